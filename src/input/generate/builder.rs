@@ -1,0 +1,344 @@
+//! One attempt at an input: walks the steps, and goes back when a constraint is broken.
+
+use std::ops::Range;
+
+use super::plan::{Aim, Plan};
+use super::values::{self, Mood};
+use super::{graphs, narrow};
+use crate::input::Description;
+use crate::input::expression::Scope;
+use crate::input::graph::Edge;
+use crate::input::model::{End, Field, FieldId, Graph, MAX_SUMS, MAX_VALUES, Repeat, Role};
+use crate::input::model::{Step, Table};
+use crate::input::number::Number;
+use crate::input::text::Text;
+use crate::random::Random;
+
+/// Retries within one pass over a block.
+const MAX_RETRIES: usize = 64;
+/// Every so many retries the block starts again, since an early value may be to blame.
+const RETRIES_PER_RESTART: usize = 16;
+/// How many recent values a later one may copy, as a query that names an element does.
+const ECHOES: usize = 16;
+
+/// Why an attempt, or a part of one, was given up.
+pub(super) struct Setback {
+    pub span: Range<usize>,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cause {
+    TooLarge,
+    Unmet(&'static str),
+}
+
+type Built<T = ()> = Result<T, Setback>;
+
+fn setback(span: &Range<usize>, cause: Cause) -> Setback {
+    let span = span.clone();
+    Setback { span, cause }
+}
+
+/// What must be undone to go back to a step.
+struct Checkpoint {
+    bytes: usize,
+    values: usize,
+    sums: [Number; MAX_SUMS],
+}
+
+pub(super) struct Builder<'a> {
+    fields: &'a [Field],
+    plan: Plan,
+    random: &'a mut Random,
+    pub scope: Scope<'a>,
+    pub text: Text,
+    /// Steps taken and cells made, undone ones included.
+    pub work: usize,
+    values: usize,
+    moods: Vec<Mood>,
+    echoes: [i64; ECHOES],
+    /// The passes over the current block that are still to come, this one included.
+    sharers: usize,
+    /// A plain value that is to be scaled as if it were a size.
+    pub main: Option<FieldId>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(description: &'a Description, plan: Plan, random: &'a mut Random) -> Self {
+        let mut builder = Self {
+            fields: &description.fields,
+            plan,
+            random,
+            scope: Scope::new(&description.fields),
+            text: Text::default(),
+            work: 0,
+            values: 0,
+            moods: vec![Mood::Uniform; description.fields.len()],
+            echoes: [0; ECHOES],
+            sharers: 1,
+            main: None,
+        };
+        builder.choose_moods();
+        builder
+    }
+
+    /// A field keeps its mood through a data set, so that all weights can be large at once.
+    fn choose_moods(&mut self) {
+        if self.plan.is_scaled() {
+            return;
+        }
+        let shared = Mood::any(self.random);
+        for mood in &mut self.moods {
+            let own = Mood::any(self.random);
+            *mood = *self.random.pick(&[shared, own]);
+        }
+        self.work += self.moods.len();
+    }
+
+    pub fn block(&mut self, steps: &[Step]) -> Built {
+        let mut checkpoints = Vec::with_capacity(steps.len());
+        let mut retries = 0;
+        while let Some(step) = steps.get(checkpoints.len()) {
+            let index = checkpoints.len();
+            checkpoints.push(self.checkpoint());
+            let Err(setback) = self.step(step, &steps[index + 1..], retries) else {
+                continue;
+            };
+            retries = match step {
+                // These have had retries of their own.
+                Step::Repeat(_) | Step::Choice(_) => {
+                    (retries + 1_usize).next_multiple_of(RETRIES_PER_RESTART)
+                }
+                _ => retries + 1,
+            };
+            let is_hopeless = index == 0 && matches!(step, Step::Guard(_));
+            let is_spent = retries >= MAX_RETRIES || self.work > MAX_VALUES;
+            if setback.cause == Cause::TooLarge || is_spent || is_hopeless {
+                return Err(setback);
+            }
+            let restart = self.restart_point(&steps[..index], step, retries);
+            self.restore(&checkpoints[restart]);
+            checkpoints.truncate(restart);
+        }
+        Ok(())
+    }
+
+    /// Goes back over single values, which are cheap to draw again, before anything larger.
+    fn restart_point(&self, done: &[Step], failed: &Step, retries: usize) -> usize {
+        if retries.is_multiple_of(RETRIES_PER_RESTART) {
+            return 0;
+        }
+        let costly = done.iter().rposition(|step| match step {
+            Step::Field(id) => !self.fields[*id].is_single(),
+            other => matches!(other, Step::Repeat(_) | Step::Choice(_)),
+        });
+        let cheap = costly.map_or(0, |index| index + 1);
+        let first_field = |wanted: &dyn Fn(FieldId) -> bool| {
+            (cheap..done.len()).find(|&index| matches!(done[index], Step::Field(id) if wanted(id)))
+        };
+        let named = match failed {
+            Step::Guard(guard) if !retries.is_multiple_of(4) => {
+                first_field(&|id| guard.subject().mentions(id))
+            }
+            _ => None,
+        };
+        let earliest = named.or_else(|| first_field(&|_| true));
+        earliest.or(costly).unwrap_or(0)
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            bytes: self.text.bytes.len(),
+            values: self.values,
+            sums: self.scope.sums,
+        }
+    }
+
+    fn restore(&mut self, checkpoint: &Checkpoint) {
+        self.text.bytes.truncate(checkpoint.bytes);
+        self.values = checkpoint.values;
+        self.scope.sums = checkpoint.sums;
+    }
+
+    fn spend(&mut self, work: usize, span: &Range<usize>) -> Built {
+        if self.work + work > MAX_VALUES {
+            return Err(setback(span, Cause::TooLarge));
+        }
+        self.work += work;
+        Ok(())
+    }
+
+    fn step(&mut self, step: &Step, following: &[Step], retries: usize) -> Built {
+        self.work += 1;
+        match step {
+            Step::Field(id) if self.fields[*id].is_single() => {
+                self.single(*id, following, retries)?;
+            }
+            Step::Field(id) => self.table(*id)?,
+            Step::Word(word) => {
+                self.work += word.len();
+                self.text.word(word);
+            }
+            Step::EndLine => self.text.end_line(),
+            Step::Guard(guard) if self.scope.enforce(&guard.rule) == Some(true) => {}
+            Step::Guard(guard) => return Err(setback(&guard.span, Cause::Unmet("this holds"))),
+            Step::Repeat(repeat) => self.repeat(repeat)?,
+            Step::Choice(alternatives) => {
+                let chosen = self.random.pick(alternatives);
+                self.block(chosen)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn single(&mut self, id: FieldId, following: &[Step], retries: usize) -> Built {
+        let field = &self.fields[id];
+        let bounds = self.scope.bounds(field).filter(|(low, high)| low <= high);
+        let bounds = bounds.ok_or_else(|| no_room(field))?;
+        let bounds = match field.is_text() {
+            true => bounds,
+            false => narrow::bounds(&mut self.scope, id, bounds, following, self.sharers),
+        };
+        let echo = *self.random.pick(&self.echoes);
+        let value = if field.role != Role::Value || self.main == Some(id) {
+            self.plan.size((id, field), bounds, retries, self.random)
+        } else if retries > 0 {
+            Mood::Mixed.draw(bounds, self.random)
+        } else if matches!(self.moods[id], Mood::Mixed | Mood::AnyMagnitude)
+            && (bounds.0..=bounds.1).contains(&echo)
+            && self.random.chance(40)
+        {
+            echo
+        } else {
+            self.moods[id].draw(bounds, self.random)
+        };
+        self.put(id, value);
+        Ok(())
+    }
+
+    fn put(&mut self, id: FieldId, value: i64) {
+        self.scope.singles[id] = value;
+        self.echoes[self.values % ECHOES] = value;
+        self.values += 1;
+        self.text.single(&self.fields[id], value);
+    }
+
+    fn table(&mut self, id: FieldId) -> Built {
+        let field = &self.fields[id];
+        let (rows, columns) = self.scope.shape(field).ok_or_else(|| {
+            let is_positive = |size| self.scope.value(size).is_some_and(|size| size.units >= 0);
+            bad_size(&field.span, field.dimensions.iter().all(is_positive))
+        })?;
+        self.spend((rows * columns).max(rows), &field.span)?;
+        let bounds = self.scope.bounds(field).ok_or_else(|| no_room(field))?;
+        let plain = self.plan.is_scaled();
+        let cells = values::cells(field, bounds, rows * columns, plain, self.random);
+        let cells = cells.ok_or_else(|| no_room(field))?;
+        for echo in self.echoes.iter_mut().take(cells.len()) {
+            *echo = *self.random.pick(&cells);
+        }
+        self.values += cells.len();
+        self.scope.tables[id] = Table {
+            rows,
+            columns,
+            cells,
+        };
+        self.text.table(field, &self.scope.tables[id]);
+        Ok(())
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Built {
+        let count_of = |size| {
+            self.scope.count(size).ok_or_else(|| {
+                let is_positive = self.scope.value(size).is_some_and(|size| size.units >= 0);
+                bad_size(&repeat.span, is_positive)
+            })
+        };
+        let count = count_of(&repeat.count)?;
+        if let Some(graph) = &repeat.graph {
+            return self.edges(repeat, graph, count_of(&graph.vertices)?, count);
+        }
+        let outer = self.sharers;
+        // Half the time the first of a few data sets may take all that a sum allows.
+        let greedy = repeat.is_sets && self.plan.aim == Aim::Largest && self.random.chance(50);
+        let built = (1..=count).rev().try_for_each(|left| {
+            self.sharers = outer.saturating_mul(if greedy { 1 } else { left });
+            self.pass(repeat)
+        });
+        self.sharers = outer;
+        if let End::Sentinel(line) = &repeat.end {
+            self.work += line.len();
+            self.text.word(line);
+            self.text.end_line();
+        }
+        built
+    }
+
+    /// One pass over the body of a repeat, which must not look like its sentinel.
+    fn pass(&mut self, repeat: &Repeat) -> Built {
+        let start = self.checkpoint();
+        for _ in 0..MAX_RETRIES {
+            self.spend(1, &repeat.span)?;
+            if repeat.is_sets {
+                self.choose_moods();
+            }
+            self.block(&repeat.body)?;
+            let mut lines = self.text.bytes[start.bytes..].split(|&byte| byte == b'\n');
+            let ends_early =
+                matches!(&repeat.end, End::Sentinel(line) if lines.next() == Some(line.as_bytes()));
+            let is_too_large = repeat.is_sets && self.values - start.values > self.plan.set_ceiling;
+            if !ends_early && !is_too_large {
+                return Ok(());
+            }
+            self.restore(&start);
+            self.choose_moods();
+        }
+        let cause = Cause::Unmet("this block differs from its last line");
+        Err(setback(&repeat.span, cause))
+    }
+
+    fn edges(&mut self, repeat: &Repeat, graph: &Graph, vertices: usize, count: usize) -> Built {
+        self.spend(vertices + 4 * count, &repeat.span)?;
+        let edges = graphs::edges(graph, vertices, count, self.plan.is_scaled(), self.random);
+        let impossible = || setback(&repeat.span, Cause::Unmet("such a graph exists"));
+        for [from, to] in edges.ok_or_else(impossible)? {
+            self.spend(1, &repeat.span)?;
+            let start = self.checkpoint();
+            // The other way round meets conditions such as `u < v`.
+            match self.edge(&repeat.body, graph, [from, to]) {
+                Err(_) if !graph.acyclic => {
+                    self.restore(&start);
+                    self.edge(&repeat.body, graph, [to, from])?;
+                }
+                built => built?,
+            }
+        }
+        Ok(())
+    }
+
+    fn edge(&mut self, body: &[Step], graph: &Graph, edge: Edge) -> Built {
+        for (step, vertex) in body.iter().zip(edge) {
+            if let Step::Field(id) = step {
+                self.put(*id, vertex as i64 + graph.first_vertex);
+            }
+        }
+        self.block(&body[edge.len()..])
+    }
+}
+
+fn no_room(field: &Field) -> Setback {
+    setback(&field.span, Cause::Unmet("there are values that fit this"))
+}
+
+fn bad_size(span: &Range<usize>, is_positive: bool) -> Setback {
+    let undefined = Cause::Unmet("this size is zero or more");
+    setback(
+        span,
+        if is_positive {
+            Cause::TooLarge
+        } else {
+            undefined
+        },
+    )
+}

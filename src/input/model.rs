@@ -1,0 +1,190 @@
+//! A parsed description, and the values of an input that follows it.
+
+use std::ops::Range;
+
+use super::expression::Expression;
+
+/// The most values in one array, vertices in one graph, or pieces of one generated input.
+pub(super) const MAX_VALUES: usize = 16_000_000;
+pub(super) const MAX_SUMS: usize = 8;
+
+/// An index into the description's fields.
+pub(super) type FieldId = usize;
+
+/// One named value, array or grid. Every value is held as an integer: a real as its units of the
+/// last decimal place, a character as its index in `letters`.
+#[derive(Debug, Clone)]
+pub(super) struct Field {
+    pub name: String,
+    pub span: Range<usize>,
+    /// None for a single value, the length of an array, or the rows and columns of a grid.
+    pub dimensions: Vec<Expression>,
+    pub low: Expression,
+    pub high: Expression,
+    pub decimals: u32,
+    /// The alphabet and then the marks; empty for numbers.
+    pub letters: Vec<u8>,
+    /// Values outside `low..high` that occur exactly once.
+    pub marks: Vec<i64>,
+    pub sorted: bool,
+    pub distinct: bool,
+    pub kind: Kind,
+    pub role: Role,
+    /// Bounds on the value that hold in every input.
+    pub extent: (f64, f64),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Plain,
+    Permutation,
+    /// Element `i` is the parent of vertex `i + 1`, and comes before it.
+    Parents,
+    /// One end of an edge.
+    Endpoint,
+    /// The length of the next word, which the input does not state.
+    WordLength,
+    /// The count of the next repeat, which the input does not state.
+    RepeatCount,
+}
+
+/// How a field bears on the size of the input, from least to most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Role {
+    Value,
+    SetCount,
+    Length,
+    /// A size that is multiplied by another, as the sides of a grid are.
+    Side,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Step {
+    Field(FieldId),
+    Word(String),
+    EndLine,
+    Guard(Guard),
+    Repeat(Repeat),
+    /// Alternatives, each of which starts with a `Word` of its own.
+    Choice(Vec<Vec<Step>>),
+}
+
+/// A constraint, placed right after the last field it names.
+#[derive(Debug, Clone)]
+pub(super) struct Guard {
+    pub rule: Rule,
+    /// The condition, or the term of the sum, as messages quote it.
+    pub text: String,
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Rule {
+    Holds(Expression),
+    Sum {
+        index: usize,
+        term: Expression,
+        limit: Expression,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Repeat {
+    pub count: Expression,
+    pub end: End,
+    pub is_sets: bool,
+    /// Present for a list of edges, whose body starts with the two endpoints.
+    pub graph: Option<Graph>,
+    pub body: Vec<Step>,
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum End {
+    Counted,
+    Sentinel(String),
+    EndOfFile,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Graph {
+    pub vertices: Expression,
+    pub first_vertex: i64,
+    pub simple: bool,
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+}
+
+/// The values of one pass over a block: one node for each step.
+pub(super) type Record = Vec<Node>;
+
+#[derive(Debug, Clone)]
+pub(super) enum Node {
+    Nothing,
+    Single(i64),
+    Table(Box<Table>),
+    Repeat(Vec<Record>),
+    Choice(usize, Record),
+}
+
+/// A grid in row order; an array is a grid of one row.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Table {
+    pub rows: usize,
+    pub columns: usize,
+    pub cells: Vec<i64>,
+}
+
+impl Field {
+    pub fn new(name: String, span: Range<usize>, low: Expression, high: Expression) -> Self {
+        Self {
+            name,
+            span,
+            dimensions: Vec::new(),
+            low,
+            high,
+            decimals: 0,
+            letters: Vec::new(),
+            marks: Vec::new(),
+            sorted: false,
+            distinct: false,
+            kind: Kind::Plain,
+            role: Role::Value,
+            extent: (f64::NEG_INFINITY, f64::INFINITY),
+        }
+    }
+
+    pub fn is_single(&self) -> bool {
+        self.dimensions.is_empty()
+    }
+
+    pub fn is_grid(&self) -> bool {
+        self.dimensions.len() == 2
+    }
+
+    pub fn is_text(&self) -> bool {
+        !self.letters.is_empty()
+    }
+
+    pub fn is_written(&self) -> bool {
+        !matches!(self.kind, Kind::WordLength | Kind::RepeatCount)
+    }
+
+    /// The upper bound of element `index`, given the bounds of the whole field.
+    pub fn high_at(&self, index: usize, (low, high): (i64, i64)) -> i64 {
+        match self.kind {
+            Kind::Parents => high.min(low.saturating_add(index as i64)),
+            _ => high,
+        }
+    }
+}
+
+impl Guard {
+    /// The condition, or the term of the sum.
+    pub fn subject(&self) -> &Expression {
+        match &self.rule {
+            Rule::Holds(subject) | Rule::Sum { term: subject, .. } => subject,
+        }
+    }
+}

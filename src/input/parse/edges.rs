@@ -1,0 +1,95 @@
+//! Parses a line of edges: `u v: tree(n)` or `u v: graph(n, m) simple connected`.
+
+use super::lines::Name;
+use super::{Parsed, Parser};
+use crate::input::expression::{Expression, Operator};
+use crate::input::model::{End, Field, Graph, Guard, Kind, Repeat, Rule, Step};
+
+impl Parser<'_> {
+    pub fn edges(&mut self, steps: &mut Vec<Step>, names: Vec<Name>, start: usize) -> Parsed<()> {
+        let (graph, count) = self.graph()?;
+        let span = self.tokens.span_from(start);
+        if names.len() != 2 || names.iter().any(|name| !name.dimensions.is_empty()) {
+            let message = "an edge needs two plain names, as in `u v: tree(n)`";
+            return Err(self.tokens.error_from(start, message));
+        }
+        for (condition, text) in edge_count_limits(&graph, &count) {
+            let (rule, text, span) = (Rule::Holds(condition), text.into(), span.clone());
+            self.place(steps, Guard { rule, text, span });
+        }
+        let mut body = Vec::new();
+        self.scoped(|parser| {
+            for name in names {
+                let low = Expression::whole(graph.first_vertex);
+                let high = graph.vertices.clone().offset(graph.first_vertex - 1);
+                let mut field = Field::new(name.text, name.span, low, high);
+                field.kind = Kind::Endpoint;
+                parser.declare(&mut body, field)?;
+            }
+            parser.rest_of_line(&mut body)
+        })?;
+        steps.push(Step::Repeat(Repeat {
+            count,
+            end: End::Counted,
+            is_sets: false,
+            graph: Some(graph),
+            body,
+            span,
+        }));
+        Ok(())
+    }
+
+    /// The graph and its number of edges.
+    fn graph(&mut self) -> Parsed<(Graph, Expression)> {
+        let is_tree = self.tokens.advance().text == "tree";
+        self.tokens.expect("(")?;
+        let vertices = self.arithmetic()?;
+        let count = if is_tree {
+            vertices.clone().offset(-1)
+        } else {
+            self.tokens.expect(",")?;
+            self.arithmetic()?
+        };
+        self.tokens.expect(")")?;
+        let mut graph = Graph {
+            vertices,
+            first_vertex: 1,
+            simple: is_tree,
+            connected: is_tree,
+            directed: false,
+            acyclic: false,
+        };
+        let options = ["simple", "connected", "directed", "acyclic", "from"];
+        while let Some(option) = self.option(&options)? {
+            match option {
+                "simple" => graph.simple = true,
+                "connected" => graph.connected = true,
+                "directed" => graph.directed = true,
+                "acyclic" => (graph.directed, graph.acyclic) = (true, true),
+                _ => graph.first_vertex = self.integer(0..=1)?,
+            }
+        }
+        Ok((graph, count))
+    }
+}
+
+/// The limits that statements leave unsaid.
+fn edge_count_limits(graph: &Graph, count: &Expression) -> Vec<(Expression, &'static str)> {
+    let spanning = graph.vertices.clone().offset(-1);
+    let mut limits = Vec::new();
+    if graph.connected {
+        let enough = count.clone().join(Operator::AtLeast, spanning.clone());
+        limits.push((enough, "edges >= vertices - 1"));
+    }
+    if graph.simple {
+        let pairs = graph.vertices.clone().join(Operator::Multiply, spanning);
+        let (most, text) = if graph.directed && !graph.acyclic {
+            (pairs, "edges <= vertices * (vertices - 1)")
+        } else {
+            let half = pairs.join(Operator::Divide, Expression::whole(2));
+            (half, "edges <= vertices * (vertices - 1) / 2")
+        };
+        limits.push((count.clone().join(Operator::AtMost, most), text));
+    }
+    limits
+}

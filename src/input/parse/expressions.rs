@@ -1,0 +1,205 @@
+//! Parses bounds and conditions.
+
+use super::tokens::{Class, Token};
+use super::{Parsed, Parser};
+use crate::input::DescriptionError;
+use crate::input::expression::{Expression, Operator, Scope};
+use crate::input::model::FieldId;
+use crate::input::number::Number;
+
+/// Bounds the depth of recursion and the cost of one evaluation.
+const MAX_TERMS: usize = 100;
+
+const COMPARISON: u8 = 3;
+const ARITHMETIC: u8 = 4;
+const POWER: u8 = 6;
+
+/// The operator that `text` spells, and how tightly it binds.
+fn infix(text: &str) -> Option<(Operator, u8)> {
+    Some(match text {
+        "or" => (Operator::Or, 1),
+        "and" => (Operator::And, 2),
+        "==" => (Operator::Equal, COMPARISON),
+        "!=" => (Operator::Unequal, COMPARISON),
+        "<" => (Operator::Less, COMPARISON),
+        "<=" => (Operator::AtMost, COMPARISON),
+        ">" => (Operator::Greater, COMPARISON),
+        ">=" => (Operator::AtLeast, COMPARISON),
+        "+" => (Operator::Add, ARITHMETIC),
+        "-" => (Operator::Subtract, ARITHMETIC),
+        "*" => (Operator::Multiply, 5),
+        "/" => (Operator::Divide, 5),
+        "%" => (Operator::Remainder, 5),
+        "^" => (Operator::Power, POWER),
+        _ => return None,
+    })
+}
+
+impl Parser<'_> {
+    pub fn arithmetic(&mut self) -> Parsed<Expression> {
+        self.terms = 0;
+        self.expression(ARITHMETIC)
+    }
+
+    pub fn condition(&mut self) -> Parsed<Expression> {
+        self.terms = 0;
+        self.expression(0)
+    }
+
+    /// A condition up to the next `and` or `or` outside brackets.
+    pub fn comparison(&mut self) -> Parsed<Expression> {
+        self.terms = 0;
+        self.expression(COMPARISON)
+    }
+
+    fn expression(&mut self, loosest: u8) -> Parsed<Expression> {
+        let start = self.tokens.position;
+        let mut left = self.operand()?;
+        let mut last_compared: Option<Expression> = None;
+        while let Some((operator, binding)) = infix(self.tokens.peek().text)
+            && binding >= loosest
+        {
+            self.tokens.advance();
+            let right = self.expression(binding + u8::from(binding != POWER))?;
+            let compared = operator.is_comparison().then(|| right.clone());
+            left = match last_compared.filter(|_| operator.is_comparison()) {
+                // `a < b < c` means what it does in a statement.
+                Some(middle) => {
+                    let middle = self.copy(&middle)?;
+                    left.join(Operator::And, middle.join(operator, right))
+                }
+                None => left.join(operator, right),
+            };
+            left = self.folded(left, start)?;
+            last_compared = compared;
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Parsed<Expression> {
+        self.count_terms(1)?;
+        let start = self.tokens.position;
+        let token = self.tokens.advance();
+        let operand = match (token.class, token.text) {
+            (Class::Number, literal) => Number::from_literal(literal)
+                .map(Expression::Constant)
+                .ok_or_else(|| self.tokens.error_from(start, "cannot read this number"))?,
+            (Class::Quoted, _) => match token.content().as_bytes() {
+                &[letter] => Expression::whole(letter.into()),
+                _ => return Err(self.tokens.error_from(start, "expected one character")),
+            },
+            (_, "-") => Expression::whole(0).join(Operator::Subtract, self.expression(POWER)?),
+            (_, "not") => self
+                .expression(COMPARISON)?
+                .join(Operator::Equal, Expression::whole(0)),
+            (_, "(") => self.expression_before(")")?,
+            (Class::Name, _) if self.tokens.accept("(") => self.call(&token)?,
+            (Class::Name, _) => self.variable(&token)?,
+            _ => {
+                self.tokens.position = start;
+                return Err(self.tokens.unexpected("a number or a name"));
+            }
+        };
+        self.folded(operand, start)
+    }
+
+    fn expression_before(&mut self, closer: &str) -> Parsed<Expression> {
+        let expression = self.expression(0)?;
+        self.tokens.expect(closer)?;
+        Ok(expression)
+    }
+
+    fn call(&mut self, function: &Token) -> Parsed<Expression> {
+        let operator = match function.text {
+            "min" => Operator::Min,
+            "max" => Operator::Max,
+            "abs" => return Ok(Expression::Absolute(self.expression_before(")")?.into())),
+            "len" => return self.length(),
+            other => {
+                let message = format!("unknown function `{other}`; there are min, max, abs, len");
+                return Err(DescriptionError::new(&function.span, message));
+            }
+        };
+        let left = self.expression_before(",")?;
+        Ok(left.join(operator, self.expression_before(")")?))
+    }
+
+    fn length(&mut self) -> Parsed<Expression> {
+        if !self.tokens.is_at(Class::Name) {
+            return Err(self.tokens.unexpected("a name"));
+        }
+        let name = self.tokens.advance();
+        let Some(length) = self.fields[self.resolve(&name)?].dimensions.first() else {
+            let message = "`len` needs a string or an array";
+            return Err(DescriptionError::new(&name.span, message));
+        };
+        let length = length.clone();
+        self.tokens.expect(")")?;
+        self.copy(&length)
+    }
+
+    fn variable(&mut self, name: &Token) -> Parsed<Expression> {
+        let field = self.resolve(name)?;
+        let mut indices = Vec::new();
+        while self.tokens.accept("[") {
+            indices.push(self.expression_before("]")?);
+        }
+        let needs = match self.fields[field].dimensions.len() {
+            0 if indices.is_empty() => return Ok(Expression::Field(field)),
+            count if count == indices.len() => return Ok(Expression::Element(field, indices)),
+            0 => "no index",
+            1 => "one index",
+            _ => "two indices, row and column",
+        };
+        let message = format!("`{}` takes {needs}", name.text);
+        Err(DescriptionError::new(&name.span, message))
+    }
+
+    fn resolve(&self, name: &Token) -> Parsed<FieldId> {
+        let text = name.text;
+        self.lookup(text).ok_or_else(|| {
+            let names = self.visible.iter().map(|&id| &self.fields[id].name);
+            let nearest = names.min_by_key(|known| strsim::damerau_levenshtein(known, text));
+            let hint = match nearest {
+                _ if self.fields.iter().any(|field| field.name == text) => {
+                    "; it belongs to a block that has ended".into()
+                }
+                Some(nearest) => format!("; did you mean `{nearest}`?"),
+                None => "; a name can be used only after it is declared".into(),
+            };
+            DescriptionError::new(&name.span, format!("unknown name `{text}`{hint}"))
+        })
+    }
+
+    /// Works out operations on constants once, here, where a fault can be pointed at.
+    fn folded(&self, expression: Expression, start: usize) -> Parsed<Expression> {
+        if !expression.fields().is_empty() {
+            return Ok(expression);
+        }
+        let value = Scope::new(&[]).value(&expression);
+        let message = "this overflows, divides by zero or has a negative exponent";
+        value
+            .map(Expression::Constant)
+            .ok_or_else(|| self.tokens.error_from(start, message))
+    }
+
+    /// Copies count as terms, or a short text could stand for an enormous expression.
+    fn copy(&mut self, expression: &Expression) -> Parsed<Expression> {
+        let mut terms = 0;
+        expression.any(&mut |_| {
+            terms += 1;
+            false
+        });
+        self.count_terms(terms)?;
+        Ok(expression.clone())
+    }
+
+    fn count_terms(&mut self, terms: usize) -> Parsed<()> {
+        self.terms += terms;
+        if self.terms > MAX_TERMS {
+            let message = format!("an expression may have at most {MAX_TERMS} terms");
+            return Err(DescriptionError::new(&self.tokens.peek().span, message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Reads an input against its description: the validator, and the shrinker's way in.
+
+mod fields;
+mod scanner;
+
+use super::expression::{Expression, Scope};
+use super::model::{
+    End, Field, FieldId, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Step,
+};
+use super::{Description, Violation};
+use scanner::Scanner;
+
+struct Reader<'a> {
+    fields: &'a [Field],
+    scanner: Scanner<'a>,
+    scope: Scope<'a>,
+    /// Whether to build records; validation alone holds only the latest value of each field.
+    keep: bool,
+}
+
+pub(super) fn validate(description: &Description, input: &[u8]) -> Result<(), Violation> {
+    read(description, Scanner::new(input, false), false).map(drop)
+}
+
+pub(super) fn strict(description: &Description, input: &[u8]) -> Result<Record, Violation> {
+    read(description, Scanner::new(input, false), true)
+}
+
+/// Like `strict`, but any white space separates words.
+pub(super) fn loose(description: &Description, input: &[u8]) -> Result<Record, Violation> {
+    read(description, Scanner::new(input, true), true)
+}
+
+fn read(description: &Description, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
+    let mut reader = Reader {
+        fields: &description.fields,
+        scanner,
+        scope: Scope::new(&description.fields),
+        keep,
+    };
+    let record = reader.block(&description.steps)?;
+    let scanner = &mut reader.scanner;
+    if !scanner.is_at_end() {
+        return Err(scanner.unexpected(scanner.position, "the end of the file"));
+    }
+    Ok(record)
+}
+
+impl Reader<'_> {
+    fn block(&mut self, steps: &[Step]) -> Result<Record, Violation> {
+        let mut record = Vec::with_capacity(if self.keep { steps.len() } else { 0 });
+        for step in steps {
+            let node = self.step(step)?;
+            // The unwritten count before an open-ended repeat is known only now.
+            if let (Step::Repeat(repeat), Node::Repeat(records)) = (step, &node)
+                && repeat.end != End::Counted
+                && let Some(count) = record.last_mut()
+            {
+                *count = Node::Single(records.len() as i64);
+            }
+            if self.keep {
+                record.push(node);
+            }
+        }
+        Ok(record)
+    }
+
+    fn step(&mut self, step: &Step) -> Result<Node, Violation> {
+        match step {
+            Step::Field(id) => return self.field(*id),
+            Step::Repeat(repeat) => return self.repeat(repeat).map(Node::Repeat),
+            Step::Choice(alternatives) => return self.choice(alternatives),
+            Step::Guard(guard) => self.guard(guard)?,
+            Step::EndLine => self.scanner.end_line()?,
+            Step::Word(word) if self.scanner.word() == word.as_bytes() => {}
+            Step::Word(word) => {
+                let at = self.scanner.word_start;
+                return Err(self.scanner.unexpected(at, &format!("`{word}`")));
+            }
+        }
+        Ok(Node::Nothing)
+    }
+
+    fn field(&mut self, id: FieldId) -> Result<Node, Violation> {
+        let field = &self.fields[id];
+        self.scope.singles[id] = match field.kind {
+            Kind::RepeatCount => 0,
+            Kind::WordLength => {
+                let mut ahead = self.scanner.clone();
+                let length = ahead.word().len();
+                self.scanner.word_start = ahead.word_start;
+                self.check_size(field, length, ahead.word_start)?
+            }
+            _ if field.is_single() => self.single(field)?,
+            _ => {
+                self.scope.tables[id] = self.table(field)?;
+                let kept = self.keep.then(|| Box::new(self.scope.tables[id].clone()));
+                return Ok(kept.map_or(Node::Nothing, Node::Table));
+            }
+        };
+        Ok(Node::Single(self.scope.singles[id]))
+    }
+
+    fn guard(&mut self, guard: &Guard) -> Result<(), Violation> {
+        let verdict = self.scope.enforce(&guard.rule);
+        if verdict == Some(true) {
+            return Ok(());
+        }
+        let text = &guard.text;
+        if let Rule::Sum { index, limit, .. } = &guard.rule
+            && let (Some(_), Some(limit)) = (verdict, self.scope.value(limit))
+        {
+            let sum = self.scope.sums[*index];
+            let message = format!("the sum of {text} reaches {sum}, but must be at most {limit}");
+            return Err(self.here(message));
+        }
+        let mut message = match verdict {
+            Some(_) => format!("`{text}` does not hold"),
+            None => format!("`{text}` overflows, divides by zero or has an index out of range"),
+        };
+        let mut separator = ':';
+        for id in guard.subject().fields() {
+            let field = &self.fields[id];
+            if field.is_single() {
+                let value = fields::show(field, self.scope.singles[id]);
+                message += &format!("{separator} {} is {value}", field.name);
+                separator = ',';
+            }
+        }
+        Err(self.here(message))
+    }
+
+    fn choice(&mut self, alternatives: &[Vec<Step>]) -> Result<Node, Violation> {
+        let mut words = alternatives.iter().map(|steps| match steps.first() {
+            Some(Step::Word(word)) => word.as_str(),
+            _ => "",
+        });
+        let (all, next) = (words.clone(), self.scanner.peek_word());
+        if let Some(index) = words.position(|word| word.as_bytes() == next) {
+            return Ok(Node::Choice(index, self.block(&alternatives[index])?));
+        }
+        self.scanner.word();
+        let wanted = format!("`{}`", all.collect::<Vec<_>>().join("` or `"));
+        Err(self.scanner.unexpected(self.scanner.word_start, &wanted))
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Result<Vec<Record>, Violation> {
+        let counted = match repeat.end {
+            End::Counted => Some(self.count(&repeat.count)?),
+            _ => None,
+        };
+        let (mut records, mut edges, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        let mut done = 0;
+        while !counted.map_or_else(|| self.accept_end(&repeat.end), |count| Ok(done == count))? {
+            let start = self.scanner.position;
+            let record = self.block(&repeat.body)?;
+            if self.scanner.position == start {
+                // Nothing was read, so every further pass would be the same.
+                break;
+            }
+            if let Some(graph) = &repeat.graph
+                && let [Step::Field(from), Step::Field(to), ..] = repeat.body[..]
+            {
+                let vertex = |id: FieldId| (self.scope.singles[id] - graph.first_vertex) as usize;
+                edges.push([vertex(from), vertex(to)]);
+                starts.push(start);
+            }
+            records.extend(self.keep.then_some(record));
+            done += 1;
+        }
+        if let (None, Expression::Field(id)) = (counted, &repeat.count) {
+            self.check_size(&self.fields[*id], done, self.scanner.word_start)?;
+        }
+        if let Some(graph) = &repeat.graph
+            && let Some((index, message)) = graph.fault(self.count(&graph.vertices)?, &edges)
+        {
+            let at = starts.get(index).unwrap_or(&self.scanner.position);
+            return Err(self.scanner.violation(*at, message));
+        }
+        Ok(records)
+    }
+
+    fn accept_end(&mut self, end: &End) -> Result<bool, Violation> {
+        let is_at_end = self.scanner.is_at_end();
+        match end {
+            End::Sentinel(line) if is_at_end => {
+                let wanted = format!("the last line `{line}`");
+                Err(self.scanner.unexpected(self.scanner.position, &wanted))
+            }
+            End::Sentinel(line) => self.scanner.accept_line(line),
+            _ => Ok(is_at_end),
+        }
+    }
+
+    fn count(&self, count: &Expression) -> Result<usize, Violation> {
+        let message = || format!("the count that follows from this must be in 0..{MAX_VALUES}");
+        self.scope.count(count).ok_or_else(|| self.here(message()))
+    }
+
+    /// A violation at the last word read.
+    fn here(&self, message: String) -> Violation {
+        self.scanner.violation(self.scanner.word_start, message)
+    }
+}
