@@ -1,0 +1,42 @@
+// Partly right: finds the fewest steps, which need not make the fewest turns.
+#include <stdio.h>
+#include <string.h>
+
+// Cells are numbered row by row, with a border of zeros round the maze.
+enum { WIDTH = 502, CELLS = WIDTH * WIDTH };
+static const int step[4] = {-WIDTH, WIDTH, -1, 1};
+static char maze[CELLS], heading[CELLS];
+static int steps[CELLS], corner[CELLS], queue[CELLS];
+
+// Searches from the exit, so that following the corners leads there.
+static void search(int exit_cell) {
+    int size = 0;
+    queue[size++] = exit_cell;
+    steps[exit_cell] = 1;
+    for (int i = 0; i < size; i++) {
+        int from = queue[i];
+        for (int d = 0; d < 4; d++) {
+            int to = from + step[d];
+            if (!maze[to] || maze[to] == '#' || steps[to]) continue;
+            steps[to] = steps[from] + 1, corner[to] = from, heading[to] = d ^ 1;
+            queue[size++] = to;
+        }
+    }
+}
+
+int main(void) {
+    int mazes, rows, columns;
+    if (scanf("%d", &mazes) != 1) return 1;
+    while (mazes-- && scanf("%d %d", &rows, &columns) == 2) {
+        memset(maze, 0, (rows + 2) * WIDTH);
+        memset(steps, 0, (rows + 2) * WIDTH * sizeof *steps);
+        for (int r = 1; r <= rows; r++)
+            if (scanf("%s", maze + r * WIDTH + 1) != 1) return 1;
+        search((char *)memchr(maze, 'E', CELLS) - maze);
+        int at = (char *)memchr(maze, 'S', CELLS) - maze;
+        if (!steps[at]) fputs("impossible", stdout);
+        while (steps[at] > 1)
+            for (int to = corner[at], d = heading[at]; at != to; at += step[d]) putchar("UDLR"[d]);
+        putchar('\n');
+    }
+}

@@ -1,0 +1,40 @@
+// Too slow: scans the whole maze again for each turn, and a winding route has very many.
+#include <stdio.h>
+#include <string.h>
+
+// Cells are numbered row by row, with a border of zeros round the maze.
+enum { WIDTH = 502, CELLS = WIDTH * WIDTH };
+static const int step[4] = {-WIDTH, WIDTH, -1, 1};
+static char maze[CELLS], heading[CELLS];
+static int lines[CELLS], corner[CELLS];
+
+// Searches from the exit, so that following the corners leads there.
+static void search(int exit_cell, int cells) {
+    lines[exit_cell] = 1;
+    for (int round = 1, grew = 1; grew; round++) {
+        grew = 0;
+        for (int from = 0; from < cells; from++)
+            for (int d = 0; d < 4 && lines[from] == round; d++)
+                for (int to = from + step[d]; maze[to] && maze[to] != '#'; to += step[d]) {
+                    if (lines[to] && lines[to] <= round) break;
+                    if (!lines[to]) lines[to] = round + 1, corner[to] = from, heading[to] = d ^ 1, grew = 1;
+                }
+    }
+}
+
+int main(void) {
+    int mazes, rows, columns;
+    if (scanf("%d", &mazes) != 1) return 1;
+    while (mazes-- && scanf("%d %d", &rows, &columns) == 2) {
+        memset(maze, 0, (rows + 2) * WIDTH);
+        memset(lines, 0, (rows + 2) * WIDTH * sizeof *lines);
+        for (int r = 1; r <= rows; r++)
+            if (scanf("%s", maze + r * WIDTH + 1) != 1) return 1;
+        search((char *)memchr(maze, 'E', CELLS) - maze, (rows + 1) * WIDTH);
+        int at = (char *)memchr(maze, 'S', CELLS) - maze;
+        if (!lines[at]) fputs("impossible", stdout);
+        while (lines[at] > 1)
+            for (int to = corner[at], d = heading[at]; at != to; at += step[d]) putchar("UDLR"[d]);
+        putchar('\n');
+    }
+}
