@@ -1,8 +1,8 @@
-//! The properties that a list of edges must have.
+//! Connectivity and the other properties that edges and grids must have.
 
 use std::collections::HashSet;
 
-use super::model::Graph;
+use super::model::{Field, Graph};
 
 /// Two vertices, numbered from 0.
 pub(super) type Edge = [usize; 2];
@@ -66,6 +66,28 @@ impl Graph {
         }
         (self.acyclic && has_directed_cycle(edges)).then(|| (0, "the edges form a cycle".into()))
     }
+}
+
+/// The places of the first mark and of one that cannot be reached from it, if the field forbids that.
+pub(super) fn parted_marks(field: &Field, cells: &[i64], columns: usize) -> Option<[usize; 2]> {
+    if field.floor.is_empty() {
+        return None;
+    }
+    let is_mark = |at: &usize| field.marks.contains(&cells[*at]);
+    let is_open = |at: usize| is_mark(&at) || field.floor.contains(&cells[at]);
+    let mut components = Components::new(cells.len());
+    for at in (0..cells.len()).filter(|&at| is_open(at)) {
+        let left = (at % columns > 0).then(|| at - 1);
+        for neighbour in left.into_iter().chain(at.checked_sub(columns)) {
+            if is_open(neighbour) {
+                components.merge(at, neighbour);
+            }
+        }
+    }
+    let mut marks = (0..cells.len()).filter(is_mark);
+    let first = marks.next()?;
+    let apart = marks.find(|&at| components.root(at) != components.root(first))?;
+    Some([first, apart])
 }
 
 /// Peels off edges that leave a source. The cost does not depend on the number of vertices.

@@ -26,6 +26,8 @@ pub(super) struct Field {
     pub letters: Vec<u8>,
     /// Values outside `low..high` that occur exactly once.
     pub marks: Vec<i64>,
+    /// If not empty, the marks must be joined by side steps over cells with these values.
+    pub floor: Vec<i64>,
     pub sorted: bool,
     pub distinct: bool,
     pub kind: Kind,
@@ -103,7 +105,7 @@ pub(super) struct Repeat {
 pub(super) enum End {
     Counted,
     Sentinel(String),
-    EndOfFile,
+    Eof,
 }
 
 #[derive(Debug, Clone)]
@@ -147,6 +149,7 @@ impl Field {
             decimals: 0,
             letters: Vec::new(),
             marks: Vec::new(),
+            floor: Vec::new(),
             sorted: false,
             distinct: false,
             kind: Kind::Plain,

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::plan::{Aim, Plan};
+use super::plan::Plan;
 use super::values::{self, Mood};
 use super::{graphs, narrow};
 use crate::input::Description;
 use crate::input::expression::Scope;
 use crate::input::graph::Edge;
-use crate::input::model::{End, Field, FieldId, Graph, MAX_SUMS, MAX_VALUES, Repeat, Role};
+use crate::input::model::{End, Field, FieldId, Graph, MAX_SUMS, Repeat, Role};
 use crate::input::model::{Step, Table};
 use crate::input::number::Number;
 use crate::input::text::Text;
@@ -113,7 +113,7 @@ impl<'a> Builder<'a> {
                 _ => retries + 1,
             };
             let is_hopeless = index == 0 && matches!(step, Step::Guard(_));
-            let is_spent = retries >= MAX_RETRIES || self.work > MAX_VALUES;
+            let is_spent = retries >= MAX_RETRIES || self.work > self.plan.max_work;
             if setback.cause == Cause::TooLarge || is_spent || is_hopeless {
                 return Err(setback);
             }
@@ -162,7 +162,7 @@ impl<'a> Builder<'a> {
     }
 
     fn spend(&mut self, work: usize, span: &Range<usize>) -> Built {
-        if self.work + work > MAX_VALUES {
+        if self.work + work > self.plan.max_work {
             return Err(setback(span, Cause::TooLarge));
         }
         self.work += work;
@@ -200,6 +200,11 @@ impl<'a> Builder<'a> {
             true => bounds,
             false => narrow::bounds(&mut self.scope, id, bounds, following, self.sharers),
         };
+        // Narrowing probes each guard up to 64 times, so guards count for more than a step.
+        let guards = following
+            .iter()
+            .take_while(|step| matches!(step, Step::Guard(_)));
+        self.work += 4 * guards.count();
         let echo = *self.random.pick(&self.echoes);
         let value = if field.role != Role::Value || self.main == Some(id) {
             self.plan.size((id, field), bounds, retries, self.random)
@@ -230,11 +235,15 @@ impl<'a> Builder<'a> {
             let is_positive = |size| self.scope.value(size).is_some_and(|size| size.units >= 0);
             bad_size(&field.span, field.dimensions.iter().all(is_positive))
         })?;
+        if rows * columns > self.plan.set_ceiling {
+            return Err(no_room(field));
+        }
         self.spend((rows * columns).max(rows), &field.span)?;
         let bounds = self.scope.bounds(field).ok_or_else(|| no_room(field))?;
         let plain = self.plan.is_scaled();
         let cells = values::cells(field, bounds, rows * columns, plain, self.random);
-        let cells = cells.ok_or_else(|| no_room(field))?;
+        let mut cells = cells.ok_or_else(|| no_room(field))?;
+        values::join_marks(field, &mut cells, columns, self.random);
         for echo in self.echoes.iter_mut().take(cells.len()) {
             *echo = *self.random.pick(&cells);
         }
@@ -260,10 +269,8 @@ impl<'a> Builder<'a> {
             return self.edges(repeat, graph, count_of(&graph.vertices)?, count);
         }
         let outer = self.sharers;
-        // Half the time the first of a few data sets may take all that a sum allows.
-        let greedy = repeat.is_sets && self.plan.aim == Aim::Largest && self.random.chance(50);
         let built = (1..=count).rev().try_for_each(|left| {
-            self.sharers = outer.saturating_mul(if greedy { 1 } else { left });
+            self.sharers = outer.saturating_mul(left);
             self.pass(repeat)
         });
         self.sharers = outer;
@@ -284,9 +291,13 @@ impl<'a> Builder<'a> {
                 self.choose_moods();
             }
             self.block(&repeat.body)?;
-            let mut lines = self.text.bytes[start.bytes..].split(|&byte| byte == b'\n');
-            let ends_early =
-                matches!(&repeat.end, End::Sentinel(line) if lines.next() == Some(line.as_bytes()));
+            let first_line = self.text.bytes[start.bytes..]
+                .split(|&byte| byte == b'\n')
+                .next();
+            let ends_early = match &repeat.end {
+                End::Sentinel(line) => first_line == Some(line.as_bytes()),
+                _ => false,
+            };
             let is_too_large = repeat.is_sets && self.values - start.values > self.plan.set_ceiling;
             if !ends_early && !is_too_large {
                 return Ok(());

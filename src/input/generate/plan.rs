@@ -1,6 +1,6 @@
 //! Decides how large an input should be.
 
-use crate::input::model::{Field, FieldId, Role};
+use crate::input::model::{Field, FieldId, MAX_VALUES, Role};
 use crate::random::Random;
 
 /// How far sizes may go above their lower bounds.
@@ -28,6 +28,8 @@ const TIERS: [(usize, Reach); 8] = [
     (3, reach(1, 12_000, 130)),
 ];
 const LARGEST: Reach = reach(1, 4_000_000, 3000);
+/// The shrinker asks for hundreds of packed inputs, and can do without any one of them.
+const MAX_PACKED_WORK: usize = 200_000;
 /// These rounds have one data set and grow from the smallest input there is.
 const OPENING_ROUNDS: u64 = 12;
 /// Each further tier opens after this many rounds.
@@ -50,6 +52,8 @@ pub(super) struct Plan {
     reach: Reach,
     /// The most values that one data set may hold.
     pub set_ceiling: usize,
+    /// The most steps and cells that one attempt may take.
+    pub max_work: usize,
 }
 
 impl Plan {
@@ -58,6 +62,7 @@ impl Plan {
             aim,
             reach,
             set_ceiling: usize::MAX,
+            max_work: MAX_VALUES,
         }
     }
 
@@ -103,6 +108,7 @@ impl Plan {
     pub fn packed(size: i64, set_ceiling: usize) -> Self {
         Self {
             set_ceiling,
+            max_work: MAX_PACKED_WORK,
             ..Self::new(Aim::Varied, reach(100, size, size))
         }
     }
@@ -126,7 +132,7 @@ impl Plan {
     pub fn after_failure(self, attempts: usize, random: &mut Random) -> Self {
         match self.aim {
             Aim::Fraction(_) => self,
-            _ if attempts < 3 || self.set_ceiling < usize::MAX => self,
+            _ if attempts < 3 => self,
             _ => {
                 let tier = random.below((attempts / 3).min(TIERS.len()));
                 let reach = Reach {

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::input::graph::parted_marks;
 use crate::input::model::{Field, Kind};
 use crate::random::Random;
 
@@ -14,6 +15,7 @@ pub(super) enum Mood {
     NearZero,
     /// Every number of digits is equally likely.
     AnyMagnitude,
+    NearPowerOfTwo,
     Lowest,
     Highest,
     Extreme,
@@ -29,6 +31,7 @@ impl Mood {
             10 => Self::Lowest,
             11..=12 => Self::Highest,
             13 => Self::Extreme,
+            14 => Self::NearPowerOfTwo,
             _ => Self::Mixed,
         }
     }
@@ -38,14 +41,16 @@ impl Mood {
             let from = centre.saturating_sub(radius).max(low);
             random.between(from, centre.saturating_add(radius).min(high))
         };
+        let power_of_two = |random: &mut Random| {
+            let bits = high.abs_diff(low).max(1).ilog2().min(61) as usize;
+            2_i64 << random.below(bits + 1)
+        };
         let zero = 0.clamp(low, high);
         match self {
             Self::Uniform => random.between(low, high),
             Self::NearZero => near(zero, 4, random),
-            Self::AnyMagnitude => {
-                let bits = high.abs_diff(low).max(1).ilog2().min(61) as usize;
-                near(zero, 2 << random.below(bits + 1), random)
-            }
+            Self::AnyMagnitude => near(zero, power_of_two(random), random),
+            Self::NearPowerOfTwo => near(power_of_two(random).clamp(low, high), 1, random),
             Self::Lowest => near(low, i64::from(random.chance(30)), random),
             Self::Highest => near(high, i64::from(random.chance(30)), random),
             Self::Extreme => *random.pick(&[low, high, low, high, zero]),
@@ -97,6 +102,35 @@ pub(super) fn cells(
     Some(cells)
 }
 
+/// Digs a staircase between any marks that must be joined and are not.
+pub(super) fn join_marks(field: &Field, cells: &mut [i64], columns: usize, random: &mut Random) {
+    while let Some([goal, mut at]) = parted_marks(field, cells, columns) {
+        // The goal is the first mark in row order, so it is never below.
+        while at != goal {
+            let (column, goal_column) = (at % columns, goal % columns);
+            if column == goal_column || (at / columns > goal / columns && random.chance(50)) {
+                at -= columns;
+            } else {
+                at = if column < goal_column { at + 1 } else { at - 1 };
+            }
+            if !field.marks.contains(&cells[at]) {
+                cells[at] = field.floor[0];
+            }
+        }
+    }
+}
+
+/// A few values to draw from. Sometimes two differ only in a high bit, which a type that is too
+/// narrow loses.
+fn pool(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
+    let mut pool = drawn(Mood::Mixed, bounds, count, random);
+    let twin = pool[0] ^ (1 << random.pick(&[8, 16, 32]));
+    if random.chance(25) && (bounds.0..=bounds.1).contains(&twin) {
+        pool.push(twin);
+    }
+    pool
+}
+
 fn drawn(mood: Mood, bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
     (0..count).map(|_| mood.draw(bounds, random)).collect()
 }
@@ -104,7 +138,7 @@ fn drawn(mood: Mood, bounds: Bounds, count: usize, random: &mut Random) -> Vec<i
 /// The lowest value, with a few kinds of other values on `percent` of the cells.
 fn scattered((low, high): Bounds, count: usize, percent: usize, random: &mut Random) -> Vec<i64> {
     let others = (low.saturating_add(1).min(high), high);
-    let kinds = drawn(Mood::Mixed, others, 1 + random.below(3), random);
+    let kinds = pool(others, 1 + random.below(3), random);
     let mut cell = || match random.chance(percent) {
         true => *random.pick(&kinds),
         false => low,
@@ -114,7 +148,7 @@ fn scattered((low, high): Bounds, count: usize, percent: usize, random: &mut Ran
 
 /// All equal, few values, periodic, a palindrome, one odd value out, or drawn in one mood.
 fn shaped(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
-    let few = drawn(Mood::Mixed, bounds, 2 + random.below(3), random);
+    let few = pool(bounds, 2 + random.below(3), random);
     match random.below(20) {
         0..=1 => vec![few[0]; count],
         2..=5 => (0..count).map(|_| *random.pick(&few)).collect(),

@@ -198,7 +198,10 @@ impl Parser<'_> {
                 _ => self.number_marks(field)?,
             }
         }
-        let is_real = |bound: &Expression| matches!(bound, Expression::Constant(number) if number.decimals > 0);
+        let is_real = |bound: &Expression| match bound {
+            Expression::Constant(number) => number.decimals > 0,
+            _ => false,
+        };
         let fault = if field.decimals == 0 && (is_real(&field.low) || is_real(&field.high)) {
             "a real needs its precision, as in `0.5..1 decimals 3`"
         } else if field.decimals > 0 && !field.marks.is_empty() {
@@ -232,17 +235,27 @@ impl Parser<'_> {
     fn text(&mut self, field: &mut Field) -> Parsed<()> {
         let start = self.tokens.position;
         let mut alphabet = self.letters()?;
-        let mut marks = Vec::new();
-        while let Some(option) = self.option(&["sorted", "distinct", "once"])? {
+        let (mut marks, mut floor) = (Vec::new(), Vec::new());
+        while let Some(option) = self.option(&["sorted", "distinct", "once", "joined"])? {
             match option {
                 "sorted" => field.sorted = true,
                 "distinct" => field.distinct = true,
-                _ => marks = self.letters()?,
+                "once" => marks = self.letters()?,
+                _ => {
+                    self.tokens.expect("by")?;
+                    floor = self.letters()?;
+                }
             }
         }
         alphabet.retain(|letter| !marks.contains(letter));
         if alphabet.is_empty() {
             let message = "the alphabet needs a character that is not a mark";
+            return Err(self.tokens.error_from(start, message));
+        }
+        let index_of = |letter| Some(memchr::memchr(letter, &alphabet)? as i64);
+        field.floor = floor.iter().copied().filter_map(index_of).collect();
+        if field.floor.len() < floor.len() || (!floor.is_empty() && marks.len() < 2) {
+            let message = "`joined by` needs two marks or more, and characters of the alphabet";
             return Err(self.tokens.error_from(start, message));
         }
         field.high = Expression::whole(alphabet.len() as i64 - 1);

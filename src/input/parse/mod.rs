@@ -137,7 +137,7 @@ impl Parser<'_> {
         };
         let span = self.tokens.span_from(start);
         let body = self.in_braces(Self::statements)?;
-        self.file_ended = end == End::EndOfFile;
+        self.file_ended = end == End::Eof;
         steps.push(Step::Repeat(Repeat {
             count,
             end,
@@ -156,7 +156,7 @@ impl Parser<'_> {
                 let message = "`until eof` cannot be inside a block";
                 return Err(self.tokens.error_from(start, message));
             }
-            return Ok(End::EndOfFile);
+            return Ok(End::Eof);
         }
         let token = self.tokens.peek();
         if token.class != Class::Quoted || token.content().trim().is_empty() {

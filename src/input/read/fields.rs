@@ -3,6 +3,7 @@
 use super::Reader;
 use super::scanner::{Scanner, canonical_number, quoted};
 use crate::input::Violation;
+use crate::input::graph::parted_marks;
 use crate::input::model::{Field, MAX_VALUES, Table};
 use crate::input::number::Number;
 
@@ -40,7 +41,7 @@ impl Reader<'_> {
         let start = self.scanner.clone();
         let mut values = Values::new(field, self.bounds(field)?, columns);
         values.rows(&mut self.scanner, rows)?;
-        if let Some((index, message)) = values.repetition() {
+        if let Some((index, message)) = values.joint_fault() {
             return Err(locate(start, field, index, columns, message));
         }
         let cells = values.cells;
@@ -155,7 +156,7 @@ impl<'a> Values<'a> {
     }
 
     /// The first fault that takes more than one element to see, with the index to blame.
-    fn repetition(&self) -> Option<(usize, String)> {
+    fn joint_fault(&self) -> Option<(usize, String)> {
         let (field, cells) = (self.field, &self.cells);
         let clash = |index: usize, relation: &str, earlier: usize| {
             let (label, value) = (self.label(index), self.show(cells[index]));
@@ -175,6 +176,9 @@ impl<'a> Values<'a> {
             if let Some((index, earlier)) = twins.map(|pair| (pair[1].1, pair[0].1)).min() {
                 return clash(index, "differ from", earlier);
             }
+        }
+        if let Some([first, apart]) = parted_marks(field, cells, self.columns) {
+            return clash(apart, "be reachable from", first);
         }
         field.marks.iter().find_map(|&mark| {
             let mut places = (0..cells.len()).filter(|&index| cells[index] == mark);

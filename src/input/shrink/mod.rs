@@ -12,8 +12,8 @@ use super::{Description, Violation, generate, read};
 use crate::random::Random;
 use search::{Candidate, Search, Searched};
 
-/// Fresh inputs to try once editing has stalled.
-const FRESH_INPUTS: usize = 250;
+/// Fresh inputs to try once editing has stalled; fewer when there is little left to gain.
+const MAX_FRESH_INPUTS: usize = 250;
 /// How many fresh failures may shrink to nothing better before the search ends.
 const MAX_FRUITLESS_RESTARTS: usize = 4;
 
@@ -42,7 +42,7 @@ fn run(search: &mut Search, best: &mut Option<Candidate>) -> Searched {
     let mut random = Random::new(0);
     let mut fruitless = 0;
     let best = best.insert(search.current.clone());
-    for _ in 0..FRESH_INPUTS {
+    for _ in 0..MAX_FRESH_INPUTS.min(best.values.saturating_pow(2) / 2) {
         if best.values > passes::SMALL_INPUT || fruitless == MAX_FRUITLESS_RESTARTS {
             break;
         }
