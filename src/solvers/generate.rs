@@ -14,11 +14,7 @@ use crate::random::Random;
 pub const FULL_FILE: usize = 100;
 
 /// The first `count` things that `attempt` manages to make.
-pub fn collect<T>(
-    seed: u64,
-    count: usize,
-    mut attempt: impl FnMut(&mut Random) -> Option<T>,
-) -> Vec<T> {
+pub fn collect<T>(seed: u64, count: usize, mut attempt: impl FnMut(&mut Random) -> Option<T>) -> Vec<T> {
     let mut random = Random::new(seed);
     let attempts = std::iter::repeat_with(|| attempt(&mut random));
     attempts.flatten().take(count).collect()
@@ -46,10 +42,7 @@ pub fn any_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
 /// A cell on the border, which is a corner about half of the time.
 pub fn border_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
     let (inner, last) = (any_cell(random, grid), grid.last_cell());
-    let (row, column) = (
-        *random.pick(&[0, last.row]),
-        *random.pick(&[0, last.column]),
-    );
+    let (row, column) = (*random.pick(&[0, last.row]), *random.pick(&[0, last.column]));
     match random.below(4) {
         0 => Cell::new(row, inner.column),
         1 => Cell::new(inner.row, column),
@@ -59,11 +52,7 @@ pub fn border_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
 
 /// Any cell, with the border favoured because mistakes gather there.
 pub fn telling_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
-    if random.chance(30) {
-        border_cell(random, grid)
-    } else {
-        any_cell(random, grid)
-    }
+    if random.chance(30) { border_cell(random, grid) } else { any_cell(random, grid) }
 }
 
 /// A maze with its ends on two different cells of `floor`, unless the draw is unlucky.
@@ -73,17 +62,10 @@ pub fn with_any_ends(random: &mut Random, floor: Floor) -> Option<Maze> {
 }
 
 /// A maze whose goal needs as many turns as any cell does, up to `most_turns`; and that number.
-pub fn with_far_goal(
-    random: &mut Random,
-    floor: Floor,
-    most_turns: usize,
-) -> Option<(Maze, usize)> {
+pub fn with_far_goal(random: &mut Random, floor: Floor, most_turns: usize) -> Option<(Maze, usize)> {
     let start = Some(telling_cell(random, &floor)).filter(|&cell| floor[cell])?;
     let sweep = Sweep::new(&floor, start, most_turns);
-    let turns = floor
-        .cells()
-        .filter_map(|cell| sweep.turns_to(cell))
-        .max()?;
+    let turns = floor.cells().filter_map(|cell| sweep.turns_to(cell)).max()?;
     let is_far = |&cell: &Cell| sweep.turns_to(cell) == Some(turns);
     let goal = *random.pick(&floor.cells().filter(is_far).collect::<Vec<_>>());
     Some((Maze { floor, start, goal }, turns))

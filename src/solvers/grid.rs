@@ -40,10 +40,7 @@ impl Cell {
     /// A step off the top or the left wraps round to a cell that is in no grid.
     pub fn step(self, heading: Heading) -> Self {
         let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][heading as usize];
-        Self::new(
-            self.row.wrapping_add_signed(down),
-            self.column.wrapping_add_signed(right),
-        )
+        Self::new(self.row.wrapping_add_signed(down), self.column.wrapping_add_signed(right))
     }
 
     /// The cells after this one, up to and including `end`, which must be in line with it.
@@ -121,11 +118,7 @@ impl<T: Copy> Grid<T> {
 
     /// `values` holds whole rows, one after another.
     pub fn from_values(columns: usize, values: Vec<T>) -> Self {
-        Self {
-            rows: values.len() / columns,
-            columns,
-            values,
-        }
+        Self { rows: values.len() / columns, columns, values }
     }
 
     pub fn map<U: Copy>(&self, convert: impl FnMut(T) -> U) -> Grid<U> {
@@ -165,6 +158,14 @@ impl<T: Copy> Grid<T> {
             Heading::Left => from.column,
             Heading::Right => self.columns - 1 - from.column,
         })
+    }
+
+    /// The values strictly between two cells that are in line.
+    pub fn between(&self, one: Cell, other: Cell) -> impl Iterator<Item = T> {
+        let first = one.min(other);
+        let stride = if one.row == other.row { 1 } else { self.columns };
+        let line = &self.values[first.row * self.columns + first.column..];
+        (1..one.distance(other)).map(move |steps| line[steps * stride])
     }
 
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = (Heading, Cell)> {

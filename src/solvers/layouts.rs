@@ -9,21 +9,14 @@ pub fn open(rows: usize, columns: usize) -> Floor {
 }
 
 /// Each cell is a wall with a chance of `walls_per_mille` in a thousand.
-pub fn scattered(
-    random: &mut Random,
-    rows: usize,
-    columns: usize,
-    walls_per_mille: usize,
-) -> Floor {
+pub fn scattered(random: &mut Random, rows: usize, columns: usize, walls_per_mille: usize) -> Floor {
     Grid::from_fn(rows, columns, |_| random.below(1000) >= walls_per_mille)
 }
 
 /// All floors of one size, which must be tiny.
 pub fn every(rows: usize, columns: usize) -> impl Iterator<Item = Floor> {
     (0..1_u32 << (rows * columns)).map(move |walls| {
-        Grid::from_fn(rows, columns, |cell| {
-            walls >> (cell.row * columns + cell.column) & 1 == 0
-        })
+        Grid::from_fn(rows, columns, |cell| walls >> (cell.row * columns + cell.column) & 1 == 0)
     })
 }
 
@@ -93,19 +86,12 @@ pub fn reoriented(random: &mut Random, floor: &Floor) -> Floor {
     let last = floor.last_cell();
     let flip = |index, last, flipped| if flipped { last - index } else { index };
     let source = |row, column| {
-        floor[Cell::new(
-            flip(row, last.row, flip_rows),
-            flip(column, last.column, flip_columns),
-        )]
+        floor[Cell::new(flip(row, last.row, flip_rows), flip(column, last.column, flip_columns))]
     };
     if transpose {
-        Grid::from_fn(floor.columns(), floor.rows(), |cell| {
-            source(cell.column, cell.row)
-        })
+        Grid::from_fn(floor.columns(), floor.rows(), |cell| source(cell.column, cell.row))
     } else {
-        Grid::from_fn(floor.rows(), floor.columns(), |cell| {
-            source(cell.row, cell.column)
-        })
+        Grid::from_fn(floor.rows(), floor.columns(), |cell| source(cell.row, cell.column))
     }
 }
 

@@ -23,10 +23,7 @@ pub struct Symbols {
 
 impl Symbols {
     /// For the problems that are not from another judge.
-    pub const STANDARD: Self = Self {
-        wall: '#',
-        goal: 'E',
-    };
+    pub const STANDARD: Self = Self { wall: '#', goal: 'E' };
 }
 
 impl Maze {

@@ -49,22 +49,13 @@ pub(crate) struct Generator {
 pub(crate) enum SolveError {
     /// `found` is ready to print: quoted, escaped and shortened.
     #[error("line {line}: expected {expected}, found {found}")]
-    Malformed {
-        line: usize,
-        expected: String,
-        found: String,
-    },
+    Malformed { line: usize, expected: String, found: String },
     #[error(transparent)]
     Io(#[from] io::Error),
 }
 
-static FAMILIES: [Family; 5] = [
-    hdu1010::FAMILY,
-    hdu1175::FAMILY,
-    hdu1728::FAMILY,
-    fewest_turns::FAMILY,
-    blind_maze::FAMILY,
-];
+static FAMILIES: [Family; 5] =
+    [hdu1010::FAMILY, hdu1175::FAMILY, hdu1728::FAMILY, fewest_turns::FAMILY, blind_maze::FAMILY];
 
 pub(crate) fn family(id: &str) -> Option<&'static Family> {
     FAMILIES.iter().find(|family| family.id == id)

@@ -23,13 +23,8 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(source: &'a mut dyn BufRead) -> io::Result<Self> {
-        let mut scanner = Self {
-            source,
-            buffer: vec![0; BUFFER_BYTES].into(),
-            filled: 0,
-            word: 0..0,
-            line: 1,
-        };
+        let mut scanner =
+            Self { source, buffer: vec![0; BUFFER_BYTES].into(), filled: 0, word: 0..0, line: 1 };
         while BYTE_ORDER_MARK.starts_with(&scanner.buffer[..scanner.filled]) && scanner.refill()? {}
         if scanner.buffer.starts_with(BYTE_ORDER_MARK) {
             scanner.word = 0..BYTE_ORDER_MARK.len();
@@ -78,11 +73,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub fn number(
-        &mut self,
-        what: &str,
-        range: RangeInclusive<usize>,
-    ) -> Result<usize, SolveError> {
+    pub fn number(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, SolveError> {
         parse_number(self.word()?)
             .filter(|number| range.contains(number))
             .ok_or_else(|| self.unexpected(describe(what, &range)))
@@ -188,11 +179,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn finish(&mut self) -> Result<(), SolveError> {
-        if self.word()?.is_empty() {
-            Ok(())
-        } else {
-            Err(self.unexpected("the end of the input".into()))
-        }
+        if self.word()?.is_empty() { Ok(()) } else { Err(self.unexpected("the end of the input".into())) }
     }
 
     /// An error that quotes the last word.
@@ -207,11 +194,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn malformed(&self, expected: String, found: String) -> SolveError {
-        SolveError::Malformed {
-            line: self.line,
-            expected,
-            found,
-        }
+        SolveError::Malformed { line: self.line, expected, found }
     }
 }
 
@@ -225,8 +208,7 @@ fn parse_number(word: &[u8]) -> Option<usize> {
         return None;
     }
     let number = word.iter().try_fold(0, |number: u64, byte| {
-        byte.is_ascii_digit()
-            .then(|| number * 10 + u64::from(byte - b'0'))
+        byte.is_ascii_digit().then(|| number * 10 + u64::from(byte - b'0'))
     })?;
     usize::try_from(number).ok()
 }

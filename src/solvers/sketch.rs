@@ -35,19 +35,15 @@ impl<'a> Sketch<'a> {
         writeln!(output, "{answer}: {}", self.caption)?;
         let (height, width) = (self.floor.rows(), self.floor.columns());
         let wanted = || self.ends.iter().chain(route);
-        let (Some(rows), Some(columns)) = (
-            window(height, wanted().map(|cell| cell.row)),
-            window(width, wanted().map(|cell| cell.column)),
-        ) else {
+        let (Some(rows), Some(columns)) =
+            (window(height, wanted().map(|cell| cell.row)), window(width, wanted().map(|cell| cell.column)))
+        else {
             return writeln!(output, "({height} by {width}: too big to draw)\n");
         };
         if (rows.len(), columns.len()) != (height, width) {
             let first = Cell::new(rows.start, columns.start);
             let last = Cell::new(rows.end - 1, columns.end - 1);
-            writeln!(
-                output,
-                "({height} by {width}: cropped from {first} to {last})"
-            )?;
+            writeln!(output, "({height} by {width}: cropped from {first} to {last})")?;
         }
         let arrows = headings(route).map(|heading| ['^', 'v', '<', '>'][heading as usize]);
         let arrows: HashMap<_, _> = route.iter().zip(arrows).skip(1).collect();

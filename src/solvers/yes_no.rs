@@ -17,12 +17,8 @@ pub trait YesNo: Sized {
         Solver::new("fast", |input, output| {
             answer::<Self>(input, output, |question| Self::fast(question).is_some())
         }),
-        Solver::new("dfs", |input, output| {
-            answer::<Self>(input, output, Self::dfs)
-        }),
-        Solver::new("brute", |input, output| {
-            answer::<Self>(input, output, Self::brute)
-        }),
+        Solver::new("dfs", |input, output| answer::<Self>(input, output, Self::dfs)),
+        Solver::new("brute", |input, output| answer::<Self>(input, output, Self::brute)),
     ];
 
     /// Hands over each question as it is read, so that only one data set is ever in memory.
@@ -42,13 +38,7 @@ pub trait YesNo: Sized {
 }
 
 pub const fn family<P: YesNo>(id: &'static str, generators: &'static [Generator]) -> Family {
-    Family {
-        id,
-        solvers: P::SOLVERS,
-        generators,
-        witness: Some(witness::<P>),
-        draw: Some(draw::<P>),
-    }
+    Family { id, solvers: P::SOLVERS, generators, witness: Some(witness::<P>), draw: Some(draw::<P>) }
 }
 
 pub fn each_question<P: YesNo>(
@@ -65,9 +55,7 @@ fn answer<P: YesNo>(
     output: &mut dyn Write,
     decide: fn(&P::Question<'_>) -> bool,
 ) -> Result<(), SolveError> {
-    each_question::<P>(input, |question| {
-        writeln!(output, "{}", P::word(decide(question)))
-    })
+    each_question::<P>(input, |question| writeln!(output, "{}", P::word(decide(question))))
 }
 
 fn witness<P: YesNo>(input: &mut dyn BufRead, output: &mut dyn Write) -> Result<(), SolveError> {

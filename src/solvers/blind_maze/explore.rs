@@ -13,11 +13,7 @@ use crate::solvers::grid::Cell;
 /// Given the end of the trail, from a fork to the walker, the cells to step on to return to the fork.
 type WayBack = fn(&Walker, &[Cell]) -> Vec<Cell>;
 
-pub fn escape(
-    input: &mut dyn BufRead,
-    output: &mut dyn Write,
-    way_back: WayBack,
-) -> Result<(), SolveError> {
+pub fn escape(input: &mut dyn BufRead, output: &mut dyn Write, way_back: WayBack) -> Result<(), SolveError> {
     let mut walker = Walker::new(input, output)?;
     let mut trail = vec![walker.position];
     while !walker.is_out {

@@ -41,9 +41,7 @@ fn small(seed: u64) -> String {
 }
 
 fn scattered(seed: u64) -> String {
-    largest(seed, |random, rows, columns| {
-        layouts::scattered(random, rows, columns, 200)
-    })
+    largest(seed, |random, rows, columns| layouts::scattered(random, rows, columns, 200))
 }
 
 /// From one end of a single row or column to the other; four seeds give the four headings.
@@ -72,8 +70,7 @@ fn open(seed: u64) -> String {
         for &(_, side) in &sides[1..] {
             maze.floor[side] = false;
         }
-        (is_inland(maze.goal.row) && is_inland(maze.goal.column) && maze.floor[maze.start])
-            .then_some(maze)
+        (is_inland(maze.goal.row) && is_inland(maze.goal.column) && maze.floor[maze.start]).then_some(maze)
     });
     mazes[0].standard_text()
 }

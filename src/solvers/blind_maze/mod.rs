@@ -9,12 +9,8 @@ use super::{Family, Solver};
 pub const FAMILY: Family = Family {
     id: "blind-maze",
     solvers: &[
-        Solver::new("fast", |input, output| {
-            explore::escape(input, output, explore::shortcut)
-        }),
-        Solver::new("dfs", |input, output| {
-            explore::escape(input, output, explore::retrace)
-        }),
+        Solver::new("fast", |input, output| explore::escape(input, output, explore::shortcut)),
+        Solver::new("dfs", |input, output| explore::escape(input, output, explore::retrace)),
     ],
     generators: generators::ALL,
     witness: None,

@@ -95,7 +95,5 @@ fn large_open(seed: u64) -> String {
 
 /// Routes of tens of thousands of turns.
 fn large_winding(seed: u64) -> String {
-    large(seed, |random, rows, columns| {
-        layouts::reoriented(random, &layouts::zigzag(rows, columns))
-    })
+    large(seed, |random, rows, columns| layouts::reoriented(random, &layouts::zigzag(rows, columns)))
 }

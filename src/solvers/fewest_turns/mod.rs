@@ -15,9 +15,7 @@ pub const FAMILY: Family = Family {
     id: "fewest-turns",
     solvers: &[
         Solver::new("fast", |input, output| solve(input, output, sweep::route)),
-        Solver::new("brute", |input, output| {
-            solve(input, output, dijkstra::route)
-        }),
+        Solver::new("brute", |input, output| solve(input, output, dijkstra::route)),
     ],
     generators: generators::ALL,
     // The answer is its own witness.
@@ -49,11 +47,7 @@ fn solve(
 ) -> Result<(), SolveError> {
     each_maze(input, |maze| {
         let route = search(Trip::through(maze, usize::MAX));
-        writeln!(
-            output,
-            "{}",
-            route.as_deref().map_or(NO_ROUTE.into(), moves)
-        )
+        writeln!(output, "{}", route.as_deref().map_or(NO_ROUTE.into(), moves))
     })
 }
 

@@ -17,7 +17,8 @@ pub const ALL: &[Generator] = &[
     Generator::new("small", |seed| flips(seed, 2..=4, 0..=3)),
     Generator::new("mixed", |seed| flips(seed, 2..=6, 0..=8)),
     Generator::new("large", |seed| flips(seed, 6..=6, 9..=13)),
-    Generator::new("roomy", roomy),
+    Generator::new("roomy", |seed| roomy(seed, 12, 3..=5)),
+    Generator::new("bare", |seed| roomy(seed, 8, 2..=2)),
     Generator::new("gaps", gaps),
     Generator::new("any-steps", any_steps),
     Generator::new("most-steps", most_steps),
@@ -91,9 +92,9 @@ fn flips(seed: u64, side: RangeInclusive<usize>, walls: RangeInclusive<usize>) -
 }
 
 /// A few of the largest mazes with hardly any walls.
-fn roomy(seed: u64) -> String {
-    file(&collect(seed, 12, |random| {
-        let walls = within(random, 3..=5);
+fn roomy(seed: u64, count: usize, walls: RangeInclusive<usize>) -> String {
+    file(&collect(seed, count, |random| {
+        let walls = within(random, walls.clone());
         let maze = walled(random, (LONGEST_SIDE, LONGEST_SIDE), walls)?;
         at_a_limit(random, maze)
     }))
@@ -144,14 +145,11 @@ fn every_cell(seed: u64) -> String {
     }))
 }
 
-/// A walk through all 36 cells, or on even seeds all but one, from one corner to another.
+/// The longest walk from a corner of the open maze; the seed picks one of three doors.
 fn longest(seed: u64) -> String {
-    let mut maze = Maze::across(layouts::open(LONGEST_SIDE, LONGEST_SIDE));
-    let mut steps = LONGEST_SIDE * LONGEST_SIDE - 2;
-    if seed % 2 == 1 {
-        maze.goal.column = 0;
-        steps += 1;
-    }
+    let (row, column, steps) = [(0, 1, 35), (5, 0, 35), (5, 5, 34)][(seed % 3) as usize];
+    let floor = layouts::open(LONGEST_SIDE, LONGEST_SIDE);
+    let maze = Maze::new(floor, Cell::new(0, 0), Cell::new(row, column));
     file(&[TimedMaze { maze, steps }])
 }
 
@@ -161,11 +159,7 @@ fn parity(seed: u64) -> String {
         let maze = walled(random, (LONGEST_SIDE, LONGEST_SIDE), 0)?;
         let distance = maze.start.distance(maze.goal);
         let wrong_parity = 2 * within(random, 16..=17) + 1 - distance % 2;
-        let steps = if random.chance(85) {
-            wrong_parity
-        } else {
-            distance + 2
-        };
+        let steps = if random.chance(85) { wrong_parity } else { distance + 2 };
         Some(TimedMaze { maze, steps })
     }))
 }
@@ -176,10 +170,12 @@ fn slow(_seed: u64) -> String {
     file(&[TimedMaze { maze, steps: 48 }])
 }
 
-/// A full file of the maze that took `fast` longest in a search.
+/// A full file of the maze that took `fast` longest in a hill-climbing search.
 fn worst(_seed: u64) -> String {
     let mut floor = layouts::open(LONGEST_SIDE, LONGEST_SIDE);
-    floor[Cell::new(0, 0)] = false;
-    let maze = Maze::new(floor, Cell::new(1, 1), Cell::new(2, 2));
-    file(&vec![TimedMaze { maze, steps: 32 }; FULL_FILE])
+    for (row, column) in [(0, 0), (3, 1), (5, 1), (5, 4)] {
+        floor[Cell::new(row, column)] = false;
+    }
+    let maze = Maze::new(floor, Cell::new(1, 3), Cell::new(4, 2));
+    file(&vec![TimedMaze { maze, steps: 26 }; FULL_FILE])
 }

@@ -2,6 +2,8 @@
 
 mod backtrack;
 mod bitboard;
+mod bits;
+mod cuts;
 mod enumerate;
 mod generators;
 
@@ -16,10 +18,7 @@ use super::{Family, SolveError};
 
 pub const FAMILY: Family = yes_no::family::<TimedMaze>("hdu1010", generators::ALL);
 
-const SYMBOLS: Symbols = Symbols {
-    wall: 'X',
-    goal: 'D',
-};
+const SYMBOLS: Symbols = Symbols { wall: 'X', goal: 'D' };
 const LONGEST_SIDE: usize = 6;
 const MOST_STEPS: usize = 49;
 
@@ -34,10 +33,7 @@ impl YesNo for TimedMaze {
     const YES: &'static str = "YES";
     const NO: &'static str = "NO";
 
-    fn read(
-        scanner: &mut Scanner,
-        mut visit: impl FnMut(&Self) -> io::Result<()>,
-    ) -> Result<(), SolveError> {
+    fn read(scanner: &mut Scanner, mut visit: impl FnMut(&Self) -> io::Result<()>) -> Result<(), SolveError> {
         let side = || 2..=LONGEST_SIDE;
         while let Some(rows) = scanner.number_or_terminator("the number of rows", side(), 3)? {
             let columns = scanner.number("the number of columns", side())?;

@@ -32,7 +32,7 @@ type Palettes = &'static [&'static [u32]];
 
 const FEW_KINDS: Palettes = &[&[1], &[1, 2], &[1, 2], &[3, 9, 10]];
 
-/// Kinds that look equal, or empty, when kept in too few bits, in a float, or as one digit.
+/// Kinds that look equal, or empty, when kept in too few bits, in a float, as one digit or hashed.
 const LOOKALIKE_KINDS: Palettes = &[
     &[1, 1 + (1 << 8)],
     &[7, 7 + (1 << 16)],
@@ -41,6 +41,7 @@ const LOOKALIKE_KINDS: Palettes = &[
     &[LARGEST_KIND, LARGEST_KIND - 1],
     &[255, 65_535, LARGEST_KIND],
     &[1, 10, 11],
+    &[1, 1_000_000_008],
 ];
 
 #[derive(Clone)]
@@ -82,11 +83,7 @@ fn questioned(random: &mut Random, floor: &Floor, kinds: &[u32], count: usize) -
             5 => (telling_cell(random, floor), telling_cell(random, floor)),
             choice => {
                 let from_tile = choice > 6 && !tiles.is_empty();
-                let start = if from_tile {
-                    *random.pick(&tiles)
-                } else {
-                    telling_cell(random, floor)
-                };
+                let start = if from_tile { *random.pick(&tiles) } else { telling_cell(random, floor) };
                 (start, wander(random, floor, start))
             }
         };
@@ -109,10 +106,7 @@ fn wander(random: &mut Random, floor: &Floor, start: Cell) -> Cell {
     let mut attempt = || {
         let (mut cell, mut heading) = (start, *random.pick(&Heading::ALL));
         for _ in 0..turns {
-            let clear: Vec<_> = floor
-                .ray(cell, heading)
-                .take_while(|&next| floor[next])
-                .collect();
+            let clear: Vec<_> = floor.ray(cell, heading).take_while(|&next| floor[next]).collect();
             cell = *clear.get(random.below(clear.len()))?;
             heading = Heading::ALL[2 * usize::from(heading.is_vertical()) + random.below(2)];
         }
@@ -136,25 +130,11 @@ fn scattered(
 
 /// Every board of one kind and up to six cells, with every query, over two files.
 fn exhaustive(seed: u64) -> String {
-    let sizes = [
-        (1, 2),
-        (2, 1),
-        (1, 3),
-        (3, 1),
-        (2, 2),
-        (1, 4),
-        (4, 1),
-        (2, 3),
-        (3, 2),
-    ];
-    let floors = sizes
-        .into_iter()
-        .flat_map(|(rows, columns)| layouts::every(rows, columns));
+    let sizes = [(1, 2), (2, 1), (1, 3), (3, 1), (2, 2), (1, 4), (4, 1), (2, 3), (3, 2)];
+    let floors = sizes.into_iter().flat_map(|(rows, columns)| layouts::every(rows, columns));
     let sets = floors.map(|floor| DataSet {
         board: floor.map(|free| u32::from(!free)),
-        queries: generate::cell_pairs(&floor)
-            .filter(|(first, second)| first != second)
-            .collect(),
+        queries: generate::cell_pairs(&floor).filter(|(first, second)| first != second).collect(),
     });
     file(generate::page(&sets.collect::<Vec<_>>(), seed))
 }
@@ -218,12 +198,7 @@ fn sparse(seed: u64) -> String {
 /// The seed picks the side that is left out.
 fn far(seed: u64) -> String {
     let last = Cell::new(MOST_ROWS - 1, MOST_COLUMNS - 1);
-    let mut corners = [
-        Cell::new(0, 0),
-        Cell::new(0, last.column),
-        last,
-        Cell::new(last.row, 0),
-    ];
+    let mut corners = [Cell::new(0, 0), Cell::new(0, last.column), last, Cell::new(last.row, 0)];
     corners.rotate_left((seed % 4) as usize);
     let mut board = Grid::filled(MOST_ROWS, MOST_COLUMNS, 1);
     for pair in corners.windows(2) {
@@ -244,7 +219,8 @@ fn far(seed: u64) -> String {
     }
     let clear = DataSet { board, queries };
     let mut blocked = clear.clone();
-    blocked.board[corners[2]] = 2;
+    blocked.board[corners[2]] = 1;
+    blocked.queries.push((corners[0], corners[2]));
     file(&[clear, blocked])
 }
 
@@ -269,8 +245,7 @@ fn open(seed: u64) -> String {
     });
     let mut set = walled_in(&starts);
     let pairs = starts.chunks(2).map(|pair| (pair[0], pair[1]));
-    set.queries
-        .extend(pairs.filter(|(first, second)| first != second).take(4));
+    set.queries.extend(pairs.filter(|(first, second)| first != second).take(4));
     file(&[set])
 }
 
@@ -287,11 +262,7 @@ fn worst(_seed: u64) -> String {
         let in_fence = cell.row == last.row - 1 || cell.column == last.column - 1;
         let in_lane = cell.row == last.row || cell.column == last.column;
         let on_ray = cell.row == 0 || cell.column == 0;
-        if in_fence && !in_lane && !on_ray {
-            LARGEST_KIND
-        } else {
-            EMPTY
-        }
+        if in_fence && !in_lane && !on_ray { LARGEST_KIND } else { EMPTY }
     });
     for corner in [Cell::new(0, last.column), Cell::new(last.row, 0)] {
         board[corner] = LARGEST_KIND;

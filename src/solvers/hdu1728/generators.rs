@@ -43,6 +43,11 @@ fn file(sets: &[Escape]) -> String {
     text
 }
 
+fn with_most_turns(maze: Maze) -> Escape {
+    let most_turns = MOST_TURNS;
+    Escape { maze, most_turns }
+}
+
 /// A question whose answer flips if its limit, at most `highest_limit`, moves by one.
 fn tight(random: &mut Random, floor: Floor, highest_limit: usize) -> Option<Escape> {
     // The highest limit is favoured, since it is the one that tables are sized for.
@@ -63,9 +68,7 @@ fn exhaustive(seed: u64) -> String {
     let across = layouts::every(3, 3)
         .filter(|floor| floor[Cell::new(0, 0)] && floor[floor.last_cell()])
         .map(|floor| (Maze::across(floor), 2));
-    let sets = tiny
-        .chain(across)
-        .map(|(maze, most_turns)| Escape { maze, most_turns });
+    let sets = tiny.chain(across).map(|(maze, most_turns)| Escape { maze, most_turns });
     file(generate::page(&sets.collect::<Vec<_>>(), seed))
 }
 
@@ -78,11 +81,7 @@ fn scattered(
     layouts::scattered(random, rows, columns, walls_per_mille)
 }
 
-fn cluttered(
-    seed: u64,
-    side: RangeInclusive<usize>,
-    walls_per_mille: RangeInclusive<usize>,
-) -> String {
+fn cluttered(seed: u64, side: RangeInclusive<usize>, walls_per_mille: RangeInclusive<usize>) -> String {
     file(&collect(seed, MOST_MAZES, |random| {
         let size = size(random, side.clone());
         let floor = scattered(random, size, walls_per_mille.clone());
@@ -162,17 +161,22 @@ fn winding(seed: u64) -> String {
         let floor = layouts::reoriented(random, &layouts::zigzag(LONGEST_SIDE, LONGEST_SIDE));
         let turns = *random.pick(&[MOST_TURNS, MOST_TURNS, 130, 260, usize::MAX]);
         let (maze, _) = generate::with_far_goal(random, floor, turns)?;
-        let most_turns = MOST_TURNS;
-        Some(Escape { maze, most_turns })
+        Some(with_most_turns(maze))
     }))
 }
 
 /// Spirals, whose routes are as long as ten turns allow.
 fn longest(seed: u64) -> String {
-    file(&collect(seed, 40, |random| {
-        let floor = layouts::reoriented(random, &layouts::spiral(LONGEST_SIDE, LONGEST_SIDE));
+    let spiral = layouts::spiral(LONGEST_SIDE, LONGEST_SIDE);
+    let mut sets = collect(seed, 40, |random| {
+        let floor = layouts::reoriented(random, &spiral);
         tight(random, floor, MOST_TURNS)
-    }))
+    });
+    // From the outer end to the eleventh corner, and one step past it.
+    for goal in [Cell::new(95, 4), Cell::new(94, 4)] {
+        sets.push(with_most_turns(Maze::new(spiral.clone(), Cell::new(0, 0), goal)));
+    }
+    file(&sets)
 }
 
 /// The largest mazes with few walls, where one line crosses many others.
@@ -183,32 +187,28 @@ fn sparse(seed: u64) -> String {
     }))
 }
 
-fn walled_in(side: usize) -> Escape {
-    let mut maze = Maze::across(layouts::open(side, side));
+fn walled_in() -> Escape {
+    let mut maze = Maze::across(layouts::open(LONGEST_SIDE, LONGEST_SIDE));
     layouts::wall_in(&mut maze.floor, maze.goal);
-    let most_turns = MOST_TURNS;
-    Escape { maze, most_turns }
+    with_most_turns(maze)
 }
 
-/// One open maze with the far corner walled in, which no search without a table can finish.
+/// An open maze from corner to corner. With the goal walled in, only a search with a table ends.
 fn open(_seed: u64) -> String {
-    file(&[walled_in(LONGEST_SIDE)])
+    let maze = Maze::across(layouts::open(LONGEST_SIDE, LONGEST_SIDE));
+    file(&[walled_in(), Escape { maze, most_turns: 1 }])
 }
 
 fn slow(_seed: u64) -> String {
-    file(&vec![walled_in(LONGEST_SIDE); MOST_MAZES])
+    file(&vec![walled_in(); MOST_MAZES])
 }
 
 /// Just enough walls to make lines short and unpredictable, yet leave all the floor within reach.
 fn worst(seed: u64) -> String {
     file(&collect(seed, MOST_MAZES, |random| {
         let mut floor = layouts::scattered(random, LONGEST_SIDE, LONGEST_SIDE, 130);
-        let (middle, goal) = (
-            Cell::new(LONGEST_SIDE / 2, LONGEST_SIDE / 2),
-            floor.last_cell(),
-        );
+        let (middle, goal) = (Cell::new(LONGEST_SIDE / 2, LONGEST_SIDE / 2), floor.last_cell());
         layouts::wall_in(&mut floor, goal);
-        let (maze, most_turns) = (Maze::new(floor, middle, goal), MOST_TURNS);
-        Some(Escape { maze, most_turns })
+        Some(with_most_turns(Maze::new(floor, middle, goal)))
     }))
 }

@@ -36,10 +36,7 @@ impl YesNo for Escape {
     const YES: &'static str = "yes";
     const NO: &'static str = "no";
 
-    fn read(
-        scanner: &mut Scanner,
-        mut visit: impl FnMut(&Self) -> io::Result<()>,
-    ) -> Result<(), SolveError> {
+    fn read(scanner: &mut Scanner, mut visit: impl FnMut(&Self) -> io::Result<()>) -> Result<(), SolveError> {
         for _ in 0..scanner.number("the number of mazes", 1..=MOST_MAZES)? {
             let rows = scanner.number("the number of rows", 1..=LONGEST_SIDE)?;
             let columns = scanner.number("the number of columns", 1..=LONGEST_SIDE)?;
@@ -67,10 +64,7 @@ impl YesNo for Escape {
     }
 
     fn sketch<'a>(escape: &'a Self::Question<'_>) -> Sketch<'a> {
-        let symbols = Symbols {
-            wall: WALL,
-            ..Symbols::STANDARD
-        };
+        let symbols = Symbols { wall: WALL, ..Symbols::STANDARD };
         let detail = format!("(row,column) with a turn limit of {}", escape.most_turns);
         Sketch::of_maze(&escape.maze, symbols, &detail)
     }

@@ -32,12 +32,7 @@ fn parse_cell(word: &str) -> Cell {
 }
 
 /// Compares `fast` with each of `others`, and hands the witness of each yes to `replay`.
-fn cross_check<P: YesNo>(
-    id: &str,
-    input: &str,
-    others: &[&str],
-    replay: impl Fn(&P::Question<'_>, &[Cell]),
-) {
+fn cross_check<P: YesNo>(id: &str, input: &str, others: &[&str], replay: impl Fn(&P::Question<'_>, &[Cell])) {
     let answers = run(solver(id, "fast"), input).unwrap();
     for name in others {
         assert_eq!(run(solver(id, name), input).unwrap(), answers, "{name}");
@@ -77,12 +72,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// The ends may be the same cell.
 fn maze(longest_side: usize) -> impl Strategy<Value = Maze> {
-    let recipe = (
-        1..=longest_side,
-        1..=longest_side,
-        0..500_usize,
-        any::<u64>(),
-    );
+    let recipe = (1..=longest_side, 1..=longest_side, 0..500_usize, any::<u64>());
     recipe.prop_map(|(rows, columns, walls_per_mille, seed)| {
         let random = &mut Random::new(seed);
         let floor = layouts::scattered(random, rows, columns, walls_per_mille);
@@ -190,9 +180,6 @@ fn turns_made(name: &str, input: &str) -> Vec<Option<usize>> {
 #[test]
 fn a_tile_does_not_match_itself() {
     for solver in family("hdu1175").unwrap().solvers {
-        assert_eq!(
-            run(solver.run, "1 1\n5\n1\n1 1 1 1\n0 0\n").unwrap(),
-            "NO\n"
-        );
+        assert_eq!(run(solver.run, "1 1\n5\n1\n1 1 1 1\n0 0\n").unwrap(), "NO\n");
     }
 }

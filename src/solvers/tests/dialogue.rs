@@ -28,9 +28,7 @@ impl Read for Pipe<'_> {
         if judge.position == *goal {
             return buffer.write(b"out\n");
         }
-        let open = floor
-            .neighbours(judge.position)
-            .filter(|&(_, cell)| floor[cell]);
+        let open = floor.neighbours(judge.position).filter(|&(_, cell)| floor[cell]);
         let reply: String = open.map(|(way, _)| way.letter()).chain(['\n']).collect();
         buffer.write(reply.as_bytes())
     }
@@ -46,9 +44,7 @@ impl Write for Pipe<'_> {
         let [letter, b'\n'] = std::mem::take(&mut judge.unflushed)[..] else {
             panic!("expected one move on a line");
         };
-        let next = judge
-            .position
-            .step(Heading::from_letter(letter.into()).unwrap());
+        let next = judge.position.step(Heading::from_letter(letter.into()).unwrap());
         assert!(judge.maze.floor.contains(next) && judge.maze.floor[next]);
         judge.position = next;
         judge.moves += 1;

@@ -25,10 +25,7 @@ fn a_route_is_drawn_with_arrows() {
 #[test]
 fn a_wide_grid_is_cropped_or_skipped() {
     let maze = format!("1 100\n{}\n", ".".repeat(100));
-    let text = drawn(
-        "hdu1728",
-        &format!("2\n{maze}1 52 1 50 1\n{maze}1 1 1 41 1\n"),
-    );
+    let text = drawn("hdu1728", &format!("2\n{maze}1 52 1 50 1\n{maze}1 1 1 41 1\n"));
     let lines: Vec<_> = text.lines().collect();
     assert_eq!(lines[1], "(1 by 100: cropped from 1,47 to 1,55)");
     assert_eq!(lines[2], ". . . E < S . . .");

@@ -16,12 +16,8 @@ macro_rules! sample {
     };
 }
 
-const SAMPLES: [(&str, &str, &str); 4] = [
-    sample!("hdu1010"),
-    sample!("hdu1175"),
-    sample!("hdu1728"),
-    sample!("fewest-turns"),
-];
+const SAMPLES: [(&str, &str, &str); 4] =
+    [sample!("hdu1010"), sample!("hdu1175"), sample!("hdu1728"), sample!("fewest-turns")];
 
 #[test]
 fn samples_are_solved_however_they_were_saved() {
@@ -107,10 +103,6 @@ fn damaged_input_is_answered_alike_or_refused() {
         // Routes may differ, so only the number of answers can be compared for every problem.
         let outcome = |name| run(solver(id, name), &bytes).map(|output| output.lines().count());
         assert_eq!(outcome("fast"), outcome("brute"));
-        assert!(
-            outcome("fast")
-                .err()
-                .is_none_or(|message| message.starts_with("line "))
-        );
+        assert!(outcome("fast").err().is_none_or(|message| message.starts_with("line ")));
     }
 }

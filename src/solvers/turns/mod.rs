@@ -21,12 +21,7 @@ pub struct Trip<'a> {
 
 impl<'a> Trip<'a> {
     pub fn through(maze: &'a Maze, most_turns: usize) -> Self {
-        Self {
-            floor: &maze.floor,
-            start: maze.start,
-            goal: maze.goal,
-            most_turns,
-        }
+        Self { floor: &maze.floor, start: maze.start, goal: maze.goal, most_turns }
     }
 
     fn may_enter(&self, cell: Cell) -> bool {

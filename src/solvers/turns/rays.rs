@@ -3,18 +3,16 @@
 //! Such a route is a ray from each end, the two parallel, and a bridge between them; any of the
 //! three may be empty. O(rows + columns) bridges are tried, so O(cells) at worst, with no table.
 
-use super::{Trip, count};
+use super::Trip;
 use crate::solvers::grid::{Cell, Heading, Route, route_through};
 
-/// A route of at most two turns, whatever the trip's own limit. The ends must differ.
+/// A route of at most two turns, whatever the trip's own limit. The ends must be two tiles.
 pub fn route(trip: Trip) -> Option<Route> {
     let Trip { start, goal, .. } = trip;
     let reach = |heading| {
         [start, goal].map(|end| {
             let ray = trip.floor.ray(end, heading);
-            ray.take_while(|&cell| trip.floor[cell])
-                .last()
-                .unwrap_or(end)
+            ray.take_while(|&cell| trip.floor[cell]).last().unwrap_or(end)
         })
     };
     let [top, bottom, left, right] = Heading::ALL.map(reach);
@@ -26,10 +24,7 @@ pub fn route(trip: Trip) -> Option<Route> {
     // Of the clear bridges, the nearest makes the route that a person would draw.
     let mut bridges: Vec<_> = level.chain(upright).collect();
     bridges.sort_by_key(|&(near, far)| start.distance(near) + far.distance(goal));
-    let (near, far) = bridges
-        .into_iter()
-        .find(|&(near, far)| near.line_to(far).all(|cell| trip.may_enter(cell)))?;
-    let route = route_through(&[start, near, far, goal]);
-    debug_assert!(count(&route) <= 2);
-    Some(route)
+    let (near, far) =
+        bridges.into_iter().find(|&(near, far)| trip.floor.between(near, far).all(|free| free))?;
+    Some(route_through(&[start, near, far, goal]))
 }

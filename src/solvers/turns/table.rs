@@ -14,10 +14,7 @@ struct Best {
 }
 
 impl Best {
-    const NONE: Self = Self {
-        turns: u8::MAX,
-        headings: 0,
-    };
+    const NONE: Self = Self { turns: u8::MAX, headings: 0 };
 
     /// Records an arrival; false if an earlier one can do all that it can.
     /// A tie on a new heading is kept, because it can go straight on for free.
@@ -45,10 +42,7 @@ pub fn exists(trip: Trip) -> bool {
         for (heading, next) in trip.floor.neighbours(cell) {
             let turns = turns_so_far + u8::from(arrival.is_some_and(|before| before != heading));
             let turns_needed = usize::from(turns) + usize::from(!next.in_line_with(trip.goal));
-            if turns_needed <= trip.most_turns
-                && trip.may_enter(next)
-                && table[next].admit(turns, heading)
-            {
+            if turns_needed <= trip.most_turns && trip.may_enter(next) && table[next].admit(turns, heading) {
                 stack.push((next, Some(heading), turns));
             }
         }
