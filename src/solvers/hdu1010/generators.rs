@@ -147,7 +147,7 @@ fn every_cell(seed: u64) -> String {
 
 /// The longest walk from a corner of the open maze; the seed picks one of three doors.
 fn longest(seed: u64) -> String {
-    let (row, column, steps) = [(0, 1, 35), (5, 0, 35), (5, 5, 34)][(seed % 3) as usize];
+    let (row, column, steps) = [(1, 0, 35), (5, 0, 35), (5, 5, 34)][(seed % 3) as usize];
     let floor = layouts::open(LONGEST_SIDE, LONGEST_SIDE);
     let maze = Maze::new(floor, Cell::new(0, 0), Cell::new(row, column));
     file(&[TimedMaze { maze, steps }])
