@@ -1,1 +1,3 @@
-mod random; fn main(){}
+fn main() -> std::process::ExitCode {
+    grader::command_line()
+}

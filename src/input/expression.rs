@@ -144,10 +144,8 @@ impl<'a> Scope<'a> {
             Expression::Element(field, indices) => {
                 let table = &self.tables[*field];
                 let mut offset = 0;
-                for (index, (size, stride)) in indices
-                    .iter()
-                    .rev()
-                    .zip([(table.columns, 1), (table.rows, table.columns)])
+                for (index, (size, stride)) in
+                    indices.iter().rev().zip([(table.columns, 1), (table.rows, table.columns)])
                 {
                     let index = self.count(index).filter(|at| (1..=size).contains(at))?;
                     offset += (index - 1) * stride;

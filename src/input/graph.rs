@@ -33,11 +33,7 @@ impl Components {
 impl Graph {
     /// The same for two edges exactly when one repeats the other.
     pub fn identity(&self, [from, to]: Edge) -> Edge {
-        if self.directed || from <= to {
-            [from, to]
-        } else {
-            [to, from]
-        }
+        if self.directed || from <= to { [from, to] } else { [to, from] }
     }
 
     /// What is wrong with these edges, if anything, and the index of the edge to blame.
@@ -107,9 +103,7 @@ fn has_directed_cycle(edges: &[Edge]) -> bool {
         .filter(|&index| incoming[index] == 0 && first_from(edges[index][0]) == Some(index))
         .collect();
     while let Some(source) = sources.pop() {
-        let outgoing = edges[source..]
-            .iter()
-            .take_while(|edge| edge[0] == edges[source][0]);
+        let outgoing = edges[source..].iter().take_while(|edge| edge[0] == edges[source][0]);
         for target in outgoing.filter_map(|edge| first_from(edge[1])) {
             incoming[target] -= 1;
             if incoming[target] == 0 {

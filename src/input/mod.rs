@@ -86,9 +86,6 @@ impl Description {
 
 impl DescriptionError {
     fn new(span: &Range<usize>, message: impl Into<String>) -> Self {
-        Self {
-            span: span.clone(),
-            message: message.into(),
-        }
+        Self { span: span.clone(), message: message.into() }
     }
 }

@@ -83,11 +83,7 @@ pub(super) struct Guard {
 #[derive(Debug, Clone)]
 pub(super) enum Rule {
     Holds(Expression),
-    Sum {
-        index: usize,
-        term: Expression,
-        limit: Expression,
-    },
+    Sum { index: usize, term: Expression, limit: Expression },
 }
 
 #[derive(Debug, Clone)]

@@ -75,8 +75,7 @@ impl Number {
     }
 
     pub fn at_most(self, other: Self) -> bool {
-        self.aligned(other)
-            .is_some_and(|(left, right, _)| left <= right)
+        self.aligned(other).is_some_and(|(left, right, _)| left <= right)
     }
 
     pub fn approximate(self) -> f64 {

@@ -61,6 +61,33 @@ pub(crate) fn family(id: &str) -> Option<&'static Family> {
     FAMILIES.iter().find(|family| family.id == id)
 }
 
+/// The solver `builtin:NAME` of a problem, or what to say about its absence.
+pub(crate) fn find(id: &str, name: &str) -> Result<Filter, String> {
+    let solvers = family(id).map_or(&[][..], |family| family.solvers);
+    pick(id, "solver", name, solvers.iter().map(|solver| (solver.name, solver.run)))
+}
+
+pub(crate) fn find_generator(id: &str, name: &str) -> Result<fn(u64) -> String, String> {
+    let generators = family(id).map_or(&[][..], |family| family.generators);
+    pick(id, "generator", name, generators.iter().map(|generator| (generator.name, generator.run)))
+}
+
+fn pick<T>(
+    id: &str,
+    kind: &str,
+    name: &str,
+    known: impl Iterator<Item = (&'static str, T)>,
+) -> Result<T, String> {
+    let (names, mut items): (Vec<_>, Vec<_>) = known.unzip();
+    match names.iter().position(|known| *known == name) {
+        Some(index) => Ok(items.swap_remove(index)),
+        None if names.is_empty() => {
+            Err(format!("`{id}` has no built-in {kind}s; only the bundled problems do"))
+        }
+        None => Err(format!("{id} has no {kind} `builtin:{name}`; it has {}", names.join(", "))),
+    }
+}
+
 impl Solver {
     const fn new(name: &'static str, run: Filter) -> Self {
         Self { name, run }

@@ -148,11 +148,7 @@ impl<'a> Builder<'a> {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            bytes: self.text.bytes.len(),
-            values: self.values,
-            sums: self.scope.sums,
-        }
+        Checkpoint { bytes: self.text.bytes.len(), values: self.values, sums: self.scope.sums }
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) {
@@ -201,9 +197,7 @@ impl<'a> Builder<'a> {
             false => narrow::bounds(&mut self.scope, id, bounds, following, self.sharers),
         };
         // Narrowing probes each guard up to 64 times, so guards count for more than a step.
-        let guards = following
-            .iter()
-            .take_while(|step| matches!(step, Step::Guard(_)));
+        let guards = following.iter().take_while(|step| matches!(step, Step::Guard(_)));
         self.work += 4 * guards.count();
         let echo = *self.random.pick(&self.echoes);
         let value = if field.role != Role::Value || self.main == Some(id) {
@@ -248,11 +242,7 @@ impl<'a> Builder<'a> {
             *echo = *self.random.pick(&cells);
         }
         self.values += cells.len();
-        self.scope.tables[id] = Table {
-            rows,
-            columns,
-            cells,
-        };
+        self.scope.tables[id] = Table { rows, columns, cells };
         self.text.table(field, &self.scope.tables[id]);
         Ok(())
     }
@@ -291,9 +281,7 @@ impl<'a> Builder<'a> {
                 self.choose_moods();
             }
             self.block(&repeat.body)?;
-            let first_line = self.text.bytes[start.bytes..]
-                .split(|&byte| byte == b'\n')
-                .next();
+            let first_line = self.text.bytes[start.bytes..].split(|&byte| byte == b'\n').next();
             let ends_early = match &repeat.end {
                 End::Sentinel(line) => first_line == Some(line.as_bytes()),
                 _ => false,
@@ -344,12 +332,5 @@ fn no_room(field: &Field) -> Setback {
 
 fn bad_size(span: &Range<usize>, is_positive: bool) -> Setback {
     let undefined = Cause::Unmet("this size is zero or more");
-    setback(
-        span,
-        if is_positive {
-            Cause::TooLarge
-        } else {
-            undefined
-        },
-    )
+    setback(span, if is_positive { Cause::TooLarge } else { undefined })
 }

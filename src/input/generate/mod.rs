@@ -40,11 +40,7 @@ pub(super) fn scaled(
         Some(id) => (description.fields[id].name.clone(), size.unsigned_abs()),
         None => ("bytes".into(), input.len() as u64),
     };
-    Ok(Scaled {
-        input,
-        variable,
-        size,
-    })
+    Ok(Scaled { input, variable, size })
 }
 
 /// An input whose sizes exceed their least by at most about `size`, packed with data sets of at
@@ -55,13 +51,7 @@ pub(super) fn small(
     set_ceiling: usize,
     random: &mut Random,
 ) -> Option<Vec<u8>> {
-    let built = build(
-        description,
-        Plan::packed(size, set_ceiling),
-        None,
-        1,
-        random,
-    );
+    let built = build(description, Plan::packed(size, set_ceiling), None, 1, random);
     built.ok().map(|(input, _)| input)
 }
 
@@ -69,25 +59,14 @@ pub(super) fn small(
 fn main_size(fields: &[Field]) -> Option<FieldId> {
     let is_size = |field: &Field| field.role >= Role::Length;
     let has_sizes = fields.iter().any(is_size);
-    let is_integer =
-        |field: &Field| field.role == Role::Value && !field.is_text() && field.decimals == 0;
-    let candidates = fields.iter().enumerate().filter(|(_, field)| {
-        field.is_single()
-            && if has_sizes {
-                is_size(field)
-            } else {
-                is_integer(field)
-            }
-    });
+    let is_integer = |field: &Field| field.role == Role::Value && !field.is_text() && field.decimals == 0;
+    let candidates = fields
+        .iter()
+        .enumerate()
+        .filter(|(_, field)| field.is_single() && if has_sizes { is_size(field) } else { is_integer(field) });
     let largest = |field: &Field| field.extent.1.min(i64::MAX as f64);
-    let bar = candidates
-        .clone()
-        .map(|(_, field)| largest(field) / 10.0)
-        .fold(0.0, f64::max);
-    candidates
-        .clone()
-        .find(|(_, field)| largest(field) >= bar)
-        .map(|(id, _)| id)
+    let bar = candidates.clone().map(|(_, field)| largest(field) / 10.0).fold(0.0, f64::max);
+    candidates.clone().find(|(_, field)| largest(field) >= bar).map(|(id, _)| id)
 }
 
 /// A valid input, and the value of `main` in it.

@@ -70,11 +70,7 @@ fn passing((low, high): (i64, i64), mut test: impl FnMut(i64) -> bool) -> Option
     let mut last = anchor;
     while last.abs_diff(failing) > 1 {
         let middle = last.midpoint(failing);
-        *(if test(middle) {
-            &mut last
-        } else {
-            &mut failing
-        }) = middle;
+        *(if test(middle) { &mut last } else { &mut failing }) = middle;
     }
     Some((anchor.min(last), anchor.max(last)))
 }

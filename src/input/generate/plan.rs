@@ -58,12 +58,7 @@ pub(super) struct Plan {
 
 impl Plan {
     fn new(aim: Aim, reach: Reach) -> Self {
-        Self {
-            aim,
-            reach,
-            set_ceiling: usize::MAX,
-            max_work: MAX_VALUES,
-        }
+        Self { aim, reach, set_ceiling: usize::MAX, max_work: MAX_VALUES }
     }
 
     pub fn for_round(round: u64, fields: &[Field], random: &mut Random) -> Self {
@@ -106,11 +101,7 @@ impl Plan {
 
     /// Many data sets, each of at most `set_ceiling` values.
     pub fn packed(size: i64, set_ceiling: usize) -> Self {
-        Self {
-            set_ceiling,
-            max_work: MAX_PACKED_WORK,
-            ..Self::new(Aim::Varied, reach(100, size, size))
-        }
+        Self { set_ceiling, max_work: MAX_PACKED_WORK, ..Self::new(Aim::Varied, reach(100, size, size)) }
     }
 
     pub fn is_scaled(&self) -> bool {
@@ -135,10 +126,7 @@ impl Plan {
             _ if attempts < 3 => self,
             _ => {
                 let tier = random.below((attempts / 3).min(TIERS.len()));
-                let reach = Reach {
-                    sets: TIERS[tier].1.sets >> random.below(8),
-                    ..TIERS[tier].1
-                };
+                let reach = Reach { sets: TIERS[tier].1.sets >> random.below(8), ..TIERS[tier].1 };
                 Self::new(Aim::Varied, reach)
             }
         }

@@ -170,12 +170,7 @@ fn shaped(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
 }
 
 /// Floyd's sampling, from the whole range or from a crowded stretch of it.
-fn distinct(
-    (mut low, mut high): Bounds,
-    count: usize,
-    plain: bool,
-    random: &mut Random,
-) -> Vec<i64> {
+fn distinct((mut low, mut high): Bounds, count: usize, plain: bool, random: &mut Random) -> Vec<i64> {
     let last = count as i64 - 1;
     if !plain && random.chance(60) {
         low = Mood::Mixed.draw((low, high - last), random);

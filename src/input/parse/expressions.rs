@@ -89,9 +89,7 @@ impl Parser<'_> {
                 _ => return Err(self.tokens.error_from(start, "expected one character")),
             },
             (_, "-") => Expression::whole(0).join(Operator::Subtract, self.expression(POWER)?),
-            (_, "not") => self
-                .expression(COMPARISON)?
-                .join(Operator::Equal, Expression::whole(0)),
+            (_, "not") => self.expression(COMPARISON)?.join(Operator::Equal, Expression::whole(0)),
             (_, "(") => self.expression_before(")")?,
             (Class::Name, _) if self.tokens.accept("(") => self.call(&token)?,
             (Class::Name, _) => self.variable(&token)?,
@@ -178,9 +176,7 @@ impl Parser<'_> {
         }
         let value = Scope::new(&[]).value(&expression);
         let message = "this overflows, divides by zero or has a negative exponent";
-        value
-            .map(Expression::Constant)
-            .ok_or_else(|| self.tokens.error_from(start, message))
+        value.map(Expression::Constant).ok_or_else(|| self.tokens.error_from(start, message))
     }
 
     /// Copies count as terms, or a short text could stand for an enormous expression.

@@ -110,12 +110,7 @@ impl Parser<'_> {
             let message = "there can be two dimensions at most; put a grid in `repeat` for more";
             return Err(self.tokens.error_from(start, message));
         }
-        Ok(Name {
-            text: text.into(),
-            span: self.tokens.span_from(start),
-            dimensions,
-            length,
-        })
+        Ok(Name { text: text.into(), span: self.tokens.span_from(start), dimensions, length })
     }
 
     fn declarations(&mut self, steps: &mut Vec<Step>, names: Vec<Name>, grid: bool) -> Parsed<()> {
@@ -185,11 +180,7 @@ impl Parser<'_> {
     fn numbers(&mut self, field: &mut Field) -> Parsed<()> {
         let start = self.tokens.position;
         field.low = self.arithmetic()?;
-        field.high = if self.tokens.accept("..") {
-            self.arithmetic()?
-        } else {
-            field.low.clone()
-        };
+        field.high = if self.tokens.accept("..") { self.arithmetic()? } else { field.low.clone() };
         while let Some(option) = self.option(&["sorted", "distinct", "decimals", "once"])? {
             match option {
                 "sorted" => field.sorted = true,

@@ -138,14 +138,7 @@ impl Parser<'_> {
         let span = self.tokens.span_from(start);
         let body = self.in_braces(Self::statements)?;
         self.file_ended = end == End::Eof;
-        steps.push(Step::Repeat(Repeat {
-            count,
-            end,
-            is_sets,
-            graph: None,
-            body,
-            span,
-        }));
+        steps.push(Step::Repeat(Repeat { count, end, is_sets, graph: None, body, span }));
         Ok(())
     }
 
@@ -169,12 +162,7 @@ impl Parser<'_> {
 
     /// A length or count, and whether it was a range. A range gets a field of its own that is
     /// never written, so that the generator and the shrinker treat all sizes alike.
-    fn size(
-        &mut self,
-        steps: &mut Vec<Step>,
-        name: String,
-        kind: Kind,
-    ) -> Parsed<(Expression, bool)> {
+    fn size(&mut self, steps: &mut Vec<Step>, name: String, kind: Kind) -> Parsed<(Expression, bool)> {
         let start = self.tokens.position;
         let low = self.arithmetic()?;
         if analysis::extent(&low, &self.fields).1 < 0.0 {
@@ -270,9 +258,7 @@ impl Parser<'_> {
         if let Rule::Sum { limit, .. } = &guard.rule {
             needed.extend(limit.fields());
         }
-        let last = steps
-            .iter()
-            .rposition(|step| matches!(step, Step::Field(id) if needed.contains(id)));
+        let last = steps.iter().rposition(|step| matches!(step, Step::Field(id) if needed.contains(id)));
         let after = last.map_or(steps.len(), |last| last + 1);
         let passed = steps[after..].iter().take_while(|step| match step {
             Step::Field(id) => self.fields[*id].kind == Kind::Endpoint,

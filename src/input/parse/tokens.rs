@@ -7,8 +7,8 @@ use crate::input::DescriptionError;
 
 /// Longer symbols come first, so that `<=` is not read as `<`.
 const SYMBOLS: [&str; 21] = [
-    "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{",
-    "}", ",", ":",
+    "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{", "}", ",",
+    ":",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,9 +49,8 @@ impl<'a> Tokens<'a> {
         let mut start = 0;
         while let Some(first) = source[start..].chars().next() {
             let rest = &source[start..];
-            let (class, length) = classify(first, rest).map_err(|message| {
-                DescriptionError::new(&(start..start + first.len_utf8()), message)
-            })?;
+            let (class, length) = classify(first, rest)
+                .map_err(|message| DescriptionError::new(&(start..start + first.len_utf8()), message))?;
             tokens.extend(class.map(|class| Token {
                 class,
                 text: &rest[..length],
@@ -60,16 +59,8 @@ impl<'a> Tokens<'a> {
             start += length;
         }
         let end = source.trim_end().len();
-        tokens.push(Token {
-            class: Class::End,
-            text: "",
-            span: end..end,
-        });
-        Ok(Self {
-            source,
-            tokens,
-            position: 0,
-        })
+        tokens.push(Token { class: Class::End, text: "", span: end..end });
+        Ok(Self { source, tokens, position: 0 })
     }
 
     pub fn peek(&self) -> &Token<'a> {
@@ -110,11 +101,7 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn expect(&mut self, text: &str) -> Parsed<()> {
-        if self.accept(text) {
-            Ok(())
-        } else {
-            Err(self.unexpected(&format!("`{text}`")))
-        }
+        if self.accept(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }
 
     pub fn unexpected(&self, wanted: &str) -> DescriptionError {

@@ -45,22 +45,12 @@ impl Reader<'_> {
             return Err(locate(start, field, index, columns, message));
         }
         let cells = values.cells;
-        Ok(Table {
-            rows,
-            columns,
-            cells,
-        })
+        Ok(Table { rows, columns, cells })
     }
 }
 
 /// Finds element `index` again, which spares remembering where every element was.
-fn locate(
-    mut scanner: Scanner,
-    field: &Field,
-    index: usize,
-    columns: usize,
-    message: String,
-) -> Violation {
+fn locate(mut scanner: Scanner, field: &Field, index: usize, columns: usize, message: String) -> Violation {
     let per_word = if field.is_text() { columns.max(1) } else { 1 };
     scanner.loose = true;
     for _ in 0..=index / per_word {
@@ -79,12 +69,7 @@ struct Values<'a> {
 
 impl<'a> Values<'a> {
     fn new(field: &'a Field, bounds: (i64, i64), columns: usize) -> Self {
-        Self {
-            field,
-            bounds,
-            columns,
-            cells: Vec::new(),
-        }
+        Self { field, bounds, columns, cells: Vec::new() }
     }
 
     fn rows(&mut self, scanner: &mut Scanner, rows: usize) -> Result<(), Violation> {

@@ -4,9 +4,7 @@ mod fields;
 mod scanner;
 
 use super::expression::{Expression, Scope};
-use super::model::{
-    End, Field, FieldId, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Step,
-};
+use super::model::{End, Field, FieldId, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Step};
 use super::{Description, Violation};
 use scanner::Scanner;
 
@@ -32,12 +30,8 @@ pub(super) fn loose(description: &Description, input: &[u8]) -> Result<Record, V
 }
 
 fn read(description: &Description, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
-    let mut reader = Reader {
-        fields: &description.fields,
-        scanner,
-        scope: Scope::new(&description.fields),
-        keep,
-    };
+    let mut reader =
+        Reader { fields: &description.fields, scanner, scope: Scope::new(&description.fields), keep };
     let record = reader.block(&description.steps)?;
     let scanner = &mut reader.scanner;
     if !scanner.is_at_end() {

@@ -16,12 +16,7 @@ pub(super) struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(input: &'a [u8], loose: bool) -> Self {
-        Self {
-            input,
-            loose,
-            position: 0,
-            word_start: 0,
-        }
+        Self { input, loose, position: 0, word_start: 0 }
     }
 
     /// The next word; empty if the layout allows none here.

@@ -124,10 +124,7 @@ impl Cut<'_> {
             return;
         }
         let gone = |cuts: bool, length| if cuts { self.within(length) } else { 0..0 };
-        let (rows, columns) = (
-            gone(cuts_rows, table.rows),
-            gone(cuts_columns, table.columns),
-        );
+        let (rows, columns) = (gone(cuts_rows, table.rows), gone(cuts_columns, table.columns));
         let old = std::mem::take(table);
         (table.rows, table.columns) = (old.rows - rows.len(), old.columns - columns.len());
         let mut lost_marks = Vec::new();
@@ -137,11 +134,7 @@ impl Cut<'_> {
                 table.cells.push(cell);
             } else if field.marks.contains(&cell) {
                 let row = if cuts_rows { self.moved(row) } else { row };
-                let column = if cuts_columns {
-                    self.moved(column)
-                } else {
-                    column
-                };
+                let column = if cuts_columns { self.moved(column) } else { column };
                 lost_marks.push((cell, row, column));
             }
         }

@@ -15,11 +15,8 @@ struct Mender<'a> {
 
 /// `None` if values are missing. Conditions are left for the reader to check.
 pub(super) fn write(description: &Description, record: Record) -> Option<Vec<u8>> {
-    let mut mender = Mender {
-        fields: &description.fields,
-        scope: Scope::new(&description.fields),
-        text: Text::default(),
-    };
+    let mut mender =
+        Mender { fields: &description.fields, scope: Scope::new(&description.fields), text: Text::default() };
     mender.block(&description.steps, record)?;
     Some(mender.text.bytes)
 }
@@ -86,11 +83,7 @@ impl Mender<'_> {
         if field.sorted {
             cells.sort_unstable();
         }
-        Some(Table {
-            rows,
-            columns,
-            cells,
-        })
+        Some(Table { rows, columns, cells })
     }
 }
 
@@ -98,9 +91,7 @@ impl Mender<'_> {
 fn replace_repeats(cells: &mut [i64], (low, high): (i64, i64)) -> Option<()> {
     let used: HashSet<i64> = cells.iter().copied().collect();
     let simplest = low.max(0).min(high);
-    let mut unused = (simplest..=high)
-        .chain((low..simplest).rev())
-        .filter(|value| !used.contains(value));
+    let mut unused = (simplest..=high).chain((low..simplest).rev()).filter(|value| !used.contains(value));
     let mut seen = HashSet::new();
     for cell in cells {
         if !seen.insert(*cell) {

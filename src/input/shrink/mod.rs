@@ -75,15 +75,10 @@ fn tidy(search: &mut Search) -> Searched {
 
 /// Edits can stall far from the smallest failure, so this looks elsewhere: at an input smaller
 /// than `best` or, where there are data sets, at a whole file of smaller ones for one call.
-fn fresh_input(
-    description: &Description,
-    best: &mut Candidate,
-    random: &mut Random,
-) -> Option<Candidate> {
+fn fresh_input(description: &Description, best: &mut Candidate, random: &mut Random) -> Option<Candidate> {
     let sites = tree::sites(description, &mut best.record, passes::SMALL_INPUT);
-    let (set_counts, sizes): (Vec<_>, Vec<_>) = sites
-        .iter()
-        .partition(|site| description.fields[site.field].role == Role::SetCount);
+    let (set_counts, sizes): (Vec<_>, Vec<_>) =
+        sites.iter().partition(|site| description.fields[site.field].role == Role::SetCount);
     let largest = sizes.iter().map(|site| site.size).max()?;
     let sets = set_counts.first().map(|site| site.size.max(1));
     // One value is the count of data sets, and one more must go.

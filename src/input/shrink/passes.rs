@@ -85,11 +85,7 @@ impl Search<'_> {
                 }
                 end = start.min(length);
             }
-            width = if width == 1 {
-                0
-            } else {
-                width.min(length).div_ceil(2)
-            };
+            width = if width == 1 { 0 } else { width.min(length).div_ceil(2) };
         }
         Ok(())
     }
@@ -111,8 +107,7 @@ impl Search<'_> {
             let least = self.description.fields[site.field].extent.0.max(0.0) as usize;
             self.sweep(site.size, patience, |search, mut gone| {
                 gone.end = gone.end.min(site.size);
-                gone.start =
-                    (gone.start).max(gone.end.saturating_sub(site.size.saturating_sub(least)));
+                gone.start = (gone.start).max(gone.end.saturating_sub(site.size.saturating_sub(least)));
                 if gone.is_empty() {
                     return Ok(None);
                 }
@@ -140,24 +135,22 @@ impl Search<'_> {
             let selection = Selection::Field(id);
             let length = self.values(selection).len();
             self.sweep(length, patience, |search, stretch| {
-                let cleared = search.map_values(selection, |number, value| {
-                    if stretch.contains(&number) { 0 } else { value }
-                })?;
+                let cleared =
+                    search.map_values(
+                        selection,
+                        |number, value| {
+                            if stretch.contains(&number) { 0 } else { value }
+                        },
+                    )?;
                 Ok(cleared.then_some(length))
             })?;
         }
         Ok(())
     }
 
-    fn map_values(
-        &mut self,
-        selection: Selection,
-        map: impl Fn(usize, i64) -> i64,
-    ) -> Searched<bool> {
+    fn map_values(&mut self, selection: Selection, map: impl Fn(usize, i64) -> i64) -> Searched<bool> {
         self.attempt(|description, record| {
-            selection.edit(description, record, |number, value| {
-                *value = map(number, *value)
-            });
+            selection.edit(description, record, |number, value| *value = map(number, *value));
         })
     }
 
@@ -179,9 +172,7 @@ impl Search<'_> {
             }
             for value in ranked {
                 let values = self.values(selection);
-                let places: Vec<_> = (0..values.len())
-                    .filter(|&at| values[at] == value)
-                    .collect();
+                let places: Vec<_> = (0..values.len()).filter(|&at| values[at] == value).collect();
                 if places.len() > 1 {
                     self.lower(selection, &places, value)?;
                 }
@@ -199,12 +190,8 @@ impl Search<'_> {
 
     /// Moves the values at `places`, which all equal `value`, towards zero.
     fn lower(&mut self, selection: Selection, places: &[usize], value: i64) -> Searched {
-        let mut set = |new: i64| {
-            self.map_values(
-                selection,
-                |at, old| if places.contains(&at) { new } else { old },
-            )
-        };
+        let mut set =
+            |new: i64| self.map_values(selection, |at, old| if places.contains(&at) { new } else { old });
         let sign = value.signum();
         for simple in [0, 1, sign, 2 * sign, 3 * sign] {
             if simple.unsigned_abs() <= value.unsigned_abs() && simple != value && set(simple)? {
@@ -221,11 +208,7 @@ impl Search<'_> {
         let mut passing = 0_i64;
         while failing != value && failing.abs_diff(passing) > 1 {
             let middle = failing.midpoint(passing);
-            *(if set(middle)? {
-                &mut failing
-            } else {
-                &mut passing
-            }) = middle;
+            *(if set(middle)? { &mut failing } else { &mut passing }) = middle;
         }
         Ok(())
     }

@@ -35,12 +35,7 @@ impl Candidate {
                 weight += 2 * u128::from(cell.unsigned_abs()) + u128::from(cell < 0);
             }
         });
-        Self {
-            text,
-            record,
-            values,
-            weight,
-        }
+        Self { text, record, values, weight }
     }
 
     pub fn read(description: &Description, text: Vec<u8>) -> Option<Self> {

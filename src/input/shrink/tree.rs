@@ -24,10 +24,7 @@ pub(super) fn for_each_field(
 }
 
 /// The records inside a node, and the steps they follow.
-pub(super) fn children<'a, 'b>(
-    step: &'a Step,
-    node: &'b mut Node,
-) -> (&'a [Step], &'b mut [Record]) {
+pub(super) fn children<'a, 'b>(step: &'a Step, node: &'b mut Node) -> (&'a [Step], &'b mut [Record]) {
     match (step, node) {
         (Step::Repeat(repeat), Node::Repeat(records)) => (&repeat.body, records),
         (Step::Choice(alternatives), Node::Choice(index, record)) => {
@@ -90,12 +87,7 @@ pub(super) enum Selection {
 
 impl Selection {
     /// Calls `edit` with each selected value and its number among them.
-    pub fn edit(
-        self,
-        description: &Description,
-        record: &mut Record,
-        mut edit: impl FnMut(usize, &mut i64),
-    ) {
+    pub fn edit(self, description: &Description, record: &mut Record, mut edit: impl FnMut(usize, &mut i64)) {
         let mut number = 0;
         for_each_field(&description.steps, record, &mut |id, values| {
             let field = &description.fields[id];
@@ -105,10 +97,7 @@ impl Selection {
                 Self::Singles => field.kind == Kind::Plain && field.is_single(),
             };
             if is_selected && (field.role == Role::Value || !field.is_single()) {
-                for value in values
-                    .iter_mut()
-                    .filter(|value| !field.marks.contains(value))
-                {
+                for value in values.iter_mut().filter(|value| !field.marks.contains(value)) {
                     edit(number, value);
                     number += 1;
                 }

@@ -21,9 +21,7 @@ fn pieces(text: &str) -> Vec<String> {
 
 fn mutated(text: &str, random: &mut Random) -> String {
     let one_of = |list: &'static str, random: &mut Random| {
-        random
-            .pick(&list.split(' ').collect::<Vec<_>>())
-            .to_string()
+        random.pick(&list.split(' ').collect::<Vec<_>>()).to_string()
     };
     let mut pieces = pieces(text);
     pieces.push(String::new());
@@ -31,8 +29,7 @@ fn mutated(text: &str, random: &mut Random) -> String {
         let at = random.below(pieces.len());
         // Most edits swap one value for another, which often still parses.
         let is_value = |piece: &String| {
-            piece.len() == 1 && piece.starts_with(char::is_lowercase)
-                || piece.starts_with(char::is_numeric)
+            piece.len() == 1 && piece.starts_with(char::is_lowercase) || piece.starts_with(char::is_numeric)
         };
         let value = pieces[at..].iter().position(is_value).unwrap_or(0) + at;
         match random.below(8) {
@@ -55,10 +52,7 @@ fn exercise(seed: u64) {
     let Ok(description) = Description::parse(&text).map_err(assert_located) else {
         return;
     };
-    let Ok(input) = description
-        .generate(seed, seed % 24)
-        .map_err(assert_located)
-    else {
+    let Ok(input) = description.generate(seed, seed % 24).map_err(assert_located) else {
         return;
     };
     assert_eq!(description.validate(&input), Ok(()), "{text}");

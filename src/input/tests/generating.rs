@@ -6,10 +6,7 @@ use super::{numbers, parse};
 fn the_bytes_depend_only_on_seed_and_round() {
     let description = parse("n: 1..9; a[n]: 1..99 distinct; u v: tree(n)");
     let input = description.generate(1, 14).unwrap();
-    assert_eq!(
-        String::from_utf8_lossy(&input),
-        "4\n32 50 85 35\n1 2\n1 3\n2 4\n"
-    );
+    assert_eq!(String::from_utf8_lossy(&input), "4\n32 50 85 35\n1 2\n1 3\n2 4\n");
     assert_ne!(description.generate(2, 14).unwrap(), input);
 }
 
@@ -58,12 +55,7 @@ fn scaling_sets_every_size_and_uses_one_data_set() {
 #[test]
 fn scaling_stops_at_a_condition_and_falls_back_to_a_plain_value() {
     let grid = parse("n m: 1..100 where n*m <= 500; g[n][m]: '.'");
-    assert_eq!(
-        numbers(&grid.generate_scaled(1, 1.0).unwrap().input),
-        [100, 5]
-    );
-    let number = parse("k: 1..3, n: 1..1e9")
-        .generate_scaled(1, 0.25)
-        .unwrap();
+    assert_eq!(numbers(&grid.generate_scaled(1, 1.0).unwrap().input), [100, 5]);
+    let number = parse("k: 1..3, n: 1..1e9").generate_scaled(1, 0.25).unwrap();
     assert_eq!((number.variable.as_str(), number.size), ("n", 250_000_000));
 }

@@ -9,9 +9,7 @@ const MANUAL: &str = include_str!("../../../docs/input-language.md");
 
 fn blocks(language: &'static str) -> Vec<String> {
     let manual = MANUAL.replace('\r', "");
-    let blocks = manual
-        .split("```")
-        .filter_map(|block| block.strip_prefix(language));
+    let blocks = manual.split("```").filter_map(|block| block.strip_prefix(language));
     blocks.map(str::to_owned).collect()
 }
 
@@ -25,16 +23,10 @@ fn every_sample_follows_its_description() {
     assert!(descriptions.len() >= 12);
     assert_eq!(descriptions.len(), samples.len());
     for (text, sample) in descriptions.iter().zip(samples) {
-        for layout in [
-            text.clone(),
-            text.replace('\n', "; "),
-            format!("\u{feff}# note\n{text}").replace('\n', "\r\n"),
-        ] {
-            assert_eq!(
-                parse(&layout).validate(sample.as_bytes()),
-                Ok(()),
-                "{layout}"
-            );
+        for layout in
+            [text.clone(), text.replace('\n', "; "), format!("\u{feff}# note\n{text}").replace('\n', "\r\n")]
+        {
+            assert_eq!(parse(&layout).validate(sample.as_bytes()), Ok(()), "{layout}");
         }
     }
 }
@@ -43,9 +35,7 @@ fn every_sample_follows_its_description() {
 fn generated_inputs_are_valid_and_varied() {
     for text in descriptions() {
         let description = parse(&text);
-        let mut inputs: HashSet<_> = (0..120)
-            .map(|round| description.generate(7, round).unwrap())
-            .collect();
+        let mut inputs: HashSet<_> = (0..120).map(|round| description.generate(7, round).unwrap()).collect();
         assert!(inputs.len() > 80, "{text}");
         inputs.insert(description.generate_scaled(7, 0.05).unwrap().input);
         for input in inputs {

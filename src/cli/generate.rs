@@ -1,0 +1,90 @@
+use std::path::PathBuf;
+
+use super::common::{Running, adjusted_allowing_empty};
+use super::{Status, terminal};
+use crate::error::{Kind, Result};
+use crate::files;
+use crate::generate::{Changes, Request, export};
+use crate::problem::{Adjustments, Generator};
+use crate::text::{escape, plural, some_of};
+
+const EXAMPLES: &str = "\
+Examples:
+  grader gen my-problem                          Write missing answers, and pin everything
+  grader gen hdu1728 --out data                  Export NAME.in and NAME.ans
+  grader gen test/ --solution right.cpp          Fill in the answers of a plain folder
+  grader gen test/ --solution right.cpp --generator gen.py --count 20";
+
+const DEFAULT_COUNT: u64 = 10;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A folder, a zip, or an id from `grader list`
+    problem: PathBuf,
+    /// Export every case to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Replace answers, files and pins that differ
+    #[arg(long)]
+    force: bool,
+    /// Store new cases from this program, which gets a seed as its argument
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
+    /// How many new cases to store, from --generator or the input description [default: 10]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    count: Option<u64>,
+    /// The seed of the first new case
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
+    #[command(flatten)]
+    adjustments: Adjustments,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Status> {
+        let engine = self.running.engine()?;
+        let problem = adjusted_allowing_empty(&engine, &self.problem, &self.adjustments)?;
+        let generator = match &self.generator {
+            Some(path) => Some(Generator::Program(Adjustments::own_program(path)?)),
+            None => (self.count.is_some() || self.adjustments.input.is_some())
+                .then_some(Generator::Description(None)),
+        };
+        let seeds =
+            (0..self.count.unwrap_or(DEFAULT_COUNT)).map(|offset| u64::from(self.seed) + offset).collect();
+        let request = Request {
+            out: self.out,
+            force: self.force,
+            generator: generator.map(|generator| (generator, seeds)),
+            is_partial: !self.adjustments.cases.is_empty(),
+        };
+        let Changes { cases, written, new_pins, conflicts } = match export(&engine, &problem, &request) {
+            Err(error) if error.kind() == Kind::BadData => {
+                terminal::error(error);
+                return Ok(Status::Failed);
+            }
+            changes => changes?,
+        };
+        if !conflicts.is_empty() {
+            terminal::error(format_args!(
+                "nothing was written, as it would change {}; if that is meant, add --force",
+                some_of(&conflicts)
+            ));
+            return Ok(Status::Failed);
+        }
+        let names: Vec<_> = written.iter().map(|path| files::shown(path)).collect();
+        let wrote = (!names.is_empty()).then(|| format!("wrote {}", some_of(&names)));
+        let pinned = (new_pins > 0).then(|| format!("pinned {}", plural(new_pins, "file")));
+        let done = match wrote.into_iter().chain(pinned).collect::<Vec<_>>().join("; ") {
+            done if !done.is_empty() => done,
+            _ if problem.case_folder.is_none() && request.out.is_none() => {
+                "all are ready, and --out DIR exports them".to_owned()
+            }
+            _ => "nothing to change".to_owned(),
+        };
+        terminal::print(&(escape(format!("{}: {}; {done}.", problem.id, plural(cases, "case"))) + "\n"))
+            .map(|()| Status::Well)
+    }
+}

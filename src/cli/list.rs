@@ -1,0 +1,33 @@
+use std::path::Path;
+
+use super::common::{self, Format};
+use super::{Status, terminal};
+use crate::error::Result;
+use crate::model::JSON_VERSION;
+use crate::{problem, report};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grader list\n  grader list --format json")]
+pub(super) struct Arguments {
+    /// How the result is printed
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Arguments {
+    pub fn run(self) -> Result<Status> {
+        let store = common::store()?;
+        let load = |id: &String| problem::load(Path::new(id), &store).map_err(terminal::warn).ok();
+        let problems: Vec<_> = problem::known_ids()?.iter().filter_map(load).collect();
+        match self.format {
+            Format::Human => terminal::print(&report::style::table(
+                &problems.iter().map(report::problem::row).collect::<Vec<_>>(),
+            ))?,
+            Format::Json => {
+                let problems: Vec<_> = problems.iter().map(report::problem::json).collect();
+                terminal::print_json(&serde_json::json!({"version": JSON_VERSION, "problems": problems}))?;
+            }
+        }
+        Ok(Status::Well)
+    }
+}

@@ -1,0 +1,137 @@
+//! Which files a program can open, and whom it can signal. See landlock(7).
+//!
+//! The three system calls are made directly, since the last two run between `vfork` and `exec`,
+//! where nothing may allocate.
+
+use std::ffi::{CStr, OsString};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::path::Path;
+
+use rustix::fs::{FileType, Mode, OFlags};
+
+use crate::exec::SYSTEM_PATHS;
+
+pub(super) const TRUNCATE_ABI: u32 = 3;
+pub(super) const SCOPE_ABI: u32 = 6;
+
+const EXECUTE: u64 = 1 << 0;
+const WRITE_FILE: u64 = 1 << 1;
+const READ_FILE: u64 = 1 << 2;
+const READ_DIR: u64 = 1 << 3;
+const MAKE_CHAR: u64 = 1 << 6;
+const MAKE_SOCK: u64 = 1 << 9;
+const MAKE_BLOCK: u64 = 1 << 11;
+const SCOPE_SOCKETS_AND_SIGNALS: u64 = 0b11;
+const CREATE_RULESET_VERSION: u32 = 1;
+const RULE_PATH_BENEATH: u32 = 1;
+
+#[repr(C)]
+struct RulesetAttributes {
+    handled_access_fs: u64,
+    handled_access_net: u64,
+    scoped: u64,
+}
+
+#[repr(C, packed)]
+struct PathBeneath {
+    allowed_access: u64,
+    parent_fd: i32,
+}
+
+pub(super) struct Landlock {
+    abi: u32,
+    system: Vec<(OwnedFd, u64)>,
+}
+
+pub(super) struct Rules(OwnedFd);
+
+impl Landlock {
+    pub fn open(max_abi: u32) -> io::Result<Self> {
+        // SAFETY: with this flag the call takes no attributes and only returns the version.
+        let abi = checked(unsafe {
+            libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, CREATE_RULESET_VERSION)
+        })?;
+        let abi = (abi as u32).min(max_abi);
+        if abi == 0 {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        let mut system = vec![(open_path("/dev/null")?, READ_FILE | WRITE_FILE)];
+        let in_etc: Vec<_> =
+            std::fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        for pattern in SYSTEM_PATHS {
+            match pattern.strip_suffix('*') {
+                Some(start) => {
+                    let matching = in_etc
+                        .iter()
+                        .filter(|path| path.as_os_str().as_encoded_bytes().starts_with(start.as_bytes()));
+                    system.extend(matching.filter_map(|path| open_readable(path).ok()));
+                }
+                None => system.extend(open_readable(Path::new(pattern))),
+            }
+        }
+        Ok(Self { abi, system })
+    }
+
+    pub fn abi(&self) -> u32 {
+        self.abi
+    }
+
+    /// The rules for one run: read the system, `readable` and `stdin`; write in `folder`.
+    pub fn rules(&self, folder: &CStr, readable: &[OsString], stdin: BorrowedFd) -> io::Result<Rules> {
+        // Later versions added linking across folders, then truncation.
+        let handled = (1 << (12 + self.abi.min(TRUNCATE_ABI))) - 1;
+        let scoped = if self.abi >= SCOPE_ABI { SCOPE_SOCKETS_AND_SIGNALS } else { 0 };
+        let attributes = RulesetAttributes { handled_access_fs: handled, handled_access_net: 0, scoped };
+        // SAFETY: the pointer and size describe `attributes`; older kernels accept trailing zeroes.
+        let file = checked(unsafe {
+            libc::syscall(libc::SYS_landlock_create_ruleset, &attributes, size_of_val(&attributes), 0u32)
+        })?;
+        // SAFETY: the call returned a new descriptor that nothing else owns.
+        let rules = Rules(unsafe { OwnedFd::from_raw_fd(file as i32) });
+        for (path, access) in &self.system {
+            rules.allow(path.as_fd(), *access)?;
+        }
+        for (path, access) in readable.iter().filter_map(|path| open_readable(Path::new(path)).ok()) {
+            rules.allow(path.as_fd(), access)?;
+        }
+        rules.allow(open_path(folder)?.as_fd(), handled & !(MAKE_CHAR | MAKE_BLOCK | MAKE_SOCK))?;
+        // For `/dev/stdin`. This fails for pipes and anonymous files, which need no rule.
+        let _ = rules.allow(stdin, READ_FILE);
+        Ok(rules)
+    }
+}
+
+impl Rules {
+    fn allow(&self, path: BorrowedFd, allowed_access: u64) -> io::Result<()> {
+        let rule = PathBeneath { allowed_access, parent_fd: path.as_raw_fd() };
+        // SAFETY: the pointer is to a live rule of the type that is named.
+        checked(unsafe {
+            libc::syscall(libc::SYS_landlock_add_rule, self.0.as_raw_fd(), RULE_PATH_BENEATH, &rule, 0u32)
+        })
+        .map(drop)
+    }
+
+    /// Confines the calling process for good. Runtimes and sanitizers read their own memory map,
+    /// so its own folder in `/proc` stays readable. Does not allocate.
+    pub fn enforce(&self) -> io::Result<()> {
+        self.allow(open_path(c"/proc/self")?.as_fd(), READ_FILE | READ_DIR)?;
+        // SAFETY: the call takes a descriptor and flags, and touches no memory.
+        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0u32) })
+            .map(drop)
+    }
+}
+
+fn open_path(path: impl rustix::path::Arg) -> io::Result<OwnedFd> {
+    Ok(rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?)
+}
+
+fn open_readable(path: &Path) -> io::Result<(OwnedFd, u64)> {
+    let file = open_path(path)?;
+    let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode) == FileType::Directory;
+    Ok((file, EXECUTE | READ_FILE | if is_folder { READ_DIR } else { 0 }))
+}
+
+pub(super) fn checked(result: libc::c_long) -> io::Result<libc::c_long> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
+}

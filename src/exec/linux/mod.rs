@@ -1,0 +1,199 @@
+//! The Linux back end: Landlock, seccomp, pidfds and `/proc`. It needs no root, namespace or cgroup.
+
+mod identity;
+mod landlock;
+mod seccomp;
+mod spawn;
+mod syscalls;
+mod tree;
+
+use std::ffi::{CString, c_int, c_void};
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+use rustix::process::{self, Pid, PidfdFlags, Resource};
+
+use super::backend::{Backend, Reaped, Sample, fixed_limit, resource_limits};
+use super::protocol::{Command, Protection, Setup};
+use identity::Identity;
+use landlock::Landlock;
+use spawn::Plan;
+use tree::Tree;
+
+struct Linux {
+    folder: CString,
+    sandbox: Option<Sandbox>,
+    protections: Vec<Protection>,
+    /// The running program, or the launcher itself before the first.
+    pidfd: OwnedFd,
+    tree: Tree,
+}
+
+struct Sandbox {
+    identity: Identity,
+    landlock: Option<Landlock>,
+    /// Lets the launcher, and nobody else, make a process group.
+    password: u64,
+    /// Where Landlock cannot confine signals, each program gets a filter that does.
+    filters_signals: bool,
+}
+
+pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
+    let own_pidfd = process::pidfd_open(process::getpid(), PidfdFlags::empty());
+    let (Ok(pidfd), true) = (own_pidfd, tree::is_visible()) else {
+        return super::posix::open(setup);
+    };
+    process::set_child_subreaper(Some(Pid::INIT))?;
+    let (sandbox, protections) = match setup.sandbox {
+        true => Sandbox::enter(setup).map(|(sandbox, protections)| (Some(sandbox), protections))?,
+        false => (None, Vec::new()),
+    };
+    let folder = CString::new(setup.folder.as_bytes())?;
+    Ok(Box::new(Linux { folder, sandbox, protections, pidfd, tree: Tree::default() }))
+}
+
+impl Sandbox {
+    /// Puts the launcher under everything that is the same for each program, so that they inherit it.
+    fn enter(setup: &Setup) -> io::Result<(Self, Vec<Protection>)> {
+        shed_memory();
+        let landlock = Landlock::open(setup.max_landlock_abi);
+        let identity = Identity::assume()?;
+        rustix::thread::set_no_new_privs(true)?;
+        let mut password = [0; 8];
+        rustix::rand::getrandom(&mut password, rustix::rand::GetRandomFlags::empty())?;
+        let password = u64::from_ne_bytes(password);
+        let abi = landlock.as_ref().map_or(0, Landlock::abi);
+        let filter = match seccomp::install(&seccomp::main_filter(password, abi >= landlock::TRUNCATE_ABI)) {
+            Ok(()) => Ok("seccomp".to_owned()),
+            Err(error) => Err(format!("seccomp is not available: {error}")),
+        };
+        let files = match &landlock {
+            Ok(_) => Ok(format!("Landlock ABI {abi}")),
+            Err(error) => Err(format!("Landlock is not available: {error}")),
+        };
+        let scopes_signals = abi >= landlock::SCOPE_ABI;
+        let protections = vec![
+            Protection::new("file access", true, files.clone()),
+            Protection::new("file metadata", true, filter.clone()),
+            Protection::new("network", true, filter.clone()),
+            Protection::new(
+                "signals and tracing",
+                true,
+                if scopes_signals { filter.clone().and(files) } else { filter.clone() },
+            ),
+            Protection::new("hard process cap", false, identity.describe_cap()),
+        ];
+        let filters_signals = !scopes_signals && filter.is_ok();
+        Ok((Self { identity, landlock: landlock.ok(), password, filters_signals }, protections))
+    }
+}
+
+impl Backend for Linux {
+    fn protections(&self) -> Vec<Protection> {
+        self.protections.clone()
+    }
+
+    fn start(&mut self, command: &Command, streams: &[OwnedFd; 3]) -> io::Result<()> {
+        let mut limits = resource_limits(&command.bounds);
+        let mut plan = Plan {
+            command,
+            streams,
+            folder: &self.folder,
+            limits: &[],
+            rules: None,
+            password: 0,
+            filters_signals: false,
+        };
+        if let Some(sandbox) = &self.sandbox {
+            limits.push(fixed_limit(Resource::Nproc, sandbox.identity.task_ceiling()));
+            let landlock = sandbox.landlock.as_ref();
+            plan.rules = landlock
+                .map(|landlock| landlock.rules(&self.folder, &command.readable, streams[0].as_fd()))
+                .transpose()?;
+            plan.password = sandbox.password;
+            plan.filters_signals = sandbox.filters_signals;
+        }
+        let (pid, pidfd) = Plan { limits: &limits, ..plan }.spawn()?;
+        self.pidfd = pidfd;
+        self.tree = Tree::of(pid);
+        Ok(())
+    }
+
+    fn exit_signal(&self) -> BorrowedFd<'_> {
+        self.pidfd.as_fd()
+    }
+
+    fn has_ended(&mut self) -> bool {
+        true
+    }
+
+    fn sample(&mut self, count_files: bool) -> Sample {
+        self.tree.sample(count_files)
+    }
+
+    fn finish(&mut self) -> io::Result<Reaped> {
+        let reaped = self.tree.kill_and_reap();
+        if self.tree.was_sampled() {
+            shed_memory();
+        }
+        reaped
+    }
+}
+
+/// A sealed file with no name, so a program can neither change its input nor learn where it lies.
+pub(super) fn anonymous_file(bytes: &[u8], _scratch: &Path) -> io::Result<File> {
+    let file =
+        File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    file.write_all_at(bytes, 0)?;
+    rustix::fs::fcntl_add_seals(
+        &file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+    )?;
+    Ok(file)
+}
+
+pub(super) fn enlarge_pipe(pipe: BorrowedFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// The grader's own parent may have left descriptors open, which would lead out of the sandbox.
+pub(super) fn close_inherited_files() {
+    // SAFETY: called first thing in the launcher, when nothing owns a descriptor above 2.
+    unsafe {
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+            for file in 3..libc::sysconf(libc::_SC_OPEN_MAX).min(1 << 16) {
+                libc::close(file as c_int);
+            }
+        }
+    }
+}
+
+/// Forgets the launcher's clean pages and its peak. A child's peak memory starts at its parent's,
+/// so this is what lets a 1 MiB program be measured as 1 MiB.
+fn shed_memory() {
+    extern "C" fn forget(object: *mut libc::dl_phdr_info, _size: usize, _data: *mut c_void) -> c_int {
+        let page = rustix::param::page_size();
+        // SAFETY: the loader passes a valid description with `dlpi_phnum` headers. Segments that
+        // are not writable are unchanged file mappings, which the kernel reads back on demand.
+        unsafe {
+            let object = &*object;
+            for segment in std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) {
+                if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
+                    let start = (object.dlpi_addr + segment.p_vaddr) as usize;
+                    let (first, end) =
+                        (start.next_multiple_of(page), (start + segment.p_memsz as usize) / page * page);
+                    libc::madvise(first as *mut c_void, end.saturating_sub(first), libc::MADV_DONTNEED);
+                }
+            }
+        }
+        0
+    }
+    // SAFETY: the callback has the signature that the loader expects, and ignores its data.
+    unsafe { libc::dl_iterate_phdr(Some(forget), std::ptr::null_mut()) };
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
+}

@@ -1,0 +1,80 @@
+//! Which system calls a sandboxed program may make.
+
+use libc::*;
+
+/// Calls that touch only the caller, or that Landlock checks.
+#[rustfmt::skip]
+pub(super) const ALLOWED: &[c_long] = &[
+    // Open files.
+    SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_fstat, SYS_fstatfs, SYS_fsync, SYS_fdatasync, SYS_ftruncate, SYS_flock, SYS_getdents64,
+    SYS_splice, SYS_tee, SYS_copy_file_range, SYS_fchdir,
+    // Paths.
+    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_chdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat, SYS_renameat2, SYS_linkat,
+    SYS_symlinkat, SYS_umask,
+    // Memory.
+    SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
+    SYS_membarrier, SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect,
+    // Processes and threads.
+    SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_sched_yield,
+    SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
+    SYS_sched_get_priority_min, SYS_getpriority, SYS_getcpu, SYS_getrusage, SYS_times,
+    SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
+    SYS_getgid, SYS_getegid, SYS_getgroups, SYS_getresuid, SYS_getresgid, SYS_capget, SYS_kcmp,
+    // Signals. Landlock or a second filter decides who can be sent one.
+    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_restart_syscall, SYS_kill, SYS_tkill,
+    SYS_tgkill,
+    // Time and waiting.
+    SYS_clock_gettime, SYS_clock_getres, SYS_gettimeofday, SYS_nanosleep, SYS_clock_nanosleep,
+    SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
+    SYS_timerfd_gettime, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
+    SYS_epoll_pwait, SYS_eventfd2,
+    // Socket pairs, the only sockets that can be made.
+    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
+    SYS_getsockname, SYS_getpeername,
+    // Facts about the machine, and giving up rights.
+    SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_seccomp, SYS_landlock_create_ruleset,
+    SYS_landlock_add_rule, SYS_landlock_restrict_self,
+];
+
+/// Refused as "not permitted". Any call that is listed nowhere is refused as "not implemented",
+/// which makes libraries fall back to an older one.
+#[rustfmt::skip]
+pub(super) const FORBIDDEN: &[c_long] = &[
+    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_fchmod, SYS_fchmodat, SYS_fchown,
+    SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_fsetxattr, SYS_lsetxattr, SYS_setpriority,
+];
+
+#[cfg(target_arch = "x86_64")]
+#[rustfmt::skip]
+pub(super) mod architecture {
+    use libc::*;
+
+    pub const AUDIT_ID: u32 = 0xC000_003E;
+    pub const ALLOWED: &[c_long] = &[
+        SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_creat, SYS_mkdir,
+        SYS_rmdir, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_pipe, SYS_dup2,
+        SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_fork, SYS_vfork,
+        SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp, SYS_arch_prctl, SYS_getrlimit, SYS_setrlimit,
+        SYS_sendfile, SYS_fadvise64,
+    ];
+    pub const FORBIDDEN: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes];
+    /// Each call that opens a file, with the position of its flags.
+    pub const OPENING: &[(c_long, u32)] = &[(SYS_openat, 2), (SYS_open, 1)];
+}
+
+#[cfg(target_arch = "aarch64")]
+pub(super) mod architecture {
+    use libc::*;
+
+    pub const AUDIT_ID: u32 = 0xC000_00B7;
+    /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which `libc` does not name here.
+    pub const ALLOWED: &[c_long] = &[38, 71, 163, 164, 223];
+    pub const FORBIDDEN: &[c_long] = &[];
+    pub const OPENING: &[(c_long, u32)] = &[(SYS_openat, 2)];
+}

@@ -1,0 +1,174 @@
+//! Reading, listing and writing users' files.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
+
+use crate::error::{Context, Error, Result, bail};
+use crate::text;
+
+/// The largest descriptor, source or other file that is read whole.
+pub(crate) const MAX_TEXT_BYTES: u64 = 16 << 20;
+const MAX_DEPTH: usize = 32;
+const MAX_FILES: usize = 1_000_000;
+
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    let metadata = fs::metadata(path).at(path)?;
+    if !metadata.is_file() {
+        bail!("{}: not a regular file", path.display());
+    }
+    if metadata.len() > MAX_TEXT_BYTES {
+        bail!("{}: larger than {} MiB", path.display(), MAX_TEXT_BYTES >> 20);
+    }
+    fs::read(path).at(path)
+}
+
+pub(crate) fn read_text(path: &Path) -> Result<String> {
+    String::from_utf8(text::unix(&read(path)?)).context(format_args!("{}: save it as UTF-8", path.display()))
+}
+
+/// Parses TOML. A mistake is shown with its line, an unknown key with the nearest known one.
+pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
+    toml::from_str(source).map_err(|error| {
+        let mut message = error.message().replace("unknown field", "unknown key");
+        if message.starts_with("unknown") {
+            let mut quoted = message.split('`').skip(1).step_by(2);
+            let word = quoted.next().unwrap_or_default();
+            let hint = text::suggestion(word, quoted);
+            if let (Some((start, _)), false) = (message.split_once(", expected"), hint.is_empty()) {
+                message = format!("{start}{hint}");
+            }
+        }
+        Error::at(&path.to_string_lossy(), source, error.span().unwrap_or(0..0), &message)
+    })
+}
+
+/// Replaces `path` in one step, so that a failure leaves the old file whole.
+pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let folder = parent(path);
+    fs::create_dir_all(folder).at(folder)?;
+    let draft = tempfile::Builder::new()
+        .prefix(DRAFT_PREFIX)
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)
+        .at(path)?;
+    let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
+    fill(&mut writer).and_then(|()| writer.flush()).at(path)?;
+    drop(writer);
+    draft.persist(path).at(path).map(drop)
+}
+
+/// How a file still being written is named.
+pub(crate) const DRAFT_PREFIX: &str = ".grader-draft";
+
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// Whether the file at `path` begins with `magic`.
+pub(crate) fn starts_with(path: &Path, magic: &[u8]) -> bool {
+    let mut start = vec![0; magic.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == magic
+}
+
+/// Names that editors, archivers and file managers leave behind.
+pub(crate) fn is_litter(name: &str) -> bool {
+    name.starts_with(['.', '#'])
+        || name.ends_with('~')
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// Every file below `root` but litter, relative to it, in natural order. Links are followed.
+pub(crate) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    let entries = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
+    for entry in entries.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+        let entry = match entry {
+            Err(error) if error.path().is_some_and(|path| is_litter(&name(path))) => continue,
+            entry => entry.map_err(Error::new)?,
+        };
+        if entry.depth() > MAX_DEPTH || found.len() >= MAX_FILES {
+            bail!("{}: more than {MAX_FILES} files, or folders over {MAX_DEPTH} deep", root.display());
+        }
+        if entry.file_type().is_file() {
+            found.push(entry.path().strip_prefix(root).at(root)?.to_owned());
+        }
+    }
+    alphanumeric_sort::sort_path_slice(&mut found);
+    Ok(found)
+}
+
+/// What `folder` holds but litter, in natural order; nothing if there is no such folder.
+pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let entries = fs::read_dir(folder).at(folder)?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().at(folder)?;
+    paths.retain(|path| !is_litter(&name(path)));
+    alphanumeric_sort::sort_path_slice(&mut paths);
+    Ok(paths)
+}
+
+pub(crate) fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(crate) fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The extension in lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) fn parent(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Resolves `.` and `..` without asking the file system.
+pub(crate) fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            _ => normal.push(part),
+        }
+    }
+    normal
+}
+
+/// Whether joining `path` to a folder stays inside that folder.
+pub(crate) fn stays_inside(path: &Path) -> bool {
+    path.file_name().is_some()
+        && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+/// A name that is one harmless path component on any system. Letters of every script stay.
+pub(crate) fn safe_name(name: &str) -> String {
+    let keep = |c: char| {
+        c.is_alphanumeric()
+            || c == '_'
+            || (!c.is_ascii() && !c.is_whitespace() && text::escape(c.to_string()).starts_with(c))
+    };
+    let words: Vec<_> = name.split(|c| !keep(c)).filter(|word| !word.is_empty()).collect();
+    let joined = words.join("-");
+    match &joined[..joined.floor_char_boundary(120)] {
+        "" => "unnamed".to_owned(),
+        short => short.to_owned(),
+    }
+}
+
+/// A path as short as the current folder allows.
+pub(crate) fn shown(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}

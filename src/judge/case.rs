@@ -1,0 +1,347 @@
+//! Judging one case: running the submission, through every pass, and checking what it gave.
+
+use super::referee::Hearing;
+use super::verdict::{self, Ruling};
+use super::{Judge, TestCase};
+use crate::error::{Error, Kind, Result, bail};
+use crate::exec::{self, Command, Outcome, Slot, Unwanted};
+use crate::model::{Bytes, CaseResult, Data, Limits, MIB, Verdict, milliseconds};
+use crate::problem::{Protocol, Referee};
+use crate::program::Program;
+use crate::{files, text};
+
+const DETAIL_LINES: usize = 8;
+
+/// The limits of a run, and how far past them it may go on.
+#[derive(Clone, Copy)]
+pub(crate) struct Terms {
+    pub limits: Limits,
+    /// It is stopped at this multiple of the time limit, if that is later than usual.
+    pub margin: f64,
+    pub stack: Option<u64>,
+}
+
+impl Terms {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, margin: 1.0, stack: None }
+    }
+}
+
+pub(crate) struct Played {
+    pub result: CaseResult,
+    /// What was judged; for an interactive case, the interactor's log.
+    pub output: Data,
+    pub stderr: Vec<u8>,
+    is_near_time_limit: bool,
+}
+
+/// One run of the submission.
+struct Pass {
+    outcome: Outcome,
+    output: Data,
+    stderr: Vec<u8>,
+    transcript: Vec<u8>,
+    /// Unset if the output is yet to be checked.
+    ruling: Option<Ruling>,
+    next_input: Option<Data>,
+}
+
+/// One file as the submission gets it, and as a referee does. They differ only in where they lie:
+/// a referee needs a path, and the submission must not learn one.
+struct Cleaned {
+    loaded: Data,
+    named: Data,
+}
+
+impl Judge<'_> {
+    /// A case that ends near the time limit beside others is timed again alone.
+    pub fn play(
+        &self,
+        program: &Program,
+        terms: &Terms,
+        case: &TestCase,
+        unwanted: Unwanted,
+    ) -> Result<Played> {
+        let executor = self.engine.executor();
+        let (played, had_company) =
+            executor.in_company(|| self.play_once(program, terms, case, true, unwanted));
+        if !had_company || !played.as_ref().is_ok_and(|played| played.is_near_time_limit) {
+            return played;
+        }
+        let mut played = executor.alone(|| self.play_once(program, terms, case, true, unwanted))?;
+        played.result.rerun = true;
+        let separator = if played.result.message.is_empty() { "" } else { "; " };
+        played.result.message += &format!("{separator}close to the limit, so it was run again alone");
+        Ok(played)
+    }
+
+    /// Runs a solution for its output, which is not checked.
+    pub fn solve(
+        &self,
+        program: &Program,
+        limits: Limits,
+        case: &TestCase,
+        unwanted: Unwanted,
+    ) -> Result<Played> {
+        self.engine
+            .executor()
+            .in_company(|| self.play_once(program, &Terms::new(limits), case, false, unwanted))
+            .0
+    }
+
+    /// The verdict that `output` would get.
+    pub fn check_output(&self, case: &TestCase, output: &Data) -> Result<Verdict> {
+        let mut checker = self.hearing("checker", &self.checker, case)?;
+        let (ruling, _) =
+            self.check(checker.as_mut(), case, &case.input, output, &|| self.engine.is_cancelled())?;
+        Ok(ruling.verdict)
+    }
+
+    fn clean(&self, data: &Data, keep_raw: bool) -> Result<Cleaned> {
+        let loaded = data.loaded()?;
+        if keep_raw || !loaded.looks_like_windows()? {
+            return Ok(Cleaned { loaded, named: data.clone() });
+        }
+        let loaded = loaded.unix(self.engine.executor().scratch())?;
+        Ok(Cleaned { named: loaded.clone(), loaded })
+    }
+
+    fn hearing<'a>(
+        &'a self,
+        role: &'static str,
+        built: &'a Option<(&Referee, Program)>,
+        case: &'a TestCase,
+    ) -> Result<Option<Hearing<'a>>> {
+        let Some((referee, program)) = built else { return Ok(None) };
+        let slot = self.engine.executor().slot()?;
+        Ok(Some(Hearing {
+            role,
+            referee,
+            program,
+            limits: self.problem.jury_limits(),
+            settings: &case.settings,
+            slot,
+        }))
+    }
+
+    fn play_once(
+        &self,
+        program: &Program,
+        terms: &Terms,
+        case: &TestCase,
+        checks: bool,
+        unwanted: Unwanted,
+    ) -> Result<Played> {
+        let answer_bytes =
+            case.answer.as_ref().filter(|_| terms.limits.output.is_none()).map_or(Ok(0), Data::len)?;
+        let terms = Terms {
+            limits: Limits { output: Some(terms.limits.output_for(answer_bytes)), ..terms.limits },
+            ..*terms
+        };
+        let mut interactor = self.hearing("interactor", &self.interactor, case)?;
+        let mut checker = self.hearing("checker", &self.checker, case)?;
+        let mut input = self.clean(&case.input, self.problem.io.raw_input)?;
+        let mut result =
+            CaseResult { sample: case.sample, ..CaseResult::new(&case.name, Verdict::Ran, String::new()) };
+        let mut passes = 0;
+        loop {
+            passes += 1;
+            let pass = match &mut interactor {
+                Some(interactor) => {
+                    self.converse(program, &terms, case, interactor, &input.named, unwanted)?
+                }
+                None => self.run(program, &terms, case, &input.loaded, unwanted)?,
+            };
+            let (mut ruling, next_input) = match pass.ruling {
+                Some(ruling) => (ruling, pass.next_input),
+                None if checks => self.check(checker.as_mut(), case, &input.named, &pass.output, unwanted)?,
+                None => (Ruling::new(Verdict::Ran, ""), None),
+            };
+            result.cpu_ms = result.cpu_ms.max(milliseconds(pass.outcome.cpu));
+            result.wall_ms = result.wall_ms.max(milliseconds(pass.outcome.wall));
+            result.memory_kib = result.memory_kib.max(pass.outcome.memory / 1024);
+            match next_input.filter(|_| ruling.verdict == Verdict::Accepted) {
+                Some(next) if passes <= self.problem.extra_passes => {
+                    input = self.clean(&next, true)?;
+                    continue;
+                }
+                Some(_) => {
+                    ruling = Ruling::new(
+                        Verdict::JudgeError,
+                        format!("the checker asked for more than {}", text::plural(passes as usize, "run")),
+                    )
+                }
+                None if passes > 1 && ruling.verdict.is_failure() => {
+                    ruling.message = format!("pass {passes}: {}", ruling.message)
+                }
+                None => {}
+            }
+            if ruling.verdict.is_failure() {
+                let dialogue = text::tail(&pass.transcript, DETAIL_LINES);
+                let errors = text::tail(
+                    &pass.stderr,
+                    if ruling.verdict == Verdict::RuntimeError { DETAIL_LINES } else { 0 },
+                );
+                result.detail = program.in_users_names(format!("{dialogue}\n{errors}").trim_matches('\n'));
+            }
+            let is_near_time_limit = verdict::is_near_time_limit(&pass.outcome, ruling.verdict);
+            let Ruling { verdict, message, credit, diff } = ruling;
+            let result = CaseResult { verdict, message, credit, diff, ..result };
+            return Ok(Played { result, output: pass.output, stderr: pass.stderr, is_near_time_limit });
+        }
+    }
+
+    /// A fresh folder with the case's files in it, and the command to run there.
+    fn set_up(
+        &self,
+        program: &Program,
+        terms: &Terms,
+        case: &TestCase,
+        input: &Data,
+    ) -> Result<(Slot<'_>, Command)> {
+        let mut slot = self.engine.executor().slot()?;
+        let mut command = program.command(&terms.limits, &case.settings.arguments);
+        command.bounds.cpu = command.bounds.cpu.max(terms.limits.time.mul_f64(terms.margin));
+        command.bounds.wall = command.bounds.wall.max(command.bounds.cpu * 4 / 3);
+        command.bounds.stack = terms.stack.unwrap_or(command.bounds.stack);
+        let mut given: Vec<_> =
+            self.problem.io.input.iter().map(|name| (name.into(), input.clone())).collect();
+        if let Some(folder) = &case.settings.files {
+            given.extend(
+                files::walk(folder)?.into_iter().map(|name| (name.clone(), Data::File(folder.join(name)))),
+            );
+        }
+        for (name, data) in given {
+            command.bounds.disk += data.len()?;
+            slot.place(name, &data)?;
+        }
+        Ok((slot, command))
+    }
+
+    fn failure(
+        &self,
+        program: &Program,
+        terms: &Terms,
+        outcome: &Outcome,
+        stderr: &[u8],
+    ) -> Result<Option<Ruling>> {
+        let executor = self.engine.executor();
+        if outcome.left_files && executor.has_less_room_than(MIB) {
+            bail!("no space left to run programs in {}", executor.scratch().display());
+        }
+        let out_of_memory = program.language.as_ref().map_or("", |language| &language.out_of_memory);
+        Ok(verdict::of_outcome(outcome, &terms.limits, stderr, out_of_memory))
+    }
+
+    fn run(
+        &self,
+        program: &Program,
+        terms: &Terms,
+        case: &TestCase,
+        input: &Data,
+        unwanted: Unwanted,
+    ) -> Result<Pass> {
+        let (mut slot, command) = self.set_up(program, terms, case, input)?;
+        let exec::Finished { outcome, stdout: mut output, stderr } = slot.run(&command, input, unwanted)?;
+        let mut ruling = self.failure(program, terms, &outcome, &stderr)?;
+        if let (Some(name), None) = (&self.problem.io.output, &ruling) {
+            match slot.take(name)? {
+                Some(file) if file.len()? <= command.bounds.stdout => output = file,
+                Some(_) => {
+                    ruling = Some(Ruling::new(
+                        Verdict::OutputLimit,
+                        format!("wrote more than {}", Bytes(command.bounds.stdout)),
+                    ))
+                }
+                None => {
+                    ruling = Some(Ruling::new(Verdict::WrongAnswer, format!("did not write the file {name}")))
+                }
+            }
+        }
+        Ok(Pass { outcome, output, stderr, transcript: Vec::new(), ruling, next_input: None })
+    }
+
+    fn converse<'a>(
+        &'a self,
+        program: &Program,
+        terms: &Terms,
+        case: &TestCase,
+        interactor: &mut Hearing<'a>,
+        input: &Data,
+        unwanted: Unwanted,
+    ) -> Result<Pass> {
+        let (mut slot, command) = self.set_up(program, terms, case, input)?;
+        let mut their_command = interactor.command(input, &self.answer_for_referee(case)?, None)?;
+        // It must be able to outwait the solution.
+        their_command.bounds.wall = their_command.bounds.wall.max(command.bounds.wall * 2);
+        let protocol = interactor.referee.protocol;
+        let talk = exec::converse(
+            (&mut slot, &command),
+            (&mut interactor.slot, &their_command),
+            |ending| protocol.is_content(ending),
+            unwanted,
+        )?;
+        let failure = self.failure(program, terms, &talk.solution, &talk.solution_stderr)?;
+        let (ruling, next_input) = interactor.conclude(talk.interactor.ending, &talk.interactor_stderr)?;
+        let ruling = verdict::of_dialogue(
+            (talk.solution.ending, failure),
+            (talk.interactor.ending, ruling),
+            talk.interactor_ended_first,
+        );
+        let goes_to_checker = ruling.verdict == Verdict::Accepted
+            && ruling.credit == crate::model::Credit::Full
+            && self.checker.is_some();
+        let ruling = Some(ruling).filter(|_| !goes_to_checker);
+        Ok(Pass {
+            outcome: talk.solution,
+            output: interactor.log()?,
+            stderr: talk.solution_stderr,
+            transcript: talk.transcript,
+            ruling,
+            next_input,
+        })
+    }
+
+    fn answer_for_referee(&self, case: &TestCase) -> Result<Data> {
+        case.answer.as_ref().map_or(Ok(Data::empty()), |answer| Ok(self.clean(answer, false)?.named))
+    }
+
+    fn check(
+        &self,
+        checker: Option<&mut Hearing>,
+        case: &TestCase,
+        input: &Data,
+        output: &Data,
+        unwanted: Unwanted,
+    ) -> Result<(Ruling, Option<Data>)> {
+        let Some(answer) = &case.answer else { return Ok((Ruling::new(Verdict::Ran, ""), None)) };
+        let Some(checker) = checker else {
+            let ruling = match case.settings.comparison.check(&answer.loaded()?, output)? {
+                Some(difference) => {
+                    Ruling { diff: difference.diff, ..Ruling::new(Verdict::WrongAnswer, difference.message) }
+                }
+                None => Ruling::new(Verdict::Accepted, ""),
+            };
+            return Ok((ruling, None));
+        };
+        let command = checker.command(input, &self.answer_for_referee(case)?, Some(output))?;
+        let stdin = if checker.referee.protocol == Protocol::Icpc { output.clone() } else { Data::empty() };
+        let finished = checker.slot.run(&command, &stdin, unwanted)?;
+        let said = if finished.stderr.is_empty() { finished.stdout.start(4096)? } else { finished.stderr };
+        checker.conclude(finished.outcome.ending, &said)
+    }
+}
+
+impl Played {
+    /// The output of a program that the problem relies on. Its failure is the problem's.
+    pub fn trusted(self, role: &str, program: &Program) -> Result<Data> {
+        let CaseResult { verdict, message, detail, .. } = &self.result;
+        match verdict.is_failure() {
+            true => Err(Error::of(
+                Kind::BadData,
+                format!("the {role} {} failed ({verdict}): {message}\n{detail}", program.label).trim_end(),
+            )),
+            false => Ok(self.output),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The pure rules that turn outcomes and checks into verdicts.
+
+use bstr::ByteSlice;
+
+use crate::exec::{Ending, Outcome, Reason};
+use crate::model::{Bytes, Credit, DiffLine, Limits, Time, Verdict};
+
+/// A verdict with its reason.
+#[derive(Clone, Debug)]
+pub(super) struct Ruling {
+    pub verdict: Verdict,
+    pub message: String,
+    pub credit: Credit,
+    pub diff: Vec<DiffLine>,
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self { verdict, message: message.into(), credit: Credit::Full, diff: Vec::new() }
+    }
+}
+
+/// What is wrong with a run whatever it printed. `out_of_memory` is how its runtime says so.
+pub(super) fn of_outcome(
+    outcome: &Outcome,
+    limits: &Limits,
+    stderr: &[u8],
+    out_of_memory: &str,
+) -> Option<Ruling> {
+    use Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
+    let (time, memory) = (Time(limits.time), Bytes(limits.memory));
+    let (verdict, message) = match outcome.ending {
+        Ending::Stopped(Reason::Stdout) => {
+            (OutputLimit, format!("printed more than {}", Bytes(limits.output_for(0))))
+        }
+        ending @ Ending::Stopped(Reason::Stderr | Reason::Disk) => (OutputLimit, ending.to_string()),
+        ending @ Ending::Stopped(Reason::Tasks) => (RuntimeError, ending.to_string()),
+        _ if outcome.memory > limits.memory => (MemoryLimit, format!("used more than {memory}")),
+        _ if outcome.cpu > limits.time => (TimeLimit, format!("used more than {time} of CPU time")),
+        Ending::Stopped(Reason::Wall) => {
+            (TimeLimit, format!("idle: stopped after {} of sleeping or waiting", Time(outcome.wall)))
+        }
+        Ending::Exited(0) => return None,
+        _ if !out_of_memory.is_empty() && stderr.contains_str(out_of_memory) => {
+            (MemoryLimit, format!("asked for more memory than {memory}"))
+        }
+        ending => (RuntimeError, ending.to_string()),
+    };
+    Some(Ruling::new(verdict, message))
+}
+
+/// Whoever failed first decides.
+pub(super) fn of_dialogue(
+    solution: (Ending, Option<Ruling>),
+    interactor: (Ending, Ruling),
+    interactor_ended_first: bool,
+) -> Ruling {
+    let ((solution_ending, failure), (interactor_ending, ruling)) = (solution, interactor);
+    let was_idle = solution_ending == Ending::Stopped(Reason::Wall);
+    match failure {
+        None => ruling,
+        Some(_) if interactor_ended_first && ruling.verdict.is_failure() && !was_idle => ruling,
+        // It waited in vain for an interactor that hung.
+        Some(_) if was_idle && matches!(interactor_ending, Ending::Stopped(_)) => ruling,
+        Some(failure)
+            if was_idle && failure.verdict == Verdict::TimeLimit && ruling.verdict != Verdict::Accepted =>
+        {
+            Ruling::new(
+                Verdict::TimeLimit,
+                "idle: both sides were waiting to read; flush the output after each line",
+            )
+        }
+        Some(failure) => failure,
+    }
+}
+
+/// Whether a TLE might have been caused by the cases that ran beside it: it ended by itself,
+/// within the margin.
+pub(super) fn is_near_time_limit(outcome: &Outcome, verdict: Verdict) -> bool {
+    verdict == Verdict::TimeLimit && !matches!(outcome.ending, Ending::Stopped(_))
+}

@@ -1,0 +1,119 @@
+//! A case as a problem describes it, before its data is made.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use globset::{Glob, GlobSet};
+
+use crate::compare::Comparison;
+use crate::error::{Error, Result};
+use crate::model::{ProgramSpec, Score};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub name: String,
+    /// Whether students may see it.
+    pub sample: bool,
+    pub input: Input,
+    pub answer: Answer,
+    pub settings: Arc<CaseSettings>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    Stored(PathBuf),
+    Generated(Arc<Recipe>),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Answer {
+    Stored(PathBuf),
+    /// Whatever the reference solution prints.
+    FromReference,
+    /// There is none. If it were stored, it would be here.
+    Missing(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    pub generator: Generator,
+    pub arguments: Vec<String>,
+    pub seed: u64,
+    /// The file that the generator writes, if it does not print the input.
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Generator {
+    Builtin(String),
+    Program(ProgramSpec),
+    /// The problem's input description, at this share of its largest size, or at any size.
+    Description(Option<f64>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CaseSettings {
+    pub comparison: Comparison,
+    /// For the submission.
+    pub arguments: Vec<String>,
+    /// For the checker or interactor.
+    pub referee_arguments: Vec<String>,
+    /// By validator name; the empty name is for those not listed.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// Copied into the submission's folder.
+    pub files: Option<PathBuf>,
+    pub score_file: ScoreFile,
+}
+
+/// Whether an ICPC checker may or must give a score.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum ScoreFile {
+    #[default]
+    Optional,
+    UpTo(Score),
+    Required,
+    Forbidden,
+}
+
+impl Recipe {
+    /// The seed replaces `{seed}` in the arguments, or else follows them.
+    pub fn seeded(generator: Generator, arguments: &[String], seed: u64) -> Self {
+        let mut filled: Vec<_> =
+            arguments.iter().map(|word| word.replace("{seed}", &seed.to_string())).collect();
+        if filled == arguments {
+            filled.push(seed.to_string());
+        }
+        Self { generator, arguments: filled, seed, file: None }
+    }
+}
+
+/// Globs over case names. One that matches a folder covers all below it, and one without a folder
+/// matches in any.
+#[derive(Clone, Debug)]
+pub(crate) struct Patterns {
+    globs: GlobSet,
+}
+
+impl Patterns {
+    pub fn new(patterns: &[impl AsRef<str>]) -> Result<Self> {
+        let forms = |pattern: &str| [pattern.to_owned(), format!("{pattern}/**"), format!("**/{pattern}")];
+        let globs = patterns.iter().flat_map(|pattern| forms(pattern.as_ref())).map(|form| Glob::new(&form));
+        Self::of(globs)
+    }
+
+    /// The ICPC format's globs, which match from the top and whose `*` stays within one name.
+    pub(super) fn anchored(pattern: &str) -> Result<Self> {
+        let forms = [pattern.to_owned(), format!("{}/**", pattern.trim_end_matches('/'))];
+        Self::of(forms.iter().map(|form| globset::GlobBuilder::new(form).literal_separator(true).build()))
+    }
+
+    fn of(globs: impl Iterator<Item = Result<Glob, globset::Error>>) -> Result<Self> {
+        let globs = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(Error::new)?;
+        Ok(Self { globs })
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        self.globs.is_match(name)
+    }
+}

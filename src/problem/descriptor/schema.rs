@@ -1,0 +1,169 @@
+//! `problem.toml` as types. Their doc comments become the JSON Schema's descriptions.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use toml::Spanned;
+
+use crate::compare::Mode;
+use crate::model::{Bytes, Time, Verdict};
+use crate::problem::{Io, LanguageLimits, Protocol, Scale, Scoring};
+
+/// A problem for `grader`. Paths are relative to this file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "problem.toml")]
+pub(super) struct Descriptor {
+    /// The version of this format: 1.
+    #[schemars(range(min = 1, max = 1))]
+    #[expect(dead_code, reason = "it is checked before the rest is parsed")]
+    pub version: u32,
+    /// The name that people know the problem by.
+    #[serde(default)]
+    pub title: String,
+    /// Where the problem comes from.
+    #[serde(default)]
+    pub source: String,
+    /// The statement; by default `statement.md`, if there is one.
+    #[schemars(with = "Option<String>")]
+    pub statement: Option<Spanned<String>>,
+    /// The folder of stored cases; by default `cases`, or else the problem's own folder.
+    #[schemars(with = "Option<String>")]
+    pub cases: Option<Spanned<String>>,
+    /// Globs for the cases that students may see; by default those named `sample*` or `example*`.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub samples: Option<Spanned<Vec<String>>>,
+    /// The solution that answers come from: a path, or `builtin:NAME`.
+    #[schemars(with = "Option<String>")]
+    pub reference: Option<Spanned<String>>,
+    /// The bundled problem whose solvers and generators `builtin:` names; by default the folder's name.
+    pub builtin: Option<String>,
+    /// The input, in the description language.
+    #[schemars(with = "Option<String>")]
+    pub input: Option<Spanned<String>>,
+    /// How many runs of one case an ICPC checker or interactor may ask for.
+    #[schemars(with = "Option<u32>")]
+    pub passes: Option<Spanned<u32>>,
+    #[serde(default)]
+    pub limits: LimitsTable,
+    #[serde(default)]
+    pub compare: CompareTable,
+    #[serde(default)]
+    pub io: Io,
+    /// A program that decides whether an output is right.
+    pub checker: Option<RefereeTable>,
+    /// A program that the submission talks to.
+    pub interactor: Option<RefereeTable>,
+    /// Programs that decide whether an input is legal.
+    #[serde(default)]
+    pub validator: Vec<RefereeTable>,
+    /// By language id, files that are compiled with each submission.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, Vec<String>>")]
+    pub grader_files: BTreeMap<String, Vec<Spanned<String>>>,
+    #[serde(default)]
+    pub generate: Vec<GenerateTable>,
+    #[serde(default)]
+    pub group: Vec<GroupTable>,
+    #[serde(default)]
+    pub submission: Vec<SubmissionTable>,
+}
+
+/// Limits for one case.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LimitsTable {
+    /// CPU time; 2 s by default.
+    pub time: Option<Time>,
+    /// Resident memory; 256 MiB by default.
+    pub memory: Option<Bytes>,
+    /// By default 64 MiB or twice the answer, whichever is more.
+    pub output: Option<Bytes>,
+    /// CPU time for the checker, interactor or a validator; 10 s by default.
+    pub checker_time: Option<Time>,
+    /// By language id, limits that replace these.
+    #[serde(default)]
+    pub language: BTreeMap<String, LanguageLimits>,
+}
+
+/// How output and answer are compared when there is no checker.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CompareTable {
+    #[serde(default)]
+    #[schemars(with = "Option<Mode>")]
+    pub mode: Mode,
+    /// Take `yes` and `YES` for the same.
+    #[serde(default)]
+    pub ignore_case: bool,
+    /// Accept numbers within this absolute or relative error.
+    #[schemars(with = "Option<f64>")]
+    pub tolerance: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RefereeTable {
+    /// A source file, a folder of sources or an executable.
+    #[schemars(with = "String")]
+    pub program: Spanned<String>,
+    pub protocol: Option<Protocol>,
+    pub points: Option<Scale>,
+}
+
+/// Cases that are made on demand.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GenerateTable {
+    /// With `seeds`, the cases are named `NAME-SEED`.
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    /// A program that prints an input, or `builtin:NAME`; by default the input description.
+    #[schemars(with = "Option<String>")]
+    pub generator: Option<Spanned<String>>,
+    /// The program's arguments. The seed replaces `{seed}`, or else follows them.
+    #[serde(default)]
+    pub args: Vec<String>,
+    /// One case for each; by default one case, with seed 1.
+    pub seeds: Option<Vec<u64>>,
+    /// For the input description: the share of the largest size, from 0 to 1.
+    pub size: Option<f64>,
+}
+
+/// Cases that earn points together.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GroupTable {
+    #[schemars(with = "String")]
+    pub name: Spanned<String>,
+    #[schemars(with = "f64")]
+    pub points: Spanned<f64>,
+    /// Globs for its cases. A case may be in several groups.
+    #[schemars(with = "Vec<String>")]
+    pub cases: Spanned<Vec<String>>,
+    pub scoring: Option<Scoring>,
+    /// Earlier groups whose cases must all be accepted for this one to be run.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub requires: Vec<Spanned<String>>,
+}
+
+/// A submission that `grader verify` judges.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SubmissionTable {
+    /// A path, or `builtin:NAME`.
+    #[schemars(with = "String")]
+    pub program: Spanned<String>,
+    /// The verdict that it must get.
+    pub expect: Verdict,
+    /// The score that it must get.
+    #[schemars(with = "Option<f64>")]
+    pub score: Option<Spanned<f64>>,
+    /// Globs for the cases to judge it on; by default all.
+    #[schemars(with = "Option<Vec<String>>")]
+    pub cases: Option<Spanned<Vec<String>>>,
+    /// A language id, where the extension does not say.
+    pub language: Option<String>,
+}

@@ -1,0 +1,189 @@
+//! Turning either version's group settings into our tree of groups.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::data::{Child, Folder};
+use super::{Package, yaml};
+use crate::model::Score;
+use crate::problem::{Acceptance, Fold, Group, Member, Problem, ScoreFile, Scoring};
+
+impl Folder {
+    fn folders(&self) -> impl Iterator<Item = &Folder> {
+        self.children
+            .iter()
+            .filter_map(|child| if let Child::Folder(folder) = child { Some(&**folder) } else { None })
+    }
+
+    fn any(&self, test: &impl Fn(&Folder) -> bool) -> bool {
+        test(self) || self.folders().any(|folder| folder.any(test))
+    }
+
+    fn cases(&self) -> Vec<usize> {
+        let below = |child: &Child| match child {
+            Child::Case(index) => vec![*index],
+            Child::Folder(folder) => folder.cases(),
+        };
+        self.children.iter().flat_map(below).collect()
+    }
+
+    fn score(&self, value: Option<&Value>, default: Option<usize>) -> Result<Option<Score>, String> {
+        match value.map(yaml::scalar).as_deref() {
+            None => Ok(default.map(Score::whole)),
+            Some("unbounded") => Ok(None),
+            Some(text) => {
+                Score::parse(text).map(Some).ok_or(format!("{}: `{text}` is not a score", self.name))
+            }
+        }
+    }
+}
+
+pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Result<(), String> {
+    if top.any(&|folder| folder.settings.grading.as_deref() == Some("custom")) {
+        return Err("a custom grader (`grading: custom`) is not supported".to_owned());
+    }
+    let all: Vec<_> = (0..problem.cases.len()).collect();
+    if !package.is_scored {
+        set_score_file(problem, &all, &ScoreFile::Forbidden);
+    } else if top.any(&|folder| folder.settings.scoring.is_some()) {
+        return Err(
+            "the draft key `scoring` in a group's settings is not supported; use `max_score`".to_owned()
+        );
+    } else if package.is_legacy || top.any(&|folder| folder.settings_file == Some("testdata.yaml")) {
+        // Packages of the newer version often keep the older scoring, so the files decide.
+        if package.is_legacy {
+            set_score_file(
+                problem,
+                &all,
+                if package.config.validation.has("score") {
+                    &ScoreFile::Required
+                } else {
+                    &ScoreFile::Forbidden
+                },
+            );
+        }
+        legacy(top, &mut problem.groups)?;
+    } else {
+        modern(top, problem)?;
+    }
+    Ok(())
+}
+
+fn set_score_file(problem: &mut Problem, cases: &[usize], rule: &ScoreFile) {
+    for index in cases {
+        Arc::make_mut(&mut problem.cases[*index].settings).score_file = rule.clone();
+    }
+}
+
+/// Adds `folder` after all groups below it, and returns its index.
+fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize, String> {
+    let settings = &folder.settings;
+    let flags = settings.grader_flags.clone().unwrap_or_default();
+    let mut group =
+        Group { stops_at_failure: settings.on_reject.as_deref() != Some("continue"), ..Group::default() };
+    for flag in &flags.0 {
+        match flag.as_str() {
+            "sum" => group.fold = Fold::Sum,
+            "avg" => group.fold = Fold::Average,
+            "min" => group.fold = Fold::Min,
+            "max" => group.fold = Fold::Max,
+            "always_accept" => group.acceptance = Acceptance::Always,
+            "worst_error" | "first_error" => group.acceptance = Acceptance::All,
+            "accept_if_any_accepted" | "ignore_sample" => {}
+            _ => return Err(format!("the grader flag `{flag}` is not supported")),
+        }
+    }
+    if flags.has("accept_if_any_accepted") && group.acceptance == Acceptance::All {
+        group.acceptance = Acceptance::Any;
+    }
+    for child in &folder.children {
+        group.members.push(match child {
+            Child::Case(index) => Member::Case {
+                index: *index,
+                points: folder.score(settings.accept_score.as_ref(), Some(1))?,
+                on_failure: folder.score(settings.reject_score.as_ref(), Some(0))?.unwrap_or_default(),
+            },
+            Child::Folder(inner) => {
+                let index = legacy(inner, groups)?;
+                groups[index].is_unscored = inner.name == "sample" && flags.has("ignore_sample");
+                Member::Group(index)
+            }
+        });
+    }
+    if folder.name.is_empty() {
+        group.points = settings.range.as_ref().and_then(|range| Score::parse(range.0.get(1)?));
+    } else if folder.children.iter().any(|child| matches!(child, Child::Case(_))) {
+        group.name = folder.name.clone();
+    }
+    groups.push(group);
+    Ok(groups.len() - 1)
+}
+
+fn modern(top: &Folder, problem: &mut Problem) -> Result<(), String> {
+    let part = |name| top.folders().find(|folder| folder.name == name);
+    let secret = part("secret").ok_or("a scoring problem needs data/secret")?;
+    let samples = part("sample").map(Folder::cases).unwrap_or_default();
+    let sample = Group::of_cases("sample", &samples, Some(Score::default()), Scoring::All);
+    problem.groups.push(Group { is_unscored: true, stops_at_failure: false, ..sample });
+
+    let points = secret.score(secret.settings.max_score.as_ref(), Some(100))?;
+    let scoring = secret.settings.score_aggregation.unwrap_or(Scoring::Sum);
+    let inner: Vec<_> = secret.folders().filter(|folder| folder.settings_file.is_some()).collect();
+    if inner.is_empty() {
+        add_group(secret, points, scoring, problem)?;
+    } else {
+        if inner.iter().map(|folder| folder.cases().len()).sum::<usize>() != secret.cases().len() {
+            return Err("secret holds both groups and cases".to_owned());
+        }
+        for folder in &inner {
+            let points = folder.score(folder.settings.max_score.as_ref(), None)?;
+            add_group(folder, points, folder.settings.score_aggregation.unwrap_or_default(), problem)?;
+        }
+        let members = (1..=inner.len()).map(Member::Group).collect();
+        let whole = Group {
+            members,
+            requires: required(secret, problem)?,
+            ..Group::of_cases("", &[], points, scoring)
+        };
+        problem.groups.push(whole);
+    }
+    let members = vec![Member::Group(0), Member::Group(problem.groups.len() - 1)];
+    problem.groups.push(Group { members, ..Group::default() });
+    Ok(())
+}
+
+fn add_group(
+    folder: &Folder,
+    points: Option<Score>,
+    scoring: Scoring,
+    problem: &mut Problem,
+) -> Result<(), String> {
+    let cases = folder.cases();
+    let rule = match (scoring, &points) {
+        (Scoring::All, None) => return Err(format!("{}: a pass-fail group needs a max_score", folder.name)),
+        (Scoring::All, _) => ScoreFile::Forbidden,
+        (_, None) => ScoreFile::Required,
+        (_, Some(points)) => {
+            ScoreFile::UpTo(points.share(if scoring == Scoring::Sum { cases.len() } else { 1 }))
+        }
+    };
+    set_score_file(problem, &cases, &rule);
+    let group = Group {
+        requires: required(folder, problem)?,
+        ..Group::of_cases(&folder.name, &cases, points, scoring)
+    };
+    problem.groups.push(group);
+    Ok(())
+}
+
+fn required(folder: &Folder, problem: &Problem) -> Result<Vec<usize>, String> {
+    let index_of = |name: &String| {
+        problem
+            .groups
+            .iter()
+            .position(|group| group.name == *name)
+            .ok_or(format!("{}: require_pass names `{name}`, which is no earlier group", folder.name))
+    };
+    folder.settings.require_pass.iter().flat_map(|names| &names.0).map(index_of).collect()
+}

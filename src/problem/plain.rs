@@ -1,0 +1,217 @@
+//! Plain folders of cases, in any of the usual layouts. Files pair up when they differ only in
+//! their in/out marker.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Answer, Case, CaseSettings, Input, Problem};
+use crate::error::{Result, bail};
+use crate::{files, text};
+
+/// Among several answers for one input, the earliest kind wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Input,
+    Answer,
+    Output,
+}
+
+/// Longer words first, as they are also tried as prefixes.
+const MARKERS: [(&str, Role); 10] = [
+    ("inputs", Role::Input),
+    ("input", Role::Input),
+    ("in", Role::Input),
+    ("answers", Role::Answer),
+    ("answer", Role::Answer),
+    ("ans", Role::Answer),
+    ("expected", Role::Answer),
+    ("outputs", Role::Output),
+    ("output", Role::Output),
+    ("out", Role::Output),
+];
+
+fn marker(word: &str) -> Option<Role> {
+    MARKERS.iter().find(|(marker, _)| word.eq_ignore_ascii_case(marker)).map(|(_, role)| *role)
+}
+
+fn is_number(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A file's role by its name alone, and the name without the marker.
+fn classify_name(name: &str) -> (Option<Role>, String) {
+    let mut parts: Vec<_> = name.split('.').collect();
+    if parts.len() > 1 && parts.last().is_some_and(|last| last.eq_ignore_ascii_case("txt")) {
+        parts.pop();
+    }
+    // `task.in.3a` has its marker in the middle; `1.in.bak` is no case.
+    let is_ending =
+        |place: &usize| parts[place + 1..].iter().all(|part| part.starts_with(|c: char| c.is_ascii_digit()));
+    if let Some(place) =
+        (1..parts.len()).rev().filter(is_ending).find(|place| marker(parts[*place]).is_some())
+    {
+        return (marker(parts.remove(place)), parts.join("."));
+    }
+    match parts[..] {
+        ["I" | "i", number] if is_number(number) => return (Some(Role::Input), number.to_owned()),
+        ["O" | "o", number] if is_number(number) => return (Some(Role::Output), number.to_owned()),
+        [number, "a" | "A"] if is_number(number) => return (Some(Role::Answer), number.to_owned()),
+        [word, number] if is_number(number) && marker(word).is_some() => {
+            return (marker(word), number.to_owned());
+        }
+        [stem] => {
+            for (word, role) in MARKERS {
+                let strip =
+                    |(start, rest): (&str, &str)| start.eq_ignore_ascii_case(word).then(|| rest.to_owned());
+                let after = stem
+                    .split_at_checked(word.len())
+                    .and_then(strip)
+                    .filter(|rest| !rest.starts_with(char::is_alphabetic));
+                let split = stem.len().checked_sub(word.len()).and_then(|start| stem.split_at_checked(start));
+                let before = split
+                    .and_then(|(rest, end)| strip((end, rest)))
+                    .filter(|rest| !rest.ends_with(char::is_alphabetic));
+                if let Some(rest) = after.or(before) {
+                    return (Some(role), rest.trim_matches(['_', '-', ' ']).to_owned());
+                }
+            }
+        }
+        _ => {}
+    }
+    (None, parts.join("."))
+}
+
+struct Found {
+    role: Role,
+    /// The folders that are not markers, then the name.
+    name: Vec<String>,
+    path: PathBuf,
+}
+
+fn classify(root: &Path, path: &Path, has_polygon_answers: bool) -> Option<Found> {
+    let mut name = Vec::new();
+    let mut folder_role = None;
+    for folder in path.parent()?.iter().map(|folder| folder.to_string_lossy()) {
+        match marker(&folder) {
+            Some(role) => folder_role = Some(role),
+            None => name.push(folder.into_owned()),
+        }
+    }
+    let (name_role, stem) = classify_name(&files::name(path));
+    let is_data = !stem.contains('.') || files::extension(path) == "txt";
+    let is_polygon_input = has_polygon_answers && is_number(&files::name(path));
+    let role = name_role.or(folder_role.filter(|_| is_data)).or(is_polygon_input.then_some(Role::Input))?;
+    name.push(if stem.is_empty() { "input".to_owned() } else { stem });
+    let path = root.join(path);
+    (files::name(&path) != "a.out" || !files::starts_with(&path, b"\x7fELF")).then_some(Found {
+        role,
+        name,
+        path,
+    })
+}
+
+pub(super) struct Scan {
+    pub cases: Vec<Case>,
+    /// The deepest folder that holds them all.
+    pub folder: PathBuf,
+    pub warnings: Vec<String>,
+}
+
+pub(super) fn scan(root: &Path, settings: &Arc<CaseSettings>) -> Result<Scan> {
+    let paths = files::walk(root)?;
+    if let Some(inner) =
+        paths.iter().find(|path| path.components().count() > 1 && super::locate::is_descriptor(path))
+    {
+        bail!("{} is not a problem, but {} is", root.display(), root.join(files::parent(inner)).display());
+    }
+    let has_polygon_answers =
+        paths.iter().any(|path| files::extension(path) == "a" && is_number(&files::stem(path)));
+    let found = paths.iter().filter_map(|path| classify(root, path, has_polygon_answers));
+    let (inputs, answer_files): (Vec<_>, Vec<_>) = found.partition(|file| file.role == Role::Input);
+    let mut answers: BTreeMap<String, Vec<Found>> = BTreeMap::new();
+    let uses_out =
+        !answer_files.is_empty() && answer_files.iter().all(|file| files::extension(&file.path) == "out");
+    for answer in answer_files {
+        answers.entry(answer.name.join("/").to_lowercase()).or_default().push(answer);
+    }
+
+    let first = inputs.first().map_or(&[][..], |first| &first.name[..first.name.len() - 1]);
+    let is_shared = |depth: &usize| {
+        inputs.iter().all(|input| input.name[..input.name.len() - 1].starts_with(&first[..*depth]))
+    };
+    let shared = (0..=first.len()).rev().find(is_shared).unwrap_or(0);
+    let folder = root.join(first[..shared].join("/"));
+    let exact_names: BTreeMap<_, _> = inputs.iter().map(|input| (&input.name, &input.path)).collect();
+    let mut cases = Vec::new();
+    let mut unused: BTreeMap<_, _> =
+        answers.iter().map(|(key, files)| (key.clone(), &files[0].path)).collect();
+    for input in &inputs {
+        if *exact_names[&input.name] != input.path {
+            bail!(
+                "{} and {} are both the input of one case; remove one",
+                input.path.display(),
+                exact_names[&input.name].display()
+            );
+        }
+        let key = input.name.join("/").to_lowercase();
+        unused.remove(&key);
+        // `A.ans` is the answer to `a.in` only if there is no `A.in`.
+        let candidates = answers
+            .get(&key)
+            .into_iter()
+            .flatten()
+            .filter(|answer| answer.name == input.name || !exact_names.contains_key(&answer.name));
+        let answer = match candidates.min_by_key(|answer| (answer.role, answer.name != input.name)) {
+            Some(answer) => Answer::Stored(answer.path.clone()),
+            None => Answer::Missing(answer_path(root, input, if uses_out { "out" } else { "ans" })),
+        };
+        let is_sample_word =
+            |part: &String| ["sample", "example"].iter().any(|word| part.to_lowercase().starts_with(word));
+        cases.push(Case {
+            name: input.name[shared..].join("/"),
+            sample: input.name.iter().any(is_sample_word),
+            input: Input::Stored(input.path.clone()),
+            answer,
+            settings: settings.clone(),
+        });
+    }
+    cases.sort_by(|a, b| {
+        b.sample.cmp(&a.sample).then_with(|| alphanumeric_sort::compare_str(&a.name, &b.name))
+    });
+
+    let unpaired: Vec<_> =
+        unused.values().map(|path| path.strip_prefix(root).unwrap_or(path).display().to_string()).collect();
+    let warnings =
+        (!unpaired.is_empty()).then(|| format!("no input pairs with {}", text::some_of(&unpaired)));
+    Ok(Scan {
+        cases,
+        folder: if folder.is_dir() { folder } else { root.to_owned() },
+        warnings: warnings.into_iter().collect(),
+    })
+}
+
+/// A place for a new answer that pairs with `input`: its twin in the same layout, where it has one.
+fn answer_path(root: &Path, input: &Found, extension: &str) -> PathBuf {
+    let name = files::name(&input.path);
+    let (stem, lower) = (&input.name[input.name.len() - 1], name.to_lowercase());
+    let twin = match lower.strip_prefix("input") {
+        Some(rest) if !lower.ends_with(".in") => format!("output{}", &name[name.len() - rest.len()..]),
+        _ if is_number(&name) => format!("{name}.a"),
+        _ if classify_name(&name).0.is_none() => name,
+        _ => format!("{stem}.{extension}"),
+    };
+    let folders = files::parent(input.path.strip_prefix(root).unwrap_or(&input.path)).iter();
+    let swapped =
+        folders.map(|folder| match folder.to_str().filter(|folder| marker(folder) == Some(Role::Input)) {
+            Some(folder) => folder.to_lowercase().replacen("in", "out", 1).into(),
+            None => folder.to_owned(),
+        });
+    files::normalize(&root.join(swapped.collect::<PathBuf>()).join(twin))
+}
+
+pub(super) fn load(root: &Path, id: &str) -> Result<Problem> {
+    let problem = Problem::new(root, id);
+    let Scan { cases, folder, warnings } = scan(root, &problem.settings)?;
+    Ok(Problem { cases, case_folder: Some(folder), warnings, ..problem })
+}

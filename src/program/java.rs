@@ -1,0 +1,52 @@
+//! Reading from a Java source the name its file must have and the class to start.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// Comments and literals come first, so that words inside them are passed over.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:[\w$.]|[^\x00-\x7f])+|[{}(;]"#)
+        .expect("the pattern is valid")
+});
+
+#[derive(Default)]
+pub(super) struct Outline {
+    /// The public top-level type, which the file must be named after.
+    pub public_type: Option<String>,
+    /// The binary name of each class that has a `main` method, the public one first.
+    pub main_classes: Vec<String>,
+}
+
+pub(super) fn outline(source: &str) -> Outline {
+    let tokens = TOKEN.find_iter(source).map(|token| token.as_str());
+    let tokens: Vec<_> = tokens.filter(|token| !token.starts_with(['/', '"', '\''])).collect();
+    let mut outline = Outline::default();
+    let mut package = String::new();
+    // For each open brace, the type that it is the body of.
+    let mut blocks: Vec<Option<&str>> = Vec::new();
+    let (mut declared, mut is_public) = (None, false);
+    for index in 0..tokens.len() {
+        match tokens[index..] {
+            ["package", name, ..] if blocks.is_empty() => package = format!("{name}."),
+            ["public", ..] => is_public = true,
+            ["class" | "interface" | "enum", name, ..] | ["record", name, "(", ..] => {
+                declared = Some(name);
+                if is_public && blocks.is_empty() {
+                    outline.public_type = Some(name.to_owned());
+                }
+            }
+            ["{", ..] => blocks.push(declared.take()),
+            ["}", ..] => (_, is_public) = (blocks.pop(), false),
+            [";", ..] => declared = None,
+            ["void", "main", "(", ..] if !blocks.is_empty() => {
+                let names: Vec<_> = blocks.iter().flatten().copied().collect();
+                let is_public = outline.public_type.as_deref() == names.first().copied();
+                let place = if is_public && names.len() == 1 { 0 } else { outline.main_classes.len() };
+                outline.main_classes.insert(place, format!("{package}{}", names.join("$")));
+            }
+            _ => {}
+        }
+    }
+    outline
+}

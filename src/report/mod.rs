@@ -1,0 +1,13 @@
+//! Results for people and for programs. Text for a terminal carries colour codes, which the
+//! printer strips where they are not wanted.
+
+pub(crate) mod class;
+pub(crate) mod finding;
+pub(crate) mod junit;
+pub(crate) mod outputs;
+pub(crate) mod page;
+pub(crate) mod problem;
+pub(crate) mod run;
+mod spreadsheet;
+pub(crate) mod style;
+pub(crate) mod verification;

@@ -1,0 +1,89 @@
+// Building blocks. Strings become text nodes here and nowhere else, so nothing is ever parsed as markup.
+"use strict";
+
+/**
+ * @typedef {{side: "both" | "expected" | "actual", line: number, text: string}} DiffLine
+ * @typedef {{id: string, title: string, cases: string[]}} Problem
+ * @typedef {{name: string, verdict: string, score: number, max_score: number | null, passed: number, cases: number}} Group
+ * @typedef {object} Submission
+ * @property {string} student
+ * @property {string} problem
+ * @property {string} file
+ * @property {string | null} language
+ * @property {string} verdict
+ * @property {number} score
+ * @property {number | null} max_score
+ * @property {string} message
+ * @property {number} time_limit_ms
+ * @property {number} memory_limit_kib
+ * @property {Group[]} groups
+ * @property {{name: string, text: string}[]} sources
+ * @property {[verdict: string, cpu_ms: number, memory_kib: number][]} cases
+ * @property {Record<number, [message: string, diff: DiffLine[], detail: string]>} notes
+ * @typedef {Record<string, string | number>} Attributes
+ * @typedef {(Node | string)[]} Children
+ */
+
+/** Each verdict's sign in the heat map, and its name. @type {Record<string, [string, string]>} */
+const VERDICTS = {
+  AC: ["✓", "accepted"],
+  WA: ["W", "wrong answer"],
+  TLE: ["T", "time limit"],
+  MLE: ["M", "memory limit"],
+  OLE: ["O", "output limit"],
+  RE: ["R", "runtime error"],
+  CE: ["C", "compile error"],
+  JE: ["J", "judge error"],
+  RAN: ["?", "no answer to compare"],
+  SKIP: ["·", "not run"],
+};
+
+/** @template {Element} T @param {T} node @param {Attributes} attributes @param {Children} children */
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  for (const child of children) node.append(child);
+  return node;
+}
+
+/** @param {string} tag @param {Attributes} attributes @param {Children} children */
+function html(tag, attributes = {}, children = []) {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+/** @param {string} tag @param {Attributes} attributes @param {Children} children */
+function svg(tag, attributes = {}, children = []) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/** @param {Children} headings @param {Children[]} rows The first cell of each names it. */
+function table(headings, rows) {
+  const row = (/** @type {Children} */ cells) =>
+    html("tr", {}, cells.map((cell, index) => (index ? html("td", {}, [cell]) : html("th", { scope: "row" }, [cell]))));
+  const head = html("tr", {}, headings.map((heading) => html("th", { scope: "col" }, [heading])));
+  return html("table", {}, [html("thead", {}, [head]), html("tbody", {}, rows.map(row))]);
+}
+
+/** @param {string} verdict */
+function badge(verdict) {
+  return html("span", { class: `verdict ${verdict}`, title: VERDICTS[verdict][1] }, [verdict]);
+}
+
+/** @param {number} value */
+function rounded(value) {
+  return String(Math.round(value * 100) / 100);
+}
+
+/** @param {number} ms */
+function duration(ms) {
+  return ms < 1000 ? `${Number(ms.toPrecision(ms < 10 ? 2 : 3))} ms` : `${rounded(ms / 1000)} s`;
+}
+
+/** @param {number} kib */
+function size(kib) {
+  return `${Math.round(kib / 102.4) / 10} MiB`;
+}
+
+/** @param {string} verdict */
+function hasFailed(verdict) {
+  return !["AC", "RAN", "SKIP"].includes(verdict);
+}

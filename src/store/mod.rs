@@ -1,0 +1,192 @@
+//! The content-addressed cache, safe under concurrent graders, interruption and damage.
+//!
+//! An entry is a folder that appears by one rename, with a list of its files' hashes that is checked
+//! on every use. Each grader holds a shared lock; the last to leave trims the cache, so nothing is
+//! ever removed while in use.
+
+mod journal;
+mod trim;
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+pub(crate) use journal::Journal;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
+
+use crate::error::{Context, Result};
+use crate::files;
+use crate::model::{Bytes, Data, MIB};
+
+const DEFAULT_CAPACITY: u64 = 4096 * MIB;
+const ENTRIES: &str = "entries";
+const DRAFTS: &str = "drafts";
+const MANIFEST: &str = ".manifest";
+/// Exists while something was added since the last trim.
+const GROWN: &str = "grown";
+
+/// The name of an entry: a hash of everything that decides its content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Key(blake3::Hash);
+
+impl Key {
+    pub fn new(purpose: &str) -> Self {
+        Self(blake3::hash(env!("CARGO_PKG_VERSION").as_bytes())).with(purpose)
+    }
+
+    pub fn with(self, part: impl AsRef<[u8]>) -> Self {
+        Self(blake3::keyed_hash(self.0.as_bytes(), part.as_ref()))
+    }
+
+    pub fn with_value(self, part: &impl fmt::Debug) -> Self {
+        self.with(format!("{part:?}"))
+    }
+
+    pub fn with_data(self, data: &Data) -> Result<Self> {
+        Ok(self.with(data.digest()?.as_bytes()))
+    }
+}
+
+impl AsRef<[u8]> for Key {
+    fn as_ref(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0.to_hex()[..32])
+    }
+}
+
+pub(crate) struct Store {
+    root: PathBuf,
+    capacity: u64,
+    lock: File,
+}
+
+impl Store {
+    /// Opens the cache in `folder`, or else in `GRADER_CACHE_DIR` or the platform's usual place.
+    pub fn open(folder: Option<PathBuf>, capacity: Option<Bytes>) -> Result<Self> {
+        let capacity = capacity.map_or(DEFAULT_CAPACITY, |size| size.0);
+        let chosen = folder.or_else(|| {
+            Some(std::env::var_os("GRADER_CACHE_DIR").filter(|folder| !folder.is_empty())?.into())
+        });
+        let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("grader")));
+        let folder = folder
+            .ok_or_else(|| crate::Error::new("there is no cache folder; name one in GRADER_CACHE_DIR"))?;
+        let open = || {
+            // A folder of our own, so that trimming can touch nothing else that lies in `folder`.
+            let root = folder.join("grader-cache-1");
+            let mut private = fs::DirBuilder::new();
+            std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700)
+                .recursive(true)
+                .create(root.join(ENTRIES))?;
+            let lock = File::options().create(true).append(true).open(root.join("lock"))?;
+            lock.lock_shared()?;
+            std::io::Result::Ok(Self { root: root.canonicalize()?, capacity, lock })
+        };
+        open().context(format_args!(
+            "cannot use the cache {} (GRADER_CACHE_DIR names another)",
+            folder.display()
+        ))
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    fn path(&self, key: Key) -> PathBuf {
+        self.root.join(ENTRIES).join(key.to_string())
+    }
+
+    /// The entry's folder, if it exists and is whole.
+    pub fn get(&self, key: Key) -> Option<PathBuf> {
+        let folder = self.path(key);
+        let manifest = folder.join(MANIFEST);
+        if fs::read(&manifest).ok()? != list_hashes(&folder).ok()? {
+            return None;
+        }
+        mark_used(&folder);
+        Some(folder)
+    }
+
+    /// Makes an entry from what `fill` writes into an empty folder.
+    pub fn put(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        let drafts = self.grow()?.join(DRAFTS);
+        let new_draft =
+            || fs::create_dir_all(&drafts).and_then(|()| tempfile::tempdir_in(&drafts)).at(&drafts);
+        let draft = new_draft()?;
+        fill(draft.path())?;
+        fs::write(draft.path().join(MANIFEST), list_hashes(draft.path())?).at(draft.path())?;
+        let folder = self.path(key);
+        // A whole entry that another grader made first stays, as it may be in use.
+        if fs::rename(draft.path(), &folder).is_err() && self.get(key).is_none() {
+            let damaged = new_draft()?;
+            let _ = fs::rename(&folder, damaged.path().join("entry"));
+            if let Err(error) = fs::rename(draft.path(), &folder) {
+                return self.get(key).ok_or(error).at(&folder);
+            }
+        }
+        Ok(folder)
+    }
+
+    pub fn get_or_put(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+        self.get(key).map_or_else(|| self.put(key, fill), Ok)
+    }
+
+    /// A small value that [`Self::remember`] stored.
+    pub fn recall<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        journal::read(&self.path(key)).pop()
+    }
+
+    pub fn remember(&self, key: Key, value: &impl Serialize) -> Result<()> {
+        self.grow()?;
+        files::write(&self.path(key), journal::line(value)?)
+    }
+
+    /// A growing list of records under one key.
+    pub fn journal(&self, key: Key) -> Journal<'_> {
+        Journal::new(self, self.path(key))
+    }
+
+    fn grow(&self) -> Result<&Path> {
+        let marker = self.root.join(GROWN);
+        File::create(&marker).at(&marker)?;
+        Ok(&self.root)
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        let marker = self.root.join(GROWN);
+        if marker.exists() && self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
+            let _ = fs::remove_dir_all(self.root.join(DRAFTS));
+            trim::to_capacity(&self.root.join(ENTRIES), self.capacity);
+            let _ = fs::remove_file(marker);
+        }
+    }
+}
+
+/// Trimming removes first what was used longest ago.
+fn mark_used(path: &Path) {
+    let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+}
+
+fn list_hashes(folder: &Path) -> Result<Vec<u8>> {
+    let mut hashes = BTreeMap::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry.at(folder)?;
+        if entry.file_type().is_file() && entry.file_name() != MANIFEST {
+            let mode =
+                std::os::unix::fs::PermissionsExt::mode(&entry.path().metadata().at(folder)?.permissions());
+            let name = entry.path().strip_prefix(folder).at(folder)?.to_owned();
+            hashes.insert(name, (Data::File(entry.into_path()).digest()?, mode & 0o500));
+        }
+    }
+    Ok(format!("{hashes:?}").into_bytes())
+}

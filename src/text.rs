@@ -1,0 +1,96 @@
+//! Making users' bytes safe and short enough to show.
+
+use std::fmt::Write;
+
+use bstr::ByteSlice;
+
+pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// One line of text in which control characters and invalid bytes are visible.
+pub(crate) fn escape(bytes: impl AsRef<[u8]>) -> String {
+    let mut text = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '\0'..='\x1f' | '\x7f' => text.extend((character as u8).escape_ascii().map(char::from)),
+                _ if is_hidden(character) => text.extend(character.escape_unicode()),
+                _ => text.push(character),
+            }
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// Characters that take no room on screen, or reorder what does.
+fn is_hidden(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// Like [`escape`], but line breaks and tabs stay.
+pub(crate) fn escape_lines(bytes: impl AsRef<[u8]>) -> String {
+    let line = |line: &[u8]| line.split_str("\t").map(escape).collect::<Vec<_>>().join("\t");
+    ByteSlice::lines(bytes.as_ref()).map(line).collect::<Vec<_>>().join("\n")
+}
+
+pub(crate) fn shorten(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// The first `count` lines, escaped and clipped, then how many were left out.
+pub(crate) fn head(bytes: impl AsRef<[u8]>, count: usize) -> String {
+    let mut lines = ByteSlice::lines(bytes.as_ref());
+    let mut shown: Vec<_> = lines.by_ref().take(count).map(clipped).collect();
+    match lines.count() {
+        0 => {}
+        more => shown.push(format!("… {}", plural(more, "more line"))),
+    }
+    shown.join("\n")
+}
+
+/// The last `count` lines, escaped and clipped.
+pub(crate) fn tail(bytes: impl AsRef<[u8]>, count: usize) -> String {
+    let lines = ByteSlice::lines(bytes.as_ref().trim_ascii_end());
+    let mut shown: Vec<_> = lines.rev().take(count).map(clipped).collect();
+    shown.reverse();
+    shown.join("\n")
+}
+
+fn clipped(line: &[u8]) -> String {
+    shorten(&escape_lines(&line[..line.len().min(1024)]), 200)
+}
+
+pub(crate) fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few names, then how many more there are.
+pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
+    let shown: Vec<_> = names.iter().take(5).map(AsRef::as_ref).collect();
+    match names.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// `; did you mean ...?` for the known word closest to `word`, if any is close.
+pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let word = word.to_lowercase();
+    known
+        .into_iter()
+        .map(|candidate| (strsim::jaro_winkler(&word, candidate), candidate))
+        .filter(|(likeness, _)| *likeness > 0.6)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map_or_else(String::new, |(_, best)| format!("; did you mean `{best}`?"))
+}
+
+/// What the file would hold had it been saved without a byte-order mark and with LF.
+pub(crate) fn unix(bytes: &[u8]) -> Vec<u8> {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).replace("\r\n", "\n")
+}
