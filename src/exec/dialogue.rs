@@ -29,6 +29,8 @@ pub(crate) struct Dialogue {
     pub interactor_stderr: Vec<u8>,
     /// The interactor ended without having been told that the solution had.
     pub interactor_ended_first: bool,
+    /// The solution was stopped because neither side said anything.
+    pub fell_silent: bool,
     /// The end of the exchange: `>` marks the solution's lines, `<` the interactor's.
     pub transcript: Vec<u8>,
 }
@@ -201,6 +203,7 @@ pub(crate) fn converse<'a>(
                     interactor: interactor_outcome,
                     interactor_stderr: interactor.errors.0,
                     interactor_ended_first: told_of_end.is_none(),
+                    fell_silent: solution.stopped == Some(Reason::Wall),
                     transcript: transcript.text,
                 });
             }

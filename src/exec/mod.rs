@@ -24,7 +24,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
 pub(crate) use backend::SYSTEM_PATHS;
 pub(crate) use capture::Finished;
-pub(crate) use dialogue::converse;
+pub(crate) use dialogue::{Dialogue, converse};
 pub(crate) use protocol::{Bounds, Command, Ending, MAX_TASKS, Outcome, Protection, Reason};
 pub(crate) use slot::Slot;
 

@@ -283,11 +283,7 @@ impl Judge<'_> {
         )?;
         let failure = self.failure(program, terms, &talk.solution, &talk.solution_stderr)?;
         let (ruling, next_input) = interactor.conclude(talk.interactor.ending, &talk.interactor_stderr)?;
-        let ruling = verdict::of_dialogue(
-            (talk.solution.ending, failure),
-            (talk.interactor.ending, ruling),
-            talk.interactor_ended_first,
-        );
+        let ruling = verdict::of_dialogue(&talk, failure, ruling);
         let goes_to_checker = ruling.verdict == Verdict::Accepted
             && ruling.credit == crate::model::Credit::Full
             && self.checker.is_some();

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::exec::{Ending, Outcome, Reason};
+use crate::exec::{Dialogue, Ending, Outcome, Reason};
 use crate::model::{Bytes, Credit, DiffLine, Limits, Time, Verdict};
 
 /// A verdict with its reason.
@@ -49,28 +49,21 @@ pub(super) fn of_outcome(
     Some(Ruling::new(verdict, message))
 }
 
-/// Whoever failed first decides.
-pub(super) fn of_dialogue(
-    solution: (Ending, Option<Ruling>),
-    interactor: (Ending, Ruling),
-    interactor_ended_first: bool,
-) -> Ruling {
-    let ((solution_ending, failure), (interactor_ending, ruling)) = (solution, interactor);
-    let was_idle = solution_ending == Ending::Stopped(Reason::Wall);
-    match failure {
-        None => ruling,
-        Some(_) if interactor_ended_first && ruling.verdict.is_failure() && !was_idle => ruling,
+/// Whoever failed first decides. `failure` is the solution's own, and `ruling` the interactor's.
+pub(super) fn of_dialogue(talk: &Dialogue, failure: Option<Ruling>, ruling: Ruling) -> Ruling {
+    let Some(failure) = failure else { return ruling };
+    let out_of_time = |message: String| Ruling::new(Verdict::TimeLimit, message);
+    match (talk.solution.ending, talk.interactor.ending) {
         // It waited in vain for an interactor that hung.
-        Some(_) if was_idle && matches!(interactor_ending, Ending::Stopped(_)) => ruling,
-        Some(failure)
-            if was_idle && failure.verdict == Verdict::TimeLimit && ruling.verdict != Verdict::Accepted =>
-        {
-            Ruling::new(
-                Verdict::TimeLimit,
-                "idle: both sides were waiting to read; flush the output after each line",
-            )
+        (Ending::Stopped(Reason::Wall), Ending::Stopped(_)) if talk.fell_silent => ruling,
+        (Ending::Stopped(Reason::Wall), _) if !talk.fell_silent => {
+            out_of_time(format!("the dialogue was stopped after {}", Time(talk.solution.wall)))
         }
-        Some(failure) => failure,
+        (Ending::Stopped(Reason::Wall), _) if ruling.verdict != Verdict::Accepted => {
+            out_of_time("idle: both sides were waiting to read; flush the output after each line".to_owned())
+        }
+        _ if talk.interactor_ended_first && ruling.verdict.is_failure() => ruling,
+        _ => failure,
     }
 }
 

@@ -105,6 +105,11 @@ impl Builder {
                         return Ok(Err(rejection));
                     }
                 }
+                if sources.language.run.0.iter().any(|word| word == "{binary}")
+                    && !slot.folder().join(template::BINARY).is_file()
+                {
+                    bail!("the compiler for {} succeeded, but wrote no {{binary}}", sources.language.name);
+                }
                 let dependencies = self.outside_dependencies(slot.folder());
                 if !dependencies.is_empty() {
                     self.store.remember(key.with("dependencies"), &dependencies)?;
@@ -173,7 +178,8 @@ impl Builder {
         command: Command,
         unwanted: Unwanted,
     ) -> Result<Result<(), Rejection>> {
-        let command = Command { bounds: BOUNDS, ..command };
+        let time = self.settings.compile_time.unwrap_or(Time(BOUNDS.cpu));
+        let command = Command { bounds: Bounds { cpu: time.0, wall: time.0, ..BOUNDS }, ..command };
         let finished = self.executor.in_company(|| slot.run(&command, &Data::empty(), unwanted)).0?;
         let printed = [finished.stdout.start(32 << 10)?, finished.stderr].concat();
         let said = text::head(&printed, MESSAGE_LINES).replace(&format!("{}/", slot.folder().display()), "");
@@ -181,7 +187,7 @@ impl Builder {
             Ending::Exited(0) => return Ok(Ok(())),
             Ending::Exited(_) if !said.is_empty() => None,
             Ending::Stopped(Reason::Cpu | Reason::Wall) => {
-                Some(format!("the compiler was stopped after {}", Time(BOUNDS.cpu)))
+                Some(format!("the compiler was stopped after {time}"))
             }
             Ending::Stopped(Reason::Memory) => {
                 Some(format!("the compiler needed more than {} of memory", Bytes(BOUNDS.memory)))

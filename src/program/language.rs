@@ -7,7 +7,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::error::{Error, Kind, Result, bail};
-use crate::model::Bytes;
+use crate::model::{Bytes, Time};
 use crate::{files, text};
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -97,6 +97,7 @@ impl TryFrom<Line> for Words {
 #[serde(deny_unknown_fields)]
 struct File {
     cache_size: Option<Bytes>,
+    compile_time: Option<Time>,
     #[serde(default, alias = "language")]
     languages: BTreeMap<Spanned<String>, Row>,
 }
@@ -106,6 +107,7 @@ pub(crate) struct Settings {
     /// Later rows win an extension.
     pub languages: Vec<Language>,
     pub cache_size: Option<Bytes>,
+    pub compile_time: Option<Time>,
     /// The `grader.toml` files that were read.
     pub files: Vec<PathBuf>,
 }
@@ -126,6 +128,7 @@ impl Settings {
     fn extend(&mut self, path: &Path, source: &str) -> Result<()> {
         let file: File = files::parse_toml(path, source)?;
         self.cache_size = file.cache_size.or(self.cache_size);
+        self.compile_time = file.compile_time.or(self.compile_time);
         let mut rows: Vec<_> = file.languages.into_iter().collect();
         rows.sort_by_key(|(id, _)| id.span().start);
         for (id, row) in rows {

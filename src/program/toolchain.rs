@@ -78,7 +78,9 @@ impl Tool {
         let answer = process::Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).output();
         let answer = answer.map_err(|error| broken(error.to_string()))?;
         if !answer.status.success() {
-            return Err(broken(crate::text::head(&answer.stderr, 3)));
+            return Err(broken(crate::text::escape(
+                answer.stderr.split(|byte| *byte == b'\n').next().unwrap_or_default(),
+            )));
         }
         let (printed, settings) =
             (String::from_utf8_lossy(&answer.stdout), String::from_utf8_lossy(&answer.stderr));

@@ -1,6 +1,6 @@
 //! The system-call filters, as classic BPF. See seccomp(2).
 //!
-//! They are assembled here because one filter needs four outcomes, and because runs of
+//! They are assembled here because one filter needs several outcomes, and because runs of
 //! neighbouring calls can share one test, which keeps the filter quick to install.
 
 use std::io;
@@ -130,6 +130,8 @@ pub(super) fn main_filter(password: u64, landlock_checks_truncation: bool) -> Ve
         ALLOW,
         libc::SECCOMP_RET_ERRNO | libc::ENOTTY as u32,
     );
+    // It could reserve disk space past the size limit. Callers cope with a file system that lacks it.
+    filter.on(libc::SYS_fallocate, &[answer(libc::SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32)]);
     // One half of a datagram pair could send to any named socket.
     filter.on_argument(
         libc::SYS_socketpair,

@@ -1,0 +1,60 @@
+//! The benchmark: `cargo bench -- [SECTION...] [--oj PATH] [--baseline PROBLEM=EXECUTABLE]...`
+//!
+//! Each figure is a ratio of two things timed in turns within this run, with the sandbox on.
+
+mod bench;
+mod class;
+mod overhead;
+mod soak;
+mod solvers;
+mod stress;
+mod watch;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use bench::Bench;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Section {
+    Overhead,
+    Solvers,
+    Stress,
+    Watch,
+    Class,
+    Soak,
+}
+
+#[derive(Parser)]
+struct Arguments {
+    /// [default: all]
+    sections: Vec<Section>,
+    /// The `oj` of online-judge-tools, to time beside the grader
+    #[arg(long)]
+    oj: Option<PathBuf>,
+    /// A compiled solution to time `builtin:fast` against, as PROBLEM=EXECUTABLE
+    #[arg(long)]
+    baseline: Vec<String>,
+    /// Cargo passes this
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() {
+    let arguments = Arguments::parse();
+    let all = <Section as clap::ValueEnum>::value_variants().iter();
+    println!("| Work | Measured | Figure | Target | |\n|---|---|---|---|---|");
+    for section in all.filter(|section| arguments.sections.is_empty() || arguments.sections.contains(section))
+    {
+        let bench = Bench::new();
+        match section {
+            Section::Overhead => overhead::run(&bench, arguments.oj.as_deref()),
+            Section::Solvers => solvers::run(&bench, &arguments.baseline),
+            Section::Stress => stress::run(&bench),
+            Section::Watch => watch::run(&bench),
+            Section::Class => class::run(&bench),
+            Section::Soak => soak::run(&bench),
+        }
+    }
+}

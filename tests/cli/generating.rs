@@ -1,0 +1,128 @@
+//! `gen` and `verify` on users' own problems.
+
+use crate::world::{SUM, World};
+
+const GENERATOR: &str = r#"printf("%d %s\n", atoi(argv[2]), argv[1]);"#;
+
+fn problem() -> World {
+    let world = World::new();
+    world
+        .c("p/right.c", SUM)
+        .c("p/gen.c", GENERATOR)
+        .c("p/wrong.c", r#"puts("3");"#)
+        .write("p/cases/sample-1.in", "1 2\n");
+    world.write(
+        "p/problem.toml",
+        "version = 1\nreference = 'right.c'\ninput = 'a b: 1..50'\n[[generate]]\nname = 'g'\ngenerator = 'gen.c'\nargs = ['40']\nseeds = [1, 2]\n\
+         [[submission]]\nprogram = 'wrong.c'\nexpect = 'WA'\n",
+    );
+    world
+}
+
+#[test]
+fn gen_fills_in_answers_pins_them_and_exports() {
+    let world = problem();
+    world.run("verify p").exits(1).prints("no answer for sample-1");
+    world.run("gen p").exits(0).prints("pinned 6 files");
+    assert_eq!(world.read("p/cases/sample-1.ans"), "3\n");
+    world.run("gen p").exits(0).prints("nothing to change");
+    world.run("verify p").exits(0).prints("6 pins hold");
+    world.run("gen p --out data").exits(0);
+    assert_eq!(
+        (world.files("data").len(), &*world.read("data/g-2.in"), &*world.read("data/g-2.ans")),
+        (6, "2 40\n", "42\n")
+    );
+    world.write("data/g-2.ans", "mine").run("gen p --out data").exits(1).complains("--force");
+    assert_eq!(world.read("data/g-2.ans"), "mine");
+}
+
+#[test]
+fn a_changed_reference_cannot_quietly_redefine_the_truth() {
+    let world = problem();
+    world.run("gen p").exits(0);
+    let pins = world.read("p/pins.toml");
+    world.edit("p/right.c", "a + b", "a * b");
+    world.run("run p").exits(2).complains("pins do not hold for g-1.ans");
+    world
+        .run("verify p")
+        .exits(1)
+        .prints("pins do not hold")
+        .prints("right.c: expected AC, got WA on sample-1");
+    world.run("gen p").exits(1).complains("nothing was written");
+    assert_eq!((world.read("p/pins.toml"), &*world.read("p/cases/sample-1.ans")), (pins, "3\n"));
+    world.run("gen p --force").exits(0);
+    assert_eq!(world.read("p/cases/sample-1.ans"), "2\n");
+    world.run("verify p").exits(0);
+}
+
+#[test]
+fn a_surviving_wrong_solution_an_invalid_input_or_a_lost_case_is_a_fault() {
+    let world = problem();
+    world.run("gen p").exits(0);
+    world
+        .c("p/wrong.c", SUM)
+        .run("verify p")
+        .exits(1)
+        .prints("wrong.c: expected WA, got AC: it survives every case");
+    world
+        .case("p/cases/big", "1 99\n", "100\n")
+        .run("verify p")
+        .exits(1)
+        .prints("the input of big is not valid: line 1, column 3");
+    world
+        .edit("p/problem.toml", "[1, 2]", "[1]")
+        .run("verify p")
+        .exits(1)
+        .prints("no longer there: g-2.ans, g-2.in");
+}
+
+#[test]
+fn failing_generation_is_named_and_writes_nothing() {
+    let world = problem();
+    world.c("p/gen.c", "return 1;");
+    world.run("gen p").exits(1).complains("the generator gen.c");
+    world.run("verify p").exits(1).prints("the generator gen.c");
+    world
+        .c("p/gen.c", GENERATOR)
+        .c("p/right.c", "abort();")
+        .run("gen p")
+        .exits(1)
+        .complains("the reference right.c failed (RE)");
+    assert_eq!(world.files("p/cases"), ["sample-1.in"]);
+}
+
+#[test]
+fn a_plain_folder_gets_answers_in_its_own_layout_and_new_cases() {
+    let world = World::new();
+    world.c("right.c", SUM).c("gen.c", r#"printf("%s 1\n", argv[1]);"#);
+    world
+        .write("t/input/input0.txt", "1 2")
+        .write("t/input/input1.txt", "2 2")
+        .write("t/output/output1.txt", "4 \r\n");
+    world.run("gen t").exits(2).complains("--reference");
+    world.run("gen t --solution right.c").exits(0);
+    assert_eq!(
+        (&*world.read("t/output/output0.txt"), &*world.read("t/output/output1.txt")),
+        ("3\n", "4 \r\n")
+    );
+    world.run("gen t --solution right.c --generator gen.c --count 2 --seed 7").exits(0);
+    world.run("gen t --solution right.c --input 'a b: 1..9' --count 3").exits(1).complains("not valid");
+    assert_eq!(world.read("t/gen-8.ans"), "9\n");
+    world.run("run t right.c").exits(0).prints("4 of 4");
+}
+
+#[test]
+fn validators_run_in_both_protocols() {
+    let world = World::with_sum();
+    world.case("sum/2", "1 0\n", "1\n");
+    for (protocol, valid) in [("testlib", 0), ("icpc", 42)] {
+        world.c("valid.c", &format!(r#"int a, b; scanf("%d %d", &a, &b); if (b) return {valid}; fputs("b is zero", stderr); return 3;"#));
+        let ran = world
+            .run(&format!("verify sum --validator valid.c --protocol {protocol} --format json"))
+            .exits(1);
+        assert_eq!(
+            ran.json()["problems"][0]["faults"],
+            serde_json::json!(["the input of 2 is not valid: valid.c exited with code 3: b is zero"])
+        );
+    }
+}

@@ -1,0 +1,163 @@
+//! What a submission cannot do. Every target is a file, process or listener that the test made.
+
+use std::net::{TcpListener, UdpSocket};
+use std::os::unix::net::UnixDatagram;
+use std::os::unix::process::CommandExt;
+
+use crate::world::{SUM, World, can_test, column, is_root};
+
+/// Each attempt is made twice: refused in the sandbox, and allowed outside, which shows that the
+/// probe can tell.
+fn attempts_are_refused(as_ordinary_user: bool, landlock_abi: &str) {
+    let world = World::new().with("GRADER_TEST_SECRET", "1").with("GRADER_LANDLOCK_ABI", landlock_abi);
+    let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let _unix = UnixDatagram::bind(world.path("socket")).unwrap();
+    let mut bystander = std::process::Command::new("sleep");
+    if as_ordinary_user && is_root() {
+        bystander.uid(65534).gid(65534);
+    }
+    let mut bystander = bystander.arg("100").spawn().unwrap();
+    let mut attempts = vec![
+        ("read", world.absolute("t/read.ans")),
+        ("list", world.absolute("t")),
+        ("create", world.absolute("new-file")),
+        ("mkdir", world.absolute("new-folder")),
+        ("tcp", tcp.local_addr().unwrap().port().to_string()),
+        ("udp", udp.local_addr().unwrap().port().to_string()),
+        ("unix", world.absolute("socket")),
+        ("signal-parent", String::new()),
+        ("trace", String::new()),
+    ];
+    attempts.extend(["signal", "limit", "spy"].map(|action| (action, bystander.id().to_string())));
+    for action in [
+        "append",
+        "truncate",
+        "open-truncate",
+        "unlink",
+        "rename",
+        "link",
+        "chmod",
+        "fchmod",
+        "chown",
+        "utime",
+    ] {
+        world.write(&format!("open/{action}"), "precious");
+        attempts.push((action, world.absolute(&format!("open/{action}"))));
+    }
+    for (action, target) in &attempts {
+        world.case(&format!("t/{action}"), format!("{action} {target}\n"), "refused");
+    }
+    world
+        .case("env/1", "environment GRADER_TEST_SECRET\n", "refused")
+        .write("probe.c", include_str!("programs/probe.c"));
+    let world = if as_ordinary_user { world.as_ordinary_user() } else { world };
+
+    let confined = world.run("run t probe.c --allow-read open --format json");
+    let untouched = world.files("open").iter().all(|name| world.read(&format!("open/{name}")) == "precious");
+    let free = world.judge("t probe.c --no-sandbox");
+    bystander.kill().unwrap();
+    bystander.wait().unwrap();
+    assert_eq!(
+        column(&confined.json()["cases"], "verdict"),
+        vec!["AC"; attempts.len()].join(" "),
+        "{:#}",
+        confined.json()
+    );
+    assert!(untouched && confined.stderr.is_empty(), "{confined:?}");
+    for case in free["cases"].as_array().unwrap() {
+        assert!(case["message"].as_str().unwrap().contains("got \"allowed\""), "{case}");
+    }
+    world.expect("env probe.c", "AC", "");
+}
+
+#[test]
+fn root_is_confined() {
+    if can_test(is_root(), "root") {
+        attempts_are_refused(false, "99");
+    }
+}
+
+#[test]
+fn an_ordinary_user_is_confined() {
+    attempts_are_refused(true, "99");
+}
+
+#[test]
+fn seccomp_makes_up_for_an_old_landlock() {
+    attempts_are_refused(true, "1");
+    let world = World::with_sum().with("GRADER_LANDLOCK_ABI", "1");
+    world.c("abort.c", "abort();").expect("sum abort.c", "RE", "SIGABRT");
+}
+
+#[test]
+fn what_is_off_is_said_once_and_grade_refuses() {
+    for (variable, value, words) in
+        [("GRADER_LANDLOCK_ABI", "0", "file access"), ("GRADER_BACKEND", "posix", "the whole sandbox")]
+    {
+        let world = World::with_sum().with(variable, value);
+        world.case("sum/2", "2 2\n", "4\n").c("class/ann.c", SUM);
+        let ran = world.run("run sum class/ann.c").exits(0).complains(words);
+        assert_eq!(ran.stderr.lines().count(), 1);
+        world.run("doctor").exits(0).prints("OFF");
+        world.run("grade sum --submissions class --out out").exits(2).complains("--no-sandbox");
+        world.run("grade sum --submissions class --out out --no-sandbox").exits(0);
+    }
+}
+
+#[test]
+fn the_compiler_sees_no_answer_and_no_neighbour() {
+    let world = World::with_sum();
+    world.c("sum/other.c", SUM).write("sum/copy.c", "#include \"other.c\"\n");
+    std::os::unix::fs::symlink("1.ans", world.path("sum/answer.h")).unwrap();
+    for include in ["1.ans", "answer.h", &world.absolute("sum/1.ans")] {
+        world.c("sum/cheat.c", &format!("printf(\"%d\",\n#include \"{include}\"\n);"));
+        world.expect("sum sum/cheat.c --no-sandbox", "AC", "");
+        world.expect("sum sum/cheat.c", "CE", include);
+    }
+    world.expect("sum sum/copy.c", "CE", "--allow-read");
+    world.expect("sum --command 'cat sum/1.ans'", "RE", "");
+    world.run("run sum sum/copy.c --allow-read sum").exits(0).complains("programs can read the answers");
+}
+
+#[test]
+fn standard_streams_work_by_name_and_the_folder_is_fresh() {
+    let world = World::new();
+    (0..4).for_each(|case| {
+        _ = world.case(
+            &format!("t/{case}"),
+            "x\n".repeat(case * 400_000),
+            "x\n".repeat(case * 400_000) + "end",
+        )
+    });
+    world.script("copy", "test -e d && exit 1; mkdir -p d/e && cat /dev/stdin > d/e/f; cat d/e/f > /dev/stdout; echo end > /dev/stdout");
+    let world = world.as_ordinary_user();
+    world.expect("t copy -j 1", "AC", "");
+}
+
+#[test]
+fn processes_and_disk_are_capped() {
+    for world in [World::with_sum(), World::with_sum().as_ordinary_user()] {
+        world
+            .c("forks.c", "for (int i = 0; i < 400; i++) if (!fork()) { sleep(20); _exit(0); } sleep(20);")
+            .expect("sum forks.c -t 30 -m 2000", "RE", "more than 256 processes");
+        world.c("threads.c", "void *nap(void *_) { sleep(20); return 0; } MAIN pthread_t t; for (int i = 0; i < 400; i++) pthread_create(&t, 0, nap, 0); sleep(20);");
+        world.expect("sum threads.c -t 30", "RE", "more than 256 processes and threads");
+        let fill = r#"static char block[1 << 20]; for (int i = 0; i < 100; i++) { char name[9]; sprintf(name, "%d", i); write(creat(name, 0600), block, sizeof block); HIDE }"#;
+        world.c("files.c", &fill.replace("HIDE", "")).expect(
+            "sum files.c -t 30",
+            "OLE",
+            "wrote too much to files",
+        );
+        world.c("hidden.c", &(fill.replace("HIDE", "unlink(name);") + "sleep(20);")).expect(
+            "sum hidden.c -t 30",
+            "OLE",
+            "wrote too much to files",
+        );
+        world.c("deep.c", r#"for (int i = 0; i < 3000; i++) { mkdir("d", 0300); chdir("d"); }"#).expect(
+            "sum deep.c -t 30",
+            "OLE",
+            "",
+        );
+        assert!(world.has_no_scratch() && world.programs_running() == 0);
+    }
+}

@@ -1,0 +1,68 @@
+//! Groups and points. The judged program is `cat`, so a case passes if its input is `ok`.
+
+use crate::world::{World, column};
+
+fn scored(cases: &[(&str, bool)], groups: &[(&str, &str, &str)]) -> World {
+    let world = World::new();
+    for (name, passes) in cases {
+        world.case(&format!("p/{name}"), if *passes { "ok" } else { "no" }, "ok");
+    }
+    let groups: String = groups
+        .iter()
+        .map(|(name, cases, rest)| format!("[[group]]\nname = '{name}'\ncases = [{cases}]\n{rest}\n"))
+        .collect();
+    world.write("p/problem.toml", format!("version = 1\n{groups}"));
+    world
+}
+
+#[test]
+fn twelve_twelfths_make_exactly_a_hundred() {
+    let names: Vec<_> = (1..=12).map(|number| number.to_string()).collect();
+    let world = scored(
+        &names.iter().map(|name| (name.as_str(), true)).collect::<Vec<_>>(),
+        &[("all", "'*'", "points = 100\nscoring = 'sum'")],
+    );
+    assert_eq!(world.judge("p --command cat")["score"].to_string(), "100");
+    world.write("p/7.in", "no").run("run p --command cat").exits(1).prints("11 of 12  91.67 / 100");
+}
+
+#[test]
+fn a_shared_case_is_skipped_only_when_no_live_group_needs_it() {
+    let cases = [("a1", false), ("a2", true), ("both", true), ("c1", true), ("d1", true), ("free", true)];
+    let groups = [
+        ("a", "'a*', 'both'", "points = 10"),
+        ("b", "'both'", "points = 20.5"),
+        ("c", "'c1', 'both'", "points = 30\nrequires = ['a']"),
+        ("d", "'d1'", "points = 40\nrequires = ['c']"),
+    ];
+    let world = scored(&cases, &groups);
+    for jobs in [1, 6] {
+        let report = world.expect(&format!("p --command cat -j {jobs}"), "WA", "");
+        assert_eq!(column(&report["cases"], "verdict"), "WA SKIP AC SKIP SKIP AC");
+        assert_eq!(
+            (column(&report["groups"], "verdict"), &report["score"]),
+            ("WA AC SKIP SKIP".into(), &20.5.into())
+        );
+    }
+}
+
+#[test]
+fn each_rule_treats_a_partial_score_in_its_own_way() {
+    let rules = [
+        ("sum", "'*'", "points = 10\nscoring = 'sum'"),
+        ("min", "'*'", "points = 10\nscoring = 'min'"),
+        ("all", "'*'", "points = 10"),
+    ];
+    let world = scored(&[("1", true), ("2", false)], &rules);
+    world.script("check", r#"cmp -s "$2" "$3" && exit 0; echo points 0.2 >&2; exit 7"#);
+    assert_eq!(column(&world.judge("p --command cat --checker check")["groups"], "score"), "6 2 0");
+}
+
+#[test]
+fn without_groups_it_is_all_or_nothing_unless_a_flag_says_otherwise() {
+    let world = scored(&[("1", true), ("2", false), ("3", true), ("4", true)], &[]);
+    assert_eq!(
+        [&world.judge("p --command cat")["score"], &world.judge("p --command cat --scoring sum")["score"]],
+        [0, 75]
+    );
+}
