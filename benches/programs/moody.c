@@ -4,14 +4,12 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static void *nothing(void *unused) { return unused; }
 
 int main(void) {
     pthread_t thread;
-    char *volatile block;
     switch (getchar()) {
     case 'w': return puts("wrong") < 0;
     case 'e': return 3;
@@ -19,7 +17,7 @@ int main(void) {
     case 'o': for (;;) puts("endless");
     case 'l': for (;;) {}
     case 'i': return sleep(100);
-    case 'm': for (;;) memset(block = malloc(1 << 20), 1, 1 << 20);
+    case 'm': for (;;) *(volatile char *)malloc(2000) = 1;
     case 'b': for (volatile long step = 0; step < 100000000; step++) {} break;
     case 't': pthread_create(&thread, NULL, nothing, NULL); break;
     case 'f': if (open("litter", O_CREAT | O_EXCL, 0600) < 0) return 1; break;

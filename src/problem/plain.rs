@@ -119,12 +119,14 @@ pub(super) struct Scan {
 }
 
 pub(super) fn scan(root: &Path, settings: &Arc<CaseSettings>) -> Result<Scan> {
-    let paths = files::walk(root)?;
-    if let Some(inner) =
-        paths.iter().find(|path| path.components().count() > 1 && super::locate::is_descriptor(path))
-    {
-        bail!("{} is not a problem, but {} is", root.display(), root.join(files::parent(inner)).display());
-    }
+    let mut paths = files::walk(root)?;
+    // Problems that lie inside the folder keep their cases to themselves.
+    let inner: Vec<_> = paths
+        .iter()
+        .filter(|path| path.components().count() > 1 && super::locate::is_descriptor(path))
+        .map(|path| files::parent(path).to_owned())
+        .collect();
+    paths.retain(|path| !inner.iter().any(|problem| path.starts_with(problem)));
     let has_polygon_answers =
         paths.iter().any(|path| files::extension(path) == "a" && is_number(&files::stem(path)));
     let found = paths.iter().filter_map(|path| classify(root, path, has_polygon_answers));
@@ -182,13 +184,13 @@ pub(super) fn scan(root: &Path, settings: &Arc<CaseSettings>) -> Result<Scan> {
 
     let unpaired: Vec<_> =
         unused.values().map(|path| path.strip_prefix(root).unwrap_or(path).display().to_string()).collect();
-    let warnings =
-        (!unpaired.is_empty()).then(|| format!("no input pairs with {}", text::some_of(&unpaired)));
-    Ok(Scan {
-        cases,
-        folder: if folder.is_dir() { folder } else { root.to_owned() },
-        warnings: warnings.into_iter().collect(),
-    })
+    let mut warnings = Vec::from_iter(
+        (!unpaired.is_empty()).then(|| format!("no input pairs with {}", text::some_of(&unpaired))),
+    );
+    if let (Some(problem), true) = (inner.first(), cases.is_empty()) {
+        warnings.push(format!("{} is a problem of its own", files::shown(&root.join(problem))));
+    }
+    Ok(Scan { cases, folder: if folder.is_dir() { folder } else { root.to_owned() }, warnings })
 }
 
 /// A place for a new answer that pairs with `input`: its twin in the same layout, where it has one.

@@ -58,11 +58,11 @@ fn a_compiler_that_floods_or_never_ends_is_a_compile_error() {
     let world = World::with_sum();
     world.write(
         "flood.c",
-        "#warning flood\n#if __INCLUDE_LEVEL__ < 40\n#include __FILE__\n#include __FILE__\n#endif\n",
+        "#warning flood\n#if __INCLUDE_LEVEL__ < 40\n#include \"flood.c\"\n#include \"flood.c\"\n#endif\n",
     );
     let report = world.expect("sum flood.c", "CE", "the compiler printed more than 4 MiB");
     assert!(report["message"].as_str().unwrap().len() < 20_000);
-    world.write("hang.c", "#if __INCLUDE_LEVEL__ < 60\n#include __FILE__\n#include __FILE__\n#endif\n");
+    world.write("hang.c", "#if __INCLUDE_LEVEL__ < 60\n#include \"hang.c\"\n#include \"hang.c\"\n#endif\n");
     world.write("grader.toml", "compile_time = '1s'").expect(
         "sum hang.c",
         "CE",

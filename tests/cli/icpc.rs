@@ -27,10 +27,7 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_folders() {
     world
         .c("p/submissions/wrong_answer/three.c", r#"puts("3");"#)
         .c("p/input_validators/valid.c", "return 42;");
-    world.c(
-        "p/submissions/run_time_error/hog.c",
-        "char *volatile p = malloc(99 << 20); memset(p, 1, 99 << 20);",
-    );
+    world.c("p/submissions/run_time_error/hog.c", "touch(99);");
     let before = world.files("p");
     let report = world.expect("p", "AC", "");
     assert_eq!(

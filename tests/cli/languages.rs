@@ -180,7 +180,7 @@ fn a_problem_may_give_a_language_more() {
         "sum/problem.toml",
         "version = 1\n[limits]\ntime = '100ms'\nmemory = 8\n[limits.language.c]\ntime = 20\nmemory = 200\n",
     );
-    let greedy = format!("spin(0.3); char *volatile p = malloc(20 << 20); memset(p, 1, 20 << 20); {SUM}");
+    let greedy = format!("spin(0.3); touch(20); {SUM}");
     world.c("a.c", &greedy).executable("a", &greedy, &[]).expect("sum a.c", "AC", "");
     world.expect("sum a", "TLE", "100 ms");
 }

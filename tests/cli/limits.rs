@@ -63,10 +63,7 @@ fn endless_printing_is_stopped() {
 fn too_much_memory_is_mle_however_it_is_used() {
     on_both_back_ends(|world| {
         for (name, body) in [
-            (
-                "heap.c",
-                "volatile char *p = malloc(600000000); for (long i = 0; i < 600000000; i += 1000) p[i] = 1;",
-            ),
+            ("heap.c", "touch(600);"),
             (
                 "global.c",
                 "static volatile char p[600000000]; MAIN for (long i = 0; i < 600000000; i += 1000) p[i] = 1;",
@@ -84,10 +81,7 @@ fn too_much_memory_is_mle_however_it_is_used() {
 #[test]
 fn a_memory_hog_is_stopped_early_and_untouched_memory_is_free() {
     let world = World::with_sum();
-    world.c(
-        "hog.c",
-        "for (int i = 0; i < 2000; i++) { char *volatile p = malloc(1 << 20); memset(p, 1, 1 << 20); }",
-    );
+    world.c("hog.c", "for (int i = 0; i < 2000; i++) { touch(1); }");
     assert!(
         world.expect("sum hog.c -m 32 -t 20", "MLE", "")["cases"][0]["memory_kib"].as_u64().unwrap()
             < 1_000_000
@@ -102,14 +96,34 @@ fn a_memory_hog_is_stopped_early_and_untouched_memory_is_free() {
 #[test]
 fn threads_and_children_count() {
     let world = World::with_sum();
-    let touch = "void *touch(void *_) { char *volatile p = malloc(40 << 20); memset(p, 1, 40 << 20); sleep(2); return 0; } MAIN";
+
     for (body, flags, verdict) in [
-        ("void *work(void *_) { spin(0.9); return 0; } MAIN pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0);".to_owned(), "-t 0.5", "TLE"),
-        ("for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } while (wait(0) > 0);".to_owned(), "-t 0.6", "TLE"),
-        ("signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } wait(0);".to_owned(), "-t 0.6", "TLE"),
-        (format!("{touch} for (int i = 0; i < 4; i++) if (!fork()) {{ touch(0); _exit(0); }} while (wait(0) > 0);"), "-m 100 -t 10", "MLE"),
+        (
+            "void *work(void *_) { spin(0.9); return 0; } MAIN pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0);",
+            "-t 0.5",
+            "TLE",
+        ),
+        (
+            "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } while (wait(0) > 0);",
+            "-t 0.6",
+            "TLE",
+        ),
+        (
+            "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } wait(0);",
+            "-t 0.6",
+            "TLE",
+        ),
+        (
+            "for (int i = 0; i < 4; i++) if (!fork()) { touch(40); sleep(5); _exit(0); } while (wait(0) > 0);",
+            "-m 100 -t 10",
+            "MLE",
+        ),
         // Pages that a fork shares count once.
-        ("char *volatile p = malloc(40 << 20); memset(p, 1, 40 << 20); for (int i = 0; i < 4; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0);".to_owned(), "-m 100 -t 10", "AC"),
+        (
+            "touch(40); for (int i = 0; i < 4; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0);",
+            "-m 100 -t 10",
+            "AC",
+        ),
     ] {
         world.c("tree.c", &format!("{body} {SUM}")).expect(&format!("sum tree.c {flags}"), verdict, "");
     }

@@ -1,5 +1,6 @@
 //! The Linux back end: Landlock, seccomp, pidfds and `/proc`. It needs no root, namespace or cgroup.
 
+mod footprint;
 mod identity;
 mod landlock;
 mod seccomp;
@@ -7,7 +8,7 @@ mod spawn;
 mod syscalls;
 mod tree;
 
-use std::ffi::{CString, c_int, c_void};
+use std::ffi::{CString, c_int};
 use std::fs::File;
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -54,13 +55,13 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
         false => (None, Vec::new()),
     };
     let folder = CString::new(setup.folder.as_bytes())?;
+    footprint::shed();
     Ok(Box::new(Linux { folder, sandbox, protections, pidfd, tree: Tree::default() }))
 }
 
 impl Sandbox {
     /// Puts the launcher under everything that is the same for each program, so that they inherit it.
     fn enter(setup: &Setup) -> io::Result<(Self, Vec<Protection>)> {
-        shed_memory();
         let landlock = Landlock::open(setup.max_landlock_abi);
         let identity = Identity::assume()?;
         rustix::thread::set_no_new_privs(true)?;
@@ -139,7 +140,7 @@ impl Backend for Linux {
     fn finish(&mut self) -> io::Result<Reaped> {
         let reaped = self.tree.kill_and_reap();
         if self.tree.was_sampled() {
-            shed_memory();
+            footprint::shed();
         }
         reaped
     }
@@ -171,29 +172,4 @@ pub(super) fn close_inherited_files() {
             }
         }
     }
-}
-
-/// Forgets the launcher's clean pages and its peak. A child's peak memory starts at its parent's,
-/// so this is what lets a 1 MiB program be measured as 1 MiB.
-fn shed_memory() {
-    extern "C" fn forget(object: *mut libc::dl_phdr_info, _size: usize, _data: *mut c_void) -> c_int {
-        let page = rustix::param::page_size();
-        // SAFETY: the loader passes a valid description with `dlpi_phnum` headers. Segments that
-        // are not writable are unchanged file mappings, which the kernel reads back on demand.
-        unsafe {
-            let object = &*object;
-            for segment in std::slice::from_raw_parts(object.dlpi_phdr, object.dlpi_phnum.into()) {
-                if segment.p_type == libc::PT_LOAD && segment.p_flags & libc::PF_W == 0 {
-                    let start = (object.dlpi_addr + segment.p_vaddr) as usize;
-                    let (first, end) =
-                        (start.next_multiple_of(page), (start + segment.p_memsz as usize) / page * page);
-                    libc::madvise(first as *mut c_void, end.saturating_sub(first), libc::MADV_DONTNEED);
-                }
-            }
-        }
-        0
-    }
-    // SAFETY: the callback has the signature that the loader expects, and ignores its data.
-    unsafe { libc::dl_iterate_phdr(Some(forget), std::ptr::null_mut()) };
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
 }
