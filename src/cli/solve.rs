@@ -69,6 +69,6 @@ fn in_sandbox(problem: &Problem) -> Result<()> {
     let judge = Judge::new(&engine, problem)?;
     let maker = Maker::new(&judge, Freshness::Fresh).with_reference()?;
     io::copy(&mut io::stdin().lock(), &mut input).context("cannot read the input")?;
-    engine.warn_of_gaps()?;
+
     terminal::unless_closed(maker.answer(&judge.case_for(input.finish()))?.write_to(&mut io::stdout().lock()))
 }

@@ -37,6 +37,7 @@ pub(crate) type Unwanted<'a> = &'a (dyn Fn() -> bool + Sync);
 pub(crate) struct Executor {
     executable: PathBuf,
     sandbox: bool,
+    warn: Box<dyn Fn(String) + Send + Sync>,
     scratch: PathBuf,
     idle: Mutex<Vec<Launcher>>,
     launched: AtomicUsize,
@@ -49,7 +50,8 @@ pub(crate) struct Executor {
 
 impl Executor {
     /// `executable` must hand control to [`launcher::serve`] when given [`launcher::ARGUMENT`].
-    pub fn new(executable: PathBuf, sandbox: bool) -> Result<Self> {
+    /// `warn` is told once, before anything runs, which protections this machine lacks.
+    pub fn new(executable: PathBuf, sandbox: bool, warn: Box<dyn Fn(String) + Send + Sync>) -> Result<Self> {
         let temporary = std::env::temp_dir();
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let scratch = tempfile::Builder::new()
@@ -60,6 +62,7 @@ impl Executor {
         let executor = Self {
             executable,
             sandbox,
+            warn,
             scratch: scratch.keep(),
             idle: Mutex::default(),
             launched: AtomicUsize::new(0),
@@ -98,7 +101,14 @@ impl Executor {
         let idle = self.idle().pop();
         let mut launcher = idle.map_or_else(|| self.launch(), Ok)?;
         if let Some(protections) = launcher.greeting()? {
-            self.protections.get_or_init(|| protections);
+            self.protections.get_or_init(|| {
+                let gaps = protections.iter().filter(|protection| self.sandbox && !protection.active);
+                let gaps: Vec<_> = gaps.map(|gap| format!("{} ({})", gap.name, gap.how)).collect();
+                if !gaps.is_empty() {
+                    (self.warn)(format!("protection is off for: {}", gaps.join("; ")));
+                }
+                protections
+            });
         }
         Ok(Slot::new(self, launcher))
     }

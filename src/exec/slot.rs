@@ -44,7 +44,8 @@ impl Launcher {
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
-        Ok(Self { process, socket, folder, has_greeted: false })
+        let launcher = Self { process, socket, folder, has_greeted: false };
+        fs::create_dir(&launcher.folder).map(|()| launcher)
     }
 
     /// The protections that it set up, the first time this is called.
@@ -52,7 +53,6 @@ impl Launcher {
         if std::mem::replace(&mut self.has_greeted, true) {
             return Ok(None);
         }
-        fs::create_dir(&self.folder).at(&self.folder)?;
         let (greeting, _): (Result<_, String>, _) =
             protocol::receive(&self.socket).context("the launcher did not answer")?;
         greeting.map(Some).context("the launcher could not start")
@@ -98,7 +98,7 @@ impl<'a> Slot<'a> {
     }
 
     /// Puts a file in the folder, replacing whatever has its name.
-    pub fn place(&mut self, name: impl AsRef<Path>, data: &Data) -> Result<PathBuf> {
+    pub fn place(&mut self, name: impl AsRef<Path>, data: &Data) -> Result<()> {
         let path = self.folder().join(&name);
         if std::mem::replace(&mut self.is_dirty, true) {
             let _ = fs::remove_file(&path);
@@ -107,8 +107,16 @@ impl<'a> Slot<'a> {
             fs::create_dir_all(crate::files::parent(&path)).at(&path)?;
         }
         // Not `fs::copy`: the copy must not inherit a read-only mode.
-        File::create_new(&path).and_then(|mut file| data.write_to(&mut file)).at(&path)?;
-        Ok(path)
+        File::create_new(&path).and_then(|mut file| data.write_to(&mut file)).at(&path)
+    }
+
+    /// Puts `data` in a file outside the folder, for the next program to be allowed to read. The file
+    /// is written over for each program, since making and removing one costs as much as a tiny case.
+    pub fn lend(&self, extension: &str, data: &Data) -> Result<PathBuf> {
+        let path = self.folder().with_extension(extension);
+        let mut file = File::options().write(true).create(true).truncate(false).open(&path).at(&path)?;
+        data.write_to(&mut file).at(&path)?;
+        file.set_len(data.len()?).at(&path).map(|()| path)
     }
 
     /// Takes a regular file out of the folder. A link is not followed: it could point at an answer.

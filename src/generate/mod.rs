@@ -43,7 +43,7 @@ impl<'a> TestSet<'a> {
         freshness: Freshness,
     ) -> Result<(Self, Vec<(String, String)>)> {
         engine.stage(format!("preparing {}", problem.id), 0);
-        engine.warn_of_gaps()?;
+
         let judge = Judge::new(engine, problem)?;
         let made = Maker::new(&judge, freshness).cases(&problem.cases)?;
         let (mut cases, hashes): (Vec<_>, Vec<_>) = made.into_iter().unzip();

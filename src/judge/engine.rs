@@ -45,7 +45,9 @@ impl Engine {
             .launcher
             .map_or_else(std::env::current_exe, |path| path.canonicalize())
             .context("cannot find the launcher")?;
-        let executor = Executor::new(launcher, !options.no_sandbox)?;
+        let told = observer.clone();
+        let executor =
+            Executor::new(launcher, !options.no_sandbox, Box::new(move |gaps| told(Event::Warning(gaps))))?;
         let settings = Settings::load()?;
         let store = Store::open(options.cache, settings.cache_size)?;
         let builder = Builder::new(executor, store, settings, &options.allow_read)?;
@@ -75,16 +77,6 @@ impl Engine {
 
     pub fn warn_about(&self, problem: &Problem) {
         problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
-    }
-
-    /// Says once which protections this machine lacks.
-    pub fn warn_of_gaps(&self) -> Result<()> {
-        let gaps = self.executor().protections()?.iter().filter(|protection| !protection.active);
-        let gaps: Vec<_> = gaps.map(|gap| format!("{} ({})", gap.name, gap.how)).collect();
-        if self.executor().is_sandboxed() && !gaps.is_empty() {
-            self.warn(format!("protection is off for: {}", gaps.join("; ")));
-        }
-        Ok(())
     }
 
     pub fn is_cancelled(&self) -> bool {

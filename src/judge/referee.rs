@@ -41,20 +41,19 @@ impl Protocol {
 
 impl Hearing<'_> {
     /// The command for a checker, given the `output`, or for an interactor, given none.
-    pub fn command(&mut self, input: &Data, answer: &Data, output: Option<&Data>) -> Result<Command> {
+    pub fn command(&self, input: &Data, answer: &Data, output: Option<&Data>) -> Result<Command> {
         let folder = self.slot.folder().to_owned();
         let mut readable = Vec::new();
-        let mut path_of = |name: &str, data: &Data| match data.path() {
-            Some(path) => {
-                readable.push(OsString::from(path));
-                Ok(path.to_owned())
-            }
-            None => self.slot.place(name, data),
+        let mut path_of = |extension: &str, data: &Data| {
+            let path =
+                data.path().map_or_else(|| self.slot.lend(extension, data), |path| Ok(path.to_owned()))?;
+            readable.push(OsString::from(&path));
+            Result::<_>::Ok(path)
         };
-        let (input, answer) = (path_of("grader.in", input)?, path_of("grader.ans", answer)?);
+        let (input, answer) = (path_of("in", input)?, path_of("ans", answer)?);
         let paths = match (self.referee.protocol, output) {
             (Protocol::Icpc, _) => [input, answer, folder.join("")],
-            (Protocol::Testlib, Some(output)) => [input, path_of("grader.out", output)?, answer],
+            (Protocol::Testlib, Some(output)) => [input, path_of("out", output)?, answer],
             (Protocol::Testlib, None) => [input, folder.join(LOG), answer],
         };
         let arguments = paths

@@ -53,7 +53,7 @@ pub(crate) fn stress(
         bail!("{} does not describe its input; give --input DESCRIPTION or --generator FILE", problem.id);
     }
     engine.stage("building", 0);
-    engine.warn_of_gaps()?;
+
     let judge = Judge::new(engine, problem)?;
     let generator = search.generator.clone().map(Generator::Program);
     let maker = Maker::new(&judge, Freshness::Fresh).with_reference()?.with_generators(&generator)?;

@@ -5,7 +5,7 @@ use std::ffi::{c_int, c_void};
 
 /// The kernel maps a file's cached pages in blocks of up to 2 MiB, but never past the end of a
 /// mapping. So the launcher's code is cut into mappings of this size.
-const PIECE_BYTES: usize = 64 << 10;
+const PIECE_BYTES: usize = 128 << 10;
 
 /// Forgets the launcher's clean pages, and its peak so far.
 pub(super) fn shed() {

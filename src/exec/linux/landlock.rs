@@ -70,6 +70,11 @@ impl Landlock {
                 None => system.extend(open_readable(Path::new(pattern))),
             }
         }
+        // Each rule is paid for in every run, and `/lib` is usually `/usr/lib` again.
+        let mut seen = std::collections::BTreeSet::new();
+        system.retain(|(file, _)| {
+            rustix::fs::fstat(file).is_ok_and(|stat| seen.insert((stat.st_dev, stat.st_ino)))
+        });
         Ok(Self { abi, system })
     }
 
