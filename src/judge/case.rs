@@ -1,14 +1,14 @@
-//! Judging one case: running the submission, through every pass, and checking what it gave.
+//! Judging one case: going through every pass, and checking what the submission gave.
 
 use super::referee::Hearing;
 use super::verdict::{self, Ruling};
 use super::{Judge, TestCase};
-use crate::error::{Error, Kind, Result, bail};
-use crate::exec::{self, Command, Outcome, Slot, Unwanted};
-use crate::model::{Bytes, CaseResult, Data, Limits, MIB, Verdict, milliseconds};
+use crate::error::{Error, Kind, Result};
+use crate::exec::Unwanted;
+use crate::model::{CaseResult, Data, Limits, Verdict, milliseconds};
 use crate::problem::{Protocol, Referee};
 use crate::program::Program;
-use crate::{files, text};
+use crate::text;
 
 const DETAIL_LINES: usize = 8;
 
@@ -33,17 +33,6 @@ pub(crate) struct Played {
     pub output: Data,
     pub stderr: Vec<u8>,
     is_near_time_limit: bool,
-}
-
-/// One run of the submission.
-struct Pass {
-    outcome: Outcome,
-    output: Data,
-    stderr: Vec<u8>,
-    transcript: Vec<u8>,
-    /// Unset if the output is yet to be checked.
-    ruling: Option<Ruling>,
-    next_input: Option<Data>,
 }
 
 /// One file as the submission gets it, and as a referee does. They differ only in where they lie:
@@ -191,114 +180,7 @@ impl Judge<'_> {
         }
     }
 
-    /// A fresh folder with the case's files in it, and the command to run there.
-    fn set_up(
-        &self,
-        program: &Program,
-        terms: &Terms,
-        case: &TestCase,
-        input: &Data,
-    ) -> Result<(Slot<'_>, Command)> {
-        let mut slot = self.engine.executor().slot()?;
-        let mut command = program.command(&terms.limits, &case.settings.arguments);
-        command.bounds.cpu = command.bounds.cpu.max(terms.limits.time.mul_f64(terms.margin));
-        command.bounds.wall = command.bounds.wall.max(command.bounds.cpu * 4 / 3);
-        command.bounds.stack = terms.stack.unwrap_or(command.bounds.stack);
-        let mut given: Vec<_> =
-            self.problem.io.input.iter().map(|name| (name.into(), input.clone())).collect();
-        if let Some(folder) = &case.settings.files {
-            given.extend(
-                files::walk(folder)?.into_iter().map(|name| (name.clone(), Data::File(folder.join(name)))),
-            );
-        }
-        for (name, data) in given {
-            command.bounds.disk += data.len()?;
-            slot.place(name, &data)?;
-        }
-        Ok((slot, command))
-    }
-
-    fn failure(
-        &self,
-        program: &Program,
-        terms: &Terms,
-        outcome: &Outcome,
-        stderr: &[u8],
-    ) -> Result<Option<Ruling>> {
-        let executor = self.engine.executor();
-        if outcome.left_files && executor.has_less_room_than(MIB) {
-            bail!("no space left to run programs in {}", executor.scratch().display());
-        }
-        let out_of_memory = program.language.as_ref().map_or("", |language| &language.out_of_memory);
-        Ok(verdict::of_outcome(outcome, &terms.limits, stderr, out_of_memory))
-    }
-
-    fn run(
-        &self,
-        program: &Program,
-        terms: &Terms,
-        case: &TestCase,
-        input: &Data,
-        unwanted: Unwanted,
-    ) -> Result<Pass> {
-        let (mut slot, command) = self.set_up(program, terms, case, input)?;
-        let exec::Finished { outcome, stdout: mut output, stderr } = slot.run(&command, input, unwanted)?;
-        let mut ruling = self.failure(program, terms, &outcome, &stderr)?;
-        if let (Some(name), None) = (&self.problem.io.output, &ruling) {
-            match slot.take(name)? {
-                Some(file) if file.len()? <= command.bounds.stdout => output = file,
-                Some(_) => {
-                    ruling = Some(Ruling::new(
-                        Verdict::OutputLimit,
-                        format!("wrote more than {}", Bytes(command.bounds.stdout)),
-                    ))
-                }
-                None => {
-                    ruling = Some(Ruling::new(Verdict::WrongAnswer, format!("did not write the file {name}")))
-                }
-            }
-        }
-        Ok(Pass { outcome, output, stderr, transcript: Vec::new(), ruling, next_input: None })
-    }
-
-    fn converse<'a>(
-        &'a self,
-        program: &Program,
-        terms: &Terms,
-        case: &TestCase,
-        interactor: &mut Hearing<'a>,
-        input: &Data,
-        unwanted: Unwanted,
-    ) -> Result<Pass> {
-        let (mut slot, command) = self.set_up(program, terms, case, input)?;
-        let mut their_command = interactor.command(input, &self.answer_for_referee(case)?, None)?;
-        // It must be able to outwait the solution.
-        their_command.bounds.wall = their_command.bounds.wall.max(command.bounds.wall * 2);
-        let protocol = interactor.referee.protocol;
-        let talk = exec::converse(
-            (&mut slot, &command),
-            (&mut interactor.slot, &their_command),
-            |ending| protocol.is_content(ending),
-            unwanted,
-        )?;
-        let failure = self.failure(program, terms, &talk.solution, &talk.solution_stderr)?;
-        let (ruling, next_input) = interactor.conclude(talk.interactor.ending, &talk.interactor_stderr)?;
-        let ruling = verdict::of_dialogue(&talk, failure, ruling);
-        let goes_to_checker = ruling.verdict == Verdict::Accepted
-            && ruling.credit == crate::model::Credit::Full
-            && self.checker.is_some();
-        let ruling = Some(ruling).filter(|_| !goes_to_checker);
-        Ok(Pass {
-            outcome: talk.solution,
-            output: interactor.log()?,
-            stderr: talk.solution_stderr,
-            transcript: talk.transcript,
-            ruling,
-            next_input,
-        })
-    }
-
-    fn answer_for_referee(&self, case: &TestCase) -> Result<Data> {
+    pub(super) fn answer_for_referee(&self, case: &TestCase) -> Result<Data> {
         case.answer.as_ref().map_or(Ok(Data::empty()), |answer| Ok(self.clean(answer, false)?.named))
     }
 

@@ -2,6 +2,7 @@
 
 mod case;
 mod engine;
+mod pass;
 mod referee;
 mod schedule;
 mod scoring;

@@ -14,11 +14,7 @@ fn diagnosis(tools: &str, name: &str, source: &str, flags: &str, expected: &str)
 #[test]
 fn c_faults_are_found_even_behind_a_wrong_or_a_right_answer() {
     for (line, flags, expected) in [
-        (
-            "printf(\"%d\", n + (n | 1));",
-            "",
-            "a.c:4: integer overflow: 2000000000 + 2000000001 does not fit in int",
-        ),
+        ("printf(\"%d\", n * 3);", "", "a.c:4: integer overflow: 2000000000 * 3 does not fit in int"),
         (
             "volatile int x = g[1][n / n - 2]; puts(\"4000000000\");",
             "--case 1",

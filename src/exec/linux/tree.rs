@@ -151,8 +151,11 @@ fn memory(processes: &[(i32, PathBuf)]) -> u64 {
             .ok()?;
         Some(kib * 1024)
     };
-    if let [(_, thread)] = processes {
-        return resident(thread).unwrap_or(0);
+    // Shares are slow to work out, and cannot matter much beside one large process.
+    let sizes: Vec<_> = processes.iter().filter_map(|(_, thread)| resident(thread)).collect();
+    let (sum, largest) = (sizes.iter().sum::<u64>(), sizes.iter().copied().max().unwrap_or(0));
+    if sum - largest <= largest / 16 {
+        return sum;
     }
     let mut counted: Vec<i32> = Vec::new();
     let mut total = 0;
