@@ -79,7 +79,8 @@ pub(crate) fn starts_with(path: &Path, magic: &[u8]) -> bool {
 
 /// Names that editors, archivers and file managers leave behind.
 pub(crate) fn is_litter(name: &str) -> bool {
-    name.starts_with(['.', '#'])
+    name.starts_with('.')
+        || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with('~')
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }

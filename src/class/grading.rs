@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::intake::{self, Student};
+use super::matching::Choice;
 use super::{Entry, Gradebook, Shard, matching, source_texts};
-use crate::error::{Kind, Result, bail};
+use crate::error::{Context, Kind, Result, bail};
 use crate::generate::TestSet;
 use crate::judge::{Course, Engine};
 use crate::model::{CaseResult, Credit, Data, JSON_VERSION, ProgramSpec, Report, SourceSpec, Verdict};
@@ -32,6 +33,7 @@ struct Task<'a> {
 }
 
 pub(crate) fn grade(engine: &Engine, problems: &[Problem], assignment: &Assignment) -> Result<Gradebook> {
+    assignment.check_out_folder()?;
     let executor = engine.executor();
     if let Some(gap) = executor
         .protections()?
@@ -71,6 +73,27 @@ pub(crate) fn grade(engine: &Engine, problems: &[Problem], assignment: &Assignme
         Gradebook { version: JSON_VERSION, problems: ids, fingerprint, shard: assignment.shard, results };
     book.sort();
     Ok(book)
+}
+
+impl Assignment {
+    /// Before hours of judging, not after.
+    fn check_out_folder(&self) -> Result<()> {
+        let submissions = self.submissions.canonicalize().at(&self.submissions)?;
+        std::fs::create_dir_all(&self.out).at(&self.out)?;
+        if self.out.canonicalize().at(&self.out)? == submissions {
+            bail!(
+                "--out must not be the folder of the submissions, or the results would be taken for students"
+            );
+        }
+        if self.shard.is_some()
+            && super::merge::read(&self.out).is_ok_and(|earlier| {
+                earlier.shard.map(|shard| shard.index) != self.shard.map(|shard| shard.index)
+            })
+        {
+            bail!("{} holds other results; give each shard a folder of its own", self.out.display());
+        }
+        Ok(())
+    }
 }
 
 /// The same on every machine, so it leaves out paths, toolchains and derived time limits.
@@ -121,31 +144,34 @@ impl<'a> Task<'a> {
     }
 
     fn entry(&self, student: &Student, problems: &[String]) -> Result<Entry> {
-        let (judge, builder) = (&self.set.judge, &self.set.judge.engine.builder);
-        let entry = |report, plan: Option<&Plan>| Entry {
-            student: student.name.clone(),
-            report,
-            sources: source_texts(plan.and_then(Plan::sources)),
-        };
-        let source = match matching::choose(student, &judge.problem.id, problems, &builder.settings) {
-            Ok(source) => SourceSpec { extras: judge.problem.extras.clone(), ..source },
-            Err(reason) => return Ok(entry(self.unjudged("", None, Verdict::Skipped, reason), None)),
-        };
-        student.faults.iter().for_each(|fault| judge.engine.warn(format!("{}: {fault}", student.name)));
+        let (problem, builder) = (self.set.judge.problem, &self.set.judge.engine.builder);
+        let entry = |report, notes, sources| Entry { student: student.name.clone(), report, notes, sources };
+        let Choice { source, passed_over } =
+            match matching::choose(student, &problem.id, problems, &builder.settings) {
+                Ok(choice) => choice,
+                Err(reason) => {
+                    return Ok(entry(
+                        self.unjudged("", None, Verdict::Skipped, reason),
+                        Vec::new(),
+                        Vec::new(),
+                    ));
+                }
+            };
+        let notes = student
+            .faults
+            .iter()
+            .map(|fault| format!("not read: {fault}"))
+            .chain(passed_over)
+            .map(crate::text::escape)
+            .collect();
         let label = source.label.clone();
-        let plan = match builder.plan(&ProgramSpec::Source(source), Profile::Judging) {
-            Ok(plan) => plan,
-            Err(error) if error.kind() == Kind::NoToolchain => {
-                return Ok(entry(self.unjudged(&label, None, Verdict::JudgeError, error.to_string()), None));
-            }
-            Err(error) => {
-                return Ok(entry(
-                    self.unjudged(&label, None, Verdict::Skipped, format!("unreadable: {error}")),
-                    None,
-                ));
-            }
+        let source = ProgramSpec::Source(SourceSpec { extras: problem.extras.clone(), ..source });
+        let (verdict, reason) = match builder.plan(&source, Profile::Judging) {
+            Ok(plan) => return Ok(entry(self.report(&label, &plan)?, notes, source_texts(plan.sources()))),
+            Err(error) if error.kind() == Kind::NoToolchain => (Verdict::JudgeError, error.to_string()),
+            Err(error) => (Verdict::Skipped, format!("unreadable: {error}")),
         };
-        Ok(entry(self.report(&label, &plan)?, Some(&plan)))
+        Ok(entry(self.unjudged(&label, None, verdict, reason), notes, Vec::new()))
     }
 
     fn unjudged(&self, label: &str, plan: Option<&Plan>, verdict: Verdict, message: String) -> Report {

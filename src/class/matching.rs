@@ -1,37 +1,50 @@
-//! Deciding which of a student's files is their answer to a problem.
+//! Deciding which of a student's files is their answer to a problem. Where that is in doubt, the
+//! submission is called ambiguous: a guess would be a silent wrong grade.
 
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bstr::ByteSlice;
 
 use super::intake::{Handed, Student, without_repeat_mark};
 use crate::model::SourceSpec;
-use crate::program::Settings;
+use crate::program::{Language, Settings, has_main_function, imported_names};
 use crate::{files, text};
 
-/// Lower-case words, so that `Two Sum.py` is the problem `two-sum`.
-fn words(name: &str) -> String {
-    let words: Vec<_> = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    format!(" {} ", words.join(" ").to_lowercase())
+pub(super) struct Choice {
+    pub source: SourceSpec,
+    /// Other sources that might have been meant.
+    pub passed_over: Option<String>,
 }
 
-/// The problem that a file is named for, or lies in a folder named for. A whole name beats a part,
-/// a file's name its folder's, and a longer id a shorter.
+/// Lower-case runs of letters and of digits, so that `Two Sum2.py` is the problem `two-sum-2`.
+fn words(name: &str) -> Vec<String> {
+    let characters: Vec<_> = name.to_lowercase().chars().collect();
+    let runs = characters
+        .chunk_by(|a, b| (a.is_alphabetic() && b.is_alphabetic()) || (a.is_numeric() && b.is_numeric()));
+    runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+}
+
+fn is_named_exactly(file: &Handed, id: &str) -> bool {
+    let names = [files::name(&file.name), without_repeat_mark(&files::name(&file.name))];
+    names.iter().any(|name| words(&files::stem(Path::new(name))).concat() == words(id).concat())
+}
+
+/// The problem that a file is for. A folder with just that name decides; then a file with just that
+/// name; then the nearest name that holds an id, and the longest such id.
 fn problem_of<'a>(file: &Handed, problems: &'a [String]) -> Option<&'a String> {
-    let own = [files::name(&file.name), without_repeat_mark(&files::name(&file.name))]
-        .map(|name| files::stem(Path::new(&name)));
-    let folders = files::parent(&file.name).iter().rev().map(|folder| folder.to_string_lossy().into_owned());
-    let names: Vec<_> = own.into_iter().chain(folders).map(|name| words(&name)).collect();
+    let folders: Vec<_> =
+        files::parent(&file.name).iter().rev().map(|folder| words(&folder.to_string_lossy())).collect();
+    let own = words(&files::stem(&file.name));
     let rank = |id: &String| {
         let wanted = words(id);
-        let whole = names
-            .iter()
-            .position(|name| name.replace(' ', "") == wanted.replace(' ', ""))
-            .map(|place| (0, place));
-        let (kind, place) =
-            whole.or_else(|| names.iter().position(|name| name.contains(&wanted)).map(|place| (1, place)))?;
-        Some((kind, place, std::cmp::Reverse(id.len())))
+        let holds_id = |name: &Vec<String>| name.windows(wanted.len().max(1)).any(|part| part == wanted);
+        let rank = match folders.iter().position(|folder| folder.concat() == wanted.concat()) {
+            Some(place) => (0, place),
+            None if is_named_exactly(file, id) => (1, 0),
+            None => (2, [&own].into_iter().chain(&folders).position(holds_id)?),
+        };
+        Some((rank, std::cmp::Reverse(id.len())))
     };
     problems.iter().filter_map(|id| Some((rank(id)?, id))).min().map(|(_, id)| id)
 }
@@ -43,14 +56,15 @@ fn is_executable(file: &Handed) -> bool {
         || (is_marked && files::starts_with(&file.path, b"#!"))
 }
 
-fn content(file: &Handed) -> Vec<u8> {
-    files::read(&file.path).unwrap_or_default()
+fn names(files: &[&Handed]) -> String {
+    text::some_of(&files.iter().map(|file| file.name.display().to_string()).collect::<Vec<_>>())
 }
 
-fn has_main(file: &Handed) -> bool {
-    let source = content(file);
-    ["main", "__main__"].contains(&files::stem(&file.path).to_lowercase().as_str())
-        || [" main(", " main (", "\nmain(", "__main__"].iter().any(|sign| source.contains_str(sign))
+/// A source, read.
+struct Candidate<'a> {
+    file: &'a Handed,
+    language: &'a Language,
+    content: Vec<u8>,
 }
 
 /// The student's submission for `problem`, or why there is none.
@@ -59,79 +73,133 @@ pub(super) fn choose(
     problem: &String,
     problems: &[String],
     settings: &Settings,
-) -> Result<SourceSpec, String> {
-    let language = |file: &Handed| settings.by_extension(&file.path).map(|language| &language.id);
-    let names = |files: &[&Handed]| {
-        text::some_of(&files.iter().map(|file| file.name.display().to_string()).collect::<Vec<_>>())
+) -> Result<Choice, String> {
+    let having =
+        |owner| student.files.iter().filter(|file| problem_of(file, problems) == owner).collect::<Vec<_>>();
+    let (named, unclaimed) = (having(Some(problem)), having(None));
+    let pool = [&named[..], if problems.len() == 1 { &unclaimed } else { &[] }].concat();
+    let mut sources: Vec<_> =
+        pool.iter().copied().filter(|file| settings.by_extension(&file.path).is_some()).collect();
+    // A build script or a unit test beside the sources is not a second submission.
+    let is_aside = |file: &&Handed| {
+        files::extension(&file.path) == "sh"
+            || words(&files::stem(&file.path)).iter().any(|word| word == "test")
     };
-    let (named, others): (Vec<_>, Vec<_>) =
-        student.files.iter().partition(|file| problem_of(file, problems) == Some(problem));
-    let unclaimed: Vec<_> = others.into_iter().filter(|file| problem_of(file, problems).is_none()).collect();
-    let pools = [&named[..], if problems.len() == 1 { &unclaimed } else { &[] }];
-    let sources = pools
-        .iter()
-        .map(|pool| pool.iter().copied().filter(|file| language(file).is_some()).collect::<Vec<_>>());
-    let executables =
-        pools.iter().map(|pool| pool.iter().copied().filter(|file| is_executable(file)).collect());
-    let Some(mut found) = sources.chain(executables).find(|found| !found.is_empty()) else {
-        return Err(match (&student.faults[..], &named[..], &unclaimed[..]) {
-            ([_, ..], ..) => format!("unreadable: {}", student.faults.join("; ")),
-            (_, [], []) => "missing: nothing was handed in".to_owned(),
-            (_, [], _) if problems.len() > 1 => {
-                format!("missing: no file is named for {problem}; found {}", names(&unclaimed))
-            }
-            _ => format!("missing: no source in a known language among {}", names(&pools.concat())),
-        });
-    };
-    // A build script beside the sources is not a second submission.
-    if found.iter().any(|file| language(file).is_some_and(|id| id != "shell")) {
-        found.retain(|file| language(file).is_some_and(|id| id != "shell"));
+    if !sources.iter().all(is_aside) {
+        sources.retain(|file| !is_aside(file) || is_named_exactly(file, problem));
     }
-    let mains: Vec<_> = if found.len() == 1 {
-        found.clone()
+    let found = if sources.is_empty() {
+        pool.iter().copied().filter(|file| is_executable(file)).collect()
     } else {
-        found.iter().copied().filter(|file| has_main(file)).collect()
+        sources
     };
-    let is_helper_of = |main: &Handed, file: &Handed| {
-        file.home == main.home && file.path != main.path && language(file) == language(main)
-    };
-    let main = match mains[..] {
-        [main] if found.iter().all(|file| file.path == main.path || is_helper_of(main, file)) => main,
-        _ => return Err(format!("ambiguous: could be any of {}", names(&found))),
-    };
-    let label = main.name.display().to_string();
-    let folder = files::parent(&main.path);
-    let spec =
-        SourceSpec { path: main.path.clone(), label, home: Some(main.home.clone()), ..SourceSpec::default() };
-    if let Some(shared) = folder
-        .ancestors()
-        .find(|shared| found.iter().all(|file| file.path.starts_with(shared)))
-        .filter(|shared| *shared != folder)
-    {
-        return Ok(SourceSpec { path: shared.to_owned(), ..spec });
+    if found.is_empty() {
+        return Err(match (&student.faults[..], &student.files[..], &pool[..]) {
+            ([_, ..], ..) => format!("unreadable: {}", student.faults.join("; ")),
+            (_, [], _) => "missing: nothing was handed in".to_owned(),
+            (_, all, []) => format!(
+                "missing: no file is named for {problem}; found {}",
+                names(&all.iter().collect::<Vec<_>>())
+            ),
+            _ => format!("missing: no source in a known language among {}", names(&pool)),
+        });
     }
-    // A helper is taken along if the program, or another helper, mentions it.
-    let mut candidates: Vec<_> = found
-        .iter()
-        .chain(&unclaimed)
-        .copied()
-        .filter(|file| language(file).is_some() && is_helper_of(main, file) && !has_main(file))
+
+    let near = found.iter().chain(unclaimed.iter().filter(|_| problems.len() > 1));
+    let read = |file: &&'_ Handed| {
+        Some((settings.by_extension(&file.path)?, files::read(&file.path).unwrap_or_default()))
+    };
+    let candidates: Vec<_> = near
+        .filter_map(|file| read(file).map(|(language, content)| Candidate { file, language, content }))
         .collect();
-    let (mut companions, mut unread): (Vec<PathBuf>, _) = (Vec::new(), vec![main]);
-    while let Some(reader) = unread.pop().filter(|_| !candidates.is_empty()) {
-        let source = content(reader);
-        let is_needed = |file: &mut &Handed| {
-            let is_included = source.contains_str(format!("{}\"", files::name(&file.path)));
-            !is_included
-                && (source.contains_str(files::stem(&file.path))
-                    || (found.len() > 1 && named.iter().any(|own| own.path == file.path)))
-        };
-        for file in candidates.extract_if(.., is_needed) {
-            companions.extend(file.path.strip_prefix(folder).map(Path::to_owned));
-            unread.push(file);
+    let mut starts = starts(&found, &candidates);
+    if starts.iter().any(|file| is_named_exactly(file, problem)) {
+        starts.retain(|file| is_named_exactly(file, problem));
+    }
+    let [main] = starts[..] else { return Err(format!("ambiguous: could be any of {}", names(&found))) };
+
+    let helpers = helpers(main, &candidates, &found);
+    let folder = files::parent(&main.path);
+    let mut source = SourceSpec {
+        path: main.path.clone(),
+        label: main.name.display().to_string(),
+        home: Some(main.home.clone()),
+        ..SourceSpec::default()
+    };
+    match folder.ancestors().find(|shared| helpers.iter().all(|file| file.path.starts_with(shared))) {
+        Some(shared) if shared != folder => source.path = shared.to_owned(),
+        _ => {
+            source.companions =
+                helpers.iter().flat_map(|file| file.path.strip_prefix(folder).map(Path::to_owned)).collect()
         }
     }
-    companions.sort();
-    companions.dedup();
-    Ok(SourceSpec { companions, ..spec })
+    let others: Vec<_> = found
+        .iter()
+        .copied()
+        .filter(|file| file.path != main.path && !helpers.iter().any(|helper| helper.path == file.path))
+        .collect();
+    Ok(Choice {
+        passed_over: (!others.is_empty())
+            .then(|| format!("graded {}, and not {}", source.label, names(&others))),
+        source,
+    })
+}
+
+/// Those of `found` that a program could start in, whatever their language.
+fn starts<'a>(found: &[&'a Handed], candidates: &[Candidate]) -> Vec<&'a Handed> {
+    let could_start = |file: &&Handed| {
+        let Some(own) = candidates.iter().find(|candidate| candidate.file.path == file.path) else {
+            return true;
+        };
+        let is_peer = |other: &&Candidate| {
+            other.language.id == own.language.id
+                && other.file.home == file.home
+                && found.iter().any(|file| file.path == other.file.path)
+        };
+        let peers: Vec<_> = candidates
+            .iter()
+            .filter(is_peer)
+            .map(|peer| (peer.file.path.as_path(), &peer.content[..]))
+            .collect();
+        own.language.starts(&peers).iter().any(|index| peers[*index].0 == file.path)
+    };
+    const MAX_SOURCES: usize = 200;
+    found.iter().copied().filter(|file| found.len() > MAX_SOURCES || could_start(file)).collect()
+}
+
+/// The other sources that `main` needs: the scripts that it imports, or the units that have no
+/// `main` of their own and belong to this problem or are mentioned.
+fn helpers<'a>(main: &Handed, candidates: &[Candidate<'a>], found: &[&Handed]) -> Vec<&'a Handed> {
+    let Some(start) = candidates.iter().find(|candidate| candidate.file.path == main.path) else {
+        return Vec::new();
+    };
+    let language = start.language;
+    let is_free = |other: &&Candidate| {
+        let is_program = !language.is_script() && has_main_function(&other.content);
+        other.language.id == language.id
+            && other.file.home == main.home
+            && other.file.path != main.path
+            && !is_program
+    };
+    let mut free: Vec<_> = candidates.iter().filter(is_free).collect();
+    let (mut helpers, mut unread) = (Vec::new(), vec![start]);
+    while let Some(reader) = unread.pop() {
+        let imports = imported_names(&reader.content);
+        let is_needed = |other: &mut &Candidate| {
+            let (path, stem) = (&other.file.path, files::stem(&other.file.path));
+            if language.is_script() {
+                return imports.contains(&stem.as_str())
+                    || (stem == "__init__" && imports.contains(&files::name(files::parent(path)).as_str()));
+            }
+            let is_included =
+                candidates.iter().any(|any| any.content.contains_str(format!("{}\"", files::name(path))));
+            !is_included
+                && (reader.content.contains_str(&stem) || found.iter().any(|file| file.path == *path))
+        };
+        for helper in free.extract_if(.., is_needed) {
+            helpers.push(helper.file);
+            unread.push(helper);
+        }
+    }
+    helpers
 }

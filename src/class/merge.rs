@@ -8,7 +8,7 @@ use crate::error::{Context, Result, bail};
 use crate::model::JSON_VERSION;
 use crate::text;
 
-fn read(folder: &Path) -> Result<Gradebook> {
+pub(super) fn read(folder: &Path) -> Result<Gradebook> {
     let path = folder.join("results.json");
     let bytes = std::fs::read(&path).at(&path)?;
     let book: Gradebook =

@@ -38,6 +38,9 @@ pub(crate) struct Entry {
     pub student: String,
     #[serde(flatten)]
     pub report: Report,
+    /// What else the student handed in that was not judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<SourceText>,
 }
@@ -72,7 +75,12 @@ impl Gradebook {
     /// A book with one submission in it.
     pub fn of_one(report: Report, sources: Option<&Sources>) -> Self {
         let problems = vec![report.problem.clone()];
-        let entry = Entry { student: report.submission.clone(), report, sources: source_texts(sources) };
+        let entry = Entry {
+            student: report.submission.clone(),
+            report,
+            notes: Vec::new(),
+            sources: source_texts(sources),
+        };
         Self {
             version: JSON_VERSION,
             problems,

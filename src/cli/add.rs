@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use super::common::Running;
 use super::{Status, terminal};
 use crate::error::{Context, Result, bail};
-use crate::generate::{Freshness, Maker, save_case, writable_folder};
+use crate::generate::{Freshness, Maker, Vacancy};
 use crate::judge::{Engine, Judge, Validators};
 use crate::model::{Data, Spool};
 use crate::text::escape;
@@ -48,7 +48,16 @@ fn read(engine: &Engine, path: Option<&Path>, what: &str) -> Result<Data> {
             io::copy(&mut io::stdin().lock(), &mut spool).context(format_args!("cannot read the {what}"))?
         }
     };
-    Ok(spool.finish())
+    let data = spool.finish();
+    // A terminal drops the rest of a line that fills its buffer.
+    let longest = if cfg!(target_os = "linux") { 4095 } else { 1023 };
+    if path.is_none()
+        && io::stdin().is_terminal()
+        && data.bytes()?.split(|byte| *byte == b'\n').any(|line| line.len() >= longest)
+    {
+        bail!("the terminal has cut a long line of the {what}, so nothing was saved; give it as a file");
+    }
+    Ok(data)
 }
 
 impl Arguments {
@@ -56,7 +65,7 @@ impl Arguments {
         // No signal handler: Ctrl-C must end the wait for a paste.
         let engine = self.running.engine_until(Default::default())?;
         let mut problem = problem::load_allowing_empty(&self.problem, engine.store())?;
-        writable_folder(&problem)?;
+        let vacancy = Vacancy::find(&problem, None, self.name.as_deref(), "added")?;
         if let Some(reference) = &self.reference {
             problem.reference = Some(problem.submission(reference, None));
         }
@@ -82,7 +91,7 @@ impl Arguments {
             }
             _ => None,
         };
-        let path = save_case(&problem, None, (self.name.as_deref(), "added"), &case)?;
+        let path = vacancy.fill(&case)?;
         let with = if case.answer.is_some() {
             " and its answer"
         } else if judge.needs_answers() {

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use super::common::{Format, Running, adjusted};
 use super::{Status, terminal};
 use crate::class::{Assignment, Gradebook, Shard, grade};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::problem::Adjustments;
 use crate::report;
 use crate::text::{escape, plural};
@@ -11,7 +11,7 @@ use crate::text::{escape, plural};
 const EXAMPLES: &str = "\
 Examples:
   grader grade hdu1010 hdu1728 --submissions moodle.zip --out grades
-  grader grade week3/ --submissions handed-in/ --out grades --scoring sum     Points for each case
+  grader grade week3/* --submissions handed-in/ --out grades --scoring sum     Points for each case
   grader grade hdu1010 --submissions class/ --out part-2 --shard 2/8";
 
 #[derive(clap::Args)]
@@ -49,9 +49,6 @@ impl Arguments {
             .iter()
             .map(|name| adjusted(&engine, name, &self.adjustments))
             .collect::<Result<Vec<_>>>()?;
-        self.submissions.metadata().at(&self.submissions)?;
-        // Before hours of judging, not after.
-        std::fs::create_dir_all(&self.out).at(&self.out)?;
         let assignment = Assignment {
             submissions: self.submissions,
             out: self.out,

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use super::common::{Format, Running, Subject, adjusted_allowing_empty};
 use super::{Status, explain, terminal};
 use crate::error::{Result, bail};
-use crate::generate::save_case;
+use crate::generate::Vacancy;
 use crate::model::Time;
 use crate::problem::Adjustments;
 use crate::stress::{Search, stress};
@@ -79,7 +79,8 @@ impl Arguments {
                 .case_folder
                 .is_none()
                 .then(|| PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id)));
-            let path = save_case(&problem, folder.or(spare).as_deref(), (None, "stress"), &failure.case)?;
+            let path =
+                Vacancy::find(&problem, folder.or(spare).as_deref(), None, "stress")?.fill(&failure.case)?;
             terminal::remark(format_args!("Saved {}", escape(crate::files::shown(&path))));
         }
         Ok(status)

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::common::{self, Running, Subject};
 use super::{Status, terminal};
 use crate::daily::watch::{Snapshot, Watcher};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::generate::TestSet;
 use crate::judge::{Course, Skipping};
-use crate::model::CaseResult;
+use crate::model::{CaseResult, ProgramSpec};
 use crate::problem::{self, Adjustments};
 use crate::program::Settings;
 use crate::report::style::{DIM, paint};
@@ -41,7 +41,10 @@ impl Arguments {
     pub fn run(self) -> Result<Status> {
         let interrupted = common::interruption()?;
         // A mistyped name ends the command; whatever breaks later can be mended while it waits.
-        self.subject.spec(&problem::load_allowing_empty(&self.subject.problem, &common::store()?)?)?;
+        let problem = problem::load_allowing_empty(&self.subject.problem, &common::store()?)?;
+        if let ProgramSpec::Source(source) = self.subject.spec(&problem)? {
+            source.path.metadata().at(&source.path)?;
+        }
         let mut watcher = Watcher::new()?;
         let mut failures = Vec::new();
         loop {

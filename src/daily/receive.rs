@@ -62,6 +62,9 @@ pub(crate) struct Received {
 /// Serves the first free one of `ports` on loopback until the process ends, and returns it. Each
 /// request's result is sent to `results`.
 pub(crate) fn listen(ports: &[u16], parent: &Path, results: &Sender<Result<Received>>) -> Result<u16> {
+    if parent.exists() && !parent.is_dir() {
+        bail!("{} is not a folder", parent.display());
+    }
     let server = || {
         let (parent, results) = (parent.to_owned(), results.clone());
         let respond = move |request: &mut Request<Body>| {
@@ -155,10 +158,15 @@ fn store(task: &Task, parent: &Path) -> Result<Received> {
     if !named.is_empty() {
         text += &format!("\n[io]\n{named}");
     }
+    if task.interactive {
+        text += "\n# This problem is interactive. Write an interactor, and name it here:\n# [interactor]\n# program = \"interactor.cpp\"\n";
+    }
     let mut contents = vec![(descriptor::FILE_NAME.to_owned(), text)];
     for (test, number) in task.tests.iter().zip(1..) {
         contents.push((format!("cases/sample-{number}.in"), test.input.clone()));
-        contents.push((format!("cases/sample-{number}.ans"), test.output.clone()));
+        // One side of a dialogue is no answer to compare with.
+        let extension = if task.interactive { "dialogue" } else { "ans" };
+        contents.push((format!("cases/sample-{number}.{extension}"), test.output.clone()));
     }
     let notes = [
         (

@@ -64,6 +64,11 @@ impl Snapshot {
             .chain(&problem.case_folder)
             .chain(&settings.files)
             .for_each(|path| self.add(path));
+        // The first case may be about to appear in a folder that has none yet.
+        let below = problem.case_folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let folders =
+            below.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path());
+        folders.filter(|path| !files::is_litter(&files::name(path))).for_each(|path| self.add(&path));
         let mut programs: Vec<_> =
             problem.checker.iter().chain(&problem.interactor).map(|referee| &referee.program).collect();
         for case in &problem.cases {

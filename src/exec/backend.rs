@@ -118,7 +118,14 @@ pub(super) fn fixed_limit(resource: Resource, value: u64) -> (Resource, Rlimit) 
 pub(super) fn resource_limits(bounds: &Bounds) -> Vec<(Resource, Rlimit)> {
     vec![
         fixed_limit(Resource::Cpu, bounds.cpu.as_secs() + 2),
-        fixed_limit(Resource::Stack, bounds.stack),
+        // Contest programs often raise this one themselves, and fail if they cannot.
+        (
+            Resource::Stack,
+            Rlimit {
+                maximum: getrlimit(Resource::Stack).maximum,
+                ..fixed_limit(Resource::Stack, bounds.stack).1
+            },
+        ),
         fixed_limit(Resource::Fsize, bounds.disk + 1),
     ]
 }

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, PipeReader, Write};
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 use rustix::io::Errno;
@@ -22,6 +22,23 @@ pub(crate) struct Finished {
     pub stdout: Data,
     /// Its start and its end.
     pub stderr: Vec<u8>,
+}
+
+/// Notices that a loop which should turn every few milliseconds has stood still.
+pub(super) struct Pulse {
+    last_beat: Instant,
+    pub has_paused: bool,
+}
+
+impl Pulse {
+    pub fn new() -> Self {
+        Self { last_beat: Instant::now(), has_paused: false }
+    }
+
+    pub fn beat(&mut self) {
+        const PAUSE: Duration = Duration::from_millis(500);
+        self.has_paused |= std::mem::replace(&mut self.last_beat, Instant::now()).elapsed() > PAUSE;
+    }
 }
 
 /// The reading end of a program's output.
@@ -92,7 +109,9 @@ impl Slot<'_> {
         let (mut stdout, mut stderr) = (Spool::new(scratch), Excerpt::default());
         let mut outcome = None;
         let mut stopped = None;
+        let mut pulse = Pulse::new();
         while stopped.is_none() {
+            pulse.beat();
             let mut watched = [out.watch(), errors.watch(), PollFd::new(self.socket(), PollFlags::IN)];
             let timeout = if outcome.is_some() { Duration::ZERO } else { PATIENCE };
             let [has_output, has_errors, has_ended] =
@@ -122,6 +141,7 @@ impl Slot<'_> {
                 self.outcome()?
             }
         };
+        outcome.was_neglected = pulse.has_paused;
         match stopped {
             Some(Reason::Asked) => return Err(Error::cancelled()),
             Some(reason) => outcome.ending = Ending::Stopped(reason),

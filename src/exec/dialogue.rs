@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 
 use super::backend::wait_for;
-use super::capture::{Excerpt, PATIENCE, Stream};
+use super::capture::{Excerpt, PATIENCE, Pulse, Stream};
 use super::{Command, Ending, Outcome, Reason, Slot, Unwanted};
 use crate::error::{Context, Error, Result};
 
@@ -170,7 +170,9 @@ pub(crate) fn converse<'a>(
     let mut last_words = Instant::now();
     let mut last_unread = Instant::now();
     let mut told_of_end = None;
+    let mut pulse = Pulse::new();
     loop {
+        pulse.beat();
         if unwanted() {
             return Err(Error::cancelled());
         }
@@ -198,7 +200,7 @@ pub(crate) fn converse<'a>(
         match ended {
             (Some(solution_outcome), Some(interactor_outcome)) if !ready.contains(&true) => {
                 return Ok(Dialogue {
-                    solution: solution_outcome,
+                    solution: Outcome { was_neglected: pulse.has_paused, ..solution_outcome },
                     solution_stderr: solution.errors.0,
                     interactor: interactor_outcome,
                     interactor_stderr: interactor.errors.0,

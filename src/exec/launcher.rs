@@ -121,6 +121,7 @@ fn run(
         wall,
         memory: reaped.memory.max(watch.memory),
         left_files: disk > 0,
+        was_neglected: false,
     })
 }
 

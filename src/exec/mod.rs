@@ -29,6 +29,7 @@ pub(crate) use protocol::{Bounds, Command, Ending, MAX_TASKS, Outcome, Protectio
 pub(crate) use slot::Slot;
 
 use crate::error::{Context, Result};
+use crate::model::{Bytes, MIB};
 use slot::Launcher;
 
 /// Says whether a running program's result is no longer wanted.
@@ -52,6 +53,15 @@ impl Executor {
     /// `executable` must hand control to [`launcher::serve`] when given [`launcher::ARGUMENT`].
     /// `warn` is told once, before anything runs, which protections this machine lacks.
     pub fn new(executable: PathBuf, sandbox: bool, warn: Box<dyn Fn(String) + Send + Sync>) -> Result<Self> {
+        if let Some(most) = rustix::process::getrlimit(rustix::process::Resource::Stack)
+            .maximum
+            .filter(|most| *most < 512 * MIB)
+        {
+            warn(format!(
+                "the hard stack limit here is {}, so deep recursion will crash; use `ulimit -S -s` in place of `ulimit -s`",
+                Bytes(most)
+            ));
+        }
         let temporary = std::env::temp_dir();
         let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
         let scratch = tempfile::Builder::new()

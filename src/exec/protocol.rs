@@ -51,6 +51,8 @@ pub(crate) struct Outcome {
     pub wall: Duration,
     pub memory: u64,
     pub left_files: bool,
+    /// The grader stood still meanwhile, as after Ctrl-Z, so the program may have waited for it.
+    pub was_neglected: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,11 +124,12 @@ pub(super) fn send(
     let mut frame = postcard::to_extend(message, vec![0; LENGTH_BYTES]).map_err(io::Error::other)?;
     let length = (frame.len() - LENGTH_BYTES) as u32;
     frame[..LENGTH_BYTES].copy_from_slice(&length.to_le_bytes());
+    if files.is_empty() {
+        return socket.write_all(&frame);
+    }
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
-    if !files.is_empty() {
-        control.push(SendAncillaryMessage::ScmRights(files));
-    }
+    control.push(SendAncillaryMessage::ScmRights(files));
     let sent = retry_on_intr(|| sendmsg(socket, &[IoSlice::new(&frame)], &mut control, SendFlags::empty()))?;
     socket.write_all(&frame[sent..])
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::save::{answer_extension, writable_folder};
 use super::{Freshness, Maker, TestSet, broken_pins};
 use crate::error::{Error, Kind, Result, bail};
 use crate::judge::{Engine, TestCase, Validators};
@@ -32,6 +33,7 @@ pub(crate) struct Changes {
 }
 
 pub(crate) fn export(engine: &Engine, problem: &Problem, request: &Request) -> Result<Changes> {
+    let extension = if request.out.is_some() { "ans" } else { answer_extension(problem) };
     let (problem, first_new) = with_new_cases(problem, request)?;
     let (mut set, _) = TestSet::make(engine, &problem, Freshness::Fresh)?;
     let mut planned = answer_stored_cases(&mut set, request)?;
@@ -43,8 +45,9 @@ pub(crate) fn export(engine: &Engine, problem: &Problem, request: &Request) -> R
         }
         for case in &set.cases[if request.out.is_some() { 0 } else { first_new }..] {
             planned.push((folder.join(pin_name(&case.name, false)), case.input.clone()));
-            planned
-                .extend(case.answer.clone().map(|answer| (folder.join(pin_name(&case.name, true)), answer)));
+            planned.extend(
+                case.answer.clone().map(|answer| (folder.join(format!("{}.{extension}", case.name)), answer)),
+            );
         }
     }
     let mut changes = Changes { cases: set.cases.len(), ..Changes::default() };
@@ -174,49 +177,4 @@ fn refuse_invalid(set: &TestSet) -> Result<()> {
         None => Ok(()),
     };
     set.judge.engine.map(&set.cases, check).map(drop)
-}
-
-pub(crate) fn writable_folder(problem: &Problem) -> Result<&Path> {
-    let refusal = || {
-        Error::new(format!(
-            "{} is bundled or in another tool's format, so nothing is written into it",
-            problem.id
-        ))
-    };
-    problem.case_folder.as_deref().ok_or_else(refusal)
-}
-
-/// Stores one more case in `folder` or the problem's own, as `name` or else as `prefix-N`.
-/// Returns its input's path.
-pub(crate) fn save_case(
-    problem: &Problem,
-    folder: Option<&Path>,
-    (name, prefix): (Option<&str>, &str),
-    case: &TestCase,
-) -> Result<PathBuf> {
-    let folder = folder.map_or_else(|| writable_folder(problem), Ok)?;
-    let uses_out = problem
-        .cases
-        .iter()
-        .any(|case| matches!(&case.answer, Answer::Stored(path) if files::extension(path) == "out"));
-    let path = |name: &str, extension: &str| folder.join(format!("{name}.{extension}"));
-    let is_free = |name: &String| {
-        !problem.cases.iter().any(|case| case.name.eq_ignore_ascii_case(name))
-            && ["in", "ans", "out"].iter().all(|extension| !path(name, extension).exists())
-    };
-    let name = match name {
-        Some(name) if !files::stays_inside(Path::new(name)) || files::is_litter(name) => {
-            bail!("`{name}` cannot be a case's name")
-        }
-        Some(name) => Some(name.to_owned())
-            .filter(is_free)
-            .ok_or_else(|| Error::new(format!("there is already a case `{name}`")))?,
-        None => (1..).map(|number| format!("{prefix}-{number}")).find(is_free).unwrap_or_default(),
-    };
-    // The answer first: an input alone would be a case with no answer.
-    if let Some(answer) = &case.answer {
-        files::write_with(&path(&name, if uses_out { "out" } else { "ans" }), |file| answer.write_to(file))?;
-    }
-    files::write_with(&path(&name, "in"), |file| case.input.write_to(file))?;
-    Ok(path(&name, "in"))
 }

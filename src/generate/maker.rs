@@ -34,6 +34,10 @@ pub(crate) struct Maker<'a> {
 
 impl<'a> Maker<'a> {
     pub fn new(judge: &'a Judge<'a>, freshness: Freshness) -> Self {
+        // No key covers what a user's program reads under --allow-read.
+        let may_read_more =
+            !judge.engine.builder.allow_read.is_empty() && judge.problem.case_folder.is_some();
+        let freshness = if may_read_more { Freshness::Fresh } else { freshness };
         Self { judge, freshness, generators: Vec::new(), reference: None }
     }
 

@@ -2,10 +2,12 @@
 
 mod export;
 mod maker;
+mod save;
 mod time_limit;
 
-pub(crate) use export::{Changes, Request, export, save_case, writable_folder};
+pub(crate) use export::{Changes, Request, export};
 pub(crate) use maker::{Freshness, Maker};
+pub(crate) use save::Vacancy;
 
 use crate::error::{Error, Kind, Result};
 use crate::judge::{Engine, Judge, TestCase};

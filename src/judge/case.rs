@@ -4,7 +4,7 @@ use super::referee::Hearing;
 use super::verdict::{self, Ruling};
 use super::{Judge, TestCase};
 use crate::error::{Error, Kind, Result};
-use crate::exec::Unwanted;
+use crate::exec::{Ending, Reason, Unwanted};
 use crate::model::{CaseResult, Data, Limits, Verdict, milliseconds};
 use crate::problem::{Protocol, Referee};
 use crate::program::Program;
@@ -33,6 +33,8 @@ pub(crate) struct Played {
     pub output: Data,
     pub stderr: Vec<u8>,
     is_near_time_limit: bool,
+    /// It was idle, but perhaps only because the grader was suspended.
+    was_kept_waiting: bool,
 }
 
 /// One file as the submission gets it, and as a referee does. They differ only in where they lie:
@@ -54,6 +56,9 @@ impl Judge<'_> {
         let executor = self.engine.executor();
         let (played, had_company) =
             executor.in_company(|| self.play_once(program, terms, case, true, unwanted));
+        if played.as_ref().is_ok_and(|played| played.was_kept_waiting) {
+            return executor.alone(|| self.play_once(program, terms, case, true, unwanted));
+        }
         if !had_company || !played.as_ref().is_ok_and(|played| played.is_near_time_limit) {
             return played;
         }
@@ -174,9 +179,17 @@ impl Judge<'_> {
                 result.detail = program.in_users_names(format!("{dialogue}\n{errors}").trim_matches('\n'));
             }
             let is_near_time_limit = verdict::is_near_time_limit(&pass.outcome, ruling.verdict);
+            let was_kept_waiting =
+                pass.outcome.was_neglected && pass.outcome.ending == Ending::Stopped(Reason::Wall);
             let Ruling { verdict, message, credit, diff } = ruling;
             let result = CaseResult { verdict, message, credit, diff, ..result };
-            return Ok(Played { result, output: pass.output, stderr: pass.stderr, is_near_time_limit });
+            return Ok(Played {
+                result,
+                output: pass.output,
+                stderr: pass.stderr,
+                is_near_time_limit,
+                was_kept_waiting,
+            });
         }
     }
 

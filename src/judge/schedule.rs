@@ -7,7 +7,7 @@ use super::{Judge, Terms, TestCase};
 use crate::error::{Error, Result};
 use crate::model::{CaseResult, JSON_VERSION, ProgramSpec, Report, Score, Verdict, milliseconds};
 use crate::problem::Group;
-use crate::program::{Language, Profile, Program};
+use crate::program::{Language, Profile, Program, Sources};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Skipping {
@@ -72,6 +72,13 @@ impl Judge<'_> {
         match self.engine.builder.build(&plan, &|| self.engine.is_cancelled())? {
             Ok(mut program) => {
                 self.guard_answers(&mut program, cases);
+                if let Some(hint) = plan
+                    .sources()
+                    .filter(|sources| sources.language.is_script())
+                    .and_then(Sources::hidden_files_hint)
+                {
+                    self.engine.warn(hint);
+                }
                 self.engine.stage(format!("judging {submission}"), cases.len());
                 let results = self.run_cases(&program, &self.terms_for(&program), cases, course)?;
                 Ok(Report {

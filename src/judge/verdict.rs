@@ -29,6 +29,8 @@ pub(super) fn of_outcome(
 ) -> Option<Ruling> {
     use Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
     let (time, memory) = (Time(limits.time), Bytes(limits.memory));
+    // An indented line is a traceback quoting the source.
+    let says_so = |line: &[u8]| !line.starts_with(b" ") && line.contains_str(out_of_memory);
     let (verdict, message) = match outcome.ending {
         Ending::Stopped(Reason::Stdout) => {
             (OutputLimit, format!("printed more than {}", Bytes(limits.output_for(0))))
@@ -41,7 +43,7 @@ pub(super) fn of_outcome(
             (TimeLimit, format!("idle: stopped after {} of sleeping or waiting", Time(outcome.wall)))
         }
         Ending::Exited(0) => return None,
-        _ if !out_of_memory.is_empty() && stderr.contains_str(out_of_memory) => {
+        _ if !out_of_memory.is_empty() && stderr.lines().any(says_so) => {
             (MemoryLimit, format!("asked for more memory than {memory}"))
         }
         ending => (RuntimeError, ending.to_string()),

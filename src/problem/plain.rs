@@ -82,6 +82,16 @@ fn classify_name(name: &str) -> (Option<Role>, String) {
     (None, parts.join("."))
 }
 
+/// `sample`, `examples`, `sample-2` or `example_a`, but not `sampled` or `example-problem`: students
+/// are shown all of a sample.
+fn names_a_sample(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let rest = ["samples", "sample", "examples", "example"].iter().find_map(|word| name.strip_prefix(word));
+    rest.is_some_and(|rest| {
+        !rest.starts_with(char::is_alphabetic) && rest.matches(char::is_alphabetic).count() <= 1
+    })
+}
+
 struct Found {
     role: Role,
     /// The folders that are not markers, then the name.
@@ -168,11 +178,9 @@ pub(super) fn scan(root: &Path, settings: &Arc<CaseSettings>) -> Result<Scan> {
             Some(answer) => Answer::Stored(answer.path.clone()),
             None => Answer::Missing(answer_path(root, input, if uses_out { "out" } else { "ans" })),
         };
-        let is_sample_word =
-            |part: &String| ["sample", "example"].iter().any(|word| part.to_lowercase().starts_with(word));
         cases.push(Case {
             name: input.name[shared..].join("/"),
-            sample: input.name.iter().any(is_sample_word),
+            sample: input.name[shared.saturating_sub(1)..].iter().any(|part| names_a_sample(part)),
             input: Input::Stored(input.path.clone()),
             answer,
             settings: settings.clone(),

@@ -1,5 +1,6 @@
 //! Compiling in the sandbox, with the result cached by content.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -80,42 +81,18 @@ impl Builder {
 
     pub(super) fn compile(&self, compilation: &Compilation, unwanted: Unwanted) -> Result<Built> {
         let Compilation { sources, key, label, .. } = compilation;
+        let started = Instant::now();
         let mut identity = self.with_dependencies(*key);
-        let mut build_time = None;
-        let folder = match self.store.get(identity) {
+        let cached = self.store.get(identity);
+        let is_built_now = cached.is_none();
+        let folder = match cached {
             Some(folder) => folder,
             None => {
-                let started = Instant::now();
                 let mut slot = self.executor.slot()?;
-                for (name, content) in &sources.files {
-                    slot.place(name, &content.clone().into())?;
+                if let Err(rejection) = self.compile_in(&mut slot, compilation, unwanted)? {
+                    return Ok(Err(rejection));
                 }
-                if !sources.language.compile.0.is_empty() {
-                    let mut command = self.compiler(compilation, &sources.language.compile)?;
-                    self.use_precompiled_header(compilation, &mut command, unwanted)?;
-                    if let Err(mut rejection) = self.run_compiler(&mut slot, command, unwanted)? {
-                        rejection.message =
-                            super::sources::replace_all(&rejection.message, &sources.aliases(Path::new(".")));
-                        for name in &sources.includes.refused {
-                            let name = text::escape(name.as_os_str().as_encoded_bytes());
-                            rejection.message += &format!(
-                                "\nnote: the sandbox hides {name}: only headers in the source's folder are seen, unless --allow-read adds more"
-                            );
-                        }
-                        return Ok(Err(rejection));
-                    }
-                }
-                if sources.language.run.0.iter().any(|word| word == "{binary}")
-                    && !slot.folder().join(template::BINARY).is_file()
-                {
-                    bail!("the compiler for {} succeeded, but wrote no {{binary}}", sources.language.name);
-                }
-                let dependencies = self.outside_dependencies(slot.folder());
-                if !dependencies.is_empty() {
-                    self.store.remember(key.with("dependencies"), &dependencies)?;
-                    identity = self.with_dependencies(*key);
-                }
-                build_time = Some(started.elapsed());
+                identity = self.with_dependencies(*key);
                 self.store.put(identity, |entry| keep_products(slot.folder(), entry))?
             }
         };
@@ -125,12 +102,49 @@ impl Builder {
             label: label.clone(),
             language: Some(sources.language.clone()),
             identity,
-            build_time,
+            build_time: is_built_now.then(|| started.elapsed()),
             arguments,
             environment,
             aliases: sources.aliases(&folder),
             readable: readable.into_iter().map(PathBuf::from).chain([folder]).collect(),
         }))
+    }
+
+    /// Leaves the built program in the slot's folder, and remembers what else the compiler read.
+    fn compile_in(
+        &self,
+        slot: &mut Slot,
+        compilation: &Compilation,
+        unwanted: Unwanted,
+    ) -> Result<Result<(), Rejection>> {
+        let (sources, language) = (&compilation.sources, &compilation.sources.language);
+        for (name, content) in &sources.files {
+            slot.place(name, &content.clone().into())?;
+        }
+        if language.compile.0.is_empty() {
+            return Ok(Ok(()));
+        }
+        let mut command = self.compiler(compilation, &language.compile)?;
+        self.use_precompiled_header(compilation, &mut command, unwanted)?;
+        let printed = match self.run_compiler(slot, command, unwanted)? {
+            Ok(printed) => printed,
+            Err(Rejection { message, is_certain }) => {
+                let hint = sources.hidden_files_hint().map(|hint| format!("\nnote: {hint}"));
+                let message = super::sources::replace_all(&message, &sources.aliases(Path::new(".")))
+                    + &hint.unwrap_or_default();
+                return Ok(Err(Rejection { message, is_certain }));
+            }
+        };
+        if language.run.0.iter().any(|word| word == "{binary}")
+            && !slot.folder().join(template::BINARY).is_file()
+        {
+            bail!("the compiler for {} succeeded, but wrote no {{binary}}", language.name);
+        }
+        let dependencies = self.outside_dependencies(slot.folder(), &printed.bytes()?);
+        if !dependencies.is_empty() {
+            self.store.remember(compilation.key.with("dependencies"), &dependencies)?;
+        }
+        Ok(Ok(()))
     }
 
     /// Expands `line` and finds its first word, with the tools that it needs.
@@ -172,19 +186,22 @@ impl Builder {
         Ok(command)
     }
 
+    /// Returns what it printed to standard output.
     pub(super) fn run_compiler(
         &self,
         slot: &mut Slot,
         command: Command,
         unwanted: Unwanted,
-    ) -> Result<Result<(), Rejection>> {
+    ) -> Result<Result<Data, Rejection>> {
         let time = self.settings.compile_time.unwrap_or(Time(BOUNDS.cpu));
         let command = Command { bounds: Bounds { cpu: time.0, wall: time.0, ..BOUNDS }, ..command };
         let finished = self.executor.in_company(|| slot.run(&command, &Data::empty(), unwanted)).0?;
-        let printed = [finished.stdout.start(32 << 10)?, finished.stderr].concat();
+        let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");
+        let printed =
+            [finished.stdout.start(if lists_dependencies { 0 } else { 32 << 10 })?, finished.stderr].concat();
         let said = text::head(&printed, MESSAGE_LINES).replace(&format!("{}/", slot.folder().display()), "");
         let why = match finished.outcome.ending {
-            Ending::Exited(0) => return Ok(Ok(())),
+            Ending::Exited(0) => return Ok(Ok(finished.stdout)),
             Ending::Exited(_) if !said.is_empty() => None,
             Ending::Stopped(Reason::Cpu | Reason::Wall) => {
                 Some(format!("the compiler was stopped after {time}"))
@@ -210,21 +227,20 @@ impl Builder {
         Ok(Err(Rejection { message: message.trim_end().to_owned(), is_certain }))
     }
 
-    /// The absolute paths in the make-style `.d` files that the compiler left.
-    fn outside_dependencies(&self, folder: &Path) -> Vec<PathBuf> {
+    /// The absolute paths in the make-style lists that the compiler printed or left in `.d` files.
+    /// The system's own headers change with the compiler, and are too many to read for each run.
+    fn outside_dependencies(&self, folder: &Path, printed: &[u8]) -> BTreeSet<PathBuf> {
         let lists = files::children(folder)
             .unwrap_or_default()
             .into_iter()
             .filter(|path| files::extension(path) == "d");
         let text: String = lists.filter_map(|path| files::read_text(&path).ok()).collect();
-        let text = text.replace("\\ ", "\0");
+        let text = (text + &String::from_utf8_lossy(printed)).replace("\\ ", "\0");
         let paths = text.split_whitespace().map(|word| PathBuf::from(word.replace('\0', " ")));
+        let known = [folder, self.store.root(), Path::new("/usr/include"), Path::new("/usr/lib")];
         paths
             .filter(|path| {
-                path.is_absolute()
-                    && path.is_file()
-                    && !path.starts_with(folder)
-                    && !path.starts_with(self.store.root())
+                path.is_absolute() && !known.iter().any(|known| path.starts_with(known)) && path.is_file()
             })
             .collect()
     }

@@ -1,4 +1,4 @@
-//! Following `#include`, so that a program's own headers are copied with it and nothing else is.
+//! Following `#include` and `import`, so that a program's own files are copied with it and nothing else is.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -51,6 +51,28 @@ impl Reach<'_> {
             self.jury.into_iter().flat_map(|jury| jury.include_folders.iter().chain([&jury.root]));
         (real.starts_with(self.home) && is_header(real))
             || self.open.iter().chain(jury_folders).any(|folder| real.starts_with(folder))
+    }
+
+    /// Adds to `sources` each file beside `main` that it imports, and may.
+    pub fn follow_imports(&self, sources: &mut BTreeMap<PathBuf, Vec<u8>>, main: &Path) -> Result<Followed> {
+        let mut followed = Followed::default();
+        let mut pending: Vec<_> = sources.values().cloned().collect();
+        while let Some(source) = pending.pop().filter(|_| sources.len() <= super::sources::MAX_FILES) {
+            for name in super::imported_names(&source) {
+                let path = main.with_file_name(name).with_extension(main.extension().unwrap_or_default());
+                match path.canonicalize() {
+                    Ok(real) if sources.contains_key(&path) || !real.is_file() => {}
+                    Ok(real) if self.allows(&real) => {
+                        let content = super::sources::read(&real, self.jury)?;
+                        pending.push(content.clone());
+                        sources.insert(path, content);
+                    }
+                    Ok(_) => followed.refused.push(files::name(&path).into()),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(followed)
     }
 
     /// Adds to `sources`, which are keyed by absolute path, each header that they reach.

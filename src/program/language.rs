@@ -141,6 +141,18 @@ impl Settings {
                     .unwrap_or(Language { name: id.to_string(), ..Language::default() }),
             };
             language.id = id.to_string();
+            // This file may have come with a download, and `locate` runs outside the sandbox.
+            if path == Path::new(FILE_NAME) {
+                if row.locate.is_some() {
+                    return Err(mistake(
+                        "`locate` is allowed only in the grader.toml of your configuration folder",
+                    ));
+                }
+                let mut tools = row.tool.iter().chain(row.alternatives.iter().flatten());
+                if tools.any(|tool| tool.contains('/') || !tool.starts_with(&language.tool)) {
+                    language.locate.0.clear();
+                }
+            }
             language.refine(row);
             let first_word = language.compile.0.first().or(language.run.0.first());
             if language.tool.is_empty() {

@@ -1,6 +1,7 @@
 //! From what a user hands in to something that can be started: languages, toolchains and building.
 
 mod compile;
+mod entry;
 mod includes;
 mod java;
 mod language;
@@ -18,6 +19,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
+pub(crate) use entry::{has_main_function, imported_names};
 pub(crate) use language::{Language, Settings};
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
@@ -140,7 +142,7 @@ pub(crate) struct Builder {
     pub store: Store,
     pub settings: Settings,
     /// What every compiler and program may read besides its own files.
-    allow_read: Vec<PathBuf>,
+    pub allow_read: Vec<PathBuf>,
     tools: Once<String, Result<Tool>>,
     /// Held while one thing is built, so that two threads do not both build it.
     building: Once<Key, Arc<Mutex<()>>>,
@@ -171,7 +173,7 @@ impl Builder {
                     source.language.is_some() || self.settings.by_extension(&source.path).is_some();
                 // A zip drops the executable bit, so the content is asked too.
                 let is_executable = metadata.permissions().mode() & 0o111 != 0
-                    || files::starts_with(&source.path, b"\x7fELF");
+                    || [&b"\x7fELF"[..], b"#!"].iter().any(|magic| files::starts_with(&source.path, magic));
                 if metadata.is_dir() || is_source || !is_executable {
                     return Ok(Plan::Compile(Box::new(self.compilation(source, profile)?)));
                 }

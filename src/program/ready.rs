@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 
 use super::toolchain::{Tool, base_environment, file_identity};
 use super::{BUILTIN_ARGUMENT, Builder, Program};
-use crate::error::{Context, Result, bail};
+use crate::error::{Context, Kind, Result, bail};
+use crate::exec::SYSTEM_PATHS;
 use crate::model::{Data, SourceSpec};
 use crate::store::Key;
 use crate::{files, solvers};
@@ -62,7 +63,7 @@ impl Builder {
         let content = Data::File(path.clone());
         let identity = Key::new("executable").with_data(&content)?;
         if let Some(mut words) = shebang(&content)? {
-            let tool = self.tool_named(&words.remove(0), None)?;
+            let tool = self.interpreter(&words.remove(0)).map_err(|error| error.within(&source.label))?;
             let arguments = [tool.path.clone().into()]
                 .into_iter()
                 .chain(words.into_iter().map(Into::into))
@@ -81,6 +82,39 @@ impl Builder {
             path = self.store.get_or_put(identity, copy)?.join(super::template::BINARY);
         }
         Ok(self.ready(&source.label, identity, vec![path.clone().into()], vec![path], None))
+    }
+
+    /// The interpreter that a script names. A stranger chose the name, so it must not get anything
+    /// run outside the sandbox, or made readable in it, beyond the user's own toolchains.
+    fn interpreter(&self, name: &str) -> Result<Tool> {
+        let is_open = |path: &PathBuf| {
+            let open = SYSTEM_PATHS.iter().map(Path::new).chain(self.allow_read.iter().map(PathBuf::as_path));
+            path.canonicalize()
+                .is_ok_and(|real| real.is_file() && open.into_iter().any(|folder| real.starts_with(folder)))
+        };
+        let base_name = files::name(Path::new(name));
+        let language =
+            self.settings.by_tool(&base_name).or_else(|| self.settings.by_tool(&format!("{base_name}3")));
+        match (Some(PathBuf::from(name)).filter(|path| path.is_absolute() && is_open(path)), language) {
+            (Some(path), _) => Ok(Tool::bare(path)),
+            (None, Some(language)) => self.tool(language),
+            (None, None) => {
+                let missing = || {
+                    crate::Error::of(
+                        Kind::NoToolchain,
+                        format!(
+                            "its interpreter `{name}` is not among the system's programs; --allow-read opens another folder"
+                        ),
+                    )
+                };
+                which::which_all(&base_name)
+                    .into_iter()
+                    .flatten()
+                    .find(is_open)
+                    .map(Tool::bare)
+                    .ok_or_else(missing)
+            }
+        }
     }
 
     /// The program runs in an empty folder, so each word that names a file is made absolute, and

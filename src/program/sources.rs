@@ -119,6 +119,7 @@ impl Sources {
         let home = spec.home.as_ref().map_or(Ok(folder.clone()), |home| home.canonicalize().at(home))?;
         let includes = match owner.family {
             Some(Family::C) => Reach { home: &home, open, jury }.follow(&mut contents, &folder)?,
+            None if !is_folder => Reach { home: &home, open, jury }.follow_imports(&mut contents, &first)?,
             _ => Followed::default(),
         };
         let base = folder
@@ -136,11 +137,12 @@ impl Sources {
             renamed: Vec::new(),
             includes,
         };
-        sources.choose_entry(spec.entry.as_deref(), is_folder);
+        sources.choose_entry(spec, is_folder)?;
         Ok(sources)
     }
 
-    fn choose_entry(&mut self, wanted: Option<&str>, is_folder: bool) {
+    fn choose_entry(&mut self, spec: &SourceSpec, is_folder: bool) -> Result<()> {
+        let wanted = spec.entry.as_deref();
         if self.units.len() == 1 && !self.language.single_name.is_empty() {
             self.rename(0, &self.language.single_name.clone());
         } else if let (false, None, Some(extension)) =
@@ -166,26 +168,45 @@ impl Sources {
                 main_classes.extend(outline.main_classes);
             }
         }
-        let is_mentioned = |unit: &PathBuf| {
-            self.units.iter().any(|other| other != unit && self.files[other].contains_str(files::stem(unit)))
-        };
-        let rank = |unit: &&PathBuf| {
-            let usual = ["__main__", "grader", "main"]
-                .iter()
-                .position(|name| files::stem(unit).eq_ignore_ascii_case(name));
-            let usual = usual.or((!is_folder && **unit == self.units[0]).then_some(3));
-            (
-                wanted.is_none_or(|wanted| !unit.ends_with(wanted)),
-                usual.unwrap_or(usize::MAX),
-                self.units.len() <= 50 && is_mentioned(unit),
-            )
-        };
-        self.main = self.units.iter().min_by_key(rank).cloned().unwrap_or_default();
+        let listed: Vec<_> = self.units.iter().map(|unit| (unit.as_path(), &self.files[unit][..])).collect();
+        let starts: Vec<_> =
+            self.language.starts(&listed).into_iter().map(|index| &self.units[index]).collect();
+        let named = wanted.and_then(|wanted| self.units.iter().find(|unit| unit.ends_with(wanted)));
+        // The formats that problems come in take the first file when in doubt.
+        if named.is_none()
+            && starts.len() > 1
+            && is_folder
+            && spec.jury.is_none()
+            && self.language.is_script()
+        {
+            let names: Vec<_> = starts.iter().map(|path| path.display().to_string()).collect();
+            bail!("{}: could start in any of {}; name one of them main", spec.label, text::some_of(&names));
+        }
+        let is_plain_file = !is_folder && spec.extras.is_empty();
+        self.main =
+            named.or(starts.first().copied().filter(|_| !is_plain_file)).unwrap_or(&self.units[0]).clone();
         let named_like_main =
             main_classes.iter().find(|class| class.rsplit('.').next() == Some(&files::stem(&self.main)));
         self.entry = wanted
             .or(named_like_main.or(main_classes.first()).map(String::as_str))
             .map_or(files::stem(&self.main), str::to_owned);
+        Ok(())
+    }
+
+    /// What to tell someone whose program names a file that exists but is not copied with it.
+    pub fn hidden_files_hint(&self) -> Option<String> {
+        let names: Vec<_> = self
+            .includes
+            .refused
+            .iter()
+            .map(|name| text::escape(name.as_os_str().as_encoded_bytes()))
+            .collect();
+        (!names.is_empty()).then(|| {
+            format!(
+                "the sandbox hides {}; submit the whole folder, or add --allow-read for it",
+                text::some_of(&names)
+            )
+        })
     }
 
     /// Each file by the name that the user knows.

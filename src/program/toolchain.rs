@@ -59,9 +59,15 @@ impl Tool {
         let is_its_tool =
             |language: &&Language| language.tool == base_name || language.tool == format!("{base_name}3");
         match settings.languages.iter().filter(|language| !language.locate.0.is_empty()).find(is_its_tool) {
-            Some(language) => Self::locate(language, &path),
-            None => Ok(Self::at(path, &[])),
+            // Asking runs it outside the sandbox, so it must be one that the user put on the PATH.
+            Some(language) if !name.contains('/') => Self::locate(language, &path),
+            _ => Ok(Self::at(path, &[])),
         }
+    }
+
+    /// A program that is already readable, and gets nothing more.
+    pub(super) fn bare(path: PathBuf) -> Self {
+        Self { readable: Vec::new(), ..Self::at(path, &[]) }
     }
 
     /// Asks the tool where it lives. Each path that it prints is its real executable or its home.

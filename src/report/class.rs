@@ -3,11 +3,11 @@
 use super::run;
 use super::style::{self, BOLD, ODD, code, indent, paint};
 use crate::class::{Entry, Gradebook, total};
-use crate::model::{Report, Verdict};
+use crate::model::Verdict;
 use crate::text::{escape, plural};
 
-/// Why a submission has no ordinary result, if it has none.
-pub(super) fn remark(report: &Report) -> Option<String> {
+/// Why a submission has no ordinary result, or what was passed over.
+pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
     let judge_error = report
         .cases
         .iter()
@@ -15,7 +15,11 @@ pub(super) fn remark(report: &Report) -> Option<String> {
         .map(|case| format!("case {}: {}", case.name, case.message));
     let unjudged =
         matches!(report.verdict, Verdict::Skipped | Verdict::JudgeError).then(|| report.message.clone());
-    judge_error.or(unjudged)
+    judge_error
+        .or(unjudged)
+        .into_iter()
+        .chain(notes.iter().cloned())
+        .reduce(|all, next| format!("{all}; {next}"))
 }
 
 pub(crate) fn table(book: &Gradebook) -> String {
@@ -42,8 +46,8 @@ pub(crate) fn table(book: &Gradebook) -> String {
         );
     }
     let mut text = style::table(&rows);
-    for Entry { student, report, .. } in &book.results {
-        if let Some(remark) = remark(report) {
+    for entry @ Entry { student, report, .. } in &book.results {
+        if let Some(remark) = remark(entry) {
             text += &format!(
                 "{} {}\n",
                 paint(ODD, "note:"),
@@ -57,7 +61,7 @@ pub(crate) fn table(book: &Gradebook) -> String {
 /// Shows the samples in full. Of hidden cases it gives only how many had each verdict.
 pub(super) fn feedback(entries: &[Entry]) -> String {
     let mut text = format!("Results for {}\n", escape(&entries[0].student));
-    for Entry { report, .. } in entries {
+    for Entry { report, notes, .. } in entries {
         let title = format!("{}  {}", report.problem, report.title);
         text += &format!("\n{}\n", escape(title.trim_end()));
         let mut body = if report.submission.is_empty() {
@@ -65,6 +69,7 @@ pub(super) fn feedback(entries: &[Entry]) -> String {
         } else {
             format!("File: {}\n", escape(&report.submission))
         };
+        body.extend(notes.iter().map(|note| format!("Note: {note}\n")));
         if report.has_judge_error() {
             text += &indent(&(body + "This could not be judged yet, through no fault of yours."), 2);
             continue;

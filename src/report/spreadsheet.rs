@@ -49,7 +49,7 @@ pub(super) fn render(book: &Gradebook) -> Result<Vec<u8>> {
         }
         let notes: Vec<_> = entries
             .iter()
-            .filter_map(|entry| Some(format!("{}: {}", entry.report.problem, remark(&entry.report)?)))
+            .filter_map(|entry| Some(format!("{}: {}", entry.report.problem, remark(entry)?)))
             .collect();
         row.extend([total(entries).map(points).unwrap_or_default(), inert(&notes.join(" | "))]);
         sheet.write_record(row).context("grades.csv")?;

@@ -50,7 +50,7 @@ fn attempts_are_refused(as_ordinary_user: bool, landlock_abi: &str) {
     world
         .case("env/1", "environment GRADER_TEST_SECRET\n", "refused")
         .write("probe.c", include_str!("programs/probe.c"));
-    let world = if as_ordinary_user { world.as_ordinary_user() } else { world };
+    let world = if as_ordinary_user { world.for_ordinary_user() } else { world };
 
     let confined = world.run("run t probe.c --allow-read open --format json");
     let untouched = world.files("open").iter().all(|name| world.read(&format!("open/{name}")) == "precious");
@@ -130,13 +130,13 @@ fn standard_streams_work_by_name_and_the_folder_is_fresh() {
         )
     });
     world.script("copy", "test -e d && exit 1; mkdir -p d/e && cat /dev/stdin > d/e/f; cat d/e/f > /dev/stdout; echo end > /dev/stdout");
-    let world = world.as_ordinary_user();
+    let world = world.for_ordinary_user();
     world.expect("t copy -j 1", "AC", "");
 }
 
 #[test]
 fn processes_and_disk_are_capped() {
-    for world in [World::with_sum(), World::with_sum().as_ordinary_user()] {
+    for world in [World::with_sum(), World::with_sum().for_ordinary_user()] {
         world
             .c("forks.c", "for (int i = 0; i < 400; i++) if (!fork()) { sleep(20); _exit(0); } sleep(20);")
             .expect("sum forks.c -t 30 -m 2000", "RE", "more than 256 processes");

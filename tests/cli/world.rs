@@ -82,7 +82,7 @@ impl World {
     }
 
     /// From now on the grader runs as an ordinary user, who owns all that is here so far.
-    pub fn as_ordinary_user(mut self) -> Self {
+    pub fn for_ordinary_user(mut self) -> Self {
         if is_root() {
             self.is_nobody = true;
             fs::copy(GRADER, self.path("grader")).unwrap();

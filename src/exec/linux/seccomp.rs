@@ -108,6 +108,8 @@ pub(super) fn main_filter(password: u64, landlock_checks_truncation: bool) -> Ve
     filter.on_each(allowed, ALLOW);
 
     filter.on_argument(libc::SYS_clone, (0, NEW_NAMESPACES), &[0], ALLOW, FORBID);
+    // That would hide its open files from the launcher.
+    filter.on_argument(libc::SYS_prctl, (0, ALL), &[libc::PR_SET_DUMPABLE as u32], PRETEND, ALLOW);
     // These could otherwise be aimed at another process.
     filter.on_argument(libc::SYS_prlimit64, (0, ALL), &[0], ALLOW, FORBID);
     filter.on_argument(libc::SYS_sched_setaffinity, (0, ALL), &[0], ALLOW, FORBID);

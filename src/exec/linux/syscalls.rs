@@ -19,7 +19,7 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_membarrier, SYS_get_mempolicy, SYS_pkey_alloc, SYS_pkey_free, SYS_pkey_mprotect,
     // Processes and threads.
     SYS_execve, SYS_execveat, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_futex,
-    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_prctl, SYS_sched_yield,
+    SYS_set_tid_address, SYS_set_robust_list, SYS_rseq, SYS_sched_yield,
     SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_sched_get_priority_max,
     SYS_sched_get_priority_min, SYS_getpriority, SYS_getcpu, SYS_getrusage, SYS_times,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid,
@@ -34,8 +34,9 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
     SYS_timerfd_gettime, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
     SYS_epoll_pwait, SYS_eventfd2,
-    // Socket pairs, the only sockets that can be made.
-    SYS_sendto, SYS_recvfrom, SYS_sendmsg, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
+    // Socket pairs, the only sockets that can be made. Not `sendmsg`, which could park open files
+    // where no sample sees them.
+    SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
     SYS_getsockname, SYS_getpeername,
     // Facts about the machine, and giving up rights.
     SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_seccomp, SYS_landlock_create_ruleset,

@@ -17,6 +17,8 @@ use crate::exec::backend::{Reaped, Sample, reap};
 
 const OWN_THREAD: &str = "/proc/thread-self";
 
+const MAX_BLIND_CHECKS: u32 = 20;
+
 pub(super) fn is_visible() -> bool {
     Path::new(OWN_THREAD).join("children").exists()
 }
@@ -27,6 +29,7 @@ pub(super) struct Tree {
     /// The CPU ticks of every process ever seen, by id and start time. A child whose parent
     /// ignores SIGCHLD takes its time with it, so the kernel's own sum is not enough.
     ticks: BTreeMap<(i32, u64), u64>,
+    blind_checks: u32,
 }
 
 struct Stat {
@@ -56,7 +59,7 @@ impl Stat {
 
 impl Tree {
     pub fn of(root: i32) -> Self {
-        Self { root, ticks: BTreeMap::new() }
+        Self { root, ..Self::default() }
     }
 
     pub fn was_sampled(&self) -> bool {
@@ -94,7 +97,11 @@ impl Tree {
         sample.cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
         sample.memory = memory(&processes);
         if count_files {
-            sample.hidden_disk = deleted_bytes(&processes);
+            let deleted = deleted_bytes(&processes);
+            // A process is unreadable for a moment as it starts and ends. One that stays so is hiding.
+            self.blind_checks = if deleted.is_some() { 0 } else { self.blind_checks + 1 };
+            sample.hidden_disk =
+                deleted.unwrap_or(if self.blind_checks > MAX_BLIND_CHECKS { u64::MAX } else { 0 });
         }
         sample
     }
@@ -136,10 +143,6 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Resident memory. Several processes share pages after a fork, so each counts its share.
 fn memory(processes: &[(i32, PathBuf)]) -> u64 {
-    let resident = |thread: &Path| {
-        let pages: u64 = fs::read_to_string(thread.join("statm")).ok()?.split(' ').nth(1)?.parse().ok()?;
-        Some(pages * rustix::param::page_size() as u64)
-    };
     let share = |thread: &Path| {
         let rollup = fs::read_to_string(thread.join("smaps_rollup")).ok()?;
         let kib: u64 = rollup
@@ -175,13 +178,28 @@ fn have_one_address_space(one: i32, other: i32) -> bool {
     unsafe { libc::syscall(libc::SYS_kcmp, one, other, KCMP_VM, 0, 0) == 0 }
 }
 
-fn deleted_bytes(processes: &[(i32, PathBuf)]) -> u64 {
-    let files = processes.iter().flat_map(|(_, thread)| entries(&thread.join("fd")));
-    // The input has no name either, but the program did not write it.
-    let is_input =
-        |path: &Path| fs::read_link(path).is_ok_and(|target| target.to_string_lossy().starts_with("/memfd:"));
-    let deleted = files.filter_map(|path| {
-        fs::metadata(&path).ok().filter(|file| file.is_file() && file.nlink() == 0 && !is_input(&path))
-    });
-    deleted.map(|file| (file.ino(), file.size())).collect::<BTreeMap<_, _>>().values().sum()
+/// `None` if a live process's open files cannot be seen.
+fn deleted_bytes(processes: &[(i32, PathBuf)]) -> Option<u64> {
+    let mut sizes = BTreeMap::new();
+    for (_, thread) in processes.iter().filter(|(_, thread)| resident(thread).is_some_and(|bytes| bytes > 0))
+    {
+        if thread.join("cwd").read_link().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+        {
+            return None;
+        }
+        // The input has no name either, but the program did not write it.
+        let is_input = |path: &Path| {
+            path.read_link().is_ok_and(|target| target.to_string_lossy().starts_with("/memfd:"))
+        };
+        let deleted = |path: PathBuf| {
+            path.metadata().ok().filter(|file| file.is_file() && file.nlink() == 0 && !is_input(&path))
+        };
+        sizes.extend(entries(&thread.join("fd")).filter_map(deleted).map(|file| (file.ino(), file.size())));
+    }
+    Some(sizes.values().sum())
+}
+
+fn resident(thread: &Path) -> Option<u64> {
+    let pages: u64 = fs::read_to_string(thread.join("statm")).ok()?.split(' ').nth(1)?.parse().ok()?;
+    Some(pages * rustix::param::page_size() as u64)
 }

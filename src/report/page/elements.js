@@ -13,7 +13,8 @@
  * @property {string} verdict
  * @property {number} score
  * @property {number | null} max_score
- * @property {string} message
+ * @property {string | null} remark
+ * @property {string} compiler_output
  * @property {number} time_limit_ms
  * @property {number} memory_limit_kib
  * @property {Group[]} groups

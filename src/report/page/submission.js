@@ -27,7 +27,8 @@ function submissionView(one, problem) {
     html("h2", {}, [`${one.student}: ${problem.id} ${problem.title}`]),
     html("p", {}, [badge(one.verdict), ` ${facts.filter(Boolean).join(" · ")}`]),
   ];
-  if (one.message) parts.push(html("h3", {}, [one.verdict === "CE" ? "Compiler output" : "Why it was not judged"]), block(one.message));
+  if (one.remark) parts.push(html("p", {}, [one.remark]));
+  if (one.compiler_output) parts.push(html("h3", {}, ["Compiler output"]), block(one.compiler_output));
   if (one.cases.some(([verdict]) => verdict !== "SKIP")) {
     if (one.groups.length) {
       const rows = one.groups.map((group) => [group.name, badge(group.verdict), `${group.passed} of ${group.cases}`, outOf(group.score, group.max_score)]);

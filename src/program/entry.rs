@@ -1,0 +1,69 @@
+//! Telling which of several source files a program starts in.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use super::Language;
+use crate::files;
+
+const USUAL_NAMES: [&str; 3] = ["__main__", "grader", "main"];
+
+/// The words of each line that brings in another file, in any of the built-in languages.
+pub(crate) fn imported_names(source: &[u8]) -> Vec<&str> {
+    let is_import = |line: &&str| {
+        let starts = ["import ", "from ", "mod ", "pub mod ", "source ", ". "];
+        starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("require(")
+    };
+    let lines = source.lines().filter_map(|line| line.to_str().ok()).filter(is_import);
+    let words = lines.flat_map(|line| {
+        line.split(" #").next().unwrap_or_default().split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+    });
+    words.filter(|word| !word.is_empty()).collect()
+}
+
+pub(crate) fn has_main_function(source: &[u8]) -> bool {
+    let is_definition = |start: usize| {
+        source[..start].last().is_none_or(u8::is_ascii_whitespace)
+            && source[start + 4..].trim_ascii_start().starts_with(b"(")
+    };
+    source.find_iter("main").any(is_definition)
+}
+
+impl Language {
+    /// Whether its files are run as they are, with no `main` function to look for.
+    pub fn is_script(&self) -> bool {
+        self.run.0.iter().any(|word| word.contains("{main}") || word.contains("{source}"))
+    }
+
+    /// The indices of the files that could be the start: scripts that no other imports, or sources
+    /// with a `main` function. One with a usual name beats the rest.
+    pub fn starts(&self, sources: &[(&Path, &[u8])]) -> Vec<usize> {
+        let stem = |index: usize| files::stem(sources[index].0);
+        let imports: Vec<_> = sources.iter().map(|(_, source)| imported_names(source)).collect();
+        let could_start = |index: &usize| match self.is_script() {
+            true => {
+                let stem = stem(*index);
+                let is_imported = imports
+                    .iter()
+                    .enumerate()
+                    .any(|(other, names)| other != *index && names.contains(&stem.as_str()));
+                USUAL_NAMES.contains(&stem.to_lowercase().as_str()) || (!is_imported && stem != "__init__")
+            }
+            false => has_main_function(sources[*index].1),
+        };
+        let starts: Vec<_> =
+            (0..sources.len()).filter(|index| sources.len() == 1 || could_start(index)).collect();
+        let named = |usual: &&str| {
+            Some(
+                starts
+                    .iter()
+                    .copied()
+                    .filter(|index| stem(*index).eq_ignore_ascii_case(usual))
+                    .collect::<Vec<_>>(),
+            )
+            .filter(|named| !named.is_empty())
+        };
+        USUAL_NAMES.iter().find_map(named).unwrap_or(starts)
+    }
+}
