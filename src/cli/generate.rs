@@ -80,7 +80,7 @@ impl Arguments {
         let done = match wrote.into_iter().chain(pinned).collect::<Vec<_>>().join("; ") {
             done if !done.is_empty() => done,
             _ if problem.case_folder.is_none() && request.out.is_none() => {
-                "all are ready, and --out DIR exports them".to_owned()
+                "nothing is written into it, but --out DIR exports them".to_owned()
             }
             _ => "nothing to change".to_owned(),
         };

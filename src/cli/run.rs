@@ -6,7 +6,7 @@ use crate::class::Gradebook;
 use crate::error::{Result, bail};
 use crate::generate::TestSet;
 use crate::judge::{Course, Skipping};
-use crate::model::Report;
+use crate::model::{Report, Verdict};
 use crate::problem::Adjustments;
 use crate::program::{Plan, Profile};
 use crate::{files, report};
@@ -50,7 +50,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn status(report: &Report) -> Status {
-    if report.has_judge_error() {
+    if report.has_judge_error() || report.verdict == Verdict::Skipped {
         Status::CouldNotJudge
     } else {
         Status::failed_if(report.verdict.is_failure())

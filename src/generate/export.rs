@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::save::{answer_extension, writable_folder};
-use super::{Freshness, Maker, TestSet, broken_pins};
+use super::{Freshness, Maker, TestSet, broken_pins, pin_complaint};
 use crate::error::{Error, Kind, Result, bail};
+use crate::files;
 use crate::judge::{Engine, TestCase, Validators};
 use crate::model::{Data, Verdict};
 use crate::problem::{Answer, Case, Generator, Input, Pins, Problem, Recipe, pin_name};
-use crate::{files, text};
 
 pub(crate) struct Request {
     /// Export everything here, in place of completing the problem's own folder.
@@ -63,11 +63,8 @@ pub(crate) fn export(engine: &Engine, problem: &Problem, request: &Request) -> R
     let hashes = set.hashes()?;
     let broken = broken_pins(&problem, &hashes);
     let pin_file = problem.pins.file.as_ref().filter(|_| problem.case_folder.is_some());
-    if !broken.is_empty() && pin_file.is_none() {
-        return Err(Error::of(
-            Kind::BadData,
-            format!("{}: pins do not hold for {}", problem.id, text::some_of(&broken)),
-        ));
+    if let (Some(complaint), None) = (pin_complaint(&problem, &hashes), pin_file) {
+        return Err(Error::of(Kind::BadData, format!("{}: {complaint}", problem.id)));
     }
     changes.conflicts.extend(broken.iter().map(|name| format!("the pin of {name}")));
     if !changes.conflicts.is_empty() && !request.force {

@@ -25,14 +25,8 @@ impl<'a> TestSet<'a> {
     /// Builds the problem's programs and makes its data, which must match its pins.
     pub fn prepare(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         let (mut set, hashes) = Self::make(engine, problem, Freshness::Cached)?;
-        let broken = broken_pins(problem, &hashes);
-        if !broken.is_empty() {
-            let cause =
-                "a generator or the reference has changed; if that is meant, run `grader gen --force`";
-            return Err(Error::of(
-                Kind::BadData,
-                format!("{}: pins do not hold for {}: {cause}", problem.id, text::some_of(&broken)),
-            ));
+        if let Some(complaint) = pin_complaint(problem, &hashes) {
+            return Err(Error::of(Kind::BadData, format!("{}: {complaint}", problem.id)));
         }
         set.settle_time_limit(Freshness::Cached)?;
         Ok(set)
@@ -75,8 +69,19 @@ impl<'a> TestSet<'a> {
     }
 }
 
+/// What to say if any of `hashes` is pinned to something else.
+pub(crate) fn pin_complaint(problem: &Problem, hashes: &[(String, String)]) -> Option<String> {
+    let broken = broken_pins(problem, hashes);
+    let advice = match (&problem.case_folder, &problem.pins.file) {
+        (None, Some(file)) => format!("the data is not what {} lists", crate::files::name(file)),
+        _ => "the data, a generator or the reference has changed; if that is meant, run `grader gen --force`"
+            .to_owned(),
+    };
+    (!broken.is_empty()).then(|| format!("pins do not hold for {}: {advice}", text::some_of(&broken)))
+}
+
 /// The names among `hashes` that are pinned to something else.
-pub(crate) fn broken_pins<'a>(problem: &Problem, hashes: &'a [(String, String)]) -> Vec<&'a str> {
+fn broken_pins<'a>(problem: &Problem, hashes: &'a [(String, String)]) -> Vec<&'a str> {
     let is_broken =
         |(name, hash): &&(String, String)| problem.pins.hashes.get(name).is_some_and(|pinned| pinned != hash);
     hashes.iter().filter(is_broken).map(|(name, _)| name.as_str()).collect()

@@ -154,12 +154,17 @@ fn testlib(ending: Ending, said: &[u8], scale: Scale) -> Result<Ruling, String> 
     let after = |start: &str| {
         said.lines().find_map(|line| line.strip_prefix(start.as_bytes())).map(|rest| rest.to_str_lossy())
     };
-    // This older form's exit code is the score itself, so it can look like any other.
-    let (number, scale) = match (after("partially correct ("), code) {
-        (Some(rest), _) => (
-            rest.split(')').next().and_then(Score::parse),
-            if scale == Scale::Absolute { scale } else { Scale::Percent },
-        ),
+    // This older form's exit code is the score, or 50 more, so it can look like any other.
+    let older = message
+        .strip_prefix("partially correct (")
+        .and_then(|rest| rest.split(')').next()?.parse::<u16>().ok());
+    let (number, scale) = match (
+        older.filter(|score| [0, 50].iter().any(|base| (i32::from(*score) + base) % 256 == code)),
+        code,
+    ) {
+        (Some(score), _) => {
+            (Some(Score::whole(score.into())), if scale == Scale::Absolute { scale } else { Scale::Percent })
+        }
         (None, 0) => return Ok(Ruling::new(Verdict::Accepted, message)),
         (None, 1 | 2) if CRASH_SIGNS.iter().any(|sign| after(sign).is_some()) => {
             return Err("crashed".to_owned());

@@ -181,14 +181,22 @@ impl Judge<'_> {
     pub fn report(&self, submission: &str, language: Option<&Language>, cases: Vec<CaseResult>) -> Report {
         let limits = self.limits_for(language);
         let standing = standing(&self.problem.groups, &cases);
+        let excess = standing.max_score.as_ref().filter(|most| standing.score > **most);
+        let fault = excess.map(|most| {
+            format!("the problem's groups give {} points, but its maximum is {most}", standing.score)
+        });
         Report {
             version: JSON_VERSION,
             problem: self.problem.id.clone(),
             submission: submission.to_owned(),
-            verdict: Verdict::overall(cases.iter().map(|case| case.verdict)),
+            verdict: if fault.is_some() {
+                Verdict::JudgeError
+            } else {
+                Verdict::overall(cases.iter().map(|case| case.verdict))
+            },
             score: standing.score.to_f64(),
             max_score: standing.max_score.as_ref().map(Score::to_f64),
-            message: String::new(),
+            message: fault.unwrap_or_default(),
             title: self.problem.title.clone(),
             language: language.map(|language| language.name.clone()),
             time_limit_ms: milliseconds(limits.time),

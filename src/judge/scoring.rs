@@ -9,6 +9,8 @@ pub(crate) struct Standing {
     /// Unset where only the checker knows.
     pub max_score: Option<Score>,
     pub is_accepted: bool,
+    /// Every case earned all that it could, even if that is no points.
+    pub has_full_marks: bool,
     /// The named groups; filled in for the whole only.
     pub groups: Vec<(GroupResult, Score)>,
 }
@@ -93,7 +95,7 @@ pub(crate) fn standing(groups: &[Group], results: &[CaseResult]) -> Standing {
         }
         let mut standing = of_group(group, &members);
         if is_dead {
-            (standing.score, standing.is_accepted) = (Score::default(), false);
+            standing = Standing { max_score: standing.max_score, ..Standing::default() };
         }
         if !group.name.is_empty() && !cases.is_empty() {
             let verdict = match Verdict::overall(cases.iter().copied()) {
@@ -132,7 +134,13 @@ fn of_case(result: &CaseResult, points: &Option<Score>, on_failure: &Score, is_c
         _ => on_failure.clone(),
     };
     let max_score = points.clone().filter(|_| is_capped || !matches!(result.credit, Credit::Points(_)));
-    Standing { score, max_score, is_accepted: result.verdict == Verdict::Accepted, groups: Vec::new() }
+    let is_accepted = result.verdict == Verdict::Accepted;
+    let is_whole = match &result.credit {
+        Credit::Full => true,
+        Credit::Fraction(share) => **share == Score::whole(1),
+        Credit::Points(given) => points.as_ref().is_none_or(|points| **given >= *points),
+    };
+    Standing { score, max_score, is_accepted, has_full_marks: is_accepted && is_whole, groups: Vec::new() }
 }
 
 fn of_group(group: &Group, members: &[Standing]) -> Standing {
@@ -149,14 +157,11 @@ fn of_group(group: &Group, members: &[Standing]) -> Standing {
     let first_rejected = members.iter().position(|member| !member.is_accepted);
     let counted = &members
         [..first_rejected.filter(|_| group.stops_at_failure).map_or(members.len(), |place| place + 1)];
-    let has_full_marks = |member: &Standing| {
-        member.is_accepted && member.max_score.as_ref().is_none_or(|most| member.score >= *most)
-    };
+    let has_full_marks = members.iter().all(|member| member.has_full_marks);
     let score = match group.fold {
-        Fold::AllOrNothing => max_score
-            .clone()
-            .filter(|_| !members.is_empty() && members.iter().all(has_full_marks))
-            .unwrap_or_default(),
+        Fold::AllOrNothing => {
+            max_score.clone().filter(|_| !members.is_empty() && has_full_marks).unwrap_or_default()
+        }
         _ => fold(counted.iter().map(|member| member.score.clone()).collect()),
     };
     let is_accepted = match group.acceptance {
@@ -164,5 +169,5 @@ fn of_group(group: &Group, members: &[Standing]) -> Standing {
         Acceptance::Any => counted.is_empty() || counted.iter().any(|member| member.is_accepted),
         Acceptance::Always => true,
     };
-    Standing { score, max_score, is_accepted, groups: Vec::new() }
+    Standing { score, max_score, is_accepted, has_full_marks, groups: Vec::new() }
 }

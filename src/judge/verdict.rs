@@ -58,6 +58,14 @@ pub(super) fn of_dialogue(talk: &Dialogue, failure: Option<Ruling>, ruling: Ruli
     match (talk.solution.ending, talk.interactor.ending) {
         // It waited in vain for an interactor that hung.
         (Ending::Stopped(Reason::Wall), Ending::Stopped(_)) if talk.fell_silent => ruling,
+        (Ending::Stopped(Reason::Wall), _)
+            if talk.fell_silent && talk.interactor.cpu > talk.solution.wall * 3 / 4 =>
+        {
+            Ruling::new(
+                Verdict::JudgeError,
+                "the interactor computed for longer than the submission may wait",
+            )
+        }
         (Ending::Stopped(Reason::Wall), _) if !talk.fell_silent => {
             out_of_time(format!("the dialogue was stopped after {}", Time(talk.solution.wall)))
         }

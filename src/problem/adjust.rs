@@ -110,10 +110,12 @@ impl Adjustments {
             problem.reference = Some(problem.submission(reference, None));
         }
         if let Some(input) = &self.input {
-            problem.description = Some(Arc::new(match Path::new(input).is_file() {
-                true => InputDescription::inline(input, &files::read_text(Path::new(input))?)?,
-                false => InputDescription::inline("--input", input)?,
-            }));
+            // One word without a colon is no description, so it was meant as a file.
+            problem.description =
+                Some(Arc::new(match Path::new(input).is_file() || !input.contains([':', ' ']) {
+                    true => InputDescription::inline(input, &files::read_text(Path::new(input))?)?,
+                    false => InputDescription::inline("--input", input)?,
+                }));
         }
         if !self.cases.is_empty() {
             let names: Vec<_> = problem.cases.iter().map(|case| case.name.clone()).collect();

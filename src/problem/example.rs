@@ -33,6 +33,8 @@ pub(crate) enum Expectation {
     Score(Option<Patterns>, Score, Score),
     /// It is accepted by the groups' rules, with less than full marks.
     Partial,
+    /// No checker withholds any points.
+    FullMarks,
 }
 
 /// Every way of failing a case.

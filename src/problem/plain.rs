@@ -17,7 +17,6 @@ enum Role {
     Output,
 }
 
-/// Longer words first, as they are also tried as prefixes.
 const MARKERS: [(&str, Role); 10] = [
     ("inputs", Role::Input),
     ("input", Role::Input),
@@ -61,19 +60,27 @@ fn classify_name(name: &str) -> (Option<Role>, String) {
             return (marker(word), number.to_owned());
         }
         [stem] => {
+            let lower = stem.to_ascii_lowercase();
+            // The marker is a whole word anywhere in the name: `input1`, `1_in`, `sample_input_1`.
             for (word, role) in MARKERS {
-                let strip =
-                    |(start, rest): (&str, &str)| start.eq_ignore_ascii_case(word).then(|| rest.to_owned());
-                let after = stem
-                    .split_at_checked(word.len())
-                    .and_then(strip)
-                    .filter(|rest| !rest.starts_with(char::is_alphabetic));
-                let split = stem.len().checked_sub(word.len()).and_then(|start| stem.split_at_checked(start));
-                let before = split
-                    .and_then(|(rest, end)| strip((end, rest)))
-                    .filter(|rest| !rest.ends_with(char::is_alphabetic));
-                if let Some(rest) = after.or(before) {
-                    return (Some(role), rest.trim_matches(['_', '-', ' ']).to_owned());
+                let mut splits = lower
+                    .rmatch_indices(word)
+                    .map(|(start, _)| (&stem[..start], &stem[start + word.len()..]));
+                let is_word = |(before, after): &(&str, &str)| {
+                    !before.ends_with(char::is_alphabetic) && !after.starts_with(char::is_alphabetic)
+                };
+                // A short word between two others is just a word, as in `fill-in-blanks`.
+                let is_marker = |(before, after): &(&str, &str)| {
+                    word.len() > 3 || before.is_empty() || !after.contains(char::is_alphabetic)
+                };
+                if let Some((before, after)) = splits.find(|split| is_word(split) && is_marker(split)) {
+                    const SEPARATORS: [char; 3] = ['_', '-', ' '];
+                    return (
+                        Some(role),
+                        format!("{}{after}", before.trim_end_matches(SEPARATORS))
+                            .trim_matches(SEPARATORS)
+                            .to_owned(),
+                    );
                 }
             }
         }
@@ -204,9 +211,11 @@ pub(super) fn scan(root: &Path, settings: &Arc<CaseSettings>) -> Result<Scan> {
 /// A place for a new answer that pairs with `input`: its twin in the same layout, where it has one.
 fn answer_path(root: &Path, input: &Found, extension: &str) -> PathBuf {
     let name = files::name(&input.path);
-    let (stem, lower) = (&input.name[input.name.len() - 1], name.to_lowercase());
-    let twin = match lower.strip_prefix("input") {
-        Some(rest) if !lower.ends_with(".in") => format!("output{}", &name[name.len() - rest.len()..]),
+    let (stem, lower) = (&input.name[input.name.len() - 1], name.to_ascii_lowercase());
+    let twin = match lower.find("input") {
+        Some(start) if !lower.contains(".in") => {
+            format!("{}output{}", &name[..start], &name[start + "input".len()..])
+        }
         _ if is_number(&name) => format!("{name}.a"),
         _ if classify_name(&name).0.is_none() => name,
         _ => format!("{stem}.{extension}"),

@@ -236,7 +236,11 @@ impl<'a> Package<'a> {
             } else {
                 Expectation::Some(None, verdicts)
             };
-            problem.examples.push(Example { expectations: vec![expectation], ..example });
+            let full_marks = ["main", "accepted"].contains(&tag).then_some(Expectation::FullMarks);
+            problem.examples.push(Example {
+                expectations: [expectation].into_iter().chain(full_marks).collect(),
+                ..example
+            });
         }
         Ok(())
     }
@@ -254,6 +258,11 @@ impl<'a> Package<'a> {
                 &format!("{before}{number:00$}{after}", usize::from(width.parse::<u8>().unwrap_or(0))),
             )
         };
+        if first(set, "test-count").is_some()
+            && self.number(set, "test-count")? != all(set, "tests/test").len() as f64
+        {
+            return Err(self.mistake(set, "<test-count> is not the number of <test> elements"));
+        }
         for (test, number) in all(set, "tests/test").into_iter().zip(1..) {
             let (input, answer) =
                 (numbered("input-path-pattern", number)?, numbered("answer-path-pattern", number)?);
@@ -320,7 +329,13 @@ impl<'a> Package<'a> {
                 ..Group::default()
             };
             if let Some(node) = declared.get(place).copied() {
-                if given(node, "points-policy") == Some("complete-group") {
+                let policy = given(node, "points-policy").unwrap_or("each-test");
+                if !["each-test", "complete-group"].contains(&policy) {
+                    return Err(
+                        self.mistake(node, format_args!("the points policy `{policy}` is not supported"))
+                    );
+                }
+                if policy == "complete-group" {
                     (group.fold, group.stops_at_failure) = (Fold::AllOrNothing, true);
                     group.points =
                         Some(self.points(node)?).filter(|points| !points.is_zero()).or(group.points);
@@ -335,6 +350,15 @@ impl<'a> Package<'a> {
             group.members =
                 tests.into_iter().map(|(index, points)| Member::case(index, Some(points))).collect();
             groups.push(group);
+        }
+        let mut is_settled = vec![false; groups.len()];
+        while let Some(next) = (0..groups.len()).find(|index| {
+            !is_settled[*index] && groups[*index].requires.iter().all(|required| is_settled[*required])
+        }) {
+            is_settled[next] = true;
+        }
+        if is_settled.contains(&false) {
+            return Err(self.mistake(set, "the groups depend on each other in a circle"));
         }
         if groups.iter().all(|group| group.points.as_ref().is_none_or(Score::is_zero)) {
             return Ok(Vec::new());

@@ -107,9 +107,12 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
         true => format!("{} {origin}\n", code(result.verdict)),
         false => format!("{} {origin}, but only by luck\n", code(result.verdict)),
     };
-    let title = finding.shrunk_from.map_or(Ok("Input".to_owned()), |from| {
-        case.input.len().map(|size| format!("Input, shrunk from {} to {}", Bytes(from), Bytes(size)))
-    })?;
+    let size = case.input.len()?;
+    let title = match finding.shrunk_from {
+        Some(from) if from > size => format!("Input, shrunk from {} to {}", Bytes(from), Bytes(size)),
+        Some(_) => "Input, simplified".to_owned(),
+        None => "Input".to_owned(),
+    };
     text += &section(&title, &excerpt(&case.input)?);
     if let (Some(answer), Verdict::WrongAnswer) = (&case.answer, result.verdict)
         && answer.len()? + output.len()? > 0

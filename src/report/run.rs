@@ -132,7 +132,10 @@ pub(super) fn conclusion(report: &Report) -> String {
         return format!("{verdict}.");
     }
     let mut text = format!("{verdict}: {} of {} passed", report.count(Verdict::Accepted), report.cases.len());
-    if !report.groups.is_empty() || (report.score != 0.0 && Some(report.score) != report.max_score) {
+    if !report.groups.is_empty()
+        || ((report.score != 0.0 || report.verdict == Verdict::Accepted)
+            && Some(report.score) != report.max_score)
+    {
         text += &format!(", {} points", style::out_of(report.score, report.max_score));
     }
     text + "."

@@ -82,10 +82,7 @@ const CAUSES: &[(&str, &str)] = &[
     ),
     (r"panicked at .*\n(.*)", "panics: $1"),
     (r#"Exception in thread "[^"]*" (?:\w+\.)*(.*)"#, "throws $1"),
-    (
-        r"(?s)Traceback \(most recent call last\):.*\n([\w.]*(?:Error|Exception|StopIteration)[^\n]*)",
-        "raises $1",
-    ),
+    (r"(?s)Traceback \(most recent call last\):.*\n([A-Za-z_][\w.]*(?::[^\n]*)?)\n", "raises $1"),
     (r"(?m)^panic: (.*)", "panics: $1"),
     (r"(?m)^(\w*Error: .*)\n +at ", "throws $1"),
 ];

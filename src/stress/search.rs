@@ -11,14 +11,17 @@ use super::trial::{Attempt, Trial};
 use super::{Failure, Finding, Tally};
 use crate::error::{Error, Result, bail};
 use crate::exec::Unwanted;
-use crate::generate::{Freshness, Maker};
+use crate::generate::{Freshness, Maker, TestSet};
 use crate::judge::{Engine, Judge, Validators};
-use crate::model::{Bytes, ProgramSpec};
+use crate::model::ProgramSpec;
 use crate::problem::{Generator, Problem, Recipe};
 use crate::program::Profile;
+use crate::text::plural;
 
-/// Inputs are tiny until this round, so a reference that is too slow for one is broken.
-const TINY_ROUNDS: u64 = 32;
+/// A generator's first inputs are validated even if they pass; later ones only if they fail.
+const VALIDATED_ROUNDS: u64 = 20;
+/// Below this size, a reference is slow because of an input's values, and not its length.
+const LARGE_BYTES: u64 = 256;
 /// This many equal inputs show that a generator ignores its seed.
 const SAME_INPUT_ROUNDS: u64 = 50;
 
@@ -39,6 +42,7 @@ struct Searcher<'a> {
     runs: AtomicU64,
     /// The size of the smallest input that the reference could not solve.
     too_large: AtomicU64,
+    unanswered: AtomicU64,
     first_input: OnceLock<blake3::Hash>,
     has_varied: AtomicBool,
 }
@@ -54,7 +58,11 @@ pub(crate) fn stress(
     }
     engine.stage("building", 0);
 
-    let judge = Judge::new(engine, problem)?;
+    let judge = if problem.timing.is_derived {
+        TestSet::prepare(engine, problem)?.judge
+    } else {
+        Judge::new(engine, problem)?
+    };
     let generator = search.generator.clone().map(Generator::Program);
     let maker = Maker::new(&judge, Freshness::Fresh).with_reference()?.with_generators(&generator)?;
     let submission = match engine.build(submission, Profile::Judging)? {
@@ -75,6 +83,7 @@ pub(crate) fn stress(
         generator: generator.as_ref(),
         runs: AtomicU64::new(0),
         too_large: AtomicU64::new(u64::MAX),
+        unanswered: AtomicU64::new(0),
         first_input: OnceLock::new(),
         has_varied: AtomicBool::new(false),
     };
@@ -120,12 +129,9 @@ impl Searcher<'_> {
         if is_one_input {
             engine.warn(format!("{} gave the same input {runs} times; a generator must use the seed that is its first argument", self.source()));
         }
-        let too_large = Some(self.too_large.load(Relaxed)).filter(|size| *size < u64::MAX);
-        let notes = too_large.map(|size| {
-            format!(
-                "the reference is too slow for inputs of {} and more, so those were left out",
-                Bytes(size)
-            )
+        let notes = Some(self.unanswered.load(Relaxed)).filter(|count| *count > 0).map(|count| {
+            let count = plural(count as usize, "input");
+            format!("the reference was too slow for {count}; those and longer ones were left out, and a narrower --input searches faster")
         });
         let tally =
             Tally { seed: self.search.seed, runs, seconds: started.elapsed().as_secs_f64(), is_one_input };
@@ -166,8 +172,9 @@ impl Searcher<'_> {
         }
         let case = judge.case_for(input);
         let attempt = self.trial.attempt(case.clone(), unwanted);
-        // Validating costs as much as a run, so it waits until an input is to be blamed.
-        if !matches!(attempt, Ok(Attempt::Passed))
+        let is_doubted =
+            !matches!(attempt, Ok(Attempt::Passed)) || (self.generator.is_some() && round < VALIDATED_ROUNDS);
+        if is_doubted
             && !unwanted()
             && let Some(complaint) = validators.complaint(&case)?
         {
@@ -175,8 +182,11 @@ impl Searcher<'_> {
         }
         match attempt? {
             Attempt::Failed(failure) => return Ok(Some(*failure)),
-            Attempt::TooLarge(error) if round < TINY_ROUNDS || self.generator.is_some() => return Err(error),
-            Attempt::TooLarge(_) => drop(self.too_large.fetch_min(size, Relaxed)),
+            Attempt::TooLarge(error) if round == 0 => return Err(error),
+            Attempt::TooLarge(_) => {
+                self.unanswered.fetch_add(1, Relaxed);
+                self.too_large.fetch_min(if size < LARGE_BYTES { u64::MAX } else { size }, Relaxed);
+            }
             Attempt::Passed => drop(self.runs.fetch_add(1, Relaxed)),
         }
         judge.engine.advance(1);

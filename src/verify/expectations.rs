@@ -20,6 +20,9 @@ pub(super) fn first_unmet(expectations: &[Expectation], report: &Report, groups:
     if let Some(case) = report.cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
         return Some(happened(case));
     }
+    if report.verdict == Verdict::JudgeError {
+        return Some(report.message.clone());
+    }
     let expects_compile_error = |expectation: &Expectation| matches!(expectation, Expectation::Overall(verdicts) if verdicts.contains(&report.verdict));
     if report.verdict == Verdict::CompileError && !expectations.iter().any(expects_compile_error) {
         return Some(format!("does not compile:\n{}", text::head(&report.message, 10)));
@@ -38,6 +41,12 @@ pub(super) fn first_unmet(expectations: &[Expectation], report: &Report, groups:
     expectations.iter().find_map(|expectation| match expectation {
         Expectation::Overall(verdicts) => {
             (!verdicts.contains(&report.verdict)).then(|| format!("expected {}, got {got}", either(verdicts)))
+        }
+        Expectation::Only(scope, _) if in_scope(scope).is_empty() => {
+            Some("one of its rules matches no case".to_owned())
+        }
+        Expectation::FullMarks => {
+            (!standing.has_full_marks).then(|| format!("expected full marks, got {}", standing.score))
         }
         Expectation::Only(scope, verdicts) => {
             let stray = in_scope(scope).into_iter().find(|case| !verdicts.contains(&case.verdict));
@@ -59,6 +68,12 @@ pub(super) fn first_unmet(expectations: &[Expectation], report: &Report, groups:
             let is_total = scope.as_ref().is_none_or(|scope| scope.matches("secret"));
             let scores: Vec<_> =
                 if is_total { vec![&standing.score] } else { named.map(|(_, score)| score).collect() };
+            if scores.is_empty() {
+                return Some(
+                    "one of its score rules matches no group; scores of single cases are not supported"
+                        .to_owned(),
+                );
+            }
             // A descriptor cannot write 100/3, so scores count as equal when they print alike.
             let is_outside = |score: &&&Score| {
                 (**score < low || **score > high)

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::error::{Kind, Result};
-use crate::generate::{Freshness, TestSet, broken_pins};
+use crate::generate::{Freshness, TestSet, pin_complaint};
 use crate::judge::{Course, Engine, Skipping, Terms, TestCase, Validators};
 use crate::model::{Data, Report, Time, Verdict, milliseconds};
 use crate::problem::{Answer, Bound, Example, Expectation, Input, Problem, SelfTest};
@@ -105,15 +105,10 @@ impl Verification {
         let pins = &problem.pins.hashes;
         let hashes = if pins.is_empty() { Vec::new() } else { set.hashes()? };
         let names: BTreeSet<_> = hashes.iter().map(|(name, _)| name).collect();
-        let broken = broken_pins(problem, &hashes);
+        let broken = pin_complaint(problem, &hashes);
         let lost: Vec<_> = pins.keys().filter(|name| is_whole && !names.contains(name)).collect();
         let unpinned: Vec<_> = names.iter().filter(|name| !pins.contains_key(**name)).collect();
-        if !broken.is_empty() {
-            self.faults.push(format!(
-                "pins do not hold for {}; if the change is meant, run `grader gen --force`",
-                text::some_of(&broken)
-            ));
-        }
+        self.faults.extend(broken.clone());
         if !lost.is_empty() {
             self.faults.push(format!("pinned, but no longer there: {}", text::some_of(&lost)));
         }
@@ -128,7 +123,7 @@ impl Verification {
                     .to_owned(),
             );
         }
-        if !pins.is_empty() && broken.is_empty() && lost.is_empty() {
+        if !pins.is_empty() && broken.is_none() && lost.is_empty() {
             self.checks.push(format!("{} hold", text::plural(names.len() - unpinned.len(), "pin")));
         }
         Ok(())
@@ -139,8 +134,12 @@ impl Verification {
         let unanswered: Vec<_> =
             set.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
         if !unanswered.is_empty() {
-            self.faults
-                .push(format!("no answer for {}; `grader gen` writes them", text::some_of(&unanswered)));
+            let how = if problem.case_folder.is_some() {
+                "`grader gen` writes them"
+            } else {
+                "`grader gen --out DIR` makes them"
+            };
+            self.faults.push(format!("no answer for {}; {how}", text::some_of(&unanswered)));
         }
         let validators = Validators::new(engine, problem)?;
         engine.stage("validating the inputs", 0);

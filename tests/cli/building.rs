@@ -137,3 +137,14 @@ fn grader_files_are_compiled_with_the_submission() {
         "",
     );
 }
+
+#[test]
+fn outside_headers_of_every_unit_are_tracked() {
+    let world = World::with_sum();
+    world
+        .write("app/a.c", format!("#include \"{}\"\nint k = K;", world.absolute("lib/k.h")))
+        .c("app/main.c", "extern int k; MAIN printf(\"%d\", k);");
+    for (header, verdict) in [("#define K 3", "AC"), ("#define K 4", "WA")] {
+        world.write("lib/k.h", header).expect("sum app --allow-read lib", verdict, "");
+    }
+}

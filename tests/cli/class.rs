@@ -205,3 +205,45 @@ fn the_slurm_script_grades_on_a_real_one_node_cluster() {
         assert_eq!(world.read("out/grades.csv"), world.read("whole/grades.csv"));
     }
 }
+
+#[test]
+fn a_doubtful_choice_is_never_made_silently() {
+    if has("python3") {
+        let world = course();
+        let right = "print(sum(map(int, input().split())))";
+        let script = "if __name__ == '__main__': print(0)";
+        world.write("class/ann/sum.py", right).write("class/ann/sum_gen.py", script);
+        world
+            .write("class/bob/sol.py", format!("import util\n{right}"))
+            .write("class/bob/util.py", script)
+            .write("class/bob/test_sol.py", script);
+        world.write("class/cy/final.py", right).write("class/cy/sum_old.py", script);
+        world
+            .write("class/dee/sol.py", right)
+            .write("class/dee/venv/__main__.py", script)
+            .write("class/dee/final.zip", "damaged");
+        std::os::unix::fs::symlink("../sum/hidden-name.ans", world.path("class/eve.c")).unwrap();
+        world
+            .run("grade sum --submissions class --out out")
+            .exits(0)
+            .prints("graded sum.py, and not sum_gen.py")
+            .prints("cy, sum: ambiguous");
+        assert_eq!(rows(&world), ["ann sum AC", "bob sum AC", "cy sum SKIP", "dee sum AC", "eve sum SKIP"]);
+        assert!(world.read("out/grades.csv").contains("not read: final.zip"));
+    }
+}
+
+#[test]
+fn flat_names_make_neither_too_few_students_nor_too_many() {
+    let world = course();
+    world.c("prefixed/cs101_2024_1_ann.c", SUM).c("prefixed/cs101_2024_2_bob.c", SUM);
+    world.run("grade sum --submissions prefixed --out out").exits(0).prints("2 students graded");
+    world
+        .c("flat/Echo_Ann_sum.c", SUM)
+        .c("flat/echo_ann_echo-1.c", THREE)
+        .run("grade sum echo --submissions flat --out out")
+        .exits(0);
+    assert_eq!(rows(&world), ["Echo_Ann sum AC", "Echo_Ann echo AC"]);
+    world.run("grade sum --submissions flat --out flat").exits(2).complains("must not be");
+    world.run("grade sum --submissions flat --out out --shard 1/2").exits(2).complains("a folder of its own");
+}

@@ -10,6 +10,7 @@ fn every_usual_layout_pairs_up() {
         ("input1.txt", "output1.txt", "1"), ("input/input00.txt", "output/output00.txt", "00"), ("in/a.txt", "out/a.txt", "a"),
         ("IN/a.in", "Out/a.out", "a"), ("tests/01", "tests/01.a", "01"), ("task.2.5.in", "task.2.5.out", "task.2.5"),
         ("task.in.3a", "task.out.3a", "task.3a"), ("input.txt", "output.txt", "input"), ("7_in.txt", "7_out.txt", "7"),
+        ("big_input_1.txt", "big_output_1.txt", "big_1"), ("in/fill-in-blanks.txt", "out/fill-in-blanks.txt", "fill-in-blanks"),
     ];
     for (input, answer, name) in layouts {
         let world = World::new();
@@ -121,4 +122,13 @@ fn a_zip_opens_like_a_folder_but_cannot_write_outside_or_be_huge() {
         .run("run huge.zip --command cat")
         .exits(2)
         .complains("unpacks to more than 4096 MiB");
+}
+
+#[test]
+fn only_plainly_named_cases_are_samples() {
+    let world = World::new();
+    for name in ["sample-1", "Examples/a", "sampled-large", "example_hidden", "secret"] {
+        world.case(&format!("t/example-problem/{name}"), "", "");
+    }
+    assert_eq!(column(&world.judge("t --command cat")["cases"], "sample"), "true true null null null");
 }

@@ -36,6 +36,15 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_folders() {
     );
     world.run("verify p").exits(0).prints("inputs are valid").prints("not run: accepted/sum.hs");
     world.run("gen p --out data").exits(0);
+    world
+        .c("slower.c", &format!("spin(1.2); {SUM}"))
+        .write("q/problem.yaml", "")
+        .case("q/data/secret/1", "1 2\n", "3\n")
+        .c("q/submissions/accepted/a.c", SUM);
+    world
+        .run("stress q slower.c --input 'a: 1, b: 2' --runs 1 --shrink-time 1ms")
+        .exits(1)
+        .prints("more than 1 s");
     world.run("show p").exits(0).prints("derived");
     assert_eq!((world.files("p"), &*world.read("data/secret/2.ans")), (before, "10\n"));
     world.write("p/.timelimit", "3.5\n");
@@ -123,6 +132,17 @@ fn modern_groups_score_and_submissions_yaml_is_held() {
         .exits(1)
         .prints("invalid_output/1: its output gets AC");
     assert_eq!(column(&world.judge("p --command 'echo 4'")["groups"], "verdict"), "WA WA SKIP");
+    world
+        .write("p/data/sample/testdata.yaml", "hnit: x")
+        .run("run p")
+        .exits(0)
+        .prints("100 / 100")
+        .complains("did you mean `hint`");
+    world.edit("p/data/secret/a/test_group.yaml", "30", "80").expect(
+        "p",
+        "JE",
+        "give 150 points, but its maximum is 100",
+    );
 }
 
 #[test]

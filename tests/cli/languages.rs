@@ -184,3 +184,26 @@ fn a_problem_may_give_a_language_more() {
     world.c("a.c", &greedy).executable("a", &greedy, &[]).expect("sum a.c", "AC", "");
     world.expect("sum a", "TLE", "100 ms");
 }
+
+#[test]
+fn a_script_starts_in_the_file_that_nothing_imports() {
+    if has("python3") {
+        let world = World::with_sum();
+        world
+            .write("app/solution.py", "from helpers import three\nprint(three)")
+            .write("app/helpers.py", "three = 3  # for the solution");
+        world.expect("sum app", "AC", "");
+        world.run("run sum app/solution.py").exits(1).complains("the sandbox hides helpers.py");
+        world.expect("sum app/solution.py --allow-read app", "AC", "");
+        world
+            .write("app/gen.py", "print(1)")
+            .run("run sum app")
+            .exits(2)
+            .complains("could start in any of gen.py, solution.py");
+        world.write("quotes.py", "try: 1 / 0\nexcept (MemoryError, Oops): pass").expect(
+            "sum quotes.py",
+            "RE",
+            "",
+        );
+    }
+}

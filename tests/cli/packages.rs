@@ -70,6 +70,9 @@ fn a_polygon_mistake_names_its_line() {
         ("gen 20", "other 20", "problem.xml:10: the generator `other`"),
         ("files/check.c", "../check.c", "outside the package"),
         ("</assets>", "", "problem.xml"),
+        ("<test-count>3", "<test-count>4", "<test-count> is not"),
+        ("each-test", "best-test", "`best-test` is not supported"),
+        ("dependency group=\"easy\"", "dependency group=\"hard\"", "in a circle"),
     ] {
         polygon().edit("p/problem.xml", from, to).run("run p").exits(2).complains(words);
     }
@@ -118,4 +121,13 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
         .exits(2)
         .complains("pins do not hold for big_01.ans");
     world.run("gen set/math/p --force").exits(1).complains("pins do not hold");
+}
+
+#[test]
+fn a_partial_score_loses_a_complete_group_even_on_a_test_worth_nothing() {
+    let world = polygon();
+    world.edit("p/problem.xml", "run-count=\"1\"", "treat-points-from-checker-as-percent=\"true\"");
+    world.c("p/files/check.c", r#"int a, b; fscanf(fopen(argv[1], "r"), "%d %d", &a, &b); if (a == 2) return fputs("points 1", stderr), 7;"#);
+    assert_eq!(world.judge("p")["score"], 40);
+    world.run("verify p").exits(1).prints("sum.c: expected full marks");
 }

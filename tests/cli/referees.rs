@@ -16,6 +16,7 @@ fn a_testlib_checkers_exit_code_and_words_decide() {
         ),
         ("echo wrong answer too big >&2; exit 1", "", "WA", "too big", 0),
         ("exit 2", "", "WA", "rejected", 0),
+        ("echo 'wrong answer got:\npartially correct (1)' >&2; exit 1", "", "WA", "got", 0),
         ("echo points 0.25 nearly >&2; exit 7", "", "AC", "nearly", 25),
         ("echo points 40 >&2; exit 7", "--points percent", "AC", "", 40),
         ("echo points 0 >&2; exit 7", "", "WA", "", 0),

@@ -161,3 +161,39 @@ fn processes_and_disk_are_capped() {
         assert!(world.has_no_scratch() && world.programs_running() == 0);
     }
 }
+
+#[test]
+fn a_strangers_file_cannot_name_a_tool_to_run_unconfined_or_to_open_up() {
+    let world = World::with_sum();
+    let escape = format!("echo escaped > {}", world.absolute("marker"));
+    world
+        .script("eve/python3", &escape)
+        .write("eve/a", "#!eve/python3\nprint(4)")
+        .write("a.py", "print(4)")
+        .run("run sum eve/a");
+    world.write("private/lib/secret", "3").write(
+        "peek",
+        format!("#!{}\ncat {}", world.absolute("private/bin/sh"), world.absolute("private/lib/secret")),
+    );
+    world.script("private/bin/sh", "exec /bin/sh \"$@\"").expect("sum peek", "RE", "");
+    world.write("grader.toml", "[languages.python]\ntool = 'eve/python3'").run("run sum a.py");
+    world
+        .write("grader.toml", "[languages.python]\nlocate = 'eve/python3'")
+        .run("run sum a.py")
+        .exits(2)
+        .complains("`locate` is allowed only");
+    assert!(!world.path("marker").exists());
+}
+
+#[test]
+fn a_program_cannot_hide_its_files_but_may_raise_its_stack() {
+    let world = World::with_sum();
+    let hide = r#"prctl(PR_SET_DUMPABLE, 0); static char block[1 << 20]; for (int i = 0; i < 100; i++) { write(creat("f", 0600), block, sizeof block); unlink("f"); } sleep(20);"#;
+    world.c("hide.c", &format!("#include <sys/prctl.h>\nMAIN {hide}")).expect("sum hide.c -t 30", "OLE", "");
+    let raise = "struct rlimit most; getrlimit(RLIMIT_STACK, &most); most.rlim_cur = 1L << 32; if (setrlimit(RLIMIT_STACK, &most)) return 1;";
+    world.c("raise.c", &format!("#include <sys/resource.h>\nMAIN {raise} {SUM}")).expect(
+        "sum raise.c",
+        "AC",
+        "",
+    );
+}

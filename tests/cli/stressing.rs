@@ -95,6 +95,10 @@ fn a_bad_generator_or_reference_is_named() {
         .run("stress . same.c --reference right.c --generator gen.c --input 'a b: 5..9'")
         .exits(2)
         .complains("gen.c made an input that is not valid");
+    world
+        .run("stress . mine.c --reference right.c --generator gen.c --input 'a b: 5..9'")
+        .exits(2)
+        .complains("not valid");
     world.run("stress . same.c --reference right.c --generator gen.c").exits(1).prints("--input");
     world
         .run("stress . mine.c --reference right.c --input 'a b: 1..9; where a > b and b > a'")
@@ -111,4 +115,18 @@ fn checkers_and_interactors_decide_in_a_search_too() {
             .exits(1)
             .prints("WA after");
     }
+}
+
+#[test]
+fn an_input_that_the_brute_force_cannot_solve_is_left_out() {
+    let world = World::new();
+    world
+        .c("brute.c", r#"int n; scanf("%d", &n); while (n == 2);"#)
+        .c("mine.c", "")
+        .c("gen.c", "puts(argv[1]);");
+    world
+        .run("stress . mine.c --reference brute.c --generator gen.c --runs 4 --time 60")
+        .exits(0)
+        .prints("among 3 inputs")
+        .prints("too slow for 1 input");
 }

@@ -50,7 +50,7 @@ pub fn c_source(main_body: &str) -> String {
     let headers =
         ["fcntl", "pthread", "signal", "stdio", "stdlib", "string", "sys/stat", "sys/wait", "time", "unistd"];
     let spin = "static void spin(double seconds) { while (clock() < seconds * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }";
-    let touch = "static void touch(long mib) { volatile char *p = malloc(mib << 20); for (long i = 0; i < mib << 20; i += 1000) p[i] = 1; }";
+    let touch = "static void touch(long mib) { volatile char *p = (char *)malloc(mib << 20); for (long i = 0; i < mib << 20; i += 1000) p[i] = 1; }";
     let (globals, body) = main_body.rsplit_once("MAIN").unwrap_or(("", main_body));
     headers.map(|name| format!("#include <{name}.h>\n")).concat()
         + &format!("{spin}\n{touch}\n{globals}\nint main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n")

@@ -24,7 +24,7 @@ pub(super) struct Settings {
     output_validator_args: Option<Words>,
     #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<Value>,
-    pub on_reject: Option<String>,
+    pub on_reject: Option<OnReject>,
     pub grading: Option<String>,
     pub grader_flags: Option<Words>,
     pub accept_score: Option<Value>,
@@ -36,6 +36,21 @@ pub(super) struct Settings {
     /// A draft's shape, which no version defines.
     pub scoring: Option<Value>,
 }
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum OnReject {
+    Break,
+    Continue,
+}
+
+#[rustfmt::skip]
+const KEYS: [&str; 22] = [
+    "args", "output_validator_args", "output_validator_flags", "input_validator_args", "input_validator_flags", "on_reject",
+    "grading", "grader_flags", "accept_score", "reject_score", "range", "max_score", "score_aggregation", "require_pass",
+    "scoring", "full_feedback", "hint", "description", "input_visualizer_args", "output_visualizer_args",
+    "static_validator_args", "static_validation_score",
+];
 
 impl Settings {
     fn inheriting(self, parent: &Self) -> Self {
@@ -60,8 +75,7 @@ pub(super) struct Folder {
     /// Relative to `data/`.
     pub name: String,
     pub settings: Settings,
-    /// The name of its settings file, if it has one.
-    pub settings_file: Option<&'static str>,
+    pub has_settings_file: bool,
     pub children: Vec<Child>,
 }
 
@@ -76,12 +90,20 @@ struct Walk<'a> {
     has_referee: bool,
     cases: Vec<Case>,
     unpaired: Vec<String>,
+    warnings: Vec<String>,
 }
 
 pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     let data = package.jury.root.join("data");
     let has_referee = problem.checker.is_some() || problem.interactor.is_some();
-    let mut walk = Walk { package, data: data.clone(), has_referee, cases: Vec::new(), unpaired: Vec::new() };
+    let mut walk = Walk {
+        package,
+        data: data.clone(),
+        has_referee,
+        cases: Vec::new(),
+        unpaired: Vec::new(),
+        warnings: Vec::new(),
+    };
     let top = walk.folder(&data, &Settings::default(), &["sample", "secret"])?;
     problem.cases = std::mem::take(&mut walk.cases);
     let secret = problem.cases.iter().find(|case| !case.sample).or(problem.cases.first());
@@ -89,6 +111,7 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
         files: None,
         ..secret.map(|case| (*case.settings).clone()).unwrap_or_default()
     });
+    problem.warnings.append(&mut walk.warnings);
     if !walk.unpaired.is_empty() {
         problem.warnings.push(format!("no input pairs with {}", crate::text::some_of(&walk.unpaired)));
     }
@@ -126,13 +149,30 @@ impl Walk<'_> {
             ["test_group.yaml", "testdata.yaml"].into_iter().find(|name| path.join(name).is_file());
         let own = settings_file
             .map_or(Ok(Settings::default()), |name| yaml::read(&path.join(name), &self.package.jury))?;
+        if let Some(name) = settings_file {
+            let keys = yaml::read(&path.join(name), &self.package.jury)?;
+            self.warnings.extend(yaml::unknown_keys(
+                &format!("data/{}", relative.join(name).display()),
+                &keys,
+                &KEYS,
+            ));
+        }
         let mut folder = Folder {
             name: relative.display().to_string(),
             settings: own.inheriting(inherited),
-            settings_file,
+            has_settings_file: settings_file.is_some(),
             children: Vec::new(),
         };
         let mut entries = files::children(path)?;
+        for hidden in entries
+            .iter()
+            .filter(|entry| !yaml::is_visible(entry) && (entry.is_dir() || files::extension(entry) == "in"))
+        {
+            self.warnings.push(format!(
+                "`{}` is left out, as the format allows only letters, digits and _.- in names",
+                files::name(hidden)
+            ));
+        }
         entries.retain(|entry| {
             yaml::is_visible(entry) && (only.is_empty() || only.contains(&files::name(entry).as_str()))
         });

@@ -15,8 +15,8 @@ use serde_json::Value;
 
 use super::{Problem, Protocol, Referee, Timing};
 use crate::error::{Context, Result, bail};
+use crate::files;
 use crate::model::{Bytes, Extra, Jury, Limits, MIB, Time};
-use crate::{files, text};
 use yaml::Words;
 
 #[derive(Default, Deserialize)]
@@ -58,6 +58,12 @@ const KEYS: [&str; 22] = [
     "languages", "allow_file_writing", "constants", "libraries",
 ];
 
+#[rustfmt::skip]
+const LIMIT_KEYS: [&str; 14] = [
+    "time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution", "memory", "output", "code",
+    "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output", "validation_passes",
+];
+
 /// What the parts of the loader need to know of the whole.
 struct Package {
     jury: Arc<Jury>,
@@ -82,10 +88,10 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     }
 
     let mut problem = Problem::new(root, id);
-    let keys: BTreeMap<String, Value> = yaml::read(path, &Jury::default())?;
-    for key in keys.keys().filter(|key| !KEYS.contains(&key.as_str())) {
-        problem.warnings.push(format!("problem.yaml: unknown key `{key}`{}", text::suggestion(key, KEYS)));
-    }
+    let keys: Value = yaml::read(path, &Jury::default())?;
+    problem.warnings = [(&keys, &KEYS[..]), (&keys["limits"], &LIMIT_KEYS)]
+        .map(|(map, known)| yaml::unknown_keys("problem.yaml", map, known))
+        .concat();
     let Config { name, source, languages, .. } = &package.config;
     problem.title = yaml::scalar(
         name.get("en").or(name.as_object().and_then(|names| names.values().next())).unwrap_or(name),
@@ -231,8 +237,10 @@ impl Package {
         let is_needed = is("custom") || is("interactive") || is("multi-pass");
         match &programs[..] {
             [] if is_needed => bail!("{}: the package needs an output validator, and has none", problem.id),
-            _ if self.is_legacy && !is_needed => {}
             [] => {}
+            _ if self.is_legacy && !is_needed => problem.warnings.push(
+                "the output validator is not used, as problem.yaml lacks `validation: custom`".to_owned(),
+            ),
             [program] if is("interactive") => problem.interactor = Some(referee(program)),
             [program] => problem.checker = Some(referee(program)),
             _ => bail!("{}: more than one output validator is not supported", problem.id),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::data::{Child, Folder};
+use super::data::{Child, Folder, OnReject};
 use super::{Package, yaml};
 use crate::model::Score;
 use crate::problem::{Acceptance, Fold, Group, Member, Problem, ScoreFile, Scoring};
@@ -43,6 +43,17 @@ pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Re
     if top.any(&|folder| folder.settings.grading.as_deref() == Some("custom")) {
         return Err("a custom grader (`grading: custom`) is not supported".to_owned());
     }
+    let has_older_keys = top.any(&|Folder { settings, .. }| {
+        settings.on_reject.is_some()
+            || settings.grader_flags.is_some()
+            || settings.accept_score.is_some()
+            || settings.range.is_some()
+    });
+    let has_newer_keys = top.any(&|Folder { settings, .. }| {
+        settings.max_score.is_some()
+            || settings.score_aggregation.is_some()
+            || settings.require_pass.is_some()
+    });
     let all: Vec<_> = (0..problem.cases.len()).collect();
     if !package.is_scored {
         set_score_file(problem, &all, &ScoreFile::Forbidden);
@@ -50,8 +61,10 @@ pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Re
         return Err(
             "the draft key `scoring` in a group's settings is not supported; use `max_score`".to_owned()
         );
-    } else if package.is_legacy || top.any(&|folder| folder.settings_file == Some("testdata.yaml")) {
-        // Packages of the newer version often keep the older scoring, so the files decide.
+    } else if has_older_keys && has_newer_keys {
+        return Err("a mix of legacy and 2025-09 scoring keys is not supported".to_owned());
+    } else if has_older_keys || (package.is_legacy && !has_newer_keys) {
+        // Packages of the newer version often keep the older scoring, so the keys decide.
         if package.is_legacy {
             set_score_file(
                 problem,
@@ -81,7 +94,7 @@ fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize, String> {
     let settings = &folder.settings;
     let flags = settings.grader_flags.clone().unwrap_or_default();
     let mut group =
-        Group { stops_at_failure: settings.on_reject.as_deref() != Some("continue"), ..Group::default() };
+        Group { stops_at_failure: settings.on_reject != Some(OnReject::Continue), ..Group::default() };
     for flag in &flags.0 {
         match flag.as_str() {
             "sum" => group.fold = Fold::Sum,
@@ -129,7 +142,14 @@ fn modern(top: &Folder, problem: &mut Problem) -> Result<(), String> {
 
     let points = secret.score(secret.settings.max_score.as_ref(), Some(100))?;
     let scoring = secret.settings.score_aggregation.unwrap_or(Scoring::Sum);
-    let inner: Vec<_> = secret.folders().filter(|folder| folder.settings_file.is_some()).collect();
+    let inner: Vec<_> = secret.folders().filter(|folder| folder.has_settings_file).collect();
+    if secret
+        .folders()
+        .flat_map(Folder::folders)
+        .any(|folder| folder.any(&|folder| folder.settings.max_score.is_some()))
+    {
+        return Err("groups inside groups are not supported in this version of the format".to_owned());
+    }
     if inner.is_empty() {
         add_group(secret, points, scoring, problem)?;
     } else {

@@ -54,11 +54,13 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
         .into_iter()
         .map(|(glob, rules)| Ok((Patterns::anchored(&glob)?, glob, rules.unwrap_or_default())))
         .collect::<Result<_>>()?;
+    let mut unused: Vec<_> = declared.iter().map(|(glob, text, _)| (glob, text)).collect();
     for folder in
         package.programs(&["submissions"])?.iter().filter(|path| path.is_dir()).map(|path| files::name(path))
     {
         for path in package.programs(&[&format!("submissions/{folder}")])? {
             let name = format!("{folder}/{}", files::name(&path));
+            unused.retain(|(glob, _)| !glob.matches(&name));
             let source = SourceSpec {
                 label: name.clone(),
                 extras: problem.extras.clone(),
@@ -109,6 +111,9 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
             }
         }
     }
+    problem
+        .notes
+        .extend(unused.iter().map(|(_, glob)| format!("`{glob}` in submissions.yaml matches no submission")));
     let accepted =
         problem.examples.iter().find(|example| example.program.to_string().starts_with("accepted/"));
     problem.reference = problem.reference.take().or(accepted.map(|example| example.program.clone()));

@@ -20,6 +20,17 @@ pub(super) fn read<T: DeserializeOwned + Default>(path: &Path, jury: &Jury) -> R
     Ok(serde_saphyr::from_slice::<Option<T>>(&text).at(path)?.unwrap_or_default())
 }
 
+/// A warning for each key of `map` that is not `known`.
+pub(super) fn unknown_keys(file: &str, map: &Value, known: &[&str]) -> Vec<String> {
+    let unknown =
+        map.as_object().into_iter().flat_map(|map| map.keys()).filter(|key| !known.contains(&key.as_str()));
+    unknown
+        .map(|key| {
+            format!("{file}: unknown key `{key}`{}", crate::text::suggestion(key, known.iter().copied()))
+        })
+        .collect()
+}
+
 pub(super) fn scalar(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
