@@ -96,7 +96,8 @@ impl Bench {
         self.run(&format!("./peak {line}"), code).lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
     }
 
-    /// Prints the ratio of two commands' median times, after a turn that warms the caches.
+    /// Times two commands in turns, after one that warms the caches, and prints the turn whose ratio
+    /// is the median. The machine's speed drifts, but little within a turn.
     pub fn compare(
         &self,
         work: &str,
@@ -105,9 +106,10 @@ impl Bench {
         second: &str,
         target: Target,
     ) {
-        let pairs: Vec<_> =
+        let mut pairs: Vec<_> =
             (0..=turns).map(|_| (self.seconds(first, code), self.seconds(second, 0))).skip(1).collect();
-        ratio(work, median(pairs.iter().map(|pair| pair.0)), median(pairs.iter().map(|pair| pair.1)), target);
+        pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+        ratio(work, pairs[turns / 2].0, pairs[turns / 2].1, target);
     }
 }
 

@@ -11,7 +11,7 @@ pub fn run(bench: &Bench, oj: Option<&Path>) {
     bench.compare("1,000 tiny cases / the floor", 15, (thousand, 0), &floor, Target::AtMost(1.5));
     bench.compare(
         "The same with a checker / the floor",
-        9,
+        15,
         (&format!("{thousand} --checker ./check"), 0),
         &floor,
         Target::AtMost(3.0),

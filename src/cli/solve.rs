@@ -44,6 +44,14 @@ fn filter(solver: Filter) -> Result<()> {
 
 impl Arguments {
     pub fn run(self) -> Result<Status> {
+        // Loading a problem takes longer than most inputs do.
+        let id = self.problem.to_string_lossy();
+        if let Some(ProgramSpec::Builtin { family, name }) =
+            self.solver.as_ref().and_then(|solver| ProgramSpec::builtin(solver.to_str()?, &id))
+            && solvers::family(&id).is_some()
+        {
+            return builtin(&family, &name).map(|()| Status::Well);
+        }
         let store = common::store()?;
         let mut problem = problem::load_allowing_empty(&self.problem, &store)?;
         if let Some(solver) = &self.solver {

@@ -2,6 +2,7 @@
 
 use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::Path;
 use std::time::Duration;
 
 use rustix::event::{PollFd, Timespec};
@@ -10,41 +11,27 @@ use rustix::process::{Resource, Rlimit, getrlimit};
 use super::protocol::{Bounds, Command, Ending, Protection};
 
 /// What every sandboxed program may read. Not all of `/usr` or `/etc`: people keep work in
-/// `/usr/src` and secrets in `/etc`. A final `*` matches the rest of a name.
-pub(crate) const SYSTEM_PATHS: &[&str] = &[
-    "/bin",
-    "/lib",
-    "/lib32",
-    "/lib64",
-    "/nix/store",
-    "/gnu/store",
-    "/usr/bin",
-    "/usr/include",
-    "/usr/lib",
-    "/usr/lib32",
-    "/usr/lib64",
-    "/usr/libexec",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/include",
-    "/usr/local/lib",
-    "/usr/local/lib64",
-    "/usr/local/libexec",
-    "/etc/ld.so.cache",
-    "/etc/localtime",
-    "/etc/ssl/openssl.cnf",
-    "/etc/crypto-policies",
-    "/etc/java*",
-    "/etc/perl",
-    "/etc/pypy*",
-    "/etc/python*",
-    "/dev/random",
-    "/dev/urandom",
-    "/dev/zero",
-    "/proc/cpuinfo",
-    "/proc/meminfo",
+/// `/usr/src` and secrets in `/etc`.
+#[rustfmt::skip]
+pub(super) const SYSTEM_PATHS: &[&str] = &[
+    "/bin", "/lib", "/lib64", "/nix/store", "/gnu/store", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/share",
+    "/usr/local/lib", "/usr/local/lib64", "/etc/ld.so.cache", "/dev/random", "/dev/urandom", "/dev/zero",
     "/sys/devices/system/cpu",
 ];
+
+/// What compilers and interpreters may read besides. Each path costs time in every run, so a
+/// compiled program goes without. A final `*` matches the rest of a name in `/etc`.
+#[rustfmt::skip]
+pub(super) const TOOL_PATHS: &[&str] = &[
+    "/usr/include", "/usr/libexec", "/usr/local/bin", "/usr/local/include", "/usr/local/libexec", "/etc/localtime",
+    "/etc/ssl/openssl.cnf", "/etc/crypto-policies", "/etc/java*", "/etc/perl", "/etc/pypy*", "/etc/python*",
+    "/proc/cpuinfo", "/proc/meminfo",
+];
+
+/// Whether the sandbox leaves `path` open to any compiler or interpreter.
+pub(crate) fn is_system_path(path: &Path) -> bool {
+    SYSTEM_PATHS.iter().chain(TOOL_PATHS).any(|system| path.starts_with(system))
+}
 
 /// Runs one program at a time.
 pub(super) trait Backend {

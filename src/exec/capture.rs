@@ -15,6 +15,7 @@ use crate::model::{Data, Spool};
 
 /// How often a waiting thread asks whether its result is still wanted.
 pub(super) const PATIENCE: Duration = Duration::from_millis(20);
+const HEAD_START: Duration = Duration::from_millis(3);
 const KEPT_BYTES: usize = 32 << 10;
 
 pub(crate) struct Finished {
@@ -107,7 +108,10 @@ impl Slot<'_> {
         self.start(command, [stdin.as_fd(), out_writer.as_fd(), error_writer.as_fd()])?;
 
         let (mut stdout, mut stderr) = (Spool::new(scratch), Excerpt::default());
-        let mut outcome = None;
+        // Most cases end at once, with an output that fits the pipe: they need wake this thread only once.
+        let [has_ended] = wait_for(&mut [PollFd::new(self.socket(), PollFlags::IN)], HEAD_START)
+            .context("cannot wait for a program")?;
+        let mut outcome = has_ended.then(|| self.outcome()).transpose()?;
         let mut stopped = None;
         let mut pulse = Pulse::new();
         while stopped.is_none() {

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
-pub(crate) use backend::SYSTEM_PATHS;
+pub(crate) use backend::is_system_path;
 pub(crate) use capture::Finished;
 pub(crate) use dialogue::{Dialogue, converse};
 pub(crate) use protocol::{Bounds, Command, Ending, MAX_TASKS, Outcome, Protection, Reason};

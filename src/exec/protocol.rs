@@ -26,6 +26,8 @@ pub(crate) struct Command {
     pub environment: Vec<OsString>,
     /// Files and folders that it may read, besides the system's.
     pub readable: Vec<OsString>,
+    /// It is a compiled program, and needs no compiler's or interpreter's files.
+    pub is_self_contained: bool,
     pub bounds: Bounds,
 }
 

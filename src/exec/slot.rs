@@ -116,7 +116,11 @@ impl<'a> Slot<'a> {
         let path = self.folder().with_extension(extension);
         let mut file = File::options().write(true).create(true).truncate(false).open(&path).at(&path)?;
         data.write_to(&mut file).at(&path)?;
-        file.set_len(data.len()?).at(&path).map(|()| path)
+        let length = data.len()?;
+        if file.metadata().at(&path)?.len() > length {
+            file.set_len(length).at(&path)?;
+        }
+        Ok(path)
     }
 
     /// Takes a regular file out of the folder. A link is not followed: it could point at an answer.

@@ -86,8 +86,10 @@ impl Judge<'_> {
     /// The verdict that `output` would get.
     pub fn check_output(&self, case: &TestCase, output: &Data) -> Result<Verdict> {
         let mut checker = self.hearing("checker", &self.checker, case)?;
-        let (ruling, _) =
-            self.check(checker.as_mut(), case, &case.input, output, &|| self.engine.is_cancelled())?;
+        let answer = case.answer.as_ref().map(|answer| self.clean(answer, checker.is_none())).transpose()?;
+        let (ruling, _) = check(checker.as_mut(), case, (&case.input, answer.as_ref()), output, &|| {
+            self.engine.is_cancelled()
+        })?;
         Ok(ruling.verdict)
     }
 
@@ -126,14 +128,15 @@ impl Judge<'_> {
         checks: bool,
         unwanted: Unwanted,
     ) -> Result<Played> {
-        let answer_bytes =
-            case.answer.as_ref().filter(|_| terms.limits.output.is_none()).map_or(Ok(0), Data::len)?;
+        let is_compared = self.checker.is_none() && self.interactor.is_none();
+        let answer = case.answer.as_ref().map(|answer| self.clean(answer, is_compared)).transpose()?;
+        let answer_bytes = answer.as_ref().map_or(Ok(0), |answer| answer.loaded.len())?;
         let terms = Terms {
             limits: Limits { output: Some(terms.limits.output_for(answer_bytes)), ..terms.limits },
             ..*terms
         };
         let mut interactor = self.hearing("interactor", &self.interactor, case)?;
-        let mut checker = self.hearing("checker", &self.checker, case)?;
+        let mut checker = None;
         let mut input = self.clean(&case.input, self.problem.io.raw_input)?;
         let mut result =
             CaseResult { sample: case.sample, ..CaseResult::new(&case.name, Verdict::Ran, String::new()) };
@@ -142,13 +145,20 @@ impl Judge<'_> {
             passes += 1;
             let pass = match &mut interactor {
                 Some(interactor) => {
-                    self.converse(program, &terms, case, interactor, &input.named, unwanted)?
+                    let answer = answer.as_ref().map_or_else(Data::empty, |answer| answer.named.clone());
+                    self.converse(program, &terms, case, interactor, (&input.named, &answer), unwanted)?
                 }
                 None => self.run(program, &terms, case, &input.loaded, unwanted)?,
             };
             let (mut ruling, next_input) = match pass.ruling {
                 Some(ruling) => (ruling, pass.next_input),
-                None if checks => self.check(checker.as_mut(), case, &input.named, &pass.output, unwanted)?,
+                None if checks => {
+                    // Only now, so that it gets the launcher that the submission has just left, on the same core.
+                    if checker.is_none() {
+                        checker = self.hearing("checker", &self.checker, case)?;
+                    }
+                    check(checker.as_mut(), case, (&input.named, answer.as_ref()), &pass.output, unwanted)?
+                }
                 None => (Ruling::new(Verdict::Ran, ""), None),
             };
             result.cpu_ms = result.cpu_ms.max(milliseconds(pass.outcome.cpu));
@@ -192,35 +202,35 @@ impl Judge<'_> {
             });
         }
     }
+}
 
-    pub(super) fn answer_for_referee(&self, case: &TestCase) -> Result<Data> {
-        case.answer.as_ref().map_or(Ok(Data::empty()), |answer| Ok(self.clean(answer, false)?.named))
-    }
-
-    fn check(
-        &self,
-        checker: Option<&mut Hearing>,
-        case: &TestCase,
-        input: &Data,
-        output: &Data,
-        unwanted: Unwanted,
-    ) -> Result<(Ruling, Option<Data>)> {
-        let Some(answer) = &case.answer else { return Ok((Ruling::new(Verdict::Ran, ""), None)) };
-        let Some(checker) = checker else {
-            let ruling = match case.settings.comparison.check(&answer.loaded()?, output)? {
-                Some(difference) => {
-                    Ruling { diff: difference.diff, ..Ruling::new(Verdict::WrongAnswer, difference.message) }
-                }
-                None => Ruling::new(Verdict::Accepted, ""),
-            };
-            return Ok((ruling, None));
+/// The ruling on an output, and the input of the next pass if the checker asks for one.
+fn check(
+    checker: Option<&mut Hearing>,
+    case: &TestCase,
+    (input, answer): (&Data, Option<&Cleaned>),
+    output: &Data,
+    unwanted: Unwanted,
+) -> Result<(Ruling, Option<Data>)> {
+    let Some(answer) = answer else { return Ok((Ruling::new(Verdict::Ran, ""), None)) };
+    let Some(checker) = checker else {
+        let ruling = match case.settings.comparison.check(&answer.loaded, output)? {
+            Some(difference) => {
+                Ruling { diff: difference.diff, ..Ruling::new(Verdict::WrongAnswer, difference.message) }
+            }
+            None => Ruling::new(Verdict::Accepted, ""),
         };
-        let command = checker.command(input, &self.answer_for_referee(case)?, Some(output))?;
-        let stdin = if checker.referee.protocol == Protocol::Icpc { output.clone() } else { Data::empty() };
-        let finished = checker.slot.run(&command, &stdin, unwanted)?;
-        let said = if finished.stderr.is_empty() { finished.stdout.start(4096)? } else { finished.stderr };
-        checker.conclude(finished.outcome.ending, &said)
-    }
+        return Ok((ruling, None));
+    };
+    let command = checker.command(input, &answer.named, Some(output))?;
+    let stdin = if checker.referee.protocol == Protocol::Icpc {
+        output.clone()
+    } else {
+        Data::File("/dev/null".into())
+    };
+    let finished = checker.slot.run(&command, &stdin, unwanted)?;
+    let said = if finished.stderr.is_empty() { finished.stdout.start(4096)? } else { finished.stderr };
+    checker.conclude(finished.outcome.ending, &said)
 }
 
 impl Played {

@@ -97,11 +97,11 @@ impl Judge<'_> {
         terms: &Terms,
         case: &TestCase,
         interactor: &mut Hearing<'a>,
-        input: &Data,
+        (input, answer): (&Data, &Data),
         unwanted: Unwanted,
     ) -> Result<Pass> {
         let (mut slot, command) = self.set_up(program, terms, case, input)?;
-        let mut their_command = interactor.command(input, &self.answer_for_referee(case)?, None)?;
+        let mut their_command = interactor.command(input, answer, None)?;
         // It must be able to outwait the solution.
         their_command.bounds.wall = their_command.bounds.wall.max(command.bounds.wall * 2);
         let protocol = interactor.referee.protocol;

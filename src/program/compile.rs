@@ -105,6 +105,7 @@ impl Builder {
             build_time: is_built_now.then(|| started.elapsed()),
             arguments,
             environment,
+            is_self_contained: sources.language.run.0[0] == "{binary}",
             aliases: sources.aliases(&folder),
             readable: readable.into_iter().map(PathBuf::from).chain([folder]).collect(),
         }))
@@ -169,7 +170,13 @@ impl Builder {
         let mut environment = base_environment(&tools.iter().collect::<Vec<_>>());
         environment.extend(compilation.sources.language.environment.iter().map(Into::into));
         let readable = tools.iter().flat_map(|tool| &tool.readable).chain(&self.allow_read);
-        Command { arguments, environment, readable: readable.map(Into::into).collect(), bounds: BOUNDS }
+        Command {
+            arguments,
+            environment,
+            readable: readable.map(Into::into).collect(),
+            is_self_contained: false,
+            bounds: BOUNDS,
+        }
     }
 
     pub(super) fn compiler(&self, compilation: &Compilation, line: &Words) -> Result<Command> {

@@ -25,7 +25,7 @@ pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 
 use crate::error::{Context, Result};
-use crate::exec::{Bounds, Command, Executor, Unwanted};
+use crate::exec::{Bounds, Command, Executor, Unwanted, is_system_path};
 use crate::files;
 use crate::model::{Limits, MIB, ProgramSpec};
 use crate::store::{Key, Store};
@@ -46,6 +46,7 @@ pub(crate) struct Program {
     arguments: Vec<OsString>,
     environment: Vec<OsString>,
     readable: Vec<PathBuf>,
+    is_self_contained: bool,
     /// Paths and names as the program sees them, each with what the user knows it by.
     aliases: Vec<(String, String)>,
 }
@@ -72,6 +73,7 @@ impl Program {
                 .collect(),
             environment: self.environment.iter().map(sized).collect(),
             readable: self.readable.iter().map(Into::into).collect(),
+            is_self_contained: self.is_self_contained,
             bounds: Bounds {
                 // The margin shows whether a case was close. It is never free time.
                 cpu: limits.time * 3 / 2,
@@ -88,8 +90,7 @@ impl Program {
 
     /// Whether the sandbox lets it read `path`.
     pub fn can_read(&self, path: &Path) -> bool {
-        let system = crate::exec::SYSTEM_PATHS.iter().map(Path::new);
-        system.chain(self.readable.iter().map(PathBuf::as_path)).any(|granted| path.starts_with(granted))
+        is_system_path(path) || self.readable.iter().any(|granted| path.starts_with(granted))
     }
 
     pub fn stop_reading(&mut self, is_secret: impl Fn(&Path) -> bool) {

@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::toolchain::{Tool, base_environment, file_identity};
 use super::{BUILTIN_ARGUMENT, Builder, Program};
 use crate::error::{Context, Kind, Result, bail};
-use crate::exec::SYSTEM_PATHS;
+use crate::exec::is_system_path;
 use crate::model::{Data, SourceSpec};
 use crate::store::Key;
 use crate::{files, solvers};
@@ -46,6 +46,7 @@ impl Builder {
             arguments,
             environment: base_environment(tool.as_slice()),
             readable,
+            is_self_contained: tool.is_none(),
             aliases: Vec::new(),
         }
     }
@@ -88,9 +89,10 @@ impl Builder {
     /// run outside the sandbox, or made readable in it, beyond the user's own toolchains.
     fn interpreter(&self, name: &str) -> Result<Tool> {
         let is_open = |path: &PathBuf| {
-            let open = SYSTEM_PATHS.iter().map(Path::new).chain(self.allow_read.iter().map(PathBuf::as_path));
-            path.canonicalize()
-                .is_ok_and(|real| real.is_file() && open.into_iter().any(|folder| real.starts_with(folder)))
+            let is_granted = |real: &Path| {
+                is_system_path(real) || self.allow_read.iter().any(|folder| real.starts_with(folder))
+            };
+            path.canonicalize().is_ok_and(|real| real.is_file() && is_granted(&real))
         };
         let base_name = files::name(Path::new(name));
         let language =

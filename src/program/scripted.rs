@@ -74,6 +74,7 @@ impl Builder {
             arguments,
             environment,
             readable,
+            is_self_contained: false,
             aliases: Vec::new(),
         }))
     }

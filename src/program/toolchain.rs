@@ -7,7 +7,7 @@ use std::process::{self, Stdio};
 
 use super::language::{Language, Settings};
 use crate::error::{Error, Kind, Result};
-use crate::exec::SYSTEM_PATHS;
+use crate::exec::is_system_path;
 use crate::files;
 use crate::store::Key;
 
@@ -112,7 +112,7 @@ impl Tool {
                 readable.extend(TOOL_FOLDERS.map(|name| prefix.join(name)));
             }
         }
-        readable.retain(|path| !SYSTEM_PATHS.iter().any(|system| path.starts_with(system)) && path.exists());
+        readable.retain(|path| !is_system_path(path) && path.exists());
         readable.sort();
         readable.dedup();
         Self { identity: file_identity(&target).with_value(&path), path, readable }

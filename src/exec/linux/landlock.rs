@@ -3,14 +3,16 @@
 //! The three system calls are made directly, since the last two run between `vfork` and `exec`,
 //! where nothing may allocate.
 
-use std::ffi::{CStr, OsString};
+use std::cell::LazyCell;
+use std::ffi::CStr;
 use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::path::Path;
 
 use rustix::fs::{FileType, Mode, OFlags};
 
-use crate::exec::SYSTEM_PATHS;
+use crate::exec::Command;
+use crate::exec::backend::{SYSTEM_PATHS, TOOL_PATHS};
 
 pub(super) const TRUNCATE_ABI: u32 = 3;
 pub(super) const SCOPE_ABI: u32 = 6;
@@ -42,6 +44,7 @@ struct PathBeneath {
 pub(super) struct Landlock {
     abi: u32,
     system: Vec<(OwnedFd, u64)>,
+    tools: LazyCell<Vec<(OwnedFd, u64)>>,
 }
 
 pub(super) struct Rules(OwnedFd);
@@ -56,34 +59,17 @@ impl Landlock {
         if abi == 0 {
             return Err(io::ErrorKind::Unsupported.into());
         }
-        let mut system = vec![(open_path("/dev/null")?, READ_FILE | WRITE_FILE)];
-        let in_etc: Vec<_> =
-            std::fs::read_dir("/etc").into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-        for pattern in SYSTEM_PATHS {
-            match pattern.strip_suffix('*') {
-                Some(start) => {
-                    let matching = in_etc
-                        .iter()
-                        .filter(|path| path.as_os_str().as_encoded_bytes().starts_with(start.as_bytes()));
-                    system.extend(matching.filter_map(|path| open_readable(path).ok()));
-                }
-                None => system.extend(open_readable(Path::new(pattern))),
-            }
-        }
-        // Each rule is paid for in every run, and `/lib` is usually `/usr/lib` again.
-        let mut seen = std::collections::BTreeSet::new();
-        system.retain(|(file, _)| {
-            rustix::fs::fstat(file).is_ok_and(|stat| seen.insert((stat.st_dev, stat.st_ino)))
-        });
-        Ok(Self { abi, system })
+        let mut system = open_all(SYSTEM_PATHS);
+        system.push((open_path("/dev/null")?, READ_FILE | WRITE_FILE));
+        Ok(Self { abi, system, tools: LazyCell::new(|| open_all(TOOL_PATHS)) })
     }
 
     pub fn abi(&self) -> u32 {
         self.abi
     }
 
-    /// The rules for one run: read the system, `readable` and `stdin`; write in `folder`.
-    pub fn rules(&self, folder: &CStr, readable: &[OsString], stdin: BorrowedFd) -> io::Result<Rules> {
+    /// The rules for one run: read the system, what `command` names and `stdin`; write in `folder`.
+    pub fn rules(&self, folder: &CStr, command: &Command, stdin: BorrowedFd) -> io::Result<Rules> {
         // Later versions added linking across folders, then truncation.
         let handled = (1 << (12 + self.abi.min(TRUNCATE_ABI))) - 1;
         let scoped = if self.abi >= SCOPE_ABI { SCOPE_SOCKETS_AND_SIGNALS } else { 0 };
@@ -94,10 +80,11 @@ impl Landlock {
         })?;
         // SAFETY: the call returned a new descriptor that nothing else owns.
         let rules = Rules(unsafe { OwnedFd::from_raw_fd(file as i32) });
-        for (path, access) in &self.system {
+        let tools = if command.is_self_contained { &[][..] } else { &self.tools };
+        for (path, access) in self.system.iter().chain(tools) {
             rules.allow(path.as_fd(), *access)?;
         }
-        for (path, access) in readable.iter().filter_map(|path| open_readable(Path::new(path)).ok()) {
+        for (path, access) in command.readable.iter().filter_map(|path| open_readable(Path::new(path)).ok()) {
             rules.allow(path.as_fd(), access)?;
         }
         rules.allow(open_path(folder)?.as_fd(), handled & !(MAKE_CHAR | MAKE_BLOCK | MAKE_SOCK))?;
@@ -125,6 +112,35 @@ impl Rules {
         checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0u32) })
             .map(drop)
     }
+}
+
+/// Those of the paths that exist, each once: `/lib` is usually `/usr/lib` again.
+fn open_all(patterns: &[&str]) -> Vec<(OwnedFd, u64)> {
+    let in_etc = LazyCell::new(|| {
+        std::fs::read_dir("/etc")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect::<Vec<_>>()
+    });
+    let mut opened = Vec::new();
+    for pattern in patterns {
+        match pattern.strip_suffix('*') {
+            Some(start) => opened.extend(
+                in_etc
+                    .iter()
+                    .filter(|path| path.to_string_lossy().starts_with(start))
+                    .flat_map(|path| open_readable(path)),
+            ),
+            None => opened.extend(open_readable(Path::new(pattern))),
+        }
+    }
+    let mut seen = std::collections::BTreeSet::new();
+    opened.retain(|(file, _)| {
+        rustix::fs::fstat(file).is_ok_and(|stat| seen.insert((stat.st_dev, stat.st_ino)))
+    });
+    opened
 }
 
 fn open_path(path: impl rustix::path::Arg) -> io::Result<OwnedFd> {

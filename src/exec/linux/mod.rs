@@ -114,7 +114,7 @@ impl Backend for Linux {
             limits.push(fixed_limit(Resource::Nproc, sandbox.identity.task_ceiling()));
             let landlock = sandbox.landlock.as_ref();
             plan.rules = landlock
-                .map(|landlock| landlock.rules(&self.folder, &command.readable, streams[0].as_fd()))
+                .map(|landlock| landlock.rules(&self.folder, command, streams[0].as_fd()))
                 .transpose()?;
             plan.password = sandbox.password;
             plan.filters_signals = sandbox.filters_signals;
