@@ -18,7 +18,7 @@ use crate::error::{Context, Error, Result};
 const BACKLOG_BYTES: usize = 4 << 20;
 const TRANSCRIPT_BYTES: usize = 4 << 10;
 /// How long an interactor may ponder a crashed solution's last words before it is told of the end.
-const GRACE: Duration = Duration::from_millis(100);
+const GRACE: Duration = Duration::from_millis(500);
 /// Every exchange costs time on the clock that is neither side's, so only silence is limited tightly.
 const TALKING_FACTOR: u32 = 10;
 

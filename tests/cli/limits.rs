@@ -202,8 +202,8 @@ fn a_program_that_cannot_start_is_not_the_contestants_fault() {
 #[test]
 fn suspending_the_grader_is_not_held_against_the_program() {
     let world = World::with_sum();
-    world.executable("late", r#"usleep(300000); printf("%2000000s", "3");"#, &[]);
-    let grader = world.spawn("run sum late -t 0.5");
+    world.executable("late", r#"sleep(2); printf("%2000000s", "3");"#, &[]);
+    let grader = world.spawn("run sum late -t 2");
     eventually("it runs", || world.programs_running() == 1);
     signal(&grader, Signal::STOP);
     eventually("the launcher gives up on it", || world.programs_running() == 0);
