@@ -105,6 +105,7 @@ impl Slot<'_> {
         };
         let (mut out, out_writer) = Stream::new()?;
         let (mut errors, error_writer) = Stream::new()?;
+        let mut pulse = Pulse::new();
         self.start(command, [stdin.as_fd(), out_writer.as_fd(), error_writer.as_fd()])?;
 
         let (mut stdout, mut stderr) = (Spool::new(scratch), Excerpt::default());
@@ -113,7 +114,6 @@ impl Slot<'_> {
             .context("cannot wait for a program")?;
         let mut outcome = has_ended.then(|| self.outcome()).transpose()?;
         let mut stopped = None;
-        let mut pulse = Pulse::new();
         while stopped.is_none() {
             pulse.beat();
             let mut watched = [out.watch(), errors.watch(), PollFd::new(self.socket(), PollFlags::IN)];
