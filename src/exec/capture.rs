@@ -94,6 +94,16 @@ impl Excerpt {
 }
 
 impl Slot<'_> {
+    /// For a run that is no part of a case: it waits while a case is timed alone.
+    pub fn run_in_company(
+        &mut self,
+        command: &Command,
+        input: &Data,
+        unwanted: Unwanted,
+    ) -> Result<Finished> {
+        self.executor.in_company(|| self.run(command, input, unwanted)).0
+    }
+
     pub fn run(&mut self, command: &Command, input: &Data, unwanted: Unwanted) -> Result<Finished> {
         if unwanted() {
             return Err(Error::cancelled());
@@ -101,7 +111,8 @@ impl Slot<'_> {
         let scratch = self.executor.scratch();
         let stdin = match input {
             Data::Memory(bytes) => native::anonymous_file(bytes, scratch).context("cannot hold an input")?,
-            _ => input.path().map_or(Err(Error::new("no input")), |path| File::open(path).at(path))?,
+            Data::File(path) => File::open(path).at(path)?,
+            Data::Temporary(path) => File::open(&**path).at(path)?,
         };
         let (mut out, out_writer) = Stream::new()?;
         let (mut errors, error_writer) = Stream::new()?;

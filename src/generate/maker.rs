@@ -178,10 +178,7 @@ impl<'a> Maker<'a> {
         let engine = self.judge.engine;
         let mut slot = engine.executor().slot()?;
         let command = program.command(&LIMITS, &recipe.arguments);
-        let finished = engine
-            .executor()
-            .in_company(|| slot.run(&command, &Data::empty(), &|| engine.is_cancelled()))
-            .0?;
+        let finished = slot.run_in_company(&command, &Data::empty(), &|| engine.is_cancelled())?;
         let failed = |how: String| {
             Error::of(
                 Kind::BadData,

@@ -1,5 +1,6 @@
 //! Running a submission's cases in parallel, with a result that does not depend on their timing.
 
+use std::collections::HashSet;
 use std::sync::{PoisonError, RwLock};
 
 use super::scoring::{needed_cases, standing};
@@ -127,7 +128,8 @@ impl Judge<'_> {
         });
         let is_needed = |index: usize| agenda.read().unwrap_or_else(PoisonError::into_inner).needed[index];
         let mut order: Vec<_> = (0..cases.len()).collect();
-        order.sort_by_key(|index| !course.first.contains(&cases[*index].name));
+        let first: HashSet<_> = course.first.iter().collect();
+        order.sort_by_key(|index| !first.contains(&cases[*index].name));
         let mut results = self.engine.map(&order, |&index| {
             let case = &cases[index];
             let unwanted = || self.engine.is_cancelled() || !is_needed(index);

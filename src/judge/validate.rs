@@ -59,9 +59,8 @@ impl<'a> Validators<'a> {
                 .iter()
                 .find_map(|name| by_name.get(name));
             let command = program.command(&self.problem.jury_limits(), arguments.into_iter().flatten());
-            let finished = executor
-                .in_company(|| executor.slot()?.run(&command, &case.input, &|| self.engine.is_cancelled()))
-                .0?;
+            let finished =
+                executor.slot()?.run_in_company(&command, &case.input, &|| self.engine.is_cancelled())?;
             let ending = finished.outcome.ending;
             if ending != Ending::Exited(if validator.protocol == Protocol::Icpc { 42 } else { 0 }) {
                 let said = text::tail([finished.stdout.start(4096)?, finished.stderr].concat(), 1);

@@ -202,7 +202,7 @@ impl Builder {
     ) -> Result<Result<Data, Rejection>> {
         let time = self.settings.compile_time.unwrap_or(Time(BOUNDS.cpu));
         let command = Command { bounds: Bounds { cpu: time.0, wall: time.0, ..BOUNDS }, ..command };
-        let finished = self.executor.in_company(|| slot.run(&command, &Data::empty(), unwanted)).0?;
+        let finished = slot.run_in_company(&command, &Data::empty(), unwanted)?;
         let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");
         let printed =
             [finished.stdout.start(if lists_dependencies { 0 } else { 32 << 10 })?, finished.stderr].concat();
