@@ -2,5 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=problems");
-    println!("cargo::rerun-if-changed=src/daily/templates");
+    println!("cargo::rerun-if-changed=src/scaffold/templates");
 }
