@@ -1,15 +1,14 @@
 //! Reading, listing and writing users' files.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result, bail};
-use crate::text;
+use crate::{platform, text};
 
 /// The largest descriptor, source or other file that is read whole.
 pub(crate) const MAX_TEXT_BYTES: u64 = 16 << 20;
@@ -28,7 +27,8 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    String::from_utf8(text::unix(&read(path)?)).context(format_args!("{}: save it as UTF-8", path.display()))
+    String::from_utf8(text::unix(&read(path)?))
+        .context(format_args!("{}: save it as UTF-8", path.display()))
 }
 
 /// Parses TOML. A mistake is shown with its line, an unknown key with the nearest known one.
@@ -39,7 +39,9 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, source: &str) -> Resu
             let mut quoted = message.split('`').skip(1).step_by(2);
             let word = quoted.next().unwrap_or_default();
             let hint = text::suggestion(word, quoted);
-            if let (Some((start, _)), false) = (message.split_once(", expected"), hint.is_empty()) {
+            if !hint.is_empty()
+                && let Some((start, _)) = message.split_once(", expected")
+            {
                 message = format!("{start}{hint}");
             }
         }
@@ -48,25 +50,59 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, source: &str) -> Resu
 }
 
 /// Replaces `path` in one step, so that a failure leaves the old file whole.
-pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub(crate) fn write_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let folder = parent(path);
     fs::create_dir_all(folder).at(folder)?;
-    let draft = tempfile::Builder::new()
-        .prefix(DRAFT_PREFIX)
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)
-        .at(path)?;
+    let draft = platform::new_draft(folder, DRAFT_PREFIX).at(path)?;
+    // This tells `remove_stale_drafts` that it is in use.
+    let _ = draft.as_file().lock();
     let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
     fill(&mut writer).and_then(|()| writer.flush()).at(path)?;
     drop(writer);
-    draft.persist(path).at(path).map(drop)
+    draft.persist(path).map_err(io::Error::from).at(path).map(drop)
 }
 
 /// How a file still being written is named.
-pub(crate) const DRAFT_PREFIX: &str = ".grader-draft";
+const DRAFT_PREFIX: &str = ".grader-draft";
+
+/// Removes the drafts at or below `folder` that a killed grader left.
+pub(crate) fn remove_stale_drafts(folder: &Path) {
+    for entry in WalkDir::new(folder).max_depth(MAX_DEPTH).into_iter().flatten() {
+        let path = entry.path();
+        let is_draft = entry.file_type().is_file() && name(path).starts_with(DRAFT_PREFIX);
+        if is_draft && open_lock(path).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            let _ = fs::remove_file(path);
+        }
+    }
+}
+
+/// A file that can take either kind of lock: NFS gives one only for reading, one only for writing.
+pub(crate) fn open_lock(path: &Path) -> io::Result<File> {
+    File::options().create(true).read(true).append(true).open(path)
+}
 
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| file.write_all(bytes.as_ref()))
+}
+
+/// Makes `folder` with these files in one step. Returns false, and touches nothing, if it exists.
+pub(crate) fn create_folder(folder: &Path, contents: &[(String, String)]) -> Result<bool> {
+    let parent = parent(folder);
+    fs::create_dir_all(parent).at(parent)?;
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(parent).at(parent)?;
+    for (name, content) in contents {
+        write(&draft.path().join(name), content)?;
+    }
+    // Making the folder claims its name; the rename then replaces only that empty folder.
+    match fs::create_dir(folder) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        claimed => {
+            claimed.and_then(|()| fs::rename(draft.path(), folder)).at(folder).map(|()| true)
+        }
+    }
 }
 
 /// Whether the file at `path` begins with `magic`.
@@ -78,24 +114,27 @@ pub(crate) fn starts_with(path: &Path, magic: &[u8]) -> bool {
 }
 
 /// Names that editors, archivers and file managers leave behind.
-pub(crate) fn is_litter(name: &str) -> bool {
+pub(crate) fn is_junk(name: &str) -> bool {
     name.starts_with('.')
         || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with('~')
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
-/// Every file below `root` but litter, relative to it, in natural order. Links are followed.
+/// Every file below `root` but junk, relative to it, in natural order. Links are followed.
 pub(crate) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let entries = WalkDir::new(root).min_depth(1).follow_links(true).into_iter();
-    for entry in entries.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy())) {
+    for entry in entries.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy())) {
         let entry = match entry {
-            Err(error) if error.path().is_some_and(|path| is_litter(&name(path))) => continue,
-            entry => entry.map_err(Error::new)?,
+            Err(error) if error.path().is_some_and(|path| is_junk(&name(path))) => continue,
+            entry => entry.map_err(Error::caused_by)?,
         };
         if entry.depth() > MAX_DEPTH || found.len() >= MAX_FILES {
-            bail!("{}: more than {MAX_FILES} files, or folders over {MAX_DEPTH} deep", root.display());
+            bail!(
+                "{}: more than {MAX_FILES} files, or folders over {MAX_DEPTH} deep",
+                root.display()
+            );
         }
         if entry.file_type().is_file() {
             found.push(entry.path().strip_prefix(root).at(root)?.to_owned());
@@ -105,14 +144,15 @@ pub(crate) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     Ok(found)
 }
 
-/// What `folder` holds but litter, in natural order; nothing if there is no such folder.
+/// What `folder` holds but junk, in natural order; nothing if there is no such folder.
 pub(crate) fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
     let entries = fs::read_dir(folder).at(folder)?;
-    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().at(folder)?;
-    paths.retain(|path| !is_litter(&name(path)));
+    let mut paths =
+        entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>().at(folder)?;
+    paths.retain(|path| !is_junk(&name(path)));
     alphanumeric_sort::sort_path_slice(&mut paths);
     Ok(paths)
 }
@@ -172,4 +212,14 @@ pub(crate) fn safe_name(name: &str) -> String {
 pub(crate) fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
+/// A temporary folder with these files in it.
+#[cfg(test)]
+pub(crate) fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, content) in files {
+        write(&folder.path().join(name), content).unwrap();
+    }
+    folder
 }

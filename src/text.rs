@@ -1,6 +1,8 @@
 //! Making users' bytes safe and short enough to show.
 
 use std::fmt::Write;
+use std::io::Read;
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
@@ -12,7 +14,9 @@ pub(crate) fn escape(bytes: impl AsRef<[u8]>) -> String {
     for chunk in bytes.as_ref().utf8_chunks() {
         for character in chunk.valid().chars() {
             match character {
-                '\0'..='\x1f' | '\x7f' => text.extend((character as u8).escape_ascii().map(char::from)),
+                '\0'..='\x1f' | '\x7f' => {
+                    text.extend((character as u8).escape_ascii().map(char::from))
+                }
                 _ if is_hidden(character) => text.extend(character.escape_unicode()),
                 _ => text.push(character),
             }
@@ -27,7 +31,8 @@ pub(crate) fn escape(bytes: impl AsRef<[u8]>) -> String {
 /// Characters that take no room on screen, or reorder what does.
 fn is_hidden(character: char) -> bool {
     character.is_control()
-        || matches!(character, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(character, '\u{200b}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// Like [`escape`], but line breaks and tabs stay.
@@ -79,6 +84,26 @@ pub(crate) fn some_of(names: &[impl AsRef<str>]) -> String {
     }
 }
 
+/// Like [`some_of`], for files.
+pub(crate) fn some_paths(paths: &[PathBuf]) -> String {
+    let names = paths.iter().map(|path| escape(path.as_os_str().as_encoded_bytes()));
+    some_of(&names.collect::<Vec<_>>())
+}
+
+/// Lower-case runs of letters and of digits, so that `Two Sum2` is `two-sum-2`.
+pub(crate) fn words(name: &str) -> Vec<String> {
+    let characters: Vec<_> = name.to_lowercase().chars().collect();
+    let runs = characters.chunk_by(|a, b| {
+        (a.is_alphabetic() && b.is_alphabetic()) || (a.is_numeric() && b.is_numeric())
+    });
+    runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+}
+
+/// `text` with the first of each pair replaced by the second, pair after pair.
+pub(crate) fn replace_all(text: &str, pairs: &[(String, String)]) -> String {
+    pairs.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to))
+}
+
 /// `; did you mean ...?` for the known word closest to `word`, if any is close.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();
@@ -90,7 +115,18 @@ pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str
         .map_or_else(String::new, |(_, best)| format!("; did you mean `{best}`?"))
 }
 
-/// What the file would hold had it been saved without a byte-order mark and with LF.
+/// `source` without its byte-order mark, and as UTF-8 if that mark says UTF-16. All other bytes
+/// pass as they are.
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new()
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(source)
+}
+
+/// What the file would hold had it been saved as UTF-8 without a byte-order mark, and with LF.
 pub(crate) fn unix(bytes: &[u8]) -> Vec<u8> {
-    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes).replace("\r\n", "\n")
+    let mut text = Vec::new();
+    decoded(bytes).read_to_end(&mut text).expect("reading from memory cannot fail");
+    text.replace("\r\n", "\n")
 }

@@ -1,0 +1,80 @@
+//! What the engine knows would help, without knowing how a user asks for it.
+//!
+//! The same fact calls for different words in different commands, and for none in the library.
+//! So errors and notes carry a [`Remedy`], and only `cli` turns it into flags and commands.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+/// A path in one of these is a problem, by the name under which it was opened.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Remedy {
+    ListProblems,
+    NameLanguage,
+    NameEncoding,
+    NameProtocol,
+    /// Ignore the file that describes the problem.
+    TakeAsPlain,
+    /// Open more files to the sandbox.
+    AllowRead,
+    DisableSandbox,
+    NameReference,
+    NameInteractor,
+    /// Compare outputs in place of the problem's checker.
+    SetCheckerAside,
+    /// Compare numbers by their values.
+    CompareNumbers,
+    /// Judge through the files that the program uses.
+    NameFiles,
+    GiveTimeLimit,
+    DescribeInput,
+    /// A description or a generator.
+    GiveInputSource,
+    NarrowInput,
+    ShrinkLonger,
+    ExplainLonger,
+    ChoosePort,
+    /// Write missing answers and pins.
+    Generate(PathBuf),
+    /// The same, for a problem that has no reference yet.
+    GenerateWithReference(PathBuf),
+    /// Have an answer that the checker cannot read made anew.
+    DeleteAnswer(PathBuf),
+    /// Replace the answers and pins that differ.
+    Regenerate(PathBuf),
+    /// Make the data in another folder.
+    Export(PathBuf),
+    /// Work on the problem's own folder before exporting it.
+    GenerateInPlace,
+}
+
+/// A fact for people that is no failure. In JSON it is a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Note {
+    pub text: String,
+    pub remedy: Option<Remedy>,
+}
+
+impl Note {
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), remedy: None }
+    }
+
+    pub fn with(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+impl Serialize for Note {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.text)
+    }
+}
