@@ -5,9 +5,11 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::ByteSlice;
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempPath};
 
+use super::limits::Bytes;
 use crate::error::{Context, Result};
 use crate::text::{self, BYTE_ORDER_MARK};
 
@@ -66,6 +68,17 @@ impl Data {
 
     pub fn bytes(&self) -> Result<Vec<u8>> {
         self.start(u64::MAX)
+    }
+
+    /// Its first lines, escaped and clipped, and how much more there is.
+    pub fn head(&self, lines: usize) -> Result<String> {
+        const READ_BYTES: u64 = 16 << 10;
+        let (start, size) = (self.start(READ_BYTES)?, self.len()?);
+        if size <= READ_BYTES {
+            return Ok(text::head(start, lines));
+        }
+        let shown: Vec<_> = ByteSlice::lines_with_terminator(&start[..]).take(lines).collect();
+        Ok(format!("{}\n… {} in all", text::head(shown.concat(), lines), Bytes(size)))
     }
 
     /// The same data, in memory if it is small.
@@ -132,11 +145,30 @@ impl Data {
     fn write_unix(&self, mut sink: impl FnMut(&[u8]) -> io::Result<()>) -> Result<()> {
         let mut is_first = true;
         self.pieces(|piece| {
-            let clean =
-                if is_first { text::unix(piece) } else { bstr::ByteSlice::replace(piece, "\r\n", "\n") };
+            let mark = if is_first { BYTE_ORDER_MARK } else { b"" };
             is_first = false;
-            sink(&clean).map(|()| true)
+            let piece = piece.strip_prefix(mark).unwrap_or(piece);
+            sink(&ByteSlice::replace(piece, "\r\n", "\n")).map(|()| true)
         })
+    }
+
+    /// Whether it begins with the byte-order mark of UTF-16.
+    pub fn is_utf16(&self) -> Result<bool> {
+        let has_mark = |start: &[u8]| matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+        match self {
+            Self::Memory(bytes) => Ok(has_mark(bytes)),
+            _ => Ok(has_mark(&self.start(2)?)),
+        }
+    }
+
+    /// The data as UTF-8, if it is UTF-16. A large copy goes in `scratch`.
+    pub fn decoded(&self, scratch: &Path) -> Result<Self> {
+        if !self.is_utf16()? {
+            return Ok(self.clone());
+        }
+        let mut spool = Spool::new(scratch);
+        self.describe(io::copy(&mut text::decoded(self.open()?), &mut spool))?;
+        Ok(spool.finish())
     }
 
     /// Whether there is a byte-order mark or a carriage return.
@@ -146,16 +178,16 @@ impl Data {
             found = piece.starts_with(BYTE_ORDER_MARK) || memchr::memchr(b'\r', piece).is_some();
             Ok(!found)
         })?;
-        Ok(found)
+        Ok(found || self.is_utf16()?)
     }
 
-    /// The data without a byte-order mark and with LF line ends. A large copy goes in `scratch`.
+    /// The data as UTF-8 without a mark, and with LF line ends. A large copy goes in `scratch`.
     pub fn unix(&self, scratch: &Path) -> Result<Self> {
         if !self.looks_like_windows()? {
             return Ok(self.clone());
         }
         let mut spool = Spool::new(scratch);
-        self.write_unix(|piece| spool.write_all(piece))?;
+        self.decoded(scratch)?.write_unix(|piece| spool.write_all(piece))?;
         Ok(spool.finish())
     }
 
@@ -174,7 +206,7 @@ impl Data {
         Ok(spool.finish())
     }
 
-    /// The SHA-256 of [`Self::unix`], so that a checkout with CRLF keeps its pins.
+    /// The SHA-256 without UTF-8's mark and with LF, so that a checkout with CRLF keeps its pins.
     pub fn pin(&self) -> Result<String> {
         let mut hasher = Sha256::new();
         self.write_unix(|piece| {

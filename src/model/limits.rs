@@ -85,7 +85,9 @@ impl FromStr for Time {
             "m" | "min" => Some(number * 60.0),
             _ => None,
         });
-        Self::from_seconds(seconds.ok_or(format!("`{text}` is not a time; write it like 1.5s or 500ms"))?)
+        Self::from_seconds(
+            seconds.ok_or(format!("`{text}` is not a time; write it like 1.5s or 500ms"))?,
+        )
     }
 }
 

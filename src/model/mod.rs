@@ -1,25 +1,25 @@
-//! Plain data shared by every layer: limits, verdicts, scores, results and events.
+//! Plain data that the layers pass between them: limits, verdicts, scores, results and events.
+//!
+//! Nothing here runs a program or prints, so loaders, the judge and the reports can all depend on
+//! it without depending on each other.
 
 mod data;
+mod event;
+mod hint;
 mod limits;
 mod program;
 mod report;
 mod score;
+mod status;
 mod verdict;
 
 pub(crate) use data::{Data, Spool};
+pub(crate) use event::{Event, Stage, Warning};
+pub(crate) use hint::{Hint, Slip};
 pub(crate) use limits::{Bytes, Limits, MIB, Time};
-pub(crate) use program::{Extra, Jury, ProgramSpec, SourceSpec};
-pub use report::{CaseResult, Report};
-pub(crate) use report::{DiffLine, GroupResult, JSON_VERSION, Side, milliseconds};
+pub(crate) use program::{GraderFiles, JuryContext, ProgramSpec, SourceSpec};
+pub use report::{CaseResult, DiffLine, GroupResult, Report, Side};
+pub(crate) use report::{CaseTexts, JSON_VERSION, milliseconds};
 pub(crate) use score::{Credit, Score};
+pub(crate) use status::Status;
 pub use verdict::Verdict;
-
-/// What a long job tells whoever watches it.
-pub(crate) enum Event {
-    /// A new stage began, with this many steps; 0 if that is not known.
-    Stage(String, usize),
-    /// This many steps were finished.
-    Advance(usize),
-    Warning(String),
-}

@@ -5,7 +5,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::error::{Context, Result};
+use crate::files;
+
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every program is a source")]
 pub(crate) enum ProgramSpec {
     /// A solver compiled into the grader.
     Builtin { family: String, name: String },
@@ -18,45 +22,62 @@ pub(crate) enum ProgramSpec {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct SourceSpec {
     pub path: PathBuf,
+    /// The source itself, where it is not to be read from `path`. No file need be there.
+    pub text: Option<Vec<u8>>,
     /// How reports name it.
     pub label: String,
     /// Unset: known from the extension.
     pub language: Option<String>,
     /// The main file or class, where the usual rules would pick another.
     pub entry: Option<String>,
-    /// Further sources beside a single file, by name.
+    /// Further sources that are built with a single file.
     pub companions: Vec<PathBuf>,
+    /// Files that are only copied with it, for it to include or import.
+    pub attachments: Vec<PathBuf>,
+    /// The id of the problem that it is for. In a folder, a source of this name wins a tie.
+    pub problem: String,
     /// The C++ standard that it was written for, such as 17.
     pub cpp_standard: Option<u32>,
+    /// For its compiler or interpreter, after the user's.
+    pub flags: Vec<String>,
     /// Files of the problem that are compiled with it.
-    pub extras: Vec<Extra>,
+    pub grader_files: Vec<GraderFiles>,
     /// Set for a problem's own programs, which may include more than a contestant's.
-    pub jury: Option<Arc<Jury>>,
-    /// A folder in which any header may be included. Unset: the source's own folder.
+    pub jury: Option<Arc<JuryContext>>,
+    /// A folder in which any header may be included. Unset: the source's own folder, or none for a
+    /// `text`.
     pub home: Option<PathBuf>,
 }
 
 /// Files laid over a submission before it is built.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Extra {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct GraderFiles {
     /// Unset: every language that has no files of its own.
     pub language: Option<String>,
     /// Each file's name beside the submission, and where it is.
     pub files: Vec<(PathBuf, PathBuf)>,
+    /// What the submission must be called for them to import it.
+    pub submission_name: Option<String>,
+    /// None of them is handed to the compiler.
+    pub are_only_copied: bool,
+    /// Source text that goes before the submission's own.
+    pub prelude: String,
 }
 
 /// What a problem's own programs share.
 #[derive(Debug, Default, PartialEq)]
-pub(crate) struct Jury {
+pub(crate) struct JuryContext {
     pub root: PathBuf,
     pub include_folders: Vec<PathBuf>,
     /// Headers that the format says to generate, by the path they would have.
     pub generated: BTreeMap<PathBuf, String>,
     /// Text to replace in every source.
     pub constants: Vec<(String, String)>,
+    /// Unset: the language's usual one.
+    pub cpp_standard: Option<u32>,
 }
 
-impl Jury {
+impl JuryContext {
     pub fn at(root: &Path) -> Arc<Self> {
         Arc::new(Self { root: root.to_owned(), ..Self::default() })
     }
@@ -65,7 +86,13 @@ impl Jury {
     pub fn source(self: &Arc<Self>, path: impl AsRef<Path>) -> SourceSpec {
         let path = self.root.join(path);
         let label = path.strip_prefix(&self.root).unwrap_or(&path).display().to_string();
-        SourceSpec { path, label, jury: Some(self.clone()), ..SourceSpec::default() }
+        SourceSpec {
+            path,
+            label,
+            jury: Some(self.clone()),
+            cpp_standard: self.cpp_standard,
+            ..SourceSpec::default()
+        }
     }
 
     pub fn program(self: &Arc<Self>, path: impl AsRef<Path>) -> ProgramSpec {
@@ -73,19 +100,33 @@ impl Jury {
     }
 
     pub fn substitute(&self, text: Vec<u8>) -> Vec<u8> {
-        let replace =
-            |text: Vec<u8>, (from, to): &(String, String)| bstr::ByteSlice::replace(&text[..], from, to);
+        let replace = |text: Vec<u8>, (from, to): &(String, String)| {
+            bstr::ByteSlice::replace(&text[..], from, to)
+        };
         self.constants.iter().fold(text, replace)
     }
 }
 
+impl GraderFiles {
+    /// Each of `paths` under its own name.
+    pub fn of(language: Option<&str>, paths: impl IntoIterator<Item = PathBuf>) -> Self {
+        let files = paths.into_iter().map(|path| (files::name(&path).into(), path)).collect();
+        Self { language: language.map(str::to_owned), files, ..Self::default() }
+    }
+}
+
+impl SourceSpec {
+    pub fn at(path: &Path) -> Self {
+        Self { path: path.to_owned(), label: path.display().to_string(), ..Self::default() }
+    }
+}
+
 impl ProgramSpec {
-    pub fn path(path: &Path) -> Self {
-        Self::Source(SourceSpec {
-            path: path.to_owned(),
-            label: path.display().to_string(),
-            ..SourceSpec::default()
-        })
+    /// A program of the user's own, such as a checker, which may include anything from its folder.
+    pub fn trusted(path: &Path) -> Result<Self> {
+        let folder = if path.is_dir() { path } else { files::parent(path) };
+        let jury = Some(JuryContext::at(&folder.canonicalize().at(path)?));
+        Ok(Self::Source(SourceSpec { jury, ..SourceSpec::at(path) }))
     }
 
     /// Reads `builtin:NAME`, or `builtin:PROBLEM/NAME` for another problem's solver.

@@ -4,11 +4,17 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Credit, Verdict};
+use super::hint::Slip;
+use super::score::Credit;
+use super::status::Status;
+use super::verdict::Verdict;
+use crate::remedy::Remedy;
 
 pub(crate) const JSON_VERSION: u32 = 1;
 
-/// The result of judging one submission on one problem. It serializes as `grader run --format json`.
+/// The result of judging one submission on one problem.
+///
+/// It serializes as the command's JSON report.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -17,15 +23,21 @@ pub struct Report {
     pub problem: String,
     /// The submission, as it was named.
     pub submission: String,
-    /// The verdict of the first failing case, in case order.
+    #[serde(default)]
+    pub(crate) status: Status,
+    /// The verdict of the first failing case in case order, unless the problem has another rule.
     pub verdict: Verdict,
     /// The points earned. A problem without groups gives 100 or 0.
     #[serde(serialize_with = "number")]
     pub score: f64,
-    pub(crate) max_score: Option<f64>,
+    /// The most that could be earned. Unset where only the checker knows.
+    pub max_score: Option<f64>,
     /// What the compiler printed, or why nothing was run.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
+    /// What might mend the fault that `message` names.
+    #[serde(skip)]
+    pub(crate) remedy: Option<Remedy>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) title: String,
     pub(crate) language: Option<String>,
@@ -34,8 +46,9 @@ pub struct Report {
     /// Unset when nothing was compiled in this run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) build_ms: Option<f64>,
+    /// The problem's named groups of cases; often none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) groups: Vec<GroupResult>,
+    pub groups: Vec<GroupResult>,
     /// Every case, in case order.
     pub cases: Vec<CaseResult>,
 }
@@ -56,47 +69,109 @@ pub struct CaseResult {
     pub memory_kib: u64,
     /// Why, in one line; often empty for an accepted case.
     pub message: String,
+    /// A sentence on the likely slip, where one fits.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) slip: Option<Slip>,
+    /// Its own points, before its groups' rules take their sum or their least. Unset for a case in
+    /// no group.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    pub score: Option<f64>,
+    /// The most that `score` could be. Unset where only the checker knows.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    pub max_score: Option<f64>,
+    /// Whether it was accepted with only part of its credit.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) sample: bool,
     /// Whether it ended near the time limit beside other cases, and was timed again alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) rerun: bool,
+    /// The lines round the first difference, for a wrong answer that a comparison found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) diff: Vec<DiffLine>,
+    pub diff: Vec<DiffLine>,
     /// The end of standard error or of the dialogue.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) detail: String,
+    /// For a sample: what a student is told in place of `message`, `diff` and `detail`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) team_message: Option<String>,
+    /// For a sample that lost points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) texts: Option<Box<CaseTexts>>,
     #[serde(skip)]
     pub(crate) credit: Credit,
 }
 
+/// The first lines of a case and of what was printed for it, ready to show.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct GroupResult {
+pub(crate) struct CaseTexts {
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+}
+
+/// The result of one group of cases.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GroupResult {
+    /// The group's name.
     pub name: String,
+    /// The verdict of its first failing case. It is skipped if a group that it requires failed.
     pub verdict: Verdict,
+    /// The points earned.
     #[serde(serialize_with = "number")]
     pub score: f64,
+    /// The most that could be earned. Unset where only the checker knows.
     pub max_score: Option<f64>,
+    /// How many of its cases were accepted.
     pub passed: usize,
+    /// How many cases it has.
     pub cases: usize,
 }
 
+/// One line of the answer or of the output.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct DiffLine {
+#[non_exhaustive]
+pub struct DiffLine {
+    /// Where it stands.
     pub side: Side,
+    /// Its number, from 1.
     pub line: u64,
+    /// Its text for showing: shortened, and with control characters escaped.
     pub text: String,
+    /// Where the differing part starts and ends, in characters of `text`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) mark: Option<(usize, usize)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// Which text a [`DiffLine`] is from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Side {
+#[non_exhaustive]
+pub enum Side {
+    /// The answer and the output agree on it.
     Both,
+    /// The answer.
     Expected,
+    /// The output.
     Actual,
 }
 
 impl Report {
+    /// Whether its cases tell how it did. If not, `message` does.
+    pub(crate) fn was_judged(&self) -> bool {
+        self.status == Status::Judged
+    }
+
+    pub(crate) fn set_status(&mut self, status: Status, why: &str) {
+        self.status = status;
+        self.verdict = status.verdict().unwrap_or(self.verdict);
+        self.message = format!("{}{why}", status.prefix());
+    }
+
     pub(crate) fn count(&self, verdict: Verdict) -> usize {
         self.cases.iter().filter(|case| case.verdict == verdict).count()
     }
@@ -120,11 +195,29 @@ impl CaseResult {
             wall_ms: 0.0,
             memory_kib: 0,
             message,
+            hint: None,
+            slip: None,
+            score: None,
+            max_score: None,
+            partial: false,
             sample: false,
             rerun: false,
             diff: Vec::new(),
             detail: String::new(),
+            team_message: None,
+            texts: None,
             credit: Credit::Full,
+        }
+    }
+
+    /// As its student may see it.
+    pub(crate) fn for_student(&self) -> Self {
+        match self.team_message.clone() {
+            Some(message) => {
+                let hint = self.slip.map(|slip| slip.in_words().to_owned());
+                Self { message, hint, diff: Vec::new(), detail: String::new(), ..self.clone() }
+            }
+            None => self.clone(),
         }
     }
 
@@ -143,5 +236,12 @@ fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> 
         serializer.serialize_i64(*value as i64)
     } else {
         serializer.serialize_f64(*value)
+    }
+}
+
+fn optional_number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
+    match value {
+        Some(value) => number(value, serializer),
+        None => serializer.serialize_none(),
     }
 }

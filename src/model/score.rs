@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::iter::Sum;
+use std::str::FromStr;
 
 use num_rational::BigRational;
 use num_traits::{FromPrimitive, One, Signed, ToPrimitive, Zero};
@@ -63,9 +64,24 @@ impl Score {
         Self(&self.0 * &factor.0)
     }
 
+    pub fn floor(&self) -> Self {
+        Self(self.0.floor())
+    }
+
     /// One of `parts` equal shares.
     pub fn share(&self, parts: usize) -> Self {
         Self(&self.0 / Self::whole(parts.max(1)).0)
+    }
+}
+
+/// Points as a problem gives them, which are never negative.
+impl FromStr for Score {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::parse(text)
+            .filter(|score| !score.is_negative())
+            .ok_or_else(|| format!("`{text}` is not a score"))
     }
 }
 

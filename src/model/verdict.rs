@@ -1,3 +1,5 @@
+//! The verdicts, with their codes and their names in words.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -1,0 +1,131 @@
+//! What a long job tells whoever watches it: a progress bar, `watch`, or a library's caller.
+
+use std::path::PathBuf;
+
+use super::report::CaseResult;
+use crate::remedy::{Note, Remedy};
+use crate::{files, text};
+
+pub(crate) enum Event<'a> {
+    /// A stage began, with this many steps if that is known. Stages nest: grading a class
+    /// holds the building and judging of each submission, several at a time.
+    StageStarted(Stage<'a>, Option<usize>),
+    StageEnded,
+    /// This many steps were finished.
+    Advanced(usize),
+    /// One more try was made in a search, which has no known number of steps.
+    Tried,
+    /// A case was run just now, and not skipped or recalled.
+    CaseJudged(&'a CaseResult),
+    Warning(&'a Warning),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stage<'a> {
+    Preparing { problem: &'a str },
+    MakingCases { problem: &'a str },
+    DerivingTimeLimit,
+    RunningReference,
+    Validating,
+    Building { submission: &'a str },
+    BuildingExamples,
+    Judging { submission: &'a str },
+    Grading,
+    Searching,
+    Shrinking,
+    MeasuringGrowth,
+    Inspecting,
+    Tracing,
+    TryingEdits,
+    Explaining,
+}
+
+/// Something that does not stop the work, but may make its result other than was meant.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Warning {
+    /// Each protection that this machine lacks, with the reason.
+    SandboxGaps(Vec<(String, String)>),
+    /// A limit that the grader was started under, in words.
+    Inherited(String),
+    /// What a loader had to pass over.
+    Problem {
+        id: String,
+        text: String,
+    },
+    ValidatorNotRun(Note),
+    SettingsNotRead(PathBuf),
+    NamesNotUtf8,
+    OtherProtocol {
+        checker: String,
+    },
+    /// How a class's download was read, where that is in doubt.
+    Download(String),
+    AnswersReadable {
+        answer: PathBuf,
+    },
+    /// A script imports files that exist, but that it is not given.
+    FilesHidden {
+        submission: String,
+        files: Vec<PathBuf>,
+    },
+    /// A folder holds sources that are no part of the program that was found in it.
+    PassedOver {
+        submission: String,
+        files: Vec<PathBuf>,
+    },
+    SameInput {
+        source: String,
+        runs: u64,
+    },
+}
+
+impl Warning {
+    pub fn to_note(&self) -> Note {
+        match self {
+            Self::SandboxGaps(gaps) => {
+                let gaps: Vec<_> =
+                    gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect();
+                Note::new(format!("protection is off for: {}", gaps.join("; ")))
+            }
+            Self::Inherited(limit) => Note::new(format!(
+                "{limit}, so a program that needs more cannot be judged; \
+                 a soft limit, set with `ulimit -S`, does no harm"
+            )),
+            Self::Problem { id, text } => Note::new(format!("{id}: {text}")),
+            Self::ValidatorNotRun(why) => Note { text: format!("not run: {why}"), ..why.clone() },
+            Self::OtherProtocol { checker } => Note::new(format!(
+                "{checker} prints a score and exits with 0, so it seems to speak the CMS protocol; \
+                 as it is read now, it accepts everything"
+            ))
+            .with(Remedy::NameProtocol),
+            Self::Download(text) => Note::new(text),
+            Self::NamesNotUtf8 => {
+                Note::new("some names in an archive are not UTF-8, and may be garbled")
+                    .with(Remedy::NameEncoding)
+            }
+            Self::SettingsNotRead(path) => Note::new(format!(
+                "{} is not read: only the nearest one in the current folder or above it is",
+                files::shown(path)
+            )),
+            Self::AnswersReadable { answer } => Note::new(format!(
+                "programs can read the answers: {} lies in a folder that is open to them",
+                answer.display()
+            )),
+            Self::FilesHidden { submission, files } => {
+                let names = text::some_paths(files);
+                Note::new(format!(
+                    "the sandbox hides {names} from {submission}, \
+                     unless its whole folder is submitted"
+                ))
+                .with(Remedy::AllowRead)
+            }
+            Self::PassedOver { submission, files } => {
+                Note::new(format!("{submission} is judged without {}", text::some_paths(files)))
+            }
+            Self::SameInput { source, runs } => Note::new(format!(
+                "{source} gave the same input {runs} times; \
+                 a generator must use the seed that is its first argument"
+            )),
+        }
+    }
+}
