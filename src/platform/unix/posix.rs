@@ -12,8 +12,10 @@ use std::time::{Duration, Instant};
 use bstr::ByteSlice;
 use rustix::process::{Pid, Signal, kill_process_group, setrlimit};
 
-use super::backend::{Backend, Reaped, Sample, reap, resource_limits};
-use super::protocol::{Command, Protection, Setup};
+use super::backend::{Backend, Reaped, reap, resource_limits};
+use super::protocol::Setup;
+use crate::platform::process::{Command, Protection};
+use crate::platform::usage::Sample;
 
 /// `ps` is the only portable view of a running process, and too slow to ask often.
 const PS_INTERVAL: Duration = Duration::from_millis(100);
@@ -43,28 +45,37 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
 
 impl Backend for Posix {
     fn protections(&self) -> Vec<Protection> {
-        vec![Protection::new("the whole sandbox", true, Err("the POSIX back end has limits only".to_owned()))]
+        vec![Protection::new(
+            "the whole sandbox",
+            true,
+            Err("the POSIX back end has limits only".to_owned()),
+        )]
     }
 
-    fn start(&mut self, command: &Command, [stdin, stdout, stderr]: &[OwnedFd; 3]) -> io::Result<()> {
-        let (program, arguments) = command.arguments.split_first().ok_or(io::ErrorKind::InvalidInput)?;
-        let variables =
-            command.environment.iter().filter_map(|variable| variable.as_bytes().split_once_str("="));
+    fn start(
+        &mut self,
+        command: &Command,
+        [stdin, stdout, stderr]: &[OwnedFd; 3],
+    ) -> io::Result<()> {
+        let (program, arguments) =
+            command.arguments.split_first().ok_or(io::ErrorKind::InvalidInput)?;
+        let variables = command
+            .environment
+            .iter()
+            .filter_map(|variable| variable.as_bytes().split_once_str("="));
         let mut child = process::Command::new(program);
         child
             .args(arguments)
             .env_clear()
-            .envs(
-                variables.map(|(name, value)| {
-                    (std::ffi::OsStr::from_bytes(name), std::ffi::OsStr::from_bytes(value))
-                }),
-            )
+            .envs(variables.map(|(name, value)| {
+                (std::ffi::OsStr::from_bytes(name), std::ffi::OsStr::from_bytes(value))
+            }))
             .current_dir(&self.folder)
             .process_group(0)
             .stdin(stdin.try_clone()?)
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?);
-        let limits = resource_limits(&command.bounds);
+        let limits = resource_limits(&command.limits);
         // SAFETY: the closure makes only `setrlimit` calls, which neither allocate nor lock.
         unsafe {
             child.pre_exec(move || {
@@ -96,13 +107,15 @@ impl Backend for Posix {
             self.last_ps = Instant::now();
             self.wants_a_core = false;
             for line in
-                String::from_utf8_lossy(&listing.map(|listing| listing.stdout).unwrap_or_default()).lines()
+                String::from_utf8_lossy(&listing.map(|listing| listing.stdout).unwrap_or_default())
+                    .lines()
             {
                 if let [group, kib, state, time] = line.split_whitespace().collect::<Vec<_>>()[..]
                     && group.parse() == Ok(self.group)
                 {
-                    let seconds =
-                        time.split(':').fold(0.0, |total, part| total * 60.0 + part.parse().unwrap_or(0.0));
+                    let seconds = time
+                        .split(':')
+                        .fold(0.0, |total, part| total * 60.0 + part.parse().unwrap_or(0.0));
                     sample.cpu += Duration::try_from_secs_f64(seconds).unwrap_or_default();
                     sample.memory += kib.parse().unwrap_or(0) * 1024;
                     sample.tasks += 1;
@@ -126,26 +139,4 @@ impl Backend for Posix {
             None => reap(self.group, 0)?.ok_or(io::ErrorKind::NotFound.into()),
         }
     }
-}
-
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-pub(super) use portable::*;
-
-/// What the Linux back end does with calls of its own.
-#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
-mod portable {
-    use std::io::{self, Seek, Write};
-
-    pub fn anonymous_file(bytes: &[u8], scratch: &std::path::Path) -> io::Result<std::fs::File> {
-        let mut file = tempfile::tempfile_in(scratch)?;
-        file.write_all(bytes)?;
-        file.rewind()?;
-        Ok(file)
-    }
-
-    /// POSIX has no call for this; the default size only costs speed.
-    pub fn enlarge_pipe(_pipe: std::os::fd::BorrowedFd) {}
-
-    /// Without a sandbox, a program could open the same files itself.
-    pub fn close_inherited_files() {}
 }

@@ -12,8 +12,9 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use crate::exec::MAX_TASKS;
-use crate::exec::backend::{Reaped, Sample, reap};
+use crate::platform::process::MAX_TASKS;
+use crate::platform::unix::backend::{Reaped, reap};
+use crate::platform::usage::Sample;
 
 const OWN_THREAD: &str = "/proc/thread-self";
 
@@ -89,7 +90,8 @@ impl Tree {
             for thread in &threads {
                 pending.extend(children(thread));
                 sample.wants_a_core = sample.wants_a_core
-                    || (stat.threads > 1 && Stat::read(thread).is_some_and(|stat| stat.is_runnable));
+                    || (stat.threads > 1
+                        && Stat::read(thread).is_some_and(|stat| stat.is_runnable));
             }
             processes.extend(threads.pop().map(|thread| (pid, thread)));
         }
@@ -98,9 +100,9 @@ impl Tree {
         sample.memory = memory(&processes);
         if count_files {
             let deleted = deleted_bytes(&processes);
-            // A process is unreadable for a moment as it starts and ends. One that stays so is hiding.
+            // A process is briefly unreadable as it starts and ends. One that stays so is hiding.
             self.blind_checks = if deleted.is_some() { 0 } else { self.blind_checks + 1 };
-            sample.hidden_disk =
+            sample.disk =
                 deleted.unwrap_or(if self.blind_checks > MAX_BLIND_CHECKS { u64::MAX } else { 0 });
         }
         sample
@@ -120,7 +122,9 @@ impl Tree {
                 }
                 // Still dying, or, without the sandbox, in a group of their own.
                 Ok(None) => {
-                    for orphan in children(Path::new(OWN_THREAD)).into_iter().filter_map(Pid::from_raw) {
+                    for orphan in
+                        children(Path::new(OWN_THREAD)).into_iter().filter_map(Pid::from_raw)
+                    {
                         let _ = kill_process(orphan, Signal::KILL);
                     }
                     std::thread::sleep(Duration::from_micros(100));
@@ -181,9 +185,13 @@ fn have_one_address_space(one: i32, other: i32) -> bool {
 /// `None` if a live process's open files cannot be seen.
 fn deleted_bytes(processes: &[(i32, PathBuf)]) -> Option<u64> {
     let mut sizes = BTreeMap::new();
-    for (_, thread) in processes.iter().filter(|(_, thread)| resident(thread).is_some_and(|bytes| bytes > 0))
+    for (_, thread) in
+        processes.iter().filter(|(_, thread)| resident(thread).is_some_and(|bytes| bytes > 0))
     {
-        if thread.join("cwd").read_link().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
+        if thread
+            .join("cwd")
+            .read_link()
+            .is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied)
         {
             return None;
         }
@@ -192,14 +200,19 @@ fn deleted_bytes(processes: &[(i32, PathBuf)]) -> Option<u64> {
             path.read_link().is_ok_and(|target| target.to_string_lossy().starts_with("/memfd:"))
         };
         let deleted = |path: PathBuf| {
-            path.metadata().ok().filter(|file| file.is_file() && file.nlink() == 0 && !is_input(&path))
+            path.metadata()
+                .ok()
+                .filter(|file| file.is_file() && file.nlink() == 0 && !is_input(&path))
         };
-        sizes.extend(entries(&thread.join("fd")).filter_map(deleted).map(|file| (file.ino(), file.size())));
+        sizes.extend(
+            entries(&thread.join("fd")).filter_map(deleted).map(|file| (file.ino(), file.size())),
+        );
     }
     Some(sizes.values().sum())
 }
 
 fn resident(thread: &Path) -> Option<u64> {
-    let pages: u64 = fs::read_to_string(thread.join("statm")).ok()?.split(' ').nth(1)?.parse().ok()?;
+    let pages: u64 =
+        fs::read_to_string(thread.join("statm")).ok()?.split(' ').nth(1)?.parse().ok()?;
     Some(pages * rustix::param::page_size() as u64)
 }

@@ -10,8 +10,8 @@ use rustix::process::{self, Resource, Rlimit, Signal};
 
 use super::landlock::{Rules, checked};
 use super::seccomp;
-use crate::exec::Command;
-use crate::exec::backend::reap;
+use crate::platform::process::Command;
+use crate::platform::unix::backend::reap;
 
 const CHILD_STACK_BYTES: usize = 32 << 10;
 
@@ -48,9 +48,9 @@ impl Plan<'_> {
         let mut stack = [const { MaybeUninit::<u128>::uninit() }; CHILD_STACK_BYTES / 16];
         let mut pidfd: c_int = -1;
         let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
-        // SAFETY: the launcher has one thread, and CLONE_VFORK suspends it until the child has
-        // called `exec` or exited. So the child is the only user of `handover` and of its aligned
-        // stack, both of which outlive that time.
+        // SAFETY: CLONE_VFORK suspends this thread until the child has called `exec` or exited.
+        // So the child is the only user of `handover` and of its aligned stack, which are this
+        // thread's locals and outlive that time. It neither allocates nor takes a lock.
         let pid = unsafe {
             libc::clone(
                 child,
@@ -102,7 +102,11 @@ extern "C" fn child(handover: *mut c_void) -> c_int {
     let error = handover.plan.confine().err().unwrap_or_else(|| {
         // SAFETY: both lists end in a null pointer, and point to strings that `spawn` keeps alive.
         unsafe {
-            libc::execve(handover.arguments[0], handover.arguments.as_ptr(), handover.environment.as_ptr())
+            libc::execve(
+                handover.arguments[0],
+                handover.arguments.as_ptr(),
+                handover.environment.as_ptr(),
+            )
         };
         io::Error::last_os_error()
     });

@@ -38,9 +38,10 @@ pub(super) const ALLOWED: &[c_long] = &[
     // where no sample sees them.
     SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown, SYS_getsockopt,
     SYS_getsockname, SYS_getpeername,
-    // Facts about the machine, and giving up rights.
-    SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_seccomp, SYS_landlock_create_ruleset,
-    SYS_landlock_add_rule, SYS_landlock_restrict_self,
+    // Facts about the machine, and giving up rights. With no capability to change ids, a program
+    // can only set those that it has, as `make` does.
+    SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_landlock_create_ruleset, SYS_landlock_add_rule,
+    SYS_landlock_restrict_self, SYS_setresuid, SYS_setresgid,
 ];
 
 /// Refused as "not permitted". Any call that is listed nowhere is refused as "not implemented",
@@ -50,6 +51,40 @@ pub(super) const FORBIDDEN: &[c_long] = &[
     SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_fchmod, SYS_fchmodat, SYS_fchown,
     SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_fsetxattr, SYS_lsetxattr, SYS_setpriority,
 ];
+
+/// Where there is a broker, it hears of these, and of every call that may create a file.
+pub(super) const BROKERED: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_utimensat];
+
+/// What a brokered call asks for. Paths and times are addresses in the caller, and `base` is the
+/// descriptor that a path starts from or, with a null path, the file itself.
+pub(super) enum Operation {
+    Create { path: u64, flags: i32 },
+    LinkOrUnlink { path: u64 },
+    SetMode { base: i32, path: u64, mode: u32 },
+    SetTimes { base: i32, path: u64, times: u64, follows_link: bool },
+}
+
+pub(super) fn operation_of(call: c_long, arguments: [u64; 6]) -> Option<Operation> {
+    let [first, second, third, fourth, ..] = arguments;
+    let base = first as i32;
+    Some(match call {
+        libc::SYS_openat => Operation::Create { path: second, flags: third as i32 },
+        libc::SYS_linkat | libc::SYS_unlinkat => Operation::LinkOrUnlink { path: second },
+        libc::SYS_fchmod => Operation::SetMode { base, path: 0, mode: second as u32 },
+        libc::SYS_fchmodat => Operation::SetMode { base, path: second, mode: third as u32 },
+        libc::SYS_utimensat => {
+            let follows_link = fourth as i32 & AT_SYMLINK_NOFOLLOW == 0;
+            Operation::SetTimes { base, path: second, times: third, follows_link }
+        }
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_open => Operation::Create { path: first, flags: second as i32 },
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_link | libc::SYS_unlink => Operation::LinkOrUnlink { path: first },
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_chmod => Operation::SetMode { base: AT_FDCWD, path: first, mode: second as u32 },
+        _ => return None,
+    })
+}
 
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
@@ -65,6 +100,7 @@ pub(super) mod architecture {
         SYS_sendfile, SYS_fadvise64,
     ];
     pub const FORBIDDEN: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes];
+    pub const BROKERED: &[c_long] = &[SYS_chmod, SYS_link, SYS_unlink];
     /// Each call that opens a file, with the position of its flags.
     pub const OPENING: &[(c_long, u32)] = &[(SYS_openat, 2), (SYS_open, 1)];
 }
@@ -74,8 +110,10 @@ pub(super) mod architecture {
     use libc::*;
 
     pub const AUDIT_ID: u32 = 0xC000_00B7;
-    /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which `libc` does not name here.
+    /// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which `libc` does not
+    /// name here.
     pub const ALLOWED: &[c_long] = &[38, 71, 163, 164, 223];
     pub const FORBIDDEN: &[c_long] = &[];
+    pub const BROKERED: &[c_long] = &[SYS_linkat, SYS_unlinkat];
     pub const OPENING: &[(c_long, u32)] = &[(SYS_openat, 2)];
 }

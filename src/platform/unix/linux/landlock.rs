@@ -11,8 +11,8 @@ use std::path::Path;
 
 use rustix::fs::{FileType, Mode, OFlags};
 
-use crate::exec::Command;
-use crate::exec::backend::{SYSTEM_PATHS, TOOL_PATHS};
+use crate::platform::process::Command;
+use crate::platform::unix::paths::{SYSTEM_PATHS, TOOL_PATHS};
 
 pub(super) const TRUNCATE_ABI: u32 = 3;
 pub(super) const SCOPE_ABI: u32 = 6;
@@ -73,10 +73,16 @@ impl Landlock {
         // Later versions added linking across folders, then truncation.
         let handled = (1 << (12 + self.abi.min(TRUNCATE_ABI))) - 1;
         let scoped = if self.abi >= SCOPE_ABI { SCOPE_SOCKETS_AND_SIGNALS } else { 0 };
-        let attributes = RulesetAttributes { handled_access_fs: handled, handled_access_net: 0, scoped };
+        let attributes =
+            RulesetAttributes { handled_access_fs: handled, handled_access_net: 0, scoped };
         // SAFETY: the pointer and size describe `attributes`; older kernels accept trailing zeroes.
         let file = checked(unsafe {
-            libc::syscall(libc::SYS_landlock_create_ruleset, &attributes, size_of_val(&attributes), 0u32)
+            libc::syscall(
+                libc::SYS_landlock_create_ruleset,
+                &attributes,
+                size_of_val(&attributes),
+                0u32,
+            )
         })?;
         // SAFETY: the call returned a new descriptor that nothing else owns.
         let rules = Rules(unsafe { OwnedFd::from_raw_fd(file as i32) });
@@ -84,7 +90,9 @@ impl Landlock {
         for (path, access) in self.system.iter().chain(tools) {
             rules.allow(path.as_fd(), *access)?;
         }
-        for (path, access) in command.readable.iter().filter_map(|path| open_readable(Path::new(path)).ok()) {
+        for (path, access) in
+            command.readable.iter().filter_map(|path| open_readable(Path::new(path)).ok())
+        {
             rules.allow(path.as_fd(), access)?;
         }
         rules.allow(open_path(folder)?.as_fd(), handled & !(MAKE_CHAR | MAKE_BLOCK | MAKE_SOCK))?;
@@ -99,7 +107,13 @@ impl Rules {
         let rule = PathBeneath { allowed_access, parent_fd: path.as_raw_fd() };
         // SAFETY: the pointer is to a live rule of the type that is named.
         checked(unsafe {
-            libc::syscall(libc::SYS_landlock_add_rule, self.0.as_raw_fd(), RULE_PATH_BENEATH, &rule, 0u32)
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                self.0.as_raw_fd(),
+                RULE_PATH_BENEATH,
+                &rule,
+                0u32,
+            )
         })
         .map(drop)
     }
@@ -109,8 +123,10 @@ impl Rules {
     pub fn enforce(&self) -> io::Result<()> {
         self.allow(open_path(c"/proc/self")?.as_fd(), READ_FILE | READ_DIR)?;
         // SAFETY: the call takes a descriptor and flags, and touches no memory.
-        checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0u32) })
-            .map(drop)
+        checked(unsafe {
+            libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0u32)
+        })
+        .map(drop)
     }
 }
 
@@ -149,7 +165,8 @@ fn open_path(path: impl rustix::path::Arg) -> io::Result<OwnedFd> {
 
 fn open_readable(path: &Path) -> io::Result<(OwnedFd, u64)> {
     let file = open_path(path)?;
-    let is_folder = FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode) == FileType::Directory;
+    let is_folder =
+        FileType::from_raw_mode(rustix::fs::fstat(&file)?.st_mode) == FileType::Directory;
     Ok((file, EXECUTE | READ_FILE | if is_folder { READ_DIR } else { 0 }))
 }
 

@@ -4,6 +4,7 @@
 //! neighbouring calls can share one test, which keeps the filter quick to install.
 
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{c_long, sock_filter};
 
@@ -15,6 +16,8 @@ const FORBID: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
 const UNKNOWN: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
 /// Reports success and does nothing.
 const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
+
+const ASK_BROKER: u32 = libc::SECCOMP_RET_USER_NOTIF;
 
 const NUMBER_OFFSET: u32 = 0;
 const ARCHITECTURE_OFFSET: u32 = 4;
@@ -67,7 +70,10 @@ impl Filter {
     ) {
         let mut body = vec![load(argument(index)), mask(bits)];
         body.extend(
-            values.iter().enumerate().map(|(place, value)| if_equal(*value, (values.len() - place) as u8, 0)),
+            values
+                .iter()
+                .enumerate()
+                .map(|(place, value)| if_equal(*value, (values.len() - place) as u8, 0)),
         );
         body.extend([answer(otherwise), answer(matched)]);
         self.on(call, &body);
@@ -85,31 +91,15 @@ impl Filter {
     }
 }
 
-/// The filter that a launcher installs once, and its programs inherit.
-pub(super) fn main_filter(password: u64, landlock_checks_truncation: bool) -> Vec<sock_filter> {
+/// The calls that are harmless with some arguments only.
+fn guard_arguments(filter: &mut Filter) {
     const ALL: u32 = u32::MAX;
-    let mut filter = Filter(vec![
-        load(ARCHITECTURE_OFFSET),
-        if_equal(architecture::AUDIT_ID, 1, 0),
-        answer(UNKNOWN),
-        load(NUMBER_OFFSET),
-    ]);
-    let mut allowed = [syscalls::ALLOWED, architecture::ALLOWED].concat();
-    for &(call, flags) in architecture::OPENING {
-        if landlock_checks_truncation {
-            allowed.push(call);
-        } else {
-            // Opening for reading with O_TRUNC would empty a file that is only readable.
-            let truncate = libc::O_TRUNC as u32;
-            filter.on_argument(call, (flags, truncate | 3), &[truncate, truncate | 3], FORBID, ALLOW);
-        }
-    }
-    allowed.extend(landlock_checks_truncation.then_some(libc::SYS_truncate));
-    filter.on_each(allowed, ALLOW);
-
     filter.on_argument(libc::SYS_clone, (0, NEW_NAMESPACES), &[0], ALLOW, FORBID);
     // That would hide its open files from the launcher.
     filter.on_argument(libc::SYS_prctl, (0, ALL), &[libc::PR_SET_DUMPABLE as u32], PRETEND, ALLOW);
+    // With a listener of its own, a program that outlived the launcher could be its own broker.
+    let listens = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32;
+    filter.on_argument(libc::SYS_seccomp, (1, listens), &[0], ALLOW, FORBID);
     // These could otherwise be aimed at another process.
     filter.on_argument(libc::SYS_prlimit64, (0, ALL), &[0], ALLOW, FORBID);
     filter.on_argument(libc::SYS_sched_setaffinity, (0, ALL), &[0], ALLOW, FORBID);
@@ -122,9 +112,15 @@ pub(super) fn main_filter(password: u64, landlock_checks_truncation: bool) -> Ve
         ALLOW,
     );
     // Other requests can change a file's attributes through a read-only descriptor.
-    let harmless =
-        [libc::TCGETS, libc::TIOCGWINSZ, libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX]
-            .map(|request| request as u32);
+    let harmless = [
+        libc::TCGETS,
+        libc::TIOCGWINSZ,
+        libc::FIONREAD,
+        libc::FIONBIO,
+        libc::FIOCLEX,
+        libc::FIONCLEX,
+    ]
+    .map(|request| request as u32);
     filter.on_argument(
         libc::SYS_ioctl,
         (1, ALL),
@@ -132,7 +128,7 @@ pub(super) fn main_filter(password: u64, landlock_checks_truncation: bool) -> Ve
         ALLOW,
         libc::SECCOMP_RET_ERRNO | libc::ENOTTY as u32,
     );
-    // It could reserve disk space past the size limit. Callers cope with a file system that lacks it.
+    // It could reserve disk space past the size limit. Callers cope with its absence.
     filter.on(libc::SYS_fallocate, &[answer(libc::SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32)]);
     // One half of a datagram pair could send to any named socket.
     filter.on_argument(
@@ -142,6 +138,51 @@ pub(super) fn main_filter(password: u64, landlock_checks_truncation: bool) -> Ve
         ALLOW,
         FORBID,
     );
+}
+
+/// What stands beside the filter.
+#[derive(Clone, Copy)]
+pub(super) struct Support {
+    pub landlock_checks_truncation: bool,
+    pub has_broker: bool,
+}
+
+/// The rule for a call that opens a file, whose flags are the argument at `index`.
+fn opening(index: u32, support: Support) -> Vec<sock_filter> {
+    let mut body = Vec::new();
+    if !support.landlock_checks_truncation {
+        // Opening for reading with O_TRUNC would empty a file that is only readable.
+        let truncate = libc::O_TRUNC as u32;
+        body.extend([load(argument(index)), mask(truncate | 3)]);
+        body.extend([if_equal(truncate, 1, 0), if_equal(truncate | 3, 0, 1), answer(FORBID)]);
+    }
+    if support.has_broker {
+        let creating = (libc::O_CREAT | (libc::O_TMPFILE & !libc::O_DIRECTORY)) as u32;
+        body.extend([load(argument(index)), mask(creating), if_equal(0, 1, 0), answer(ASK_BROKER)]);
+    }
+    body.push(answer(ALLOW));
+    body
+}
+
+/// The filter that a launcher installs once, and its programs inherit.
+pub(super) fn main_filter(password: u64, support: Support) -> Vec<sock_filter> {
+    let mut filter = Filter(vec![
+        load(ARCHITECTURE_OFFSET),
+        if_equal(architecture::AUDIT_ID, 1, 0),
+        answer(UNKNOWN),
+        load(NUMBER_OFFSET),
+    ]);
+    for &(call, flags) in architecture::OPENING {
+        filter.on(call, &opening(flags, support));
+    }
+    if support.has_broker {
+        filter.on_each([syscalls::BROKERED, architecture::BROKERED].concat(), ASK_BROKER);
+    }
+    let mut allowed = [syscalls::ALLOWED, architecture::ALLOWED].concat();
+    allowed.extend(support.landlock_checks_truncation.then_some(libc::SYS_truncate));
+    filter.on_each(allowed, ALLOW);
+
+    guard_arguments(&mut filter);
     // Everything a program starts stays in its group, so one signal ends it all, racing no fork.
     filter.on(libc::SYS_setsid, &[answer(PRETEND)]);
     filter.on(
@@ -177,6 +218,18 @@ pub(super) fn signal_filter(pid: i32) -> [sock_filter; 10] {
 }
 
 pub(super) fn install(filter: &[sock_filter]) -> io::Result<()> {
+    install_with(filter, 0).map(drop)
+}
+
+/// Returns where the calls for the broker arrive. This fails under a container runtime that
+/// listens itself.
+pub(super) fn install_listening(filter: &[sock_filter]) -> io::Result<OwnedFd> {
+    let listener = install_with(filter, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+    // SAFETY: with that flag the call returns a new descriptor that nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
+}
+
+fn install_with(filter: &[sock_filter], flags: libc::c_ulong) -> io::Result<c_long> {
     let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_ptr().cast_mut() };
     // Without the flag, older kernels slow filtered programs down with a speculation barrier.
     // SAFETY: `program` describes `filter`, which the kernel only reads.
@@ -184,9 +237,8 @@ pub(super) fn install(filter: &[sock_filter]) -> io::Result<()> {
         libc::syscall(
             libc::SYS_seccomp,
             libc::SECCOMP_SET_MODE_FILTER,
-            libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+            flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW,
             &program,
         )
     })
-    .map(drop)
 }

@@ -46,7 +46,7 @@ fn is_gone(error: &io::Error) -> bool {
 
 /// Removes everything in `folder`. Subfolders are first moved up to the top, so that no nesting
 /// is too deep and no mode too strict.
-pub(super) fn empty(folder: &Path) -> io::Result<()> {
+pub(crate) fn empty(folder: &Path) -> io::Result<()> {
     let mut pending = Vec::new();
     let mut moved = 0u64;
     let mut current = folder.to_owned();
@@ -81,7 +81,7 @@ pub(super) fn empty(folder: &Path) -> io::Result<()> {
     }
 }
 
-pub(super) fn remove(folder: &Path) -> io::Result<()> {
+pub(crate) fn remove(folder: &Path) -> io::Result<()> {
     empty(folder)?;
     fs::remove_dir(folder)
 }

@@ -5,7 +5,7 @@ use std::io;
 use rustix::process::{Uid, geteuid, getpid};
 use rustix::thread::{self, CapabilitiesSecureBits, CapabilitySet, CapabilitySets};
 
-use crate::exec::MAX_TASKS;
+use crate::platform::process::MAX_TASKS;
 
 /// Above the ranges that login managers and container tools hand out.
 const FIRST_PRIVATE_UID: u32 = 0x7f00_0000;
@@ -51,7 +51,8 @@ impl Identity {
             Self::Private => Ok("a resource limit on a private user id".to_owned()),
             Self::User => Ok("a resource limit".to_owned()),
             Self::Root(error) => Err(format!(
-                "root cannot change its user id here ({error}), so processes are only counted by sampling"
+                "root cannot change its user id here ({error}), \
+                 so processes are only counted by sampling"
             )),
         }
     }

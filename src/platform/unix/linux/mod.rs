@@ -1,8 +1,10 @@
-//! The Linux back end: Landlock, seccomp, pidfds and `/proc`. It needs no root, namespace or cgroup.
+//! The Linux back end: Landlock, seccomp, pidfds and `/proc`, with no root, namespace or cgroup.
 
+mod broker;
 mod footprint;
 mod identity;
 mod landlock;
+mod notify;
 mod seccomp;
 mod spawn;
 mod syscalls;
@@ -19,8 +21,11 @@ use std::path::Path;
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{self, Pid, PidfdFlags, Resource};
 
-use super::backend::{Backend, Reaped, Sample, fixed_limit, resource_limits};
-use super::protocol::{Command, Protection, Setup};
+use super::backend::{Backend, Reaped, fixed_limit, resource_limits};
+use super::protocol::Setup;
+use crate::platform::process::{Command, Protection};
+use crate::platform::usage::Sample;
+use broker::Broker;
 use identity::Identity;
 use landlock::Landlock;
 use spawn::Plan;
@@ -38,6 +43,7 @@ struct Linux {
 struct Sandbox {
     identity: Identity,
     landlock: Option<Landlock>,
+    broker: Option<Broker>,
     /// Lets the launcher, and nobody else, make a process group.
     password: u64,
     /// Where Landlock cannot confine signals, each program gets a filter that does.
@@ -45,14 +51,18 @@ struct Sandbox {
 }
 
 pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
-    let own_pidfd = process::pidfd_open(process::getpid(), PidfdFlags::empty());
-    let (Ok(pidfd), true) = (own_pidfd, tree::is_visible()) else {
+    if !tree::is_visible() {
+        return super::posix::open(setup);
+    }
+    let Ok(pidfd) = process::pidfd_open(process::getpid(), PidfdFlags::empty()) else {
         return super::posix::open(setup);
     };
     process::set_child_subreaper(Some(Pid::INIT))?;
-    let (sandbox, protections) = match setup.sandbox {
-        true => Sandbox::enter(setup).map(|(sandbox, protections)| (Some(sandbox), protections))?,
-        false => (None, Vec::new()),
+    let (sandbox, protections) = if setup.sandbox {
+        let (sandbox, protections) = Sandbox::enter(setup)?;
+        (Some(sandbox), protections)
+    } else {
+        (None, Vec::new())
     };
     let folder = CString::new(setup.folder.as_bytes())?;
     footprint::shed();
@@ -60,7 +70,7 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
 }
 
 impl Sandbox {
-    /// Puts the launcher under everything that is the same for each program, so that they inherit it.
+    /// Puts the launcher under all that is the same for each program, so that they inherit it.
     fn enter(setup: &Setup) -> io::Result<(Self, Vec<Protection>)> {
         let landlock = Landlock::open(setup.max_landlock_abi);
         let identity = Identity::assume()?;
@@ -69,8 +79,9 @@ impl Sandbox {
         rustix::rand::getrandom(&mut password, rustix::rand::GetRandomFlags::empty())?;
         let password = u64::from_ne_bytes(password);
         let abi = landlock.as_ref().map_or(0, Landlock::abi);
-        let filter = match seccomp::install(&seccomp::main_filter(password, abi >= landlock::TRUNCATE_ABI)) {
-            Ok(()) => Ok("seccomp".to_owned()),
+        let installed = install_filter(password, abi, Path::new(&setup.folder));
+        let filter = match &installed {
+            Ok(_) => Ok("seccomp".to_owned()),
             Err(error) => Err(format!("seccomp is not available: {error}")),
         };
         let files = match &landlock {
@@ -90,8 +101,26 @@ impl Sandbox {
             Protection::new("hard process cap", false, identity.describe_cap()),
         ];
         let filters_signals = !scopes_signals && filter.is_ok();
-        Ok((Self { identity, landlock: landlock.ok(), password, filters_signals }, protections))
+        let (landlock, broker) = (landlock.ok(), installed.ok().flatten());
+        Ok((Self { identity, landlock, broker, password, filters_signals }, protections))
     }
+}
+
+/// With a broker, where there can be one. Without Landlock there cannot: a program could link any
+/// file into its folder.
+fn install_filter(password: u64, landlock_abi: u32, folder: &Path) -> io::Result<Option<Broker>> {
+    let landlock_checks_truncation = landlock_abi >= landlock::TRUNCATE_ABI;
+    let filter = |has_broker| {
+        seccomp::main_filter(password, seccomp::Support { landlock_checks_truncation, has_broker })
+    };
+    if landlock_abi > 0
+        && let Ok(broker) = Broker::start(folder)
+        && let Ok(listener) = seccomp::install_listening(&filter(true))
+    {
+        broker.listen_on(listener);
+        return Ok(Some(broker));
+    }
+    seccomp::install(&filter(false)).map(|()| None)
 }
 
 impl Backend for Linux {
@@ -100,7 +129,7 @@ impl Backend for Linux {
     }
 
     fn start(&mut self, command: &Command, streams: &[OwnedFd; 3]) -> io::Result<()> {
-        let mut limits = resource_limits(&command.bounds);
+        let mut limits = resource_limits(&command.limits);
         let mut plan = Plan {
             command,
             streams,
@@ -137,6 +166,10 @@ impl Backend for Linux {
         self.tree.sample(count_files)
     }
 
+    fn take_refusal(&mut self) -> bool {
+        self.sandbox.iter().flat_map(|sandbox| &sandbox.broker).any(Broker::take_refusal)
+    }
+
     fn finish(&mut self) -> io::Result<Reaped> {
         let reaped = self.tree.kill_and_reap();
         if self.tree.was_sampled() {
@@ -148,8 +181,10 @@ impl Backend for Linux {
 
 /// A sealed file with no name, so a program can neither change its input nor learn where it lies.
 pub(super) fn anonymous_file(bytes: &[u8], _scratch: &Path) -> io::Result<File> {
-    let file =
-        File::from(rustix::fs::memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    let file = File::from(rustix::fs::memfd_create(
+        c"input",
+        MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING,
+    )?);
     file.write_all_at(bytes, 0)?;
     rustix::fs::fcntl_add_seals(
         &file,
@@ -163,12 +198,13 @@ pub(super) fn enlarge_pipe(pipe: BorrowedFd) {
 }
 
 /// The grader's own parent may have left descriptors open, which would lead out of the sandbox.
-pub(super) fn close_inherited_files() {
-    // SAFETY: called first thing in the launcher, when nothing owns a descriptor above 2.
+/// They are marked and not closed, as code that ran before the launcher's may own some.
+pub(super) fn withhold_inherited_files() {
+    // SAFETY: both calls take integers, and only set a flag that takes effect on `exec`.
     unsafe {
-        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
+        if libc::syscall(libc::SYS_close_range, 3, u32::MAX, libc::CLOSE_RANGE_CLOEXEC) != 0 {
             for file in 3..libc::sysconf(libc::_SC_OPEN_MAX).min(1 << 16) {
-                libc::close(file as c_int);
+                libc::fcntl(file as c_int, libc::F_SETFD, libc::FD_CLOEXEC);
             }
         }
     }

@@ -1,0 +1,43 @@
+//! Everything that depends on the operating system, and all `unsafe` code.
+//!
+//! The cut is where a program is started: above it there are commands, pipes and outcomes, and no
+//! descriptor, handle or signal. A system is one module that offers the items listed below.
+
+mod process;
+#[cfg(unix)]
+mod unix;
+mod usage;
+
+#[cfg(not(unix))]
+compile_error!("grader has a platform layer for Unix only; on Windows, use WSL 2");
+
+pub(crate) use process::{
+    Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
+    StopReason, Termination,
+};
+#[cfg(unix)]
+use unix as system;
+
+// Running programs.
+pub(crate) use system::{
+    Awaited, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
+    is_bad_access, serve_as_launcher, wait_for,
+};
+
+// Files and folders.
+pub(crate) use system::{
+    OBJECT_EXTENSIONS, bytes_on_disk, create_private_folder, empty_folder, file_version,
+    free_bytes, is_machine_code, is_marked_executable, is_users_own, mark_executable, new_draft,
+    new_private_folder, owner_access, remove_folder, touch,
+};
+
+// Where the system keeps things.
+pub(crate) use system::{
+    TOOL_FOLDERS, base_environment, is_device_path, is_shared_prefix, is_system_header,
+    is_system_path,
+};
+
+// The user's terminal and shell.
+pub(crate) use system::{
+    MAX_TYPED_LINE_BYTES, on_interrupt, shell_quote, shell_split, survive_file_size_limit,
+};

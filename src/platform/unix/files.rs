@@ -1,0 +1,86 @@
+//! What the standard library cannot say about a file on every system: modes, versions and formats.
+
+use std::fmt::Debug;
+use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::io::{self, Read};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tempfile::NamedTempFile;
+
+const PRIVATE_MODE: u32 = 0o700;
+
+/// Files that begin like an executable, but are only a part of one.
+pub(crate) const OBJECT_EXTENSIONS: [&str; 2] = ["o", "so"];
+
+/// Whether the file holds this system's machine code, whatever its name and mode.
+pub(crate) fn is_machine_code(path: &Path) -> bool {
+    const THIN_AND_FAT_MACH_O: [[u8; 4]; 2] = [*b"\xcf\xfa\xed\xfe", *b"\xca\xfe\xba\xbe"];
+    let mut magic = [0; 4];
+    if !path.is_file() || File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_err()
+    {
+        return false;
+    }
+    if cfg!(target_vendor = "apple") {
+        THIN_AND_FAT_MACH_O.contains(&magic)
+    } else {
+        magic == *b"\x7fELF"
+    }
+}
+
+/// Whether the system would let someone start the file.
+pub(crate) fn is_marked_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0)
+}
+
+/// Whether the file exists, and belongs to whoever runs the grader.
+pub(crate) fn is_users_own(path: &Path) -> bool {
+    path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())
+}
+
+pub(crate) fn mark_executable(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// What the owner may do with a file, as far as using it goes.
+pub(crate) fn owner_access(file: &Metadata) -> u32 {
+    file.mode() & 0o500
+}
+
+/// Changes whenever the file's content does, even if its time is set back.
+pub(crate) fn file_version(file: &Metadata) -> impl Debug + use<> {
+    (file.size(), file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec())
+}
+
+/// Sets the modification time of a file or a folder to now.
+pub(crate) fn touch(path: &Path) -> io::Result<()> {
+    File::open(path)?.set_modified(SystemTime::now())
+}
+
+pub(crate) fn bytes_on_disk(file: &Metadata) -> u64 {
+    file.blocks() * 512
+}
+
+/// The room left on the disk that holds `path`, where it has a size.
+pub(crate) fn free_bytes(path: &Path) -> Option<u64> {
+    let disk = rustix::fs::statvfs(path).ok()?;
+    (disk.f_blocks > 0).then(|| disk.f_bavail.saturating_mul(disk.f_frsize))
+}
+
+/// Makes `path` and its parents, open to this user alone.
+pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
+    DirBuilder::new().mode(PRIVATE_MODE).recursive(true).create(path)
+}
+
+/// Makes a folder of a new name in `parent`, open to this user alone.
+pub(crate) fn new_private_folder(parent: &Path, prefix: &str) -> io::Result<PathBuf> {
+    let private = Permissions::from_mode(PRIVATE_MODE);
+    Ok(tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)?.keep())
+}
+
+/// A temporary file with the permissions of any new file, so that it can take one's place.
+pub(crate) fn new_draft(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
+    let usual = Permissions::from_mode(0o666);
+    tempfile::Builder::new().prefix(prefix).permissions(usual).tempfile_in(folder)
+}

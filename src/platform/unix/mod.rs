@@ -1,0 +1,33 @@
+//! The platform layer for Unix.
+//!
+//! Here a `Launcher` is a process of its own (`server`), which the grader talks to over a socket
+//! (`launcher`, `protocol`). It starts programs through a back end: `linux` with the sandbox, or
+//! `posix` with limits only.
+
+mod backend;
+mod console;
+mod crash;
+mod files;
+mod folder;
+mod inherited;
+mod launcher;
+#[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod linux;
+mod native;
+mod paths;
+mod pipes;
+#[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
+mod portable;
+mod posix;
+mod protocol;
+mod server;
+
+pub(crate) use console::*;
+pub(crate) use crash::{describe_crash, is_bad_access};
+pub(crate) use files::*;
+pub(crate) use folder::{empty as empty_folder, remove as remove_folder};
+pub(crate) use inherited::{inherited_limits, survive_file_size_limit};
+pub(crate) use launcher::{Awaited, Launcher, wait_for};
+pub(crate) use paths::*;
+pub(crate) use pipes::{InputPipe, OutputPipe, Pipes};
+pub(crate) use server::serve_as_launcher;
