@@ -1,22 +1,21 @@
 //! Running one program on one input and collecting what it prints.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Write};
-use std::os::fd::AsFd;
-use std::time::{Duration, Instant};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::io::Errno;
-
-use super::backend::wait_for;
-use super::{Command, Ending, Outcome, Reason, Slot, Unwanted, native};
+use super::monitor::{self, Excerpt, IsCancelled, POLL_INTERVAL, PauseDetector};
+use super::slot::Slot;
 use crate::error::{Context, Error, Result};
 use crate::model::{Data, Spool};
+use crate::platform::{Awaited, Command, Outcome, Pipes, Stdin, StopReason, Termination, wait_for};
 
-/// How often a waiting thread asks whether its result is still wanted.
-pub(super) const PATIENCE: Duration = Duration::from_millis(20);
+/// Most cases end within this time, with an output that fits the pipe. Waiting for the end alone
+/// wakes this thread only once for them.
 const HEAD_START: Duration = Duration::from_millis(3);
-const KEPT_BYTES: usize = 32 << 10;
+const CANNOT_KEEP: &str = "cannot keep a program's output";
+const CANNOT_WAIT: &str = "cannot wait for a program";
 
 pub(crate) struct Finished {
     pub outcome: Outcome,
@@ -25,143 +24,86 @@ pub(crate) struct Finished {
     pub stderr: Vec<u8>,
 }
 
-/// Notices that a loop which should turn every few milliseconds has stood still.
-pub(super) struct Pulse {
-    last_beat: Instant,
-    pub has_paused: bool,
-}
-
-impl Pulse {
-    pub fn new() -> Self {
-        Self { last_beat: Instant::now(), has_paused: false }
-    }
-
-    pub fn beat(&mut self) {
-        const PAUSE: Duration = Duration::from_millis(500);
-        self.has_paused |= std::mem::replace(&mut self.last_beat, Instant::now()).elapsed() > PAUSE;
+fn stdin_of(input: Option<&Data>) -> Result<Stdin<'_>> {
+    let open = |path: &Path| File::open(path).map(Stdin::File).at(path);
+    match input {
+        None => Ok(Stdin::Nothing),
+        Some(Data::Memory(bytes)) => Ok(Stdin::Bytes(bytes)),
+        Some(Data::File(path)) => open(path),
+        Some(Data::Temporary(path)) => open(path),
     }
 }
 
-/// The reading end of a program's output.
-pub(super) struct Stream {
-    pub pipe: PipeReader,
-    pub total: u64,
-    buffer: Vec<u8>,
+pub(crate) fn run(
+    slot: &mut Slot,
+    command: &Command,
+    input: Option<&Data>,
+    is_cancelled: IsCancelled,
+) -> Result<Finished> {
+    run_copying_stderr(slot, command, input, &mut io::sink(), is_cancelled)
 }
 
-impl Stream {
-    /// The caller keeps the writing end open, so the pipe never signals its end: the launcher's
-    /// reply does, and a leftover process that holds the pipe cannot make anyone wait.
-    pub fn new() -> Result<(Self, io::PipeWriter)> {
-        let (pipe, writer) = io::pipe().context("cannot make a pipe")?;
-        rustix::io::ioctl_fionbio(&pipe, true).context("cannot set up a pipe")?;
-        Ok((Self { pipe, total: 0, buffer: Vec::new() }, writer))
+/// `stderr_copy` gets all of it, and not just its start and end.
+pub(crate) fn run_copying_stderr(
+    slot: &mut Slot,
+    command: &Command,
+    input: Option<&Data>,
+    stderr_copy: &mut dyn Write,
+    is_cancelled: IsCancelled,
+) -> Result<Finished> {
+    if is_cancelled() {
+        return Err(Error::cancelled());
     }
-
-    /// The bytes that are ready; none if the program has written nothing new.
-    pub fn read(&mut self) -> Result<&[u8]> {
-        const SMALL: usize = 4 << 10;
-        const LARGE: usize = 256 << 10;
-        self.buffer.clear();
-        if self.total >= SMALL as u64 && self.buffer.capacity() < LARGE {
-            native::enlarge_pipe(self.pipe.as_fd());
-            self.buffer.reserve(LARGE);
+    let mut pauses = PauseDetector::new();
+    let Pipes { mut stdout, mut stderr, .. } = slot.start(command, stdin_of(input)?)?;
+    let (mut output, mut errors) = (Spool::new(slot.scratch), Excerpt::default());
+    let [has_ended] = wait_for([Some(slot.end())], HEAD_START).context(CANNOT_WAIT)?;
+    let mut outcome = has_ended.then(|| slot.outcome()).transpose()?;
+    let stopped = loop {
+        pauses.beat();
+        let awaited = [Awaited::Output(&stdout), Awaited::Output(&stderr), slot.end()].map(Some);
+        let timeout = if outcome.is_some() { Duration::ZERO } else { POLL_INTERVAL };
+        let [has_output, has_errors, has_ended] =
+            wait_for(awaited, timeout).context(CANNOT_WAIT)?;
+        if has_output {
+            let bytes = monitor::read(&mut stdout)?;
+            output.write_all(bytes).context(CANNOT_KEEP)?;
         }
-        self.buffer.reserve(SMALL);
-        match rustix::io::read(&self.pipe, rustix::buffer::spare_capacity(&mut self.buffer)) {
-            Ok(_) | Err(Errno::AGAIN | Errno::INTR) => self.total += self.buffer.len() as u64,
-            Err(error) => return Err(error).context("cannot read a program's output"),
+        if has_errors {
+            let bytes = monitor::read(&mut stderr)?;
+            errors.push(bytes);
+            stderr_copy.write_all(bytes).context(CANNOT_KEEP)?;
         }
-        Ok(&self.buffer)
-    }
-
-    pub fn watch(&self) -> PollFd<'_> {
-        PollFd::new(&self.pipe, PollFlags::IN)
-    }
+        if let Some(reason) = monitor::overflow(&stdout, &stderr, &command.limits) {
+            break Some(reason);
+        } else if outcome.is_some() && !has_output && !has_errors {
+            break None;
+        } else if has_ended && outcome.is_none() {
+            outcome = Some(slot.outcome()?);
+        } else if is_cancelled() {
+            break Some(StopReason::Cancelled);
+        }
+    };
+    let outcome = Outcome { grader_paused: pauses.has_paused, ..conclude(slot, outcome, stopped)? };
+    Ok(Finished { outcome, stdout: output.finish(), stderr: errors.0 })
 }
 
-/// Keeps the start and the end of a stream of any length.
-#[derive(Default)]
-pub(super) struct Excerpt(pub Vec<u8>);
-
-impl Excerpt {
-    pub fn push(&mut self, bytes: &[u8]) {
-        self.0.extend(bytes);
-        if self.0.len() > 3 * KEPT_BYTES {
-            self.0.splice(KEPT_BYTES..self.0.len() - KEPT_BYTES, "\n…\n".bytes());
+/// Stops the program unless it has `ended`.
+fn conclude(
+    slot: &mut Slot,
+    ended: Option<Outcome>,
+    stopped: Option<StopReason>,
+) -> Result<Outcome> {
+    let outcome = match ended {
+        Some(outcome) => outcome,
+        None => {
+            slot.stop();
+            slot.outcome()?
         }
-    }
-}
-
-impl Slot<'_> {
-    /// For a run that is no part of a case: it waits while a case is timed alone.
-    pub fn run_in_company(
-        &mut self,
-        command: &Command,
-        input: &Data,
-        unwanted: Unwanted,
-    ) -> Result<Finished> {
-        self.executor.in_company(|| self.run(command, input, unwanted)).0
-    }
-
-    pub fn run(&mut self, command: &Command, input: &Data, unwanted: Unwanted) -> Result<Finished> {
-        if unwanted() {
-            return Err(Error::cancelled());
-        }
-        let scratch = self.executor.scratch();
-        let stdin = match input {
-            Data::Memory(bytes) => native::anonymous_file(bytes, scratch).context("cannot hold an input")?,
-            Data::File(path) => File::open(path).at(path)?,
-            Data::Temporary(path) => File::open(&**path).at(path)?,
-        };
-        let (mut out, out_writer) = Stream::new()?;
-        let (mut errors, error_writer) = Stream::new()?;
-        let mut pulse = Pulse::new();
-        self.start(command, [stdin.as_fd(), out_writer.as_fd(), error_writer.as_fd()])?;
-
-        let (mut stdout, mut stderr) = (Spool::new(scratch), Excerpt::default());
-        // Most cases end at once, with an output that fits the pipe: they need wake this thread only once.
-        let [has_ended] = wait_for(&mut [PollFd::new(self.socket(), PollFlags::IN)], HEAD_START)
-            .context("cannot wait for a program")?;
-        let mut outcome = has_ended.then(|| self.outcome()).transpose()?;
-        let mut stopped = None;
-        while stopped.is_none() {
-            pulse.beat();
-            let mut watched = [out.watch(), errors.watch(), PollFd::new(self.socket(), PollFlags::IN)];
-            let timeout = if outcome.is_some() { Duration::ZERO } else { PATIENCE };
-            let [has_output, has_errors, has_ended] =
-                wait_for(&mut watched, timeout).context("cannot wait for a program")?;
-            if has_output {
-                stdout.write_all(out.read()?).context("cannot keep a program's output")?;
-            }
-            if has_errors {
-                stderr.push(errors.read()?);
-            }
-            if out.total > command.bounds.stdout {
-                stopped = Some(Reason::Stdout);
-            } else if errors.total > command.bounds.stderr {
-                stopped = Some(Reason::Stderr);
-            } else if outcome.is_some() && !has_output && !has_errors {
-                break;
-            } else if has_ended && outcome.is_none() {
-                outcome = Some(self.outcome()?);
-            } else if unwanted() {
-                stopped = Some(Reason::Asked);
-            }
-        }
-        let mut outcome = match outcome {
-            Some(outcome) => outcome,
-            None => {
-                self.stop();
-                self.outcome()?
-            }
-        };
-        outcome.was_neglected = pulse.has_paused;
-        match stopped {
-            Some(Reason::Asked) => return Err(Error::cancelled()),
-            Some(reason) => outcome.ending = Ending::Stopped(reason),
-            None => {}
-        }
-        Ok(Finished { outcome, stdout: stdout.finish(), stderr: stderr.0 })
+    };
+    match stopped {
+        Some(StopReason::Cancelled) => Err(Error::cancelled()),
+        Some(reason) => Ok(Outcome { termination: Termination::Stopped(reason), ..outcome }),
+        None => Ok(outcome),
     }
 }

@@ -1,26 +1,19 @@
 //! Relaying between a solution and an interactor.
 //!
-//! Neither side sees the other's end before the relay does, and neither gets SIGPIPE. So "who failed
-//! first" follows from what each side had been told, and not from the scheduler.
+//! Neither side sees the other's end before the relay does, and neither finds its output closed.
+//! So "who failed first" follows from what each side had been told, and not from the scheduler.
 
-use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Write};
-use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
-
-use super::backend::wait_for;
-use super::capture::{Excerpt, PATIENCE, Pulse, Stream};
-use super::{Command, Ending, Outcome, Reason, Slot, Unwanted};
+use super::monitor::{IsCancelled, POLL_INTERVAL, PauseDetector};
+use super::peer::{Peer, Ready, TALKING_FACTOR};
+use super::slot::Slot;
+use super::transcript::Transcript;
 use crate::error::{Context, Error, Result};
+use crate::platform::{Command, Outcome, StopReason, Termination, wait_for};
 
-const BACKLOG_BYTES: usize = 4 << 20;
-const TRANSCRIPT_BYTES: usize = 4 << 10;
-/// How long an interactor may ponder a crashed solution's last words before it is told of the end.
+/// How long an interactor may work on a crashed solution's last words before it is told of the end.
 const GRACE: Duration = Duration::from_millis(500);
-/// Every exchange costs time on the clock that is neither side's, so only silence is limited tightly.
-const TALKING_FACTOR: u32 = 10;
 
 pub(crate) struct Dialogue {
     pub solution: Outcome,
@@ -31,127 +24,147 @@ pub(crate) struct Dialogue {
     pub interactor_ended_first: bool,
     /// The solution was stopped because neither side said anything.
     pub fell_silent: bool,
+    /// The interactor was stopped with words of the solution's still queued.
+    pub was_cut_short: bool,
     /// The end of the exchange: `>` marks the solution's lines, `<` the interactor's.
     pub transcript: Vec<u8>,
 }
 
-struct Party<'a, 'b> {
-    slot: &'a mut Slot<'b>,
-    command: Command,
-    /// `None` once it has been told that nothing more will come.
-    stdin: Option<PipeWriter>,
-    unread: PipeReader,
-    inbox: VecDeque<u8>,
-    stdout: Stream,
-    stderr: Stream,
-    _writers: [PipeWriter; 2],
-    errors: Excerpt,
-    outcome: Option<Outcome>,
-    stopped: Option<Reason>,
+struct Relay<'a, 'b> {
+    solution: Peer<'a, 'b>,
+    interactor: Peer<'a, 'b>,
+    transcript: Transcript,
+    last_words: Instant,
+    /// When the interactor last had words of the solution's still to read.
+    last_unread: Instant,
+    /// When the interactor was told that the solution had ended.
+    told_of_end: Option<Instant>,
+    started: Instant,
+    solution_ended: Option<Instant>,
+    /// When the solution was last able to write, or had read all its input.
+    last_in_step: Instant,
+    is_flooding: bool,
+    was_cut_short: bool,
 }
 
-impl<'a, 'b> Party<'a, 'b> {
-    fn start(slot: &'a mut Slot<'b>, command: &Command) -> Result<Self> {
-        let mut command = command.clone();
-        command.bounds.wall *= TALKING_FACTOR;
-        let (unread, stdin) = io::pipe().context("cannot make a pipe")?;
-        rustix::io::ioctl_fionbio(&stdin, true).context("cannot set up a pipe")?;
-        let (stdout, out_writer) = Stream::new()?;
-        let (stderr, error_writer) = Stream::new()?;
-        slot.start(&command, [unread.as_fd(), out_writer.as_fd(), error_writer.as_fd()])?;
-        Ok(Self {
-            slot,
-            command,
-            stdin: Some(stdin),
-            unread,
-            inbox: VecDeque::new(),
-            stdout,
-            stderr,
-            _writers: [out_writer, error_writer],
-            errors: Excerpt::default(),
-            outcome: None,
-            stopped: None,
-        })
-    }
-
-    /// Its output, its errors, its end, and room for its input, as far as each matters now.
-    fn watch(&self, listener: &Self) -> [PollFd<'_>; 4] {
-        let when = |wanted: bool, flags| if wanted { flags } else { PollFlags::empty() };
-        let stdin = self.stdin.as_ref().map_or(self.stderr.pipe.as_fd(), AsFd::as_fd);
-        [
-            PollFd::new(&self.stdout.pipe, when(listener.inbox.len() < BACKLOG_BYTES, PollFlags::IN)),
-            self.stderr.watch(),
-            PollFd::new(self.slot.socket(), when(self.outcome.is_none(), PollFlags::IN)),
-            PollFd::from_borrowed_fd(
-                stdin,
-                when(self.stdin.is_some() && !self.inbox.is_empty(), PollFlags::OUT),
-            ),
-        ]
-    }
-
-    fn stop(&mut self, reason: Reason) {
-        if self.outcome.is_none() && self.stopped.is_none() {
-            self.stopped = Some(reason);
-            self.slot.stop();
+impl<'a, 'b> Relay<'a, 'b> {
+    fn new(interactor: Peer<'a, 'b>, solution: Peer<'a, 'b>) -> Self {
+        let now = Instant::now();
+        Self {
+            solution,
+            interactor,
+            transcript: Transcript::default(),
+            last_words: now,
+            last_unread: now,
+            told_of_end: None,
+            started: now,
+            solution_ended: None,
+            last_in_step: now,
+            is_flooding: false,
+            was_cut_short: false,
         }
     }
 
-    /// Handles what [`Self::watch`] found ready, and returns what it said.
-    fn step(&mut self, ready: &[bool]) -> Result<&[u8]> {
-        if ready[1] {
-            self.errors.push(self.stderr.read()?);
-        }
-        if ready[2] && self.outcome.is_none() {
-            let mut outcome = self.slot.outcome()?;
-            if let (Some(reason), Ending::Stopped(Reason::Asked)) = (self.stopped, outcome.ending) {
-                outcome.ending = Ending::Stopped(reason);
-            }
-            self.outcome = Some(outcome);
-        }
-        if self.stdout.total > self.command.bounds.stdout {
-            self.stop(Reason::Stdout);
-        } else if self.stderr.total > self.command.bounds.stderr {
-            self.stop(Reason::Stderr);
-        }
-        if ready[0] { self.stdout.read() } else { Ok(&[]) }
-    }
-
-    fn tell(&mut self, words: &[u8]) {
-        self.inbox.extend(words);
-        match &mut self.stdin {
-            Some(stdin) if self.outcome.is_none() => {
-                if !self.inbox.is_empty() {
-                    let written = stdin.write(self.inbox.as_slices().0).unwrap_or(0);
-                    self.inbox.drain(..written);
-                }
-            }
-            _ => self.inbox.clear(),
+    /// Short while an end is waiting to be passed on.
+    fn timeout(&self) -> Duration {
+        match (self.solution.outcome, self.interactor.outcome) {
+            (Some(_), Some(_)) => Duration::ZERO,
+            (Some(_), None) if self.told_of_end.is_none() => Duration::from_millis(1),
+            (None, Some(_)) if self.solution.stdin.is_some() => Duration::from_millis(1),
+            _ => POLL_INTERVAL,
         }
     }
-}
 
-#[derive(Default)]
-struct Transcript {
-    text: Vec<u8>,
-    last_mark: u8,
-}
+    /// Waits for either side, and passes on what it said. The solution's part comes first.
+    fn exchange(&mut self) -> Result<[Ready; 2]> {
+        let sides =
+            [self.solution.awaited(&self.interactor), self.interactor.awaited(&self.solution)];
+        let awaited: [_; 8] = std::array::from_fn(|index| sides[index / 4][index % 4]);
+        let come = wait_for(awaited, self.timeout()).context("cannot wait for a dialogue")?;
+        let [of_solution, of_interactor] = [0, 4].map(|first| Ready {
+            output: come[first],
+            errors: come[first + 1],
+            end: come[first + 2],
+            room: come[first + 3],
+        });
 
-impl Transcript {
-    fn record(&mut self, mark: u8, words: &[u8]) {
-        let recent = &words[words.len().saturating_sub(TRANSCRIPT_BYTES)..];
-        for line in recent.split_inclusive(|byte| *byte == b'\n') {
-            let is_mid_line = self.text.last().is_some_and(|byte| *byte != b'\n');
-            if is_mid_line && mark != self.last_mark {
-                self.text.push(b'\n');
-            }
-            if !is_mid_line || mark != self.last_mark {
-                self.text.extend([mark, b' ']);
-            }
-            self.text.extend(line);
-            self.last_mark = mark;
+        let words = self.solution.listen(of_solution)?;
+        self.transcript.record(b'>', words);
+        self.interactor.tell(words);
+        let words = self.interactor.listen(of_interactor)?;
+        self.transcript.record(b'<', words);
+        self.solution.tell(words);
+        if of_solution.output || of_interactor.output {
+            self.last_words = Instant::now();
         }
-        if self.text.len() > 4 * TRANSCRIPT_BYTES {
-            self.text.drain(..self.text.len() - TRANSCRIPT_BYTES);
+        Ok([of_solution, of_interactor])
+    }
+
+    /// Closes the interactor's input once it has all that the solution said. After a crash it
+    /// first gets time to reject those words, as the crash may only have followed from them.
+    fn tell_of_end(&mut self, solution: Termination, has_more_output: bool) {
+        if self.told_of_end.is_some() || self.interactor.outcome.is_some() {
+            return;
+        }
+        let is_delivered = !has_more_output && self.interactor.inbox.is_empty();
+        if has_more_output || self.interactor.has_unread() {
+            self.last_unread = Instant::now();
+        }
+        let has_had_time = self.last_unread.max(self.last_words).elapsed() > GRACE
+            || self.last_words.elapsed() > self.solution.limits.wall;
+        if is_delivered && (solution == Termination::Exited(0) || has_had_time) {
+            self.interactor.stdin = None;
+            self.told_of_end = Some(Instant::now());
+        }
+    }
+
+    /// A solution's closed output counts as its end, so its own failure still comes first.
+    fn pass_on_closings(&mut self) {
+        self.solution.pass_on_closing(&mut self.interactor, GRACE);
+        if self.interactor.stdin.is_none() {
+            self.told_of_end.get_or_insert_with(Instant::now);
+        }
+        self.interactor.pass_on_closing(&mut self.solution, POLL_INTERVAL / 2);
+    }
+
+    /// A solution that writes on and on, and reads none of the replies, is in no dialogue.
+    fn stop_a_flood(&mut self) {
+        if !self.interactor.is_swamped() || !self.solution.has_unread() {
+            self.last_in_step = Instant::now();
+        } else if self.last_in_step.elapsed() > self.solution.limits.wall
+            && self.solution.stopped.is_none()
+        {
+            self.is_flooding = true;
+            self.solution.stop(StopReason::Wall);
+        }
+    }
+
+    /// What a solution left queued must not keep the interactor at work without end.
+    fn cut_off_backlog(&mut self, solution: Termination) {
+        let ended = *self.solution_ended.get_or_insert_with(Instant::now);
+        let wall = self.solution.limits.wall;
+        let is_overdue = match solution {
+            Termination::Stopped(_) => ended.elapsed() > GRACE,
+            // One that has gone silent may simply hang, which is not the solution's fault.
+            _ => self.started.elapsed() > wall * TALKING_FACTOR && self.last_words.elapsed() < wall,
+        };
+        if is_overdue && self.interactor.has_unread() && !self.fell_silent() {
+            self.was_cut_short = true;
+            self.interactor.stop(StopReason::Cancelled);
+        }
+    }
+
+    fn fell_silent(&self) -> bool {
+        self.solution.stopped == Some(StopReason::Wall) && !self.is_flooding
+    }
+
+    fn stop_after_silence(&mut self, solution_had_ended: bool) {
+        if self.last_words.elapsed() > self.solution.limits.wall {
+            self.solution.stop(StopReason::Wall);
+        }
+        let waiting_since = self.told_of_end.unwrap_or(self.last_words);
+        if solution_had_ended && waiting_since.elapsed() > self.interactor.limits.wall {
+            self.interactor.stop(StopReason::Wall);
         }
     }
 }
@@ -161,78 +174,54 @@ impl Transcript {
 pub(crate) fn converse<'a>(
     (solution_slot, solution_command): (&mut Slot<'a>, &Command),
     (interactor_slot, interactor_command): (&mut Slot<'a>, &Command),
-    lets_finish: impl Fn(Ending) -> bool,
-    unwanted: Unwanted,
+    lets_finish: impl Fn(Termination) -> bool,
+    is_cancelled: IsCancelled,
 ) -> Result<Dialogue> {
-    let mut interactor = Party::start(interactor_slot, interactor_command)?;
-    let mut solution = Party::start(solution_slot, solution_command)?;
-    let mut transcript = Transcript::default();
-    let mut last_words = Instant::now();
-    let mut last_unread = Instant::now();
-    let mut told_of_end = None;
-    let mut pulse = Pulse::new();
-    loop {
-        pulse.beat();
-        if unwanted() {
+    let interactor = Peer::start(interactor_slot, interactor_command)?;
+    let mut relay = Relay::new(interactor, Peer::start(solution_slot, solution_command)?);
+    let mut pauses = PauseDetector::new();
+    let (solution, interactor) = loop {
+        pauses.beat();
+        if is_cancelled() {
             return Err(Error::cancelled());
         }
-        let ended = (solution.outcome, interactor.outcome);
-        let ([a, b, c, d], [e, f, g, h]) = (solution.watch(&interactor), interactor.watch(&solution));
-        let may_close = (ended.0.is_some() && told_of_end.is_none())
-            || (ended.1.is_some() && (solution.stdin.is_some() || ended.0.is_some()));
-        let timeout = if may_close {
-            Duration::from_millis(u64::from(ended.0.is_none() || ended.1.is_none()))
-        } else {
-            PATIENCE
-        };
-        let ready = wait_for(&mut [a, b, c, d, e, f, g, h], timeout).context("cannot wait for a dialogue")?;
-
-        let words = solution.step(&ready[..4])?;
-        transcript.record(b'>', words);
-        interactor.tell(words);
-        let words = interactor.step(&ready[4..])?;
-        transcript.record(b'<', words);
-        solution.tell(words);
-        if ready[0] || ready[4] {
-            last_words = Instant::now();
-        }
-
-        match ended {
-            (Some(solution_outcome), Some(interactor_outcome)) if !ready.contains(&true) => {
-                return Ok(Dialogue {
-                    solution: Outcome { was_neglected: pulse.has_paused, ..solution_outcome },
-                    solution_stderr: solution.errors.0,
-                    interactor: interactor_outcome,
-                    interactor_stderr: interactor.errors.0,
-                    interactor_ended_first: told_of_end.is_none(),
-                    fell_silent: solution.stopped == Some(Reason::Wall),
-                    transcript: transcript.text,
-                });
+        // As they were before the wait, which then sees all that an ended side had written.
+        let outcomes = (relay.solution.outcome, relay.interactor.outcome);
+        let ready @ [of_solution, of_interactor] = relay.exchange()?;
+        match outcomes {
+            (Some(solution), Some(interactor)) if ready == [Ready::default(); 2] => {
+                break (solution, interactor);
             }
-            (None, Some(outcome)) if !lets_finish(outcome.ending) => solution.stop(Reason::Asked),
-            (None, Some(_)) if !ready[4] && solution.inbox.is_empty() => solution.stdin = None,
-            (Some(outcome), None) if told_of_end.is_none() && interactor.outcome.is_none() => {
-                let is_delivered = !ready[0] && interactor.inbox.is_empty();
-                if !is_delivered
-                    || rustix::io::ioctl_fionread(&interactor.unread).is_ok_and(|bytes| bytes > 0)
-                {
-                    last_unread = Instant::now();
-                }
-                let has_pondered = last_unread.max(last_words).elapsed() > GRACE
-                    || last_words.elapsed() > solution_command.bounds.wall;
-                if is_delivered && (outcome.ending == Ending::Exited(0) || has_pondered) {
-                    interactor.stdin = None;
-                    told_of_end = Some(Instant::now());
-                }
+            (None, Some(interactor))
+                if !lets_finish(interactor.termination) && relay.told_of_end.is_none() =>
+            {
+                relay.solution.stop(StopReason::Cancelled);
+            }
+            (None, Some(_)) if !of_interactor.output && relay.solution.inbox.is_empty() => {
+                relay.solution.stdin = None;
+            }
+            (Some(solution), None) => {
+                relay.tell_of_end(solution.termination, of_solution.output);
+                relay.cut_off_backlog(solution.termination);
+            }
+            (None, None) => {
+                relay.pass_on_closings();
+                relay.stop_a_flood();
             }
             _ => {}
         }
-        if last_words.elapsed() > solution_command.bounds.wall {
-            solution.stop(Reason::Wall);
-        }
-        let waiting_since = told_of_end.unwrap_or(last_words);
-        if ended.0.is_some() && waiting_since.elapsed() > interactor_command.bounds.wall {
-            interactor.stop(Reason::Wall);
-        }
-    }
+        relay.stop_after_silence(outcomes.0.is_some());
+    };
+    let was_cut_short = relay.was_cut_short
+        && interactor.termination == Termination::Stopped(StopReason::Cancelled);
+    Ok(Dialogue {
+        solution: Outcome { grader_paused: pauses.has_paused, ..solution },
+        interactor,
+        interactor_ended_first: relay.told_of_end.is_none() && !was_cut_short,
+        fell_silent: relay.fell_silent(),
+        was_cut_short,
+        solution_stderr: relay.solution.errors.0,
+        interactor_stderr: relay.interactor.errors.0,
+        transcript: relay.transcript.text,
+    })
 }

@@ -1,100 +1,65 @@
-//! The grader's end of one launcher, with the folder in which its programs run.
+//! A launcher on loan, and the folder in which its programs run.
 
 use std::fs::{self, File};
-use std::io;
-use std::os::fd::{BorrowedFd, OwnedFd};
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{self, Child, Stdio};
+use std::sync::{Mutex, PoisonError};
 
-use super::protocol::{self, Command, Outcome, Protection, Reply, Request, Setup};
-use super::{Executor, folder, launcher};
 use crate::error::{Context, Error, Result};
+use crate::files;
 use crate::model::{Data, Spool};
+use crate::platform::{self, Awaited, Command, Launcher, Outcome, Pipes, Stdin};
 
-pub(super) struct Launcher {
-    process: Child,
-    socket: UnixStream,
-    folder: PathBuf,
-    has_greeted: bool,
+pub(super) struct Worker {
+    pub launcher: Launcher,
+    pub folder: PathBuf,
+    pub is_ready: bool,
 }
 
-impl Launcher {
-    pub fn spawn(executor: &Executor, folder: PathBuf) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
-        let setup = Setup {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-            scratch: executor.scratch.clone().into(),
-            folder: folder.clone().into(),
-            sandbox: executor.sandbox,
-            posix: std::env::var_os("GRADER_BACKEND").is_some_and(|name| name == "posix"),
-            max_landlock_abi: std::env::var("GRADER_LANDLOCK_ABI")
-                .ok()
-                .and_then(|abi| abi.parse().ok())
-                .unwrap_or(u32::MAX),
-        };
-        protocol::send(&socket, &setup, &[])?;
-        // In a group of its own, it outlives a signal to the grader's group, and cleans up.
-        let process = process::Command::new(&executor.executable)
-            .arg(launcher::ARGUMENT)
-            .env_clear()
-            .process_group(0)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
-        let launcher = Self { process, socket, folder, has_greeted: false };
-        fs::create_dir(&launcher.folder).map(|()| launcher)
+/// The last to be returned is the first to be lent, as its core is still warm.
+#[derive(Default)]
+pub(super) struct IdleWorkers(Mutex<Vec<Worker>>);
+
+impl IdleWorkers {
+    pub fn push(&self, worker: Worker) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
     }
 
-    /// The protections that it set up, the first time this is called.
-    pub fn greeting(&mut self) -> Result<Option<Vec<Protection>>> {
-        if std::mem::replace(&mut self.has_greeted, true) {
-            return Ok(None);
-        }
-        let (greeting, _): (Result<_, String>, _) =
-            protocol::receive(&self.socket).context("the launcher did not answer")?;
-        greeting.map(Some).context("the launcher could not start")
-    }
-
-    pub fn ask_to_quit(&self) {
-        let _ = protocol::send(&self.socket, &Request::Quit, &[]);
+    pub fn pop(&self) -> Option<Worker> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
     }
 }
 
-impl Drop for Launcher {
-    fn drop(&mut self) {
-        self.ask_to_quit();
-        let _ = self.process.wait();
-    }
-}
-
-/// A launcher on loan, with an empty folder. It runs one program at a time.
+/// It starts with an empty folder, and runs one program at a time.
 pub(crate) struct Slot<'a> {
-    pub(super) executor: &'a Executor,
     /// Only empty while the slot is dropped.
-    launcher: Option<Launcher>,
+    worker: Option<Worker>,
+    pool: &'a IdleWorkers,
+    pub(super) scratch: &'a Path,
     is_dirty: bool,
+    /// What has been put in the folder for the program.
+    placed: Vec<PathBuf>,
     is_running: bool,
 }
 
 impl<'a> Slot<'a> {
-    pub(super) fn new(executor: &'a Executor, launcher: Launcher) -> Self {
-        Self { executor, launcher: Some(launcher), is_dirty: false, is_running: false }
+    pub(super) fn new(worker: Worker, pool: &'a IdleWorkers, scratch: &'a Path) -> Self {
+        Self {
+            worker: Some(worker),
+            pool,
+            scratch,
+            is_dirty: false,
+            placed: Vec::new(),
+            is_running: false,
+        }
     }
 
-    fn launcher(&self) -> &Launcher {
-        self.launcher.as_ref().expect("a slot has its launcher until it is dropped")
-    }
-
-    pub(super) fn socket(&self) -> &UnixStream {
-        &self.launcher().socket
+    fn worker(&self) -> &Worker {
+        self.worker.as_ref().expect("a slot has its worker until it is dropped")
     }
 
     /// The program's working folder: the only place where it can write.
     pub fn folder(&self) -> &Path {
-        &self.launcher().folder
+        &self.worker().folder
     }
 
     /// Puts a file in the folder, replacing whatever has its name.
@@ -104,17 +69,24 @@ impl<'a> Slot<'a> {
             let _ = fs::remove_file(&path);
         }
         if name.as_ref().components().count() > 1 {
-            fs::create_dir_all(crate::files::parent(&path)).at(&path)?;
+            fs::create_dir_all(files::parent(&path)).at(&path)?;
         }
+        self.placed.push(path.clone());
         // Not `fs::copy`: the copy must not inherit a read-only mode.
         File::create_new(&path).and_then(|mut file| data.write_to(&mut file)).at(&path)
     }
 
-    /// Puts `data` in a file outside the folder, for the next program to be allowed to read. The file
-    /// is written over for each program, since making and removing one costs as much as a tiny case.
+    /// Returns their size.
+    pub fn place_all(&mut self, files: &[(PathBuf, Data)]) -> Result<u64> {
+        files.iter().map(|(name, data)| self.place(name, data).and_then(|()| data.len())).sum()
+    }
+
+    /// Puts `data` in a file outside the folder, for the next program to be allowed to read. It
+    /// is written over each time, since making and removing a file costs as much as a tiny case.
     pub fn lend(&self, extension: &str, data: &Data) -> Result<PathBuf> {
         let path = self.folder().with_extension(extension);
-        let mut file = File::options().write(true).create(true).truncate(false).open(&path).at(&path)?;
+        let mut file =
+            File::options().write(true).create(true).truncate(false).open(&path).at(&path)?;
         data.write_to(&mut file).at(&path)?;
         let length = data.len()?;
         if file.metadata().at(&path)?.len() > length {
@@ -123,32 +95,49 @@ impl<'a> Slot<'a> {
         Ok(path)
     }
 
-    /// Takes a regular file out of the folder. A link is not followed: it could point at an answer.
-    pub fn take(&self, name: impl AsRef<Path>) -> Result<Option<Data>> {
+    /// A copy of a regular file in the folder. A link is not followed: it could point at an answer.
+    pub fn read(&self, name: impl AsRef<Path>) -> Result<Option<Data>> {
         let path = self.folder().join(name);
         if !path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
             return Ok(None);
         }
-        let mut spool = Spool::new(self.executor.scratch());
-        Data::File(path.clone()).write_to(&mut spool).and_then(|()| fs::remove_file(&path)).at(&path)?;
+        let mut spool = Spool::new(self.scratch);
+        Data::File(path.clone()).write_to(&mut spool).at(&path)?;
         Ok(Some(spool.finish()))
     }
 
-    pub(super) fn start(&mut self, command: &Command, streams: [BorrowedFd; 3]) -> Result<()> {
+    /// The name of a file with content that a program has left in the folder.
+    pub fn new_file(&self) -> Option<String> {
+        let is_new = |path: &&PathBuf| {
+            !self.placed.contains(path)
+                && path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() > 0)
+        };
+        files::children(self.folder()).ok()?.iter().find(is_new).map(|path| files::name(path))
+    }
+
+    /// The same, and the file is removed.
+    pub fn take(&self, name: impl AsRef<Path>) -> Result<Option<Data>> {
+        let (content, path) = (self.read(&name)?, self.folder().join(name));
+        content.map(|content| fs::remove_file(&path).at(&path).map(|()| content)).transpose()
+    }
+
+    pub(super) fn start(&mut self, command: &Command, stdin: Stdin) -> Result<Pipes> {
         self.is_running = true;
-        protocol::send(self.socket(), &Request::Start(command.clone()), &streams)
-            .context("the launcher is gone")
+        self.worker().launcher.start(command, stdin).context("cannot start a program")
     }
 
     pub(super) fn stop(&self) {
-        let _ = protocol::send(self.socket(), &Request::Stop, &[]);
+        self.worker().launcher.stop();
+    }
+
+    pub(super) fn end(&self) -> Awaited<'_> {
+        Awaited::End(&self.worker().launcher)
     }
 
     /// Waits until the program and all that it started are gone.
     pub(super) fn outcome(&mut self) -> Result<Outcome> {
-        let (reply, _): (Reply, _) = protocol::receive(self.socket()).context("the launcher is gone")?;
+        let outcome = self.worker().launcher.outcome().map_err(Error::caused_by)?;
         self.is_running = false;
-        let outcome = reply.map_err(Error::new)?;
         self.is_dirty |= outcome.left_files;
         Ok(outcome)
     }
@@ -156,10 +145,10 @@ impl<'a> Slot<'a> {
 
 impl Drop for Slot<'_> {
     fn drop(&mut self) {
-        let Some(launcher) = self.launcher.take() else { return };
+        let Some(worker) = self.worker.take() else { return };
         // A launcher in an unknown state is let go, which also ends its program.
-        if !self.is_running && (!self.is_dirty || folder::empty(&launcher.folder).is_ok()) {
-            self.executor.idle().push(launcher);
+        if !self.is_running && (!self.is_dirty || platform::empty_folder(&worker.folder).is_ok()) {
+            self.pool.push(worker);
         }
     }
 }
