@@ -5,7 +5,8 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::{Comparison, Mode};
+use super::numbers;
+use super::rule::{Comparison, LineBreaks, Mode};
 
 const CHUNK_BYTES: usize = 128 << 10;
 /// Longer tokens are never read as numbers.
@@ -13,9 +14,13 @@ const MAX_NUMBER_BYTES: usize = 1024;
 const MARGIN: usize = MAX_NUMBER_BYTES + 1;
 
 #[derive(Clone, Copy)]
-pub(super) struct Offsets {
+pub(crate) struct Offsets {
     pub answer: u64,
     pub output: u64,
+}
+
+impl Offsets {
+    pub(super) const START: Self = Self { answer: 0, output: 0 };
 }
 
 pub(super) fn is_space(byte: u8) -> bool {
@@ -81,19 +86,32 @@ impl<'a> Window<'a> {
     }
 
     fn is_between_tokens(&self) -> bool {
-        self.position == 0 || is_space(self.bytes[self.position - 1]) || self.next().is_none_or(is_space)
+        self.position == 0
+            || is_space(self.bytes[self.position - 1])
+            || self.next().is_none_or(is_space)
     }
 
-    fn skip(&mut self, skipped: fn(u8) -> bool) -> io::Result<()> {
+    /// Returns how many line breaks were among the bytes.
+    fn skip(&mut self, skipped: fn(u8) -> bool) -> io::Result<usize> {
+        let mut line_breaks = 0;
         while self.next().is_some_and(skipped) {
-            self.position += self.rest().iter().take_while(|byte| skipped(**byte)).count();
+            for byte in self.bytes[self.position..].iter().take_while(|byte| skipped(**byte)) {
+                line_breaks += usize::from(*byte == b'\n');
+                self.position += 1;
+            }
             self.refill()?;
         }
-        Ok(())
+        Ok(line_breaks)
     }
 
-    /// The token at the position as a number, and where it ends.
-    fn number(&self) -> Option<(f64, usize)> {
+    /// Whether only blanks lie between the start of the line and the position.
+    fn is_before_first_token(&self) -> bool {
+        let mut before = self.bytes[..self.position].iter().rev();
+        before.find(|byte| !is_blank(**byte)).is_none_or(|byte| *byte == b'\n')
+    }
+
+    /// The token at the position, and where it ends, if it is short enough to be a number.
+    fn token(&self) -> Option<(&str, usize)> {
         let in_token = |byte: &&u8| !is_space(**byte);
         let start = self.position
             - self.bytes[..self.position].iter().rev().take(MARGIN).take_while(in_token).count();
@@ -101,21 +119,21 @@ impl<'a> Window<'a> {
         let token = std::str::from_utf8(&self.bytes[start..end])
             .ok()
             .filter(|token| token.len() <= MAX_NUMBER_BYTES)?;
-        Some((token.parse().ok().filter(|number: &f64| number.is_finite())?, end))
+        Some((token, end))
     }
 }
 
-/// Where the first bytes are that the rule does not reconcile.
+/// Where the first bytes are that the rule does not reconcile, at `from` or later.
+/// Nothing before `start` belongs to the texts.
 pub(super) fn first_difference(
     rule: &Comparison,
     answer: &mut (impl Read + Seek),
     output: &mut (impl Read + Seek),
+    start: Offsets,
     from: Offsets,
 ) -> io::Result<Option<Offsets>> {
-    // At the very start there is nothing to look back at, not even a byte-order mark.
-    let start = if from.output == 0 { from.answer } else { 0 };
-    let mut answer = Window::open(answer, start, from.answer)?;
-    let mut output = Window::open(output, 0, from.output)?;
+    let mut answer = Window::open(answer, start.answer, from.answer)?;
+    let mut output = Window::open(output, start.output, from.output)?;
     loop {
         let (in_answer, in_output) = agreeing(rule, answer.rest(), output.rest());
         answer.position += in_answer;
@@ -141,8 +159,9 @@ fn agreeing(rule: &Comparison, answer: &[u8], output: &[u8]) -> (usize, usize) {
     let blocks = answer.chunks_exact(BLOCK).zip(output.chunks_exact(BLOCK));
     let start = BLOCK * blocks.take_while(|(a, b)| a == b).count();
     let (mut i, mut j) = (start, start);
-    let any_spacing = rule.mode == Mode::Tokens;
-    while let (Some(a), Some(b)) = (answer[i..].first_chunk::<8>(), output[j..].first_chunk::<8>()) {
+    let any_spacing = rule.mode == Mode::Tokens && rule.line_breaks == LineBreaks::AsMode;
+    while let (Some(a), Some(b)) = (answer[i..].first_chunk::<8>(), output[j..].first_chunk::<8>())
+    {
         let differing = u64::from_le_bytes(*a) ^ u64::from_le_bytes(*b);
         if differing == 0 {
             (i, j) = (i + 8, j + 8);
@@ -168,7 +187,8 @@ fn agreeing(rule: &Comparison, answer: &[u8], output: &[u8]) -> (usize, usize) {
 fn reconcile(rule: &Comparison, answer: &mut Window, output: &mut Window) -> io::Result<bool> {
     let (expected, actual) = (answer.next(), output.next());
     if rule.ignore_case
-        && expected.map(|byte| byte.to_ascii_lowercase()) == actual.map(|byte| byte.to_ascii_lowercase())
+        && expected.map(|byte| byte.to_ascii_lowercase())
+            == actual.map(|byte| byte.to_ascii_lowercase())
     {
         answer.position += 1;
         output.position += 1;
@@ -179,13 +199,22 @@ fn reconcile(rule: &Comparison, answer: &mut Window, output: &mut Window) -> io:
         return Ok(skip_close_numbers(rule, answer, output));
     }
     let skipped = match rule.mode {
+        Mode::Exact if rule.line_breaks == LineBreaks::AnyStyle => {
+            return skip_line_end(answer, output);
+        }
         Mode::Exact => return Ok(false),
         Mode::Lines => is_blank,
         Mode::Tokens => is_space,
     };
-    answer.skip(skipped)?;
-    output.skip(skipped)?;
+    let is_line_start =
+        rule.line_breaks == LineBreaks::Separating && answer.is_before_first_token();
+    let (wanted, got) = (answer.skip(skipped)?, output.skip(skipped)?);
     match (rule.mode, answer.next(), output.next()) {
+        (Mode::Tokens, Some(_), Some(_)) => Ok(match rule.line_breaks {
+            LineBreaks::Counted => wanted == got,
+            LineBreaks::Separating => is_line_start || (wanted > 0) == (got > 0),
+            LineBreaks::AsMode | LineBreaks::AnyStyle => true,
+        }),
         (Mode::Tokens, ..) | (_, Some(b'\n'), Some(b'\n')) => Ok(true),
         (_, None, _) | (_, _, None) => {
             answer.skip(is_space)?;
@@ -196,20 +225,29 @@ fn reconcile(rule: &Comparison, answer: &mut Window, output: &mut Window) -> io:
     }
 }
 
+fn skip_line_end(answer: &mut Window, output: &mut Window) -> io::Result<bool> {
+    let is_line_empty = answer.position == 0 || answer.bytes[answer.position - 1] == b'\n';
+    answer.skip(|byte| byte == b'\r')?;
+    output.skip(|byte| byte == b'\r')?;
+    match (answer.rest(), output.rest()) {
+        ([b'\n', ..], [b'\n', ..]) | ([], []) => return Ok(true),
+        ([b'\n'], []) if !is_line_empty => answer.position += 1,
+        ([], [b'\n']) if !is_line_empty => output.position += 1,
+        _ => return Ok(false),
+    }
+    Ok(true)
+}
+
 fn skip_close_numbers(rule: &Comparison, answer: &mut Window, output: &mut Window) -> bool {
     if rule.absolute.is_none() && rule.relative.is_none() {
         return false;
     }
-    let (Some((expected, answer_end)), Some((actual, output_end))) = (answer.number(), output.number())
+    let (Some((expected, answer_end)), Some((actual, output_end))) =
+        (answer.token(), output.token())
     else {
         return false;
     };
-    let error = (expected - actual).abs();
-    // Decimals are rounded on reading, which must not push an error of exactly the tolerance over it.
-    let rounding = f64::EPSILON * expected.abs().max(actual.abs());
-    let is_within = |allowed: f64| error <= allowed + if allowed > 0.0 { rounding } else { 0.0 };
-    let is_close = rule.absolute.is_some_and(is_within)
-        || rule.relative.is_some_and(|share| is_within(share * expected.abs()));
+    let is_close = numbers::are_close(rule, expected, actual);
     if is_close {
         (answer.position, output.position) = (answer_end, output_end);
     }
