@@ -10,20 +10,20 @@ use bstr::ByteSlice;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Store, mark_used};
+use super::trim::{mark_grown, mark_used};
 use crate::error::{Context, Result};
 
 const CHECKSUM_DIGITS: usize = 16;
 
 pub(crate) struct Journal<'a> {
-    store: &'a Store,
+    root: &'a Path,
     path: PathBuf,
     file: OnceLock<Result<File>>,
 }
 
 impl<'a> Journal<'a> {
-    pub(super) fn new(store: &'a Store, path: PathBuf) -> Self {
-        Self { store, path, file: OnceLock::new() }
+    pub(super) fn new(root: &'a Path, path: PathBuf) -> Self {
+        Self { root, path, file: OnceLock::new() }
     }
 
     /// Every whole record, oldest first.
@@ -33,9 +33,8 @@ impl<'a> Journal<'a> {
 
     pub fn append(&self, record: &impl Serialize) -> Result<()> {
         let open = || {
-            self.store
-                .grow()
-                .and_then(|_| File::options().create(true).append(true).open(&self.path).at(&self.path))
+            mark_grown(self.root)?;
+            File::options().create(true).append(true).open(&self.path).at(&self.path)
         };
         let mut file = self.file.get_or_init(open).as_ref().map_err(Clone::clone)?;
         file.write_all(&line(record)?).at(&self.path)

@@ -1,8 +1,8 @@
 //! The content-addressed cache, safe under concurrent graders, interruption and damage.
 //!
-//! An entry is a folder that appears by one rename, with a list of its files' hashes that is checked
-//! on every use. Each grader holds a shared lock; the last to leave trims the cache, so nothing is
-//! ever removed while in use.
+//! An entry is a folder that appears by one rename, with a list of its files' hashes that is
+//! checked on every use. Each grader holds a shared lock; the last to leave trims the cache, so
+//! nothing is ever removed while in use.
 
 mod journal;
 mod trim;
@@ -11,23 +11,20 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 pub(crate) use journal::Journal;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use crate::error::{Context, Result};
-use crate::files;
+use crate::error::{Context, Error, Result};
 use crate::model::{Bytes, Data, MIB};
+use crate::{files, platform};
 
 const DEFAULT_CAPACITY: u64 = 4096 * MIB;
 const ENTRIES: &str = "entries";
 const DRAFTS: &str = "drafts";
 const MANIFEST: &str = ".manifest";
-/// Exists while something was added since the last trim.
-const GROWN: &str = "grown";
 
 /// The name of an entry: a hash of everything that decides its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,16 +75,14 @@ impl Store {
         });
         let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("grader")));
         let folder = folder
-            .ok_or_else(|| crate::Error::new("there is no cache folder; name one in GRADER_CACHE_DIR"))?;
+            .ok_or_else(|| Error::new("there is no cache folder; name one in GRADER_CACHE_DIR"))?;
         let open = || {
             // A folder of our own, so that trimming can touch nothing else that lies in `folder`.
             let root = folder.join("grader-cache-1");
-            let mut private = fs::DirBuilder::new();
-            std::os::unix::fs::DirBuilderExt::mode(&mut private, 0o700)
-                .recursive(true)
-                .create(root.join(ENTRIES))?;
-            let lock = File::options().create(true).append(true).open(root.join("lock"))?;
-            lock.lock_shared()?;
+            platform::create_private_folder(&root.join(ENTRIES))?;
+            let lock = files::open_lock(&root.join("lock"))?;
+            // Where nothing can be locked, nothing is ever trimmed either.
+            let _ = lock.lock_shared();
             std::io::Result::Ok(Self { root: root.canonicalize()?, capacity, lock })
         };
         open().context(format_args!(
@@ -111,13 +106,14 @@ impl Store {
         if fs::read(&manifest).ok()? != list_hashes(&folder).ok()? {
             return None;
         }
-        mark_used(&folder);
+        trim::mark_used(&folder);
         Some(folder)
     }
 
     /// Makes an entry from what `fill` writes into an empty folder.
     pub fn put(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        let drafts = self.grow()?.join(DRAFTS);
+        let drafts = self.root.join(DRAFTS);
+        trim::mark_grown(&self.root)?;
         let new_draft =
             || fs::create_dir_all(&drafts).and_then(|()| tempfile::tempdir_in(&drafts)).at(&drafts);
         let draft = new_draft()?;
@@ -139,31 +135,32 @@ impl Store {
         self.get(key).map_or_else(|| self.put(key, fill), Ok)
     }
 
+    /// A file of this name and content, for what a descriptor holds as text.
+    pub fn file(&self, name: &str, content: &str) -> Result<PathBuf> {
+        let key = Key::new("file").with(name).with(content);
+        let write = |folder: &Path| fs::write(folder.join(name), content).at(folder);
+        Ok(self.get_or_put(key, write)?.join(name))
+    }
+
     /// A small value that [`Self::remember`] stored.
     pub fn recall<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
         journal::read(&self.path(key)).pop()
     }
 
     pub fn remember(&self, key: Key, value: &impl Serialize) -> Result<()> {
-        self.grow()?;
+        trim::mark_grown(&self.root)?;
         files::write(&self.path(key), journal::line(value)?)
     }
 
     /// A growing list of records under one key.
     pub fn journal(&self, key: Key) -> Journal<'_> {
-        Journal::new(self, self.path(key))
-    }
-
-    fn grow(&self) -> Result<&Path> {
-        let marker = self.root.join(GROWN);
-        File::create(&marker).at(&marker)?;
-        Ok(&self.root)
+        Journal::new(&self.root, self.path(key))
     }
 }
 
 impl Drop for Store {
     fn drop(&mut self) {
-        let marker = self.root.join(GROWN);
+        let marker = self.root.join(trim::GROWN);
         if marker.exists() && self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
             let _ = fs::remove_dir_all(self.root.join(DRAFTS));
             trim::to_capacity(&self.root.join(ENTRIES), self.capacity);
@@ -172,20 +169,14 @@ impl Drop for Store {
     }
 }
 
-/// Trimming removes first what was used longest ago.
-fn mark_used(path: &Path) {
-    let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
-}
-
 fn list_hashes(folder: &Path) -> Result<Vec<u8>> {
     let mut hashes = BTreeMap::new();
     for entry in WalkDir::new(folder) {
         let entry = entry.at(folder)?;
         if entry.file_type().is_file() && entry.file_name() != MANIFEST {
-            let mode =
-                std::os::unix::fs::PermissionsExt::mode(&entry.path().metadata().at(folder)?.permissions());
+            let access = platform::owner_access(&entry.path().metadata().at(folder)?);
             let name = entry.path().strip_prefix(folder).at(folder)?.to_owned();
-            hashes.insert(name, (Data::File(entry.into_path()).digest()?, mode & 0o500));
+            hashes.insert(name, (Data::File(entry.into_path()).digest()?, access));
         }
     }
     Ok(format!("{hashes:?}").into_bytes())
