@@ -14,7 +14,11 @@ use crate::random::Random;
 pub const FULL_FILE: usize = 100;
 
 /// The first `count` things that `attempt` manages to make.
-pub fn collect<T>(seed: u64, count: usize, mut attempt: impl FnMut(&mut Random) -> Option<T>) -> Vec<T> {
+pub fn collect<T>(
+    seed: u64,
+    count: usize,
+    mut attempt: impl FnMut(&mut Random) -> Option<T>,
+) -> Vec<T> {
     let mut random = Random::new(seed);
     let attempts = std::iter::repeat_with(|| attempt(&mut random));
     attempts.flatten().take(count).collect()
@@ -51,19 +55,26 @@ pub fn border_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
 }
 
 /// Any cell, with the border favoured because mistakes gather there.
-pub fn telling_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
+pub fn border_biased_cell<T: Copy>(random: &mut Random, grid: &Grid<T>) -> Cell {
     if random.chance(30) { border_cell(random, grid) } else { any_cell(random, grid) }
 }
 
 /// A maze with its ends on two different cells of `floor`, unless the draw is unlucky.
 pub fn with_any_ends(random: &mut Random, floor: Floor) -> Option<Maze> {
-    let (start, goal) = (telling_cell(random, &floor), telling_cell(random, &floor));
+    let (start, goal) = (border_biased_cell(random, &floor), border_biased_cell(random, &floor));
     (start != goal && floor[start] && floor[goal]).then_some(Maze { floor, start, goal })
 }
 
 /// A maze whose goal needs as many turns as any cell does, up to `most_turns`; and that number.
-pub fn with_far_goal(random: &mut Random, floor: Floor, most_turns: usize) -> Option<(Maze, usize)> {
-    let start = Some(telling_cell(random, &floor)).filter(|&cell| floor[cell])?;
+pub fn with_far_goal(
+    random: &mut Random,
+    floor: Floor,
+    most_turns: usize,
+) -> Option<(Maze, usize)> {
+    let start = border_biased_cell(random, &floor);
+    if !floor[start] {
+        return None;
+    }
     let sweep = Sweep::new(&floor, start, most_turns);
     let turns = floor.cells().filter_map(|cell| sweep.turns_to(cell)).max()?;
     let is_far = |&cell: &Cell| sweep.turns_to(cell) == Some(turns);

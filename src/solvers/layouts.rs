@@ -9,7 +9,12 @@ pub fn open(rows: usize, columns: usize) -> Floor {
 }
 
 /// Each cell is a wall with a chance of `walls_per_mille` in a thousand.
-pub fn scattered(random: &mut Random, rows: usize, columns: usize, walls_per_mille: usize) -> Floor {
+pub fn scattered(
+    random: &mut Random,
+    rows: usize,
+    columns: usize,
+    walls_per_mille: usize,
+) -> Floor {
     Grid::from_fn(rows, columns, |_| random.below(1000) >= walls_per_mille)
 }
 

@@ -1,7 +1,7 @@
 //! A grid of walls with a start and a goal, and its written form.
 
-use super::SolveError;
 use super::grid::{Cell, Grid};
+use super::interface::SolveError;
 use super::scanner::Scanner;
 
 /// True where a walk may go, false at a wall.
@@ -54,11 +54,14 @@ impl Maze {
     }
 
     pub fn symbol(&self, cell: Cell, symbols: Symbols) -> char {
-        match self.floor[cell] {
-            _ if cell == self.start => 'S',
-            _ if cell == self.goal => symbols.goal,
-            true => '.',
-            false => symbols.wall,
+        if cell == self.start {
+            'S'
+        } else if cell == self.goal {
+            symbols.goal
+        } else if self.floor[cell] {
+            '.'
+        } else {
+            symbols.wall
         }
     }
 

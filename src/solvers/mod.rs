@@ -1,6 +1,8 @@
 //! Built-in solvers and input generators for the bundled problems.
 //!
-//! Everything here is pure: text in, text out, with no files, clocks or processes.
+//! Everything here is pure: text in, text out, with no files, clocks or processes. Each problem
+//! has a folder that exports one [`Family`], and this file looks them up by name. Pinned test data
+//! depends on the exact bytes that the generators make.
 
 mod blind_maze;
 mod fewest_turns;
@@ -9,6 +11,7 @@ mod grid;
 mod hdu1010;
 mod hdu1175;
 mod hdu1728;
+mod interface;
 mod layouts;
 mod maze;
 mod scanner;
@@ -18,41 +21,7 @@ mod tests;
 mod turns;
 mod yes_no;
 
-use std::io::{self, BufRead, Write};
-
-/// All that is built in for one problem.
-pub(crate) struct Family {
-    pub id: &'static str,
-    pub solvers: &'static [Solver],
-    pub generators: &'static [Generator],
-    /// `fast`'s answers, each yes followed on its line by its route as `row,column` cells (from 1).
-    pub witness: Option<Filter>,
-    /// For people: each grid with the route that proves a yes drawn on it.
-    pub draw: Option<Filter>,
-}
-
-/// Reads a problem's input and writes its output. Only interactive filters flush.
-pub(crate) type Filter = fn(&mut dyn BufRead, &mut dyn Write) -> Result<(), SolveError>;
-
-pub(crate) struct Solver {
-    pub name: &'static str,
-    pub run: Filter,
-}
-
-/// Makes one legal input, the same bytes for the same seed.
-pub(crate) struct Generator {
-    pub name: &'static str,
-    pub run: fn(seed: u64) -> String,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum SolveError {
-    /// `found` is ready to print: quoted, escaped and shortened.
-    #[error("line {line}: expected {expected}, found {found}")]
-    Malformed { line: usize, expected: String, found: String },
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
+pub(crate) use interface::{Family, Filter, SolveError};
 
 static FAMILIES: [Family; 5] =
     [hdu1010::FAMILY, hdu1175::FAMILY, hdu1728::FAMILY, fewest_turns::FAMILY, blind_maze::FAMILY];
@@ -85,17 +54,5 @@ fn pick<T>(
             Err(format!("`{id}` has no built-in {kind}s; only the bundled problems do"))
         }
         None => Err(format!("{id} has no {kind} `builtin:{name}`; it has {}", names.join(", "))),
-    }
-}
-
-impl Solver {
-    const fn new(name: &'static str, run: Filter) -> Self {
-        Self { name, run }
-    }
-}
-
-impl Generator {
-    const fn new(name: &'static str, run: fn(u64) -> String) -> Self {
-        Self { name, run }
     }
 }

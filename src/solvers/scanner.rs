@@ -3,8 +3,8 @@
 use std::io::{self, BufRead};
 use std::ops::{Range, RangeInclusive};
 
-use super::SolveError;
 use super::grid::{Cell, Grid};
+use super::interface::SolveError;
 
 /// Far longer than any legal word, so a word that fills the buffer is simply malformed.
 const BUFFER_BYTES: usize = 32 * 1024;
@@ -73,7 +73,11 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    pub fn number(&mut self, what: &str, range: RangeInclusive<usize>) -> Result<usize, SolveError> {
+    pub fn number(
+        &mut self,
+        what: &str,
+        range: RangeInclusive<usize>,
+    ) -> Result<usize, SolveError> {
         parse_number(self.word()?)
             .filter(|number| range.contains(number))
             .ok_or_else(|| self.unexpected(describe(what, &range)))
@@ -179,7 +183,11 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn finish(&mut self) -> Result<(), SolveError> {
-        if self.word()?.is_empty() { Ok(()) } else { Err(self.unexpected("the end of the input".into())) }
+        if self.word()?.is_empty() {
+            Ok(())
+        } else {
+            Err(self.unexpected("the end of the input".into()))
+        }
     }
 
     /// An error that quotes the last word.

@@ -35,9 +35,10 @@ impl<'a> Sketch<'a> {
         writeln!(output, "{answer}: {}", self.caption)?;
         let (height, width) = (self.floor.rows(), self.floor.columns());
         let wanted = || self.ends.iter().chain(route);
-        let (Some(rows), Some(columns)) =
-            (window(height, wanted().map(|cell| cell.row)), window(width, wanted().map(|cell| cell.column)))
-        else {
+        let (Some(rows), Some(columns)) = (
+            window(height, wanted().map(|cell| cell.row)),
+            window(width, wanted().map(|cell| cell.column)),
+        ) else {
             return writeln!(output, "({height} by {width}: too big to draw)\n");
         };
         if (rows.len(), columns.len()) != (height, width) {

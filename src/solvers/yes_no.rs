@@ -3,9 +3,9 @@
 use std::io::{self, BufRead, Write};
 
 use super::grid::Route;
+use super::interface::{Family, Generator, SolveError, Solver};
 use super::scanner::Scanner;
 use super::sketch::Sketch;
-use super::{Family, Generator, SolveError, Solver};
 
 pub trait YesNo: Sized {
     /// What one line of output answers.
@@ -38,7 +38,13 @@ pub trait YesNo: Sized {
 }
 
 pub const fn family<P: YesNo>(id: &'static str, generators: &'static [Generator]) -> Family {
-    Family { id, solvers: P::SOLVERS, generators, witness: Some(witness::<P>), draw: Some(draw::<P>) }
+    Family {
+        id,
+        solvers: P::SOLVERS,
+        generators,
+        witness: Some(witness::<P>),
+        draw: Some(draw::<P>),
+    }
 }
 
 pub fn each_question<P: YesNo>(

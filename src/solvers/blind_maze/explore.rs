@@ -7,13 +7,18 @@ use std::collections::VecDeque;
 use std::io::{BufRead, Write};
 
 use super::walker::Walker;
-use crate::solvers::SolveError;
 use crate::solvers::grid::Cell;
+use crate::solvers::interface::SolveError;
 
-/// Given the end of the trail, from a fork to the walker, the cells to step on to return to the fork.
+/// Given the end of the trail, from a fork to the walker, the cells to step on to return to the
+/// fork.
 type WayBack = fn(&Walker, &[Cell]) -> Vec<Cell>;
 
-pub fn escape(input: &mut dyn BufRead, output: &mut dyn Write, way_back: WayBack) -> Result<(), SolveError> {
+pub fn escape(
+    input: &mut dyn BufRead,
+    output: &mut dyn Write,
+    way_back: WayBack,
+) -> Result<(), SolveError> {
     let mut walker = Walker::new(input, output)?;
     let mut trail = vec![walker.position];
     while !walker.is_out {
@@ -47,7 +52,9 @@ pub fn shortcut(walker: &Walker, trail: &[Cell]) -> Vec<Cell> {
     }
     let mut towards_fork = walker.visited.map(|_| None);
     let mut queue = VecDeque::from([fork]);
-    while let Some(cell) = queue.pop_front().filter(|&cell| cell != walker.position) {
+    while let Some(cell) = queue.pop_front()
+        && cell != walker.position
+    {
         for (_, next) in walker.visited.neighbours(cell) {
             if walker.visited[next] && next != fork && towards_fork[next].is_none() {
                 towards_fork[next] = Some(cell);

@@ -1,11 +1,12 @@
 //! Mazes for the interactor of Blind Maze. The exit can always be reached.
 
-use super::LONGEST_SIDE;
+use super::problem::LONGEST_SIDE;
 use crate::random::Random;
 use crate::solvers::generate::{self, collect, size};
 use crate::solvers::grid::Cell;
+use crate::solvers::interface::Generator;
+use crate::solvers::layouts;
 use crate::solvers::maze::{Floor, Maze};
-use crate::solvers::{Generator, layouts};
 
 pub const ALL: &[Generator] = &[
     Generator::new("small", small),
@@ -70,7 +71,8 @@ fn open(seed: u64) -> String {
         for &(_, side) in &sides[1..] {
             maze.floor[side] = false;
         }
-        (is_inland(maze.goal.row) && is_inland(maze.goal.column) && maze.floor[maze.start]).then_some(maze)
+        (is_inland(maze.goal.row) && is_inland(maze.goal.column) && maze.floor[maze.start])
+            .then_some(maze)
     });
     mazes[0].standard_text()
 }

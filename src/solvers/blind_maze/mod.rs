@@ -1,10 +1,13 @@
 //! Blind Maze: find the exit of an unseen maze, told only which ways are open at each cell.
+//!
+//! The problem is interactive: `walker` talks to the judge, and `explore` decides where to go.
 
 mod explore;
 mod generators;
+mod problem;
 mod walker;
 
-use super::{Family, Solver};
+use super::interface::{Family, Solver};
 
 pub const FAMILY: Family = Family {
     id: "blind-maze",
@@ -16,5 +19,3 @@ pub const FAMILY: Family = Family {
     witness: None,
     draw: None,
 };
-
-const LONGEST_SIDE: usize = 30;

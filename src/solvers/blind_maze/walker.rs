@@ -2,9 +2,9 @@
 
 use std::io::{BufRead, Write};
 
-use super::LONGEST_SIDE;
-use crate::solvers::SolveError;
+use super::problem::LONGEST_SIDE;
 use crate::solvers::grid::{Cell, Grid, Heading};
+use crate::solvers::interface::SolveError;
 use crate::solvers::scanner::Scanner;
 
 /// The start could be any cell, so the map has room for a whole maze on each side of it.

@@ -1,10 +1,11 @@
 //! Inputs for Fewest Turns. The first word of a name is the scoring group that it suits.
 
-use super::{LONGEST_SIDE, MOST_MAZES};
+use super::problem::{LONGEST_SIDE, MOST_MAZES};
 use crate::random::Random;
 use crate::solvers::generate::{self, collect, size, within};
+use crate::solvers::interface::Generator;
+use crate::solvers::layouts;
 use crate::solvers::maze::{Floor, Maze};
-use crate::solvers::{Generator, layouts};
 
 pub const ALL: &[Generator] = &[
     Generator::new("small-exhaustive", small_exhaustive),
@@ -95,5 +96,7 @@ fn large_open(seed: u64) -> String {
 
 /// Routes of tens of thousands of turns.
 fn large_winding(seed: u64) -> String {
-    large(seed, |random, rows, columns| layouts::reoriented(random, &layouts::zigzag(rows, columns)))
+    large(seed, |random, rows, columns| {
+        layouts::reoriented(random, &layouts::zigzag(rows, columns))
+    })
 }

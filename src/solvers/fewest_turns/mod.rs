@@ -1,15 +1,19 @@
 //! Fewest Turns: print a route that changes heading as seldom as possible.
+//!
+//! `problem` reads the input and `generators` makes it. This file prints what a search of `turns`
+//! finds.
 
 mod generators;
+pub mod problem;
 
-use std::io::{self, BufRead, Write};
+use std::io::{BufRead, Write};
 
 use super::grid::{Cell, Heading, Route, headings};
-use super::maze::{Maze, Symbols};
-use super::scanner::Scanner;
+use super::interface::{Family, SolveError, Solver};
+use super::maze::Symbols;
 use super::sketch::Sketch;
 use super::turns::{self, Trip, dijkstra, sweep};
-use super::{Family, SolveError, Solver};
+use problem::each_maze;
 
 pub const FAMILY: Family = Family {
     id: "fewest-turns",
@@ -23,22 +27,7 @@ pub const FAMILY: Family = Family {
     draw: Some(draw),
 };
 
-const MOST_MAZES: usize = 100;
-const LONGEST_SIDE: usize = 500;
 const NO_ROUTE: &str = "impossible";
-
-pub fn each_maze(
-    input: &mut dyn BufRead,
-    mut visit: impl FnMut(&Maze) -> io::Result<()>,
-) -> Result<(), SolveError> {
-    let mut scanner = Scanner::new(input)?;
-    for _ in 0..scanner.number("the number of mazes", 1..=MOST_MAZES)? {
-        let rows = scanner.number("the number of rows", 1..=LONGEST_SIDE)?;
-        let columns = scanner.number("the number of columns", 1..=LONGEST_SIDE)?;
-        visit(&Maze::read(&mut scanner, rows, columns, Symbols::STANDARD)?)?;
-    }
-    scanner.finish()
-}
 
 fn solve(
     input: &mut dyn BufRead,

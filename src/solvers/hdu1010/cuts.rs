@@ -25,7 +25,7 @@ fn without_dead_ends(mut cells: Cells, ends: Cells) -> Cells {
 
 /// Drops each region that one cell cuts off from both ends: a walk could not come out again.
 fn without_pockets(mut cells: Cells, ends: Cells) -> Cells {
-    let mut doors = cells & (narrows(cells) | beside(ends));
+    let mut doors = cells & (bottlenecks(cells) | beside(ends));
     while doors != 0 {
         let door = 1 << doors.trailing_zeros();
         cells &= door | flood(ends, cells & !door, usize::MAX);
@@ -35,7 +35,7 @@ fn without_pockets(mut cells: Cells, ends: Cells) -> Cells {
 }
 
 /// The places that cannot be walked round within their eight neighbours.
-fn narrows(cells: Cells) -> Cells {
+fn bottlenecks(cells: Cells) -> Cells {
     let [up, down, left, right] = sides(cells);
     let [_, _, up_left, up_right] = sides(up);
     let [_, _, down_left, down_right] = sides(down);
@@ -54,10 +54,12 @@ fn narrows(cells: Cells) -> Cells {
 fn colours_allow(head: Cells, tail: Cells, usable: Cells, steps: usize) -> bool {
     let own_colour = if head & DARK_SQUARES == 0 { !DARK_SQUARES } else { DARK_SQUARES };
     let needs = [(own_colour, (steps - 1) / 2), (!own_colour, steps / 2)];
-    needs.into_iter().all(|(colour, needed)| match ((usable & colour).count_ones() as usize).cmp(&needed) {
-        Ordering::Less => false,
-        Ordering::Equal => can_all_be_crossed(usable & colour, usable & !colour, head | tail),
-        Ordering::Greater => true,
+    needs.into_iter().all(|(colour, needed)| {
+        match ((usable & colour).count_ones() as usize).cmp(&needed) {
+            Ordering::Less => false,
+            Ordering::Equal => can_all_be_crossed(usable & colour, usable & !colour, head | tail),
+            Ordering::Greater => true,
+        }
     })
 }
 

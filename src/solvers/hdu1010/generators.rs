@@ -5,12 +5,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::{LONGEST_SIDE, MOST_STEPS, SYMBOLS, TimedMaze, bitboard};
+use super::bitboard;
+use super::problem::{LONGEST_SIDE, MOST_STEPS, SYMBOLS, TimedMaze};
 use crate::random::Random;
 use crate::solvers::generate::{self, FULL_FILE, collect, size, within};
 use crate::solvers::grid::Cell;
+use crate::solvers::interface::Generator;
+use crate::solvers::layouts;
 use crate::solvers::maze::Maze;
-use crate::solvers::{Generator, layouts};
 
 pub const ALL: &[Generator] = &[
     Generator::new("exhaustive", exhaustive),
@@ -66,7 +68,10 @@ fn lengths(maze: &Maze) -> Vec<usize> {
 fn exhaustive(seed: u64) -> String {
     let mut sets = Vec::new();
     for maze in layouts::every(2, 2).flat_map(generate::every_maze) {
-        for steps in (1..=4).filter(|_| maze.start != maze.goal) {
+        if maze.start == maze.goal {
+            continue;
+        }
+        for steps in 1..=4 {
             let maze = maze.clone();
             sets.push(TimedMaze { maze, steps });
         }

@@ -4,12 +4,15 @@ use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::ops::RangeInclusive;
 
-use super::{Board, EMPTY, LARGEST_KIND, MOST_COLUMNS, MOST_QUERIES, MOST_ROWS};
+use super::problem::{Board, EMPTY, LARGEST_KIND, MOST_COLUMNS, MOST_QUERIES, MOST_ROWS};
 use crate::random::Random;
-use crate::solvers::generate::{self, FULL_FILE, border_cell, collect, size, telling_cell, within};
+use crate::solvers::generate::{
+    self, FULL_FILE, border_biased_cell, border_cell, collect, size, within,
+};
 use crate::solvers::grid::{Cell, Grid, Heading};
+use crate::solvers::interface::Generator;
+use crate::solvers::layouts;
 use crate::solvers::maze::Floor;
-use crate::solvers::{Generator, layouts};
 
 pub const ALL: &[Generator] = &[
     Generator::new("exhaustive", exhaustive),
@@ -70,7 +73,7 @@ fn file(sets: &[DataSet]) -> String {
 }
 
 /// Puts tiles on the walls of `floor` and asks `count` questions of all sorts about them.
-fn questioned(random: &mut Random, floor: &Floor, kinds: &[u32], count: usize) -> DataSet {
+fn with_queries(random: &mut Random, floor: &Floor, kinds: &[u32], count: usize) -> DataSet {
     let mut board = floor.map(|free| if free { EMPTY } else { *random.pick(kinds) });
     let tiles: Vec<_> = floor.cells().filter(|&cell| !floor[cell]).collect();
     let mut queries: Vec<(Cell, Cell)> = Vec::new();
@@ -80,10 +83,14 @@ fn questioned(random: &mut Random, floor: &Floor, kinds: &[u32], count: usize) -
             0 => (border_cell(random, floor), border_cell(random, floor)),
             1 if !queries.is_empty() => *random.pick(&queries),
             2..=4 if !tiles.is_empty() => (*random.pick(&tiles), *random.pick(&tiles)),
-            5 => (telling_cell(random, floor), telling_cell(random, floor)),
+            5 => (border_biased_cell(random, floor), border_biased_cell(random, floor)),
             choice => {
                 let from_tile = choice > 6 && !tiles.is_empty();
-                let start = if from_tile { *random.pick(&tiles) } else { telling_cell(random, floor) };
+                let start = if from_tile {
+                    *random.pick(&tiles)
+                } else {
+                    border_biased_cell(random, floor)
+                };
                 (start, wander(random, floor, start))
             }
         };
@@ -113,7 +120,7 @@ fn wander(random: &mut Random, floor: &Floor, start: Cell) -> Cell {
         floor.ray(cell, heading).find(|&next| !floor[next])
     };
     let end = (0..10).find_map(|_| attempt());
-    end.unwrap_or_else(|| telling_cell(random, floor))
+    end.unwrap_or_else(|| border_biased_cell(random, floor))
 }
 
 fn scattered(
@@ -125,7 +132,7 @@ fn scattered(
     let tiles_per_mille = within(random, 150..=600);
     let floor = layouts::scattered(random, rows, columns, tiles_per_mille);
     let kinds = *random.pick(palettes);
-    questioned(random, &floor, kinds, queries)
+    with_queries(random, &floor, kinds, queries)
 }
 
 /// Every board of one kind and up to six cells, with every query, over two files.
@@ -161,7 +168,7 @@ fn thin(seed: u64) -> String {
         let (rows, columns) = *random.pick(&[(short, MOST_COLUMNS), (MOST_ROWS, short)]);
         let tiles_per_mille = *random.pick(&[4, 30, 300]);
         let floor = layouts::scattered(random, rows, columns, tiles_per_mille);
-        Some(questioned(random, &floor, &[1, 2], MOST_QUERIES))
+        Some(with_queries(random, &floor, &[1, 2], MOST_QUERIES))
     }))
 }
 
@@ -183,14 +190,14 @@ fn dense(seed: u64) -> String {
     let floor = largest_floor(random, 350);
     let any_kind = |_| within(random, 1..=LARGEST_KIND as usize) as u32;
     let kinds: Vec<_> = (0..100_000).map(any_kind).collect();
-    file(&[questioned(random, &floor, &kinds, MOST_QUERIES)])
+    file(&[with_queries(random, &floor, &kinds, MOST_QUERIES)])
 }
 
 /// Two of the largest boards, where lines run a long way.
 fn sparse(seed: u64) -> String {
     file(&collect(seed, 2, |random| {
         let floor = largest_floor(random, 15);
-        Some(questioned(random, &floor, &[1, 2], MOST_QUERIES))
+        Some(with_queries(random, &floor, &[1, 2], MOST_QUERIES))
     }))
 }
 

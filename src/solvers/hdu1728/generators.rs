@@ -5,13 +5,14 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Escape, LONGEST_SIDE, MOST_MAZES, MOST_TURNS, WALL};
+use super::problem::{Escape, LONGEST_SIDE, MOST_MAZES, MOST_TURNS, WALL};
 use crate::random::Random;
 use crate::solvers::generate::{self, collect, size, within};
 use crate::solvers::grid::Cell;
+use crate::solvers::interface::Generator;
+use crate::solvers::layouts;
 use crate::solvers::maze::{Floor, Maze, rows_text};
 use crate::solvers::turns::sweep::Sweep;
-use crate::solvers::{Generator, layouts};
 
 pub const ALL: &[Generator] = &[
     Generator::new("exhaustive", exhaustive),
@@ -81,7 +82,11 @@ fn scattered(
     layouts::scattered(random, rows, columns, walls_per_mille)
 }
 
-fn cluttered(seed: u64, side: RangeInclusive<usize>, walls_per_mille: RangeInclusive<usize>) -> String {
+fn cluttered(
+    seed: u64,
+    side: RangeInclusive<usize>,
+    walls_per_mille: RangeInclusive<usize>,
+) -> String {
     file(&collect(seed, MOST_MAZES, |random| {
         let size = size(random, side.clone());
         let floor = scattered(random, size, walls_per_mille.clone());

@@ -32,7 +32,12 @@ fn parse_cell(word: &str) -> Cell {
 }
 
 /// Compares `fast` with each of `others`, and hands the witness of each yes to `replay`.
-fn cross_check<P: YesNo>(id: &str, input: &str, others: &[&str], replay: impl Fn(&P::Question<'_>, &[Cell])) {
+fn cross_check<P: YesNo>(
+    id: &str,
+    input: &str,
+    others: &[&str],
+    replay: impl Fn(&P::Question<'_>, &[Cell]),
+) {
     let answers = run(solver(id, "fast"), input).unwrap();
     for name in others {
         assert_eq!(run(solver(id, name), input).unwrap(), answers, "{name}");
@@ -161,7 +166,7 @@ fn turns_made(name: &str, input: &str) -> Vec<Option<usize>> {
     let output = run(solver("fewest-turns", name), input).unwrap();
     let mut lines = output.lines();
     let mut counts = Vec::new();
-    fewest_turns::each_maze(&mut input.as_bytes(), |maze| {
+    fewest_turns::problem::each_maze(&mut input.as_bytes(), |maze| {
         let moves = lines.next().unwrap();
         counts.push((moves != "impossible").then(|| {
             let mut route = vec![maze.start];

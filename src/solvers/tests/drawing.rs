@@ -1,3 +1,5 @@
+//! The pictures of grids and routes that people are shown.
+
 use super::run;
 use crate::solvers::family;
 

@@ -12,7 +12,11 @@ fn every_generator_writes_tidy_input_that_the_reference_can_read() {
             let input = (generator.run)(7);
             assert!(input.ends_with('\n'), "{name}");
             for untidy in ["  ", " \n", "\n ", "\n\n", "\r"] {
-                assert_eq!(memchr::memmem::find(input.as_bytes(), untidy.as_bytes()), None, "{name}");
+                assert_eq!(
+                    memchr::memmem::find(input.as_bytes(), untidy.as_bytes()),
+                    None,
+                    "{name}"
+                );
             }
             assert_eq!(run(solver(family.id, "fast"), &input).err(), None, "{name}");
         }
@@ -31,7 +35,8 @@ fn the_seed_alone_decides_the_input() {
 fn both_answers_are_well_represented() {
     for (id, generator) in [("hdu1010", "large"), ("hdu1175", "medium"), ("hdu1728", "medium")] {
         let answers = run(solver(id, "fast"), generated(id, generator, 1)).unwrap();
-        let percent_yes = 100 * answers.to_lowercase().matches("yes").count() / answers.lines().count();
+        let percent_yes =
+            100 * answers.to_lowercase().matches("yes").count() / answers.lines().count();
         assert!((30..=70).contains(&percent_yes), "{id}: {percent_yes}% yes");
     }
 }

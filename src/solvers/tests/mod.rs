@@ -1,3 +1,5 @@
+//! Tests of the built-in solvers and generators, and the helpers that they share.
+
 mod agreement;
 mod dialogue;
 mod drawing;

@@ -53,33 +53,55 @@ fn input_may_arrive_a_byte_at_a_time() {
     }
 }
 
-/// Each line: the problem, the input with `/` for a line break, and the message.
-const FAULTS: &str = r#"
-hdu1010||line 1: expected the number of rows (2 to 6) or the closing "0 0 0", found the end of the input
-hdu1010|2 7 1|line 1: expected the number of columns (2 to 6), found "7"
-hdu1010|2 2 -1|line 1: expected the number of steps (1 to 49), found "-1"
-hdu1010|2 2 1/SD/...|line 3: expected a row of 2 characters, found "..."
-hdu1010|2 2 1/SD/.x|line 3: expected a row of characters from ".XSD", found ".x"
-hdu1010|2 2 1/SD/.S|line 3: expected exactly one S in the maze, found a second one
-hdu1010|2 2 1/S./../0 0 0|line 3: expected exactly one D in the maze, found none
-hdu1010|0 0 5|line 1: expected the rest of the closing "0 0 0", found "5"
-hdu1010|0 0 0//more|line 3: expected the end of the input, found "more"
-hdu1175|1 3/1 2147483648 1|line 2: expected a tile kind (0 to 2147483647), found "2147483648"
-hdu1175|2 3/1 1 1/1 2x 1|line 3: expected a tile kind (0 to 2147483647), found "2x"
-hdu1175|1 2/1 1/1/1 1 2 1|line 4: expected a row (1 to 1), found "2"
-hdu1728|18446744073709551617|line 1: expected the number of mazes (1 to 100), found "18446744073709551617"
-hdu1728|1/1 2/.*/1 1 1 2 1|line 4: expected a free cell, found a wall at column 2, row 1
-fewest-turns|1/501 1|line 2: expected the number of rows (1 to 500), found "501"
-blind-maze|R/north|line 2: expected letters from "UDLR", or "out", found "north"
-blind-maze|R/L/|line 2: expected "out", as every cell has been visited, found "L"
-"#;
+/// The problem, the input with `/` for a line break, and the message.
+const FAULTS: &[(&str, &str, &str)] = &[
+    (
+        "hdu1010",
+        "",
+        concat!(
+            r#"line 1: expected the number of rows (2 to 6) or the closing "0 0 0", "#,
+            "found the end of the input",
+        ),
+    ),
+    ("hdu1010", "2 7 1", r#"line 1: expected the number of columns (2 to 6), found "7""#),
+    ("hdu1010", "2 2 -1", r#"line 1: expected the number of steps (1 to 49), found "-1""#),
+    ("hdu1010", "2 2 1/SD/...", r#"line 3: expected a row of 2 characters, found "...""#),
+    ("hdu1010", "2 2 1/SD/.x", r#"line 3: expected a row of characters from ".XSD", found ".x""#),
+    ("hdu1010", "2 2 1/SD/.S", "line 3: expected exactly one S in the maze, found a second one"),
+    ("hdu1010", "2 2 1/S./../0 0 0", "line 3: expected exactly one D in the maze, found none"),
+    ("hdu1010", "0 0 5", r#"line 1: expected the rest of the closing "0 0 0", found "5""#),
+    ("hdu1010", "0 0 0//more", r#"line 3: expected the end of the input, found "more""#),
+    (
+        "hdu1175",
+        "1 3/1 2147483648 1",
+        r#"line 2: expected a tile kind (0 to 2147483647), found "2147483648""#,
+    ),
+    (
+        "hdu1175",
+        "2 3/1 1 1/1 2x 1",
+        r#"line 3: expected a tile kind (0 to 2147483647), found "2x""#,
+    ),
+    ("hdu1175", "1 2/1 1/1/1 1 2 1", r#"line 4: expected a row (1 to 1), found "2""#),
+    (
+        "hdu1728",
+        "18446744073709551617",
+        r#"line 1: expected the number of mazes (1 to 100), found "18446744073709551617""#,
+    ),
+    (
+        "hdu1728",
+        "1/1 2/.*/1 1 1 2 1",
+        "line 4: expected a free cell, found a wall at column 2, row 1",
+    ),
+    ("fewest-turns", "1/501 1", r#"line 2: expected the number of rows (1 to 500), found "501""#),
+    ("blind-maze", "R/north", r#"line 2: expected letters from "UDLR", or "out", found "north""#),
+    ("blind-maze", "R/L/", r#"line 2: expected "out", as every cell has been visited, found "L""#),
+];
 
 #[test]
 fn faults_are_named_with_their_line() {
-    for fault in FAULTS.trim().lines() {
-        let fields: Vec<_> = fault.split('|').collect();
-        let message = run(solver(fields[0], "fast"), fields[1].replace('/', "\n"));
-        assert_eq!(message.unwrap_err(), fields[2]);
+    for &(id, input, expected) in FAULTS {
+        let message = run(solver(id, "fast"), input.replace('/', "\n"));
+        assert_eq!(message.unwrap_err(), expected);
     }
 }
 

@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use super::Trip;
+use super::trip::Trip;
 use crate::solvers::grid::{Heading, Route};
 
 /// A route with the fewest turns, if that is within the trip's limit.

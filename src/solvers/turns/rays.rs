@@ -3,7 +3,7 @@
 //! Such a route is a ray from each end, the two parallel, and a bridge between them; any of the
 //! three may be empty. O(rows + columns) bridges are tried, so O(cells) at worst, with no table.
 
-use super::Trip;
+use super::trip::Trip;
 use crate::solvers::grid::{Cell, Heading, Route, route_through};
 
 /// A route of at most two turns, whatever the trip's own limit. The ends must be two tiles.

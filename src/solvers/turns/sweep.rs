@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use super::Trip;
+use super::trip::Trip;
 use crate::solvers::grid::{Cell, Grid, Heading, Route, route_through};
 use crate::solvers::maze::Floor;
 

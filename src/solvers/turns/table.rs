@@ -2,7 +2,7 @@
 //!
 //! O(turns × cells): a cell is entered again only with fewer turns or on a new heading.
 
-use super::Trip;
+use super::trip::Trip;
 use crate::solvers::grid::Heading;
 
 /// The best arrivals at one cell so far.
@@ -42,7 +42,10 @@ pub fn exists(trip: Trip) -> bool {
         for (heading, next) in trip.floor.neighbours(cell) {
             let turns = turns_so_far + u8::from(arrival.is_some_and(|before| before != heading));
             let turns_needed = usize::from(turns) + usize::from(!next.in_line_with(trip.goal));
-            if turns_needed <= trip.most_turns && trip.may_enter(next) && table[next].admit(turns, heading) {
+            if turns_needed <= trip.most_turns
+                && trip.may_enter(next)
+                && table[next].admit(turns, heading)
+            {
                 stack.push((next, Some(heading), turns));
             }
         }
