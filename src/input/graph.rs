@@ -60,12 +60,20 @@ impl Graph {
                 return Some((0, format!("vertex {apart} is not connected to {first}")));
             }
         }
-        (self.acyclic && has_directed_cycle(edges)).then(|| (0, "the edges form a cycle".into()))
+        if self.acyclic && has_directed_cycle(edges) {
+            return Some((0, "the edges form a cycle".into()));
+        }
+        None
     }
 }
 
-/// The places of the first mark and of one that cannot be reached from it, if the field forbids that.
-pub(super) fn parted_marks(field: &Field, cells: &[i64], columns: usize) -> Option<[usize; 2]> {
+/// The places of the first mark and of one that cannot be reached from it, if the field forbids
+/// that.
+pub(super) fn disconnected_marks(
+    field: &Field,
+    cells: &[i64],
+    columns: usize,
+) -> Option<[usize; 2]> {
     if field.floor.is_empty() {
         return None;
     }
@@ -73,11 +81,11 @@ pub(super) fn parted_marks(field: &Field, cells: &[i64], columns: usize) -> Opti
     let is_open = |at: usize| is_mark(&at) || field.floor.contains(&cells[at]);
     let mut components = Components::new(cells.len());
     for at in (0..cells.len()).filter(|&at| is_open(at)) {
-        let left = (at % columns > 0).then(|| at - 1);
-        for neighbour in left.into_iter().chain(at.checked_sub(columns)) {
-            if is_open(neighbour) {
-                components.merge(at, neighbour);
-            }
+        if at % columns > 0 && is_open(at - 1) {
+            components.merge(at, at - 1);
+        }
+        if at >= columns && is_open(at - columns) {
+            components.merge(at, at - columns);
         }
     }
     let mut marks = (0..cells.len()).filter(is_mark);

@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
-use super::expression::Expression;
+use super::expression::{Expression, FieldId};
 
 /// The most values in one array, vertices in one graph, or pieces of one generated input.
 pub(super) const MAX_VALUES: usize = 16_000_000;
 pub(super) const MAX_SUMS: usize = 8;
 
-/// An index into the description's fields.
-pub(super) type FieldId = usize;
+/// A parsed description: its fields, and the steps that lay them out.
+#[derive(Debug, Clone)]
+pub(super) struct Schema {
+    pub fields: Vec<Field>,
+    pub steps: Vec<Step>,
+}
 
 /// One named value, array or grid. Every value is held as an integer: a real as its units of the
 /// last decimal place, a character as its index in `letters`.

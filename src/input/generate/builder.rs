@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use super::plan::Plan;
-use super::values::{self, Mood};
+use super::values::{self, Distribution};
 use super::{graphs, narrow};
-use crate::input::Description;
-use crate::input::expression::Scope;
+use crate::input::expression::FieldId;
 use crate::input::graph::Edge;
-use crate::input::model::{End, Field, FieldId, Graph, MAX_SUMS, Repeat, Role};
-use crate::input::model::{Step, Table};
+use crate::input::model::{End, Field, Graph, MAX_SUMS, Repeat, Role, Schema, Step, Table};
 use crate::input::number::Number;
+use crate::input::scope::Scope;
 use crate::input::text::Text;
 use crate::random::Random;
 
@@ -19,10 +18,10 @@ const MAX_RETRIES: usize = 64;
 /// Every so many retries the block starts again, since an early value may be to blame.
 const RETRIES_PER_RESTART: usize = 16;
 /// How many recent values a later one may copy, as a query that names an element does.
-const ECHOES: usize = 16;
+const RECENT_VALUES: usize = 16;
 
 /// Why an attempt, or a part of one, was given up.
-pub(super) struct Setback {
+pub(super) struct Failure {
     pub span: Range<usize>,
     pub cause: Cause,
 }
@@ -33,11 +32,11 @@ pub(super) enum Cause {
     Unmet(&'static str),
 }
 
-type Built<T = ()> = Result<T, Setback>;
+type Built<T = ()> = Result<T, Failure>;
 
-fn setback(span: &Range<usize>, cause: Cause) -> Setback {
+fn failure(span: &Range<usize>, cause: Cause) -> Failure {
     let span = span.clone();
-    Setback { span, cause }
+    Failure { span, cause }
 }
 
 /// What must be undone to go back to a step.
@@ -56,44 +55,44 @@ pub(super) struct Builder<'a> {
     /// Steps taken and cells made, undone ones included.
     pub work: usize,
     values: usize,
-    moods: Vec<Mood>,
-    echoes: [i64; ECHOES],
+    distributions: Vec<Distribution>,
+    recent: [i64; RECENT_VALUES],
     /// The passes over the current block that are still to come, this one included.
-    sharers: usize,
+    passes_left: usize,
     /// A plain value that is to be scaled as if it were a size.
     pub main: Option<FieldId>,
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(description: &'a Description, plan: Plan, random: &'a mut Random) -> Self {
+    pub fn new(schema: &'a Schema, plan: Plan, random: &'a mut Random) -> Self {
         let mut builder = Self {
-            fields: &description.fields,
+            fields: &schema.fields,
             plan,
             random,
-            scope: Scope::new(&description.fields),
+            scope: Scope::new(&schema.fields),
             text: Text::default(),
             work: 0,
             values: 0,
-            moods: vec![Mood::Uniform; description.fields.len()],
-            echoes: [0; ECHOES],
-            sharers: 1,
+            distributions: vec![Distribution::Uniform; schema.fields.len()],
+            recent: [0; RECENT_VALUES],
+            passes_left: 1,
             main: None,
         };
-        builder.choose_moods();
+        builder.choose_distributions();
         builder
     }
 
-    /// A field keeps its mood through a data set, so that all weights can be large at once.
-    fn choose_moods(&mut self) {
+    /// A field keeps its distribution through a data set, so that all weights can be large at once.
+    fn choose_distributions(&mut self) {
         if self.plan.is_scaled() {
             return;
         }
-        let shared = Mood::any(self.random);
-        for mood in &mut self.moods {
-            let own = Mood::any(self.random);
-            *mood = *self.random.pick(&[shared, own]);
+        let shared = Distribution::any(self.random);
+        for distribution in &mut self.distributions {
+            let own = Distribution::any(self.random);
+            *distribution = *self.random.pick(&[shared, own]);
         }
-        self.work += self.moods.len();
+        self.work += self.distributions.len();
     }
 
     pub fn block(&mut self, steps: &[Step]) -> Built {
@@ -102,7 +101,7 @@ impl<'a> Builder<'a> {
         while let Some(step) = steps.get(checkpoints.len()) {
             let index = checkpoints.len();
             checkpoints.push(self.checkpoint());
-            let Err(setback) = self.step(step, &steps[index + 1..], retries) else {
+            let Err(failure) = self.step(step, &steps[index + 1..], retries) else {
                 continue;
             };
             retries = match step {
@@ -113,9 +112,9 @@ impl<'a> Builder<'a> {
                 _ => retries + 1,
             };
             let is_hopeless = index == 0 && matches!(step, Step::Guard(_));
-            let is_spent = retries >= MAX_RETRIES || self.work > self.plan.max_work;
-            if setback.cause == Cause::TooLarge || is_spent || is_hopeless {
-                return Err(setback);
+            let is_exhausted = retries >= MAX_RETRIES || self.work > self.plan.max_work;
+            if failure.cause == Cause::TooLarge || is_exhausted || is_hopeless {
+                return Err(failure);
             }
             let restart = self.restart_point(&steps[..index], step, retries);
             self.restore(&checkpoints[restart]);
@@ -159,7 +158,7 @@ impl<'a> Builder<'a> {
 
     fn spend(&mut self, work: usize, span: &Range<usize>) -> Built {
         if self.work + work > self.plan.max_work {
-            return Err(setback(span, Cause::TooLarge));
+            return Err(failure(span, Cause::TooLarge));
         }
         self.work += work;
         Ok(())
@@ -178,7 +177,7 @@ impl<'a> Builder<'a> {
             }
             Step::EndLine => self.text.end_line(),
             Step::Guard(guard) if self.scope.enforce(&guard.rule) == Some(true) => {}
-            Step::Guard(guard) => return Err(setback(&guard.span, Cause::Unmet("this holds"))),
+            Step::Guard(guard) => return Err(failure(&guard.span, Cause::Unmet("this holds"))),
             Step::Repeat(repeat) => self.repeat(repeat)?,
             Step::Choice(alternatives) => {
                 let chosen = self.random.pick(alternatives);
@@ -192,25 +191,26 @@ impl<'a> Builder<'a> {
         let field = &self.fields[id];
         let bounds = self.scope.bounds(field).filter(|(low, high)| low <= high);
         let bounds = bounds.ok_or_else(|| no_room(field))?;
-        let bounds = match field.is_text() {
-            true => bounds,
-            false => narrow::bounds(&mut self.scope, id, bounds, following, self.sharers),
+        let bounds = if field.is_text() {
+            bounds
+        } else {
+            narrow::bounds(&mut self.scope, id, bounds, following, self.passes_left)
         };
         // Narrowing probes each guard up to 64 times, so guards count for more than a step.
         let guards = following.iter().take_while(|step| matches!(step, Step::Guard(_)));
         self.work += 4 * guards.count();
-        let echo = *self.random.pick(&self.echoes);
+        let earlier = *self.random.pick(&self.recent);
         let value = if field.role != Role::Value || self.main == Some(id) {
             self.plan.size((id, field), bounds, retries, self.random)
         } else if retries > 0 {
-            Mood::Mixed.draw(bounds, self.random)
-        } else if matches!(self.moods[id], Mood::Mixed | Mood::AnyMagnitude)
-            && (bounds.0..=bounds.1).contains(&echo)
+            Distribution::Mixed.draw(bounds, self.random)
+        } else if matches!(self.distributions[id], Distribution::Mixed | Distribution::AnyMagnitude)
+            && (bounds.0..=bounds.1).contains(&earlier)
             && self.random.chance(40)
         {
-            echo
+            earlier
         } else {
-            self.moods[id].draw(bounds, self.random)
+            self.distributions[id].draw(bounds, self.random)
         };
         self.put(id, value);
         Ok(())
@@ -218,7 +218,7 @@ impl<'a> Builder<'a> {
 
     fn put(&mut self, id: FieldId, value: i64) {
         self.scope.singles[id] = value;
-        self.echoes[self.values % ECHOES] = value;
+        self.recent[self.values % RECENT_VALUES] = value;
         self.values += 1;
         self.text.single(&self.fields[id], value);
     }
@@ -238,8 +238,8 @@ impl<'a> Builder<'a> {
         let cells = values::cells(field, bounds, rows * columns, plain, self.random);
         let mut cells = cells.ok_or_else(|| no_room(field))?;
         values::join_marks(field, &mut cells, columns, self.random);
-        for echo in self.echoes.iter_mut().take(cells.len()) {
-            *echo = *self.random.pick(&cells);
+        for earlier in self.recent.iter_mut().take(cells.len()) {
+            *earlier = *self.random.pick(&cells);
         }
         self.values += cells.len();
         self.scope.tables[id] = Table { rows, columns, cells };
@@ -258,12 +258,12 @@ impl<'a> Builder<'a> {
         if let Some(graph) = &repeat.graph {
             return self.edges(repeat, graph, count_of(&graph.vertices)?, count);
         }
-        let outer = self.sharers;
+        let outer = self.passes_left;
         let built = (1..=count).rev().try_for_each(|left| {
-            self.sharers = outer.saturating_mul(left);
+            self.passes_left = outer.saturating_mul(left);
             self.pass(repeat)
         });
-        self.sharers = outer;
+        self.passes_left = outer;
         if let End::Sentinel(line) = &repeat.end {
             self.work += line.len();
             self.text.word(line);
@@ -278,7 +278,7 @@ impl<'a> Builder<'a> {
         for _ in 0..MAX_RETRIES {
             self.spend(1, &repeat.span)?;
             if repeat.is_sets {
-                self.choose_moods();
+                self.choose_distributions();
             }
             self.block(&repeat.body)?;
             let first_line = self.text.bytes[start.bytes..].split(|&byte| byte == b'\n').next();
@@ -291,16 +291,16 @@ impl<'a> Builder<'a> {
                 return Ok(());
             }
             self.restore(&start);
-            self.choose_moods();
+            self.choose_distributions();
         }
         let cause = Cause::Unmet("this block differs from its last line");
-        Err(setback(&repeat.span, cause))
+        Err(failure(&repeat.span, cause))
     }
 
     fn edges(&mut self, repeat: &Repeat, graph: &Graph, vertices: usize, count: usize) -> Built {
         self.spend(vertices + 4 * count, &repeat.span)?;
         let edges = graphs::edges(graph, vertices, count, self.plan.is_scaled(), self.random);
-        let impossible = || setback(&repeat.span, Cause::Unmet("such a graph exists"));
+        let impossible = || failure(&repeat.span, Cause::Unmet("such a graph exists"));
         for [from, to] in edges.ok_or_else(impossible)? {
             self.spend(1, &repeat.span)?;
             let start = self.checkpoint();
@@ -326,11 +326,11 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn no_room(field: &Field) -> Setback {
-    setback(&field.span, Cause::Unmet("there are values that fit this"))
+fn no_room(field: &Field) -> Failure {
+    failure(&field.span, Cause::Unmet("there are values that fit this"))
 }
 
-fn bad_size(span: &Range<usize>, is_positive: bool) -> Setback {
+fn bad_size(span: &Range<usize>, is_positive: bool) -> Failure {
     let undefined = Cause::Unmet("this size is zero or more");
-    setback(span, if is_positive { Cause::TooLarge } else { undefined })
+    failure(span, if is_positive { Cause::TooLarge } else { undefined })
 }

@@ -1,4 +1,4 @@
-//! Builds trees and graphs of telling shapes.
+//! Builds trees and graphs in the shapes that break programs.
 
 use std::collections::HashSet;
 
@@ -71,7 +71,8 @@ fn add_edges(
     // Guessing would find the last free pairs of a dense graph too slowly.
     if graph.simple && vertices.saturating_mul(vertices - 1) / 4 < count {
         let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
-        let mut free: Vec<_> = pairs.filter(|edge| allowed(*edge) && !taken.contains(edge)).collect();
+        let mut free: Vec<_> =
+            pairs.filter(|edge| allowed(*edge) && !taken.contains(edge)).collect();
         random.shuffle(&mut free);
         edges.extend(free.get(..count - edges.len())?);
     }

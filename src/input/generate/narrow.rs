@@ -1,17 +1,18 @@
 //! Narrows the range of a value to what the guards after it allow, so that `n * m <= 10^6` or
 //! `a + b == c` is met by construction and its boundary is reached.
 
-use crate::input::expression::{Expression, Operator, Scope};
-use crate::input::model::{FieldId, Rule, Step};
+use crate::input::expression::{Expression, FieldId, Operator};
+use crate::input::model::{Rule, Step};
 use crate::input::number::Number;
+use crate::input::scope::Scope;
 
-/// `sharers` is the number of data sets, this one included, that have yet to fit in each sum.
+/// `passes_left` is the number of data sets, this one included, that have yet to fit in each sum.
 pub(super) fn bounds(
     scope: &mut Scope,
     id: FieldId,
     mut bounds: (i64, i64),
     following: &[Step],
-    sharers: usize,
+    passes_left: usize,
 ) -> (i64, i64) {
     for step in following {
         let Step::Guard(guard) = step else { break };
@@ -24,7 +25,7 @@ pub(super) fn bounds(
         match &guard.rule {
             Rule::Sum { index, term, limit } => {
                 let fits = |scope: &Scope| {
-                    let claim = scope.value(term)?.times(Number::whole(sharers as u64))?;
+                    let claim = scope.value(term)?.times(Number::whole(passes_left as u64))?;
                     Some(claim.plus(scope.sums[*index])?.at_most(scope.value(limit)?))
                 };
                 bounds = narrow(bounds, &fits).unwrap_or((bounds.0, bounds.0));

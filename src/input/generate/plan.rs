@@ -1,6 +1,7 @@
 //! Decides how large an input should be.
 
-use crate::input::model::{Field, FieldId, MAX_VALUES, Role};
+use crate::input::expression::FieldId;
+use crate::input::model::{Field, MAX_VALUES, Role};
 use crate::random::Random;
 
 /// How far sizes may go above their lower bounds.
@@ -101,7 +102,11 @@ impl Plan {
 
     /// Many data sets, each of at most `set_ceiling` values.
     pub fn packed(size: i64, set_ceiling: usize) -> Self {
-        Self { set_ceiling, max_work: MAX_PACKED_WORK, ..Self::new(Aim::Varied, reach(100, size, size)) }
+        Self {
+            set_ceiling,
+            max_work: MAX_PACKED_WORK,
+            ..Self::new(Aim::Varied, reach(100, size, size))
+        }
     }
 
     pub fn is_scaled(&self) -> bool {
@@ -153,11 +158,8 @@ impl Plan {
         let top = high.min(floor.saturating_add(reach).saturating_add(slack));
         let aimed = match self.aim {
             Aim::Fraction(fraction) => {
-                let largest = Some(field.extent.1).filter(|largest| largest.is_finite());
-                match fraction * largest.unwrap_or(high as f64) {
-                    _ if fraction >= 1.0 => top,
-                    size => size.round() as i64,
-                }
+                let largest = if field.extent.1.is_finite() { field.extent.1 } else { high as f64 };
+                if fraction >= 1.0 { top } else { (fraction * largest).round() as i64 }
             }
             Aim::Largest if field.role != Role::SetCount => top,
             Aim::Stretched(stretched) if stretched == id => top,

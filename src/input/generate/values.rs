@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::input::graph::parted_marks;
+use crate::input::graph::disconnected_marks;
 use crate::input::model::{Field, Kind};
 use crate::random::Random;
 
@@ -10,7 +10,7 @@ type Bounds = (i64, i64);
 
 /// Which part of its range a value comes from.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Mood {
+pub(super) enum Distribution {
     Uniform,
     NearZero,
     /// Every number of digits is equally likely.
@@ -22,7 +22,7 @@ pub(super) enum Mood {
     Mixed,
 }
 
-impl Mood {
+impl Distribution {
     pub fn any(random: &mut Random) -> Self {
         match random.below(20) {
             0..=4 => Self::Uniform,
@@ -85,7 +85,7 @@ pub(super) fn cells(
         let percent = *random.pick(&[0, 5, 10, 15, 20, 25, 30, 40, 50, 70]);
         scattered(bounds, free, if plain { 10 } else { percent }, random)
     } else if plain {
-        drawn(Mood::Uniform, bounds, free, random)
+        drawn(Distribution::Uniform, bounds, free, random)
     } else {
         shaped(bounds, free, random)
     };
@@ -95,16 +95,16 @@ pub(super) fn cells(
         rearrange(&mut cells, random);
     }
     for &mark in &field.marks {
-        let place = Mood::Mixed.draw((0, cells.len() as i64), random) as usize;
+        let place = Distribution::Mixed.draw((0, cells.len() as i64), random) as usize;
         let anywhere = random.below(cells.len() + 1);
         cells.insert(if random.chance(40) { place } else { anywhere }, mark);
     }
     Some(cells)
 }
 
-/// Digs a staircase between any marks that must be joined and are not.
+/// Clears a path between any marks that must be joined and are not.
 pub(super) fn join_marks(field: &Field, cells: &mut [i64], columns: usize, random: &mut Random) {
-    while let Some([goal, mut at]) = parted_marks(field, cells, columns) {
+    while let Some([goal, mut at]) = disconnected_marks(field, cells, columns) {
         // The goal is the first mark in row order, so it is never below.
         while at != goal {
             let (column, goal_column) = (at % columns, goal % columns);
@@ -123,7 +123,7 @@ pub(super) fn join_marks(field: &Field, cells: &mut [i64], columns: usize, rando
 /// A few values to draw from. Sometimes two differ only in a high bit, which a type that is too
 /// narrow loses.
 fn pool(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
-    let mut pool = drawn(Mood::Mixed, bounds, count, random);
+    let mut pool = drawn(Distribution::Mixed, bounds, count, random);
     let twin = pool[0] ^ (1 << random.pick(&[8, 16, 32]));
     if random.chance(25) && (bounds.0..=bounds.1).contains(&twin) {
         pool.push(twin);
@@ -131,22 +131,24 @@ fn pool(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
     pool
 }
 
-fn drawn(mood: Mood, bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
-    (0..count).map(|_| mood.draw(bounds, random)).collect()
+fn drawn(
+    distribution: Distribution,
+    bounds: Bounds,
+    count: usize,
+    random: &mut Random,
+) -> Vec<i64> {
+    (0..count).map(|_| distribution.draw(bounds, random)).collect()
 }
 
 /// The lowest value, with a few kinds of other values on `percent` of the cells.
 fn scattered((low, high): Bounds, count: usize, percent: usize, random: &mut Random) -> Vec<i64> {
     let others = (low.saturating_add(1).min(high), high);
     let kinds = pool(others, 1 + random.below(3), random);
-    let mut cell = || match random.chance(percent) {
-        true => *random.pick(&kinds),
-        false => low,
-    };
+    let mut cell = || if random.chance(percent) { *random.pick(&kinds) } else { low };
     (0..count).map(|_| cell()).collect()
 }
 
-/// All equal, few values, periodic, a palindrome, one odd value out, or drawn in one mood.
+/// All equal, few values, periodic, a palindrome, one odd value out, or drawn in one distribution.
 fn shaped(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
     let few = pool(bounds, 2 + random.below(3), random);
     match random.below(20) {
@@ -154,7 +156,7 @@ fn shaped(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
         2..=5 => (0..count).map(|_| *random.pick(&few)).collect(),
         6 => few.iter().copied().cycle().take(count).collect(),
         7 => {
-            let mut cells = drawn(Mood::any(random), bounds, count, random);
+            let mut cells = drawn(Distribution::any(random), bounds, count, random);
             for index in 0..count / 2 {
                 cells[count - 1 - index] = cells[index];
             }
@@ -162,18 +164,23 @@ fn shaped(bounds: Bounds, count: usize, random: &mut Random) -> Vec<i64> {
         }
         8 => {
             let mut cells = vec![few[0]; count];
-            cells[Mood::Mixed.draw((0, count as i64 - 1), random) as usize] = few[1];
+            cells[Distribution::Mixed.draw((0, count as i64 - 1), random) as usize] = few[1];
             cells
         }
-        _ => drawn(Mood::any(random), bounds, count, random),
+        _ => drawn(Distribution::any(random), bounds, count, random),
     }
 }
 
 /// Floyd's sampling, from the whole range or from a crowded stretch of it.
-fn distinct((mut low, mut high): Bounds, count: usize, plain: bool, random: &mut Random) -> Vec<i64> {
+fn distinct(
+    (mut low, mut high): Bounds,
+    count: usize,
+    plain: bool,
+    random: &mut Random,
+) -> Vec<i64> {
     let last = count as i64 - 1;
     if !plain && random.chance(60) {
-        low = Mood::Mixed.draw((low, high - last), random);
+        low = Distribution::Mixed.draw((low, high - last), random);
         high = high.min(low.saturating_add(last + random.between(0, 2 * last + 2)));
     }
     let mut taken = HashSet::with_capacity(count);

@@ -57,10 +57,13 @@ fn mark_sizes(steps: &[Step], fields: &mut [Field], role: Role) -> bool {
             }
             Step::Repeat(repeat) => {
                 let inner = if repeat.is_sets { role } else { Role::Side };
-                let count_role = match mark_sizes(&repeat.body, fields, inner) {
-                    _ if repeat.is_sets => Role::SetCount,
-                    true => Role::Side,
-                    false => role,
+                let has_sizes = mark_sizes(&repeat.body, fields, inner);
+                let count_role = if repeat.is_sets {
+                    Role::SetCount
+                } else if has_sizes {
+                    Role::Side
+                } else {
+                    role
                 };
                 found |= raise(&repeat.count, fields, count_role);
                 if let Some(graph) = &repeat.graph {

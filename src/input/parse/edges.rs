@@ -1,7 +1,8 @@
 //! Parses a line of edges: `u v: tree(n)` or `u v: graph(n, m) simple connected`.
 
-use super::lines::Name;
-use super::{Parsed, Parser};
+use super::declarations::Name;
+use super::parser::Parser;
+use super::tokens::Parsed;
 use crate::input::expression::{Expression, Operator};
 use crate::input::model::{End, Field, Graph, Guard, Kind, Repeat, Rule, Step};
 

@@ -1,11 +1,13 @@
-//! Parses bounds and conditions.
+//! Parses bounds, sizes and conditions.
 
-use super::tokens::{Class, Token};
-use super::{Parsed, Parser};
-use crate::input::DescriptionError;
-use crate::input::expression::{Expression, Operator, Scope};
-use crate::input::model::FieldId;
+use super::analysis;
+use super::parser::Parser;
+use super::tokens::{Class, Parsed, Token};
+use crate::input::error::DescriptionError;
+use crate::input::expression::{Expression, FieldId, Operator};
+use crate::input::model::{Field, Kind, Step};
 use crate::input::number::Number;
+use crate::input::scope::Scope;
 
 /// Bounds the depth of recursion and the cost of one evaluation.
 const MAX_TERMS: usize = 100;
@@ -52,6 +54,28 @@ impl Parser<'_> {
         self.expression(COMPARISON)
     }
 
+    /// A length or count, and whether it was a range. A range gets a field of its own that is
+    /// never written, so that the generator and the shrinker treat all sizes alike.
+    pub fn size(
+        &mut self,
+        steps: &mut Vec<Step>,
+        name: String,
+        kind: Kind,
+    ) -> Parsed<(Expression, bool)> {
+        let start = self.tokens.position;
+        let low = self.arithmetic()?;
+        if analysis::extent(&low, &self.fields).1 < 0.0 {
+            return Err(self.tokens.error_from(start, "a size cannot be negative"));
+        }
+        if !self.tokens.accept("..") {
+            return Ok((low, false));
+        }
+        let high = self.arithmetic()?;
+        let mut field = Field::new(name, self.tokens.span_from(start), low, high);
+        field.kind = kind;
+        Ok((Expression::Field(self.add_field(steps, field)?), true))
+    }
+
     fn expression(&mut self, loosest: u8) -> Parsed<Expression> {
         let start = self.tokens.position;
         let mut left = self.operand()?;
@@ -62,13 +86,13 @@ impl Parser<'_> {
             self.tokens.advance();
             let right = self.expression(binding + u8::from(binding != POWER))?;
             let compared = operator.is_comparison().then(|| right.clone());
-            left = match last_compared.filter(|_| operator.is_comparison()) {
+            left = match last_compared {
                 // `a < b < c` means what it does in a statement.
-                Some(middle) => {
+                Some(middle) if operator.is_comparison() => {
                     let middle = self.copy(&middle)?;
                     left.join(Operator::And, middle.join(operator, right))
                 }
-                None => left.join(operator, right),
+                _ => left.join(operator, right),
             };
             left = self.folded(left, start)?;
             last_compared = compared;

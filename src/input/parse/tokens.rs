@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use super::Parsed;
-use crate::input::DescriptionError;
+use crate::input::error::DescriptionError;
+
+pub(super) type Parsed<T> = Result<T, DescriptionError>;
 
 /// Longer symbols come first, so that `<=` is not read as `<`.
 const SYMBOLS: [&str; 21] = [
-    "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{", "}", ",",
-    ":",
+    "..", "<=", ">=", "==", "!=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]", "{",
+    "}", ",", ":",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,8 +50,9 @@ impl<'a> Tokens<'a> {
         let mut start = 0;
         while let Some(first) = source[start..].chars().next() {
             let rest = &source[start..];
-            let (class, length) = classify(first, rest)
-                .map_err(|message| DescriptionError::new(&(start..start + first.len_utf8()), message))?;
+            let (class, length) = classify(first, rest).map_err(|message| {
+                DescriptionError::new(&(start..start + first.len_utf8()), message)
+            })?;
             tokens.extend(class.map(|class| Token {
                 class,
                 text: &rest[..length],

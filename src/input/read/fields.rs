@@ -1,56 +1,70 @@
 //! Reads and checks the values of one field.
 
-use super::Reader;
 use super::scanner::{Scanner, canonical_number, quoted};
-use crate::input::Violation;
-use crate::input::graph::parted_marks;
+use crate::input::error::Violation;
+use crate::input::graph::disconnected_marks;
 use crate::input::model::{Field, MAX_VALUES, Table};
 use crate::input::number::Number;
+use crate::input::scope::Scope;
 
-impl Reader<'_> {
-    pub fn bounds(&self, field: &Field) -> Result<(i64, i64), Violation> {
-        let message = || format!("the range of {} overflows or is undefined", field.name);
-        self.scope.bounds(field).ok_or_else(|| self.here(message()))
+fn bounds(scanner: &Scanner, scope: &Scope, field: &Field) -> Result<(i64, i64), Violation> {
+    let message = || format!("the range of {} overflows or is undefined", field.name);
+    scope.bounds(field).ok_or_else(|| scanner.at_last_word(message()))
+}
+
+/// Checks a length or count that the input shows without stating it.
+pub(super) fn check_size(
+    scanner: &Scanner,
+    scope: &Scope,
+    field: &Field,
+    size: usize,
+) -> Result<i64, Violation> {
+    let (low, high) = bounds(scanner, scope, field)?;
+    if (low..=high).contains(&(size as i64)) {
+        return Ok(size as i64);
     }
+    Err(scanner.at_last_word(format!("{} is {size}, but must be in {low}..{high}", field.name)))
+}
 
-    /// Checks a length or count that the input shows without stating it.
-    pub fn check_size(&self, field: &Field, size: usize, at: usize) -> Result<i64, Violation> {
-        let (low, high) = self.bounds(field)?;
-        if (low..=high).contains(&(size as i64)) {
-            return Ok(size as i64);
-        }
-        let message = format!("{} is {size}, but must be in {low}..{high}", field.name);
-        Err(self.scanner.violation(at, message))
-    }
-
-    pub fn single(&mut self, field: &Field) -> Result<i64, Violation> {
-        let mut values = Values::new(field, self.bounds(field)?, 1);
-        if field.is_text() {
-            values.letters(&mut self.scanner)?;
-            Ok(values.cells[0])
-        } else {
-            values.number(&mut self.scanner)
-        }
-    }
-
-    pub fn table(&mut self, field: &Field) -> Result<Table, Violation> {
-        let (rows, columns) = self.scope.shape(field).ok_or_else(|| {
-            let name = &field.name;
-            self.here(format!("the size of {name} must be in 0..{MAX_VALUES}"))
-        })?;
-        let start = self.scanner.clone();
-        let mut values = Values::new(field, self.bounds(field)?, columns);
-        values.rows(&mut self.scanner, rows)?;
-        if let Some((index, message)) = values.joint_fault() {
-            return Err(locate(start, field, index, columns, message));
-        }
-        let cells = values.cells;
-        Ok(Table { rows, columns, cells })
+pub(super) fn single(
+    scanner: &mut Scanner,
+    scope: &Scope,
+    field: &Field,
+) -> Result<i64, Violation> {
+    let mut values = Values::new(field, bounds(scanner, scope, field)?, 1);
+    if field.is_text() {
+        values.letters(scanner)?;
+        Ok(values.cells[0])
+    } else {
+        values.number(scanner)
     }
 }
 
+pub(super) fn table(
+    scanner: &mut Scanner,
+    scope: &Scope,
+    field: &Field,
+) -> Result<Table, Violation> {
+    let (rows, columns) = scope.shape(field).ok_or_else(|| {
+        scanner.at_last_word(format!("the size of {} must be in 0..{MAX_VALUES}", field.name))
+    })?;
+    let start = scanner.clone();
+    let mut values = Values::new(field, bounds(scanner, scope, field)?, columns);
+    values.rows(scanner, rows)?;
+    if let Some((index, message)) = values.joint_fault() {
+        return Err(locate(start, field, index, columns, message));
+    }
+    Ok(Table { rows, columns, cells: values.cells })
+}
+
 /// Finds element `index` again, which spares remembering where every element was.
-fn locate(mut scanner: Scanner, field: &Field, index: usize, columns: usize, message: String) -> Violation {
+fn locate(
+    mut scanner: Scanner,
+    field: &Field,
+    index: usize,
+    columns: usize,
+    message: String,
+) -> Violation {
     let per_word = if field.is_text() { columns.max(1) } else { 1 };
     scanner.loose = true;
     for _ in 0..=index / per_word {
@@ -117,9 +131,10 @@ impl<'a> Values<'a> {
     fn letters(&mut self, scanner: &mut Scanner) -> Result<(), Violation> {
         let (field, word) = (self.field, scanner.word());
         if word.len() != self.columns {
-            let name = match field.is_grid() {
-                true => format!("{}[{}]", field.name, self.cells.len() / self.columns + 1),
-                false => field.name.clone(),
+            let name = if field.is_grid() {
+                format!("{}[{}]", field.name, self.cells.len() / self.columns + 1)
+            } else {
+                field.name.clone()
             };
             let (found, wanted) = (word.len(), self.columns);
             let message = format!("{name} has length {found}, but must have length {wanted}");
@@ -162,7 +177,7 @@ impl<'a> Values<'a> {
                 return clash(index, "differ from", earlier);
             }
         }
-        if let Some([first, apart]) = parted_marks(field, cells, self.columns) {
+        if let Some([first, apart]) = disconnected_marks(field, cells, self.columns) {
             return clash(apart, "be reachable from", first);
         }
         field.marks.iter().find_map(|&mark| {

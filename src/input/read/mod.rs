@@ -1,11 +1,15 @@
 //! Reads an input against its description: the validator, and the shrinker's way in.
+//!
+//! This file walks the steps, `fields` checks the values of one field, and `scanner` knows the
+//! layout of words and lines. Reading stops at the first violation.
 
 mod fields;
 mod scanner;
 
-use super::expression::{Expression, Scope};
-use super::model::{End, Field, FieldId, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Step};
-use super::{Description, Violation};
+use super::error::Violation;
+use super::expression::{Expression, FieldId};
+use super::model::{End, Field, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Schema, Step};
+use super::scope::Scope;
 use scanner::Scanner;
 
 struct Reader<'a> {
@@ -16,23 +20,23 @@ struct Reader<'a> {
     keep: bool,
 }
 
-pub(super) fn validate(description: &Description, input: &[u8]) -> Result<(), Violation> {
-    read(description, Scanner::new(input, false), false).map(drop)
+pub(super) fn validate(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
+    read(schema, Scanner::new(input, false), false).map(drop)
 }
 
-pub(super) fn strict(description: &Description, input: &[u8]) -> Result<Record, Violation> {
-    read(description, Scanner::new(input, false), true)
+pub(super) fn strict(schema: &Schema, input: &[u8]) -> Result<Record, Violation> {
+    read(schema, Scanner::new(input, false), true)
 }
 
 /// Like `strict`, but any white space separates words.
-pub(super) fn loose(description: &Description, input: &[u8]) -> Result<Record, Violation> {
-    read(description, Scanner::new(input, true), true)
+pub(super) fn loose(schema: &Schema, input: &[u8]) -> Result<Record, Violation> {
+    read(schema, Scanner::new(input, true), true)
 }
 
-fn read(description: &Description, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
+fn read(schema: &Schema, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
     let mut reader =
-        Reader { fields: &description.fields, scanner, scope: Scope::new(&description.fields), keep };
-    let record = reader.block(&description.steps)?;
+        Reader { fields: &schema.fields, scanner, scope: Scope::new(&schema.fields), keep };
+    let record = reader.block(&schema.steps)?;
     let scanner = &mut reader.scanner;
     if !scanner.is_at_end() {
         return Err(scanner.unexpected(scanner.position, "the end of the file"));
@@ -83,13 +87,15 @@ impl Reader<'_> {
                 let mut ahead = self.scanner.clone();
                 let length = ahead.word().len();
                 self.scanner.word_start = ahead.word_start;
-                self.check_size(field, length, ahead.word_start)?
+                fields::check_size(&self.scanner, &self.scope, field, length)?
             }
-            _ if field.is_single() => self.single(field)?,
+            _ if field.is_single() => fields::single(&mut self.scanner, &self.scope, field)?,
             _ => {
-                self.scope.tables[id] = self.table(field)?;
-                let kept = self.keep.then(|| Box::new(self.scope.tables[id].clone()));
-                return Ok(kept.map_or(Node::Nothing, Node::Table));
+                self.scope.tables[id] = fields::table(&mut self.scanner, &self.scope, field)?;
+                if !self.keep {
+                    return Ok(Node::Nothing);
+                }
+                return Ok(Node::Table(Box::new(self.scope.tables[id].clone())));
             }
         };
         Ok(Node::Single(self.scope.singles[id]))
@@ -106,7 +112,7 @@ impl Reader<'_> {
         {
             let sum = self.scope.sums[*index];
             let message = format!("the sum of {text} reaches {sum}, but must be at most {limit}");
-            return Err(self.here(message));
+            return Err(self.scanner.at_last_word(message));
         }
         let mut message = match verdict {
             Some(_) => format!("`{text}` does not hold"),
@@ -121,7 +127,7 @@ impl Reader<'_> {
                 separator = ',';
             }
         }
-        Err(self.here(message))
+        Err(self.scanner.at_last_word(message))
     }
 
     fn choice(&mut self, alternatives: &[Vec<Step>]) -> Result<Node, Violation> {
@@ -159,11 +165,13 @@ impl Reader<'_> {
                 edges.push([vertex(from), vertex(to)]);
                 starts.push(start);
             }
-            records.extend(self.keep.then_some(record));
+            if self.keep {
+                records.push(record);
+            }
             done += 1;
         }
         if let (None, Expression::Field(id)) = (counted, &repeat.count) {
-            self.check_size(&self.fields[*id], done, self.scanner.word_start)?;
+            fields::check_size(&self.scanner, &self.scope, &self.fields[*id], done)?;
         }
         if let Some(graph) = &repeat.graph
             && let Some((index, message)) = graph.fault(self.count(&graph.vertices)?, &edges)
@@ -188,11 +196,6 @@ impl Reader<'_> {
 
     fn count(&self, count: &Expression) -> Result<usize, Violation> {
         let message = || format!("the count that follows from this must be in 0..{MAX_VALUES}");
-        self.scope.count(count).ok_or_else(|| self.here(message()))
-    }
-
-    /// A violation at the last word read.
-    fn here(&self, message: String) -> Violation {
-        self.scanner.violation(self.scanner.word_start, message)
+        self.scope.count(count).ok_or_else(|| self.scanner.at_last_word(message()))
     }
 }

@@ -1,6 +1,6 @@
 //! Steps through the words and lines of an input.
 
-use crate::input::Violation;
+use crate::input::error::Violation;
 
 const LONGEST_QUOTE: usize = 24;
 
@@ -83,6 +83,10 @@ impl<'a> Scanner<'a> {
         self.violation(at, format!("expected {wanted}, found {found}"))
     }
 
+    pub fn at_last_word(&self, message: String) -> Violation {
+        self.violation(self.word_start, message)
+    }
+
     pub fn violation(&self, at: usize, message: String) -> Violation {
         let before = &self.input[..at];
         let line_start = memchr::memrchr(b'\n', before).map_or(0, |end| end + 1);
@@ -126,8 +130,5 @@ pub(super) fn canonical_number(word: &[u8], decimals: u32) -> Option<i128> {
         units = (units * 10 + i128::from(digit - b'0')).min(1 << 64);
     }
     units *= 10_i128.pow(padding as u32);
-    match digits.len() < word.len() {
-        true => (units != 0).then_some(-units),
-        false => Some(units),
-    }
+    if digits.len() < word.len() { (units != 0).then_some(-units) } else { Some(units) }
 }

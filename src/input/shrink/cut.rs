@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::tree::{Site, children};
-use crate::input::Description;
-use crate::input::expression::Expression;
+use crate::input::expression::{Expression, FieldId};
 use crate::input::graph::{Components, Edge};
-use crate::input::model::{Field, FieldId, Graph, Kind, Node, Record, Role, Step, Table};
+use crate::input::model::{Field, Graph, Kind, Node, Record, Role, Schema, Step, Table};
 
 /// What becomes of things that refer to the positions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,21 +29,21 @@ struct Cut<'a> {
     counts: Vec<(FieldId, usize)>,
 }
 
-/// The result may break constraints; `mend` repairs some, and the reader rejects the rest.
+/// The result may break constraints; `repair` fixes some, and the reader rejects the rest.
 pub(super) fn apply(
-    description: &Description,
+    schema: &Schema,
     mut record: &mut Record,
     site: &Site,
     gone: Range<usize>,
     style: Style,
 ) {
-    let mut steps = &description.steps[..];
+    let mut steps = &schema.steps[..];
     for &(step, number) in &site.path {
         let (inner, records) = children(&steps[step], &mut record[step]);
         (steps, record) = (inner, &mut records[number]);
     }
     let mut cut = Cut {
-        fields: &description.fields,
+        fields: &schema.fields,
         size: site.field,
         counts: vec![(site.field, site.size - gone.len())],
         gone,
@@ -152,16 +151,16 @@ impl Cut<'_> {
     /// The children of a vertex that goes pass to its nearest ancestor that stays, or to the root.
     fn parents(&self, field: &Field, table: &mut Table) {
         let first = i64::from(matches!(field.low, Expression::Constant(low) if low.units == 1));
-        let mut heirs = vec![0];
+        let mut new_numbers = vec![0];
         let mut kept = Vec::new();
         for (vertex, &parent) in (1..).zip(&table.cells) {
-            let parent = heirs[(parent - first) as usize];
+            let parent = new_numbers[(parent - first) as usize];
             if self.gone.contains(&vertex) {
-                heirs.push(parent);
+                new_numbers.push(parent);
             } else if self.moved(vertex) == 0 {
-                heirs.push(0);
+                new_numbers.push(0);
             } else {
-                heirs.push(self.moved(vertex));
+                new_numbers.push(self.moved(vertex));
                 kept.push(parent as i64 + first);
             }
         }

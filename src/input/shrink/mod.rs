@@ -1,14 +1,18 @@
-//! Shrinks a failing input. Each candidate is an edit of the input's values, mended and then read
+//! Shrinks a failing input. Each candidate is an edit of the input's values, repaired and then read
 //! back, so the programs see only valid inputs.
+//!
+//! `passes` chooses the edits and `search` keeps those that still fail. When they stall, this file
+//! starts again from fresh small inputs.
 
 mod cut;
-mod mend;
 mod passes;
+mod repair;
 mod search;
 mod tree;
 
-use super::model::Role;
-use super::{Description, Violation, generate, read};
+use super::error::Violation;
+use super::model::{Role, Schema};
+use super::{generate, read};
 use crate::random::Random;
 use search::{Candidate, Search, Searched};
 
@@ -18,13 +22,13 @@ const MAX_FRESH_INPUTS: usize = 250;
 const MAX_FRUITLESS_RESTARTS: usize = 4;
 
 pub(super) fn smallest(
-    description: &Description,
+    schema: &Schema,
     input: &[u8],
     fails: &mut dyn FnMut(&[u8]) -> Option<bool>,
 ) -> Result<Vec<u8>, Violation> {
-    let record = read::strict(description, input).or_else(|_| read::loose(description, input))?;
-    let original = Candidate::new(description, input.to_vec(), record);
-    let mut search = Search::new(description, original, fails);
+    let record = read::strict(schema, input).or_else(|_| read::loose(schema, input))?;
+    let original = Candidate::new(schema, input.to_vec(), record);
+    let mut search = Search::new(schema, original, fails);
     let mut best = None;
     // A stop only ends the search early: whatever it holds by then still fails.
     let _ = run(&mut search, &mut best);
@@ -46,7 +50,7 @@ fn run(search: &mut Search, best: &mut Option<Candidate>) -> Searched {
         if best.values > passes::SMALL_INPUT || fruitless == MAX_FRUITLESS_RESTARTS {
             break;
         }
-        if let Some(fresh) = fresh_input(search.description, best, &mut random)
+        if let Some(fresh) = fresh_input(search.schema, best, &mut random)
             && search.still_fails(&fresh.text)?
         {
             search.current = fresh;
@@ -64,8 +68,8 @@ fn run(search: &mut Search, best: &mut Option<Candidate>) -> Searched {
 
 /// Puts a loosely spaced input that no edit improved into the strict layout, if it fails so too.
 fn tidy(search: &mut Search) -> Searched {
-    let text = mend::write(search.description, search.current.record.clone());
-    if let Some(tidied) = text.and_then(|text| Candidate::read(search.description, text))
+    let text = repair::write(search.schema, search.current.record.clone());
+    if let Some(tidied) = text.and_then(|text| Candidate::read(search.schema, text))
         && search.still_fails(&tidied.text)?
     {
         search.current = tidied;
@@ -75,15 +79,15 @@ fn tidy(search: &mut Search) -> Searched {
 
 /// Edits can stall far from the smallest failure, so this looks elsewhere: at an input smaller
 /// than `best` or, where there are data sets, at a whole file of smaller ones for one call.
-fn fresh_input(description: &Description, best: &mut Candidate, random: &mut Random) -> Option<Candidate> {
-    let sites = tree::sites(description, &mut best.record, passes::SMALL_INPUT);
+fn fresh_input(schema: &Schema, best: &mut Candidate, random: &mut Random) -> Option<Candidate> {
+    let sites = tree::sites(schema, &mut best.record, passes::SMALL_INPUT);
     let (set_counts, sizes): (Vec<_>, Vec<_>) =
-        sites.iter().partition(|site| description.fields[site.field].role == Role::SetCount);
+        sites.iter().partition(|site| schema.fields[site.field].role == Role::SetCount);
     let largest = sizes.iter().map(|site| site.size).max()?;
     let sets = set_counts.first().map(|site| site.size.max(1));
     // One value is the count of data sets, and one more must go.
     let ceiling = best.values.checked_sub(2)? / sets.unwrap_or(1);
     let size = random.between(1, largest.clamp(1, passes::SMALL_INPUT) as i64);
-    let fresh = generate::small(description, size, ceiling, random)?;
-    Candidate::read(description, fresh).filter(|fresh| sets.is_some() || fresh.values < best.values)
+    let fresh = generate::small(schema, size, ceiling, random)?;
+    Candidate::read(schema, fresh).filter(|fresh| sets.is_some() || fresh.values < best.values)
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hasher};
 
-use super::{mend, tree};
-use crate::input::model::Record;
-use crate::input::{Description, read};
+use super::{repair, tree};
+use crate::input::model::{Record, Schema};
+use crate::input::read;
 
 /// The clock is read only through `fails`, so the search stops by itself after handling this many
 /// values without reason to call it.
@@ -27,9 +27,9 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub fn new(description: &Description, text: Vec<u8>, mut record: Record) -> Self {
+    pub fn new(schema: &Schema, text: Vec<u8>, mut record: Record) -> Self {
         let (mut values, mut weight) = (0, 0);
-        tree::for_each_field(&description.steps, &mut record, &mut |_, cells| {
+        tree::for_each_field(&schema.steps, &mut record, &mut |_, cells| {
             values += cells.len();
             for &cell in cells.iter() {
                 weight += 2 * u128::from(cell.unsigned_abs()) + u128::from(cell < 0);
@@ -38,9 +38,9 @@ impl Candidate {
         Self { text, record, values, weight }
     }
 
-    pub fn read(description: &Description, text: Vec<u8>) -> Option<Self> {
-        let record = read::strict(description, &text).ok()?;
-        Some(Self::new(description, text, record))
+    pub fn read(schema: &Schema, text: Vec<u8>) -> Option<Self> {
+        let record = read::strict(schema, &text).ok()?;
+        Some(Self::new(schema, text, record))
     }
 
     pub fn is_simpler_than(&self, other: &Self) -> bool {
@@ -49,7 +49,7 @@ impl Candidate {
 }
 
 pub(super) struct Search<'a> {
-    pub description: &'a Description,
+    pub schema: &'a Schema,
     /// Always fails.
     pub current: Candidate,
     /// How many times `current` has got simpler.
@@ -63,12 +63,12 @@ pub(super) struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        description: &'a Description,
+        schema: &'a Schema,
         failing: Candidate,
         fails: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
     ) -> Self {
         Self {
-            description,
+            schema,
             verdicts: HashMap::from([(fingerprint(&failing.text), true)]),
             current: failing,
             gains: 0,
@@ -79,16 +79,16 @@ impl<'a> Search<'a> {
     }
 
     /// Edits a copy of the current input, and keeps it if it is valid, simpler and still fails.
-    pub fn attempt(&mut self, edit: impl FnOnce(&Description, &mut Record)) -> Searched<bool> {
+    pub fn attempt(&mut self, edit: impl FnOnce(&Schema, &mut Record)) -> Searched<bool> {
         self.idle_values += self.current.values + 1;
         if self.idle_values > MAX_IDLE_VALUES {
             return Err(Stop);
         }
         let mut record = self.current.record.clone();
-        edit(self.description, &mut record);
-        let candidate = mend::write(self.description, record)
+        edit(self.schema, &mut record);
+        let candidate = repair::write(self.schema, record)
             .filter(|text| *text != self.current.text)
-            .and_then(|text| Candidate::read(self.description, text))
+            .and_then(|text| Candidate::read(self.schema, text))
             .filter(|candidate| candidate.is_simpler_than(&self.current));
         match candidate {
             Some(candidate) if self.still_fails(&candidate.text)? => {

@@ -1,7 +1,7 @@
 //! Finds and changes values in a record.
 
-use crate::input::Description;
-use crate::input::model::{FieldId, Kind, Node, Record, Role, Step};
+use crate::input::expression::FieldId;
+use crate::input::model::{Kind, Node, Record, Role, Schema, Step};
 
 /// Calls `visit` with the values of each field in turn, in the order of the input.
 pub(super) fn for_each_field(
@@ -24,7 +24,10 @@ pub(super) fn for_each_field(
 }
 
 /// The records inside a node, and the steps they follow.
-pub(super) fn children<'a, 'b>(step: &'a Step, node: &'b mut Node) -> (&'a [Step], &'b mut [Record]) {
+pub(super) fn children<'a, 'b>(
+    step: &'a Step,
+    node: &'b mut Node,
+) -> (&'a [Step], &'b mut [Record]) {
     match (step, node) {
         (Step::Repeat(repeat), Node::Repeat(records)) => (&repeat.body, records),
         (Step::Choice(alternatives), Node::Choice(index, record)) => {
@@ -44,15 +47,15 @@ pub(super) struct Site {
 }
 
 /// The first `limit` sizes of the input, outer ones first.
-pub(super) fn sites(description: &Description, record: &mut Record, limit: usize) -> Vec<Site> {
+pub(super) fn sites(schema: &Schema, record: &mut Record, limit: usize) -> Vec<Site> {
     let mut sites = Vec::new();
     let mut found = |path: &[(usize, usize)], field: FieldId, value: i64| {
-        if description.fields[field].role != Role::Value && sites.len() < limit {
+        if schema.fields[field].role != Role::Value && sites.len() < limit {
             let (path, size) = (path.to_vec(), value.max(0) as usize);
             sites.push(Site { path, field, size });
         }
     };
-    for_each_single(&description.steps, record, &mut Vec::new(), &mut found);
+    for_each_single(&schema.steps, record, &mut Vec::new(), &mut found);
     sites
 }
 
@@ -87,10 +90,10 @@ pub(super) enum Selection {
 
 impl Selection {
     /// Calls `edit` with each selected value and its number among them.
-    pub fn edit(self, description: &Description, record: &mut Record, mut edit: impl FnMut(usize, &mut i64)) {
+    pub fn edit(self, schema: &Schema, record: &mut Record, mut edit: impl FnMut(usize, &mut i64)) {
         let mut number = 0;
-        for_each_field(&description.steps, record, &mut |id, values| {
-            let field = &description.fields[id];
+        for_each_field(&schema.steps, record, &mut |id, values| {
+            let field = &schema.fields[id];
             let is_selected = match self {
                 Self::Field(selected) => id == selected,
                 Self::Numbers => field.kind == Kind::Plain && !field.is_text(),

@@ -8,9 +8,9 @@ use crate::input::{Description, DescriptionError};
 use crate::random::Random;
 
 const VALUES: &str = "0 1 2 3 -1 n m n*m n-1 n/2 9-n 2*n 0.5 1e-9 1e18 2^63-1 -2^63 len(s) a[1]";
-const PIECES: &str = "{ } [ ] ( ) [n] [0] .. , : ; \n ' \" 'a' ^ % - é \u{feff} # == < where and or not \
-    sum repeat sets until eof once sorted distinct decimals permutation parents tree(n) simple \
-    connected acyclic directed from";
+const PIECES: &str = "{ } [ ] ( ) [n] [0] .. , : ; \n ' \" 'a' ^ % - é \u{feff} # == < where and \
+    or not sum repeat sets until eof once sorted distinct decimals permutation parents tree(n) \
+    simple connected acyclic directed from";
 
 /// Runs of letters and digits, and every other character alone.
 fn pieces(text: &str) -> Vec<String> {
@@ -29,7 +29,8 @@ fn mutated(text: &str, random: &mut Random) -> String {
         let at = random.below(pieces.len());
         // Most edits swap one value for another, which often still parses.
         let is_value = |piece: &String| {
-            piece.len() == 1 && piece.starts_with(char::is_lowercase) || piece.starts_with(char::is_numeric)
+            piece.len() == 1 && piece.starts_with(char::is_lowercase)
+                || piece.starts_with(char::is_numeric)
         };
         let value = pieces[at..].iter().position(is_value).unwrap_or(0) + at;
         match random.below(8) {

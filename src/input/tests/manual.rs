@@ -23,9 +23,11 @@ fn every_sample_follows_its_description() {
     assert!(descriptions.len() >= 12);
     assert_eq!(descriptions.len(), samples.len());
     for (text, sample) in descriptions.iter().zip(samples) {
-        for layout in
-            [text.clone(), text.replace('\n', "; "), format!("\u{feff}# note\n{text}").replace('\n', "\r\n")]
-        {
+        for layout in [
+            text.clone(),
+            text.replace('\n', "; "),
+            format!("\u{feff}# note\n{text}").replace('\n', "\r\n"),
+        ] {
             assert_eq!(parse(&layout).validate(sample.as_bytes()), Ok(()), "{layout}");
         }
     }
@@ -35,7 +37,8 @@ fn every_sample_follows_its_description() {
 fn generated_inputs_are_valid_and_varied() {
     for text in descriptions() {
         let description = parse(&text);
-        let mut inputs: HashSet<_> = (0..120).map(|round| description.generate(7, round).unwrap()).collect();
+        let mut inputs: HashSet<_> =
+            (0..120).map(|round| description.generate(7, round).unwrap()).collect();
         assert!(inputs.len() > 80, "{text}");
         inputs.insert(description.generate_scaled(7, 0.05).unwrap().input);
         for input in inputs {
@@ -57,7 +60,9 @@ fn shrinking_offers_only_valid_inputs_and_none_twice() {
                 let mut hasher = DefaultHasher::new();
                 candidate.hash(&mut hasher);
                 let fails = hasher.finish().is_multiple_of(4);
-                failing.extend(fails.then(|| candidate.to_vec()));
+                if fails {
+                    failing.push(candidate.to_vec());
+                }
                 Some(fails)
             });
             assert!(failing.contains(&shrunk.unwrap()), "{text}");

@@ -43,9 +43,10 @@ fn trees_and_connected_graphs_lose_vertices() {
         let degree = |vertex| ends.iter().filter(|&end| end == vertex).count();
         ends.iter().any(|vertex| degree(vertex) >= 3)
     };
-    for (text, skipped, words) in
-        [("n: 1..200; u v: tree(n)", 1, 7), ("n m: 1..200; u v: graph(n, m) simple connected", 2, 8)]
-    {
+    for (text, skipped, words) in [
+        ("n: 1..200; u v: tree(n)", 1, 7),
+        ("n m: 1..200; u v: graph(n, m) simple connected", 2, 8),
+    ] {
         let description = parse(text);
         let input = description.generate_scaled(1, 1.0).unwrap().input;
         let mut fails = |candidate: &[u8]| Some(has_hub(&numbers(candidate)[skipped..]));
@@ -73,8 +74,11 @@ fn two_data_sets_stay_when_the_bug_needs_both() {
 fn a_maze_that_needs_a_move_keeps_two_cells() {
     let text = "t: 1..100; sets t { r c: 1..100; g[r][c]: '.*'
         x1: 1..c, y1: 1..r, x2: 1..c, y2: 1..r where g[y1][x1] == '.' and g[y2][x2] == '.' }";
-    let minima = ["1/1 2/../1 1 2 1/", "1/1 2/../2 1 1 1/", "1/2 1/././1 1 1 2/", "1/2 1/././1 2 1 1/"];
-    assert_shrinks_to(text, &minima, |input| numbers(input)[1..].chunks(6).any(|set| set[2..4] != set[4..]));
+    let minima =
+        ["1/1 2/../1 1 2 1/", "1/1 2/../2 1 1 1/", "1/2 1/././1 1 1 2/", "1/2 1/././1 2 1 1/"];
+    assert_shrinks_to(text, &minima, |input| {
+        numbers(input)[1..].chunks(6).any(|set| set[2..4] != set[4..])
+    });
 }
 
 #[test]

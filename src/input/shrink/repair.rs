@@ -2,26 +2,28 @@
 
 use std::collections::HashSet;
 
-use crate::input::Description;
-use crate::input::expression::Scope;
-use crate::input::model::{End, Field, Kind, Node, Record, Step, Table};
+use crate::input::model::{End, Field, Kind, Node, Record, Schema, Step, Table};
+use crate::input::scope::Scope;
 use crate::input::text::Text;
 
-struct Mender<'a> {
+struct Repairer<'a> {
     fields: &'a [Field],
     scope: Scope<'a>,
     text: Text,
 }
 
 /// `None` if values are missing. Conditions are left for the reader to check.
-pub(super) fn write(description: &Description, record: Record) -> Option<Vec<u8>> {
-    let mut mender =
-        Mender { fields: &description.fields, scope: Scope::new(&description.fields), text: Text::default() };
-    mender.block(&description.steps, record)?;
-    Some(mender.text.bytes)
+pub(super) fn write(schema: &Schema, record: Record) -> Option<Vec<u8>> {
+    let mut repairer = Repairer {
+        fields: &schema.fields,
+        scope: Scope::new(&schema.fields),
+        text: Text::default(),
+    };
+    repairer.block(&schema.steps, record)?;
+    Some(repairer.text.bytes)
 }
 
-impl Mender<'_> {
+impl Repairer<'_> {
     fn block(&mut self, steps: &[Step], record: Record) -> Option<()> {
         for (step, node) in steps.iter().zip(record) {
             match (step, node) {
@@ -91,7 +93,8 @@ impl Mender<'_> {
 fn replace_repeats(cells: &mut [i64], (low, high): (i64, i64)) -> Option<()> {
     let used: HashSet<i64> = cells.iter().copied().collect();
     let simplest = low.max(0).min(high);
-    let mut unused = (simplest..=high).chain((low..simplest).rev()).filter(|value| !used.contains(value));
+    let mut unused =
+        (simplest..=high).chain((low..simplest).rev()).filter(|value| !used.contains(value));
     let mut seen = HashSet::new();
     for cell in cells {
         if !seen.insert(*cell) {

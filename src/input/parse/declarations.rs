@@ -1,15 +1,14 @@
-//! Parses one line of a description: names, their ranges or alphabets, and their options.
+//! Parses what a line declares: names, their ranges or alphabets, and their options.
 
 use std::ops::{Range, RangeInclusive};
 
 use super::analysis::extent;
-use super::tokens::Class;
-use super::{Parsed, Parser};
-use crate::input::DescriptionError;
-use crate::input::expression::{Expression, Operator, Scope};
-use crate::input::model::{Field, FieldId, Kind, Step};
+use super::parser::Parser;
+use super::tokens::{Class, Parsed};
+use crate::input::error::DescriptionError;
+use crate::input::expression::{Expression, Operator};
+use crate::input::model::{Field, Kind, Step};
 
-const MAX_FIELDS: usize = 200;
 const MAX_NAME_BYTES: usize = 64;
 const MAX_MARKS: usize = 94;
 const MAX_DECIMALS: i64 = 15;
@@ -25,27 +24,6 @@ pub(super) struct Name {
 }
 
 impl Parser<'_> {
-    pub fn line(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
-        let start = self.tokens.position;
-        if self.tokens.is_at(Class::Quoted) {
-            self.item(steps)?;
-            return self.rest_of_line(steps);
-        }
-        let names = self.names()?;
-        if matches!(self.tokens.peek().text, "tree" | "graph") {
-            return self.edges(steps, names, start);
-        }
-        let is_grid = names.len() == 1 && names[0].dimensions.len() == 2;
-        self.declarations(steps, names, is_grid)?;
-        if is_grid && self.tokens.peek().text != "," {
-            self.trailing_conditions(steps)
-        } else if is_grid {
-            Err(self.tokens.unexpected("nothing else on the line of a grid"))
-        } else {
-            self.rest_of_line(steps)
-        }
-    }
-
     pub fn rest_of_line(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         while self.tokens.accept(",") {
             self.item(steps)?;
@@ -54,14 +32,14 @@ impl Parser<'_> {
         self.trailing_conditions(steps)
     }
 
-    fn trailing_conditions(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
+    pub fn trailing_conditions(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         while self.tokens.accept_after_breaks("where") {
             self.conditions(steps)?;
         }
         Ok(())
     }
 
-    fn item(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
+    pub fn item(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         if !self.tokens.is_at(Class::Quoted) {
             let names = self.names()?;
             return self.declarations(steps, names, false);
@@ -76,7 +54,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn names(&mut self) -> Parsed<Vec<Name>> {
+    pub fn names(&mut self) -> Parsed<Vec<Name>> {
         let mut names = Vec::new();
         while self.tokens.is_at(Class::Name) {
             names.push(self.name()?);
@@ -113,7 +91,12 @@ impl Parser<'_> {
         Ok(Name { text: text.into(), span: self.tokens.span_from(start), dimensions, length })
     }
 
-    fn declarations(&mut self, steps: &mut Vec<Step>, names: Vec<Name>, grid: bool) -> Parsed<()> {
+    pub fn declarations(
+        &mut self,
+        steps: &mut Vec<Step>,
+        names: Vec<Name>,
+        grid: bool,
+    ) -> Parsed<()> {
         // Each name parses the type anew, since the range of a permutation follows its length.
         let start = self.tokens.position;
         let mut declared = Vec::new();
@@ -309,42 +292,5 @@ impl Parser<'_> {
         };
         self.tokens.advance();
         Ok(value)
-    }
-
-    /// Adds a field that later expressions can name.
-    pub fn declare(&mut self, steps: &mut Vec<Step>, field: Field) -> Parsed<()> {
-        if self.lookup(&field.name).is_some() {
-            let message = format!("`{}` is already declared", field.name);
-            return Err(DescriptionError::new(&field.span, message));
-        }
-        let id = self.add_field(steps, field)?;
-        self.visible.push(id);
-        Ok(())
-    }
-
-    pub fn add_field(&mut self, steps: &mut Vec<Step>, mut field: Field) -> Parsed<FieldId> {
-        let fail = |message: String| Err(DescriptionError::new(&field.span, message));
-        if self.fields.len() == MAX_FIELDS {
-            return fail(format!("there can be at most {MAX_FIELDS} names"));
-        }
-        let low = extent(&field.low, &self.fields).0;
-        let high = extent(&field.high, &self.fields).1;
-        // The margin allows for rounding in the extents; constant bounds are checked exactly.
-        let mut is_empty = low > high + high.abs() * 1e-9;
-        if let (Expression::Constant(_), Expression::Constant(_)) = (&field.low, &field.high) {
-            let Some((low, high)) = Scope::new(&[]).bounds(&field) else {
-                return fail("values must fit in 64 bits, decimals included".into());
-            };
-            is_empty = low > high;
-        }
-        if is_empty {
-            return fail(format!("the range of {} is empty", field.name));
-        }
-        if !field.is_text() {
-            field.extent = (low, high);
-        }
-        steps.push(Step::Field(self.fields.len()));
-        self.fields.push(field);
-        Ok(self.fields.len() - 1)
     }
 }

@@ -1,0 +1,43 @@
+//! All that the rest of the crate can do with a description.
+
+use super::error::{DescriptionError, Violation};
+use super::generate::{self, Scaled};
+use super::model::Schema;
+use super::{parse, read, shrink};
+
+/// What the inputs of a problem look like.
+#[derive(Debug, Clone)]
+pub(crate) struct Description(Schema);
+
+impl Description {
+    pub fn parse(text: &str) -> Result<Self, DescriptionError> {
+        parse::schema(text).map(Self)
+    }
+
+    /// Checks every constraint and the exact layout: single spaces, LF, canonical numbers.
+    pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
+        read::validate(&self.0, input)
+    }
+
+    /// Input number `round` of the search with this `seed`. Early rounds are tiny.
+    pub fn generate(&self, seed: u64, round: u64) -> Result<Vec<u8>, DescriptionError> {
+        generate::for_round(&self.0, seed, round)
+    }
+
+    /// A random input whose sizes are at `fraction` of their largest, with the fewest data sets.
+    pub fn generate_scaled(&self, seed: u64, fraction: f64) -> Result<Scaled, DescriptionError> {
+        generate::scaled(&self.0, seed, fraction)
+    }
+
+    /// The smallest valid input found for which `fails` says `Some(true)`; `None` ends the search.
+    ///
+    /// `input` is taken to fail and may be loosely spaced. It comes back unchanged if nothing
+    /// else fails.
+    pub fn shrink(
+        &self,
+        input: &[u8],
+        fails: &mut dyn FnMut(&[u8]) -> Option<bool>,
+    ) -> Result<Vec<u8>, Violation> {
+        shrink::smallest(&self.0, input, fails)
+    }
+}

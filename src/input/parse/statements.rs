@@ -1,0 +1,152 @@
+//! Parses the statements of a description, and the blocks in which they nest.
+
+use super::parser::Parser;
+use super::tokens::{Class, Parsed};
+use crate::input::model::{End, Kind, Repeat, Step};
+
+const MAX_NESTING: usize = 6;
+
+impl Parser<'_> {
+    pub fn statements(&mut self) -> Parsed<Vec<Step>> {
+        let mut steps = Vec::new();
+        while self.has_statement() {
+            self.statement(&mut steps)?;
+            self.end_statement()?;
+        }
+        if steps.iter().all(|step| matches!(step, Step::Guard(_))) {
+            return Err(self.tokens.unexpected("a line such as `n: 1..100`"));
+        }
+        Ok(steps)
+    }
+
+    fn has_statement(&mut self) -> bool {
+        self.tokens.skip_breaks();
+        !self.tokens.is_at(Class::End) && self.tokens.peek().text != "}"
+    }
+
+    fn end_statement(&mut self) -> Parsed<()> {
+        if !self.tokens.is_at(Class::Break) && self.has_statement() {
+            return Err(self.tokens.unexpected("`,` or the end of the line"));
+        }
+        Ok(())
+    }
+
+    fn statement(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
+        let start = self.tokens.position;
+        if self.tokens.accept("where") {
+            self.conditions(steps)
+        } else if self.tokens.accept("sum") {
+            self.sum(steps, start)
+        } else if self.file_ended {
+            Err(self.tokens.unexpected("no line after `until eof`"))
+        } else if self.tokens.accept("repeat") {
+            self.repeat(steps, start, false)
+        } else if self.tokens.accept("sets") {
+            self.repeat(steps, start, true)
+        } else if self.tokens.accept("one") {
+            self.tokens.expect("of")?;
+            let alternatives = self.in_braces(Self::alternatives)?;
+            steps.push(Step::Choice(alternatives));
+            Ok(())
+        } else {
+            self.line(steps)
+        }
+    }
+
+    fn line(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
+        let start = self.tokens.position;
+        if self.tokens.is_at(Class::Quoted) {
+            self.item(steps)?;
+            return self.rest_of_line(steps);
+        }
+        let names = self.names()?;
+        if matches!(self.tokens.peek().text, "tree" | "graph") {
+            return self.edges(steps, names, start);
+        }
+        let is_grid = names.len() == 1 && names[0].dimensions.len() == 2;
+        self.declarations(steps, names, is_grid)?;
+        if is_grid && self.tokens.peek().text != "," {
+            self.trailing_conditions(steps)
+        } else if is_grid {
+            Err(self.tokens.unexpected("nothing else on the line of a grid"))
+        } else {
+            self.rest_of_line(steps)
+        }
+    }
+
+    fn in_braces<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.tokens.skip_breaks();
+        let start = self.tokens.position;
+        self.tokens.expect("{")?;
+        if self.nesting == MAX_NESTING {
+            let message = format!("blocks may nest at most {MAX_NESTING} deep");
+            return Err(self.tokens.error_from(start, message));
+        }
+        self.nesting += 1;
+        let parsed = self.scoped(parse)?;
+        self.nesting -= 1;
+        self.tokens.expect("}")?;
+        Ok(parsed)
+    }
+
+    fn repeat(&mut self, steps: &mut Vec<Step>, start: usize, is_sets: bool) -> Parsed<()> {
+        let name = format!("the number of {}", if is_sets { "sets" } else { "repeats" });
+        let (count, is_range) = self.size(steps, name, Kind::RepeatCount)?;
+        let end = if is_range {
+            self.tokens.expect("until")?;
+            self.end_of_repeat()?
+        } else if self.tokens.peek().text == "{" || self.tokens.is_at(Class::Break) {
+            End::Counted
+        } else {
+            let wanted = "`{`, or a range of counts as in `1..100 until eof`";
+            return Err(self.tokens.unexpected(wanted));
+        };
+        let span = self.tokens.span_from(start);
+        let body = self.in_braces(Self::statements)?;
+        self.file_ended = end == End::Eof;
+        steps.push(Step::Repeat(Repeat { count, end, is_sets, graph: None, body, span }));
+        Ok(())
+    }
+
+    fn end_of_repeat(&mut self) -> Parsed<End> {
+        let start = self.tokens.position;
+        if self.tokens.accept("eof") {
+            if self.nesting > 0 {
+                let message = "`until eof` cannot be inside a block";
+                return Err(self.tokens.error_from(start, message));
+            }
+            return Ok(End::Eof);
+        }
+        let token = self.tokens.peek();
+        if token.class != Class::Quoted || token.content().trim().is_empty() {
+            let wanted = "`eof` or a last line such as \"0 0\"";
+            return Err(self.tokens.unexpected(wanted));
+        }
+        let words: Vec<_> = self.tokens.advance().content().split_whitespace().collect();
+        Ok(End::Sentinel(words.join(" ")))
+    }
+
+    fn alternatives(&mut self) -> Parsed<Vec<Vec<Step>>> {
+        let mut alternatives = Vec::new();
+        let mut words = Vec::new();
+        while self.has_statement() || alternatives.is_empty() {
+            let start = self.tokens.position;
+            let mut steps = Vec::new();
+            if self.tokens.peek().text == "{" {
+                steps = self.in_braces(Self::statements)?;
+            } else {
+                self.scoped(|parser| parser.line(&mut steps))?;
+            }
+            match steps.first() {
+                Some(Step::Word(word)) if !words.contains(word) => words.push(word.clone()),
+                _ => {
+                    let message = "each alternative must start with a quoted word of its own";
+                    return Err(self.tokens.error_from(start, message));
+                }
+            }
+            self.end_statement()?;
+            alternatives.push(steps);
+        }
+        Ok(alternatives)
+    }
+}
