@@ -16,7 +16,8 @@ pub(super) fn ids() -> impl Iterator<Item = String> {
 }
 
 pub(super) fn unpack(id: &str, store: &Store) -> Result<Option<PathBuf>> {
-    let Some(folder) = PROBLEMS.dirs().find(|folder| folder.path().as_os_str().eq_ignore_ascii_case(id))
+    let Some(folder) =
+        PROBLEMS.dirs().find(|folder| folder.path().as_os_str().eq_ignore_ascii_case(id))
     else {
         return Ok(None);
     };

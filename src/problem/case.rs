@@ -29,8 +29,11 @@ pub(crate) enum Input {
 #[derive(Clone, Debug)]
 pub(crate) enum Answer {
     Stored(PathBuf),
-    /// Whatever the reference solution prints.
+    /// Whatever the reference solution prints, unless the generator gives an answer.
     FromReference,
+    /// Likewise, with a solution of its own.
+    FromSolution(Arc<ProgramSpec>),
+    FromGenerator,
     /// There is none. If it were stored, it would be here.
     Missing(PathBuf),
 }
@@ -40,11 +43,27 @@ pub(crate) struct Recipe {
     pub generator: Generator,
     pub arguments: Vec<String>,
     pub seed: u64,
-    /// The file that the generator writes, if it does not print the input.
-    pub file: Option<String>,
+    pub stdin: Option<PathBuf>,
+    pub delivery: Delivery,
+    /// Other arguments to try in turn while it fails.
+    pub retries: Vec<Vec<String>>,
+}
+
+/// How a generator hands over what it made.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Delivery {
+    /// It prints the input.
+    Stdout,
+    /// It writes the input to the file of this name.
+    File(String),
+    /// It prints the input, and the answer on standard error.
+    BothStreams,
+    /// It prints the input or writes `testcase.in`, and may write `testcase.ans`.
+    Testcase,
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a problem has few")]
 pub(crate) enum Generator {
     Builtin(String),
     Program(ProgramSpec),
@@ -58,12 +77,20 @@ pub(crate) struct CaseSettings {
     /// For the submission.
     pub arguments: Vec<String>,
     /// For the checker or interactor.
-    pub referee_arguments: Vec<String>,
+    pub checker_arguments: Vec<String>,
     /// By validator name; the empty name is for those not listed.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     /// Copied into the submission's folder.
     pub files: Option<PathBuf>,
     pub score_file: ScoreFile,
+    /// Its share of the problem's time limit, where that is not all.
+    pub time_share: Option<f64>,
+    /// Likewise for memory.
+    pub memory_share: Option<f64>,
+    /// Even if it is a sample, a student is told only the verdict and a checker's word for them.
+    pub hides_details: bool,
+    /// What a statement shows of it, each with a heading. Unset: its input and answer.
+    pub shown: Option<Vec<(&'static str, PathBuf)>>,
 }
 
 /// Whether an ICPC checker may or must give a score.
@@ -77,6 +104,17 @@ pub(crate) enum ScoreFile {
 }
 
 impl Recipe {
+    pub fn new(generator: Generator, arguments: Vec<String>) -> Self {
+        Self {
+            generator,
+            arguments,
+            seed: 0,
+            stdin: None,
+            delivery: Delivery::Stdout,
+            retries: Vec::new(),
+        }
+    }
+
     /// The seed replaces `{seed}` in the arguments, or else follows them.
     pub fn seeded(generator: Generator, arguments: &[String], seed: u64) -> Self {
         let mut filled: Vec<_> =
@@ -84,7 +122,7 @@ impl Recipe {
         if filled == arguments {
             filled.push(seed.to_string());
         }
-        Self { generator, arguments: filled, seed, file: None }
+        Self { seed, ..Self::new(generator, filled) }
     }
 }
 
@@ -97,19 +135,30 @@ pub(crate) struct Patterns {
 
 impl Patterns {
     pub fn new(patterns: &[impl AsRef<str>]) -> Result<Self> {
-        let forms = |pattern: &str| [pattern.to_owned(), format!("{pattern}/**"), format!("**/{pattern}")];
-        let globs = patterns.iter().flat_map(|pattern| forms(pattern.as_ref())).map(|form| Glob::new(&form));
+        let forms =
+            |pattern: &str| [pattern.to_owned(), format!("{pattern}/**"), format!("**/{pattern}")];
+        let globs = patterns
+            .iter()
+            .flat_map(|pattern| forms(pattern.as_ref()))
+            .map(|form| Glob::new(&form));
         Self::of(globs)
     }
 
     /// The ICPC format's globs, which match from the top and whose `*` stays within one name.
     pub(super) fn anchored(pattern: &str) -> Result<Self> {
-        let forms = [pattern.to_owned(), format!("{}/**", pattern.trim_end_matches('/'))];
-        Self::of(forms.iter().map(|form| globset::GlobBuilder::new(form).literal_separator(true).build()))
+        // No name holds a blank, so one after a comma in braces is only for reading.
+        let pattern = pattern.replace(' ', "");
+        let forms = [pattern.clone(), format!("{}/**", pattern.trim_end_matches('/'))];
+        Self::of(
+            forms
+                .iter()
+                .map(|form| globset::GlobBuilder::new(form).literal_separator(true).build()),
+        )
     }
 
     fn of(globs: impl Iterator<Item = Result<Glob, globset::Error>>) -> Result<Self> {
-        let globs = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(Error::new)?;
+        let globs =
+            globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(Error::new)?;
         Ok(Self { globs })
     }
 

@@ -1,6 +1,8 @@
-//! Submissions that come with a problem, and what is expected of them.
+//! Submissions and test data that come with a problem, and what is expected of them.
 
-use super::Patterns;
+use std::path::PathBuf;
+
+use super::case::{Case, Patterns};
 use crate::model::{ProgramSpec, Score, Verdict};
 
 #[derive(Clone, Debug)]
@@ -37,6 +39,13 @@ pub(crate) enum Expectation {
     FullMarks,
 }
 
+/// Data that tests the problem's own validators and checker.
+#[derive(Clone, Debug)]
+pub(crate) enum SelfTest {
+    InvalidInput(Case),
+    Output { case: Case, output: PathBuf, is_valid: bool },
+}
+
 /// Every way of failing a case.
 pub(super) const FAILURES: [Verdict; 5] = [
     Verdict::WrongAnswer,
@@ -54,6 +63,11 @@ impl Example {
             [Verdict::TimeLimit] => Some(Bound::Upper),
             _ => None,
         };
-        Self { program, only: None, expectations: vec![Expectation::Overall(verdicts.to_vec())], bound }
+        Self {
+            program,
+            only: None,
+            expectations: vec![Expectation::Overall(verdicts.to_vec())],
+            bound,
+        }
     }
 }

@@ -9,7 +9,7 @@ pub(crate) struct Group {
     /// Empty for a group that only joins others, and is not shown.
     pub name: String,
     pub members: Vec<Member>,
-    pub fold: Fold,
+    pub aggregation: Aggregation,
     /// The most that it can give, where that is not the sum of full marks.
     pub points: Option<Score>,
     /// It is not run, and gives nothing, unless every case of these groups is accepted.
@@ -19,6 +19,12 @@ pub(crate) struct Group {
     pub acceptance: Acceptance,
     /// Its score does not count in its parent's.
     pub is_unscored: bool,
+    /// Nor do its own cases count in the submission's verdict.
+    pub is_ignored: bool,
+    /// It earns nothing unless it is accepted.
+    pub must_be_accepted: bool,
+    /// Part credit is rounded down to whole points, and fails the groups that require this one.
+    pub is_strict: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +40,7 @@ pub(crate) enum Member {
 
 /// How members' scores make a group's.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Fold {
+pub(crate) enum Aggregation {
     #[default]
     Sum,
     Average,
@@ -54,7 +60,7 @@ pub(crate) enum Acceptance {
 }
 
 /// How a group's points are earned.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, clap::ValueEnum, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Scoring {
     /// All points if every case has full marks, else none
@@ -67,6 +73,14 @@ pub(crate) enum Scoring {
     Min,
 }
 
+/// Which of several failures is the submission's verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Overall {
+    #[default]
+    First,
+    Worst,
+}
+
 impl Member {
     pub(super) fn case(index: usize, points: Option<Score>) -> Self {
         Self::Case { index, points, on_failure: Score::default() }
@@ -75,19 +89,19 @@ impl Member {
 
 impl Group {
     pub fn of_cases(name: &str, cases: &[usize], points: Option<Score>, scoring: Scoring) -> Self {
-        let (fold, shares) = match scoring {
-            Scoring::All => (Fold::AllOrNothing, 1),
-            Scoring::Min => (Fold::Min, 1),
-            Scoring::Sum => (Fold::Sum, cases.len()),
+        let (aggregation, shares) = match scoring {
+            Scoring::All => (Aggregation::AllOrNothing, 1),
+            Scoring::Min => (Aggregation::Min, 1),
+            Scoring::Sum => (Aggregation::Sum, cases.len()),
         };
         let each = points.as_ref().map(|points| points.share(shares));
         let members = cases.iter().map(|index| Member::case(*index, each.clone())).collect();
         Self {
             name: name.to_owned(),
             members,
-            fold,
+            aggregation,
             points,
-            stops_at_failure: fold != Fold::Sum,
+            stops_at_failure: aggregation != Aggregation::Sum,
             ..Self::default()
         }
     }

@@ -6,12 +6,14 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::{
-    Answer, Bound, Case, Example, Expectation, Generator, Input, Pins, Problem, Protocol, Recipe, Referee,
-};
+use super::case::{Answer, Case, Generator, Input, Recipe};
+use super::definition::Problem;
+use super::example::{Bound, Example, Expectation};
+use super::pins::{Pins, pin_name};
+use super::task::{JuryProgram, NamedFiles, Protocol, Task};
 use crate::error::{Context, Result, bail};
 use crate::files;
-use crate::model::{Extra, Jury, Limits, MIB, ProgramSpec, SourceSpec, Time, Verdict};
+use crate::model::{GraderFiles, JuryContext, Limits, MIB, ProgramSpec, SourceSpec, Time, Verdict};
 
 const REFERENCE: &str = "correct.cpp";
 /// The format has no memory limit; this is the one that its judge uses.
@@ -51,65 +53,72 @@ struct Solution {
 pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     let root = files::parent(path);
     let mut info: Info = files::parse_toml(path, &files::read_text(path)?)?;
-    let common = root.ancestors().take(3).map(|folder| folder.join("common")).find(|folder| folder.is_dir());
-    let jury = Arc::new(Jury {
+    let mut commons = root.ancestors().take(3).map(|folder| folder.join("common"));
+    let jury = Arc::new(JuryContext {
         root: root.to_owned(),
-        include_folders: common.into_iter().collect(),
+        include_folders: commons.find(|folder| folder.is_dir()).into_iter().collect(),
         generated: [(root.join("params.h"), params_header(&info.params).at(path)?)].into(),
-        constants: Vec::new(),
+        cpp_standard: Some(17),
+        ..JuryContext::default()
     });
-    let source = |path: &str| match files::stays_inside(Path::new(path)) {
-        true => Ok(SourceSpec { cpp_standard: Some(17), ..jury.source(path) }),
-        false => bail!("`{path}` lies outside the problem"),
+    let testlib = |path: &str| {
+        let program = ProgramSpec::Source(source(&jury, path)?);
+        Result::<_>::Ok(JuryProgram::new(program, Protocol::Testlib))
     };
-    let referee = |path: &str| Ok(Referee::new(ProgramSpec::Source(source(path)?), Protocol::Testlib));
-
-    let mut problem = Problem::new(root, id);
-    for tests in &info.tests {
-        let generator = source(&format!("gen/{}", tests.name))?;
-        for index in 0..tests.number {
-            let name = format!("{}_{index:02}", files::stem(&generator.path));
-            let input = match files::extension(&generator.path).as_str() {
-                "in" => Input::Stored(root.join("gen").join(format!("{name}.in"))),
-                _ => Input::Generated(Arc::new(Recipe::seeded(
-                    Generator::Program(ProgramSpec::Source(generator.clone())),
-                    &[],
-                    index.into(),
-                ))),
-            };
-            problem.cases.push(Case {
-                sample: name.starts_with("example_"),
-                name,
-                input,
-                answer: Answer::FromReference,
-                settings: Arc::default(),
-            });
-        }
-    }
     if !info.solutions.iter().any(|solution| solution.name == REFERENCE) {
         info.solutions.insert(0, Solution { name: REFERENCE.to_owned(), ..Solution::default() });
     }
-    for solution in &info.solutions {
-        let mut program = source(&format!("sol/{}", solution.name))?;
-        if solution.function {
-            let graders = files::children(&root.join("grader"))?.into_iter();
-            program.extras = vec![Extra {
-                language: None,
-                files: graders.map(|path| (files::name(&path).into(), path)).collect(),
-            }];
-        }
-        problem.examples.push(example(solution, ProgramSpec::Source(program)));
+
+    let mut problem =
+        Problem { title: info.title, cpp_standard: Some(23), ..Problem::new(root, id) };
+    let statement = root.join("task.md");
+    problem.origin.statement = statement.is_file().then_some(statement);
+    problem.limits.usual = Limits { time: info.timelimit.0, memory: MEMORY, output: None };
+    let checker = testlib(info.checker.as_deref().unwrap_or("checker.cpp"))?;
+    problem.task = Task::Checked { files: NamedFiles::default(), checker, max_passes: 1 };
+    for tests in &info.tests {
+        problem.tests.cases.extend(cases(&jury, tests)?);
     }
-    Ok(Problem {
-        title: info.title,
-        statement: Some(root.join("task.md")).filter(|path| path.is_file()),
-        limits: Limits { time: info.timelimit.0, memory: MEMORY, output: None },
-        checker: Some(referee(info.checker.as_deref().unwrap_or("checker.cpp"))?),
-        validators: vec![referee(info.verifier.as_deref().unwrap_or("verifier.cpp"))?],
-        reference: Some(ProgramSpec::Source(source(&format!("sol/{REFERENCE}"))?)),
-        pins: pins(&root.join("hash.json"))?,
-        ..problem
-    })
+    let authoring = &mut problem.authoring;
+    for solution in &info.solutions {
+        authoring.examples.push(example(solution, solution_program(&jury, solution)?));
+    }
+    authoring.validators = vec![testlib(info.verifier.as_deref().unwrap_or("verifier.cpp"))?];
+    authoring.reference = Some(ProgramSpec::Source(source(&jury, &format!("sol/{REFERENCE}"))?));
+    authoring.pins = pins(&root.join("hash.json"))?;
+    Ok(problem)
+}
+
+fn source(jury: &Arc<JuryContext>, path: &str) -> Result<SourceSpec> {
+    if !files::stays_inside(Path::new(path)) {
+        bail!("`{path}` lies outside the problem");
+    }
+    Ok(jury.source(path))
+}
+
+fn cases(jury: &Arc<JuryContext>, tests: &Tests) -> Result<Vec<Case>> {
+    let generator = source(jury, &format!("gen/{}", tests.name))?;
+    let case = |index: u16| {
+        let name = format!("{}_{index:02}", files::stem(&generator.path));
+        let input = if files::extension(&generator.path) == "in" {
+            Input::Stored(jury.root.join("gen").join(format!("{name}.in")))
+        } else {
+            let generator = Generator::Program(ProgramSpec::Source(generator.clone()));
+            Input::Generated(Arc::new(Recipe::seeded(generator, &[], index.into())))
+        };
+        let sample = name.starts_with("example_");
+        Case { name, sample, input, answer: Answer::FromReference, settings: Arc::default() }
+    };
+    Ok((0..tests.number).map(case).collect())
+}
+
+fn solution_program(jury: &Arc<JuryContext>, solution: &Solution) -> Result<ProgramSpec> {
+    let mut program = source(jury, &format!("sol/{}", solution.name))?;
+    if solution.function {
+        program.grader_files =
+            vec![GraderFiles::of(None, files::children(&jury.root.join("grader"))?)];
+    }
+    Ok(ProgramSpec::Source(program))
 }
 
 fn params_header(params: &BTreeMap<String, toml::Value>) -> Result<String, String> {
@@ -125,7 +134,11 @@ fn params_header(params: &BTreeMap<String, toml::Value>) -> Result<String, Strin
 fn example(solution: &Solution, program: ProgramSpec) -> Example {
     // The format's own script knows no memory limit, so running out of memory is a crash there.
     let widen = |verdict| {
-        if verdict == Verdict::RuntimeError { vec![verdict, Verdict::MemoryLimit] } else { vec![verdict] }
+        if verdict == Verdict::RuntimeError {
+            vec![verdict, Verdict::MemoryLimit]
+        } else {
+            vec![verdict]
+        }
     };
     let allowed = [
         (solution.allow_wa, Verdict::WrongAnswer),
@@ -136,7 +149,8 @@ fn example(solution: &Solution, program: ProgramSpec) -> Example {
         .into_iter()
         .filter_map(|(is_allowed, verdict)| is_allowed.then_some(verdict))
         .chain(solution.expect);
-    let permitted: Vec<_> = [Verdict::Accepted].into_iter().chain(failures.flat_map(widen)).collect();
+    let permitted: Vec<_> =
+        [Verdict::Accepted].into_iter().chain(failures.flat_map(widen)).collect();
     let bound = match solution.expect {
         Some(Verdict::TimeLimit) => Some(Bound::Upper),
         _ => (permitted.len() == 1).then_some(Bound::Lower),
@@ -150,9 +164,10 @@ fn pins(path: &Path) -> Result<Pins> {
     if !path.exists() {
         return Ok(Pins::default());
     }
-    let listed: BTreeMap<String, String> = serde_json::from_str(&files::read_text(path)?).at(path)?;
+    let listed: BTreeMap<String, String> =
+        serde_json::from_str(&files::read_text(path)?).at(path)?;
     let ours =
-        |name: String| name.strip_suffix(".out").map_or(name.clone(), |case| super::pin_name(case, true));
+        |name: String| name.strip_suffix(".out").map_or(name.clone(), |case| pin_name(case, true));
     Ok(Pins {
         hashes: listed.into_iter().map(|(name, hash)| (ours(name), hash)).collect(),
         file: Some(path.to_owned()),

@@ -2,38 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Allowance};
-use super::{Problem, bundled, descriptor, icpc, library_checker, plain, polygon};
-use crate::error::{Context, Result, bail};
+use super::definition::Problem;
+use super::format::{self, Format};
+use super::overrides::Overrides;
+use super::{
+    bundled, cms, contest, descriptor, dmoj, hydro, icpc, library_checker, plain, polygon,
+};
+use crate::archive::{self, Rules, Unpacked};
+use crate::error::{Context, Error, ErrorKind, Result, bail};
+use crate::remedy::Remedy;
 use crate::store::Store;
 use crate::{files, text};
 
 const LOCAL_FOLDER: &str = "problems";
-
-type Loader = fn(descriptor: &Path, id: &str) -> Result<Problem>;
-
-/// The file that marks each format.
-const FORMATS: [(&str, Loader); 4] = [
-    (descriptor::FILE_NAME, descriptor::load),
-    ("problem.yaml", icpc::load),
-    ("problem.xml", polygon::load),
-    ("info.toml", library_checker::load),
-];
-
-pub(super) fn is_descriptor(path: &Path) -> bool {
-    FORMATS.iter().any(|(name, _)| files::name(path).eq_ignore_ascii_case(name))
-}
-
-fn format_of(folder: &Path) -> Result<Option<(PathBuf, Loader)>> {
-    // Not `files::children`: there may be tens of thousands of cases here, and no order is needed.
-    let entries = std::fs::read_dir(folder).at(folder)?.flatten();
-    let found: Vec<_> =
-        entries.map(|entry| PathBuf::from(entry.file_name())).filter(|name| is_descriptor(name)).collect();
-    let find = |(name, loader): &(&str, Loader)| {
-        Some((folder.join(found.iter().find(|found| found.as_os_str().eq_ignore_ascii_case(name))?), *loader))
-    };
-    Ok(FORMATS.iter().find_map(find))
-}
 
 /// The problems under `./problems` and the bundled ones.
 pub(crate) fn known_ids() -> Result<Vec<String>> {
@@ -44,65 +25,157 @@ pub(crate) fn known_ids() -> Result<Vec<String>> {
     Ok(ids)
 }
 
-pub(crate) fn load(name: &Path, store: &Store) -> Result<Problem> {
-    let problem = load_allowing_empty(name, store)?;
-    if problem.cases.is_empty() {
-        let unpaired: String = problem.warnings.iter().map(|warning| format!(" ({warning})")).collect();
-        bail!("{}: no cases{unpaired}; a case is a pair of files such as 1.in and 1.ans", name.display());
+pub(crate) fn load(name: &Path, overrides: &Overrides, store: &Store) -> Result<Problem> {
+    let problem = load_with(name, overrides, store, true)?;
+    if problem.tests.cases.is_empty() {
+        let unpaired: String =
+            problem.origin.warnings.iter().map(|warning| format!(" ({warning})")).collect();
+        let message = format!(
+            "{}: no cases{unpaired}; a case is a pair of files such as 1.in and 1.ans",
+            name.display()
+        );
+        return Err(Error::of(ErrorKind::InvalidProblem, message));
     }
     Ok(problem)
 }
 
-pub(crate) fn load_allowing_empty(name: &Path, store: &Store) -> Result<Problem> {
-    let local = Path::new(LOCAL_FOLDER).join(name);
-    let is_id = name.components().count() == 1 && files::stays_inside(name);
-    // A file named like an id is most likely the user's program for that problem.
-    let path = [name, &local]
-        .into_iter()
-        .take(1 + usize::from(is_id))
-        .find(|path| path.is_dir() || archive::is_zip(path) || (path.is_file() && is_descriptor(path)));
-    let (folder, id, is_users) = match path {
-        Some(path) if archive::is_zip(path) => {
-            (package_in(archive::unpack(path, Allowance::PACKAGE, store)??)?, files::stem(path), false)
-        }
-        Some(path) => {
-            let folder = if path.is_dir() { path } else { files::parent(path) }.canonicalize().at(path)?;
-            let id = files::name(&folder);
-            (folder, id, true)
-        }
-        None => match bundled::unpack(&name.to_string_lossy(), store)? {
-            Some(folder) => (folder.clone(), files::name(&folder), false),
-            None if name.is_file() => bail!(
-                "{} is a file; name the problem first: a folder, a zip or an id from `grader list`",
-                name.display()
-            ),
-            None => {
-                let hint = text::suggestion(&name.to_string_lossy(), known_ids()?.iter().map(String::as_str));
-                bail!("no problem `{}`: it is neither a folder nor in `grader list`{hint}", name.display())
-            }
-        },
-    };
-    let mut problem = match format_of(&folder)? {
-        Some((descriptor, loader)) => loader(&descriptor, &id)?,
-        None => plain::load(&folder, &id)?,
-    };
-    if !is_users {
-        problem.case_folder = None;
-    }
-    Ok(problem)
+/// For work that makes its own inputs, so that a folder without cases will do.
+pub(crate) fn load_allowing_empty(
+    name: &Path,
+    overrides: &Overrides,
+    store: &Store,
+) -> Result<Problem> {
+    load_with(name, overrides, store, false)
 }
 
-/// A zip usually wraps its package in a folder or two.
-fn package_in(unpacked: PathBuf) -> Result<PathBuf> {
-    let mut folders: Vec<_> = files::walk(&unpacked)?
-        .iter()
-        .filter(|path| is_descriptor(path))
-        .map(|path| unpacked.join(files::parent(path)))
-        .collect();
-    folders.sort();
-    Ok(match folders.first() {
-        Some(first) if folders.iter().all(|folder| folder.starts_with(first)) => files::normalize(first),
-        Some(_) => bail!("the zip holds several problems; unpack it and name one"),
-        None => unpacked,
-    })
+/// Unless it `needs_cases`, a user's folder stands for itself, whatever problems lie in it.
+fn load_with(
+    name: &Path,
+    overrides: &Overrides,
+    store: &Store,
+    needs_cases: bool,
+) -> Result<Problem> {
+    let location = locate(name, store)?;
+    let loaded = if overrides.as_plain {
+        plain::load(&location.folder, &location.id, |_| false)
+    } else if needs_cases || location.is_packed {
+        load_at(&location, store)
+    } else {
+        load_folder(&location.folder, &location.id, store)
+    };
+    let mut problem = loaded.map_err(invalid)?;
+    problem.origin.name = name.to_owned();
+    if !location.is_users {
+        problem.origin.case_folder = None;
+    }
+    overrides.apply(problem)
+}
+
+/// The problems that `name` stands for: a contest's, or else just itself. One that cannot be found
+/// is left for loading to report.
+pub(crate) fn problems_in(name: &Path, overrides: &Overrides, store: &Store) -> Vec<PathBuf> {
+    let of_contest = |Location { folder, is_packed, .. }: Location| {
+        let as_named = |path: PathBuf| match path.strip_prefix(&folder) {
+            Ok(inner) if name.is_dir() => name.join(inner),
+            _ => path,
+        };
+        Ok(contest::problems(&folder, is_packed)?.into_iter().map(as_named).collect::<Vec<_>>())
+    };
+    match locate(name, store).and_then(of_contest) {
+        Ok(problems)
+            if !problems.is_empty() && !overrides.as_plain && !archive::is_archive(name) =>
+        {
+            problems
+        }
+        Ok(problems) if problems.len() > 1 && !overrides.as_plain => problems,
+        _ => vec![name.to_owned()],
+    }
+}
+
+fn load_at(Location { folder, id, is_packed, .. }: &Location, store: &Store) -> Result<Problem> {
+    match &contest::problems(folder, *is_packed)?[..] {
+        [] => load_folder(folder, id, store),
+        [only] if only.is_dir() && *is_packed => load_folder(only, id, store),
+        [only] if only.is_dir() => load_folder(only, &files::name(only), store),
+        several => {
+            let names: Vec<_> = several
+                .iter()
+                .flat_map(|path| path.strip_prefix(folder))
+                .map(Path::to_owned)
+                .collect();
+            let advice = if *is_packed { "unpack it and name one" } else { "name one" };
+            bail!("{id} holds several problems ({}); {advice}", text::some_paths(&names))
+        }
+    }
+}
+
+pub(super) fn load_folder(folder: &Path, id: &str, store: &Store) -> Result<Problem> {
+    let Some((format, marker)) = format::detect(folder)? else {
+        return plain::load(folder, id, format::is_marker);
+    };
+    let loaded = match format {
+        Format::Descriptor => return descriptor::load(&marker, id),
+        Format::Icpc => icpc::load(&marker, id, store),
+        Format::Polygon => polygon::load(&marker, id),
+        Format::LibraryChecker => library_checker::load(&marker, id),
+        Format::Cms => cms::load(&marker, id),
+        Format::Hydro => hydro::load(&marker, id, store),
+        Format::Dmoj => dmoj::load(&marker, id, store),
+        Format::Unsupported(judge) => Err(Error::new(format!(
+            "{}: the {judge} format is not supported",
+            files::shown(&marker)
+        ))),
+    };
+    loaded.map_err(|error| error.with(Remedy::TakeAsPlain))
+}
+
+fn invalid(error: Error) -> Error {
+    error.or_kind(ErrorKind::InvalidProblem)
+}
+
+struct Location {
+    folder: PathBuf,
+    id: String,
+    /// False for a copy in the cache, which must not be written into.
+    is_users: bool,
+    /// It is an archive's, which usually wraps its package in a folder or two.
+    is_packed: bool,
+}
+
+fn locate(name: &Path, store: &Store) -> Result<Location> {
+    let mut candidates = vec![name.to_owned()];
+    if name.components().count() == 1 && files::stays_inside(name) {
+        candidates.push(Path::new(LOCAL_FOLDER).join(name));
+    }
+    // Any other file named like an id is most likely the user's program for that problem.
+    for path in &candidates {
+        if archive::is_archive(path) {
+            let unpacked = archive::unpack(path, Rules::PACKAGE, store)?;
+            let folder = unpacked.and_then(Unpacked::whole).map_err(invalid)?;
+            let id = archive::stem(&files::name(path)).unwrap_or_default().to_owned();
+            return Ok(Location { folder, id, is_users: false, is_packed: true });
+        }
+        if path.is_dir() || (path.is_file() && format::is_marker(path)) {
+            let folder = if path.is_dir() { path } else { files::parent(path) };
+            let folder = folder.canonicalize().at(path)?;
+            let is_users = !folder.starts_with(store.root());
+            return Ok(Location { id: files::name(&folder), folder, is_users, is_packed: false });
+        }
+    }
+    if let Some(folder) = bundled::unpack(&name.to_string_lossy(), store)? {
+        return Ok(Location {
+            id: files::name(&folder),
+            folder,
+            is_users: false,
+            is_packed: false,
+        });
+    }
+    let name_text = name.to_string_lossy();
+    let message = if name.is_file() {
+        format!("{name_text} is a file; name the problem first: a folder, a zip or an id")
+    } else {
+        let hint = text::suggestion(&name_text, known_ids()?.iter().map(String::as_str));
+        format!("no problem `{name_text}`: it is neither a folder nor a known id{hint}")
+    };
+    Err(Error::of(ErrorKind::ProblemNotFound, message).with(Remedy::ListProblems))
 }

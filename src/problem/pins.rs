@@ -39,18 +39,25 @@ impl Pins {
             let source = files::read_text(&path)?;
             let file: PinFile = files::parse_toml(&path, &source)?;
             if *file.version.get_ref() != VERSION {
-                let message =
-                    format!("this grader reads pins of version {VERSION}; a newer one may read these");
-                return Err(Error::at(&path.to_string_lossy(), &source, file.version.span(), &message));
+                let message = format!(
+                    "this grader reads pins of version {VERSION}; a newer one may read these"
+                );
+                return Err(Error::at(
+                    &path.to_string_lossy(),
+                    &source,
+                    file.version.span(),
+                    &message,
+                ));
             }
-            hashes = file.sha256.into_iter().map(|(name, hash)| (name, hash.to_lowercase())).collect();
+            hashes =
+                file.sha256.into_iter().map(|(name, hash)| (name, hash.to_lowercase())).collect();
         }
         Ok(Self { hashes, file: Some(path) })
     }
 
     pub fn write(path: &Path, sha256: BTreeMap<String, String>) -> Result<()> {
-        let body =
-            toml::to_string(&PinFile { version: toml::Spanned::new(0..0, VERSION), sha256 }).at(path)?;
+        let body = toml::to_string(&PinFile { version: toml::Spanned::new(0..0, VERSION), sha256 })
+            .at(path)?;
         files::write(path, format!("# Written by `grader gen`.\n{body}"))
     }
 }

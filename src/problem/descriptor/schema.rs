@@ -8,7 +8,9 @@ use toml::Spanned;
 
 use crate::compare::Mode;
 use crate::model::{Bytes, Time, Verdict};
-use crate::problem::{Io, LanguageLimits, Protocol, Scale, Scoring};
+use crate::problem::group::Scoring;
+use crate::problem::limits::LanguageLimits;
+use crate::problem::task::{Protocol, Scale};
 
 /// A problem for `grader`. Paths are relative to this file.
 #[derive(Deserialize, JsonSchema)]
@@ -37,7 +39,8 @@ pub(super) struct Descriptor {
     /// The solution that answers come from: a path, or `builtin:NAME`.
     #[schemars(with = "Option<String>")]
     pub reference: Option<Spanned<String>>,
-    /// The bundled problem whose solvers and generators `builtin:` names; by default the folder's name.
+    /// The bundled problem whose solvers and generators `builtin:` names; by default the
+    /// folder's name.
     pub builtin: Option<String>,
     /// The input, in the description language.
     #[schemars(with = "Option<String>")]
@@ -52,12 +55,12 @@ pub(super) struct Descriptor {
     #[serde(default)]
     pub io: Io,
     /// A program that decides whether an output is right.
-    pub checker: Option<RefereeTable>,
+    pub checker: Option<JuryTable>,
     /// A program that the submission talks to.
-    pub interactor: Option<RefereeTable>,
+    pub interactor: Option<JuryTable>,
     /// Programs that decide whether an input is legal.
     #[serde(default)]
-    pub validator: Vec<RefereeTable>,
+    pub validator: Vec<JuryTable>,
     /// By language id, files that are compiled with each submission.
     #[serde(default)]
     #[schemars(with = "BTreeMap<String, Vec<String>>")]
@@ -68,6 +71,22 @@ pub(super) struct Descriptor {
     pub group: Vec<GroupTable>,
     #[serde(default)]
     pub submission: Vec<SubmissionTable>,
+}
+
+/// How a program gets its input and gives its output.
+#[derive(Clone, Debug, Default, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Io {
+    /// The file that holds the input, besides standard input.
+    pub input: Option<String>,
+    /// The file that is judged, in place of standard output.
+    pub output: Option<String>,
+    /// Judge standard output if that file is not written.
+    #[serde(default)]
+    pub allow_stdout: bool,
+    /// Keep CRLF and a byte-order mark in inputs.
+    #[serde(default)]
+    pub raw_input: bool,
 }
 
 /// Limits for one case.
@@ -100,11 +119,20 @@ pub(super) struct CompareTable {
     /// Accept numbers within this absolute or relative error.
     #[schemars(with = "Option<f64>")]
     pub tolerance: Option<Spanned<f64>>,
+    /// Allow no error where the answer is written as an integer.
+    #[serde(default)]
+    pub exact_integers: bool,
+    /// Leave prompts such as `Enter n: ` out of the output.
+    #[serde(default)]
+    pub ignore_prompts: bool,
+    /// The share of its points, from 0 to 1, for an output in which only the format is wrong.
+    #[schemars(with = "Option<f64>")]
+    pub slip_credit: Option<Spanned<f64>>,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(super) struct RefereeTable {
+pub(super) struct JuryTable {
     /// A source file, a folder of sources or an executable.
     #[schemars(with = "String")]
     pub program: Spanned<String>,
