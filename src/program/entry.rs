@@ -4,25 +4,35 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::Language;
-use crate::files;
+use super::language::Language;
+use crate::{files, text};
 
 const USUAL_NAMES: [&str; 3] = ["__main__", "grader", "main"];
 
 /// The words of each line that brings in another file, in any of the built-in languages.
-pub(crate) fn imported_names(source: &[u8]) -> Vec<&str> {
+pub(super) fn imported_names(source: &[u8]) -> Vec<&str> {
     let is_import = |line: &&str| {
         let starts = ["import ", "from ", "mod ", "pub mod ", "source ", ". "];
         starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("require(")
     };
     let lines = source.lines().filter_map(|line| line.to_str().ok()).filter(is_import);
     let words = lines.flat_map(|line| {
-        line.split(" #").next().unwrap_or_default().split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
+        line.split(" #")
+            .next()
+            .unwrap_or_default()
+            .split(|c: char| !c.is_alphanumeric() && !"_-".contains(c))
     });
     words.filter(|word| !word.is_empty()).collect()
 }
 
-pub(crate) fn has_main_function(source: &[u8]) -> bool {
+/// Whether a script runs another by a name that it works out.
+pub(super) fn loads_code(source: &[u8]) -> bool {
+    ["importlib", "runpy", "__import__", "exec(", "require(", "source "]
+        .iter()
+        .any(|sign| source.contains_str(sign))
+}
+
+pub(super) fn has_main_function(source: &[u8]) -> bool {
     let is_definition = |start: usize| {
         source[..start].last().is_none_or(u8::is_ascii_whitespace)
             && source[start + 4..].trim_ascii_start().starts_with(b"(")
@@ -36,34 +46,38 @@ impl Language {
         self.run.0.iter().any(|word| word.contains("{main}") || word.contains("{source}"))
     }
 
+    /// Whether the file could be a whole program by itself.
+    pub fn can_start_in(&self, path: &Path) -> bool {
+        self.is_script()
+            || files::read(path).is_ok_and(|source| has_main_function(&text::unix(&source)))
+    }
+
     /// The indices of the files that could be the start: scripts that no other imports, or sources
     /// with a `main` function. One with a usual name beats the rest.
     pub fn starts(&self, sources: &[(&Path, &[u8])]) -> Vec<usize> {
         let stem = |index: usize| files::stem(sources[index].0);
         let imports: Vec<_> = sources.iter().map(|(_, source)| imported_names(source)).collect();
-        let could_start = |index: &usize| match self.is_script() {
-            true => {
-                let stem = stem(*index);
-                let is_imported = imports
-                    .iter()
-                    .enumerate()
-                    .any(|(other, names)| other != *index && names.contains(&stem.as_str()));
-                USUAL_NAMES.contains(&stem.to_lowercase().as_str()) || (!is_imported && stem != "__init__")
+        let could_start = |&index: &usize| {
+            if !self.is_script() {
+                return has_main_function(sources[index].1);
             }
-            false => has_main_function(sources[*index].1),
+            let stem = stem(index);
+            let mut others = imports.iter().enumerate().filter(|(other, _)| *other != index);
+            let is_imported = others.any(|(_, names)| names.contains(&stem.as_str()));
+            USUAL_NAMES.contains(&stem.to_lowercase().as_str())
+                || (!is_imported && stem != "__init__")
         };
-        let starts: Vec<_> =
-            (0..sources.len()).filter(|index| sources.len() == 1 || could_start(index)).collect();
-        let named = |usual: &&str| {
-            Some(
-                starts
-                    .iter()
-                    .copied()
-                    .filter(|index| stem(*index).eq_ignore_ascii_case(usual))
-                    .collect::<Vec<_>>(),
-            )
-            .filter(|named| !named.is_empty())
-        };
-        USUAL_NAMES.iter().find_map(named).unwrap_or(starts)
+        let mut starts: Vec<_> = (0..sources.len()).collect();
+        if starts.len() > 1 {
+            starts.retain(could_start);
+        }
+        for usual in USUAL_NAMES {
+            let is_named = |index: &usize| stem(*index).eq_ignore_ascii_case(usual);
+            if starts.iter().any(is_named) {
+                starts.retain(is_named);
+                break;
+            }
+        }
+        starts
     }
 }

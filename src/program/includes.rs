@@ -1,15 +1,32 @@
-//! Following `#include` and `import`, so that a program's own files are copied with it and nothing else is.
+//! Following `#include` and `import`, so that a program's own files are copied with it, and
+//! nothing else is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::entry::imported_names;
 use crate::error::Result;
-use crate::files;
-use crate::model::Jury;
+use crate::model::JuryContext;
+use crate::{files, text};
 
+pub(super) const MAX_FILES: usize = 2000;
+const INCLUDE_FOLDERS: [&str; 5] = ["include", "inc", "includes", "headers", "Include"];
 const HEADER_EXTENSIONS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "ipp", "tcc"];
+
+pub(super) fn read_source(path: &Path, jury: Option<&JuryContext>) -> Result<Vec<u8>> {
+    Ok(clean_source(&files::read(path)?, jury))
+}
+
+/// A source as the compiler gets it: with LF line ends, and a problem's constants filled in.
+pub(super) fn clean_source(source: &[u8], jury: Option<&JuryContext>) -> Vec<u8> {
+    let source = text::unix(source);
+    match jury {
+        Some(jury) => jury.substitute(source),
+        None => source,
+    }
+}
 
 pub(super) fn is_header(path: &Path) -> bool {
     HEADER_EXTENSIONS.contains(&files::extension(path).as_str())
@@ -18,7 +35,11 @@ pub(super) fn is_header(path: &Path) -> bool {
 /// The name in each `#include` line, and whether it is in angle brackets.
 pub(super) fn directives(source: &[u8]) -> impl Iterator<Item = (&Path, bool)> {
     source.lines().filter_map(|line| {
-        let rest = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start().strip_prefix(b"include")?;
+        let rest = line
+            .trim_ascii_start()
+            .strip_prefix(b"#")?
+            .trim_ascii_start()
+            .strip_prefix(b"include")?;
         let (opening, rest) = rest.trim_ascii_start().split_first()?;
         let closing = match opening {
             b'"' => b'"',
@@ -29,41 +50,57 @@ pub(super) fn directives(source: &[u8]) -> impl Iterator<Item = (&Path, bool)> {
     })
 }
 
-/// What a program may include besides the system's headers.
-pub(super) struct Reach<'a> {
-    /// Headers below this folder. Other files there may be answers or other people's work.
-    pub home: &'a Path,
-    /// Any file below these.
-    pub open: &'a [PathBuf],
-    pub jury: Option<&'a Jury>,
+/// What programs may read besides their own files and the system's.
+#[derive(Debug)]
+pub(crate) enum Access {
+    /// Anything below these paths.
+    Sandboxed(Vec<PathBuf>),
+    Unrestricted,
 }
 
-#[derive(Default)]
+/// What a program may include besides the system's headers.
+pub(super) struct IncludeScope<'a> {
+    /// Headers below this folder. Other files there may be answers or other people's work.
+    pub home: Option<&'a Path>,
+    pub access: &'a Access,
+    pub jury: Option<&'a JuryContext>,
+}
+
+#[derive(Clone, Default)]
 pub(super) struct Followed {
     /// Files that exist but are out of reach.
     pub refused: Vec<PathBuf>,
-    pub needs_search_path: bool,
+    /// Where the compiler must look for headers besides beside their includer.
+    pub search_folders: BTreeSet<PathBuf>,
 }
 
-impl Reach<'_> {
+impl IncludeScope<'_> {
     fn allows(&self, real: &Path) -> bool {
+        let Access::Sandboxed(open) = self.access else { return true };
         let jury_folders =
             self.jury.into_iter().flat_map(|jury| jury.include_folders.iter().chain([&jury.root]));
-        (real.starts_with(self.home) && is_header(real))
-            || self.open.iter().chain(jury_folders).any(|folder| real.starts_with(folder))
+        (self.home.is_some_and(|home| real.starts_with(home)) && is_header(real))
+            || open.iter().chain(jury_folders).any(|folder| real.starts_with(folder))
     }
 
     /// Adds to `sources` each file beside `main` that it imports, and may.
-    pub fn follow_imports(&self, sources: &mut BTreeMap<PathBuf, Vec<u8>>, main: &Path) -> Result<Followed> {
+    pub fn follow_imports(
+        &self,
+        sources: &mut BTreeMap<PathBuf, Vec<u8>>,
+        main: &Path,
+    ) -> Result<Followed> {
         let mut followed = Followed::default();
         let mut pending: Vec<_> = sources.values().cloned().collect();
-        while let Some(source) = pending.pop().filter(|_| sources.len() <= super::sources::MAX_FILES) {
-            for name in super::imported_names(&source) {
-                let path = main.with_file_name(name).with_extension(main.extension().unwrap_or_default());
+        while sources.len() <= MAX_FILES
+            && let Some(source) = pending.pop()
+        {
+            for name in imported_names(&source) {
+                let path =
+                    main.with_file_name(name).with_extension(main.extension().unwrap_or_default());
                 match path.canonicalize() {
                     Ok(real) if sources.contains_key(&path) || !real.is_file() => {}
                     Ok(real) if self.allows(&real) => {
-                        let content = super::sources::read(&real, self.jury)?;
+                        let content = read_source(&real, self.jury)?;
                         pending.push(content.clone());
                         sources.insert(path, content);
                     }
@@ -76,44 +113,76 @@ impl Reach<'_> {
     }
 
     /// Adds to `sources`, which are keyed by absolute path, each header that they reach.
-    pub fn follow(&self, sources: &mut BTreeMap<PathBuf, Vec<u8>>, main_folder: &Path) -> Result<Followed> {
+    pub fn follow(
+        &self,
+        sources: &mut BTreeMap<PathBuf, Vec<u8>>,
+        main_folder: &Path,
+    ) -> Result<Followed> {
         let mut followed = Followed::default();
-        // A header from a search folder is placed beside its includer, but has its own neighbours.
+        // A header from a problem's folders is placed beside its includer, but has its own
+        // neighbours.
         let mut pending: Vec<_> = sources.keys().map(|path| (path.clone(), path.clone())).collect();
         while let Some((placed, origin)) = pending.pop() {
             let source = sources[&placed].clone();
             for (name, is_angled) in directives(&source).filter(|(name, _)| name.is_relative()) {
-                let place = files::normalize(
-                    &if is_angled { main_folder } else { files::parent(&placed) }.join(name),
-                );
-                if sources.contains_key(&place) || sources.len() > super::sources::MAX_FILES {
-                    continue;
-                }
-                let searched =
-                    self.jury.into_iter().flat_map(|jury| &jury.include_folders).map(PathBuf::as_path);
-                for folder in (!is_angled).then(|| files::parent(&origin)).into_iter().chain(searched) {
-                    let candidate = files::normalize(&folder.join(name));
-                    let content = match (
-                        self.jury.and_then(|jury| jury.generated.get(&candidate)),
-                        candidate.canonicalize(),
-                    ) {
-                        (Some(generated), _) => generated.clone().into_bytes(),
-                        (None, Ok(real)) if real.is_file() && self.allows(&real) => {
-                            super::sources::read(&real, self.jury)?
+                let beside = if is_angled { main_folder } else { files::parent(&placed) };
+                let own = (!is_angled).then(|| files::parent(&origin));
+                let of_problem = self.jury.iter().flat_map(|jury| &jury.include_folders);
+                let moved = own.into_iter().chain(of_problem.map(PathBuf::as_path));
+                let in_place = self.project_folders(main_folder, is_angled);
+                let searched = moved
+                    .map(|folder| (folder, beside))
+                    .chain(in_place.iter().map(|folder| (&**folder, &**folder)));
+                for (from, to) in searched {
+                    let [found, place] =
+                        [from, to].map(|folder| files::normalize(&folder.join(name)));
+                    if !sources.contains_key(&place) {
+                        if sources.len() > MAX_FILES {
+                            break;
                         }
-                        (None, Ok(_)) => {
-                            followed.refused.push(name.to_owned());
+                        let Some(content) = self.header(&found, name, &mut followed)? else {
                             continue;
-                        }
-                        (None, Err(_)) => continue,
-                    };
-                    followed.needs_search_path |= is_angled;
-                    sources.insert(place.clone(), content);
-                    pending.push((place, candidate));
+                        };
+                        sources.insert(place.clone(), content);
+                        pending.push((place, found));
+                    }
+                    if is_angled || to != beside {
+                        followed.search_folders.insert(to.to_owned());
+                    }
                     break;
                 }
             }
         }
         Ok(followed)
+    }
+
+    /// Where a project's own build would look. A system header is never sought among its sources.
+    fn project_folders(&self, main_folder: &Path, is_angled: bool) -> Vec<PathBuf> {
+        let Some(home) = self.home else { return Vec::new() };
+        let mut folders = Vec::new();
+        for level in main_folder.ancestors().take_while(|level| level.starts_with(home)) {
+            folders.extend(INCLUDE_FOLDERS.map(|name| level.join(name)));
+            if !is_angled {
+                folders.extend([level.to_owned(), level.join("src"), level.join("lib")]);
+            }
+        }
+        folders
+    }
+
+    /// The file at `path`, which a source calls `name`, if it is there and may be included.
+    fn header(&self, path: &Path, name: &Path, followed: &mut Followed) -> Result<Option<Vec<u8>>> {
+        if let Some(generated) = self.jury.and_then(|jury| jury.generated.get(path)) {
+            return Ok(Some(generated.clone().into_bytes()));
+        }
+        match path.canonicalize() {
+            Ok(real) if real.is_file() && self.allows(&real) => {
+                return read_source(&real, self.jury).map(Some);
+            }
+            Ok(_) if !followed.refused.iter().any(|known| known == name) => {
+                followed.refused.push(name.to_owned())
+            }
+            _ => {}
+        }
+        Ok(None)
     }
 }

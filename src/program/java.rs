@@ -6,8 +6,12 @@ use regex_lite::Regex;
 
 /// Comments and literals come first, so that words inside them are passed over.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:[\w$.]|[^\x00-\x7f])+|[{}(;]"#)
-        .expect("the pattern is valid")
+    let kinds = [
+        r"//[^\n]*|/\*.*?\*/",
+        r#"""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+        r"(?:[\w$.]|[^\x00-\x7f])+|[{}(;]",
+    ];
+    Regex::new(&format!("(?s){}", kinds.join("|"))).expect("the pattern is valid")
 });
 
 #[derive(Default)]
@@ -42,7 +46,8 @@ pub(super) fn outline(source: &str) -> Outline {
             ["void", "main", "(", ..] if !blocks.is_empty() => {
                 let names: Vec<_> = blocks.iter().flatten().copied().collect();
                 let is_public = outline.public_type.as_deref() == names.first().copied();
-                let place = if is_public && names.len() == 1 { 0 } else { outline.main_classes.len() };
+                let place =
+                    if is_public && names.len() == 1 { 0 } else { outline.main_classes.len() };
                 outline.main_classes.insert(place, format!("{package}{}", names.join("$")));
             }
             _ => {}

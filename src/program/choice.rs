@@ -1,0 +1,182 @@
+//! Deciding which of someone's files make up their program. Where that is in doubt nothing is
+//! chosen: a guess would be a silent wrong verdict.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::candidate::{Candidate, MAX_TOTAL_BYTES};
+use super::includes::MAX_FILES;
+use super::language::{Family, Language, Settings};
+use super::project::{self, ProjectFile};
+use crate::model::SourceSpec;
+use crate::{files, text};
+
+pub(crate) struct Chooser<'a> {
+    pub settings: &'a Settings,
+    /// Whether a file is named for the problem, which settles a tie.
+    pub is_named: &'a dyn Fn(&ProjectFile) -> bool,
+    /// The problem brings the file in which the program starts.
+    pub has_driver: bool,
+}
+
+pub(crate) struct Choice {
+    pub source: SourceSpec,
+    /// The sources that are no part of it, without generated ones.
+    pub passed_over: Vec<PathBuf>,
+    /// Some of those are programs of equal standing, and not tests or tools.
+    pub has_rivals: bool,
+}
+
+pub(crate) enum NoChoice {
+    /// With the files that there are.
+    NoSource(Vec<PathBuf>),
+    Ambiguous(Vec<PathBuf>),
+    TooLarge,
+}
+
+impl fmt::Display for NoChoice {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoSource(names) if names.is_empty() => {
+                write!(formatter, "holds no source in a known language")
+            }
+            Self::NoSource(names) => {
+                write!(formatter, "no source in a known language among {}", text::some_paths(names))
+            }
+            Self::Ambiguous(names) => {
+                write!(formatter, "could be any of {}", text::some_paths(names))
+            }
+            Self::TooLarge => write!(
+                formatter,
+                "more than {MAX_FILES} source files, or {} MiB of them",
+                MAX_TOTAL_BYTES >> 20
+            ),
+        }
+    }
+}
+
+fn names<'a>(candidates: impl IntoIterator<Item = &'a &'a Candidate<'a>>) -> Vec<PathBuf> {
+    candidates.into_iter().map(|candidate| candidate.file.name.clone()).collect()
+}
+
+impl Chooser<'_> {
+    /// The program starts in one of `own`. One of `spare` belongs to it only if it is mentioned.
+    pub fn choose(&self, own: &[&ProjectFile], spare: &[&ProjectFile]) -> Result<Choice, NoChoice> {
+        let (own_sources, spare) = (self.read(own)?, self.read(spare).unwrap_or_default());
+        let tier = self.leading(&own_sources);
+        if tier.is_empty() {
+            return Err(NoChoice::NoSource(own.iter().map(|file| file.name.clone()).collect()));
+        }
+        let start = self.start(&tier)?;
+        let main =
+            own_sources.iter().chain(&spare).find(|other| other.drives(start)).unwrap_or(start);
+        let peers = own_sources.iter().chain(&spare).filter(|other| other.is_peer_of(main));
+        let is_in_tier = |other: &Candidate| tier.iter().any(|own| own.is(other));
+        let parts = main.parts(peers.collect(), is_in_tier);
+        let mut left: Vec<_> =
+            own_sources.iter().filter(|other| !other.is(main) && !parts.uses(other)).collect();
+        let is_rival = |other: &&&Candidate| {
+            is_in_tier(other) && other.can_start() && (self.is_named)(other.file)
+        };
+        if let Some(named) = left.iter().find(is_rival)
+            && !(self.is_named)(main.file)
+        {
+            return Err(NoChoice::Ambiguous(names([&main, named])));
+        }
+        left.retain(|other| is_in_tier(other) || !other.is_tools_file());
+        Ok(Choice {
+            source: SourceSpec {
+                path: main.file.path.clone(),
+                label: main.file.name.display().to_string(),
+                home: Some(main.file.home.clone()),
+                companions: parts.units.iter().map(|unit| unit.file.path.clone()).collect(),
+                attachments: parts.attachments.iter().map(|part| part.file.path.clone()).collect(),
+                ..SourceSpec::default()
+            },
+            has_rivals: left.iter().any(|other| is_in_tier(other)),
+            passed_over: names(&left),
+        })
+    }
+
+    fn start<'a>(&self, tier: &[&'a Candidate<'a>]) -> Result<&'a Candidate<'a>, NoChoice> {
+        let mut starts = starts(tier);
+        if starts.iter().any(|start| (self.is_named)(start.file)) {
+            starts.retain(|start| (self.is_named)(start.file));
+        }
+        match (&starts[..], tier) {
+            ([main], _) => Ok(main),
+            // A library for the problem's driver; or else the compiler will miss its `main`.
+            ([], [first, rest @ ..]) if rest.iter().all(|other| other.is_peer_of(first)) => {
+                Ok(first)
+            }
+            ([], _) => Err(NoChoice::Ambiguous(names(tier))),
+            _ => Err(NoChoice::Ambiguous(names(&starts))),
+        }
+    }
+
+    /// The sources among `files`, the most likely first. Unlikely ones count towards no limit.
+    fn read<'a>(&'a self, files: &[&'a ProjectFile]) -> Result<Vec<Candidate<'a>>, NoChoice> {
+        let mut ranked = Vec::new();
+        for file in files {
+            if let Some(language) = self.settings.by_extension(&file.path) {
+                let is_aside = project::is_named_aside(&file.name) && !(self.is_named)(file);
+                ranked.push((
+                    2 * project::folders_aside(&file.name) + usize::from(is_aside),
+                    *file,
+                    language,
+                ));
+            }
+        }
+        ranked.sort_by_key(|(rank, ..)| *rank);
+        let (mut candidates, mut bytes) = (Vec::<Candidate>::new(), 0);
+        for (rank, file, language) in ranked {
+            let candidate = Candidate::read(file, language, rank);
+            bytes += candidate.content.len();
+            if candidates.len() >= MAX_FILES || bytes > MAX_TOTAL_BYTES {
+                if candidates.first().is_none_or(|first| first.rank >= rank) {
+                    return Err(NoChoice::TooLarge);
+                }
+                break;
+            }
+            candidates.push(candidate);
+        }
+        candidates.sort_by_key(|candidate| candidate.rank);
+        Ok(candidates)
+    }
+
+    /// The likeliest sources, with less likely ones only as far as it takes to find a start. So
+    /// `ShapeTest.java` is a unit test beside `Main.java`, and the program beside `Shape.java`.
+    fn leading<'a>(&self, sources: &'a [Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
+        let first_start = sources.iter().find(|source| self.has_driver || source.can_start());
+        let rank = first_start.or(sources.first()).map_or(0, |source| source.rank);
+        sources.iter().take_while(|source| source.rank <= rank).collect()
+    }
+}
+
+/// Those that a program could start in, whatever their language.
+fn starts<'a>(tier: &[&'a Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
+    let mut programs: BTreeMap<(&str, &Path), Vec<&Candidate>> = BTreeMap::new();
+    for source in tier {
+        programs.entry((&source.language.id, &source.file.home)).or_default().push(source);
+    }
+    programs.values().flat_map(|peers| starts_among(peers[0].language, peers)).collect()
+}
+
+fn starts_among<'a>(language: &Language, peers: &[&'a Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
+    let listed: Vec<_> =
+        peers.iter().map(|peer| (peer.file.path.as_path(), &peer.content[..])).collect();
+    let mut starts: Vec<_> =
+        language.starts(&listed).into_iter().map(|index| peers[index]).collect();
+    starts.retain(|start| start.can_start());
+    if language.family != Some(Family::Java) {
+        return starts;
+    }
+    // A class that another uses often has a `main` of its own, to try it out.
+    let is_used = |start: &Candidate| {
+        let stem = files::stem(&start.file.path);
+        starts.iter().any(|other| files::stem(&other.file.path) != stem && other.mentions(start))
+    };
+    let unused: Vec<_> = starts.iter().copied().filter(|start| !is_used(start)).collect();
+    if unused.is_empty() { starts } else { unused }
+}
