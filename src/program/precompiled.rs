@@ -1,13 +1,15 @@
-//! A cached, precompiled `bits/stdc++.h`, which is most of the time that a contest program takes to build.
+//! A cached, precompiled `bits/stdc++.h`, on which a contest program spends most of its build.
 
 use std::path::Path;
 
-use super::compile::Compilation;
+use super::builder::Builder;
+use super::compilation::Compilation;
 use super::language::Words;
-use super::{Builder, includes};
+use super::{compiler, includes};
 use crate::error::{Context, Result};
-use crate::exec::{Command, Unwanted};
+use crate::exec::IsCancelled;
 use crate::files;
+use crate::platform::Command;
 use crate::store::Key;
 
 impl Builder {
@@ -17,19 +19,20 @@ impl Builder {
         &self,
         compilation: &Compilation,
         command: &mut Command,
-        unwanted: Unwanted,
+        is_cancelled: IsCancelled,
     ) -> Result<()> {
         let language = &compilation.sources.language;
         let header = Path::new(&language.precompile);
-        let is_included = |source: &Vec<u8>| includes::directives(source).any(|(name, _)| name == header);
+        let is_included =
+            |source: &Vec<u8>| includes::directives(source).any(|(name, _)| name == header);
         if language.precompile.is_empty() || !compilation.sources.files.values().any(is_included) {
             return Ok(());
         }
-        let key = Key::new("header").with(compilation.tool.identity).with_value(&(
-            &language.compile,
-            &compilation.flags,
-            header,
-        ));
+        // Warnings have no part in what is made.
+        let is_warning = |flag: &&String| *flag == "-w" || flag.starts_with("-W");
+        let flags: Vec<_> = compilation.flags.iter().filter(|flag| !is_warning(flag)).collect();
+        let key = Key::new("header").with(compilation.tool.identity);
+        let key = key.with_value(&(&language.compile, flags, header));
         let folder = self.exclusively(key, || {
             if let Some(folder) = self.store.get(key) {
                 return Ok(Some(folder));
@@ -38,7 +41,7 @@ impl Builder {
             if self.store.recall::<bool>(key.with("wanted")).is_none() {
                 return self.store.remember(key.with("wanted"), &true).map(|()| None);
             }
-            self.store.put(key, |entry| self.precompile(compilation, entry, unwanted)).map(Some)
+            self.store.put(key, |entry| self.precompile(compilation, entry, is_cancelled)).map(Some)
         })?;
         if let Some(folder) = folder {
             command.arguments.splice(1..1, ["-I".into(), folder.clone().into()]);
@@ -48,21 +51,29 @@ impl Builder {
     }
 
     /// Leaves `entry` empty if this compiler cannot do it.
-    fn precompile(&self, compilation: &Compilation, entry: &Path, unwanted: Unwanted) -> Result<()> {
+    fn precompile(
+        &self,
+        compilation: &Compilation,
+        entry: &Path,
+        is_cancelled: IsCancelled,
+    ) -> Result<()> {
         const WRAPPER: &str = "wrapper.h";
         const PRODUCT: &str = "wrapper.gch";
         let language = &compilation.sources.language;
         let mut line = Vec::new();
         for word in &language.compile.0 {
             match word.as_str() {
-                "{sources}" | "{main}" => line.extend(["-c", "-x", "c++-header", WRAPPER].map(str::to_owned)),
+                "{sources}" | "{main}" => {
+                    line.extend(["-c", "-x", "c++-header", WRAPPER].map(str::to_owned))
+                }
                 "{binary}" => line.push(PRODUCT.to_owned()),
                 _ => line.push(word.clone()),
             }
         }
         let mut slot = self.executor.slot()?;
         slot.place(WRAPPER, &format!("#include <{}>\n", language.precompile).into_bytes().into())?;
-        if self.run_compiler(&mut slot, self.compiler(compilation, &Words(line))?, unwanted)?.is_ok() {
+        let command = compilation.compiler(self, &Words(line))?;
+        if compiler::run(self, &mut slot, command, is_cancelled)?.is_ok() {
             let target = entry.join(format!("{}.gch", language.precompile));
             std::fs::create_dir_all(files::parent(&target)).at(entry)?;
             std::fs::copy(slot.folder().join(PRODUCT), &target).at(&target)?;

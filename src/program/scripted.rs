@@ -1,38 +1,52 @@
 //! A problem's program that brings its own `build` and `run` scripts.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-use super::compile::keep_products;
+use super::builder::Builder;
+use super::built::{Built, CompileError, Program};
+use super::compiler::{self, keep_products};
+use super::includes::read_source;
 use super::toolchain::base_environment;
-use super::{Builder, Built, sources};
-use crate::error::{Result, bail};
-use crate::exec::{Command, Unwanted};
+use crate::error::{Context, Result, bail};
+use crate::exec::{IsCancelled, Slot};
 use crate::files;
 use crate::model::{Data, SourceSpec};
+use crate::platform::{self, Command};
 use crate::store::Key;
+
+/// The ICPC format promises the scripts these languages' tools.
+const LANGUAGES: [&str; 3] = ["python", "c", "cpp"];
 
 pub(super) fn has_scripts(folder: &Path) -> bool {
     folder.join("build").is_file() || folder.join("run").is_file()
 }
 
+fn read_files(spec: &SourceSpec) -> Result<Vec<(PathBuf, Data)>> {
+    let read = |name: PathBuf| {
+        let path = spec.path.join(&name);
+        let content = if platform::is_machine_code(&path) {
+            files::read(&path)?
+        } else {
+            read_source(&path, spec.jury.as_deref())?
+        };
+        Ok((name, content.into()))
+    };
+    files::walk(&spec.path)?.into_iter().map(read).collect()
+}
+
 impl Builder {
-    pub(super) fn build_by_scripts(&self, spec: &SourceSpec, unwanted: Unwanted) -> Result<Built> {
-        // The format promises these scripts `python3`, `cc` and `c++`.
-        let tools: Vec<_> = ["python", "c", "cpp"]
-            .iter()
-            .filter_map(|id| self.tool(self.settings.by_id(id).ok()?).ok())
-            .collect();
+    pub(super) fn build_by_scripts(
+        &self,
+        spec: &SourceSpec,
+        is_cancelled: IsCancelled,
+    ) -> Result<Built> {
+        let installed = |id: &&str| self.tool(self.settings.by_id(id).ok()?).ok();
+        let tools: Vec<_> = LANGUAGES.iter().filter_map(installed).collect();
+        let contents = read_files(spec)?;
         let mut key = tools.iter().fold(Key::new("scripted"), |key, tool| key.with(tool.identity));
-        let mut contents = Vec::new();
-        for name in files::walk(&spec.path)? {
-            let path = spec.path.join(&name);
-            let content = if files::starts_with(&path, b"\x7fELF") {
-                files::read(&path)?
-            } else {
-                sources::read(&path, spec.jury.as_deref())?
-            };
-            key = key.with_value(&name).with(&content);
-            contents.push((name, Data::from(content)));
+        for (name, content) in &contents {
+            key = key.with_value(name).with_data(content)?;
         }
         let environment = base_environment(&tools.iter().collect::<Vec<_>>());
         let mut readable: Vec<_> = tools.into_iter().flat_map(|tool| tool.readable).collect();
@@ -40,23 +54,14 @@ impl Builder {
             Some(folder) => folder,
             None => {
                 let mut slot = self.executor.slot()?;
-                for (name, content) in &contents {
-                    slot.place(name, content)?;
-                }
-                let script = slot.folder().join("build");
-                if script.is_file() {
-                    super::compile::keep_executable(&script, &script.with_extension("started"))?;
-                    let arguments = vec![script.with_extension("started").into()];
-                    let readable = readable.iter().map(Into::into).collect();
-                    let command = Command {
-                        arguments,
-                        environment: environment.clone(),
-                        readable,
-                        ..Command::default()
-                    };
-                    if let Err(rejection) = self.run_compiler(&mut slot, command, unwanted)? {
-                        return Ok(Err(rejection));
-                    }
+                contents.iter().try_for_each(|(name, content)| slot.place(name, content))?;
+                let setting = Command {
+                    environment: environment.clone(),
+                    readable: readable.iter().map(Into::into).collect(),
+                    ..Command::default()
+                };
+                if let Some(error) = self.run_build_script(&mut slot, setting, is_cancelled)? {
+                    return Ok(Err(error));
                 }
                 if !slot.folder().join("run").is_file() {
                     bail!("{}: its `build` script left no `run`", spec.label);
@@ -64,18 +69,49 @@ impl Builder {
                 self.store.put(key, |entry| keep_products(slot.folder(), entry))?
             }
         };
-        let arguments = vec![folder.join("run").into()];
+        let arguments = self.starting(folder.join("run"))?;
         readable.push(folder);
-        Ok(Ok(super::Program {
+        Ok(Ok(Program {
             label: spec.label.clone(),
             language: None,
             identity: key,
             build_time: None,
+            is_from_source: false,
+            source: None,
             arguments,
             environment,
             readable,
             is_self_contained: false,
+            data_files: Vec::new(),
             aliases: Vec::new(),
         }))
+    }
+
+    /// A script that names no interpreter is a shell's.
+    fn starting(&self, script: PathBuf) -> Result<Vec<OsString>> {
+        if platform::is_machine_code(&script) || files::starts_with(&script, b"#!") {
+            return Ok(vec![script.into()]);
+        }
+        Ok(vec![self.tool_named("sh", None)?.path.into(), script.into()])
+    }
+
+    /// `setting` has the script's environment and what it may read. There need be no script.
+    fn run_build_script(
+        &self,
+        slot: &mut Slot,
+        setting: Command,
+        is_cancelled: IsCancelled,
+    ) -> Result<Option<CompileError>> {
+        let script = slot.folder().join("build");
+        if !script.is_file() {
+            return Ok(None);
+        }
+        for name in ["build", "run"].map(|name| slot.folder().join(name)) {
+            if name.is_file() {
+                platform::mark_executable(&name).at(&name)?;
+            }
+        }
+        let command = Command { arguments: self.starting(script)?, ..setting };
+        Ok(compiler::run(self, slot, command, is_cancelled)?.err())
     }
 }

@@ -37,7 +37,8 @@ pub(super) fn expand(
                 let mut pieces = word.split('{');
                 let mut filled = OsString::from(pieces.next().unwrap_or_default());
                 for piece in pieces {
-                    match piece.split_once('}').and_then(|(name, rest)| Some((single(name)?, rest))) {
+                    match piece.split_once('}').and_then(|(name, rest)| Some((single(name)?, rest)))
+                    {
                         Some((value, rest)) => filled.extend([value, rest.into()]),
                         None => filled.push(format!("{{{piece}")),
                     }
@@ -54,7 +55,7 @@ pub(super) fn with_memory(word: &OsString, memory: u64) -> OsString {
     // A JVM refuses a larger stack.
     const MAX_STACK: u64 = 1024 * MIB;
     match word.to_str() {
-        Some(word) if word.contains('{') && !word.starts_with('/') => word
+        Some(word) if word.contains('{') && !Path::new(word).is_absolute() => word
             .replace("{memory_mib}", &memory.div_ceil(MIB).to_string())
             .replace("{stack_kib}", &(memory.min(MAX_STACK) / 1024).to_string())
             .into(),

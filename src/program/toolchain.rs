@@ -1,19 +1,22 @@
 //! Finding a language's tools: the real ones, behind any shim, and what they need to read.
 
 use std::ffi::OsString;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf, is_separator};
 use std::process::{self, Stdio};
+use std::time::{Duration, Instant};
 
 use super::language::{Language, Settings};
-use crate::error::{Error, Kind, Result};
-use crate::exec::is_system_path;
+use crate::error::{Error, ErrorKind, Result};
 use crate::files;
+use crate::model::Time;
+use crate::platform::{self, TOOL_FOLDERS, is_system_path};
 use crate::store::Key;
+use crate::text::escape;
 
-const SYSTEM_SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-/// What is granted of a prefix that also holds other things, such as a home folder.
-const TOOL_FOLDERS: [&str; 6] = ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];
+/// How long a tool may take to say where it lives.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tool {
@@ -31,10 +34,13 @@ impl Tool {
                 "{} needs `{}`, which is not installed or not on the PATH",
                 language.name, language.tool
             );
-            return Err(Error::of(Kind::NoToolchain, message));
+            return Err(Error::of(ErrorKind::NoToolchain, message));
         };
-        let mut tool =
-            if language.locate.0.is_empty() { Self::at(path, &[]) } else { Self::locate(language, &path)? };
+        let mut tool = if language.locate.0.is_empty() {
+            Self::at(path, &[])
+        } else {
+            Self::locate(language, &path)?
+        };
         tool.readable.extend(language.read.iter().cloned());
         Ok(tool)
     }
@@ -44,23 +50,29 @@ impl Tool {
     pub fn named(name: &str, neighbour: Option<&Tool>, settings: &Settings) -> Result<Self> {
         let beside = neighbour
             .map(|tool| tool.path.with_file_name(name))
-            .filter(|path| !name.contains('/') && path.is_file());
+            .filter(|path| !name.contains(is_separator) && path.is_file());
         if let (Some(path), Some(tool)) = (beside, neighbour) {
             return Ok(Self { path, ..tool.clone() });
         }
         let missing = || {
             Error::of(
-                Kind::NoToolchain,
+                ErrorKind::NoToolchain,
                 format!("`{name}` is not installed, not on the PATH, or not executable"),
             )
         };
         let path = on_path(name).ok_or_else(missing)?;
         let base_name = files::name(&path);
-        let is_its_tool =
-            |language: &&Language| language.tool == base_name || language.tool == format!("{base_name}3");
-        match settings.languages.iter().filter(|language| !language.locate.0.is_empty()).find(is_its_tool) {
+        let is_its_tool = |language: &&Language| {
+            language.tool == base_name || language.tool == format!("{base_name}3")
+        };
+        match settings
+            .languages
+            .iter()
+            .filter(|language| !language.locate.0.is_empty())
+            .find(is_its_tool)
+        {
             // Asking runs it outside the sandbox, so it must be one that the user put on the PATH.
-            Some(language) if !name.contains('/') => Self::locate(language, &path),
+            Some(language) if !name.contains(is_separator) => Self::locate(language, &path),
             _ => Ok(Self::at(path, &[])),
         }
     }
@@ -79,20 +91,27 @@ impl Tool {
             .map(|word| if word == "{tool}" { shim.into() } else { word.into() })
             .collect();
         let broken = |why: String| {
-            Error::of(Kind::NoToolchain, format!("{} is installed but does not work: {why}", shim.display()))
+            Error::of(
+                ErrorKind::NoToolchain,
+                format!("{} is installed but does not work: {why}", shim.display()),
+            )
         };
-        let answer = process::Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).output();
-        let answer = answer.map_err(|error| broken(error.to_string()))?;
+        let answer = ask(&words).map_err(|error| broken(error.to_string()))?;
         if !answer.status.success() {
-            return Err(broken(crate::text::escape(
+            return Err(broken(escape(
                 answer.stderr.split(|byte| *byte == b'\n').next().unwrap_or_default(),
             )));
         }
         let (printed, settings) =
             (String::from_utf8_lossy(&answer.stdout), String::from_utf8_lossy(&answer.stderr));
-        let java_home = settings.lines().filter_map(|line| line.trim().strip_prefix("java.home = "));
-        let paths: Vec<_> =
-            printed.lines().chain(java_home).map(PathBuf::from).filter(|path| path.is_absolute()).collect();
+        let java_home =
+            settings.lines().filter_map(|line| line.trim().strip_prefix("java.home = "));
+        let paths: Vec<_> = printed
+            .lines()
+            .chain(java_home)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+            .collect();
         let homes: Vec<_> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
         let in_homes = homes.iter().map(|home| home.join("bin").join(files::name(shim)));
         let real = paths.iter().cloned().chain(in_homes).find(|path| path.is_file());
@@ -102,8 +121,9 @@ impl Tool {
     /// `path` is kept as it is: a virtual environment's Python knows itself by its link.
     fn at(path: PathBuf, homes: &[PathBuf]) -> Self {
         let target = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let prefixes = [&path, &target]
-            .map(|path| path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent));
+        let prefixes = [&path, &target].map(|path| {
+            path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
+        });
         let mut readable = vec![target.clone()];
         for prefix in prefixes.into_iter().flatten().chain(homes.iter().map(PathBuf::as_path)) {
             if homes.iter().any(|home| home == prefix) && holds_only_tools(prefix) {
@@ -119,41 +139,58 @@ impl Tool {
     }
 }
 
+/// Runs a command outside the sandbox. It prints to files, which a process that it leaves behind
+/// cannot keep anyone waiting on.
+fn ask(words: &[OsString]) -> io::Result<process::Output> {
+    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut command = process::Command::new(&words[0]);
+    command.args(&words[1..]).stdin(Stdio::null());
+    let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+    let started = Instant::now();
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if started.elapsed() > PATIENCE {
+            child.kill().and_then(|()| child.wait())?;
+            return Err(io::Error::other(format!("it did not answer within {}", Time(PATIENCE))));
+        }
+        std::thread::sleep(Duration::from_micros(500));
+    };
+    let content = |mut file: File| {
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes)
+    };
+    Ok(process::Output { status, stdout: content(stdout)?, stderr: content(stderr)? })
+}
+
 /// Tells versions of an installed file apart without reading it.
 pub(crate) fn file_identity(path: &Path) -> Key {
-    let facts = path
-        .metadata()
-        .ok()
-        .map(|file| (file.size(), file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()));
-    Key::new("file").with_value(&(path, facts))
+    let version = path.metadata().ok().map(|file| platform::file_version(&file));
+    Key::new("file").with_value(&(path, version))
 }
 
 fn holds_only_tools(prefix: &Path) -> bool {
-    let personal = [dirs::home_dir(), dirs::cache_dir(), dirs::data_dir(), std::env::current_dir().ok()];
-    !["/", "/usr", "/usr/local", "/opt"].iter().any(|shared| prefix == Path::new(shared))
+    let personal =
+        [dirs::home_dir(), dirs::cache_dir(), dirs::data_dir(), std::env::current_dir().ok()];
+    !platform::is_shared_prefix(prefix)
         && !personal.iter().flatten().any(|folder| folder.starts_with(prefix))
 }
 
 fn on_path(name: &str) -> Option<PathBuf> {
     // A compiler cache cannot write its files from the sandbox, so the compiler behind it is used.
-    let is_cache =
-        |path: &PathBuf| path.read_link().is_ok_and(|target| files::name(&target).ends_with("ccache"));
+    let is_cache = |path: &PathBuf| {
+        path.read_link().is_ok_and(|target| files::name(&target).ends_with("ccache"))
+    };
     let found = which::which_all(name).ok()?.find(|path| !is_cache(path))?;
     std::path::absolute(found).ok()
 }
 
 /// The environment that every program starts with. Nothing of the grader's own is passed on.
 pub(super) fn base_environment(tools: &[&Tool]) -> Vec<OsString> {
-    let mut search_path = OsString::from("PATH=");
-    for folder in tools.iter().filter_map(|tool| tool.path.parent()) {
-        search_path.push(folder);
-        search_path.push(":");
-    }
-    search_path.push(SYSTEM_SEARCH_PATH);
+    let mut environment =
+        platform::base_environment(tools.iter().filter_map(|tool| tool.path.parent()));
     // LeakSanitizer traces its own process, which the sandbox forbids.
-    vec![
-        search_path,
-        "LANG=C.UTF-8".into(),
-        "ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1".into(),
-    ]
+    environment.push("ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1".into());
+    environment
 }

@@ -1,0 +1,111 @@
+//! The two steps from a program's description to a program: planning, which only reads, and
+//! building. A plan's identity is enough to find stored results, so the build can often be spared.
+
+use super::builder::Builder;
+use super::built::{Built, Program};
+use super::compilation::Compilation;
+use super::language::Language;
+use super::scripted;
+use super::sources::Sources;
+use crate::error::{Context, ErrorKind, Result};
+use crate::exec::IsCancelled;
+use crate::model::{ProgramSpec, SourceSpec};
+use crate::store::Key;
+use crate::{files, platform};
+
+/// All that is known of a program before any compiler has run.
+pub(crate) enum Plan {
+    Ready(Box<Program>),
+    Compile(Box<Compilation>),
+}
+
+impl Plan {
+    pub fn sources(&self) -> Option<&Sources> {
+        match self {
+            Self::Ready(_) => None,
+            Self::Compile(compilation) => Some(&compilation.sources),
+        }
+    }
+
+    pub fn language(&self) -> Option<&Language> {
+        match self {
+            Self::Ready(program) => program.language.as_ref(),
+            Self::Compile(compilation) => Some(&compilation.sources.language),
+        }
+    }
+}
+
+impl Builder {
+    pub fn plan(&self, spec: &ProgramSpec) -> Result<Plan> {
+        let ready = match spec {
+            ProgramSpec::Builtin { family, name } => self.builtin(family, name)?,
+            ProgramSpec::Command(line) => self.command_line(line)?,
+            ProgramSpec::Source(source) if self.is_executable(source)? => {
+                self.executable(source)?
+            }
+            ProgramSpec::Source(source) => {
+                return Ok(Plan::Compile(Box::new(Compilation::new(self, source)?)));
+            }
+        };
+        Ok(Plan::Ready(Box::new(ready)))
+    }
+
+    fn is_executable(&self, source: &SourceSpec) -> Result<bool> {
+        if source.text.is_some() {
+            return Ok(false);
+        }
+        let path = &source.path;
+        let metadata = path.metadata().context(&source.label);
+        let metadata = metadata.map_err(|error| error.or_kind(ErrorKind::InvalidSubmission))?;
+        if metadata.is_dir()
+            || source.language.is_some()
+            || self.settings.by_extension(path).is_some()
+        {
+            return Ok(false);
+        }
+        // A zip drops the executable bit, so the content is asked too.
+        Ok(platform::is_marked_executable(path)
+            || platform::is_machine_code(path)
+            || files::starts_with(path, b"#!"))
+    }
+
+    /// The identity that the built program has, if nothing has changed since it was last built.
+    pub fn identity(&self, plan: &Plan) -> Key {
+        match plan {
+            Plan::Ready(program) => program.identity,
+            Plan::Compile(compilation) => self.with_dependencies(compilation.key),
+        }
+    }
+
+    pub fn build(&self, plan: &Plan, is_cancelled: IsCancelled) -> Result<Built> {
+        match plan {
+            Plan::Ready(program) => Ok(Ok((**program).clone())),
+            Plan::Compile(compilation) => {
+                let built =
+                    self.exclusively(compilation.key, || self.compile(compilation, is_cancelled))?;
+                if built.is_err() && !compilation.is_variant {
+                    self.probe_compiler(
+                        &compilation.sources.language,
+                        &compilation.flags,
+                        is_cancelled,
+                    )?;
+                }
+                Ok(built)
+            }
+        }
+    }
+
+    /// Unset unless it is a folder with `build` or `run` scripts, which only a problem may bring.
+    pub fn build_scripted(
+        &self,
+        spec: &ProgramSpec,
+        is_cancelled: IsCancelled,
+    ) -> Option<Result<Built>> {
+        match spec {
+            ProgramSpec::Source(source) if scripted::has_scripts(&source.path) => {
+                Some(self.build_by_scripts(source, is_cancelled))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! Another build of a program: with edited files, further flags or run-time checks.
+
+use std::path::PathBuf;
+
+use super::compilation::Compilation;
+use super::language::Family;
+use super::plan::Plan;
+
+#[derive(Default)]
+pub(crate) struct Variant {
+    /// In place of the author's own text of these files.
+    pub texts: Vec<(PathBuf, Vec<u8>)>,
+    /// The name and text of one more source, to lie beside the main one.
+    pub helper: Option<(&'static str, &'static str)>,
+    /// For a C or C++ compiler, after all others.
+    pub flags: &'static [&'static str],
+    /// With the language's run-time checks switched on.
+    pub has_checks: bool,
+}
+
+impl Plan {
+    /// Unset if there are no sources to build.
+    pub fn varied(&self, variant: Variant) -> Option<Self> {
+        let Self::Compile(original) = self else { return None };
+        let mut varied = Compilation { is_variant: true, ..(**original).clone() };
+        let Compilation { sources, flags, key, .. } = &mut varied;
+        if variant.has_checks {
+            flags.extend(sources.language.debug_flags.0.iter().cloned());
+        }
+        if sources.language.family == Some(Family::C) {
+            flags.extend(variant.flags.iter().map(ToString::to_string));
+        }
+        // A script's check of its syntax would take as long as the run that shows the same.
+        if sources.language.is_script() {
+            sources.language.compile.0.clear();
+        }
+        if *flags != original.flags {
+            *key = key.with_value(flags);
+        }
+        for (path, mut text) in variant.texts {
+            if sources.files[&path].starts_with(sources.prelude.as_bytes()) {
+                text.splice(0..0, sources.prelude.bytes());
+            }
+            *key = key.with_value(&path).with(&text);
+            sources.files.insert(path, text);
+        }
+        if let Some((name, text)) = variant.helper {
+            let path = sources.main.with_file_name(name);
+            *key = key.with(name).with(text);
+            sources.files.insert(path.clone(), text.into());
+            sources.units.push(path);
+        }
+        Some(Self::Compile(Box::new(varied)))
+    }
+}
