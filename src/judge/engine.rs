@@ -1,18 +1,18 @@
 //! What every job shares: the builder, the worker threads, cancellation and events.
 
-use std::collections::BTreeSet;
+use std::io::Write;
 use std::num::NonZero;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-use crate::error::{Context, Error, Result};
-use crate::exec::Executor;
-use crate::model::{Event, ProgramSpec};
-use crate::problem::{self, Problem};
-use crate::program::{Builder, Built, Profile, Program, Settings};
+use super::workers::Workers;
+use crate::error::{Context, ErrorKind, Result};
+use crate::exec::{self, Executor, Finished, Slot};
+use crate::model::{Data, Event, Stage, Warning};
+use crate::platform::Command;
+use crate::problem::{self, Overrides, Problem};
+use crate::program::{Builder, Language, Settings, Tool};
 use crate::store::Store;
 
 pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
@@ -31,12 +31,10 @@ pub(crate) struct EngineOptions {
 }
 
 pub(crate) struct Engine {
-    pub builder: Builder,
-    jobs: Option<NonZero<usize>>,
-    pool: OnceLock<Result<ThreadPool>>,
-    cancelled: Arc<AtomicBool>,
+    pub(super) builder: Builder,
+    pub workers: Workers,
     observer: Observer,
-    warned: Mutex<BTreeSet<String>>,
+    warned: Mutex<Vec<Warning>>,
 }
 
 impl Engine {
@@ -44,18 +42,22 @@ impl Engine {
         let launcher = options
             .launcher
             .map_or_else(std::env::current_exe, |path| path.canonicalize())
-            .context("cannot find the launcher")?;
+            .context("cannot find the launcher")
+            .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
         let told = observer.clone();
-        let executor =
-            Executor::new(launcher, !options.no_sandbox, Box::new(move |gaps| told(Event::Warning(gaps))))?;
-        let settings = Settings::load()?;
+        let executor = Executor::new(
+            launcher,
+            !options.no_sandbox,
+            Box::new(move |gaps| told(Event::Warning(&gaps))),
+        )?;
+        let settings =
+            Settings::load().map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
         let store = Store::open(options.cache, settings.cache_size)?;
-        let builder = Builder::new(executor, store, settings, &options.allow_read)?;
+        let builder = Builder::new(executor, store, settings, &options.allow_read)
+            .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
         Ok(Self {
             builder,
-            jobs: options.jobs,
-            pool: OnceLock::new(),
-            cancelled: options.cancelled,
+            workers: Workers::new(options.jobs, options.cancelled),
             observer,
             warned: Mutex::default(),
         })
@@ -65,86 +67,110 @@ impl Engine {
         &self.builder.executor
     }
 
+    pub fn settings(&self) -> &Settings {
+        &self.builder.settings
+    }
+
     pub fn store(&self) -> &Store {
         &self.builder.store
     }
 
-    pub fn load(&self, name: &std::path::Path) -> Result<Problem> {
-        let problem = problem::load(name, self.store())?;
+    pub fn load(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        problem::load(name, overrides, self.store()).inspect(|problem| self.warn_about(problem))
+    }
+
+    pub fn load_allowing_empty(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        let problem = problem::load_allowing_empty(name, overrides, self.store())?;
         self.warn_about(&problem);
         Ok(problem)
     }
 
-    pub fn warn_about(&self, problem: &Problem) {
-        problem.warnings.iter().for_each(|warning| self.warn(format!("{}: {warning}", problem.id)));
+    /// The verdict may be another from within `folder`.
+    pub(super) fn warn_of_settings_in(&self, folder: &Path) {
+        if let Some(path) = self.settings().unread_in(folder) {
+            self.warn(Warning::SettingsNotRead(path));
+        }
+    }
+
+    fn warn_about(&self, problem: &Problem) {
+        self.warn_of_settings_in(&problem.origin().root);
+        for text in &problem.origin().warnings {
+            self.warn(Warning::Problem { id: problem.id().to_owned(), text: text.clone() });
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Relaxed)
+        self.workers.is_cancelled()
     }
 
-    pub fn stage(&self, name: impl Into<String>, steps: usize) {
-        (self.observer)(Event::Stage(name.into(), steps));
+    /// The stage lasts until what is returned is dropped.
+    pub fn stage(&self, stage: Stage, steps: Option<usize>) -> StageGuard<'_> {
+        self.tell(Event::StageStarted(stage, steps));
+        StageGuard(self)
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.observer)(event);
     }
 
     pub fn advance(&self, steps: usize) {
-        (self.observer)(Event::Advance(steps));
+        self.tell(Event::Advanced(steps));
     }
 
     /// Each warning is given once.
-    pub fn warn(&self, warning: String) {
-        if self.warned.lock().unwrap_or_else(PoisonError::into_inner).insert(warning.clone()) {
-            (self.observer)(Event::Warning(warning));
+    pub fn warn(&self, warning: Warning) {
+        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warned.contains(&warning) {
+            self.tell(Event::Warning(&warning));
+            warned.push(warning);
         }
     }
 
-    pub fn build(&self, spec: &ProgramSpec, profile: Profile) -> Result<Built> {
-        self.builder.build(&self.builder.plan(spec, profile)?, &|| self.is_cancelled())
+    /// Finds a language's compiler or interpreter.
+    pub fn tool(&self, language: &Language) -> Result<Tool> {
+        self.builder.tool(language)
     }
 
-    pub fn build_jury(&self, role: &str, spec: &ProgramSpec) -> Result<Program> {
-        self.builder.build_jury(role, spec, &|| self.is_cancelled())
+    /// Finds a program that belongs to no language.
+    pub fn helper(&self, name: &str) -> Result<Tool> {
+        self.builder.tool_named(name, None)
     }
 
-    /// Runs `worker` on every thread, or on `most` of them.
-    ///
-    /// Workers may call this again. Threads that are free then join the inner job, so one queue
-    /// keeps every core busy to the end.
-    pub fn on_every_thread(&self, most: usize, worker: impl Fn() + Sync) -> Result<()> {
-        if most <= 1 {
-            worker();
-            return Ok(());
-        }
-        let build = || {
-            ThreadPoolBuilder::new()
-                .num_threads(self.jobs.map_or(0, NonZero::get))
-                .build()
-                .context("cannot start threads")
-        };
-        let pool = self.pool.get_or_init(build).as_ref().map_err(Clone::clone)?;
-        pool.scope(|scope| (0..pool.current_num_threads().min(most)).for_each(|_| scope.spawn(|_| worker())));
-        Ok(())
+    /// Fails unless it can build a trivial program and run it.
+    pub fn probe(&self, language: &Language) -> Result<()> {
+        self.builder.probe(language, &|| self.is_cancelled())
     }
 
-    /// Does `work` for each item in parallel, starting them in order. After an error none is
-    /// started, and the earliest error is returned.
-    pub fn map<I: Sync, T: Send + Sync>(
+    /// Whether programs may read files that no cache key covers.
+    pub fn has_opened_files(&self) -> bool {
+        !self.builder.allow_read.is_empty()
+    }
+
+    /// Runs a validator or a generator beside `files`, and returns the slot in which it may have
+    /// left others.
+    pub fn run_jury(
         &self,
-        items: &[I],
-        work: impl Fn(&I) -> Result<T> + Sync,
-    ) -> Result<Vec<T>> {
-        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
-        let (next, has_failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-        self.on_every_thread(items.len(), || {
-            while !has_failed.load(Relaxed) && !self.is_cancelled() {
-                let index = next.fetch_add(1, Relaxed);
-                let Some(item) = items.get(index) else { break };
-                has_failed.fetch_or(results[index].get_or_init(|| work(item)).is_err(), Relaxed);
-            }
-        })?;
-        results
-            .into_iter()
-            .map(|result| result.into_inner().unwrap_or_else(|| Err(Error::cancelled())))
-            .collect()
+        command: &Command,
+        input: &Data,
+        files: &[(PathBuf, Data)],
+        stderr_copy: &mut dyn Write,
+    ) -> Result<(Finished, Slot<'_>)> {
+        let mut slot = self.executor().slot()?;
+        slot.place_all(files)?;
+        let is_cancelled = || self.is_cancelled();
+        let run = || {
+            exec::run_copying_stderr(&mut slot, command, Some(input), stderr_copy, &is_cancelled)
+        };
+        let finished = self.executor().shared(run).0?;
+        Ok((finished, slot))
+    }
+}
+
+#[must_use]
+pub(crate) struct StageGuard<'a>(&'a Engine);
+
+impl Drop for StageGuard<'_> {
+    fn drop(&mut self) {
+        self.0.tell(Event::StageEnded);
     }
 }

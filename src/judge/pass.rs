@@ -1,129 +1,131 @@
-//! Running a submission once, alone or in a dialogue.
+//! Starting a submission once, alone or in a dialogue.
 
-use super::referee::Hearing;
-use super::verdict::{self, Ruling};
-use super::{Judge, Terms, TestCase};
+use super::jury::JuryProcess;
+use super::problem_judge::Judge;
+use super::protocol;
+use super::run_limits::RunLimits;
+use super::test_case::TestCase;
+use super::verdict::{self, Judgement};
 use crate::error::{Result, bail};
-use crate::exec::{self, Command, Outcome, Slot, Unwanted};
-use crate::files;
+use crate::exec::{self, Finished, IsCancelled, Slot};
 use crate::model::{Bytes, Credit, Data, MIB, Verdict};
+use crate::platform::{Command, Outcome};
 use crate::program::Program;
 
-/// One run of the submission.
+/// What one start of the submission gave.
 pub(super) struct Pass {
     pub outcome: Outcome,
     pub output: Data,
     pub stderr: Vec<u8>,
     pub transcript: Vec<u8>,
+    /// A file that it wrote, if it gave no output where it should.
+    pub stray_file: Option<String>,
     /// Unset if the output is yet to be checked.
-    pub ruling: Option<Ruling>,
-    pub next_input: Option<Data>,
+    pub judgement: Option<Judgement>,
 }
 
-impl Judge<'_> {
+/// A program on a case: what all its passes share.
+pub(super) struct PassRunner<'a> {
+    pub judge: &'a Judge<'a>,
+    pub program: &'a Program,
+    pub limits: RunLimits,
+    pub case: &'a TestCase,
+    pub is_cancelled: IsCancelled<'a>,
+}
+
+impl<'a> PassRunner<'a> {
     /// A fresh folder with the case's files in it, and the command to run there.
-    fn set_up(
-        &self,
-        program: &Program,
-        terms: &Terms,
-        case: &TestCase,
-        input: &Data,
-    ) -> Result<(Slot<'_>, Command)> {
-        let mut slot = self.engine.executor().slot()?;
-        let mut command = program.command(&terms.limits, &case.settings.arguments);
-        command.bounds.cpu = command.bounds.cpu.max(terms.limits.time.mul_f64(terms.margin));
-        command.bounds.wall = command.bounds.wall.max(command.bounds.cpu * 4 / 3);
-        command.bounds.stack = terms.stack.unwrap_or(command.bounds.stack);
-        let mut given: Vec<_> =
-            self.problem.io.input.iter().map(|name| (name.into(), input.clone())).collect();
-        if let Some(folder) = &case.settings.files {
-            given.extend(
-                files::walk(folder)?.into_iter().map(|name| (name.clone(), Data::File(folder.join(name)))),
-            );
+    fn set_up(&self, input: &Data) -> Result<(Slot<'a>, Command)> {
+        let RunLimits { nominal: limits, margin, stack } = self.limits;
+        let mut slot = self.judge.engine.executor().slot()?;
+        let mut command = self.program.command(&limits, &self.case.settings.arguments);
+        let hard = &mut command.limits;
+        hard.cpu = hard.cpu.max(limits.time.mul_f64(margin));
+        hard.wall = hard.wall.max(hard.cpu * 4 / 3);
+        hard.stack = stack.unwrap_or(hard.stack);
+        if let Some(name) = &self.judge.task.files().input {
+            hard.disk += input.len()?;
+            slot.place(name, input)?;
         }
-        for (name, data) in given {
-            command.bounds.disk += data.len()?;
-            slot.place(name, &data)?;
-        }
+        hard.disk +=
+            slot.place_all(&self.program.data_files)? + slot.place_all(&self.case.files()?)?;
         Ok((slot, command))
     }
 
+    /// What is wrong with the run, whatever it printed. Fails if that may be the machine's fault.
     fn failure(
         &self,
-        program: &Program,
-        terms: &Terms,
+        command: &Command,
         outcome: &Outcome,
         stderr: &[u8],
-    ) -> Result<Option<Ruling>> {
-        let executor = self.engine.executor();
+    ) -> Result<Option<Judgement>> {
+        let executor = self.judge.engine.executor();
         if outcome.left_files && executor.has_less_room_than(MIB) {
             bail!("no space left to run programs in {}", executor.scratch().display());
         }
-        let out_of_memory = program.language.as_ref().map_or("", |language| &language.out_of_memory);
-        Ok(verdict::of_outcome(outcome, &terms.limits, stderr, out_of_memory))
+        let mut inherited = executor.inherited_limits();
+        if let Some(limit) = inherited.find(|limit| limit.may_explain(outcome, &command.limits)) {
+            bail!("it {}, perhaps only because {limit}", outcome.termination);
+        }
+        let language = self.program.language.as_ref();
+        let out_of_memory = language.map_or("", |language| &language.out_of_memory);
+        Ok(verdict::of_outcome(outcome, &self.limits.nominal, stderr, out_of_memory))
     }
 
-    pub(super) fn run(
-        &self,
-        program: &Program,
-        terms: &Terms,
-        case: &TestCase,
-        input: &Data,
-        unwanted: Unwanted,
-    ) -> Result<Pass> {
-        let (mut slot, command) = self.set_up(program, terms, case, input)?;
-        let exec::Finished { outcome, stdout: mut output, stderr } = slot.run(&command, input, unwanted)?;
-        let mut ruling = self.failure(program, terms, &outcome, &stderr)?;
-        if let (Some(name), None) = (&self.problem.io.output, &ruling) {
+    pub fn run(&self, input: &Data) -> Result<Pass> {
+        let (mut slot, command) = self.set_up(input)?;
+        let Finished { outcome, stdout: mut output, stderr } =
+            exec::run(&mut slot, &command, Some(input), self.is_cancelled)?;
+        let mut judgement = self.failure(&command, &outcome, &stderr)?;
+        if let (Some(name), None) = (&self.judge.task.files().output, &judgement) {
             match slot.take(name)? {
-                Some(file) if file.len()? <= command.bounds.stdout => output = file,
+                Some(file) if file.len()? <= command.limits.stdout => output = file,
                 Some(_) => {
-                    ruling = Some(Ruling::new(
-                        Verdict::OutputLimit,
-                        format!("wrote more than {}", Bytes(command.bounds.stdout)),
-                    ))
+                    let message = format!("wrote more than {}", Bytes(command.limits.stdout));
+                    judgement = Some(Judgement::new(Verdict::OutputLimit, message));
                 }
+                None if self.judge.task.files().allows_stdout => {}
                 None => {
-                    ruling = Some(Ruling::new(Verdict::WrongAnswer, format!("did not write the file {name}")))
+                    let message = format!("did not write the file {name}");
+                    judgement = Some(Judgement::new(Verdict::WrongAnswer, message));
                 }
             }
         }
-        Ok(Pass { outcome, output, stderr, transcript: Vec::new(), ruling, next_input: None })
+        let has_strayed = outcome.left_files && output.len()? == 0;
+        let stray_file = if has_strayed { slot.new_file() } else { None };
+        Ok(Pass { outcome, output, stderr, transcript: Vec::new(), stray_file, judgement })
     }
 
-    pub(super) fn converse<'a>(
-        &'a self,
-        program: &Program,
-        terms: &Terms,
-        case: &TestCase,
-        interactor: &mut Hearing<'a>,
-        (input, answer): (&Data, &Data),
-        unwanted: Unwanted,
+    pub fn converse(
+        &self,
+        interactor: &mut JuryProcess<'a>,
+        input: &Data,
+        answer: &Data,
     ) -> Result<Pass> {
-        let (mut slot, command) = self.set_up(program, terms, case, input)?;
+        let (mut slot, command) = self.set_up(input)?;
         let mut their_command = interactor.command(input, answer, None)?;
         // It must be able to outwait the solution.
-        their_command.bounds.wall = their_command.bounds.wall.max(command.bounds.wall * 2);
-        let protocol = interactor.referee.protocol;
+        their_command.limits.wall = their_command.limits.wall.max(command.limits.wall * 2);
         let talk = exec::converse(
             (&mut slot, &command),
             (&mut interactor.slot, &their_command),
-            |ending| protocol.is_content(ending),
-            unwanted,
+            |termination| protocol::has_no_objection(interactor.jury.protocol, termination),
+            self.is_cancelled,
         )?;
-        let failure = self.failure(program, terms, &talk.solution, &talk.solution_stderr)?;
-        let (ruling, next_input) = interactor.conclude(talk.interactor.ending, &talk.interactor_stderr)?;
-        let ruling = verdict::of_dialogue(&talk, failure, ruling);
-        let goes_to_checker =
-            ruling.verdict == Verdict::Accepted && ruling.credit == Credit::Full && self.checker.is_some();
-        let ruling = Some(ruling).filter(|_| !goes_to_checker);
+        let failure = self.failure(&command, &talk.solution, &talk.solution_stderr)?;
+        let theirs =
+            interactor.conclude(talk.interactor.termination, &[], &talk.interactor_stderr)?;
+        let judgement = verdict::of_dialogue(&talk, failure, theirs);
+        let goes_to_checker = judgement.verdict == Verdict::Accepted
+            && judgement.credit == Credit::Full
+            && self.judge.task.checker().is_some();
         Ok(Pass {
             outcome: talk.solution,
             output: interactor.log()?,
             stderr: talk.solution_stderr,
             transcript: talk.transcript,
-            ruling,
-            next_input,
+            stray_file: None,
+            judgement: if goes_to_checker { None } else { Some(judgement) },
         })
     }
 }

@@ -1,72 +1,84 @@
 //! Deciding whether an input is legal, by the problem's description and its validators.
 
-use super::{Engine, TestCase};
-use crate::error::{Kind, Result};
-use crate::exec::Ending;
-use crate::problem::{Problem, Protocol, Referee};
+use std::path::Path;
+
+use super::problem_judge::Judge;
+use super::protocol;
+use super::test_case::TestCase;
+use crate::error::{ErrorKind, Result};
+use crate::model::{Data, Warning};
+use crate::problem::Protocol;
 use crate::program::Program;
 use crate::{files, text};
 
+/// Where a CMS validator is told to find the input.
+const INPUT_FILE: &str = "input.txt";
+
 pub(crate) struct Validators<'a> {
-    engine: &'a Engine,
-    problem: &'a Problem,
-    programs: Vec<(&'a Referee, Program)>,
+    judge: &'a Judge<'a>,
+    programs: Vec<(Protocol, Program)>,
 }
 
 impl<'a> Validators<'a> {
     /// A validator whose language is not installed is left out, with a warning.
-    pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
+    pub fn new(judge: &'a Judge<'a>) -> Result<Self> {
         let mut programs = Vec::new();
-        for validator in &problem.validators {
-            match engine.build_jury("validator", &validator.program) {
-                Ok(program) => programs.push((validator, program)),
-                Err(error) if error.kind() == Kind::NoToolchain => engine.warn(format!("not run: {error}")),
+        for validator in &judge.problem.authoring().validators {
+            match judge.engine.build_jury("validator", &validator.program) {
+                Ok(program) => programs.push((validator.protocol, program)),
+                Err(error) if error.kind() == ErrorKind::NoToolchain => {
+                    judge.engine.warn(Warning::ValidatorNotRun(error.to_note()));
+                }
                 Err(error) => return Err(error),
             }
         }
-        Ok(Self { engine, problem, programs })
+        Ok(Self { judge, programs })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.programs.is_empty() && self.problem.description.is_none()
+        self.programs.is_empty() && self.judge.problem.authoring().description.is_none()
     }
 
     /// What is wrong with the case's input, if anything.
-    pub fn complaint(&self, case: &TestCase) -> Result<Option<String>> {
+    pub fn violation(&self, case: &TestCase) -> Result<Option<String>> {
         if self.is_empty() {
             return Ok(None);
         }
-        let input = if self.problem.io.raw_input {
-            case.input.clone()
+        let input = if self.judge.problem.tests().validates_raw_input {
+            case.input.loaded()?
         } else {
-            case.input.unix(self.engine.executor().scratch())?
+            self.judge.input_of(case)?.loaded
         };
-        if let Some(description) = &self.problem.description
+        if let Some(description) = &self.judge.problem.authoring().description
             && let Err(violation) = description.parsed.validate(&input.bytes()?)
         {
             return Ok(Some(violation.to_string()));
         }
-        self.programs_complaint(&TestCase { input, ..case.clone() })
+        self.ask_programs(case, &input)
     }
 
-    /// The same for an input that is known to fit the description.
-    pub fn programs_complaint(&self, case: &TestCase) -> Result<Option<String>> {
-        let executor = self.engine.executor();
-        for (validator, program) in &self.programs {
-            let by_name = &case.settings.validator_arguments;
-            let label = std::path::Path::new(&program.label);
-            let arguments = [files::name(label), files::stem(label), String::new()]
-                .iter()
-                .find_map(|name| by_name.get(name));
-            let command = program.command(&self.problem.jury_limits(), arguments.into_iter().flatten());
-            let finished =
-                executor.slot()?.run_in_company(&command, &case.input, &|| self.engine.is_cancelled())?;
-            let ending = finished.outcome.ending;
-            if ending != Ending::Exited(if validator.protocol == Protocol::Icpc { 42 } else { 0 }) {
+    /// The same by the validators alone, for a clean `input` that is known to fit the description.
+    pub fn ask_programs(&self, case: &TestCase, input: &Data) -> Result<Option<String>> {
+        let limits = self.judge.problem.limits().jury;
+        for (protocol, program) in &self.programs {
+            let label = Path::new(&program.label);
+            let names = [files::name(label), files::stem(label), String::new()];
+            let arguments =
+                names.iter().find_map(|name| case.settings.validator_arguments.get(name));
+            let mut arguments = arguments.cloned().unwrap_or_default();
+            let mut files = [program.data_files.clone(), case.files()?].concat();
+            if *protocol == Protocol::Cms {
+                arguments.insert(0, INPUT_FILE.to_owned());
+                files.push((INPUT_FILE.into(), input.clone()));
+            }
+            let command = program.command(&limits, arguments);
+            let (finished, _) =
+                self.judge.engine.run_jury(&command, input, &files, &mut std::io::sink())?;
+            let termination = finished.outcome.termination;
+            if termination != protocol::valid_input(*protocol) {
                 let said = text::tail([finished.stdout.start(4096)?, finished.stderr].concat(), 1);
-                return Ok(Some(
-                    format!("{} {ending}: {said}", program.label).trim_end_matches([':', ' ']).to_owned(),
-                ));
+                let violation = format!("{} {termination}: {said}", program.label);
+                return Ok(Some(violation.trim_end_matches([':', ' ']).to_owned()));
             }
         }
         Ok(None)

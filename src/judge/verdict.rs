@@ -2,21 +2,38 @@
 
 use bstr::ByteSlice;
 
-use crate::exec::{Dialogue, Ending, Outcome, Reason};
-use crate::model::{Bytes, Credit, DiffLine, Limits, Time, Verdict};
+use crate::exec::Dialogue;
+use crate::model::{Bytes, Credit, Data, DiffLine, Hint, Limits, Time, Verdict};
+use crate::platform::{Outcome, StopReason, Termination};
 
 /// A verdict with its reason.
 #[derive(Clone, Debug)]
-pub(super) struct Ruling {
+pub(crate) struct Judgement {
     pub verdict: Verdict,
     pub message: String,
+    /// What a checker meant for the contestant, where `message` is for the judges.
+    pub team_message: Option<String>,
     pub credit: Credit,
     pub diff: Vec<DiffLine>,
+    pub hint: Option<Hint>,
+    /// The checker seems to speak another protocol than it was asked to.
+    pub may_be_misread: bool,
+    /// The input of the next pass, if the checker asks for one.
+    pub next_input: Option<Data>,
 }
 
-impl Ruling {
+impl Judgement {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), credit: Credit::Full, diff: Vec::new() }
+        Self {
+            verdict,
+            message: message.into(),
+            team_message: None,
+            credit: Credit::Full,
+            diff: Vec::new(),
+            hint: None,
+            may_be_misread: false,
+            next_input: None,
+        }
     }
 }
 
@@ -26,53 +43,73 @@ pub(super) fn of_outcome(
     limits: &Limits,
     stderr: &[u8],
     out_of_memory: &str,
-) -> Option<Ruling> {
+) -> Option<Judgement> {
     use Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
     let (time, memory) = (Time(limits.time), Bytes(limits.memory));
     // An indented line is a traceback quoting the source.
     let says_so = |line: &[u8]| !line.starts_with(b" ") && line.contains_str(out_of_memory);
-    let (verdict, message) = match outcome.ending {
-        Ending::Stopped(Reason::Stdout) => {
+    let (verdict, message) = match outcome.termination {
+        Termination::Stopped(StopReason::Stdout) => {
             (OutputLimit, format!("printed more than {}", Bytes(limits.output_for(0))))
         }
-        ending @ Ending::Stopped(Reason::Stderr | Reason::Disk) => (OutputLimit, ending.to_string()),
-        ending @ Ending::Stopped(Reason::Tasks) => (RuntimeError, ending.to_string()),
+        termination @ Termination::Stopped(StopReason::Stderr | StopReason::Disk) => {
+            (OutputLimit, termination.to_string())
+        }
+        termination @ Termination::Stopped(StopReason::Tasks) => {
+            (RuntimeError, termination.to_string())
+        }
         _ if outcome.memory > limits.memory => (MemoryLimit, format!("used more than {memory}")),
         _ if outcome.cpu > limits.time => (TimeLimit, format!("used more than {time} of CPU time")),
-        Ending::Stopped(Reason::Wall) => {
-            (TimeLimit, format!("idle: stopped after {} of sleeping or waiting", Time(outcome.wall)))
-        }
-        Ending::Exited(0) => return None,
+        Termination::Stopped(StopReason::Wall) => (
+            TimeLimit,
+            format!("idle: stopped after {} of sleeping or waiting", Time(outcome.wall)),
+        ),
+        Termination::Exited(0) => return None,
         _ if !out_of_memory.is_empty() && stderr.lines().any(says_so) => {
             (MemoryLimit, format!("asked for more memory than {memory}"))
         }
-        ending => (RuntimeError, ending.to_string()),
+        termination => (RuntimeError, termination.to_string()),
     };
-    Some(Ruling::new(verdict, message))
+    Some(Judgement::new(verdict, message))
 }
 
-/// Whoever failed first decides. `failure` is the solution's own, and `ruling` the interactor's.
-pub(super) fn of_dialogue(talk: &Dialogue, failure: Option<Ruling>, ruling: Ruling) -> Ruling {
-    let Some(failure) = failure else { return ruling };
-    let out_of_time = |message: String| Ruling::new(Verdict::TimeLimit, message);
-    match (talk.solution.ending, talk.interactor.ending) {
+/// Whoever failed first decides. `failure` is the solution's own, and `judgement` the interactor's.
+pub(super) fn of_dialogue(
+    talk: &Dialogue,
+    failure: Option<Judgement>,
+    judgement: Judgement,
+) -> Judgement {
+    let out_of_time = |message: String| Judgement::new(Verdict::TimeLimit, message);
+    let failure = match failure {
+        Some(failure) => failure,
+        None if talk.was_cut_short => {
+            return out_of_time("it asked more than could be answered in time".to_owned());
+        }
+        None => return judgement,
+    };
+    match (talk.solution.termination, talk.interactor.termination) {
         // It waited in vain for an interactor that hung.
-        (Ending::Stopped(Reason::Wall), Ending::Stopped(_)) if talk.fell_silent => ruling,
-        (Ending::Stopped(Reason::Wall), _)
+        (Termination::Stopped(StopReason::Wall), Termination::Stopped(_)) if talk.fell_silent => {
+            judgement
+        }
+        (Termination::Stopped(StopReason::Wall), _)
             if talk.fell_silent && talk.interactor.cpu > talk.solution.wall * 3 / 4 =>
         {
-            Ruling::new(
+            Judgement::new(
                 Verdict::JudgeError,
                 "the interactor computed for longer than the submission may wait",
             )
         }
-        (Ending::Stopped(Reason::Wall), _) if !talk.fell_silent => {
+        (Termination::Stopped(StopReason::Wall), _) if !talk.fell_silent => {
             out_of_time(format!("the dialogue was stopped after {}", Time(talk.solution.wall)))
         }
-        (Ending::Stopped(Reason::Wall), _) if ruling.verdict != Verdict::Accepted => {
-            out_of_time("idle: both sides were waiting to read; flush the output after each line".to_owned())
+        (Termination::Stopped(StopReason::Wall), _) if judgement.verdict != Verdict::Accepted => {
+            out_of_time(
+                "idle: both sides were waiting to read; flush the output after each line"
+                    .to_owned(),
+            )
         }
-        _ if talk.interactor_ended_first && ruling.verdict.is_failure() => ruling,
+        _ if talk.interactor_ended_first && judgement.verdict.is_failure() => judgement,
         _ => failure,
     }
 }
@@ -80,5 +117,22 @@ pub(super) fn of_dialogue(talk: &Dialogue, failure: Option<Ruling>, ruling: Ruli
 /// Whether a TLE might have been caused by the cases that ran beside it: it ended by itself,
 /// within the margin.
 pub(super) fn is_near_time_limit(outcome: &Outcome, verdict: Verdict) -> bool {
-    verdict == Verdict::TimeLimit && !matches!(outcome.ending, Ending::Stopped(_))
+    verdict == Verdict::TimeLimit && !matches!(outcome.termination, Termination::Stopped(_))
+}
+
+/// What the sandbox has, or may have, to do with a program's failure.
+pub(super) fn refusal(outcome: &Outcome, stderr: &[u8]) -> Option<&'static str> {
+    const SIGNS: [&str; 4] = [
+        "Permission denied",
+        "Operation not permitted",
+        "Function not implemented",
+        "AccessDenied",
+    ];
+    if outcome.was_refused {
+        Some("the sandbox refused to let it create or change a file outside its own folder")
+    } else if SIGNS.iter().any(|sign| stderr.contains_str(sign)) {
+        Some("perhaps the sandbox refused it the network, or a file outside its own folder")
+    } else {
+        None
+    }
 }

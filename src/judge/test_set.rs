@@ -1,0 +1,109 @@
+//! A problem's chosen cases with their data at hand, and the report that their results make.
+
+use super::problem_judge::Judge;
+use super::schedule::Results;
+use super::scoring::{self, CasePoints, Scores};
+use super::test_case::TestCase;
+use crate::model::{CaseResult, JSON_VERSION, Report, Score, Status, Verdict, milliseconds};
+use crate::problem::{Group, Overall};
+use crate::program::Language;
+use crate::remedy::Note;
+use crate::text;
+
+/// A problem, ready for any number of submissions.
+pub(crate) struct TestSet<'a> {
+    pub judge: Judge<'a>,
+    pub cases: Vec<TestCase>,
+    /// Their members are places in `cases`.
+    pub groups: Vec<Group>,
+}
+
+impl<'a> TestSet<'a> {
+    /// `cases` are the problem's own in their order, or some of them.
+    pub fn new(judge: Judge<'a>, cases: Vec<TestCase>) -> Self {
+        let groups = judge.problem.tests().groups_for(cases.len());
+        Self { judge, cases, groups }
+    }
+
+    /// The same cases, on which a slip of format fails.
+    pub fn without_slip_credit(mut self) -> Self {
+        for case in &mut self.cases {
+            std::sync::Arc::make_mut(&mut case.settings).comparison.slip_credit = None;
+        }
+        self
+    }
+
+    pub fn subset(&self, is_chosen: impl Fn(&TestCase) -> bool) -> Self {
+        let cases = self.cases.iter().filter(|case| is_chosen(case)).cloned().collect();
+        Self::new(self.judge.clone(), cases)
+    }
+
+    /// Whether the first failure settles the verdict.
+    pub fn can_stop_at_failure(&self) -> bool {
+        self.judge.problem.tests().overall == Overall::First
+            && !self.groups.iter().any(|group| group.is_ignored)
+    }
+
+    /// Whether it has all the problem's cases.
+    pub fn is_whole(&self) -> bool {
+        self.cases.len() == self.judge.problem.tests().cases.len()
+    }
+
+    pub(super) fn report(
+        &self,
+        submission: &str,
+        language: Option<&Language>,
+        results: Results,
+    ) -> Report {
+        let or_skipped = |(result, case): (Option<CaseResult>, &TestCase)| {
+            result.unwrap_or_else(|| case.result(Verdict::Skipped, String::new()))
+        };
+        let mut cases: Vec<_> = results.into_iter().zip(&self.cases).map(or_skipped).collect();
+        let (problem, limits) = (self.judge.problem, self.judge.limits_for(language));
+        let Scores { total, groups, cases: points } = scoring::score(&self.groups, &cases);
+        for (case, points) in cases.iter_mut().zip(points) {
+            if let Some(CasePoints { score, max_score, is_partial }) = points {
+                (case.score, case.max_score, case.partial) = (Some(score), max_score, is_partial);
+            }
+        }
+        let mut report = Report {
+            version: JSON_VERSION,
+            problem: problem.id().to_owned(),
+            submission: submission.to_owned(),
+            status: Status::Judged,
+            verdict: scoring::verdict(&self.groups, &cases, problem.tests().overall),
+            score: total.score.to_f64(),
+            max_score: total.max_score.as_ref().map(Score::to_f64),
+            message: String::new(),
+            remedy: None,
+            title: problem.title().to_owned(),
+            language: language.map(|language| language.name.clone()),
+            time_limit_ms: milliseconds(limits.time),
+            memory_limit_kib: limits.memory / 1024,
+            build_ms: None,
+            groups: groups.into_iter().map(|(group, _)| group).collect(),
+            cases,
+        };
+        if let Some(most) = total.max_score.filter(|most| total.score > *most) {
+            let score = total.score;
+            let why =
+                format!("the problem's groups give {score} points, but its maximum is {most}");
+            report.set_status(Status::JudgeError, &why);
+        }
+        report
+    }
+
+    /// The report on a submission that never ran. Its cases count as done.
+    pub fn unjudged(
+        &self,
+        submission: &str,
+        language: Option<&Language>,
+        status: Status,
+        why: Note,
+    ) -> Report {
+        self.judge.engine.advance(self.cases.len());
+        let mut report = self.report(submission, language, vec![None; self.cases.len()]);
+        report.set_status(status, &text::escape_lines(why.text));
+        Report { remedy: why.remedy, score: 0.0, ..report }
+    }
+}
