@@ -1,66 +1,76 @@
 //! Running generators and the reference, with what they make kept in the cache.
 
-use std::path::Path;
 use std::time::Duration;
 
-use crate::error::{Error, Kind, Result, bail};
-use crate::exec::Ending;
+use super::cache::{CacheUse, DataCache, Kept};
+use super::generator::{self, Generated};
+use super::pins::Hashes;
+use crate::error::{Error, Result, bail};
 use crate::judge::{Judge, TestCase};
-use crate::model::{Data, Limits, ProgramSpec};
+use crate::model::{Data, Limits, ProgramSpec, Stage, Verdict};
 use crate::problem::{Answer, Case, Generator, Input, Recipe, pin_name};
 use crate::program::{Program, file_identity};
+use crate::remedy::Remedy;
 use crate::store::Key;
-use crate::{solvers, text};
+use crate::{files, solvers};
 
 const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::JURY };
-const FILE: &str = "data";
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Freshness {
-    Cached,
-    /// Everything is run again, which shows a program that is not deterministic.
-    Fresh,
-}
-
-/// Pins' names with their hashes.
-type Hashes = Vec<(String, String)>;
-
-pub(crate) struct Maker<'a> {
+pub(crate) struct DataMaker<'a> {
     judge: &'a Judge<'a>,
-    freshness: Freshness,
-    generators: Vec<(&'a ProgramSpec, Program)>,
+    cache: DataCache<'a>,
+    /// The generators, and the solutions of single cases.
+    programs: Vec<(&'a ProgramSpec, Program)>,
     reference: Option<Program>,
 }
 
-impl<'a> Maker<'a> {
-    pub fn new(judge: &'a Judge<'a>, freshness: Freshness) -> Self {
+impl<'a> DataMaker<'a> {
+    pub fn new(judge: &'a Judge<'a>, cache_use: CacheUse) -> Self {
         // No key covers what a user's program reads under --allow-read.
         let may_read_more =
-            !judge.engine.builder.allow_read.is_empty() && judge.problem.case_folder.is_some();
-        let freshness = if may_read_more { Freshness::Fresh } else { freshness };
-        Self { judge, freshness, generators: Vec::new(), reference: None }
+            judge.engine.has_opened_files() && judge.problem.origin().case_folder.is_some();
+        let usage = if may_read_more { CacheUse::Refresh } else { cache_use };
+        let cache = DataCache { store: judge.engine.store(), usage };
+        Self { judge, cache, programs: Vec::new(), reference: None }
     }
 
     pub fn with_reference(mut self) -> Result<Self> {
-        if let (None, true) = (&self.reference, self.judge.needs_answers()) {
+        if self.reference.is_none() && self.judge.problem.task().needs_answers() {
             let problem = self.judge.problem;
-            let Some(reference) = &problem.reference else {
-                bail!("{} has no reference solution; name one with --reference FILE", problem.id)
+            let Some(reference) = &problem.authoring().reference else {
+                bail!(Remedy::NameReference => "{} has no reference solution", problem.id())
             };
             self.reference = Some(self.judge.engine.build_jury("reference", reference)?);
         }
         Ok(self)
     }
 
-    pub fn with_generators(mut self, generators: impl IntoIterator<Item = &'a Generator>) -> Result<Self> {
+    pub fn with_generators(
+        self,
+        generators: impl IntoIterator<Item = &'a Generator>,
+    ) -> Result<Self> {
+        let specs = generators.into_iter().filter_map(|generator| match generator {
+            Generator::Program(spec) => Some(spec),
+            Generator::Builtin(_) | Generator::Description(_) => None,
+        });
+        self.with_programs("generator", specs)
+    }
+
+    fn with_programs(
+        mut self,
+        role: &str,
+        all: impl Iterator<Item = &'a ProgramSpec>,
+    ) -> Result<Self> {
         let mut specs = Vec::new();
-        for generator in generators {
-            if let Generator::Program(spec) = generator {
-                specs.extend((!specs.contains(&spec)).then_some(spec));
+        for spec in all {
+            if !specs.contains(&spec) {
+                specs.push(spec);
             }
         }
         let engine = self.judge.engine;
-        self.generators = engine.map(&specs, |spec| Ok((*spec, engine.build_jury("generator", spec)?)))?;
+        self.programs.extend(
+            engine.workers.map(&specs, |spec| Ok((*spec, engine.build_jury(role, spec)?)))?,
+        );
         Ok(self)
     }
 
@@ -68,76 +78,88 @@ impl<'a> Maker<'a> {
         self.reference.as_ref()
     }
 
-    pub(super) fn cases(self, cases: &'a [Case]) -> Result<Vec<(TestCase, Hashes)>> {
-        let recipe = |case: &'a Case| {
-            if let Input::Generated(recipe) = &case.input { Some(&recipe.generator) } else { None }
+    /// Also returns the hashes of what was generated.
+    pub(super) fn cases(self, cases: &[&'a Case]) -> Result<(Vec<TestCase>, Hashes)> {
+        let Judge { engine, problem, .. } = *self.judge;
+        let generator = |case: &&'a Case| match &case.input {
+            Input::Generated(recipe) => Some(&recipe.generator),
+            Input::Stored(_) => None,
         };
-        let mut maker = self.with_generators(cases.iter().filter_map(recipe))?;
+        let solution = |case: &&'a Case| match &case.answer {
+            Answer::FromSolution(spec) => Some(&**spec),
+            _ => None,
+        };
+        let mut maker = self
+            .with_generators(cases.iter().filter_map(generator))?
+            .with_programs("solution", cases.iter().filter_map(solution))?;
         if cases.iter().any(|case| matches!(case.answer, Answer::FromReference)) {
             maker = maker.with_reference()?;
-        } else if cases.iter().all(|case| recipe(case).is_none()) {
-            return cases.iter().map(|case| maker.case(case)).collect();
         }
-        let engine = maker.judge.engine;
-        engine.stage(format!("making the cases of {}", maker.judge.problem.id), cases.len());
-        engine.map(cases, |case| {
-            let made = maker.case(case).map_err(|error| error.within(format_args!("case {}", case.name)));
-            engine.advance(1);
-            made
-        })
+        let is_all_stored = maker.reference.is_none()
+            && maker.programs.is_empty()
+            && cases.iter().all(|case| generator(case).is_none());
+        let made = if is_all_stored {
+            cases.iter().map(|case| maker.case(case)).collect::<Result<_>>()?
+        } else {
+            let _stage =
+                engine.stage(Stage::MakingCases { problem: problem.id() }, Some(cases.len()));
+            engine.workers.map(cases, |case| {
+                let made = maker.case(case);
+                engine.advance(1);
+                made.map_err(|error| error.within(format_args!("case {}", case.name)))
+            })?
+        };
+        let (mut made, hashes): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+        // A checker that was given no answers at all judges without them.
+        let has_no_answer = |case: &Case| matches!(case.answer, Answer::Missing(_));
+        let has_no_answers = problem.tests().cases.iter().all(has_no_answer)
+            && cases.iter().all(|case| has_no_answer(case));
+        if !problem.task().needs_answers() || (problem.task().checker().is_some() && has_no_answers)
+        {
+            for case in &mut made {
+                case.answer.get_or_insert_with(Data::empty);
+            }
+        }
+        Ok((made, hashes.concat()))
     }
 
     fn case(&self, case: &Case) -> Result<(TestCase, Hashes)> {
         let mut hashes = Vec::new();
-        let mut cached = |is_answer, key, make: &dyn Fn() -> Result<Data>| {
-            let (data, hash) = self.cached(key, make)?;
-            hashes.push((pin_name(&case.name, is_answer), hash));
-            Result::<Data>::Ok(data)
+        let mut pinned = |is_answer, Kept { data, pin }| {
+            hashes.push((pin_name(&case.name, is_answer), pin));
+            data
         };
-        let input = match &case.input {
-            Input::Stored(path) => Data::File(path.clone()),
-            Input::Generated(recipe) => cached(false, self.recipe_identity(recipe)?, &|| self.input(recipe))?,
-        };
-        let mut made = TestCase {
-            name: case.name.clone(),
-            sample: case.sample,
-            input,
-            answer: None,
-            settings: case.settings.clone(),
-        };
-        made.answer = match (&case.answer, &self.reference) {
-            (Answer::Stored(path), _) => Some(Data::File(path.clone())),
-            (Answer::FromReference, Some(reference)) => {
-                let key = made.identity()?.with(reference.identity).with(self.judge.identity());
-                Some(cached(true, key, &|| self.answer(&made))?)
+        let (input, mut answer) = match &case.input {
+            Input::Stored(path) => (Data::File(path.clone()), None),
+            Input::Generated(recipe) => {
+                let mut kept = self.cache.get(self.recipe_identity(recipe)?, || {
+                    let Generated { input, answer } = self.generate(recipe)?;
+                    Ok([input].into_iter().chain(answer).collect())
+                })?;
+                (pinned(false, kept.remove(0)), kept.pop())
             }
+        };
+        let Case { name, sample, settings, .. } = case.clone();
+        let mut made = TestCase { name, sample, input, answer: None, settings };
+        let solution = match &case.answer {
+            Answer::FromReference => self.reference.as_ref(),
+            Answer::FromSolution(spec) => Some(self.program(spec)?),
             _ => None,
+        };
+        if let (None, Some(solution)) = (&answer, solution) {
+            let key = made.identity()?.with(solution.identity).with(self.judge.identity());
+            answer = self.cache.get(key, || Ok(vec![self.answer_by(solution, &made)?]))?.pop();
+        }
+        made.answer = match &case.answer {
+            Answer::Stored(path) => Some(Data::File(path.clone())),
+            _ => answer.map(|kept| pinned(true, kept)),
         };
         Ok((made, hashes))
     }
 
-    /// The data is stored by its content, and `key` only remembers which content that was.
-    fn cached(&self, key: Key, make: &dyn Fn() -> Result<Data>) -> Result<(Data, String)> {
-        let store = self.judge.engine.store();
-        let entry_key = |digest: &str| Key::new("data").with(digest);
-        let recalled = store.recall::<(String, String)>(key).filter(|_| self.freshness == Freshness::Cached);
-        if let Some((folder, pin)) =
-            recalled.and_then(|(digest, pin)| Some((store.get(entry_key(&digest))?, pin)))
-        {
-            return Ok((Data::File(folder.join(FILE)), pin));
-        }
-        let data = make()?;
-        let (digest, pin) = (data.digest()?.to_string(), data.pin()?);
-        let folder = store.get_or_put(entry_key(&digest), |folder| data.copy_to(&folder.join(FILE)))?;
-        store.remember(key, &(digest, &pin))?;
-        Ok((Data::File(folder.join(FILE)), pin))
-    }
-
     fn program(&self, spec: &ProgramSpec) -> Result<&Program> {
-        let built = self.generators.iter().find(|(known, _)| *known == spec);
-        built
-            .map(|(_, program)| program)
-            .ok_or_else(|| Error::new(format!("the generator {spec} was not built")))
+        let built = self.programs.iter().find(|(known, _)| *known == spec);
+        built.map(|(_, program)| program).ok_or_else(|| Error::new(format!("{spec} was not built")))
     }
 
     fn recipe_identity(&self, recipe: &Recipe) -> Result<Key> {
@@ -145,66 +167,80 @@ impl<'a> Maker<'a> {
         let ourselves = file_identity(&std::env::current_exe().unwrap_or_default());
         let key = match &recipe.generator {
             Generator::Program(spec) => self.program(spec)?.identity,
-            Generator::Builtin(name) => ourselves.with(&problem.family).with(name),
-            Generator::Description(size) => ourselves
-                .with_value(&(size, problem.description.as_ref().map(|description| &description.text))),
+            Generator::Builtin(name) => ourselves.with(&problem.authoring().family).with(name),
+            Generator::Description(size) => ourselves.with_value(&(
+                size,
+                problem.authoring().description.as_ref().map(|description| &description.text),
+            )),
         };
-        Ok(key.with_value(&(&recipe.arguments, recipe.seed, &recipe.file)))
+        let Recipe { arguments, seed, stdin, delivery, retries, .. } = recipe;
+        let key = key.with_value(&(arguments, seed, delivery, retries));
+        stdin.clone().map_or(Ok(key), |path| key.with_data(&Data::File(path)))
     }
 
     pub fn input(&self, recipe: &Recipe) -> Result<Data> {
-        let problem = self.judge.problem;
-        match (&recipe.generator, &problem.description) {
-            (Generator::Builtin(name), _) => Ok(solvers::find_generator(&problem.family, name)
-                .map_err(Error::new)?(recipe.seed)
-            .into_bytes()
-            .into()),
-            (Generator::Program(spec), _) => self.run_generator(self.program(spec)?, recipe),
-            (Generator::Description(size), Some(description)) => match size {
-                Some(size) => {
-                    description.parsed.generate_scaled(recipe.seed, *size).map(|scaled| scaled.input)
-                }
-                None => description.parsed.generate(recipe.seed, recipe.seed),
-            }
-            .map(Data::from)
-            .map_err(|error| description.locate(&error)),
-            (Generator::Description(_), None) => {
-                bail!("{} has no input description; give one with --input", problem.id)
-            }
-        }
+        Ok(self.generate(recipe)?.input)
     }
 
-    fn run_generator(&self, program: &Program, recipe: &Recipe) -> Result<Data> {
-        let engine = self.judge.engine;
-        let mut slot = engine.executor().slot()?;
-        let command = program.command(&LIMITS, &recipe.arguments);
-        let finished = slot.run_in_company(&command, &Data::empty(), &|| engine.is_cancelled())?;
-        let failed = |how: String| {
-            Error::of(
-                Kind::BadData,
-                format!("the generator {} (given `{}`) {how}", program.label, recipe.arguments.join(" "))
-                    .trim_end(),
-            )
-        };
-        match (finished.outcome.ending, &recipe.file) {
-            (Ending::Exited(0), None) => Ok(finished.stdout),
-            (Ending::Exited(0), Some(name)) => slot
-                .take(crate::files::name(Path::new(name)))?
-                .ok_or_else(|| failed(format!("wrote no file `{name}`"))),
-            (ending, _) => {
-                Err(failed(format!("{ending}\n{}", program.in_users_names(&text::tail(&finished.stderr, 8)))))
+    fn generate(&self, recipe: &Recipe) -> Result<Generated> {
+        let problem = self.judge.problem;
+        match (&recipe.generator, &problem.authoring().description) {
+            (Generator::Builtin(name), _) => {
+                let generate = solvers::find_generator(&problem.authoring().family, name)
+                    .map_err(Error::new)?;
+                Ok(Data::from(generate(recipe.seed).into_bytes()).into())
+            }
+            (Generator::Program(spec), _) => {
+                generator::run(self.judge.engine, self.program(spec)?, &LIMITS, recipe)
+            }
+            (Generator::Description(size), Some(description)) => match size {
+                Some(size) => description
+                    .parsed
+                    .generate_scaled(recipe.seed, *size)
+                    .map(|scaled| scaled.input),
+                None => description.parsed.generate(recipe.seed, recipe.seed),
+            }
+            .map(|input| Data::from(input).into())
+            .map_err(|error| description.locate(&error)),
+            (Generator::Description(_), None) => {
+                bail!(Remedy::DescribeInput => "{} has no input description", problem.id())
             }
         }
     }
 
     /// What the reference prints for `case`; nothing where no answers are needed.
     pub fn answer(&self, case: &TestCase) -> Result<Data> {
-        let Some(reference) = &self.reference else { return Ok(Data::empty()) };
-        let own = self.judge.limits_for(reference.language.as_ref());
-        let limits =
-            Limits { time: LIMITS.time.max(own.time * 2), memory: LIMITS.memory.max(own.memory), ..LIMITS };
+        self.reference
+            .as_ref()
+            .map_or(Ok(Data::empty()), |reference| self.answer_by(reference, case))
+    }
+
+    fn answer_by(&self, solution: &Program, case: &TestCase) -> Result<Data> {
+        let is_cancelled = || self.judge.engine.is_cancelled();
         self.judge
-            .solve(reference, limits, case, &|| self.judge.engine.is_cancelled())?
-            .trusted("reference", reference)
+            .solve(solution, self.limits_for(solution), case, &is_cancelled)?
+            .into_answer(solution)
+    }
+
+    /// The reference's answer, unless it is accepted against the one that `case` has.
+    pub fn differing_answer(&self, case: &TestCase) -> Result<Option<Data>> {
+        let Some(reference) = &self.reference else { return Ok(None) };
+        let is_cancelled = || self.judge.engine.is_cancelled();
+        let run =
+            self.judge.run(reference, self.limits_for(reference).into(), case, &is_cancelled)?;
+        match run.result.verdict {
+            // A run with no answer to meet tells a disagreement from a failure of its own.
+            Verdict::WrongAnswer => self.answer(case).map(Some),
+            Verdict::JudgeError if let Some(path) = case.answer.as_ref().and_then(Data::path) => {
+                let fault =
+                    |error: Error| error.with(Remedy::DeleteAnswer(files::shown(path).into()));
+                run.into_answer(reference).map(|_| None).map_err(fault)
+            }
+            _ => run.into_answer(reference).map(|_| None),
+        }
+    }
+
+    fn limits_for(&self, reference: &Program) -> Limits {
+        self.judge.reference_limits(reference, |own| LIMITS.time.max(own * 2))
     }
 }
