@@ -7,9 +7,9 @@ use include_dir::{Dir, include_dir};
 use crate::error::{Result, bail};
 use crate::files;
 
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/daily/templates");
+static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/scaffold/templates");
 
-#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) enum Kind {
     /// The output is compared with one right answer
     #[default]
@@ -29,11 +29,15 @@ pub(crate) fn create(folder: &Path, kind: Kind) -> Result<Vec<String>> {
     while let Some(inner) = pending.pop() {
         pending.extend(inner.dirs());
         for file in inner.files() {
-            let name = file.path().strip_prefix(&template).unwrap_or(file.path()).display().to_string();
-            contents.push((name, String::from_utf8_lossy(file.contents()).replace("\"Untitled\"", &title)));
+            let name =
+                file.path().strip_prefix(&template).unwrap_or(file.path()).display().to_string();
+            contents.push((
+                name,
+                String::from_utf8_lossy(file.contents()).replace("\"Untitled\"", &title),
+            ));
         }
     }
-    if !super::create_folder(folder, &contents)? {
+    if !files::create_folder(folder, &contents)? {
         bail!("{} already exists, and is left as it is", folder.display());
     }
     Ok(contents.into_iter().map(|(name, _)| name).collect())

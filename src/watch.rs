@@ -13,14 +13,15 @@ use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 use crate::error::{Context, Result};
 use crate::files;
 use crate::model::ProgramSpec;
-use crate::problem::{Answer, Generator, Input, Problem};
-use crate::program::{Settings, Sources, file_identity};
+use crate::platform::shell_split;
+use crate::problem::{Answer, DESCRIPTOR, Generator, Input, Problem};
+use crate::program::{Access, Settings, file_identity, gather};
 use crate::store::Key;
 
 /// One save is often several events.
 const SETTLING: Duration = Duration::from_millis(15);
 const MAX_SETTLING_EVENTS: usize = 1000;
-const PATIENCE: Duration = Duration::from_millis(50);
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// The files that matter, each with its state.
 #[derive(Default, PartialEq)]
@@ -34,11 +35,10 @@ impl Snapshot {
         self.0.insert(path, state);
     }
 
-    /// `open` are the folders from which any file may be included.
-    pub fn add_program(&mut self, spec: &ProgramSpec, settings: &Settings, open: &[PathBuf]) {
+    pub fn add_program(&mut self, spec: &ProgramSpec, settings: &Settings, access: &Access) {
         match spec {
             ProgramSpec::Builtin { .. } => {}
-            ProgramSpec::Command(line) => shlex::split(line)
+            ProgramSpec::Command(line) => shell_split(line)
                 .iter()
                 .flatten()
                 .map(Path::new)
@@ -46,7 +46,7 @@ impl Snapshot {
                 .for_each(|path| self.add(path)),
             ProgramSpec::Source(source) => {
                 self.add(&source.path);
-                Sources::gather(source, settings, open)
+                gather(source, settings, access)
                     .iter()
                     .flat_map(|sources| &sources.origins)
                     .for_each(|path| self.add(path));
@@ -55,32 +55,32 @@ impl Snapshot {
     }
 
     pub fn add_problem(&mut self, problem: &Problem, settings: &Settings) {
-        self.add(&problem.root);
-        self.add(&problem.root.join(crate::problem::descriptor::FILE_NAME));
+        self.add(&problem.origin().root);
+        self.add(&problem.origin().root.join(DESCRIPTOR));
         problem
+            .authoring()
             .pins
             .file
             .iter()
-            .chain(&problem.case_folder)
+            .chain(&problem.origin().case_folder)
             .chain(&settings.files)
             .for_each(|path| self.add(path));
         // The first case may be about to appear in a folder that has none yet.
-        let below = problem.case_folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
-        let folders =
-            below.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path());
-        folders.filter(|path| !files::is_litter(&files::name(path))).for_each(|path| self.add(&path));
-        let mut programs: Vec<_> =
-            problem.checker.iter().chain(&problem.interactor).map(|referee| &referee.program).collect();
-        for case in &problem.cases {
+        let below =
+            problem.origin().case_folder.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        let folders = below
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+            .map(|entry| entry.path());
+        folders.filter(|path| !files::is_junk(&files::name(path))).for_each(|path| self.add(&path));
+        let mut programs: Vec<_> = problem.task().programs().map(|jury| &jury.program).collect();
+        for case in &problem.tests().cases {
             match &case.input {
                 Input::Stored(path) => self.add(path),
                 Input::Generated(recipe) => {
-                    programs.extend(&problem.reference);
-                    programs.extend(if let Generator::Program(spec) = &recipe.generator {
-                        Some(spec)
-                    } else {
-                        None
-                    });
+                    programs.extend(&problem.authoring().reference);
+                    if let Generator::Program(spec) = &recipe.generator {
+                        programs.push(spec);
+                    }
                 }
             }
             if let Answer::Stored(path) = &case.answer {
@@ -89,7 +89,9 @@ impl Snapshot {
         }
         programs.sort_by_cached_key(ToString::to_string);
         programs.dedup();
-        programs.into_iter().for_each(|spec| self.add_program(spec, settings, &[]));
+        programs
+            .into_iter()
+            .for_each(|spec| self.add_program(spec, settings, &Access::Sandboxed(Vec::new())));
     }
 }
 
@@ -135,7 +137,7 @@ impl Watcher {
             self.inner.watch(folder, RecursiveMode::NonRecursive).at(folder)?;
         }
         while look() == *seen {
-            while self.events.recv_timeout(PATIENCE).is_err() {
+            while self.events.recv_timeout(POLL_INTERVAL).is_err() {
                 if gives_up() {
                     return Ok(false);
                 }
