@@ -1,0 +1,159 @@
+//! One parsed source file, and ways to walk its tree.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+use tree_sitter::{Node, Parser, Tree};
+
+const MAX_BYTES: usize = 128 << 10;
+/// Finding a node's parent takes time in proportion to its depth.
+const MAX_DEPTH: u32 = 200;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Dialect {
+    C,
+    Cpp,
+    Python,
+}
+
+#[derive(Clone)]
+pub(crate) struct SourceFile {
+    pub path: PathBuf,
+    pub dialect: Dialect,
+    pub bytes: Vec<u8>,
+    tree: Tree,
+}
+
+impl SourceFile {
+    /// Fails, in words, past the limits on size and nesting.
+    pub fn parse(path: PathBuf, dialect: Dialect, bytes: Vec<u8>) -> Result<Self, String> {
+        if bytes.len() > MAX_BYTES {
+            return Err(format!("it is longer than {} KiB", MAX_BYTES >> 10));
+        }
+        let grammar = match dialect {
+            Dialect::C => tree_sitter_c::LANGUAGE,
+            Dialect::Cpp => tree_sitter_cpp::LANGUAGE,
+            Dialect::Python => tree_sitter_python::LANGUAGE,
+        };
+        let mut parser = Parser::new();
+        parser.set_language(&grammar.into()).map_err(|error| error.to_string())?;
+        let tree =
+            parser.parse(with_typed_main(&bytes, dialect), None).ok_or("it cannot be parsed")?;
+        if depth(&tree) > MAX_DEPTH {
+            return Err(format!("it is nested more than {MAX_DEPTH} deep"));
+        }
+        Ok(Self { path, dialect, bytes, tree })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+
+    pub fn text(&self, node: Node) -> Cow<'_, str> {
+        self.bytes[node.byte_range()].to_str_lossy()
+    }
+
+    /// Empty if `node` has no such child.
+    pub fn field_text(&self, node: Node, name: &str) -> Cow<'_, str> {
+        field(node, name).map_or(Cow::Borrowed(""), |child| self.text(child))
+    }
+
+    /// Whether `node` is C or C++ that runs in a function, and that was understood. After a macro
+    /// such as `FOR(i, n)`, what looks like the next statement is the body of a loop.
+    pub fn is_plain_code(&self, node: Node) -> bool {
+        let is_broken = |node: Node| {
+            node.is_error()
+                || (node.has_error()
+                    && field(node, "body").or(field(node, "consequence")).is_none()
+                    && node.kind() != "compound_statement")
+        };
+        let mut outward = std::iter::once(node).chain(ancestors(node));
+        let statement = outward.find(|outer| {
+            outer.kind().ends_with("_statement")
+                || outer.kind() == "declaration"
+                || outer.kind() == "for_range_loop"
+        });
+        let Some(statement) = statement else { return false };
+        let follows_broken = statement.prev_named_sibling().is_some_and(|previous| {
+            previous.has_error() && !self.text(previous).ends_with([';', '}'])
+        });
+        let function = ancestors(node).filter(|outer| outer.kind() == "function_definition").last();
+        let is_run_by_compiler = |function: Node| {
+            let head = &self.bytes
+                [function.start_byte()..field(function, "body").unwrap_or(function).start_byte()];
+            head.contains_str("constexpr") || head.contains_str("consteval")
+        };
+        let is_in_function = function.map_or_else(
+            || ancestors(node).any(|outer| outer.kind() == "lambda_expression"),
+            |function| !is_run_by_compiler(function),
+        );
+        is_in_function && !is_broken(statement) && !follows_broken
+    }
+
+    /// Where the line starts that holds `offset`.
+    pub fn line_start(&self, offset: usize) -> usize {
+        self.bytes[..offset].rfind_byte(b'\n').map_or(0, |end| end + 1)
+    }
+}
+
+/// The C grammar wants a type before `main`, which old courses leave out. This gives it one, and
+/// moves no byte.
+fn with_typed_main(bytes: &[u8], dialect: Dialect) -> Vec<u8> {
+    let mut typed = bytes.to_vec();
+    let is_untyped = |start: &usize| {
+        let before = bytes[..*start].trim_ascii_end();
+        let is_name = bytes[start + 4..].trim_ascii_start().starts_with(b"(");
+        is_name && !before.ends_with(b"int") && !before.ends_with(b"void")
+    };
+    let mut starts = bytes.find_iter("\nmain").map(|line_break| line_break + 1);
+    if let Some(start) = starts.find(is_untyped).filter(|_| dialect == Dialect::C) {
+        typed[start..start + 4].copy_from_slice(b"t ma");
+    }
+    typed
+}
+
+fn depth(tree: &Tree) -> u32 {
+    let (mut cursor, mut depth, mut deepest) = (tree.walk(), 0, 0);
+    loop {
+        if cursor.goto_first_child() {
+            depth += 1;
+            deepest = deepest.max(depth);
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return deepest;
+            }
+            depth -= 1;
+        }
+    }
+}
+
+pub(crate) fn field<'a>(node: Node<'a>, name: &str) -> Option<Node<'a>> {
+    node.child_by_field_name(name)
+}
+
+/// Its named children, without comments.
+pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+}
+
+/// `node` and the named nodes below it, in the order of the text.
+pub(crate) fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut pending = vec![node];
+    std::iter::from_fn(move || {
+        let next = pending.pop()?;
+        pending.extend(children(next).into_iter().rev());
+        Some(next)
+    })
+}
+
+/// The nodes round `node`, the nearest first.
+pub(crate) fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(node.parent(), Node::parent)
+}
+
+pub(crate) fn line_of(node: Node) -> usize {
+    node.start_position().row + 1
+}
