@@ -1,162 +1,139 @@
 //! Saying why the first failing case fails.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
+use super::finding::{Failure, Finding};
+use super::growth;
 use super::trial::Trial;
-use super::{Diagnosis, Failure, Finding, diagnosis, growth};
+use crate::diagnose::Inquiry;
 use crate::error::{Result, bail};
-use crate::generate::{Freshness, Maker, TestSet};
-use crate::judge::{Course, Skipping, Terms, TestCase, Validators};
-use crate::model::{Limits, MIB, ProgramSpec, Verdict};
-use crate::program::{Plan, Profile, Program};
+use crate::generate::{CacheUse, DataMaker};
+use crate::judge::{Policy, Run, Skipping, Submission, TestSet, Validators};
+use crate::model::{ProgramSpec, Slip, Verdict};
+use crate::program::Program;
+use crate::remedy::{Note, Remedy};
 
-/// Run-time checks make a program this much slower, at a guess, and much larger.
-const CHECKED_SLOWDOWN: u32 = 10;
-const CHECKED_TIME: Duration = Duration::from_secs(20);
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub shrinking: Duration,
+    /// For finding the line.
+    pub inquiry: Duration,
+}
 
 /// With `inspects_passed`, cases that pass are searched for hidden faults too.
 pub(crate) fn explain(
     set: &TestSet,
     spec: &ProgramSpec,
     inspects_passed: bool,
-    shrink_budget: Duration,
+    budget: Budget,
 ) -> Result<Finding> {
-    let (judge, engine) = (&set.judge, set.judge.engine);
-    engine.stage(format!("building {spec}"), 0);
-    let mut submission = match engine.build(spec, Profile::Judging)? {
+    let submission = set.admit(spec)?;
+    let program = match submission.program()? {
         Ok(program) => program,
-        Err(rejection) => {
-            return Ok(Finding { compile_error: Some(rejection.message), ..Finding::default() });
-        }
+        Err(error) => return Ok(Finding::not_compiled(error)),
     };
-    judge.guard_answers(&mut submission, &set.cases);
-    engine.stage(format!("judging {spec}"), set.cases.len());
-    let terms = judge.terms_for(&submission);
-    let results = judge.run_cases(
-        &submission,
-        &terms,
-        &set.cases,
-        Course { skipping: Skipping::AfterFailure, ..Course::default() },
-    )?;
-    let failed = results.iter().position(|result| result.verdict.is_failure());
-    if let Some(result) =
-        failed.map(|index| &results[index]).filter(|result| result.verdict == Verdict::JudgeError)
-    {
-        bail!("case {}: {}", result.name, result.message);
-    }
-    let mut finding = Finding::default();
-    let replay = |index: usize| {
-        let (case, result) = (set.cases[index].clone(), results[index].clone());
-        let output = match result.verdict {
-            Verdict::TimeLimit => crate::model::Data::empty(),
-            _ => judge.play(&submission, &terms, &case, &|| engine.is_cancelled())?.output,
-        };
-        Result::<_>::Ok(Failure { case, result, output })
+    let inquiry = Inquiry::new(set, &submission, program);
+    let mut finding = match (first_failure(set, &submission)?, &inquiry) {
+        (Some(failure), _) => study(set, program, inquiry.as_ref(), failure, budget)?,
+        (None, _) if !inspects_passed => return Ok(Finding::default()),
+        (None, Some(inquiry)) => hidden_fault(set, program, inquiry, budget.inquiry)?,
+        (None, None) => Finding::default(),
     };
-    let Some(index) = failed else {
-        if inspects_passed {
-            let inspector = Inspector::new(set, spec, &submission, &mut finding)?;
-            for (index, case) in set.cases.iter().enumerate() {
-                if let Some(diagnosis) = inspector.inspect(case, Verdict::Accepted)? {
-                    return Ok(Finding {
-                        failure: Some(replay(index)?),
-                        diagnosis: Some(diagnosis),
-                        ..finding
-                    });
-                }
-            }
-        }
-        return Ok(finding);
-    };
-
-    finding.failure = Some(replay(index)?);
-    let maker = Maker::new(judge, Freshness::Cached);
-    let maker = if judge.problem.reference.is_some() && judge.problem.description.is_some() {
-        maker.with_reference()?
-    } else {
-        maker
-    };
-    let trial = Trial {
-        judge,
-        submission: &submission,
-        reference: maker.reference(),
-        validators: Validators::new(engine, judge.problem)?,
-    };
-    let verdict = results[index].verdict;
-    if verdict == Verdict::TimeLimit {
-        finding.growth = growth::measure(&trial)?;
-    }
-    trial.shrink(&mut finding, shrink_budget)?;
-    trial.draw(&mut finding)?;
-    if verdict != Verdict::TimeLimit {
-        let inspector = Inspector::new(set, spec, &submission, &mut finding)?;
-        let shrunk =
-            finding.failure.as_ref().filter(|_| finding.shrunk_from.is_some()).map(|failure| &failure.case);
-        finding.diagnosis = shrunk.map_or(Ok(None), |case| inspector.inspect(case, verdict))?;
-        if finding.diagnosis.is_none() {
-            finding.diagnosis = inspector.inspect(&set.cases[index], verdict)?;
-            if finding.diagnosis.is_some() && shrunk.is_some() {
-                finding.notes.push(format!(
-                    "the line was found on the whole case {}, not on the shrunk input",
-                    set.cases[index].name
-                ));
-            }
-        }
-        if finding.diagnosis.is_none() && inspector.has_checks {
-            finding.notes.push("run-time checks found no bad index or overflow, so look at the logic or for a variable that is never set".to_owned());
-        }
+    finding.notes.append(&mut finding.diagnosis.notes);
+    if inquiry.is_none() {
+        finding.notes.push(Note::new("give the source, and the guilty line can be looked for"));
     }
     Ok(finding)
 }
 
-/// The submission, rebuilt with its language's run-time checks.
-struct Inspector<'a> {
-    set: &'a TestSet<'a>,
-    plan: Plan,
-    program: Program,
-    has_checks: bool,
+/// The fault is sought before shrinking, so that shrinking can keep to it, and again afterwards,
+/// so that the evidence is of the input that is shown.
+fn study(
+    set: &TestSet,
+    program: &Program,
+    inquiry: Option<&Inquiry>,
+    failure: Failure,
+    budget: Budget,
+) -> Result<Finding> {
+    let (judge, authoring) = (&set.judge, set.judge.problem.authoring());
+    let mut maker = DataMaker::new(judge, CacheUse::Reuse);
+    if authoring.reference.is_some() && authoring.description.is_some() {
+        maker = maker.with_reference()?;
+    }
+    let validators = Validators::new(judge)?;
+    let trial = Trial { judge, submission: program, reference: maker.reference(), validators };
+    let share = budget.inquiry / if authoring.description.is_some() { 2 } else { 1 };
+    let first = inquiry.map(|inquiry| inquiry.examine(&failure.case, &failure.result, share, None));
+    let first = first.transpose()?.unwrap_or_default();
+    let (verdict, slip) = (failure.result.verdict, failure.result.slip);
+    let mut finding = Finding { failure: Some(failure), ..Finding::default() };
+    if verdict == Verdict::TimeLimit && !first.is_certain {
+        finding.growth = growth::measure(&trial)?;
+    }
+    let deadline = Instant::now() + budget.shrinking;
+    trial.shrink(&mut finding, budget.shrinking, &|smaller| match inquiry {
+        Some(inquiry) => inquiry.has_same_fault(&first, &smaller.case, &smaller.result, deadline),
+        None => Ok(true),
+    })?;
+    // The hint is the explanation, and no smaller input would add to it.
+    if slip.is_some_and(Slip::is_of_format) {
+        finding.notes.retain(|note| note.remedy != Some(Remedy::DescribeInput));
+    }
+    trial.draw(&mut finding)?;
+    finding.diagnosis = match (inquiry, &finding.failure, finding.shrunk_from) {
+        (Some(inquiry), Some(shrunk), Some(_)) => {
+            inquiry.examine(&shrunk.case, &shrunk.result, share, Some(first))?
+        }
+        _ => first,
+    };
+    Ok(finding)
 }
 
-impl<'a> Inspector<'a> {
-    fn new(
-        set: &'a TestSet<'a>,
-        spec: &ProgramSpec,
-        ordinary: &Program,
-        finding: &mut Finding,
-    ) -> Result<Self> {
-        let engine = set.judge.engine;
-        engine.stage("rebuilding with run-time checks", 0);
-        let plan = engine.builder.plan(spec, Profile::Debugging)?;
-        if plan.sources().is_none() {
-            finding.notes.push("give the source, and the guilty line can be looked for".to_owned());
+/// It comes with the output of the very run that failed, as a second run might print another.
+fn first_failure(set: &TestSet, submission: &Submission) -> Result<Option<Failure>> {
+    let failed_runs = Mutex::new(BTreeMap::new());
+    let keep = |index, run: Run| {
+        if run.result.verdict.is_failure() {
+            failed_runs.lock().unwrap_or_else(PoisonError::into_inner).insert(index, run);
         }
-        let built = engine.builder.build(&plan, &|| engine.is_cancelled())?;
-        if let Err(rejection) = &built {
-            finding.notes.push(format!(
-                "could not rebuild with run-time checks: {}",
-                crate::text::head(&rejection.message, 2)
-            ));
+    };
+    let policy =
+        Policy { skipping: Skipping::AfterFailure, on_run: Some(&keep), ..Policy::default() };
+    let results = set.evaluate(submission, policy)?.cases;
+    let Some(index) = results.iter().position(|result| result.verdict.is_failure()) else {
+        return Ok(None);
+    };
+    match failed_runs.into_inner().unwrap_or_else(PoisonError::into_inner).remove(&index) {
+        Some(run) if run.result.verdict != Verdict::JudgeError => {
+            Ok(Some(Failure::new(set.cases[index].clone(), run)))
         }
-        let has_checks = built.as_ref().is_ok_and(|program| program.identity != ordinary.identity);
-        Ok(Self { set, plan, program: built.unwrap_or_else(|_| ordinary.clone()), has_checks })
+        _ => bail!("case {}: {}", results[index].name, results[index].message),
     }
+}
 
-    fn inspect(&self, case: &TestCase, verdict: Verdict) -> Result<Option<Diagnosis>> {
-        let (judge, Some(sources)) = (&self.set.judge, self.plan.sources()) else { return Ok(None) };
-        let mut terms = judge.terms_for(&self.program);
-        if self.has_checks {
-            let Limits { time, memory, output } = terms.limits;
-            let limits = Limits {
-                time: (time * CHECKED_SLOWDOWN).min(CHECKED_TIME).max(time),
-                memory: memory * 4 + 512 * MIB,
-                output,
-            };
-            // With the stack cut to the real limit, endless recursion gets a stack trace.
-            terms =
-                Terms { stack: (verdict == Verdict::MemoryLimit).then_some(memory), ..Terms::new(limits) };
+/// The first case that passes only by luck.
+fn hidden_fault(
+    set: &TestSet,
+    program: &Program,
+    inquiry: &Inquiry,
+    budget: Duration,
+) -> Result<Finding> {
+    let (judge, deadline) = (&set.judge, Instant::now() + budget);
+    let mut finding = Finding::default();
+    for case in &set.cases {
+        let is_cancelled = || judge.engine.is_cancelled();
+        let run = judge.run(program, judge.run_limits_for(program), case, &is_cancelled)?;
+        finding.diagnosis = inquiry.inspect(case, &run.result, deadline)?;
+        if !finding.diagnosis.suspects.is_empty() || finding.diagnosis.unplaced_cause.is_some() {
+            finding.failure = Some(Failure::new(case.clone(), run));
+            return Ok(finding);
         }
-        let played = judge.play(&self.program, &terms, case, &|| judge.engine.is_cancelled())?;
-        let report = String::from_utf8_lossy(&played.stderr);
-        Ok(diagnosis::read(&report, sources).filter(|_| played.result.verdict.is_failure()))
     }
+    if Instant::now() > deadline {
+        let text = "time ran out, so not every case was searched for unset variables";
+        finding.notes.push(Note::new(text).with(Remedy::ExplainLonger));
+    }
+    Ok(finding)
 }

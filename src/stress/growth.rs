@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::trial::Trial;
 use crate::error::Result;
-use crate::model::{Time, Verdict};
+use crate::model::{Stage, Time, Verdict};
 
 const SMALLEST_SHARE: f64 = 1e-5;
 const STEP: f64 = 1.4;
@@ -30,8 +30,9 @@ fn fit(points: &[(f64, f64)]) -> Line {
     let slope = points.iter().map(|(x, y)| (x - mean_x) * (y - mean_y)).sum::<f64>() / spread;
     let intercept = mean_y - slope * mean_x;
     let squared_error: f64 = points.iter().map(|(x, y)| (y - intercept - slope * x).powi(2)).sum();
-    let students_t =
-        [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23].get(points.len() - 3).unwrap_or(&2.1);
+    let students_t = [12.71, 4.30, 3.18, 2.78, 2.57, 2.45, 2.36, 2.31, 2.26, 2.23]
+        .get(points.len() - 3)
+        .unwrap_or(&2.1);
     Line {
         slope,
         intercept,
@@ -42,15 +43,17 @@ fn fit(points: &[(f64, f64)]) -> Line {
 
 pub(super) fn measure(trial: &Trial) -> Result<Option<String>> {
     let (judge, engine) = (trial.judge, trial.judge.engine);
-    let Some(description) = &judge.problem.description else { return Ok(None) };
-    engine.stage("timing growing inputs", 0);
-    let limits = trial.terms().limits;
+    let Some(description) = &judge.problem.authoring().description else { return Ok(None) };
+    let _stage = engine.stage(Stage::MeasuringGrowth, None);
+    let limits = trial.limits().nominal;
     let started = Instant::now();
     let mut variable = String::new();
     let mut timings: Vec<(u64, f64)> = Vec::new();
     let mut stopped_at = None;
-    let shares =
-        std::iter::successors(Some(SMALLEST_SHARE), |share| (*share < 1.0).then(|| (share * STEP).min(1.0)));
+    let shares = std::iter::successors(Some(SMALLEST_SHARE), |share| {
+        (*share < 1.0).then(|| (share * STEP).min(1.0))
+    });
+    let shares = std::iter::once(0.0).chain(shares);
     'sizes: for share in shares.take_while(|_| started.elapsed() < BUDGET) {
         for seed in 0..SEEDS {
             let Ok(scaled) = description.parsed.generate_scaled(seed, share) else { break 'sizes };
@@ -75,63 +78,72 @@ pub(super) fn measure(trial: &Trial) -> Result<Option<String>> {
     Ok(Some(describe(&variable, &timings, stopped_at, largest)))
 }
 
-fn describe(variable: &str, timings: &[(u64, f64)], stopped_at: Option<u64>, largest: Option<u64>) -> String {
-    let time = |ms: f64| Time(Duration::from_secs_f64(ms.clamp(0.0, 1e15) / 1000.0));
+fn time(ms: f64) -> Time {
+    Time(Duration::from_secs_f64(ms.clamp(0.0, 1e15) / 1000.0))
+}
+
+fn describe(
+    variable: &str,
+    timings: &[(u64, f64)],
+    stopped_at: Option<u64>,
+    largest: Option<u64>,
+) -> String {
     let start_up = timings.iter().map(|(_, ms)| *ms).fold(f64::INFINITY, f64::min);
-    let usable: Vec<_> = timings
-        .iter()
-        .filter(|(size, ms)| *size > 0 && ms - start_up > MEASURABLE_MS.max(start_up))
-        .collect();
+    let is_usable =
+        |(size, ms): &&(u64, f64)| *size > 0 && ms - start_up > MEASURABLE_MS.max(start_up);
+    let usable: Vec<_> = timings.iter().filter(is_usable).collect();
     let mut by_size = usable.clone();
     by_size.dedup_by_key(|(size, _)| *size);
     if by_size.len() < 3 {
-        return match (timings.last(), stopped_at) {
-            (Some((size, ms)), Some(stop)) => format!(
-                "the time jumps from {} at {variable} = {size} to over the limit at {variable} = {stop}: too steep for a growth rate; look for an endless loop or an exponential search",
-                time(*ms)
-            ),
-            (None, Some(stop)) => format!(
-                "it runs out of time even at {variable} = {stop}: look for an endless loop, or a read that waits for more input"
-            ),
-            (Some((size, ms)), None) => format!(
-                "a random input with {variable} = {size} takes only {}: it is slow on inputs of a certain shape, or with many data sets",
-                time(*ms)
-            ),
-            (None, None) => "no random input could be timed".to_owned(),
-        };
+        return without_rate(variable, timings.last(), stopped_at);
     }
     let against = |scale: fn(f64) -> f64| {
-        fit(&usable.iter().map(|(size, ms)| (scale(*size as f64), (ms - start_up).ln())).collect::<Vec<_>>())
+        let point = |(size, ms): &&(u64, f64)| (scale(*size as f64), (ms - start_up).ln());
+        fit(&usable.iter().map(point).collect::<Vec<_>>())
     };
     let (power, exponential) = (against(f64::ln), against(|size| size));
-    let mut lines = vec![if power.slope > 4.0 && exponential.squared_error < power.squared_error {
+    let mut text;
+    if power.slope > 4.0 && exponential.squared_error < power.squared_error {
         let factor = exponential.slope.exp();
-        format!(
-            "time grows exponentially: × {factor:.2} ± {:.2} for each 1 added to {variable} (95% confidence)",
+        text = format!(
+            "time grows exponentially: × {factor:.2} ± {:.2} \
+             for each 1 added to {variable} (95% confidence)",
             factor * exponential.uncertainty
-        )
+        );
     } else {
-        let at_largest = largest.filter(|largest| by_size.iter().all(|(size, _)| size < largest));
-        let forecast = at_largest.map(|size| {
-            format!(
-                "; about {} at {variable} = {size}",
-                time((power.intercept + power.slope * (size as f64).ln()).exp())
-            )
-        });
-        format!(
-            "time grows like {variable}^{:.2} ± {:.2} (95% confidence){}",
-            power.slope,
-            power.uncertainty,
-            forecast.unwrap_or_default()
-        )
-    }];
-    lines.extend(
-        by_size
-            .iter()
-            .rev()
-            .take(5)
-            .rev()
-            .map(|(size, ms)| format!("  {variable} = {size:<10} {:>8}", time(*ms))),
-    );
-    lines.join("\n")
+        let Line { slope, intercept, uncertainty, .. } = power;
+        text = format!("time grows like {variable}^{slope:.2} ± {uncertainty:.2} (95% confidence)");
+        if let Some(largest) = largest
+            && by_size.iter().all(|(size, _)| *size < largest)
+        {
+            let forecast = time((intercept + slope * (largest as f64).ln()).exp());
+            text += &format!("; about {forecast} at {variable} = {largest}");
+        }
+    }
+    for (size, ms) in &by_size[by_size.len().saturating_sub(5)..] {
+        text += &format!("\n  {variable} = {size:<10} {:>8}", time(*ms));
+    }
+    text
+}
+
+/// What can be said when too few sizes took a measurable time.
+fn without_rate(variable: &str, last: Option<&(u64, f64)>, stopped_at: Option<u64>) -> String {
+    match (last, stopped_at) {
+        (Some((size, ms)), Some(stop)) => format!(
+            "the time jumps from {} at {variable} = {size} to over the limit at \
+             {variable} = {stop}: too steep for a growth rate; \
+             look for an endless loop or an exponential search",
+            time(*ms)
+        ),
+        (None, Some(stop)) => format!(
+            "it runs out of time even at {variable} = {stop}: \
+             look for an endless loop, or a read that waits for more input"
+        ),
+        (Some((size, ms)), None) => format!(
+            "a random input with {variable} = {size} takes only {}: \
+             it is slow on inputs of a certain shape, or with many data sets",
+            time(*ms)
+        ),
+        (None, None) => "no random input could be timed".to_owned(),
+    }
 }

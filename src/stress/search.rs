@@ -7,15 +7,15 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::finding::{Failure, Finding, SearchStats};
 use super::trial::{Attempt, Trial};
-use super::{Failure, Finding, Tally};
 use crate::error::{Error, Result, bail};
-use crate::exec::Unwanted;
-use crate::generate::{Freshness, Maker, TestSet};
-use crate::judge::{Engine, Judge, Validators};
-use crate::model::ProgramSpec;
-use crate::problem::{Generator, Problem, Recipe};
-use crate::program::Profile;
+use crate::exec::IsCancelled;
+use crate::generate::{CacheUse, DataMaker, prepare};
+use crate::judge::{Engine, Validators};
+use crate::model::{ProgramSpec, Stage, Warning};
+use crate::problem::{Generator, Problem, Recipe, Selection};
+use crate::remedy::{Note, Remedy};
 use crate::text::plural;
 
 /// A generator's first inputs are validated even if they pass; later ones only if they fail.
@@ -37,7 +37,7 @@ pub(crate) struct Search {
 struct Searcher<'a> {
     search: &'a Search,
     trial: Trial<'a>,
-    maker: &'a Maker<'a>,
+    maker: &'a DataMaker<'a>,
     generator: Option<&'a Generator>,
     runs: AtomicU64,
     /// The size of the smallest input that the reference could not solve.
@@ -53,31 +53,30 @@ pub(crate) fn stress(
     submission: &ProgramSpec,
     search: &Search,
 ) -> Result<Finding> {
-    if search.generator.is_none() && problem.description.is_none() {
-        bail!("{} does not describe its input; give --input DESCRIPTION or --generator FILE", problem.id);
+    if search.generator.is_none() && problem.authoring().description.is_none() {
+        bail!(
+            Remedy::GiveInputSource => "{} does not describe its input",
+            problem.id()
+        );
     }
-    engine.stage("building", 0);
 
-    let judge = if problem.timing.is_derived {
-        TestSet::prepare(engine, problem)?.judge
-    } else {
-        Judge::new(engine, problem)?
-    };
+    let set = prepare(engine, problem, &Selection::Nothing)?;
+    let judge = &set.judge;
     let generator = search.generator.clone().map(Generator::Program);
-    let maker = Maker::new(&judge, Freshness::Fresh).with_reference()?.with_generators(&generator)?;
-    let submission = match engine.build(submission, Profile::Judging)? {
+    let maker =
+        DataMaker::new(judge, CacheUse::Refresh).with_reference()?.with_generators(&generator)?;
+    let submission = set.admit(submission)?;
+    let program = match submission.program()? {
         Ok(program) => program,
-        Err(rejection) => {
-            return Ok(Finding { compile_error: Some(rejection.message), ..Finding::default() });
-        }
+        Err(error) => return Ok(Finding::not_compiled(error)),
     };
     let searcher = Searcher {
         search,
         trial: Trial {
-            judge: &judge,
-            submission: &submission,
+            judge,
+            submission: program,
             reference: maker.reference(),
-            validators: Validators::new(engine, problem)?,
+            validators: Validators::new(judge)?,
         },
         maker: &maker,
         generator: generator.as_ref(),
@@ -88,7 +87,7 @@ pub(crate) fn stress(
         has_varied: AtomicBool::new(false),
     };
     let mut finding = searcher.run()?;
-    searcher.trial.shrink(&mut finding, search.shrink_budget)?;
+    searcher.trial.shrink(&mut finding, search.shrink_budget, &|_| Ok(true))?;
     searcher.trial.draw(&mut finding)?;
     Ok(finding)
 }
@@ -96,23 +95,23 @@ pub(crate) fn stress(
 impl Searcher<'_> {
     fn run(&self) -> Result<Finding> {
         let engine = self.trial.judge.engine;
-        engine.stage("searching for a failing input", 0);
+        let _stage = engine.stage(Stage::Searching, None);
         let started = Instant::now();
         let next = AtomicU64::new(0);
         // No round from here on matters.
         let end = AtomicU64::new(self.search.max_runs.unwrap_or(u64::MAX));
         let earliest = Mutex::new(None);
-        engine.on_every_thread(usize::MAX, || {
+        engine.workers.on_every_thread(usize::MAX, || {
             while !engine.is_cancelled()
                 && (started.elapsed() < self.search.budget || next.load(Relaxed) == 0)
                 && !self.is_one_input(SAME_INPUT_ROUNDS)
             {
                 let round = next.fetch_add(1, Relaxed);
-                let unwanted = || engine.is_cancelled() || round >= end.load(Relaxed);
-                if unwanted() {
+                let is_cancelled = || engine.is_cancelled() || round >= end.load(Relaxed);
+                if is_cancelled() {
                     break;
                 }
-                if let Some(ending) = self.round(round, &unwanted).transpose() {
+                if let Some(ending) = self.round(round, &is_cancelled).transpose() {
                     let mut earliest = earliest.lock().unwrap_or_else(PoisonError::into_inner);
                     if end.fetch_min(round, Relaxed) > round {
                         *earliest = Some(ending);
@@ -125,17 +124,26 @@ impl Searcher<'_> {
         }
         let failure = earliest.into_inner().unwrap_or_else(PoisonError::into_inner).transpose()?;
         let runs = if failure.is_some() { end.into_inner() + 1 } else { self.runs.load(Relaxed) };
+        Ok(self.finding(failure, runs, started.elapsed()))
+    }
+
+    fn finding(&self, failure: Option<Failure>, runs: u64, elapsed: Duration) -> Finding {
         let is_one_input = failure.is_none() && self.is_one_input(2);
         if is_one_input {
-            engine.warn(format!("{} gave the same input {runs} times; a generator must use the seed that is its first argument", self.source()));
+            self.trial.judge.engine.warn(Warning::SameInput { source: self.source(), runs });
         }
-        let notes = Some(self.unanswered.load(Relaxed)).filter(|count| *count > 0).map(|count| {
-            let count = plural(count as usize, "input");
-            format!("the reference was too slow for {count}; those and longer ones were left out, and a narrower --input searches faster")
-        });
-        let tally =
-            Tally { seed: self.search.seed, runs, seconds: started.elapsed().as_secs_f64(), is_one_input };
-        Ok(Finding { failure, tally: Some(tally), notes: notes.into_iter().collect(), ..Finding::default() })
+        let mut notes = Vec::new();
+        let unanswered = self.unanswered.load(Relaxed);
+        if unanswered > 0 {
+            let count = plural(unanswered as usize, "input");
+            let text = format!(
+                "the reference was too slow for {count}; those and longer ones were left out"
+            );
+            notes.push(Note::new(text).with(Remedy::NarrowInput));
+        }
+        let seconds = elapsed.as_secs_f64();
+        let stats = Some(SearchStats { seed: self.search.seed, runs, seconds, is_one_input });
+        Finding { failure, stats, notes, ..Finding::default() }
     }
 
     fn source(&self) -> String {
@@ -149,9 +157,9 @@ impl Searcher<'_> {
         !self.has_varied.load(Relaxed) && self.runs.load(Relaxed) >= after_runs
     }
 
-    fn round(&self, round: u64, unwanted: Unwanted) -> Result<Option<Failure>> {
+    fn round(&self, round: u64, is_cancelled: IsCancelled) -> Result<Option<Failure>> {
         let (judge, validators) = (self.trial.judge, &self.trial.validators);
-        let input = match (self.generator, &judge.problem.description) {
+        let input = match (self.generator, &judge.problem.authoring().description) {
             (None, Some(description)) => description
                 .parsed
                 .generate(self.search.seed, round)
@@ -159,7 +167,11 @@ impl Searcher<'_> {
                 .into(),
             (generator, _) => {
                 let generator = generator.cloned().unwrap_or(Generator::Description(None));
-                self.maker.input(&Recipe::seeded(generator, &[], self.search.seed.wrapping_add(round)))?
+                self.maker.input(&Recipe::seeded(
+                    generator,
+                    &[],
+                    self.search.seed.wrapping_add(round),
+                ))?
             }
         };
         let size = input.len()?;
@@ -171,14 +183,14 @@ impl Searcher<'_> {
             self.has_varied.fetch_or(*self.first_input.get_or_init(|| digest) != digest, Relaxed);
         }
         let case = judge.case_for(input);
-        let attempt = self.trial.attempt(case.clone(), unwanted);
-        let is_doubted =
-            !matches!(attempt, Ok(Attempt::Passed)) || (self.generator.is_some() && round < VALIDATED_ROUNDS);
+        let attempt = self.trial.attempt(case.clone(), is_cancelled);
+        let is_doubted = !matches!(attempt, Ok(Attempt::Passed))
+            || (self.generator.is_some() && round < VALIDATED_ROUNDS);
         if is_doubted
-            && !unwanted()
-            && let Some(complaint) = validators.complaint(&case)?
+            && !is_cancelled()
+            && let Some(violation) = validators.violation(&case)?
         {
-            bail!("{} made an input that is not valid: {complaint}", self.source());
+            bail!("{} made an input that is not valid: {violation}", self.source());
         }
         match attempt? {
             Attempt::Failed(failure) => return Ok(Some(*failure)),

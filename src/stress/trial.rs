@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Failure, Finding};
+use super::finding::{Failure, Finding};
 use crate::error::{Error, Result};
-use crate::exec::Unwanted;
-use crate::judge::{Judge, Terms, TestCase, Validators};
-use crate::model::{Data, Limits, Verdict};
+use crate::exec::IsCancelled;
+use crate::judge::{Judge, RunLimits, TestCase, Validators};
+use crate::model::{Data, Slip, Stage, Verdict};
 use crate::program::Program;
+use crate::remedy::{Note, Remedy};
 use crate::{solvers, text};
 
 /// A slow reference still gets this long, however tight the problem's limit.
@@ -29,74 +30,79 @@ pub(super) enum Attempt {
 }
 
 impl Trial<'_> {
-    pub fn attempt(&self, mut case: TestCase, unwanted: Unwanted) -> Result<Attempt> {
-        let shown_input = |case: &TestCase| text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
+    pub fn attempt(&self, mut case: TestCase, is_cancelled: IsCancelled) -> Result<Attempt> {
+        let shown_input =
+            |case: &TestCase| text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
         if let Some(reference) = self.reference {
-            let own = self.judge.limits_for(reference.language.as_ref());
-            let limits = Limits { time: own.time.max(REFERENCE_TIME), ..Limits::JURY };
-            let played = self.judge.solve(reference, limits, &case, unwanted)?;
-            let is_too_large = matches!(played.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-            match played
-                .trusted("reference", reference)
-                .map_err(|error| Error::new(format!("{error}\non this input:\n{}", shown_input(&case))))
-            {
+            let limits = self.judge.reference_limits(reference, |own| own.max(REFERENCE_TIME));
+            let run = self.judge.solve(reference, limits, &case, is_cancelled)?;
+            let is_too_large =
+                matches!(run.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+            match run.into_answer(reference).map_err(|error| {
+                Error::new(format!("{error}\non this input:\n{}", shown_input(&case)))
+            }) {
                 Ok(answer) => case.answer = Some(answer),
                 Err(error) if is_too_large => return Ok(Attempt::TooLarge(error)),
                 Err(error) => return Err(error),
             }
         }
-        let played = self.judge.play(self.submission, &self.terms(), &case, unwanted)?;
-        match played.result.verdict {
-            Verdict::JudgeError => {
-                Err(Error::new(format!("{}\non this input:\n{}", played.result.message, shown_input(&case))))
-            }
+        let run = self.judge.run(self.submission, self.limits(), &case, is_cancelled)?;
+        match run.result.verdict {
+            Verdict::JudgeError => Err(Error::new(format!(
+                "{}\non this input:\n{}",
+                run.result.message,
+                shown_input(&case)
+            ))),
             verdict if verdict.is_failure() => {
-                Ok(Attempt::Failed(Box::new(Failure { case, result: played.result, output: played.output })))
+                Ok(Attempt::Failed(Box::new(Failure::new(case, run))))
             }
             _ => Ok(Attempt::Passed),
         }
     }
 
-    pub fn terms(&self) -> Terms {
-        self.judge.terms_for(self.submission)
+    pub fn limits(&self) -> RunLimits {
+        self.judge.run_limits_for(self.submission)
     }
 
     /// Makes the finding's input as small as `budget` allows, and keeps its kind of failure.
-    pub fn shrink(&self, finding: &mut Finding, budget: Duration) -> Result<()> {
-        let (Some(failure), engine) = (&mut finding.failure, self.judge.engine) else { return Ok(()) };
-        let Some(description) = &self.judge.problem.description else {
-            finding.notes.push("describe the input with --input, and it will be shrunk".to_owned());
+    /// `has_same_fault` may know more of that than the verdict tells.
+    pub fn shrink(
+        &self,
+        finding: &mut Finding,
+        budget: Duration,
+        has_same_fault: &dyn Fn(&Failure) -> Result<bool>,
+    ) -> Result<()> {
+        let (Some(failure), engine) = (&mut finding.failure, self.judge.engine) else {
+            return Ok(());
+        };
+        let Some(description) = &self.judge.problem.authoring().description else {
+            finding.notes.push(
+                Note::new("not shrunk, as the input has no description")
+                    .with(Remedy::DescribeInput),
+            );
             return Ok(());
         };
         if self.reference.is_none()
-            && self.judge.needs_answers()
+            && self.judge.problem.task().needs_answers()
             && failure.result.verdict == Verdict::WrongAnswer
         {
-            finding
-                .notes
-                .push("name a right solution with --reference, and the input will be shrunk".to_owned());
+            finding.notes.push(
+                Note::new("not shrunk, as there is no reference solution")
+                    .with(Remedy::NameReference),
+            );
             return Ok(());
         }
-        engine.stage("shrinking the input", 0);
+        let _stage = engine.stage(Stage::Shrinking, None);
         let original = text::unix(&failure.case.input.bytes()?);
-        let kind = |failure: &Failure| {
-            (
-                failure.result.verdict,
-                (failure.result.verdict == Verdict::RuntimeError).then(|| failure.result.message.clone()),
-            )
-        };
-        let (wanted, template) = (kind(failure), TestCase { answer: None, ..failure.case.clone() });
         let deadline = Instant::now() + budget;
-        let unwanted = || engine.is_cancelled() || Instant::now() > deadline;
+        let is_cancelled = || engine.is_cancelled() || Instant::now() > deadline;
         // The shrinker ends on the last input that failed, so that is the one to keep.
         let mut smallest = None;
         let shrunk = description.parsed.shrink(&original, &mut |candidate| {
-            let case = TestCase { input: Data::from(candidate.to_vec()), ..template.clone() };
             engine.advance(1);
-            let is_valid = self.validators.programs_complaint(&case).ok()?.is_none();
-            match is_valid.then(|| self.attempt(case, &unwanted)) {
-                Some(Ok(Attempt::Failed(smaller))) if kind(&smaller) == wanted => smallest = Some(*smaller),
-                _ if unwanted() => return None,
+            match self.fails_alike(failure, candidate, &is_cancelled).ok()? {
+                Some(smaller) if has_same_fault(&smaller).ok()? => smallest = Some(smaller),
+                _ if is_cancelled() => return None,
                 _ => return Some(false),
             }
             Some(true)
@@ -105,9 +111,11 @@ impl Trial<'_> {
             return Err(Error::cancelled());
         }
         if let Err(violation) = shrunk {
-            finding.notes.push(format!("not shrunk, as the input does not fit its description: {violation}"));
+            let text =
+                format!("not shrunk, as the input does not fit its description: {violation}");
+            finding.notes.push(Note::new(text));
         } else if Instant::now() > deadline {
-            finding.notes.push("shrinking ran out of time; --shrink-time gives it more".to_owned());
+            finding.notes.push(Note::new("shrinking ran out of time").with(Remedy::ShrinkLonger));
         }
         if let Some(smallest) = smallest {
             *failure = smallest;
@@ -116,9 +124,37 @@ impl Trial<'_> {
         Ok(())
     }
 
+    /// The failure on `input`, if that is legal and fails in the same way as `first`.
+    fn fails_alike(
+        &self,
+        first: &Failure,
+        input: &[u8],
+        is_cancelled: IsCancelled,
+    ) -> Result<Option<Failure>> {
+        let case =
+            TestCase { input: Data::from(input.to_vec()), answer: None, ..first.case.clone() };
+        if self.validators.ask_programs(&case, &case.input)?.is_some() {
+            return Ok(None);
+        }
+        // An input that the reference or the checker cannot cope with is just no smaller failure.
+        let Ok(Attempt::Failed(failure)) = self.attempt(case, is_cancelled) else {
+            return Ok(None);
+        };
+        let (old, new) = (&first.result, &failure.result);
+        // Other slips, such as stopping early, come and go with the size of the input.
+        let lasting = |slip: Option<Slip>| {
+            slip.filter(|slip| !matches!(slip, Slip::Order | Slip::StopsEarly))
+        };
+        let is_alike = old.verdict == new.verdict
+            && lasting(old.slip) == lasting(new.slip)
+            && (old.verdict != Verdict::RuntimeError || old.message == new.message);
+        Ok(is_alike.then_some(*failure))
+    }
+
     /// For the maze problems, the grid with the route that proves a yes.
     pub fn draw(&self, finding: &mut Finding) -> Result<()> {
-        let draw = solvers::family(&self.judge.problem.family).and_then(|family| family.draw);
+        let draw =
+            solvers::family(&self.judge.problem.authoring().family).and_then(|family| family.draw);
         if let (Some(draw), Some(failure)) = (draw, &finding.failure) {
             let mut drawing = Vec::new();
             if draw(&mut &failure.case.input.bytes()?[..], &mut drawing).is_ok() {

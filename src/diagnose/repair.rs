@@ -1,0 +1,224 @@
+//! The search for one small edit after which every case passes.
+//!
+//! Edits are screened on a few small cases, most of them from one build. The few that pass those
+//! are then confirmed.
+
+use std::collections::BTreeSet;
+
+use super::mended::{Candidate, Mended, Target};
+use super::probes::{CHOSEN_EDIT, EDIT_VARIABLE, Probed, Role};
+use super::subject::{PLAIN_FLAGS, SPARE_TIME, Subject};
+use super::survey::{Observation, QUICK, Survey, is_right};
+use super::suspect::{Clue, Evidence};
+use crate::error::Result;
+use crate::model::{Slip, Verdict};
+use crate::program::{Program, Variant};
+use crate::syntax::{self, Dialect, EditKind, Mismatch, Schema};
+
+const MAX_EDITS: usize = 1500;
+/// Edits are tried this many at a time, so that the first repair in their order is the one found.
+const BATCH: usize = 16;
+/// How often a shared build is tried again without the edits that the compiler refused.
+const SCHEMA_BUILDS: usize = 6;
+/// An edit that mends none of this many failing cases is dropped.
+const SCREENING_CASES: usize = 2;
+/// On an input this small, a compiled program that takes any time at all is taken to hang.
+const TINY_BYTES: u64 = 256;
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub mended: Option<Mended>,
+    /// The line where an edit helped most, short of a repair.
+    pub partial: Option<Clue>,
+    /// Time ran out first.
+    pub is_unfinished: bool,
+}
+
+struct Search<'a> {
+    subject: &'a Subject<'a>,
+    /// The smallest first.
+    failing: Vec<&'a Observation>,
+    passing: Vec<&'a Observation>,
+}
+
+/// In how many failing cases an edit gives the right values, and how many of those then pass.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Gain {
+    helped: usize,
+    passed: usize,
+}
+
+pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
+    let Target { subject, survey, mismatch, .. } = *target;
+    let mut failing: Vec<_> = survey.failing().collect();
+    failing.sort_by_cached_key(|seen| seen.case.input.len().unwrap_or(u64::MAX));
+    let search = Search { subject, failing, passing: survey.passing().collect() };
+    let candidates = candidates(subject, probed, survey, mismatch);
+    let (schema, shared) = search.shared_build(&candidates)?;
+    let numbered: Vec<_> = (1..).zip(&candidates).collect();
+    let screen = |(number, candidate): &(usize, &Candidate)| match &schema {
+        _ if subject.is_late() => Ok(Gain::default()),
+        Some(program) if shared.contains(number) => {
+            search.gain(&program.clone().with_variable(EDIT_VARIABLE, number))
+        }
+        _ => match subject.build(Variant { flags: PLAIN_FLAGS, ..candidate.variant() })? {
+            Ok(program) => search.gain(&program),
+            Err(_) => Ok(Gain::default()),
+        },
+    };
+    // An edit with a build of its own costs as much as all the others, so it waits.
+    let is_early = |(number, candidate): &(usize, &Candidate)| {
+        shared.contains(number)
+            || (candidate.edit.kind == EditKind::Omission && is_left_to_chance(survey))
+    };
+    let (early, late): (Vec<_>, Vec<_>) = numbered.into_iter().partition(is_early);
+    let (mut best, mut fallback): (Option<(Gain, &Candidate)>, _) = (None, None);
+    for batch in early.chunks(BATCH).chain(late.chunks(BATCH)) {
+        let gains = subject.judge().engine.workers.map(batch, screen)?;
+        for ((_, candidate), gain) in batch.iter().zip(gains) {
+            if gain.passed == search.failing.len()
+                && let Some(mended) = target.confirm(candidate)?
+            {
+                if !mended.leaves_fault {
+                    return Ok(Found { mended: Some(mended), ..Found::default() });
+                }
+                fallback.get_or_insert(mended);
+            }
+            if gain > best.map_or(Gain::default(), |(most, _)| most) {
+                best = Some((gain, candidate));
+            }
+        }
+    }
+    if fallback.is_some() {
+        return Ok(Found { mended: fallback, ..Found::default() });
+    }
+    let partial = best.and_then(|(gain, candidate)| search.partial(gain, candidate));
+    Ok(Found { mended: None, partial, is_unfinished: subject.is_late() })
+}
+
+/// Then any edit may pass by luck, so those that supply the value go first.
+fn is_left_to_chance(survey: &Survey) -> bool {
+    let mut traces = survey.all().filter_map(|seen| seen.trace.as_ref());
+    survey.focus.result.slip == Some(Slip::ExitCode) || traces.any(|trace| !trace.faults.is_empty())
+}
+
+/// The edits of statements that the failing case runs, the likeliest first.
+fn candidates<'a>(
+    subject: &Subject<'a>,
+    probed: &Probed,
+    survey: &Survey,
+    mismatch: &Mismatch,
+) -> Vec<Candidate<'a>> {
+    let runs = |seen: &Observation, site| {
+        seen.trace.as_ref().is_none_or(|trace| trace.ran.contains(&site))
+    };
+    let statements: Vec<_> =
+        probed.sites().filter(|(_, site)| matches!(site.role, Role::Statement { .. })).collect();
+    let mut ranked = Vec::new();
+    for file in subject.files {
+        for edit in syntax::edits(file, mismatch) {
+            let holding = statements.iter().filter(|(_, site)| {
+                site.path == file.path && site.range.contains(&edit.range.start)
+            });
+            let site = holding.min_by_key(|(_, site)| site.range.len()).map(|(number, _)| *number);
+            if site.is_none_or(|site| runs(&survey.focus, site)) {
+                let passing =
+                    survey.passing().filter(|seen| site.is_none_or(|site| runs(seen, site)));
+                ranked.push((passing.count() > 0, Candidate { file, edit }));
+            }
+        }
+    }
+    ranked.sort_by_key(|(is_tested, candidate)| (candidate.edit.kind, *is_tested));
+    ranked.into_iter().take(MAX_EDITS).map(|(_, candidate)| candidate).collect()
+}
+
+impl Search<'_> {
+    /// One program for most edits, and the numbers of those that need no build of their own.
+    fn shared_build(&self, candidates: &[Candidate]) -> Result<(Option<Program>, BTreeSet<usize>)> {
+        let files = self.subject.files.iter().filter(|file| file.dialect != Dialect::Python);
+        let mut schemas: Vec<_> = files.map(|file| (file, Schema::new(file))).collect();
+        let mut shared = BTreeSet::new();
+        for (number, Candidate { file, edit }) in (1..).zip(candidates) {
+            let schema = schemas.iter_mut().find(|(own, _)| own.path == file.path);
+            if schema.is_some_and(|(_, schema)| schema.add(number, edit)) {
+                shared.insert(number);
+            }
+        }
+        // A refused edit is in no build, so it mends nothing.
+        let mut refused = BTreeSet::new();
+        for _ in (0..SCHEMA_BUILDS).take_while(|_| !shared.is_empty() && !self.subject.is_late()) {
+            let mut probed = Probed::default();
+            for (file, schema) in &schemas {
+                probed.add(file, schema.wraps(CHOSEN_EDIT, &refused));
+            }
+            let named = match self.subject.build(probed.variant())? {
+                Ok(program) => return Ok((Some(program), shared)),
+                Err(message) => Schema::named_in(&message),
+            };
+            if named.is_subset(&refused) {
+                break;
+            }
+            refused.extend(named);
+        }
+        Ok((None, BTreeSet::new()))
+    }
+
+    /// What `program` gains on one case, under limits that soon stop an edit that hangs.
+    fn retry(&self, program: &Program, seen: &Observation) -> Result<Gain> {
+        let mut limits = self.subject.limits();
+        let needed = match seen.result.verdict {
+            Verdict::TimeLimit | Verdict::OutputLimit
+                if self.subject.sources.language.is_script() =>
+            {
+                QUICK
+            }
+            Verdict::TimeLimit | Verdict::OutputLimit if seen.case.input.len()? < TINY_BYTES => {
+                SPARE_TIME
+            }
+            Verdict::TimeLimit | Verdict::OutputLimit => QUICK,
+            _ if self.subject.sources.language.is_script() => seen.result.cpu() * 2 + SPARE_TIME,
+            _ => Subject::time_for(&seen.result),
+        };
+        limits.nominal.time = limits.nominal.time.min(needed);
+        if let Some(answer) = &seen.case.answer {
+            limits.nominal.output = Some(answer.len()? * 4 + (64 << 10));
+        }
+        let Some(run) = self.subject.run(program, limits, &seen.case)? else {
+            return Ok(Gain::default());
+        };
+        let has_values = |slip: Option<Slip>| slip.is_some_and(Slip::is_of_format);
+        let is_passed = is_right(&run.result);
+        let is_closer =
+            has_values(run.result.slip) && !has_values(seen.result.slip) && !is_right(&seen.result);
+        Ok(Gain { helped: usize::from(is_passed || is_closer), passed: usize::from(is_passed) })
+    }
+
+    /// Nothing if it breaks a case that passed.
+    fn gain(&self, program: &Program) -> Result<Gain> {
+        let mut total = Gain::default();
+        for (index, seen) in self.failing.iter().enumerate() {
+            if index == SCREENING_CASES && total.helped == 0 {
+                break;
+            }
+            let Gain { helped, passed } = self.retry(program, seen)?;
+            total = Gain { helped: total.helped + helped, passed: total.passed + passed };
+        }
+        for seen in self.passing.iter().take_while(|_| total.helped > 0) {
+            if self.retry(program, seen)?.passed == 0 {
+                return Ok(Gain::default());
+            }
+        }
+        Ok(total)
+    }
+
+    fn partial(&self, gain: Gain, Candidate { file, edit }: &Candidate) -> Option<Clue> {
+        let is_weak = gain.helped * 2 < self.failing.len();
+        let evidence = if is_weak { Evidence::WeakRepair } else { Evidence::PartialRepair };
+        let reason = format!(
+            "a small edit of this line gives the right values in {} of {} failing cases tried",
+            gain.helped,
+            self.failing.len()
+        );
+        Some((evidence, self.subject.suspect(&file.path, edit.line, reason)?))
+    }
+}

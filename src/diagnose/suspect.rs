@@ -1,0 +1,111 @@
+//! A line that may be at fault, and how strong the evidence against it is.
+
+use serde::{Deserialize, Serialize};
+
+const MAX_SUSPECTS: usize = 3;
+
+/// The strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    /// A fault that was seen to happen in the failing run.
+    Cause,
+    /// An edit of it mends a slip that several other lines commit.
+    SlipRepair,
+    /// It commits the slip that the hint names.
+    Slip,
+    /// A fault that was seen to happen, but that need not be why the case fails.
+    Fault,
+    /// Unset memory was seen to matter, but the line is a guess.
+    UnsetMemory,
+    RunningLoop,
+    Repair,
+    /// A fault that was seen to happen, and still does when a repair makes the cases pass.
+    Bystander,
+    /// It prints text that has no place in the answers.
+    StrayText,
+    /// It chooses the exit code of a program whose output is wrong too.
+    Ending,
+    /// The compiler fears an unset variable, but none was seen.
+    MaybeUnset,
+    Warning,
+    /// A `scanf` meets the end of the input, which may be meant.
+    ReadsPastEnd,
+    /// An edit of it helps at least half of the failing cases.
+    PartialRepair,
+    OnlyFailing,
+    /// An edit of it helps so few cases that it may be chance.
+    WeakRepair,
+    Printing,
+}
+
+/// All its texts are safe to show.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Suspect {
+    pub file: String,
+    pub line: usize,
+    /// The text of that line.
+    pub source: String,
+    pub reason: String,
+    /// What a student is told in place of a `reason` that holds data of a hidden case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team_reason: Option<String>,
+}
+
+/// An edit of one line, with which the program passes the cases. That does not prove it right.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Repair {
+    pub file: String,
+    pub line: usize,
+    pub before: String,
+    pub after: String,
+    /// It holds a word or number from a hidden case's answer, so no student may see it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quotes_hidden_answer: bool,
+}
+
+pub(super) type Clue = (Evidence, Suspect);
+
+/// The likeliest lines, each with its strongest evidence and any other fault in it.
+pub(super) fn ranked(mut clues: Vec<Clue>) -> Vec<Clue> {
+    clues.sort_by_key(|(evidence, _)| *evidence);
+    let mut lines: Vec<Clue> = Vec::new();
+    for (evidence, suspect) in clues {
+        match lines
+            .iter_mut()
+            .find(|(_, known)| (&known.file, known.line) == (&suspect.file, suspect.line))
+        {
+            Some((_, known))
+                if matches!(
+                    evidence,
+                    Evidence::Cause | Evidence::Fault | Evidence::Bystander | Evidence::MaybeUnset
+                ) =>
+            {
+                known.add(suspect)
+            }
+            Some(_) => {}
+            None => lines.push((evidence, suspect)),
+        }
+    }
+    lines.truncate(MAX_SUSPECTS);
+    lines
+}
+
+impl Suspect {
+    pub fn reason_for_student(&self) -> &str {
+        self.team_reason.as_ref().unwrap_or(&self.reason)
+    }
+
+    fn add(&mut self, other: Self) {
+        if self.reason.contains(&other.reason) {
+            return;
+        }
+        if self.team_reason.is_some() || other.team_reason.is_some() {
+            self.team_reason = Some(format!(
+                "{}; also, {}",
+                self.reason_for_student(),
+                other.reason_for_student()
+            ));
+        }
+        self.reason += &format!("; also, {}", other.reason);
+    }
+}
