@@ -1,0 +1,110 @@
+//! Checking a problem's data: its pins, its inputs, and the tests of its validators and checker.
+
+use std::collections::BTreeSet;
+
+use super::verification::Verification;
+use crate::error::Result;
+use crate::generate::{check_pins, hashes_of};
+use crate::judge::{Judge, TestCase, TestSet, Validators};
+use crate::model::{Data, Stage, Verdict};
+use crate::problem::{Answer, Case, Input, SelfTest};
+use crate::remedy::{Note, Remedy};
+use crate::text::{plural, some_of};
+
+impl Verification {
+    pub(super) fn check_pins(&mut self, set: &TestSet, is_whole: bool) -> Result<()> {
+        let problem = set.judge.problem;
+        let pins = &problem.authoring().pins;
+        let to_pin = |text| Note::new(text).with(Remedy::Generate(problem.origin().name.clone()));
+        if pins.hashes.is_empty() {
+            let is_generated =
+                |case: &Case| !matches!(case.answer, Answer::Stored(_) | Answer::Missing(_));
+            if pins.file.is_some() && problem.tests().cases.iter().any(is_generated) {
+                let text = "nothing is pinned yet, so a changed reference would go unnoticed";
+                self.notes.push(to_pin(text.to_owned()));
+            }
+            return Ok(());
+        }
+        let hashes = hashes_of(set)?;
+        let names: BTreeSet<_> = hashes.iter().map(|(name, _)| name).collect();
+        let lost: Vec<_> =
+            pins.hashes.keys().filter(|name| is_whole && !names.contains(name)).collect();
+        let (pinned, unpinned): (Vec<&String>, Vec<_>) =
+            names.iter().partition(|name| pins.hashes.contains_key(**name));
+        match check_pins(problem, &hashes) {
+            Err(broken) => self.faults.push(broken.to_note()),
+            Ok(()) if lost.is_empty() => {
+                self.checks.push(format!("{} hold", plural(pinned.len(), "pin")));
+            }
+            Ok(()) => {}
+        }
+        if !lost.is_empty() {
+            self.faults.push(Note::new(format!("pinned, but no longer there: {}", some_of(&lost))));
+        }
+        if !unpinned.is_empty() {
+            self.notes.push(to_pin(format!("not pinned yet: {}", some_of(&unpinned))));
+        }
+        Ok(())
+    }
+
+    pub(super) fn check_data(&mut self, set: &TestSet) -> Result<()> {
+        let (engine, problem) = (set.judge.engine, set.judge.problem);
+        let unanswered: Vec<_> =
+            set.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
+        if !unanswered.is_empty() {
+            let fault = Note::new(format!("no answer for {}", some_of(&unanswered)));
+            self.faults.push(fault.with(problem.remedy_for_missing_answers()));
+        }
+        let validators = Validators::new(&set.judge)?;
+        let _stage = engine.stage(Stage::Validating, None);
+        let violations = engine.workers.map(&set.cases, |case| {
+            let fault = |why| Note::new(format!("the input of {} is not valid: {why}", case.name));
+            Ok(validators.violation(case)?.map(fault))
+        })?;
+        if validators.is_empty() {
+            let text = "inputs were not validated: there is no input description or validator";
+            self.notes.push(Note::new(text));
+        } else if violations.iter().all(Option::is_none) {
+            self.checks.push("inputs are valid".to_owned());
+        }
+        self.faults.extend(violations.into_iter().flatten());
+        for test in &problem.authoring().self_tests {
+            self.faults.extend(self_test_fault(test, &set.judge, &validators)?);
+        }
+        Ok(())
+    }
+}
+
+fn self_test_fault(
+    test: &SelfTest,
+    judge: &Judge,
+    validators: &Validators,
+) -> Result<Option<Note>> {
+    let (SelfTest::InvalidInput(case) | SelfTest::Output { case, .. }) = test;
+    let Input::Stored(input) = &case.input else { return Ok(None) };
+    let answer = match &case.answer {
+        Answer::Stored(path) => Data::File(path.clone()),
+        _ => Data::empty(),
+    };
+    let case = TestCase {
+        name: case.name.clone(),
+        sample: false,
+        input: Data::File(input.clone()),
+        answer: Some(answer),
+        settings: case.settings.clone(),
+    };
+    let fault = match test {
+        SelfTest::InvalidInput(_) if validators.violation(&case)?.is_some() => return Ok(None),
+        SelfTest::InvalidInput(_) => "no validator refuses it".to_owned(),
+        SelfTest::Output { .. } if judge.problem.task().interactor().is_some() => return Ok(None),
+        SelfTest::Output { output, is_valid, .. } => {
+            let expected = if *is_valid { Verdict::Accepted } else { Verdict::WrongAnswer };
+            let verdict = judge.check(&case, &Data::File(output.clone()))?.verdict;
+            if verdict == expected {
+                return Ok(None);
+            }
+            format!("its output gets {verdict}")
+        }
+    };
+    Ok(Some(Note::new(format!("{}: {fault}", case.name))))
+}

@@ -1,0 +1,39 @@
+//! What was found about one problem, in the shape of the JSON output.
+
+use serde::Serialize;
+
+use crate::model::Report;
+use crate::remedy::Note;
+
+#[derive(Default, Serialize)]
+pub(crate) struct Verification {
+    pub problem: String,
+    pub title: String,
+    pub cases: usize,
+    /// What was found to hold.
+    pub checks: Vec<String>,
+    pub faults: Vec<Note>,
+    /// What could not be checked, or deserves a look.
+    pub notes: Vec<Note>,
+    pub submissions: Vec<Checked>,
+    pub time_limit_ms: f64,
+    pub slowest_accepted: Option<Timed>,
+    pub fastest_too_slow: Option<Timed>,
+    pub suggested_time_limit_ms: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Checked {
+    pub as_expected: bool,
+    #[serde(flatten)]
+    pub report: Report,
+}
+
+/// A submission's slowest case.
+#[derive(Clone, Serialize)]
+pub(crate) struct Timed {
+    pub submission: String,
+    pub cpu_ms: f64,
+    /// It was stopped, so it needs at least this long.
+    pub stopped: bool,
+}
