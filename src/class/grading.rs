@@ -1,245 +1,289 @@
 //! One queue over all builds and cases, with each result stored by content as it finishes.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::intake::{self, Student};
-use super::matching::Choice;
-use super::{Entry, Gradebook, Shard, matching, source_texts};
-use crate::error::{Context, Kind, Result, bail};
-use crate::generate::TestSet;
-use crate::judge::{Course, Engine};
-use crate::model::{CaseResult, Credit, Data, JSON_VERSION, ProgramSpec, Report, SourceSpec, Verdict};
-use crate::problem::Problem;
-use crate::program::{Plan, Profile};
-use crate::store::{Journal, Key};
+use encoding_rs::Encoding;
+
+use super::explaining::{self, Explanation};
+use super::gradebook::{Entry, Gradebook, Shard, source_texts};
+use super::hand_in::{HandIn, Workspace};
+use super::intake;
+use super::matching::{self, Unmatched, Wanted};
+use crate::error::{Context, ErrorKind, Result, bail};
+use crate::generate::prepare;
+use crate::judge::{Engine, Policy, ResultStore, TestSet};
+use crate::model::{Data, JSON_VERSION, Report, Stage, Status, Warning, milliseconds};
+use crate::problem::{Problem, Selection};
+use crate::program::ProjectFile;
+use crate::remedy::{Note, Remedy};
+use crate::store::Key;
+use crate::text;
 
 pub(crate) struct Assignment {
     pub submissions: PathBuf,
+    /// That of names in archives which are not UTF-8.
+    pub name_encoding: Option<&'static Encoding>,
+    pub selection: Selection,
     pub out: PathBuf,
     pub shard: Option<Shard>,
     /// Ignore stored results.
     pub rejudge: bool,
+    /// How long to look for the faulty lines of each failing program, if at all.
+    pub explain: Option<Duration>,
+    pub shows_repairs: bool,
 }
 
-/// A case's key, with its result.
-type Record = (String, CaseResult, Credit);
-
-/// One problem, with what identifies its cases.
-struct Task<'a> {
+/// One problem of the assignment.
+struct Exercise<'a> {
     set: TestSet<'a>,
-    case_keys: Vec<String>,
-    rejudge: bool,
+    stored: ResultStore,
 }
 
-pub(crate) fn grade(engine: &Engine, problems: &[Problem], assignment: &Assignment) -> Result<Gradebook> {
+pub(crate) fn grade(
+    engine: &Engine,
+    problems: &[Problem],
+    assignment: &Assignment,
+) -> Result<Gradebook> {
     assignment.check_out_folder()?;
-    let executor = engine.executor();
-    if let Some(gap) = executor
-        .protections()?
-        .iter()
-        .find(|protection| executor.is_sandboxed() && protection.essential && !protection.active)
-    {
-        bail!(
-            "there is no working sandbox here ({}); pass --no-sandbox if you trust every submission",
-            gap.how
-        );
-    }
-    let ids: Vec<_> = problems.iter().map(|problem| problem.id.clone()).collect();
+    require_sandbox(engine)?;
+    let ids: Vec<_> = problems.iter().map(|problem| problem.id().to_owned()).collect();
     if ids.iter().map(|id| id.to_lowercase()).collect::<BTreeSet<_>>().len() < ids.len() {
         bail!("two problems have the same name, so files could not be matched to them");
     }
-    let skipped: Vec<_> = problems
+    let hand_ins = assignment.hand_ins(engine, problems, &ids)?;
+    let exercises = problems
         .iter()
-        .map(|problem| &problem.root)
-        .chain([&assignment.out])
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
-    let students = intake::students(engine, &assignment.submissions, &ids, &skipped)?;
-    let tasks = problems
-        .iter()
-        .map(|problem| Task::new(engine, problem, assignment.rejudge))
+        .map(|problem| Exercise::new(engine, problem, assignment))
         .collect::<Result<Vec<_>>>()?;
-    let fingerprint =
-        if assignment.shard.is_some() { fingerprint(engine, &tasks, &students)? } else { String::new() };
+    let fingerprint = if assignment.shard.is_some() {
+        fingerprint(engine, &exercises, &hand_ins)?
+    } else {
+        String::new()
+    };
 
     // Problem by problem, so that each shard gets an even share of each.
-    let pairs = tasks.iter().flat_map(|task| students.iter().map(move |student| (task, student)));
+    let pairs = exercises
+        .iter()
+        .flat_map(|exercise| hand_ins.iter().map(move |hand_in| (exercise, hand_in)));
     let Shard { index, count } = assignment.shard.unwrap_or(Shard { index: 1, count: 1 });
     let pairs: Vec<_> = pairs.skip(index - 1).step_by(count).collect();
-    engine.stage("grading", pairs.iter().map(|(task, _)| task.set.cases.len()).sum());
-    let results = engine.map(&pairs, |(task, student)| task.entry(student, &ids))?;
-    let mut book =
-        Gradebook { version: JSON_VERSION, problems: ids, fingerprint, shard: assignment.shard, results };
+    let results = entries(engine, &pairs, &ids, assignment.explain)?;
+    let mut book = Gradebook {
+        version: JSON_VERSION,
+        problems: ids,
+        fingerprint,
+        shard: assignment.shard,
+        derived_limits_ms: if assignment.shard.is_some() {
+            derived_limits(&exercises)
+        } else {
+            BTreeMap::new()
+        },
+        shows_repairs: assignment.shows_repairs,
+        results,
+    };
     book.sort();
     Ok(book)
 }
 
+/// Explaining waits until all are judged, so that it disturbs no timing and delays no grade.
+fn entries(
+    engine: &Engine,
+    pairs: &[(&Exercise, &HandIn)],
+    ids: &[String],
+    explain: Option<Duration>,
+) -> Result<Vec<Entry>> {
+    let cases = pairs.iter().map(|(exercise, _)| exercise.set.cases.len()).sum();
+    let stage = engine.stage(Stage::Grading, Some(cases));
+    let mut entries =
+        engine.workers.map(pairs, |(exercise, hand_in)| exercise.entry(hand_in, ids))?;
+    drop(stage);
+    let Some(budget) = explain else { return Ok(entries) };
+    let mut failing: Vec<_> = pairs.iter().zip(&mut entries).collect();
+    failing.retain(|(_, entry)| explaining::failing_case(&entry.report).is_some());
+    let _stage = engine.stage(Stage::Explaining, Some(failing.len()));
+    for ((exercise, hand_in), entry) in failing {
+        entry.explanation = exercise.explain(hand_in, ids, &entry.report, budget)?;
+        engine.advance(1);
+    }
+    Ok(entries)
+}
+
+/// Strangers' programs run only if the sandbox holds, or the user has waived it.
+fn require_sandbox(engine: &Engine) -> Result<()> {
+    let protections = engine.executor().protections()?;
+    let gap = protections.iter().find(|protection| protection.essential && !protection.active);
+    if engine.executor().is_sandboxed()
+        && let Some(gap) = gap
+    {
+        bail!(Remedy::DisableSandbox => "there is no working sandbox here ({})", gap.how);
+    }
+    Ok(())
+}
+
 impl Assignment {
+    fn hand_ins(
+        &self,
+        engine: &Engine,
+        problems: &[Problem],
+        ids: &[String],
+    ) -> Result<Vec<HandIn>> {
+        let not_students = problems.iter().map(|problem| &problem.origin().root).chain([&self.out]);
+        let skipped: Vec<_> = not_students.filter_map(|path| path.canonicalize().ok()).collect();
+        let workspace = Workspace {
+            store: engine.store(),
+            scratch: engine.executor().scratch(),
+            settings: engine.settings(),
+            problems: ids,
+            name_encoding: self.name_encoding,
+            warn: &|warning| engine.warn(warning),
+        };
+        intake::hand_ins(&self.submissions, &skipped, workspace)
+    }
+
     /// Before hours of judging, not after.
     fn check_out_folder(&self) -> Result<()> {
         let submissions = self.submissions.canonicalize().at(&self.submissions)?;
         std::fs::create_dir_all(&self.out).at(&self.out)?;
         if self.out.canonicalize().at(&self.out)? == submissions {
             bail!(
-                "--out must not be the folder of the submissions, or the results would be taken for students"
+                "the results' folder must not be that of the submissions, \
+                 or they would be taken for students"
             );
         }
         if self.shard.is_some()
-            && super::merge::read(&self.out).is_ok_and(|earlier| {
+            && Gradebook::read(&self.out).is_ok_and(|earlier| {
                 earlier.shard.map(|shard| shard.index) != self.shard.map(|shard| shard.index)
             })
         {
-            bail!("{} holds other results; give each shard a folder of its own", self.out.display());
+            bail!(
+                "{} holds other results; give each shard a folder of its own",
+                self.out.display()
+            );
         }
         Ok(())
     }
 }
 
-/// The same on every machine, so it leaves out paths, toolchains and derived time limits.
-fn fingerprint(engine: &Engine, tasks: &[Task], students: &[Student]) -> Result<String> {
-    let mut key = Key::new("class");
-    for Task { set, case_keys, .. } in tasks {
-        let problem = set.judge.problem;
-        let names: Vec<_> = set.cases.iter().map(|case| &case.name).collect();
-        key = key.with_value(&(
-            &problem.id,
-            problem.limits,
-            &problem.language_limits,
-            &problem.groups,
-            &problem.io,
-            names,
-            case_keys,
-        ));
-        for referee in problem.checker.iter().chain(&problem.interactor) {
-            let plan = engine.builder.plan(&referee.program, Profile::Judging).ok();
-            key = key.with_value(&(
-                referee.protocol,
-                referee.scale,
-                plan.as_ref().and_then(Plan::sources).map(|sources| &sources.files),
-            ));
-        }
-    }
-    let of_student = |student: &Student| {
-        let with_file = |key: Key, file: &intake::Handed| {
-            key.with_value(&file.name).with_data(&Data::File(file.path.clone())).unwrap_or(key)
-        };
-        Ok(student.files.iter().fold(Key::new(&student.name), with_file))
-    };
-    Ok(engine.map(students, of_student)?.into_iter().fold(key, Key::with).to_string())
+fn derived_limits(exercises: &[Exercise]) -> BTreeMap<String, f64> {
+    let judges = exercises.iter().map(|exercise| &exercise.set.judge);
+    let derived = judges.filter(|judge| judge.problem.limits().timing.is_derived);
+    derived.map(|judge| (judge.problem.id().to_owned(), milliseconds(judge.limits.time))).collect()
 }
 
-impl<'a> Task<'a> {
-    fn new(engine: &'a Engine, problem: &'a Problem, rejudge: bool) -> Result<Self> {
-        let set = TestSet::prepare(engine, problem)?;
+/// The same on every machine, so it leaves out paths, toolchains and derived time limits.
+fn fingerprint(engine: &Engine, exercises: &[Exercise], hand_ins: &[HandIn]) -> Result<String> {
+    let mut key = Key::new("class");
+    for Exercise { set, stored } in exercises {
+        let problem = set.judge.problem;
+        let names: Vec<_> = set.cases.iter().map(|case| &case.name).collect();
+        key = key
+            .with_value(&(
+                problem.id(),
+                problem.limits().usual,
+                &problem.limits().by_language,
+                &set.groups,
+                names,
+                &stored.case_keys,
+            ))
+            .with(set.judge.portable_identity());
+    }
+    let of_student = |hand_in: &HandIn| {
+        let with_file = |key: Key, file: &ProjectFile| {
+            key.with_value(&file.name).with_data(&Data::File(file.path.clone())).unwrap_or(key)
+        };
+        Ok(hand_in.files.iter().fold(Key::new(&hand_in.student.name), with_file))
+    };
+    Ok(engine.workers.map(hand_ins, of_student)?.into_iter().fold(key, Key::with).to_string())
+}
+
+impl<'a> Exercise<'a> {
+    fn new(engine: &'a Engine, problem: &'a Problem, assignment: &Assignment) -> Result<Self> {
+        let set = prepare(engine, problem, &assignment.selection)?;
         if let Some(case) = set.cases.iter().find(|case| case.answer.is_none()) {
             bail!(
-                "{}: case {} has no answer, so nobody could pass; `grader gen` writes it",
-                problem.id,
+                problem.remedy_for_missing_answers() =>
+                "{}: case {} has no answer, so nobody could pass",
+                problem.id(),
                 case.name
             );
         }
-        let case_keys = engine.map(&set.cases, |case| Ok(case.identity()?.to_string()))?;
-        Ok(Self { set, case_keys, rejudge })
+        let stored = ResultStore::new(&set, assignment.rejudge)?;
+        Ok(Self { set, stored })
     }
 
-    fn entry(&self, student: &Student, problems: &[String]) -> Result<Entry> {
-        let (problem, builder) = (self.set.judge.problem, &self.set.judge.engine.builder);
-        let entry = |report, notes, sources| Entry { student: student.name.clone(), report, notes, sources };
-        let Choice { source, passed_over } =
-            match matching::choose(student, &problem.id, problems, &builder.settings) {
-                Ok(choice) => choice,
-                Err(reason) => {
-                    return Ok(entry(
-                        self.unjudged("", None, Verdict::Skipped, reason),
-                        Vec::new(),
-                        Vec::new(),
-                    ));
-                }
-            };
-        let notes = student
-            .faults
-            .iter()
-            .map(|fault| format!("not read: {fault}"))
-            .chain(passed_over)
-            .map(crate::text::escape)
-            .collect();
-        let label = source.label.clone();
-        let source = ProgramSpec::Source(SourceSpec { extras: problem.extras.clone(), ..source });
-        let (verdict, reason) = match builder.plan(&source, Profile::Judging) {
-            Ok(plan) => return Ok(entry(self.report(&label, &plan)?, notes, source_texts(plan.sources()))),
-            Err(error) if error.kind() == Kind::NoToolchain => (Verdict::JudgeError, error.to_string()),
-            Err(error) => (Verdict::Skipped, format!("unreadable: {error}")),
+    /// It changes no grade, so a fault of the machine costs only the explanation.
+    fn explain(
+        &self,
+        hand_in: &HandIn,
+        problems: &[String],
+        report: &Report,
+        budget: Duration,
+    ) -> Result<Explanation> {
+        let (set, engine, problem) = (&self.set, self.set.judge.engine, self.set.judge.problem);
+        let Ok(choice) =
+            matching::choose(hand_in, Wanted::of(problem), problems, engine.settings())
+        else {
+            return Ok(Explanation::default());
         };
-        Ok(entry(self.unjudged(&label, None, verdict, reason), notes, Vec::new()))
-    }
-
-    fn unjudged(&self, label: &str, plan: Option<&Plan>, verdict: Verdict, message: String) -> Report {
-        let TestSet { judge, cases } = &self.set;
-        judge.engine.advance(cases.len());
-        judge.unjudged(
-            label,
-            plan.and_then(Plan::language),
-            cases,
-            verdict,
-            crate::text::escape_lines(message),
-        )
-    }
-
-    /// The stored results of the program with this identity, and where to add to them.
-    fn stored(&self, identity: Key, plan: &Plan) -> (HashMap<String, (CaseResult, Credit)>, Journal<'a>) {
-        let judge = &self.set.judge;
-        let journal = judge
-            .engine
-            .store()
-            .journal(identity.with(judge.identity()).with_value(&judge.limits_for(plan.language())));
-        let records: Vec<Record> = if self.rejudge { Vec::new() } else { journal.read() };
-        (records.into_iter().map(|(key, result, credit)| (key, (result, credit))).collect(), journal)
-    }
-
-    fn recall(&self, stored: &HashMap<String, (CaseResult, Credit)>, index: usize) -> Option<CaseResult> {
-        let ((result, credit), case) = (stored.get(&self.case_keys[index])?.clone(), &self.set.cases[index]);
-        Some(CaseResult { name: case.name.clone(), sample: case.sample, credit, ..result })
-    }
-
-    fn report(&self, label: &str, plan: &Plan) -> Result<Report> {
-        let TestSet { judge, cases } = &self.set;
-        let (engine, store) = (judge.engine, judge.engine.store());
-        let identity = engine.builder.identity(plan);
-        let (stored, _) = self.stored(identity, plan);
-        if let Some(results) = judge.recall_cases(cases, &|index| self.recall(&stored, index)) {
-            engine.advance(cases.len());
-            return Ok(judge.report(label, plan.language(), results));
+        let submission = set.admit(&problem.complete(choice.source));
+        match submission.and_then(|submission| {
+            explaining::explain(set, &self.stored, &submission, report, budget)
+        }) {
+            Err(error) if !error.is_cancelled() => {
+                let text =
+                    format!("the program of {} was not explained: {error}", hand_in.student.name);
+                engine.warn(Warning::Problem { id: problem.id().to_owned(), text });
+                Ok(Explanation::default())
+            }
+            explanation => explanation,
         }
-        let rejected = identity.with("rejected").with(label);
-        if let Some(message) = store.recall(rejected).filter(|_| !self.rejudge && stored.is_empty()) {
-            return Ok(self.unjudged(label, Some(plan), Verdict::CompileError, message));
-        }
-        let mut program = match engine.builder.build(plan, &|| engine.is_cancelled())? {
-            Ok(program) => program,
-            Err(rejection) => {
-                if rejection.is_certain {
-                    store.remember(rejected, &rejection.message)?;
-                }
-                return Ok(self.unjudged(label, Some(plan), Verdict::CompileError, rejection.message));
+    }
+
+    fn entry(&self, hand_in: &HandIn, problems: &[String]) -> Result<Entry> {
+        let (set, problem) = (&self.set, self.set.judge.problem);
+        let entry = |report, notes, sources| Entry {
+            student: hand_in.student.clone(),
+            late: hand_in.is_late,
+            report,
+            notes,
+            sources,
+            explanation: Explanation::default(),
+        };
+        let choice =
+            matching::choose(hand_in, Wanted::of(problem), problems, set.judge.engine.settings());
+        let choice = match choice {
+            Ok(choice) => choice,
+            Err(Unmatched { status, reason }) => {
+                let report = set.unjudged("", None, status, Note::new(reason));
+                return Ok(entry(report, Vec::new(), Vec::new()));
             }
         };
-        judge.guard_answers(&mut program, cases);
-        // The first build may have found further files that the program depends on.
-        let (stored, journal) = self.stored(program.identity, plan);
-        let record = |index: usize, result: &CaseResult| match result.verdict {
-            Verdict::JudgeError => Ok(()),
-            _ => journal.append(&(&self.case_keys[index], result, &result.credit)),
+        let unread = hand_in.faults.iter().map(|fault| format!("not read: {fault}"));
+        let passed_over = (!choice.passed_over.is_empty()).then(|| {
+            format!(
+                "graded {}, and not {}",
+                choice.source.label,
+                text::some_paths(&choice.passed_over)
+            )
+        });
+        let notes =
+            unread.chain(hand_in.notes.clone()).chain(passed_over).map(text::escape).collect();
+        let spec = problem.complete(choice.source);
+        let (status, why) = match set.admit(&spec) {
+            Ok(submission) => {
+                let policy = Policy { stored: Some(&self.stored), ..Policy::default() };
+                match set.evaluate(&submission, policy) {
+                    Err(error) if error.kind() == ErrorKind::NoToolchain => {
+                        (Status::JudgeError, error)
+                    }
+                    report => return Ok(entry(report?, notes, source_texts(submission.sources()))),
+                }
+            }
+            Err(error) if error.kind() == ErrorKind::NoToolchain => (Status::JudgeError, error),
+            Err(error) => (Status::Unreadable, error),
         };
-        let course = Course {
-            recall: Some(&|index| self.recall(&stored, index)),
-            record: Some(&record),
-            ..Course::default()
-        };
-        Ok(judge.report(
-            label,
-            plan.language(),
-            judge.run_cases(&program, &judge.terms_for(&program), cases, course)?,
-        ))
+        Ok(entry(set.unjudged(&spec.to_string(), None, status, why.to_note()), notes, Vec::new()))
     }
 }

@@ -1,35 +1,18 @@
 //! Joining the shards of one job.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Gradebook;
+use super::gradebook::Gradebook;
 use crate::error::{Context, Result, bail};
-use crate::model::JSON_VERSION;
-use crate::text;
-
-pub(super) fn read(folder: &Path) -> Result<Gradebook> {
-    let path = folder.join("results.json");
-    let bytes = std::fs::read(&path).at(&path)?;
-    let book: Gradebook =
-        serde_json::from_slice(bytes.strip_prefix(text::BYTE_ORDER_MARK).unwrap_or(&bytes)).at(&path)?;
-    if book.version != JSON_VERSION {
-        bail!(
-            "{}: this grader reads results of version {JSON_VERSION}, not {}",
-            path.display(),
-            book.version
-        );
-    }
-    Ok(book)
-}
 
 pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
     let mut whole: Option<Gradebook> = None;
     let mut seen = BTreeMap::new();
     for folder in folders {
-        let part = read(folder)?;
+        let part = Gradebook::read(folder)?;
         let Some(shard) = part.shard else {
-            bail!("{}: not a shard; it was graded without --shard", folder.display())
+            bail!("{}: not a shard; it holds the results of a whole class", folder.display())
         };
         match &mut whole {
             None => whole = Some(part),
@@ -38,12 +21,21 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
                     || whole.shard.is_some_and(|first| first.count != shard.count) =>
             {
                 bail!(
-                    "{} does not match {}: the problems, limits, submissions or number of shards differ",
+                    "{} does not match {}: \
+                     the problems, limits, submissions or number of shards differ",
                     folder.display(),
                     folders[0].display()
                 )
             }
-            Some(whole) => whole.results.extend(part.results),
+            Some(whole) => {
+                require_same_limits(whole, &part).context(format_args!(
+                    "{} does not match {}",
+                    folder.display(),
+                    folders[0].display()
+                ))?;
+                whole.shows_repairs &= part.shows_repairs;
+                whole.results.extend(part.results);
+            }
         }
         if let Some(earlier) = seen.insert(shard.index, folder) {
             bail!(
@@ -61,6 +53,31 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
         bail!("shard {missing}/{count} is missing; {} of {count} were given", seen.len());
     }
     whole.fingerprint.clear();
+    whole.derived_limits_ms.clear();
     whole.sort();
     Ok(whole)
+}
+
+/// Each time limit by problem and language. A derived one also stands under no language.
+fn time_limits(book: &Gradebook) -> BTreeMap<(&str, Option<&str>), f64> {
+    let reports = book.results.iter().map(|entry| &entry.report);
+    let applied = reports
+        .map(|report| ((&*report.problem, report.language.as_deref()), report.time_limit_ms));
+    let derived = book.derived_limits_ms.iter().map(|(problem, ms)| ((&**problem, None), *ms));
+    applied.chain(derived).collect()
+}
+
+fn require_same_limits(one: &Gradebook, other: &Gradebook) -> Result<(), String> {
+    let theirs = time_limits(other);
+    for (key @ (problem, _), ms) in time_limits(one) {
+        if let Some(other_ms) = theirs.get(&key)
+            && *other_ms != ms
+        {
+            return Err(format!(
+                "the time limit derived for {problem} is {other_ms} ms in one and {ms} ms in the \
+                 other; grade every shard again with the same limit given"
+            ));
+        }
+    }
+    Ok(())
 }
