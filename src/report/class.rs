@@ -1,10 +1,9 @@
-//! A class's table for the terminal, and each student's feedback.
+//! A class's table for the terminal.
 
-use super::run;
-use super::style::{self, BOLD, ODD, code, indent, paint};
+use super::style::{self, BOLD, ODD, code, paint};
 use crate::class::{Entry, Gradebook, total};
-use crate::model::Verdict;
-use crate::text::{escape, plural};
+use crate::model::{Status, Verdict};
+use crate::text::escape;
 
 /// Why a submission has no ordinary result, or what was passed over.
 pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
@@ -13,13 +12,18 @@ pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
         .iter()
         .find(|case| case.verdict == Verdict::JudgeError)
         .map(|case| format!("case {}: {}", case.name, case.message));
-    let unjudged =
-        matches!(report.verdict, Verdict::Skipped | Verdict::JudgeError).then(|| report.message.clone());
+    let unjudged = (!matches!(report.status, Status::Judged | Status::CompileError))
+        .then(|| report.message.clone());
     judge_error
         .or(unjudged)
         .into_iter()
         .chain(notes.iter().cloned())
         .reduce(|all, next| format!("{all}; {next}"))
+}
+
+pub(super) fn name_cell(entry: &Entry) -> String {
+    let mark = if entry.late { paint(ODD, " (late)") } else { String::new() };
+    escape(&entry.student.name) + &mark
 }
 
 pub(crate) fn table(book: &Gradebook) -> String {
@@ -38,7 +42,7 @@ pub(crate) fn table(book: &Gradebook) -> String {
         };
         let sum = total(entries).map_or("?".to_owned(), style::points);
         rows.push(
-            [escape(&entries[0].student)]
+            [name_cell(&entries[0])]
                 .into_iter()
                 .chain(book.problems.iter().map(cell))
                 .chain([paint(BOLD, format!("{sum:>5}"))])
@@ -51,53 +55,9 @@ pub(crate) fn table(book: &Gradebook) -> String {
             text += &format!(
                 "{} {}\n",
                 paint(ODD, "note:"),
-                escape(format!("{student}, {}: {remark}", report.problem))
+                escape(format!("{}, {}: {remark}", student.name, report.problem))
             );
         }
     }
     text
-}
-
-/// Shows the samples in full. Of hidden cases it gives only how many had each verdict.
-pub(super) fn feedback(entries: &[Entry]) -> String {
-    let mut text = format!("Results for {}\n", escape(&entries[0].student));
-    for Entry { report, notes, .. } in entries {
-        let title = format!("{}  {}", report.problem, report.title);
-        text += &format!("\n{}\n", escape(title.trim_end()));
-        let mut body = if report.submission.is_empty() {
-            String::new()
-        } else {
-            format!("File: {}\n", escape(&report.submission))
-        };
-        body.extend(notes.iter().map(|note| format!("Note: {note}\n")));
-        if report.has_judge_error() {
-            text += &indent(&(body + "This could not be judged yet, through no fault of yours."), 2);
-            continue;
-        }
-        body += &format!(
-            "{}; {} points\n",
-            report.verdict.in_words(),
-            style::out_of(report.score, report.max_score)
-        );
-        body += &indent(&report.message, 2);
-        if report.message.is_empty() {
-            body += &run::cases(&report.cases.iter().filter(|case| case.sample).collect::<Vec<_>>());
-            let mut hidden: Vec<_> = report
-                .cases
-                .iter()
-                .filter(|case| !case.sample)
-                .map(|case| case.verdict.to_string())
-                .collect();
-            hidden.sort();
-            let counts: Vec<_> =
-                hidden.chunk_by(|a, b| a == b).map(|same| format!("{} {}", same.len(), same[0])).collect();
-            if !hidden.is_empty() {
-                body += &format!("{}: {}\n", plural(hidden.len(), "hidden case"), counts.join(", "));
-            }
-            body += &run::groups(report);
-        }
-        text += &indent(&body, 2);
-    }
-    text += &total(entries).map(|sum| format!("\nTotal: {}\n", style::points(sum))).unwrap_or_default();
-    anstream::adapter::strip_str(&text).to_string()
 }

@@ -2,6 +2,7 @@
 //! printer strips where they are not wanted.
 
 pub(crate) mod class;
+mod feedback;
 pub(crate) mod finding;
 pub(crate) mod junit;
 pub(crate) mod outputs;
@@ -10,4 +11,5 @@ pub(crate) mod problem;
 pub(crate) mod run;
 mod spreadsheet;
 pub(crate) mod style;
+mod suspects;
 pub(crate) mod verification;

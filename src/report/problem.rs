@@ -1,133 +1,155 @@
 //! A problem as `show` and `list` print it.
 
+use std::path::{Path, PathBuf};
+
 use super::style::{self, BOLD, DIM, indent, paint};
-use crate::compare::Mode;
+use crate::compare::{LineBreaks, Mode};
 use crate::error::Result;
-use crate::files;
-use crate::model::{Bytes, Data, Time};
-use crate::problem::{Answer, Input, Problem};
+use crate::model::{Bytes, Data, Time, milliseconds};
+use crate::problem::{Answer, Case, Input, Problem};
 use crate::text::{self, escape, plural};
+use crate::{files, solvers};
 
 const SAMPLE_LINES: usize = 60;
 const MAX_SAMPLES: usize = 10;
 
 fn limits(problem: &Problem) -> String {
-    let time = if problem.timing.is_derived {
+    let time = if problem.limits().timing.is_derived {
         "time limit derived from the accepted submissions".to_owned()
     } else {
-        Time(problem.limits.time).to_string()
+        Time(problem.limits().usual.time).to_string()
     };
-    format!("{time}, {}", Bytes(problem.limits.memory))
+    format!("{time}, {}", Bytes(problem.limits().usual.memory))
 }
 
 fn kind(problem: &Problem) -> Vec<String> {
-    let comparison = problem.comparison();
-    let is_compared = problem.checker.is_none() && problem.interactor.is_none();
-    let mode = match comparison.mode {
-        Mode::Tokens => "compared by tokens",
-        Mode::Lines => "compared by lines",
-        Mode::Exact => "compared exactly",
-    };
-    let traits = [
-        problem.interactor.as_ref().map(|_| "interactive".to_owned()),
-        problem.checker.as_ref().map(|_| "checker".to_owned()),
-        is_compared.then(|| mode.to_owned()),
-        (is_compared && comparison.ignore_case).then(|| "any letter case".to_owned()),
-        comparison
-            .absolute
-            .or(comparison.relative)
-            .filter(|_| is_compared)
-            .map(|error| format!("tolerance {error:e}")),
-        (problem.extra_passes > 0).then(|| format!("up to {} passes", problem.extra_passes + 1)),
-        (!problem.groups.is_empty()).then(|| "scored".to_owned()),
-        problem.io.input.as_ref().map(|name| format!("reads {name}")),
-        problem.io.output.as_ref().map(|name| format!("writes {name}")),
-    ];
-    traits.into_iter().flatten().collect()
+    let task = problem.task();
+    let mut traits = Vec::new();
+    if task.interactor().is_some() {
+        traits.push("interactive".to_owned());
+    }
+    if task.checker().is_some() {
+        traits.push("checker".to_owned());
+    }
+    if task.is_compared() {
+        let comparison = problem.tests().settings.comparison;
+        let mode = match comparison.mode {
+            Mode::Tokens if comparison.line_breaks != LineBreaks::AsMode => {
+                "compared by the tokens of each line"
+            }
+            Mode::Tokens => "compared by tokens",
+            Mode::Lines => "compared by lines",
+            Mode::Exact => "compared exactly",
+        };
+        traits.push(mode.to_owned());
+        if comparison.ignore_case {
+            traits.push("any letter case".to_owned());
+        }
+        if let Some(error) = comparison.absolute.or(comparison.relative) {
+            traits.push(format!("tolerance {error:e}"));
+        }
+    }
+    if task.max_passes() > 1 {
+        traits.push(format!("up to {} passes", task.max_passes()));
+    }
+    if !problem.tests().groups.is_empty() {
+        traits.push("scored".to_owned());
+    }
+    traits.extend(task.files().input.iter().map(|name| format!("reads {name}")));
+    traits.extend(task.files().output.iter().map(|name| format!("writes {name}")));
+    traits
 }
 
 /// One line of `list`.
 pub(crate) fn row(problem: &Problem) -> Vec<String> {
     vec![
-        paint(BOLD, escape(&problem.id)),
-        escape(&problem.title),
+        paint(BOLD, escape(problem.id())),
+        escape(problem.title()),
         limits(problem),
-        plural(problem.cases.len(), "case"),
+        plural(problem.tests().cases.len(), "case"),
         escape(kind(problem).join(", ")),
     ]
 }
 
 pub(crate) fn json(problem: &Problem) -> serde_json::Value {
+    let limits = problem.limits();
+    let time_limit = (!limits.timing.is_derived).then(|| milliseconds(limits.usual.time));
     serde_json::json!({
-        "id": problem.id,
-        "title": problem.title,
-        "time_limit_ms": (!problem.timing.is_derived).then(|| crate::model::milliseconds(problem.limits.time)),
-        "memory_limit_kib": problem.limits.memory / 1024,
-        "cases": problem.cases.iter().map(|case| &case.name).collect::<Vec<_>>(),
+        "id": problem.id(),
+        "title": problem.title(),
+        "time_limit_ms": time_limit,
+        "memory_limit_kib": limits.usual.memory / 1024,
+        "cases": problem.tests().cases.iter().map(|case| &case.name).collect::<Vec<_>>(),
     })
 }
 
-pub(crate) fn render(problem: &Problem) -> Result<String> {
-    let mut facts = vec![
-        vec!["Limits".to_owned(), limits(problem)],
-        vec!["Cases".to_owned(), format!("{}; {}", problem.cases.len(), kind(problem).join(", "))],
-    ];
-    for (language, own) in &problem.language_limits {
-        let own: Vec<_> = own
-            .time
-            .map(|time| time.to_string())
-            .into_iter()
-            .chain(own.memory.map(|memory| memory.to_string()))
-            .collect();
-        facts.push(vec![format!("In {language}"), own.join(", ")]);
+/// Each with its heading.
+fn facts(problem: &Problem) -> Vec<(String, String)> {
+    let cases = format!("{}; {}", problem.tests().cases.len(), kind(problem).join(", "));
+    let mut facts = vec![("Limits".to_owned(), limits(problem)), ("Cases".to_owned(), cases)];
+    for (language, own) in &problem.limits().by_language {
+        let own = [own.time.map(|time| time.to_string()), own.memory.map(|size| size.to_string())];
+        let own: Vec<_> = own.into_iter().flatten().collect();
+        facts.push((format!("In {language}"), own.join(", ")));
     }
-    for group in problem.groups.iter().filter(|group| !group.name.is_empty()) {
+    for group in problem.tests().groups.iter().filter(|group| !group.name.is_empty()) {
         let points = group.points.as_ref().map(|points| format!(", {points} points"));
-        facts.push(vec![
-            format!("Group {}", group.name),
-            plural(group.members.len(), "case") + &points.unwrap_or_default(),
-        ]);
+        let size = plural(group.members.len(), "case");
+        facts.push((format!("Group {}", group.name), size + &points.unwrap_or_default()));
     }
-    if let Some(family) = crate::solvers::family(&problem.family) {
-        facts.push(vec![
-            "Solvers".to_owned(),
-            family
-                .solvers
-                .iter()
-                .map(|solver| format!("builtin:{}", solver.name))
-                .collect::<Vec<_>>()
-                .join(", "),
-        ]);
+    if let Some(family) = solvers::family(&problem.authoring().family) {
+        let names: Vec<_> =
+            family.solvers.iter().map(|solver| format!("builtin:{}", solver.name)).collect();
+        facts.push(("Solvers".to_owned(), names.join(", ")));
     }
-    facts.extend((!problem.credit.is_empty()).then(|| vec!["Source".to_owned(), problem.credit.clone()]));
-    let facts: Vec<_> =
-        facts.iter().map(|fact| vec![paint(DIM, escape(&fact[0])), escape(&fact[1])]).collect();
-    let title = format!("{}  {}", escape(&problem.id), escape(&problem.title));
-    let mut page = format!("{}\n{}", paint(BOLD, title.trim_end()), indent(&style::table(&facts), 2));
-    if let Some(path) = &problem.statement {
+    if !problem.origin().credit.is_empty() {
+        facts.push(("Source".to_owned(), problem.origin().credit.clone()));
+    }
+    facts
+}
+
+fn section(title: &str, body: &str) -> String {
+    format!("\n{}\n{}", paint(BOLD, escape(title)), indent(body, 4))
+}
+
+fn excerpt(path: &Path) -> Result<String> {
+    let start = Data::File(path.to_owned()).start(1 << 16)?;
+    Ok(text::head(text::unix(&start), SAMPLE_LINES))
+}
+
+/// A case's files, each with a heading.
+fn stored(case: &Case, is_interactive: bool) -> Vec<(&'static str, PathBuf)> {
+    let mut parts = Vec::new();
+    if let Input::Stored(path) = &case.input {
+        parts.push((
+            if is_interactive { "what the interactor reads" } else { "input" },
+            path.clone(),
+        ));
+    }
+    if !is_interactive && let Answer::Stored(path) = &case.answer {
+        parts.push(("answer", path.clone()));
+    }
+    parts
+}
+
+pub(crate) fn render(problem: &Problem) -> Result<String> {
+    let row = |(heading, fact)| vec![paint(DIM, escape(heading)), escape(fact)];
+    let facts: Vec<_> = facts(problem).into_iter().map(row).collect();
+    let title = format!("{}  {}", escape(problem.id()), escape(problem.title()));
+    let mut page =
+        format!("{}\n{}", paint(BOLD, title.trim_end()), indent(&style::table(&facts), 2));
+    if let Some(path) = &problem.origin().statement {
         page += &format!("\n{}\n", text::escape_lines(text::unix(&files::read(path)?)).trim());
     }
-    let mut section =
-        |title: String, body: &str| page += &format!("\n{}\n{}", paint(BOLD, escape(title)), indent(body, 4));
-    if let Some(description) = problem.description.as_ref().filter(|_| problem.interactor.is_none()) {
-        section("Input description".to_owned(), &text::escape_lines(description.text.trim()));
+    let is_interactive = problem.task().interactor().is_some();
+    if !is_interactive && let Some(description) = &problem.authoring().description {
+        page += &section("Input description", &text::escape_lines(description.text.trim()));
     }
-    let excerpt = |path: &std::path::PathBuf| {
-        Data::File(path.clone()).start(1 << 16).map(|bytes| text::head(text::unix(&bytes), SAMPLE_LINES))
-    };
-    for case in problem.cases.iter().filter(|case| case.sample).take(MAX_SAMPLES) {
-        if let Input::Stored(path) = &case.input {
-            section(
-                format!(
-                    "{}: {}",
-                    case.name,
-                    if problem.interactor.is_some() { "what the interactor reads" } else { "input" }
-                ),
-                &excerpt(path)?,
-            );
-        }
-        if let (Answer::Stored(path), None) = (&case.answer, &problem.interactor) {
-            section(format!("{}: answer", case.name), &excerpt(path)?);
+    for case in problem.tests().cases.iter().filter(|case| case.sample).take(MAX_SAMPLES) {
+        for (heading, path) in
+            case.settings.shown.clone().unwrap_or_else(|| stored(case, is_interactive))
+        {
+            page += &section(&format!("{}: {heading}", case.name), &excerpt(&path)?);
         }
     }
     Ok(page)

@@ -1,32 +1,37 @@
-//! One submission's report in the terminal: the failure first, the rest in a line, then the next step.
+//! One submission's report in the terminal: the failure first, the rest in a line, then the next
+//! step.
 
-use super::style::{self, BOLD, DIM, code, indent, memory, paint, time};
-use crate::model::{CaseResult, Report, Verdict};
+use super::style::{self, BOLD, DIM, ODD, code, indent, memory, paint, time};
+use crate::model::{CaseResult, Report, Slip, Verdict};
 use crate::text::{escape, plural, shorten, some_of};
 
-/// `next` is a command to suggest after a failure.
-pub(crate) fn render(report: &Report, lists_every_case: bool, next: &str) -> String {
+/// `advice` ends the last line.
+pub(crate) fn render(report: &Report, lists_every_case: bool, advice: Option<String>) -> String {
     let mut text = header(report);
     text += &indent(&report.message, 2);
-    // One case of each kind of failure: a crash behind a wrong answer is worth knowing of.
+    // One case of each kind that lost points: a crash behind a wrong answer is worth knowing of.
     let mut shown: Vec<&CaseResult> = Vec::new();
     for case in &report.cases {
-        if lists_every_case
-            || (case.verdict.is_failure() && shown.iter().all(|other| other.verdict != case.verdict))
-        {
+        let is_first_of_kind = shown.iter().all(|other| kind(other) != kind(case));
+        if lists_every_case || ((case.verdict.is_failure() || case.partial) && is_first_of_kind) {
             shown.push(case);
         }
     }
-    text += &indent(&cases(&shown), 2);
-    if !lists_every_case && report.message.is_empty() {
-        text += &indent(&rest(report), 2);
+    text += &indent(&cases(&shown, style::details), 2);
+    if !lists_every_case && report.was_judged() {
+        text += &indent(&rest(report, &shown), 2);
     }
     text += &indent(&groups(report), 2);
     text += &conclusion(report);
-    if report.first_failure().is_some() && !report.has_judge_error() {
-        text += &format!("  Next: {next}");
+    if let Some(advice) = advice {
+        text += &format!("  {advice}");
     }
     text + "\n"
+}
+
+/// Cases of one kind have the same to tell.
+fn kind(case: &CaseResult) -> (Verdict, Option<Slip>) {
+    (case.verdict, case.slip)
 }
 
 fn header(report: &Report) -> String {
@@ -47,16 +52,16 @@ fn header(report: &Report) -> String {
     )
 }
 
-/// A line for each case, and under the first failure of each kind its diff or last words.
-pub(crate) fn cases(cases: &[&CaseResult]) -> String {
+/// A line for each case, and under the first failure of each kind its `details`.
+pub(crate) fn cases(cases: &[&CaseResult], details: fn(&CaseResult) -> String) -> String {
     let row = |case: &&CaseResult| match case.verdict {
         Verdict::Skipped => vec![code(case.verdict), escape(&case.name)],
         _ => vec![
-            code(case.verdict),
+            if case.partial { paint(ODD.bold(), case.verdict) } else { code(case.verdict) },
             escape(&case.name),
             format!("{:>7}", time(case.cpu_ms)),
             format!("{:>9}", memory(case.memory_kib)),
-            shorten(&case.message, 300),
+            shorten(&style::reason(case), 300),
         ],
     };
     let lines = style::table(&cases.iter().map(row).collect::<Vec<_>>());
@@ -64,22 +69,25 @@ pub(crate) fn cases(cases: &[&CaseResult]) -> String {
     let mut explained = Vec::new();
     for (line, case) in lines.lines().zip(cases) {
         text += &format!("{line}\n");
-        if !explained.contains(&case.verdict) {
-            explained.push(case.verdict);
-            text += &indent(&(style::diff(&case.diff) + &case.detail), 4);
+        if !explained.contains(&kind(case)) {
+            explained.push(kind(case));
+            text += &indent(&details(case), 4);
         }
     }
     text
 }
 
-fn rest(report: &Report) -> String {
+fn rest(report: &Report, shown: &[&CaseResult]) -> String {
     let mut verdicts: Vec<_> = Vec::new();
     for case in &report.cases {
-        verdicts.extend((!verdicts.contains(&case.verdict)).then_some(case.verdict));
+        if !verdicts.contains(&case.verdict) {
+            verdicts.push(case.verdict);
+        }
     }
     verdicts.sort_by_key(|verdict| (!verdict.is_failure(), *verdict == Verdict::Skipped));
     let summary = |verdict: Verdict| {
-        let count = report.count(verdict) - usize::from(verdict.is_failure());
+        let listed = shown.iter().filter(|case| case.verdict == verdict).count();
+        let count = report.count(verdict) - listed;
         let slowest = report
             .cases
             .iter()
@@ -87,7 +95,7 @@ fn rest(report: &Report) -> String {
             .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
         let words = match verdict {
             Verdict::Skipped => plural(count, "case"),
-            _ if verdict.is_failure() => plural(count, "more case"),
+            _ if listed > 0 => plural(count, "more case"),
             _ => format!(
                 "{}, slowest {} ({})",
                 plural(count, "case"),
@@ -107,7 +115,7 @@ fn rest(report: &Report) -> String {
 }
 
 pub(super) fn groups(report: &Report) -> String {
-    if report.groups.is_empty() || !report.message.is_empty() {
+    if report.groups.is_empty() || !report.was_judged() {
         return String::new();
     }
     let rows = report.groups.iter().map(|group| {
@@ -128,10 +136,15 @@ pub(super) fn groups(report: &Report) -> String {
 
 pub(super) fn conclusion(report: &Report) -> String {
     let verdict = paint(style::colour_of(report.verdict), report.verdict.in_words());
-    if !report.message.is_empty() {
+    if !report.was_judged() {
         return format!("{verdict}.");
     }
-    let mut text = format!("{verdict}: {} of {} passed", report.count(Verdict::Accepted), report.cases.len());
+    let mut text =
+        format!("{verdict}: {} of {} passed", report.count(Verdict::Accepted), report.cases.len());
+    let partial = report.cases.iter().filter(|case| case.partial).count();
+    if partial > 0 {
+        text += &format!(" ({partial} for part credit)");
+    }
     if !report.groups.is_empty()
         || ((report.score != 0.0 || report.verdict == Verdict::Accepted)
             && Some(report.score) != report.max_score)

@@ -2,9 +2,9 @@
 
 use super::class::remark;
 use super::style::points;
-use crate::class::{Gradebook, total};
+use crate::class::{Entry, Gradebook, total};
 use crate::error::{Context, Result};
-use crate::model::Verdict;
+use crate::model::{Report, Verdict};
 use crate::text::{BYTE_ORDER_MARK, escape};
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
@@ -20,39 +20,44 @@ fn inert(text: &str) -> String {
 
 pub(super) fn render(book: &Gradebook) -> Result<Vec<u8>> {
     // Without the mark, Excel reads the file in the system's legacy code page.
-    let mut sheet =
-        csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(BYTE_ORDER_MARK.to_vec());
-    let per_problem = book
-        .problems
-        .iter()
-        .flat_map(|id| [id.clone(), format!("{id} verdict"), format!("{id} cases passed")]);
-    let header =
-        ["student".to_owned()].into_iter().chain(per_problem).chain(["total".to_owned(), "notes".to_owned()]);
-    sheet.write_record(header.map(|name| inert(&name))).context("grades.csv")?;
+    let mut sheet = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .from_writer(BYTE_ORDER_MARK.to_vec());
+    let mut header = vec!["student".to_owned()];
+    for id in &book.problems {
+        header.extend([id.clone(), format!("{id} verdict"), format!("{id} cases passed")]);
+    }
+    header.extend(["total", "notes"].map(String::from));
+    // They come last, so that the other columns have the same places in every class.
+    let is_from_platform = book.results.iter().any(|entry| entry.student.id.is_some());
+    if is_from_platform {
+        header.extend(["student id", "late"].map(String::from));
+    }
+    sheet.write_record(header.iter().map(|name| inert(name))).context("grades.csv")?;
     for entries in book.by_student() {
-        let mut row = vec![inert(&entries[0].student)];
+        let Entry { student, late, .. } = &entries[0];
+        let mut row = vec![inert(&student.name)];
         for id in &book.problems {
-            row.extend(
-                match entries.iter().map(|entry| &entry.report).find(|report| report.problem == *id) {
-                    // An empty cell, as a zero would be a wrong grade.
-                    Some(report) if report.has_judge_error() => {
-                        [String::new(), Verdict::JudgeError.to_string(), String::new()]
-                    }
-                    Some(report) => [
-                        points(report.score),
-                        report.verdict.to_string(),
-                        report.count(Verdict::Accepted).to_string(),
-                    ],
-                    None => Default::default(),
-                },
-            );
+            let entry = entries.iter().find(|entry| entry.report.problem == *id);
+            row.extend(entry.map(|entry| cells(&entry.report)).unwrap_or_default());
         }
-        let notes: Vec<_> = entries
-            .iter()
-            .filter_map(|entry| Some(format!("{}: {}", entry.report.problem, remark(entry)?)))
-            .collect();
+        let note = |entry: &Entry| Some(format!("{}: {}", entry.report.problem, remark(entry)?));
+        let notes: Vec<_> = entries.iter().filter_map(note).collect();
         row.extend([total(entries).map(points).unwrap_or_default(), inert(&notes.join(" | "))]);
+        if is_from_platform {
+            row.push(inert(student.id.as_deref().unwrap_or_default()));
+            row.push(if *late { "yes" } else { "" }.to_owned());
+        }
         sheet.write_record(row).context("grades.csv")?;
     }
     sheet.into_inner().context("grades.csv")
+}
+
+/// Points, verdict and cases passed.
+fn cells(report: &Report) -> [String; 3] {
+    if report.has_judge_error() {
+        // An empty cell, as a zero would be a wrong grade.
+        return [String::new(), Verdict::JudgeError.to_string(), String::new()];
+    }
+    [points(report.score), report.verdict.to_string(), report.count(Verdict::Accepted).to_string()]
 }

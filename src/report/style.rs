@@ -6,7 +6,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Bytes, DiffLine, Side, Time, Verdict};
+use crate::model::{Bytes, CaseResult, DiffLine, Side, Time, Verdict};
+use crate::text::escape;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -48,13 +49,35 @@ pub(super) fn out_of(score: f64, most: Option<f64>) -> String {
     most.map_or(points(score), |most| format!("{} / {}", points(score), points(most)))
 }
 
+/// Why a case came out as it did, with its points if it earned only a part.
+pub(super) fn reason(case: &CaseResult) -> String {
+    if !case.partial {
+        return case.message.clone();
+    }
+    let mut text = "part credit".to_owned();
+    if let Some(score) = case.score
+        && case.max_score != Some(0.0)
+    {
+        text += &format!(", {} points", out_of(score, case.max_score));
+    }
+    if case.message.is_empty() { text } else { format!("{text}: {}", case.message) }
+}
+
+/// What goes under a failing case's line: its diff, its last words and its hint.
+pub(super) fn details(case: &CaseResult) -> String {
+    let hint = case.hint.iter().map(|hint| format!("{} {hint}\n", paint(ODD, "hint:")));
+    diff(&case.diff) + &indent(&case.detail, 0) + &hint.collect::<String>()
+}
+
 pub(super) fn indent(text: &str, spaces: usize) -> String {
     text.lines().map(|line| format!("{:spaces$}{line}\n", "")).collect()
 }
 
 /// Columns that line up, whatever the script or colour.
 pub(crate) fn table(rows: &[Vec<String>]) -> String {
-    let width = |cell: &String| anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>();
+    let width = |cell: &String| {
+        anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>()
+    };
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     // A row's last cell may run on, and does not widen its column.
     let inner = |column: usize| {
@@ -72,29 +95,45 @@ pub(crate) fn table(rows: &[Vec<String>]) -> String {
 }
 
 pub(super) fn heading(cells: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-    cells.into_iter().map(|cell| paint(DIM, crate::text::escape(cell.as_ref()))).collect()
+    cells.into_iter().map(|cell| paint(DIM, escape(cell.as_ref()))).collect()
 }
 
 /// `-` marks what was expected, `+` what was printed.
 pub(super) fn diff(lines: &[DiffLine]) -> String {
     let digits = lines.iter().map(|line| line.line.to_string().len()).max().unwrap_or(0);
-    let row = |line: &DiffLine| {
-        let (mark, style) = match line.side {
+    let mut text = String::new();
+    for line in lines {
+        let (sign, style) = match line.side {
             Side::Both => (' ', DIM),
             Side::Expected => ('-', GOOD),
             Side::Actual => ('+', BAD),
         };
-        paint(style, format_args!("{mark} {:>digits$}   {}", line.line, line.text)) + "\n"
-    };
-    lines.iter().map(row).collect()
+        let margin = format!("{sign} {:>digits$}   ", line.line);
+        let [start, part, rest] = split_at_mark(line);
+        if part.is_empty() || part == line.text {
+            text += &(paint(style, margin + &line.text) + "\n");
+            continue;
+        }
+        let column = margin.len() + start.width();
+        text += &paint(style, margin + &start);
+        text += &(paint(style.bold(), &part) + &paint(style, rest) + "\n");
+        let carets = paint(style, "^".repeat(part.width().max(1)));
+        text += &format!("{:column$}{carets}\n", "");
+    }
+    for (side, sign, whose) in [(Side::Expected, '-', "answer"), (Side::Actual, '+', "output")] {
+        if !lines.is_empty() && lines.iter().all(|line| line.side != side) {
+            text += &paint(DIM, format_args!("{sign} {:digits$}   (the {whose} ends here)", ""));
+            text += "\n";
+        }
+    }
+    text
 }
 
-/// A command line that can be pasted into a shell.
-pub(crate) fn command_line(words: &[impl AsRef<str>]) -> String {
-    let quoted = |word: &str| {
-        let is_plain =
-            !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:=+,".contains(c));
-        if is_plain { word.to_owned() } else { shlex::try_quote(word).unwrap_or_default().into_owned() }
-    };
-    crate::text::escape(words.iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" "))
+/// The text before the differing part, that part, and the text after it.
+fn split_at_mark(line: &DiffLine) -> [String; 3] {
+    let (from, to) = line.mark.unwrap_or_default();
+    let mut characters = line.text.chars();
+    let start = characters.by_ref().take(from).collect();
+    let part = characters.by_ref().take(to.saturating_sub(from)).collect();
+    [start, part, characters.collect()]
 }

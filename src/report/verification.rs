@@ -1,7 +1,7 @@
 //! What `verify` found, for a problem setter.
 
 use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, code, indent, paint, time};
-use crate::text::{escape, escape_lines, plural};
+use crate::text::{escape, escape_lines, plural, some_of};
 use crate::verify::{Checked, Timed, Verification};
 
 pub(crate) fn render(found: &Verification) -> String {
@@ -13,24 +13,29 @@ pub(crate) fn render(found: &Verification) -> String {
     let name = format!("{}  {}", paint(BOLD, escape(&found.problem)), escape(&found.title));
     let mut body = submissions(&found.submissions) + &timing(found);
     for note in &found.notes {
-        body += &format!("{} {}\n", paint(ODD, "note:"), escape_lines(note));
+        body += &format!("{} {}\n", paint(ODD, "note:"), escape_lines(&note.text));
     }
     for fault in &found.faults {
-        body += &format!("{} {}\n", paint(BAD.bold(), "fault:"), escape_lines(fault));
+        body += &format!("{} {}\n", paint(BAD.bold(), "fault:"), escape_lines(&fault.text));
     }
     format!("{}   {facts}\n{}", name.trim_end(), indent(&body, 2))
 }
 
 /// Submissions by groups.
 fn submissions(checked: &[Checked]) -> String {
-    let Some(widest) = checked.iter().map(|checked| &checked.report.groups).max_by_key(|groups| groups.len())
+    let Some(widest) =
+        checked.iter().map(|checked| &checked.report.groups).max_by_key(|groups| groups.len())
     else {
         return String::new();
     };
     let score_column = (!widest.is_empty()).then_some("points");
     let names = widest.iter().map(|group| group.name.as_str());
     let mut rows = vec![style::heading(
-        ["submission", "verdict"].into_iter().chain(names).chain(score_column).chain(["slowest", ""]),
+        ["submission", "verdict"]
+            .into_iter()
+            .chain(names)
+            .chain(score_column)
+            .chain(["slowest", ""]),
     )];
     for Checked { report, as_expected } in checked {
         let mut row = vec![escape(&report.submission), code(report.verdict)];
@@ -39,12 +44,13 @@ fn submissions(checked: &[Checked]) -> String {
                 format!("{} {}", code(group.verdict), style::points(group.score))
             }));
         }
-        row.extend(
-            score_column.map(|_| {
-                if report.groups.is_empty() { paint(DIM, "-") } else { style::points(report.score) }
-            }),
-        );
-        row.push(format!("{:>7}", time(report.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max))));
+        row.extend(score_column.map(|_| {
+            if report.groups.is_empty() { paint(DIM, "-") } else { style::points(report.score) }
+        }));
+        row.push(format!(
+            "{:>7}",
+            time(report.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max))
+        ));
         row.push(if *as_expected {
             paint(GOOD, "as expected")
         } else {
@@ -56,12 +62,15 @@ fn submissions(checked: &[Checked]) -> String {
 }
 
 fn timing(found: &Verification) -> String {
-    let (Some(accepted), Some(suggested)) = (&found.slowest_accepted, found.suggested_time_limit_ms) else {
+    let (Some(accepted), Some(suggested)) =
+        (&found.slowest_accepted, found.suggested_time_limit_ms)
+    else {
         return String::new();
     };
     let over = |timed: &Timed| if timed.stopped { "over " } else { "" };
-    let describe =
-        |timed: &Timed| format!("{}{} ({})", over(timed), time(timed.cpu_ms), escape(&timed.submission));
+    let describe = |timed: &Timed| {
+        format!("{}{} ({})", over(timed), time(timed.cpu_ms), escape(&timed.submission))
+    };
     let mut text = format!("Slowest accepted: {}.", describe(accepted));
     if let Some(slow) = &found.fastest_too_slow {
         text += &format!(
@@ -71,19 +80,27 @@ fn timing(found: &Verification) -> String {
             slow.cpu_ms / accepted.cpu_ms.max(1.0)
         );
     }
-    text + &format!("\nTime limit: {}; suggested: {}.\n", time(found.time_limit_ms), time(suggested))
+    text + &format!(
+        "\nTime limit: {}; suggested: {}.\n",
+        time(found.time_limit_ms),
+        time(suggested)
+    )
 }
 
 pub(crate) fn summary(all: &[Verification]) -> String {
     match all.iter().map(|found| found.faults.len()).sum() {
-        0 => format!("{}: {} verified.\n", paint(GOOD.bold(), "All well"), plural(all.len(), "problem")),
+        0 => format!(
+            "{}: {} verified.\n",
+            paint(GOOD.bold(), "All well"),
+            plural(all.len(), "problem")
+        ),
         faults => {
             let faulty: Vec<_> = all
                 .iter()
                 .filter(|found| !found.faults.is_empty())
                 .map(|found| escape(&found.problem))
                 .collect();
-            format!("{} in {}.\n", paint(BAD.bold(), plural(faults, "fault")), crate::text::some_of(&faulty))
+            format!("{} in {}.\n", paint(BAD.bold(), plural(faults, "fault")), some_of(&faulty))
         }
     }
 }

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::class::remark;
-use crate::class::{Gradebook, SourceText};
+use super::style;
+use crate::class::{Entry, Explanation, Gradebook, SourceText};
 use crate::error::{Context, Result};
-use crate::model::{CaseResult, DiffLine, GroupResult, Verdict};
+use crate::model::{CaseResult, DiffLine, GroupResult, Status, Verdict};
 
 /// How every page of ours begins, which tells it from a user's own file.
 pub(crate) const SIGNATURE: &str = "<!doctype html>\n<!-- A report by grader. -->";
@@ -23,6 +24,8 @@ struct Problem<'a> {
 #[derive(Serialize)]
 struct Submission<'a> {
     student: &'a str,
+    student_id: Option<&'a str>,
+    late: bool,
     problem: &'a str,
     file: &'a str,
     language: Option<&'a str>,
@@ -35,32 +38,32 @@ struct Submission<'a> {
     memory_limit_kib: u64,
     groups: &'a [GroupResult],
     sources: &'a [SourceText],
+    #[serde(flatten)]
+    explanation: &'a Explanation,
     /// Verdict, CPU time and memory. Rows and not objects, as there may be a great many.
     cases: Vec<(Verdict, f64, u64)>,
+    /// The indices of the cases that earned part credit.
+    partial: Vec<usize>,
     /// By the case's index.
     notes: BTreeMap<usize, Note<'a>>,
 }
 
-/// A case's message, diff and last words.
-type Note<'a> = (&'a str, &'a [DiffLine], &'a str);
+/// A case's message, diff, last words and hint.
+type Note<'a> = (String, &'a [DiffLine], &'a str, Option<&'a str>);
 
-pub(crate) fn render(book: &Gradebook) -> Result<String> {
-    let first_of =
-        |id: &String| book.results.iter().map(|entry| &entry.report).find(|report| report.problem == *id);
-    let problems: Vec<_> = (book.problems.iter().filter_map(first_of))
-        .map(|report| Problem {
-            id: &report.problem,
-            title: &report.title,
-            cases: report.cases.iter().map(|case| case.name.as_str()).collect(),
-        })
-        .collect();
-    fn note((index, case): (usize, &CaseResult)) -> Option<(usize, Note<'_>)> {
-        (!case.message.is_empty()).then_some((index, (&case.message, &case.diff, &case.detail)))
-    }
-    let submissions = book.results.iter().map(|entry| {
+impl<'a> Submission<'a> {
+    fn new(entry: &'a Entry) -> Self {
         let report = &entry.report;
-        Submission {
-            student: &entry.student,
+        let note = |(index, case): (usize, &'a CaseResult)| {
+            let reason = style::reason(case);
+            let (detail, hint) = (case.detail.as_str(), case.hint.as_deref());
+            (!reason.is_empty()).then_some((index, (reason, &case.diff[..], detail, hint)))
+        };
+        let row = |case: &CaseResult| (case.verdict, case.cpu_ms, case.memory_kib);
+        Self {
+            student: &entry.student.name,
+            student_id: entry.student.id.as_deref(),
+            late: entry.late,
             problem: &report.problem,
             file: &report.submission,
             language: report.language.as_deref(),
@@ -68,27 +71,47 @@ pub(crate) fn render(book: &Gradebook) -> Result<String> {
             score: report.score,
             max_score: report.max_score,
             remark: remark(entry),
-            compiler_output: if report.verdict == Verdict::CompileError { &report.message } else { "" },
+            compiler_output: if report.status == Status::CompileError {
+                &report.message
+            } else {
+                ""
+            },
             time_limit_ms: report.time_limit_ms,
             memory_limit_kib: report.memory_limit_kib,
             groups: &report.groups,
             sources: &entry.sources,
-            cases: report.cases.iter().map(|case| (case.verdict, case.cpu_ms, case.memory_kib)).collect(),
+            explanation: &entry.explanation,
+            cases: report.cases.iter().map(row).collect(),
+            partial: (0..report.cases.len()).filter(|index| report.cases[*index].partial).collect(),
             notes: report.cases.iter().enumerate().filter_map(note).collect(),
         }
-    });
+    }
+}
+
+pub(crate) fn render(book: &Gradebook) -> Result<String> {
+    let problem = |id: &String| {
+        let report = &book.results.iter().find(|entry| entry.report.problem == *id)?.report;
+        let cases = report.cases.iter().map(|case| case.name.as_str()).collect();
+        Some(Problem { id: &report.problem, title: &report.title, cases })
+    };
+    let problems: Vec<_> = book.problems.iter().filter_map(problem).collect();
+    let submissions: Vec<_> = book.results.iter().map(Submission::new).collect();
     // With no `<` in it, nothing in the data can end its element.
-    let data = serde_json::to_string(&(problems, submissions.collect::<Vec<_>>()))
+    let data = serde_json::to_string(&(problems, submissions))
         .context("report.html")?
         .replace('<', "\\u003c");
-    Ok(format!(
-        "{SIGNATURE}\n{}<style>\n{}</style>\n{}<script type=\"application/json\" id=\"data\">{data}</script>\n<script>\n{}\n{}\n{}\n{}</script>\n",
-        include_str!("head.html"),
-        include_str!("style.css"),
-        include_str!("body.html"),
+    let (head, sheet, body) =
+        (include_str!("head.html"), include_str!("style.css"), include_str!("body.html"));
+    let script = [
         include_str!("elements.js"),
         include_str!("charts.js"),
         include_str!("submission.js"),
         include_str!("page.js"),
+    ]
+    .join("\n");
+    Ok(format!(
+        "{SIGNATURE}\n{head}<style>\n{sheet}</style>\n{body}\
+         <script type=\"application/json\" id=\"data\">{data}</script>\n\
+         <script>\n{script}</script>\n"
     ))
 }

@@ -21,7 +21,8 @@ const view = { column: 0, descending: false, first: 0 };
 /** @type {Student[]} */
 const students = [];
 for (const one of submissions) {
-  if (students[students.length - 1]?.name !== one.student) students.push({ name: one.student, place: students.length, work: [], total: 0 });
+  if (students[students.length - 1]?.name !== one.student)
+    students.push({ name: one.student, place: students.length, work: [], total: 0 });
   const student = students[students.length - 1];
   student.work[problems.findIndex((problem) => problem.id === one.problem)] = one;
   student.total += one.score;
@@ -29,18 +30,29 @@ for (const one of submissions) {
 
 function listed() {
   const words = nameFilter.value.trim().toLowerCase();
-  const key = (/** @type {Student} */ student) => (view.column ? (student.work[view.column - 1]?.score ?? student.total) : student.place);
+  const key = (/** @type {Student} */ student) =>
+    view.column ? (student.work[view.column - 1]?.score ?? student.total) : student.place;
   return students
-    .filter(({ name, work }) => name.toLowerCase().includes(words) && work.some((one) => !verdictFilter.value || one.verdict === verdictFilter.value))
+    .filter(
+      ({ name, work }) =>
+        name.toLowerCase().includes(words) &&
+        work.some((one) => !verdictFilter.value || one.verdict === verdictFilter.value),
+    )
     .sort((a, b) => (key(a) - key(b)) * (view.descending ? -1 : 1));
 }
 
 /** @param {string} name @param {number} column */
 function sortButton(name, column) {
   const arrow = view.descending ? " ▼" : " ▲";
-  const button = html("button", { type: "button", id: `sort-${column}` }, [name + (view.column === column ? arrow : "")]);
+  const button = html("button", { type: "button", id: `sort-${column}` }, [
+    name + (view.column === column ? arrow : ""),
+  ]);
   button.addEventListener("click", () => {
-    Object.assign(view, { descending: view.column === column ? !view.descending : column > 0, column, first: 0 });
+    Object.assign(view, {
+      descending: view.column === column ? !view.descending : column > 0,
+      column,
+      first: 0,
+    });
     showStudents();
     part(button.id, HTMLElement).focus();
   });
@@ -50,8 +62,12 @@ function sortButton(name, column) {
 /** @param {Submission} one @param {number} index */
 function resultButton(one, index) {
   const points = one.verdict === "JE" ? "?" : rounded(one.score);
-  const description = `${one.student}, ${one.problem}: ${points} points, ${VERDICTS[one.verdict][1]}`;
-  const button = html("button", { type: "button", "aria-label": description }, [html("span", { class: "points" }, [points]), badge(one.verdict)]);
+  const [, inWords] = VERDICTS[one.verdict];
+  const description = `${one.student}, ${one.problem}: ${points} points, ${inWords}`;
+  const button = html("button", { type: "button", "aria-label": description }, [
+    html("span", { class: "points" }, [points]),
+    badge(one.verdict),
+  ]);
   button.addEventListener("click", () => {
     part("details-body", HTMLElement).replaceChildren(...submissionView(one, problems[index]));
     part("details", HTMLDialogElement).showModal();
@@ -62,39 +78,66 @@ function resultButton(one, index) {
 function showStudents() {
   const all = listed();
   const page = all.slice(view.first, view.first + PAGE_ROWS);
-  const total = (/** @type {Student} */ student) => (student.work.some((one) => one.verdict === "JE") ? "?" : rounded(student.total));
+  const total = (/** @type {Student} */ student) =>
+    student.work.some((one) => one.verdict === "JE") ? "?" : rounded(student.total);
   const grid = table(
     ["Student", ...problems.map((problem) => problem.id), "Total"].map(sortButton),
-    page.map((student) => [student.name, ...student.work.map(resultButton), html("b", { class: "points" }, [total(student)])]),
+    page.map((student) => [
+      student.name + (student.work[0].late ? " (late)" : ""),
+      ...student.work.map(resultButton),
+      html("b", { class: "points" }, [total(student)]),
+    ]),
   );
-  grid.querySelectorAll("thead th")[view.column].setAttribute("aria-sort", view.descending ? "descending" : "ascending");
+  const sorted = grid.querySelectorAll("thead th")[view.column];
+  sorted.setAttribute("aria-sort", view.descending ? "descending" : "ascending");
   part("students", HTMLElement).replaceChildren(grid);
-  part("range", HTMLElement).textContent = all.length ? `${view.first + 1}–${view.first + page.length} of ${all.length}` : "nobody matches";
+  part("range", HTMLElement).textContent = all.length
+    ? `${view.first + 1}–${view.first + page.length} of ${all.length}`
+    : "nobody matches";
   part("previous", HTMLButtonElement).disabled = view.first === 0;
   part("next", HTMLButtonElement).disabled = view.first + PAGE_ROWS >= all.length;
-  const workOf = (/** @type {Student[]} */ some) => some.map((student) => student.work[problemChoice.selectedIndex]);
-  part("heat-map", HTMLElement).replaceChildren(heatMap(problems[problemChoice.selectedIndex], workOf(students), workOf(page)));
+  const workOf = (/** @type {Student[]} */ some) =>
+    some.map((student) => student.work[problemChoice.selectedIndex]);
+  part("heat-map", HTMLElement).replaceChildren(
+    heatMap(problems[problemChoice.selectedIndex], workOf(students), workOf(page)),
+  );
 }
 
 function showProblem() {
   const problem = problems[problemChoice.selectedIndex];
   const work = students.map((student) => student.work[problemChoice.selectedIndex]);
   const ofClass = students.length > 1 ? [distribution(work), mostFailed(problem, work)] : [];
-  part("charts", HTMLElement).replaceChildren(...ofClass, usage("Time", problem, work, 1), usage("Memory", problem, work, 2));
+  part("charts", HTMLElement).replaceChildren(
+    ...ofClass,
+    usage("Time", problem, work, 1),
+    usage("Memory", problem, work, 2),
+  );
   showStudents();
 }
 
 function start() {
-  const count = (/** @type {number} */ number, /** @type {string} */ noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+  const count = (/** @type {number} */ number, /** @type {string} */ noun) =>
+    `${number} ${noun}${number === 1 ? "" : "s"}`;
   const accepted = submissions.filter((one) => one.verdict === "AC").length;
   const isSingle = submissions.length === 1;
-  part("summary", HTMLElement).textContent = isSingle ? "" : `${count(students.length, "student")}, ${count(problems.length, "problem")}, ${accepted} of ${submissions.length} accepted`;
+  part("summary", HTMLElement).textContent = isSingle
+    ? ""
+    : `${count(students.length, "student")}, ${count(problems.length, "problem")}, ` +
+      `${accepted} of ${submissions.length} accepted`;
   part(isSingle ? "single" : "class", HTMLElement).hidden = false;
   if (isSingle) part("single", HTMLElement).append(...submissionView(submissions[0], problems[0]));
   part("problem-choice", HTMLElement).hidden = problems.length === 1;
-  problemChoice.append(...problems.map((problem) => html("option", {}, [`${problem.id} ${problem.title}`])));
-  const present = Object.keys(VERDICTS).filter((verdict) => submissions.some((one) => one.verdict === verdict));
-  verdictFilter.append(...present.map((verdict) => html("option", { value: verdict }, [`${verdict}: ${VERDICTS[verdict][1]}`])));
+  problemChoice.append(
+    ...problems.map((problem) => html("option", {}, [`${problem.id} ${problem.title}`])),
+  );
+  const present = Object.keys(VERDICTS).filter((verdict) =>
+    submissions.some((one) => one.verdict === verdict),
+  );
+  verdictFilter.append(
+    ...present.map((verdict) =>
+      html("option", { value: verdict }, [`${verdict}: ${VERDICTS[verdict][1]}`]),
+    ),
+  );
 
   const showFrom = (/** @type {number} */ first) => {
     view.first = first;
@@ -107,7 +150,9 @@ function start() {
   problemChoice.addEventListener("change", showProblem);
   part("theme", HTMLElement).addEventListener("click", () => {
     const { style } = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = style.colorScheme
+      ? style.colorScheme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     style.colorScheme = isDark ? "light" : "dark";
   });
   showProblem();
