@@ -3,14 +3,18 @@
 use std::io::{BufRead, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::{Error, Result, bail};
-use crate::exec::launcher;
-use crate::generate::TestSet;
-use crate::judge::{Course, Engine, EngineOptions};
-use crate::model::{Event, ProgramSpec, Report};
-use crate::problem::Problem;
+use crate::error::{Error, ErrorKind, Result};
+use crate::generate::prepare;
+use crate::judge::{Engine, EngineOptions, Policy};
+use crate::model::{Event, ProgramSpec, Report, SourceSpec};
+use crate::problem::{Overrides, Problem, Selection};
+use crate::solvers::{self, SolveError};
+
+/// Whether copies of this executable can serve as launchers.
+pub(crate) static HAS_CALLED_INIT: AtomicBool = AtomicBool::new(false);
 
 /// How a [`Grader`] runs programs. By default: in the sandbox, on every core.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +39,8 @@ impl Options {
         self
     }
 
-    /// Where builds and generated cases are kept, in place of `GRADER_CACHE_DIR` or the platform's cache folder.
+    /// Where builds and generated cases are kept, in place of `GRADER_CACHE_DIR` or the
+    /// platform's cache folder.
     pub fn cache_folder(mut self, path: impl Into<PathBuf>) -> Self {
         self.0.cache = Some(path.into());
         self
@@ -56,6 +61,7 @@ pub struct Submission(Named);
 #[derive(Clone, Debug)]
 enum Named {
     Path(PathBuf),
+    Text(PathBuf, Vec<u8>),
     Command(String),
 }
 
@@ -63,6 +69,12 @@ impl Submission {
     /// A source file, a folder of sources or an executable.
     pub fn path(path: impl Into<PathBuf>) -> Self {
         Self(Named::Path(path.into()))
+    }
+
+    /// A source that is in memory. The extension of `name` gives its language, and messages call it
+    /// by that name. It can include no file but the system's and those that are opened to it.
+    pub fn text(name: impl Into<PathBuf>, source: impl Into<Vec<u8>>) -> Self {
+        Self(Named::Text(name.into(), source.into()))
     }
 
     /// A command line, split like a shell's but run without one.
@@ -85,14 +97,19 @@ pub struct Grader {
 impl Grader {
     /// Fails unless [`init`](crate::init) was called or [`Options::launcher`] names an executable.
     pub fn new(options: Options) -> Result<Self, Error> {
-        if options.0.launcher.is_none() && !launcher::is_offered() {
-            bail!("call grader::init() first in main, or name a grader executable with Options::launcher");
+        if options.0.launcher.is_none() && !HAS_CALLED_INIT.load(Relaxed) {
+            let message = "call grader::init() first in main, \
+                or name a grader executable with Options::launcher";
+            return Err(Error::of(ErrorKind::InvalidSettings, message));
         }
         let warnings = Arc::<Mutex<Vec<String>>>::default();
         let collected = warnings.clone();
-        let observer = move |event| {
+        let observer = move |event: Event| {
             if let Event::Warning(warning) = event {
-                collected.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+                collected
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .push(warning.to_note().text);
             }
         };
         Ok(Self { engine: Engine::new(options.0, Arc::new(observer))?, warnings })
@@ -100,17 +117,20 @@ impl Grader {
 
     /// Loads a folder or a zip in any supported format, or a bundled problem by its id.
     pub fn problem(&self, name: impl AsRef<Path>) -> Result<Problem, Error> {
-        self.engine.load(name.as_ref())
+        self.engine.load(name.as_ref(), &Overrides::default())
     }
 
     /// Judges on every case. A submission's failure is a verdict in the report, not an error.
     pub fn judge(&self, problem: &Problem, submission: &Submission) -> Result<Report, Error> {
         let spec = match &submission.0 {
             Named::Path(path) => problem.submission(path, None),
+            Named::Text(name, text) => {
+                problem.complete(SourceSpec { text: Some(text.clone()), ..SourceSpec::at(name) })
+            }
             Named::Command(line) => ProgramSpec::Command(line.clone()),
         };
-        let set = TestSet::prepare(&self.engine, problem)?;
-        set.judge.judge(&spec, &set.cases, Course::default())
+        let set = prepare(&self.engine, problem, &Selection::All)?;
+        set.evaluate(&set.admit(&spec)?, Policy::default())
     }
 
     /// What the command would have warned of so far, such as a protection that this kernel lacks.
@@ -133,5 +153,13 @@ pub fn solve(
     mut input: impl BufRead,
     mut output: impl Write,
 ) -> Result<(), Error> {
-    crate::solvers::find(problem, solver).map_err(Error::new)?(&mut input, &mut output).map_err(Error::new)
+    let kind = match solvers::family(problem) {
+        Some(_) => ErrorKind::InvalidSubmission,
+        None => ErrorKind::ProblemNotFound,
+    };
+    let solver = solvers::find(problem, solver).map_err(|message| Error::of(kind, message))?;
+    solver(&mut input, &mut output).map_err(|error| match error {
+        SolveError::Io(cause) => Error::caused_by(cause),
+        malformed => Error::of(ErrorKind::InvalidInput, malformed),
+    })
 }

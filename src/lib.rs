@@ -27,34 +27,42 @@
 //! }
 //! ```
 
-#![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
+#![warn(missing_docs, clippy::too_many_lines, clippy::undocumented_unsafe_blocks)]
 #![deny(unsafe_code)]
 
 mod api;
+mod archive;
 mod class;
 mod cli;
 mod compare;
-mod daily;
+mod diagnose;
 mod error;
-#[allow(unsafe_code)]
 mod exec;
 mod files;
 mod generate;
 mod input;
 mod judge;
 mod model;
+#[allow(unsafe_code)]
+mod platform;
 mod problem;
 mod program;
 mod random;
+mod receive;
+mod remedy;
 mod report;
+mod scaffold;
 mod solvers;
 mod store;
 mod stress;
+mod syntax;
 mod text;
 mod verify;
+mod watch;
+mod yaml;
 
 pub use api::{Grader, Options, Submission, solve};
 pub use cli::{command_line, init};
-pub use error::Error;
-pub use model::{CaseResult, Report, Verdict};
+pub use error::{Error, ErrorKind};
+pub use model::{CaseResult, DiffLine, GroupResult, Report, Side, Verdict};
 pub use problem::Problem;

@@ -1,12 +1,18 @@
+//! `add` stores one more case, from files or a paste.
+
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use super::common::Running;
-use super::{Status, terminal};
+use super::advice::Advisor;
+use super::arguments::RunningArguments;
+use super::exit::ExitStatus;
+use super::terminal;
 use crate::error::{Context, Result, bail};
-use crate::generate::{Freshness, Maker, Vacancy};
+use crate::generate::{CacheUse, DataMaker, NewCaseFiles};
 use crate::judge::{Engine, Judge, Validators};
 use crate::model::{Data, Spool};
+use crate::platform::MAX_TYPED_LINE_BYTES;
+use crate::problem::Overrides;
 use crate::text::escape;
 use crate::{files, problem};
 
@@ -32,73 +38,81 @@ pub(super) struct Arguments {
     #[arg(long, visible_alias = "solution", value_name = "PROGRAM", conflicts_with = "answer")]
     reference: Option<PathBuf>,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
 fn read(engine: &Engine, path: Option<&Path>, what: &str) -> Result<Data> {
     let mut spool = Spool::new(engine.executor().scratch());
     match path.filter(|path| *path != Path::new("-")) {
-        Some(path) => {
-            std::fs::File::open(path).and_then(|mut file| io::copy(&mut file, &mut spool)).at(path)?
-        }
+        Some(path) => std::fs::File::open(path)
+            .and_then(|mut file| io::copy(&mut file, &mut spool))
+            .at(path)?,
         None => {
             if io::stdin().is_terminal() {
-                terminal::remark(format_args!("Paste the {what}, then press Ctrl-D on a line of its own:"));
+                terminal::remark(format_args!(
+                    "Paste the {what}, then press Ctrl-D on a line of its own:"
+                ));
             }
-            io::copy(&mut io::stdin().lock(), &mut spool).context(format_args!("cannot read the {what}"))?
+            io::copy(&mut io::stdin().lock(), &mut spool)
+                .context(format_args!("cannot read the {what}"))?
         }
     };
     let data = spool.finish();
-    // A terminal drops the rest of a line that fills its buffer.
-    let longest = if cfg!(target_os = "linux") { 4095 } else { 1023 };
+
     if path.is_none()
         && io::stdin().is_terminal()
-        && data.bytes()?.split(|byte| *byte == b'\n').any(|line| line.len() >= longest)
+        && data.bytes()?.split(|byte| *byte == b'\n').any(|line| line.len() >= MAX_TYPED_LINE_BYTES)
     {
-        bail!("the terminal has cut a long line of the {what}, so nothing was saved; give it as a file");
+        bail!(
+            "the terminal has cut a long line of the {what}, so nothing was saved; \
+             give it as a file"
+        );
     }
     Ok(data)
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        // No signal handler: Ctrl-C must end the wait for a paste.
-        let engine = self.running.engine_until(Default::default())?;
-        let mut problem = problem::load_allowing_empty(&self.problem, engine.store())?;
-        let vacancy = Vacancy::find(&problem, None, self.name.as_deref(), "added")?;
-        if let Some(reference) = &self.reference {
-            problem.reference = Some(problem.submission(reference, None));
-        }
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine_for_typing(advisor)?;
+        let overrides = Overrides { reference: self.reference, ..Overrides::default() };
+        let problem = problem::load_allowing_empty(&self.problem, &overrides, engine.store())?;
+        let new_files = NewCaseFiles::find(&problem, None, self.name.as_deref(), "added")?;
+
         let judge = Judge::new(&engine, &problem)?;
         let mut input = read(&engine, self.input.as_deref(), "input")?;
         if input.len()? == 0 && self.input.is_none() {
             bail!("the input is empty, so nothing was saved");
         }
-        if !problem.io.raw_input {
-            input =
-                input.unix(engine.executor().scratch())?.with_final_newline(engine.executor().scratch())?;
+        if !problem.tests().raw_input {
+            input = input
+                .unix(engine.executor().scratch())?
+                .with_final_newline(engine.executor().scratch())?;
         }
         let mut case = judge.case_for(input);
-        if let Some(complaint) = Validators::new(&engine, &problem)?.complaint(&case)? {
-            bail!("the input is not valid, so nothing was saved: {complaint}");
+        if let Some(violation) = Validators::new(&judge)?.violation(&case)? {
+            bail!("the input is not valid, so nothing was saved: {violation}");
         }
-        case.answer = match (&self.answer, &problem.reference) {
+        case.answer = match (&self.answer, &problem.authoring().reference) {
             (Some(path), _) => Some(read(&engine, Some(path), "answer")?),
-            _ if !judge.needs_answers() => None,
-            (_, Some(_)) => Some(Maker::new(&judge, Freshness::Fresh).with_reference()?.answer(&case)?),
+            _ if !judge.problem.task().needs_answers() => None,
+            (_, Some(_)) => {
+                Some(DataMaker::new(&judge, CacheUse::Refresh).with_reference()?.answer(&case)?)
+            }
             _ if io::stdin().is_terminal() => {
-                Some(read(&engine, None, "answer")?).filter(|answer| answer.len().is_ok_and(|size| size > 0))
+                let pasted = read(&engine, None, "answer")?;
+                if pasted.len()? == 0 { None } else { Some(pasted) }
             }
             _ => None,
         };
-        let path = vacancy.fill(&case)?;
+        let path = new_files.fill(&case)?;
         let with = if case.answer.is_some() {
             " and its answer"
-        } else if judge.needs_answers() {
+        } else if judge.problem.task().needs_answers() {
             ", with no answer"
         } else {
             ""
         };
-        terminal::print(&format!("Saved {}{with}.\n", escape(files::shown(&path)))).map(|()| Status::Well)
+        terminal::print(&format!("Saved {}{with}.\n", escape(files::shown(&path))))
+            .map(|()| ExitStatus::Success)
     }
 }

@@ -1,9 +1,17 @@
+//! `doctor` shows what this machine offers: toolchains, protections, limits and folders.
+
 use serde_json::json;
 
-use super::common::{Format, Running};
-use super::{Status, terminal};
+use super::advice::Advisor;
+use super::arguments::{Format, RunningArguments};
+use super::exit::ExitStatus;
+use super::terminal;
+use crate::diagnose::MEMORY_CHECKER;
 use crate::error::Result;
+use crate::judge::Engine;
 use crate::model::JSON_VERSION;
+use crate::platform::Protection;
+use crate::program::Language;
 use crate::report::style::{BAD, BOLD, GOOD, ODD, paint, table};
 use crate::text::escape;
 
@@ -15,48 +23,129 @@ pub(super) struct Arguments {
     format: Format,
 }
 
+struct Toolchain<'a> {
+    language: &'a Language,
+    /// Unset if it was not found.
+    tool: Option<String>,
+    fault: Option<String>,
+}
+
+struct Facts<'a> {
+    toolchains: Vec<Toolchain<'a>>,
+    protections: &'a [Protection],
+    limits: Vec<String>,
+    /// Where it is, if it is installed.
+    valgrind: Option<String>,
+    cache: String,
+    settings: Vec<String>,
+}
+
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let engine = Running::default().engine()?;
-        let settings = &engine.builder.settings;
-        let tools = engine.map(&settings.languages, |language| {
-            Ok(engine.builder.tool(language).map(|tool| tool.path.display().to_string()))
-        })?;
-        let languages = settings.languages.iter().zip(tools);
-        let protections = engine.executor().protections()?;
-        let cache = engine.store().root().display().to_string();
-        let files: Vec<_> = settings.files.iter().map(|path| path.display().to_string()).collect();
-        if self.format == Format::Json {
-            let languages: Vec<_> = languages
-                .map(|(language, tool)| json!({"id": language.id, "name": language.name, "tool": tool.ok()}))
-                .collect();
-            let facts = json!({"version": JSON_VERSION, "languages": languages, "protections": protections, "cache": cache, "settings": files});
-            return terminal::print_json(&facts).map(|()| Status::Well);
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = RunningArguments::default().engine(advisor)?;
+        let facts = Facts::of(&engine)?;
+        match self.format {
+            Format::Json => terminal::print_json(&facts.json())?,
+            Format::Human => terminal::print(&facts.page())?,
         }
-        let section = |title: &str, rows: Vec<Vec<String>>| {
-            let rows: Vec<_> = rows.into_iter().map(|row| [vec![String::new()], row].concat()).collect();
-            format!("{}\n{}", paint(BOLD, title), table(&rows))
+        Ok(ExitStatus::Success)
+    }
+}
+
+impl<'a> Facts<'a> {
+    fn of(engine: &'a Engine) -> Result<Self> {
+        let settings = engine.settings();
+        let languages: Vec<_> = settings.languages.iter().collect();
+        let toolchains = engine.workers.map(&languages, |&language| {
+            let tool = engine.tool(language);
+            let fault = tool.clone().and_then(|_| engine.probe(language)).err();
+            Ok(Toolchain {
+                language,
+                tool: tool.ok().map(|tool| tool.path.display().to_string()),
+                fault: fault.map(|error| error.to_string().replace('\n', "; ")),
+            })
+        })?;
+        Ok(Self {
+            toolchains,
+            protections: engine.executor().protections()?,
+            limits: engine.executor().tight_limits().map(|limit| limit.to_string()).collect(),
+            valgrind: engine
+                .helper(MEMORY_CHECKER)
+                .ok()
+                .map(|tool| tool.path.display().to_string()),
+            cache: engine.store().root().display().to_string(),
+            settings: settings.files.iter().map(|path| path.display().to_string()).collect(),
+        })
+    }
+
+    fn json(&self) -> serde_json::Value {
+        let language = |toolchain: &Toolchain| {
+            let Toolchain { language, tool, fault } = toolchain;
+            json!({"id": language.id, "name": language.name, "tool": tool, "fault": fault})
         };
-        let languages = languages.map(|(language, tool)| {
-            let extensions: Vec<_> =
-                language.extensions.iter().map(|extension| format!(".{extension}")).collect();
-            let state = tool.map_or_else(|error| paint(ODD, escape(format!("missing: {error}"))), escape);
-            vec![escape(&language.id), escape(extensions.join(" ")), state]
+        json!({
+            "version": JSON_VERSION,
+            "languages": self.toolchains.iter().map(language).collect::<Vec<_>>(),
+            "protections": self.protections,
+            "inherited_limits": self.limits,
+            "valgrind": self.valgrind,
+        "cache": self.cache,
+            "settings": self.settings,
+        })
+    }
+
+    fn page(&self) -> String {
+        let protections = self.protections.iter().map(|protection| {
+            let state =
+                if protection.active { paint(GOOD, "on") } else { paint(BAD.bold(), "OFF") };
+            vec![protection.name.clone(), state, protection.how.clone()]
         });
-        let protections = protections.iter().map(|protection| {
-            vec![
-                protection.name.clone(),
-                if protection.active { paint(GOOD, "on") } else { paint(BAD.bold(), "OFF") },
-                protection.how.clone(),
-            ]
-        });
-        let files = if files.is_empty() { "no grader.toml".to_owned() } else { escape(files.join(", ")) };
-        let places = vec![vec!["cache".to_owned(), escape(cache)], vec!["settings".to_owned(), files]];
-        let page = [
-            section("Languages", languages.collect()),
+        let settings = if self.settings.is_empty() {
+            "no grader.toml".to_owned()
+        } else {
+            escape(self.settings.join(", "))
+        };
+        let places = vec![
+            vec!["cache".to_owned(), escape(&self.cache)],
+            vec!["settings".to_owned(), settings],
+        ];
+        let mut limits: Vec<_> = self.limits.iter().map(|limit| vec![paint(ODD, limit)]).collect();
+        if limits.is_empty() {
+            limits.push(vec!["none that a program would notice".to_owned()]);
+        }
+        let valgrind = match &self.valgrind {
+            Some(path) => escape(path),
+            None => paint(
+                ODD,
+                "missing: `explain` can only guess where unset memory in an array is read",
+            ),
+        };
+        let sections = [
+            section("Languages", self.toolchains.iter().map(Toolchain::row).collect()),
+            section("Finding bugs", vec![vec![MEMORY_CHECKER.to_owned(), valgrind]]),
             section("Sandbox", protections.collect()),
+            section("Limits of this shell", limits),
             section("Files", places),
         ];
-        terminal::print(&page.join("\n")).map(|()| Status::Well)
+        sections.join("\n")
     }
+}
+
+impl Toolchain<'_> {
+    fn row(&self) -> Vec<String> {
+        let language = self.language;
+        let own = if language.variant_of.is_none() { &language.extensions[..] } else { &[] };
+        let extensions: Vec<_> = own.iter().map(|extension| format!(".{extension}")).collect();
+        let state = match (&self.tool, &self.fault) {
+            (None, Some(fault)) => paint(ODD, escape(format!("missing: {fault}"))),
+            (_, Some(fault)) => paint(BAD, escape(fault)),
+            (tool, None) => escape(tool.as_deref().unwrap_or_default()),
+        };
+        vec![escape(&language.id), escape(extensions.join(" ")), state]
+    }
+}
+
+fn section(title: &str, rows: Vec<Vec<String>>) -> String {
+    let rows: Vec<_> = rows.into_iter().map(|row| [vec![String::new()], row].concat()).collect();
+    format!("{}\n{}", paint(BOLD, title), table(&rows))
 }

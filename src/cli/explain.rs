@@ -1,11 +1,16 @@
-use super::common::{Format, Running, Subject, adjusted};
-use super::{Status, terminal};
+//! `explain` says why the first failing case fails.
+
+use super::advice::Advisor;
+use super::arguments::{Format, RunningArguments, SubmissionArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
 use crate::error::Result;
-use crate::generate::TestSet;
+use crate::generate::prepare;
 use crate::model::Time;
-use crate::problem::Adjustments;
+use crate::problem::Selection;
 use crate::report;
-use crate::stress::{Finding, explain};
+use crate::stress::{Budget, Finding, explain};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -17,7 +22,10 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    subject: Subject,
+    submission: SubmissionArguments,
+    /// How long to look for the line and for an edit that mends it
+    #[arg(long, value_name = "TIME", default_value = "20s")]
+    time: Time,
     /// How long shrinking may take
     #[arg(long, value_name = "TIME", default_value = "10s")]
     shrink_time: Time,
@@ -25,37 +33,48 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    adjustments: Adjustments,
+    overrides: OverrideArguments,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
 /// `next` is a last line for people.
-pub(super) fn print(finding: &Finding, format: Format, next: Option<String>) -> Result<Status> {
+pub(super) fn print(finding: &Finding, format: Format, next: Option<String>) -> Result<ExitStatus> {
     match format {
         Format::Human => terminal::print(
-            &(report::finding::render(finding)? + &next.map(|line| line + "\n").unwrap_or_default()),
+            &(report::finding::render(finding)?
+                + &next.map(|line| line + "\n").unwrap_or_default()),
         )?,
         Format::Json => terminal::print_json(&report::finding::json(finding)?)?,
     }
-    Ok(Status::failed_if(finding.failure.is_some() || finding.compile_error.is_some()))
+    Ok(ExitStatus::failed_if(finding.failure.is_some() || finding.compile_error.is_some()))
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let engine = self.running.engine()?;
-        let problem = adjusted(&engine, &self.subject.problem, &self.adjustments)?;
-        let spec = self.subject.spec(&problem)?;
-        let is_chosen = !self.adjustments.cases.is_empty();
-        let finding = explain(&TestSet::prepare(&engine, &problem)?, &spec, is_chosen, self.shrink_time.0)?;
-        let found_nothing = finding.failure.is_none() && finding.compile_error.is_none();
-        let next = match is_chosen {
-            true => "Run-time checks found nothing either.".to_owned(),
-            false => format!(
-                "Next: add --case '*' to look for hidden faults, or try {}",
-                Subject::rephrased("stress")
-            ),
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine(advisor)?;
+        let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
+        let spec = self.submission.spec(&problem)?;
+        let selection = self.overrides.selection();
+        let is_chosen = selection != Selection::All;
+        // Lost points want explaining too.
+        let set = prepare(&engine, &problem, &selection)?.without_slip_credit();
+        let budget = Budget { shrinking: self.shrink_time.0, inquiry: self.time.0 };
+        let mut finding = explain(&set, &spec, is_chosen, budget)?;
+        if let Some(failure) = &mut finding.failure {
+            advisor.complete_hint(&mut failure.result);
+        }
+        advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
+        let next = if finding.failure.is_some() || finding.compile_error.is_some() {
+            None
+        } else if is_chosen {
+            Some("Run-time checks found nothing either.".to_owned())
+        } else if problem.authoring().description.is_none() {
+            Some("Next: add --case '*' to look for hidden faults".to_owned())
+        } else {
+            let stress = advisor.rephrase("stress");
+            Some(format!("Next: add --case '*' to look for hidden faults, or try {stress}"))
         };
-        print(&finding, self.format, Some(next).filter(|_| found_nothing))
+        print(&finding, self.format, next)
     }
 }

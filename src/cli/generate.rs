@@ -1,11 +1,17 @@
+//! `gen` makes inputs and answers, and pins them.
+
 use std::path::PathBuf;
 
-use super::common::{Running, adjusted_allowing_empty};
-use super::{Status, terminal};
-use crate::error::{Kind, Result};
+use super::advice::Advisor;
+use super::arguments::RunningArguments;
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
+use crate::error::{ErrorKind, Result};
 use crate::files;
-use crate::generate::{Changes, Request, export};
-use crate::problem::{Adjustments, Generator};
+use crate::generate::{Changes, Request, write_data};
+use crate::model::ProgramSpec;
+use crate::problem::Generator;
 use crate::text::{escape, plural, some_of};
 
 const EXAMPLES: &str = "\
@@ -38,53 +44,57 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
     #[command(flatten)]
-    adjustments: Adjustments,
+    overrides: OverrideArguments,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let engine = self.running.engine()?;
-        let problem = adjusted_allowing_empty(&engine, &self.problem, &self.adjustments)?;
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine(advisor)?;
+        let problem = engine.load_allowing_empty(&self.problem, &self.overrides.read()?)?;
         let generator = match &self.generator {
-            Some(path) => Some(Generator::Program(Adjustments::own_program(path)?)),
-            None => (self.count.is_some() || self.adjustments.input.is_some())
+            Some(path) => Some(Generator::Program(ProgramSpec::trusted(path)?)),
+            None => (self.count.is_some() || self.overrides.input.is_some())
                 .then_some(Generator::Description(None)),
         };
-        let seeds =
-            (0..self.count.unwrap_or(DEFAULT_COUNT)).map(|offset| u64::from(self.seed) + offset).collect();
+        let seeds = (0..self.count.unwrap_or(DEFAULT_COUNT))
+            .map(|offset| u64::from(self.seed) + offset)
+            .collect();
         let request = Request {
             out: self.out,
             force: self.force,
             generator: generator.map(|generator| (generator, seeds)),
-            is_partial: !self.adjustments.cases.is_empty(),
+            selection: self.overrides.selection(),
         };
-        let Changes { cases, written, new_pins, conflicts } = match export(&engine, &problem, &request) {
-            Err(error) if error.kind() == Kind::BadData => {
-                terminal::error(error);
-                return Ok(Status::Failed);
-            }
-            changes => changes?,
-        };
+        let Changes { cases, written, new_pins, conflicts } =
+            match write_data(&engine, &problem, &request) {
+                Err(error) if error.kind() == ErrorKind::BadData => {
+                    terminal::error(advisor.error(&error));
+                    return Ok(ExitStatus::Failed);
+                }
+                changes => changes?,
+            };
         if !conflicts.is_empty() {
             terminal::error(format_args!(
                 "nothing was written, as it would change {}; if that is meant, add --force",
                 some_of(&conflicts)
             ));
-            return Ok(Status::Failed);
+            return Ok(ExitStatus::Failed);
         }
         let names: Vec<_> = written.iter().map(|path| files::shown(path)).collect();
         let wrote = (!names.is_empty()).then(|| format!("wrote {}", some_of(&names)));
         let pinned = (new_pins > 0).then(|| format!("pinned {}", plural(new_pins, "file")));
         let done = match wrote.into_iter().chain(pinned).collect::<Vec<_>>().join("; ") {
             done if !done.is_empty() => done,
-            _ if problem.case_folder.is_none() && request.out.is_none() => {
+            _ if problem.origin().case_folder.is_none() && request.out.is_none() => {
                 "nothing is written into it, but --out DIR exports them".to_owned()
             }
             _ => "nothing to change".to_owned(),
         };
-        terminal::print(&(escape(format!("{}: {}; {done}.", problem.id, plural(cases, "case"))) + "\n"))
-            .map(|()| Status::Well)
+        terminal::print(
+            &(escape(format!("{}: {}; {done}.", problem.id(), plural(cases, "case"))) + "\n"),
+        )
+        .map(|()| ExitStatus::Success)
     }
 }

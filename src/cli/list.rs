@@ -1,9 +1,14 @@
+//! `list` shows the problems that can be named by id.
+
 use std::path::Path;
 
-use super::common::{self, Format};
-use super::{Status, terminal};
+use super::advice::Advisor;
+use super::arguments::{self, Format};
+use super::exit::ExitStatus;
+use super::terminal;
 use crate::error::Result;
 use crate::model::JSON_VERSION;
+use crate::problem::Overrides;
 use crate::{problem, report};
 
 #[derive(clap::Args)]
@@ -15,9 +20,13 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let store = common::store()?;
-        let load = |id: &String| problem::load(Path::new(id), &store).map_err(terminal::warn).ok();
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let store = arguments::store()?;
+        let load = |id: &String| {
+            problem::load(Path::new(id), &Overrides::default(), &store)
+                .map_err(|error| terminal::warn(advisor.error(&error)))
+                .ok()
+        };
         let problems: Vec<_> = problem::known_ids()?.iter().filter_map(load).collect();
         match self.format {
             Format::Human => terminal::print(&report::style::table(
@@ -25,9 +34,11 @@ impl Arguments {
             ))?,
             Format::Json => {
                 let problems: Vec<_> = problems.iter().map(report::problem::json).collect();
-                terminal::print_json(&serde_json::json!({"version": JSON_VERSION, "problems": problems}))?;
+                terminal::print_json(
+                    &serde_json::json!({"version": JSON_VERSION, "problems": problems}),
+                )?;
             }
         }
-        Ok(Status::Well)
+        Ok(ExitStatus::Success)
     }
 }

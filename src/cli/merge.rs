@@ -1,7 +1,12 @@
+//! `merge` joins the shards of one class.
+
 use std::path::PathBuf;
 
-use super::Status;
-use super::common::Format;
+use super::advice::Advisor;
+use super::arguments::Format;
+use super::exit::ExitStatus;
+use super::grade::{claim, publish};
+use crate::class::merge;
 use crate::error::Result;
 
 #[derive(clap::Args)]
@@ -19,7 +24,9 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        super::grade::publish(&crate::class::merge(&self.shards)?, &self.out, self.format)
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let book = merge(&self.shards)?;
+        let _claim = claim(&self.out, || false)?;
+        publish(&book, &self.out, self.format, advisor)
     }
 }

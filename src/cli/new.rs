@@ -1,13 +1,18 @@
+//! `new` makes a small problem to start from.
+
 use std::path::PathBuf;
 
-use super::{Status, terminal};
-use crate::daily::scaffold::{self, Kind};
+use super::advice::Advisor;
+use super::exit::ExitStatus;
+use super::terminal;
 use crate::error::Result;
-use crate::report::style::command_line;
+use crate::scaffold::{self, Kind};
 use crate::text::escape;
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  grader new sum\n  grader new problems/guess --kind interactive")]
+#[command(
+    after_help = "Examples:\n  grader new sum\n  grader new problems/guess --kind interactive"
+)]
 pub(super) struct Arguments {
     /// The folder to make; it must not exist
     name: PathBuf,
@@ -17,15 +22,17 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let made: String =
-            scaffold::create(&self.name, self.kind)?.iter().map(|name| format!("  {name}\n")).collect();
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let made: String = scaffold::create(&self.name, self.kind)?
+            .iter()
+            .map(|name| format!("  {name}\n"))
+            .collect();
         let name = self.name.to_string_lossy();
         terminal::print(&format!(
             "Made {}:\n{made}Next: {}\n",
             escape(&*name),
-            command_line(&["grader", "verify", &name])
+            advisor.suggest("verify", &[self.name.as_os_str()], &[])
         ))?;
-        Ok(Status::Well)
+        Ok(ExitStatus::Success)
     }
 }

@@ -1,14 +1,17 @@
+//! `run` judges one submission and prints the report.
+
 use std::path::PathBuf;
 
-use super::common::{Running, Subject, adjusted};
-use super::{Status, terminal};
+use super::advice::Advisor;
+use super::arguments::{RunningArguments, SubmissionArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
 use crate::class::Gradebook;
 use crate::error::{Result, bail};
-use crate::generate::TestSet;
-use crate::judge::{Course, Skipping};
-use crate::model::{Report, Verdict};
-use crate::problem::Adjustments;
-use crate::program::{Plan, Profile};
+use crate::generate::prepare;
+use crate::judge::{Policy, Skipping};
+use crate::model::Report;
 use crate::{files, report};
 
 const EXAMPLES: &str = "\
@@ -30,7 +33,7 @@ enum Format {
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    subject: Subject,
+    submission: SubmissionArguments,
     /// Run no case after the first that fails
     #[arg(long)]
     fail_fast: bool,
@@ -44,49 +47,45 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    adjustments: Adjustments,
+    overrides: OverrideArguments,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
-pub(super) fn status(report: &Report) -> Status {
-    if report.has_judge_error() || report.verdict == Verdict::Skipped {
-        Status::CouldNotJudge
-    } else {
-        Status::failed_if(report.verdict.is_failure())
-    }
+/// The report for people, with the next step after a failure.
+pub(super) fn print(report: &Report, lists_every_case: bool, advisor: &Advisor) -> Result<()> {
+    let can_be_explained =
+        report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
+    let advice = can_be_explained.then(|| format!("Next: {}", advisor.rephrase("explain")));
+    terminal::print(&report::run::render(report, lists_every_case, advice))
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        if let Some(path) = self
-            .report
-            .as_ref()
-            .filter(|path| path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file()))
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        if let Some(path) = &self.report
+            && path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file())
             && !files::starts_with(path, report::page::SIGNATURE.as_bytes())
         {
             bail!("{} exists and is not a report, so it is left as it is", path.display());
         }
-        let engine = self.running.engine()?;
-        let problem = adjusted(&engine, &self.subject.problem, &self.adjustments)?;
-        let spec = self.subject.spec(&problem)?;
-        let set = TestSet::prepare(&engine, &problem)?;
+        let engine = self.running.engine(advisor)?;
+        let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
+        let spec = self.submission.spec(&problem)?;
+        let set = prepare(&engine, &problem, &self.overrides.selection())?;
+        let submission = set.admit(&spec)?;
         let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
-        let report = set.judge.judge(&spec, &set.cases, Course { skipping, ..Course::default() })?;
+        let mut report = set.evaluate(&submission, Policy { skipping, ..Policy::default() })?;
+        advisor.complete_report(&mut report);
+        report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         match self.format {
-            Format::Human => {
-                terminal::print(&report::run::render(&report, self.all, &Subject::rephrased("explain")))?
-            }
+            Format::Human => print(&report, self.all, advisor)?,
             Format::Json => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
         }
-        let status = status(&report);
+        let status = ExitStatus::of_report(&report);
         if let Some(path) = &self.report {
-            let plan = engine.builder.plan(&spec, Profile::Judging).ok();
-            files::write(
-                path,
-                report::page::render(&Gradebook::of_one(report, plan.as_ref().and_then(Plan::sources)))?,
-            )?;
+            let book = Gradebook::of_one(report, submission.sources());
+            files::write(path, report::page::render(&book)?)?;
         }
         Ok(status)
     }

@@ -1,7 +1,11 @@
+//! `show` prints a problem for people.
+
 use std::path::PathBuf;
 
-use super::{Status, common, terminal};
+use super::exit::ExitStatus;
+use super::{arguments, terminal};
 use crate::error::Result;
+use crate::problem::Overrides;
 use crate::{problem, report};
 
 #[derive(clap::Args)]
@@ -12,10 +16,10 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let store = common::store()?;
-        let problem = problem::load(&self.problem, &store)?;
-        problem.warnings.iter().for_each(terminal::warn);
-        terminal::print(&report::problem::render(&problem)?).map(|()| Status::Well)
+    pub fn run(self) -> Result<ExitStatus> {
+        let store = arguments::store()?;
+        let problem = problem::load(&self.problem, &Overrides::default(), &store)?;
+        problem.origin().warnings.iter().for_each(terminal::warn);
+        terminal::print(&report::problem::render(&problem)?).map(|()| ExitStatus::Success)
     }
 }

@@ -1,13 +1,17 @@
+//! `solve` runs a solver as a filter.
+
 use std::io::{self, BufReader, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::common::{self, Running};
-use super::{Status, terminal};
+use super::advice::Advisor;
+use super::arguments::{self, RunningArguments};
+use super::exit::ExitStatus;
+use super::terminal;
 use crate::error::{Context, Error, Result, bail};
-use crate::generate::{Freshness, Maker};
+use crate::generate::{CacheUse, DataMaker};
 use crate::judge::Judge;
 use crate::model::{ProgramSpec, Spool};
-use crate::problem::{self, Problem};
+use crate::problem::{self, Overrides, Problem};
 use crate::solvers::{self, Filter, SolveError};
 
 const EXAMPLES: &str = "\
@@ -43,40 +47,44 @@ fn filter(solver: Filter) -> Result<()> {
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         // Loading a problem takes longer than most inputs do.
         let id = self.problem.to_string_lossy();
         if let Some(ProgramSpec::Builtin { family, name }) =
             self.solver.as_ref().and_then(|solver| ProgramSpec::builtin(solver.to_str()?, &id))
             && solvers::family(&id).is_some()
         {
-            return builtin(&family, &name).map(|()| Status::Well);
+            return builtin(&family, &name).map(|()| ExitStatus::Success);
         }
-        let store = common::store()?;
-        let mut problem = problem::load_allowing_empty(&self.problem, &store)?;
-        if let Some(solver) = &self.solver {
-            problem.reference = Some(problem.submission(solver, None));
-        }
-        match (&problem.reference, solvers::family(&problem.family).and_then(|family| family.witness)) {
+        let store = arguments::store()?;
+        let overrides = Overrides { reference: self.solver, ..Overrides::default() };
+        let problem = problem::load_allowing_empty(&self.problem, &overrides, &store)?;
+        match (
+            &problem.authoring().reference,
+            solvers::family(&problem.authoring().family).and_then(|family| family.witness),
+        ) {
             (_, Some(witness)) if self.witness => filter(witness)?,
-            _ if self.witness => bail!("{} has no solver that gives a witness", problem.id),
+            _ if self.witness => bail!("{} has no solver that gives a witness", problem.id()),
             (Some(ProgramSpec::Builtin { family, name }), _) => builtin(family, name)?,
-            _ => in_sandbox(&problem)?,
+            _ => in_sandbox(&problem, advisor)?,
         }
-        Ok(Status::Well)
+        Ok(ExitStatus::Success)
     }
 }
 
-fn in_sandbox(problem: &Problem) -> Result<()> {
-    if problem.interactor.is_some() {
-        bail!("{} is interactive, so its solution is no filter; use `grader run`", problem.id);
+fn in_sandbox(problem: &Problem, advisor: &Advisor) -> Result<()> {
+    if problem.task().interactor().is_some() {
+        let run = advisor.rephrase("run");
+        bail!("{} is interactive, so its solution is no filter; use `{run}`", problem.id());
     }
-    // No signal handler: Ctrl-C must end the wait for input.
-    let engine = Running::default().engine_until(Default::default())?;
+
+    let engine = RunningArguments::default().engine_for_typing(advisor)?;
     let mut input = Spool::new(engine.executor().scratch());
     let judge = Judge::new(&engine, problem)?;
-    let maker = Maker::new(&judge, Freshness::Fresh).with_reference()?;
+    let maker = DataMaker::new(&judge, CacheUse::Refresh).with_reference()?;
     io::copy(&mut io::stdin().lock(), &mut input).context("cannot read the input")?;
 
-    terminal::unless_closed(maker.answer(&judge.case_for(input.finish()))?.write_to(&mut io::stdout().lock()))
+    terminal::unless_closed(
+        maker.answer(&judge.case_for(input.finish()))?.write_to(&mut io::stdout().lock()),
+    )
 }

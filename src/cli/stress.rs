@@ -1,11 +1,16 @@
+//! `stress` searches for an input that a submission gets wrong.
+
 use std::path::PathBuf;
 
-use super::common::{Format, Running, Subject, adjusted_allowing_empty};
-use super::{Status, explain, terminal};
+use super::advice::Advisor;
+use super::arguments::{Format, RunningArguments, SubmissionArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::{explain, terminal};
 use crate::error::{Result, bail};
-use crate::generate::Vacancy;
-use crate::model::Time;
-use crate::problem::Adjustments;
+use crate::files;
+use crate::generate::NewCaseFiles;
+use crate::model::{ProgramSpec, Time};
 use crate::stress::{Search, stress};
 use crate::text::escape;
 
@@ -22,7 +27,7 @@ const SPARE_FOLDER_SUFFIX: &str = "-cases";
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    subject: Subject,
+    submission: SubmissionArguments,
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
@@ -45,23 +50,26 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    adjustments: Adjustments,
+    overrides: OverrideArguments,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let engine = self.running.engine()?;
-        let problem = adjusted_allowing_empty(&engine, &self.subject.problem, &self.adjustments)?;
-        let spec = self.subject.spec(&problem)?;
-        if problem.reference.as_ref() == Some(&spec)
-            && problem.checker.is_none()
-            && problem.interactor.is_none()
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine(advisor)?;
+        let problem =
+            engine.load_allowing_empty(&self.submission.problem, &self.overrides.read()?)?;
+        let spec = self.submission.spec(&problem)?;
+        if problem.authoring().reference.as_ref() == Some(&spec)
+            && problem.task().checker().is_none()
+            && problem.task().interactor().is_none()
         {
-            bail!("{spec} is the reference itself; name another submission, or another --reference");
+            bail!(
+                "{spec} is the reference itself; name another submission, or another --reference"
+            );
         }
-        let generator = self.generator.as_deref().map(Adjustments::own_program).transpose()?;
+        let generator = self.generator.as_deref().map(ProgramSpec::trusted).transpose()?;
         let search = Search {
             generator,
             seed: self.seed,
@@ -69,19 +77,22 @@ impl Arguments {
             max_runs: self.runs,
             shrink_budget: self.shrink_time.0,
         };
-        let finding = stress(&engine, &problem, &spec, &search)?;
+        let mut finding = stress(&engine, &problem, &spec, &search)?;
+        advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
         let advice = (finding.failure.is_some() && self.save.is_none()).then(|| {
-            "Next: add --save to keep this case; `grader explain` on it looks for the guilty line.".to_owned()
+            let why = "so that `explain` can look for the guilty line";
+            format!("Next: add --save to keep this case, {why}.")
         });
         let status = explain::print(&finding, self.format, advice)?;
         if let (Some(failure), Some(folder)) = (&finding.failure, self.save) {
             let spare = problem
+                .origin()
                 .case_folder
                 .is_none()
-                .then(|| PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id)));
-            let path =
-                Vacancy::find(&problem, folder.or(spare).as_deref(), None, "stress")?.fill(&failure.case)?;
-            terminal::remark(format_args!("Saved {}", escape(crate::files::shown(&path))));
+                .then(|| PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id())));
+            let path = NewCaseFiles::find(&problem, folder.or(spare).as_deref(), None, "stress")?
+                .fill(&failure.case)?;
+            terminal::remark(format_args!("Saved {}", escape(files::shown(&path))));
         }
         Ok(status)
     }

@@ -1,10 +1,17 @@
+//! `verify` checks a problem's data and example submissions.
+
 use std::path::PathBuf;
 
-use super::common::{Format, Running, adjusted};
-use super::{Status, terminal};
+use serde_json::json;
+
+use super::advice::Advisor;
+use super::arguments::{Format, RunningArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
 use crate::error::Result;
 use crate::model::JSON_VERSION;
-use crate::problem::{self, Adjustments};
+use crate::problem;
 use crate::report;
 use crate::verify::verify;
 
@@ -24,24 +31,34 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    adjustments: Adjustments,
+    overrides: OverrideArguments,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
 impl Arguments {
-    pub fn run(mut self) -> Result<Status> {
-        let engine = self.running.engine()?;
+    pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine(advisor)?;
         if self.problems.is_empty() {
             self.problems = problem::known_ids()?.into_iter().map(PathBuf::from).collect();
         }
         let mut all = Vec::new();
         let mut is_complete = true;
-        for name in &self.problems {
-            match adjusted(&engine, name, &self.adjustments)
-                .and_then(|problem| verify(&engine, &problem, self.adjustments.cases.is_empty()))
+        let overrides = self.overrides.read()?;
+        for name in self
+            .problems
+            .iter()
+            .flat_map(|name| problem::problems_in(name, &overrides, engine.store()))
+        {
+            match engine
+                .load(&name, &overrides)
+                .and_then(|problem| verify(&engine, &problem, &self.overrides.selection()))
             {
-                Ok(found) => {
+                Ok(mut found) => {
+                    advisor.complete(found.notes.iter_mut().chain(&mut found.faults));
+                    for checked in &mut found.submissions {
+                        advisor.complete_report(&mut checked.report);
+                    }
                     if self.format == Format::Human {
                         terminal::print(&(report::verification::render(&found) + "\n"))?;
                     }
@@ -50,7 +67,7 @@ impl Arguments {
                 Err(error) if error.is_cancelled() => return Err(error),
                 // One broken problem does not keep the others from being checked.
                 Err(error) => {
-                    terminal::error(error);
+                    terminal::error(advisor.error(&error));
                     is_complete = false;
                 }
             }
@@ -61,10 +78,13 @@ impl Arguments {
                 terminal::print(&report::verification::summary(&all))?
             }
             Format::Human => {}
-            Format::Json => terminal::print_json(
-                &serde_json::json!({"version": JSON_VERSION, "ok": is_complete && !has_faults, "problems": all}),
-            )?,
+            Format::Json => {
+                let is_ok = is_complete && !has_faults;
+                terminal::print_json(
+                    &json!({"version": JSON_VERSION, "ok": is_ok, "problems": all}),
+                )?;
+            }
         }
-        Ok(if is_complete { Status::failed_if(has_faults) } else { Status::CouldNotJudge })
+        Ok(if is_complete { ExitStatus::failed_if(has_faults) } else { ExitStatus::CouldNotJudge })
     }
 }

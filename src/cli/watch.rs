@@ -1,19 +1,23 @@
+//! `watch` judges again after each save.
+
 use std::io::IsTerminal;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::common::{self, Running, Subject};
-use super::{Status, terminal};
-use crate::daily::watch::{Snapshot, Watcher};
+use super::advice::Advisor;
+use super::arguments::{self, RunningArguments, SubmissionArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::{run, terminal};
 use crate::error::{Context, Result};
-use crate::generate::TestSet;
-use crate::judge::{Course, Skipping};
-use crate::model::{CaseResult, ProgramSpec};
-use crate::problem::{self, Adjustments};
-use crate::program::Settings;
+use crate::generate::prepare;
+use crate::judge::{Policy, Skipping};
+use crate::model::{Event, ProgramSpec};
+use crate::problem;
+use crate::program::{Access, Settings};
 use crate::report::style::{DIM, paint};
-use crate::{report, text};
+use crate::text;
+use crate::watch::{Snapshot, Watcher};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +28,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     #[command(flatten)]
-    subject: Subject,
+    submission: SubmissionArguments,
     /// Run no case after the first that fails
     #[arg(long)]
     fail_fast: bool,
@@ -32,17 +36,21 @@ pub(super) struct Arguments {
     #[arg(long, short)]
     all: bool,
     #[command(flatten)]
-    adjustments: Adjustments,
+    overrides: OverrideArguments,
     #[command(flatten)]
-    running: Running,
+    running: RunningArguments,
 }
 
 impl Arguments {
-    pub fn run(self) -> Result<Status> {
-        let interrupted = common::interruption()?;
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let interrupted = arguments::interruption()?;
         // A mistyped name ends the command; whatever breaks later can be mended while it waits.
-        let problem = problem::load_allowing_empty(&self.subject.problem, &common::store()?)?;
-        if let ProgramSpec::Source(source) = self.subject.spec(&problem)? {
+        let problem = problem::load_allowing_empty(
+            &self.submission.problem,
+            &problem::Overrides { as_plain: self.overrides.plain, ..Default::default() },
+            &arguments::store()?,
+        )?;
+        if let ProgramSpec::Source(source) = self.submission.spec(&problem)? {
             source.path.metadata().at(&source.path)?;
         }
         let mut watcher = Watcher::new()?;
@@ -51,70 +59,87 @@ impl Arguments {
             let seen = self.look();
             let stale = Arc::<AtomicBool>::default();
             let has_changed = std::thread::scope(|scope| {
-                scope.spawn(|| self.round(&stale, &mut failures));
+                scope.spawn(|| self.round(advisor, &stale, &mut failures));
                 let has_changed =
                     watcher.wait_for_change(&seen, || self.look(), || interrupted.load(Relaxed));
                 stale.store(true, Relaxed);
                 has_changed
             })?;
             if !has_changed {
-                return Ok(Status::Interrupted);
+                return Ok(ExitStatus::Interrupted);
             }
         }
     }
 
     fn look(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let Self { subject, adjustments, running, .. } = self;
-        let descriptor = subject.problem.join(problem::descriptor::FILE_NAME);
-        [&subject.problem, &descriptor, &"grader.toml".into()]
+        let Self { submission, overrides, running, .. } = self;
+        let descriptor = submission.problem.join(problem::DESCRIPTOR);
+        [&submission.problem, &descriptor, &"grader.toml".into()]
             .into_iter()
-            .chain(&subject.submission)
+            .chain(&submission.submission)
             .for_each(|path| snapshot.add(path));
-        let open: Vec<PathBuf> = if running.no_sandbox {
-            vec!["/".into()]
+        let access = if running.no_sandbox {
+            Access::Unrestricted
         } else {
-            running.allow_read.iter().flat_map(|path| path.canonicalize()).collect()
+            Access::Sandboxed(
+                running.allow_read.iter().flat_map(|path| path.canonicalize()).collect(),
+            )
         };
         // What cannot be loaded now is reported by the round itself.
         let mut add_the_rest = || {
             let settings = Settings::load()?;
-            let mut problem = problem::load_allowing_empty(&subject.problem, &common::store()?)?;
-            adjustments.apply(&mut problem)?;
+            let problem = problem::load_allowing_empty(
+                &submission.problem,
+                &overrides.read()?,
+                &arguments::store()?,
+            )?;
             snapshot.add_problem(&problem, &settings);
-            subject.spec(&problem).map(|spec| snapshot.add_program(&spec, &settings, &open))
+            submission.spec(&problem).map(|spec| snapshot.add_program(&spec, &settings, &access))
         };
         let _: Result<()> = add_the_rest();
         snapshot
     }
 
-    fn round(&self, stale: &Arc<AtomicBool>, failures: &mut Vec<String>) {
+    fn round(&self, advisor: &Advisor, stale: &Arc<AtomicBool>, failures: &mut Vec<String>) {
         if std::io::stdout().is_terminal() {
             let _ = terminal::print("\x1b[H\x1b[2J");
         }
-        match self.judge(stale, failures) {
-            Err(error) if error.is_cancelled() => return terminal::end_progress(),
-            Err(error) => terminal::error(error),
+        match self.judge(advisor, stale, failures) {
+            Err(error) if error.is_cancelled() => return,
+            Err(error) => terminal::error(advisor.error(&error)),
             Ok(()) => {}
         }
         terminal::remark(paint(DIM, "Watching for changes. Ctrl-C stops."));
     }
 
-    fn judge(&self, stale: &Arc<AtomicBool>, failures: &mut Vec<String>) -> Result<()> {
-        let engine = self.running.engine_until(stale.clone())?;
-        let problem = common::adjusted(&engine, &self.subject.problem, &self.adjustments)?;
-        let set = TestSet::prepare(&engine, &problem)?;
-        let tell_early = |_, result: &CaseResult| {
-            if failures.first() == Some(&result.name) {
+    fn judge(
+        &self,
+        advisor: &Advisor,
+        stale: &Arc<AtomicBool>,
+        failures: &mut Vec<String>,
+    ) -> Result<()> {
+        let first_failure = failures.first().cloned();
+        let tell_early = move |event: &Event| {
+            if let Event::CaseJudged(result) = event
+                && first_failure.as_ref() == Some(&result.name)
+            {
                 let change = if result.verdict.is_failure() { "still fails" } else { "passes now" };
-                terminal::remark(paint(DIM, format_args!("{} {change}", text::escape(&result.name))));
+                terminal::remark(paint(
+                    DIM,
+                    format_args!("{} {change}", text::escape(&result.name)),
+                ));
             }
-            Ok(())
         };
+        let engine = self.running.engine_with(advisor, stale.clone(), tell_early)?;
+        let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
+        let set = prepare(&engine, &problem, &self.overrides.selection())?;
+        let submission = set.admit(&self.submission.spec(&problem)?)?;
+
         let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
-        let course = Course { skipping, first: failures, record: Some(&tell_early), recall: None };
-        let report = set.judge.judge(&self.subject.spec(&problem)?, &set.cases, course)?;
-        if report.message.is_empty() {
+        let policy = Policy { skipping, first: failures, ..Policy::default() };
+        let mut report = set.evaluate(&submission, policy)?;
+        if report.was_judged() {
             *failures = report
                 .cases
                 .iter()
@@ -122,6 +147,8 @@ impl Arguments {
                 .map(|case| case.name.clone())
                 .collect();
         }
-        terminal::print(&report::run::render(&report, self.all, &Subject::rephrased("explain")))
+        advisor.complete_report(&mut report);
+        report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
+        run::print(&report, self.all, advisor)
     }
 }

@@ -1,0 +1,204 @@
+//! Wording what to do next.
+//!
+//! Advice is built from the parser's own definition of the commands: a flag is named only where
+//! the running command has it, and a suggested command gets only flags that it takes.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Command};
+
+use crate::error::Error;
+use crate::model::{CaseResult, Report, Slip};
+use crate::platform::shell_quote;
+use crate::remedy::{Note, Remedy};
+use crate::text::escape;
+
+pub(super) const OVERRIDES_HEADING: &str = "Overriding the problem";
+pub(super) const RUNNING_HEADING: &str = "Running";
+/// Besides those under the shared headings, these flags mean the same in every command.
+const SHARED_FLAGS: [&str; 3] = ["command", "language", "shrink-time"];
+
+#[derive(Clone)]
+pub(super) struct Advisor(Arc<Invocation>);
+
+struct Invocation {
+    definition: Command,
+    given: ArgMatches,
+}
+
+impl Advisor {
+    /// `given` is what `definition` made of the user's words.
+    pub fn new(definition: Command, given: ArgMatches) -> Self {
+        Self(Arc::new(Invocation { definition, given }))
+    }
+
+    /// The error's message, and what to do about it.
+    pub fn error(&self, error: &Error) -> String {
+        self.note(&error.to_note())
+    }
+
+    pub fn note(&self, note: &Note) -> String {
+        match note.remedy.as_ref().and_then(|remedy| self.words(remedy)) {
+            Some(advice) => format!("{note}; {advice}"),
+            None => note.text.clone(),
+        }
+    }
+
+    /// Writes each note's advice into its text, for a report to show.
+    pub fn complete<'a>(&self, notes: impl IntoIterator<Item = &'a mut Note>) {
+        for note in notes {
+            *note = Note::new(self.note(note));
+        }
+    }
+
+    pub fn complete_report(&self, report: &mut Report) {
+        let text = std::mem::take(&mut report.message);
+        report.message = self.note(&Note { text, remedy: report.remedy.take() });
+    }
+
+    /// Adds to a hint how to judge otherwise. That is not for a student's feedback.
+    pub fn complete_hint(&self, case: &mut CaseResult) {
+        if let Some(text) = case.hint.take() {
+            case.hint = Some(self.note(&Note { text, remedy: case.slip.and_then(Slip::remedy) }));
+        }
+    }
+
+    fn words(&self, remedy: &Remedy) -> Option<String> {
+        let generate = |problem: &Path, flags: &[&str]| {
+            format!("`{}`", self.suggest("gen", &[problem.as_os_str()], flags))
+        };
+        Some(match remedy {
+            Remedy::ListProblems => "`grader list` shows the ids".to_owned(),
+            Remedy::NameInteractor => "write one, and name it in problem.toml".to_owned(),
+            Remedy::NameReference if self.0.given.subcommand_name() == Some("solve") => {
+                "name a solver after the problem".to_owned()
+            }
+            Remedy::Generate(problem) => format!("run {}", generate(problem, &[])),
+            Remedy::GenerateWithReference(problem) => {
+                format!("add them, or run {}", generate(problem, &["--reference", "FILE"]))
+            }
+            Remedy::DeleteAnswer(path) => format!(
+                "if {} is at fault, delete it and try again",
+                escape(path.to_string_lossy().as_ref())
+            ),
+            Remedy::Regenerate(problem) => {
+                format!("if that is meant, run {}", generate(problem, &["--force"]))
+            }
+            Remedy::Export(problem) => {
+                format!("{} makes them", generate(problem, &["--out", "DIR"]))
+            }
+            _ => by_flag(remedy).filter(|(long, _)| self.has_flag(long))?.1.to_owned(),
+        })
+    }
+
+    /// The flags and operands that the command of this name takes.
+    fn arguments_of(&self, command: &str) -> impl Iterator<Item = &Arg> + use<'_> {
+        self.0.definition.find_subcommand(command).into_iter().flat_map(Command::get_arguments)
+    }
+
+    fn own_arguments(&self) -> impl Iterator<Item = &Arg> {
+        self.arguments_of(self.0.given.subcommand_name().unwrap_or_default())
+    }
+
+    fn has_flag(&self, long: &str) -> bool {
+        self.own_arguments().any(|flag| flag.get_long() == Some(long))
+    }
+
+    /// What the user wrote for one of the running command's arguments.
+    fn values(&self, argument: &Arg) -> Vec<&OsStr> {
+        let id = argument.get_id().as_str();
+        match self.0.given.subcommand() {
+            Some((_, given)) if given.value_source(id) == Some(ValueSource::CommandLine) => {
+                given.get_raw(id).into_iter().flatten().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Another command on the same problem and submission, such as `explain` after `run`.
+    pub fn rephrase(&self, command: &str) -> String {
+        let operands = self.own_arguments().filter(|argument| argument.is_positional());
+        let operands: Vec<_> = operands.flat_map(|operand| self.values(operand)).collect();
+        self.suggest(command, &operands, &[])
+    }
+
+    /// A line to paste into a shell. The user's own flags come along where they apply.
+    pub fn suggest(&self, command: &str, operands: &[&OsStr], flags: &[&str]) -> String {
+        let owned = |word: &&OsStr| word.to_string_lossy().into_owned();
+        let operands: Vec<_> = operands.iter().map(owned).collect();
+        let mut all_flags = self.carried_flags(command);
+        all_flags.extend(flags.iter().map(ToString::to_string));
+        let mut words = vec!["grader".to_owned(), command.to_owned()];
+        if operands.iter().any(|operand| operand.starts_with('-')) {
+            words.extend([all_flags, vec!["--".to_owned()], operands].concat());
+        } else {
+            words.extend([operands, all_flags].concat());
+        }
+        escape(words.iter().map(|word| shell_quote(word)).collect::<Vec<_>>().join(" "))
+    }
+
+    fn carried_flags(&self, command: &str) -> Vec<String> {
+        let mut words = Vec::new();
+        for flag in self.own_arguments() {
+            let Some(long) = flag.get_long() else { continue };
+            let is_shared = SHARED_FLAGS.contains(&long)
+                || matches!(flag.get_help_heading(), Some(OVERRIDES_HEADING | RUNNING_HEADING));
+            let is_taken = self.arguments_of(command).any(|other| other.get_long() == Some(long));
+            // Given a description, `gen` would also store new cases.
+            if !is_shared || !is_taken || (command, long) == ("gen", "input") {
+                continue;
+            }
+            for value in self.values(flag).into_iter().map(OsStr::to_string_lossy) {
+                if !flag.get_action().takes_values() {
+                    words.push(format!("--{long}"));
+                } else if value.starts_with('-') {
+                    words.push(format!("--{long}={value}"));
+                } else {
+                    words.extend([format!("--{long}"), value.into_owned()]);
+                }
+            }
+        }
+        words
+    }
+}
+
+/// The flag that is the remedy, and how to say so.
+fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
+    Some(match remedy {
+        Remedy::NameLanguage => ("language", "choose one with --language"),
+        Remedy::NameEncoding => (
+            "name-encoding",
+            "--name-encoding reads them, given one such as gbk, shift_jis or windows-874",
+        ),
+        Remedy::NameProtocol => ("protocol", "say so with --protocol cms"),
+        Remedy::TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
+        Remedy::AllowRead => ("allow-read", "--allow-read opens more to programs"),
+        Remedy::DisableSandbox => ("no-sandbox", "pass --no-sandbox if you trust every submission"),
+        Remedy::NameReference => ("reference", "name one with --reference FILE"),
+        Remedy::SetCheckerAside => ("compare", "add --compare to set it aside"),
+        Remedy::CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
+        Remedy::NameFiles => {
+            ("output-file", "if it should, name them with --input-file and --output-file")
+        }
+        Remedy::GiveTimeLimit => ("time-limit", "give --time-limit"),
+        Remedy::DescribeInput => ("input", "give one with --input"),
+        Remedy::GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),
+        Remedy::NarrowInput => ("input", "a narrower --input searches faster"),
+        Remedy::ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
+        Remedy::ExplainLonger => ("time", "--time gives the search more"),
+        Remedy::ChoosePort => {
+            ("port", "choose another with --port, and add it in the extension's options")
+        }
+        Remedy::GenerateInPlace => ("out", "settle that without --out"),
+        Remedy::ListProblems
+        | Remedy::NameInteractor
+        | Remedy::Generate(_)
+        | Remedy::GenerateWithReference(_)
+        | Remedy::DeleteAnswer(_)
+        | Remedy::Regenerate(_)
+        | Remedy::Export(_) => return None,
+    })
+}

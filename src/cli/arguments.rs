@@ -1,0 +1,115 @@
+//! Arguments that several commands share.
+
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::advice::{Advisor, RUNNING_HEADING};
+use super::exit::ExitStatus;
+use super::terminal;
+use crate::error::{Context, Result, bail};
+use crate::judge::{Engine, EngineOptions};
+use crate::model::{Event, ProgramSpec};
+use crate::problem::Problem;
+use crate::program::Settings;
+
+use crate::platform;
+use crate::store::Store;
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(super) enum Format {
+    #[default]
+    Human,
+    Json,
+}
+
+#[derive(Default, clap::Args)]
+#[command(next_help_heading = RUNNING_HEADING)]
+pub(super) struct RunningArguments {
+    /// How many programs run at once [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Let compilers and programs read this too; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub allow_read: Vec<PathBuf>,
+    /// Keep the limits, but let programs do whatever you can
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+/// A flag that Ctrl-C or a request to terminate sets.
+pub(super) fn interruption() -> Result<Arc<AtomicBool>> {
+    let flag = Arc::<AtomicBool>::default();
+    platform::on_interrupt(&flag, ExitStatus::Interrupted as i32)
+        .context("cannot handle signals")?;
+    Ok(flag)
+}
+
+impl RunningArguments {
+    /// An engine that Ctrl-C stops in good order.
+    pub fn engine(&self, advisor: &Advisor) -> Result<Engine> {
+        self.engine_with(advisor, interruption()?, |_| {})
+    }
+
+    /// For a command that waits for typed input, which Ctrl-C must end at once.
+    pub fn engine_for_typing(&self, advisor: &Advisor) -> Result<Engine> {
+        self.engine_with(advisor, Arc::default(), |_| {})
+    }
+
+    /// `listener` hears every event before the terminal shows it.
+    pub fn engine_with(
+        &self,
+        advisor: &Advisor,
+        cancelled: Arc<AtomicBool>,
+        listener: impl Fn(&Event) + Send + Sync + 'static,
+    ) -> Result<Engine> {
+        let options = EngineOptions {
+            jobs: self.jobs.and_then(|jobs| NonZero::new(jobs.into())),
+            no_sandbox: self.no_sandbox,
+            allow_read: self.allow_read.clone(),
+            cancelled,
+            ..EngineOptions::default()
+        };
+        let advisor = advisor.clone();
+        let observer = move |event: Event| {
+            listener(&event);
+            terminal::observe(event, &advisor);
+        };
+        Engine::new(options, Arc::new(observer))
+    }
+}
+
+/// The cache, for a command that runs nothing.
+pub(super) fn store() -> Result<Store> {
+    Store::open(None, Settings::load()?.cache_size)
+}
+
+/// A problem, and a submission to it.
+#[derive(clap::Args)]
+pub(super) struct SubmissionArguments {
+    /// A folder, a zip, or an id from `grader list`
+    pub problem: PathBuf,
+    /// A source file, a folder of sources, an executable or builtin:NAME [default: the reference]
+    pub submission: Option<PathBuf>,
+    /// A command line to judge, in place of a submission
+    #[arg(long, short, value_name = "LINE", conflicts_with_all = ["submission", "language"])]
+    command: Option<String>,
+    /// The submission's language, where its extension does not say: see `grader doctor`
+    #[arg(long, short, value_name = "ID")]
+    language: Option<String>,
+}
+
+impl SubmissionArguments {
+    pub fn spec(&self, problem: &Problem) -> Result<ProgramSpec> {
+        match (&self.submission, &self.command, &problem.authoring().reference) {
+            (Some(path), ..) => Ok(problem.submission(path, self.language.as_deref())),
+            (_, Some(line), _) => Ok(ProgramSpec::Command(line.clone())),
+            (.., Some(reference)) => Ok(reference.clone()),
+            _ => bail!(
+                "{} has no reference solution; name a submission, or give --command",
+                problem.id()
+            ),
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The list of commands, and the way from each to the file that carries it out.
+
+use clap::{CommandFactory, Parser};
+
+use super::advice::Advisor;
+use super::exit::ExitStatus;
+use super::{
+    add, doctor, explain, generate, grade, list, merge, new, receive, run, show, solve, stress,
+    terminal, verify, watch,
+};
+use crate::error::Result;
+use crate::problem::descriptor;
+
+const OVERVIEW: &str = "\
+Examples:
+  grader list                        See the bundled problems
+  grader run hdu1728 mine.cpp        Judge a source on a problem
+  grader run test/ mine.py           ... or on a folder of .in and .ans files
+  grader stress hdu1728 mine.cpp     Find the smallest input that it gets wrong
+
+Exit status: 0 accepted or all well; 1 not accepted, or a fault found; 2 could not judge; \
+130 interrupted.";
+
+const COMPLETIONS_EXAMPLES: &str = "\
+Examples:
+  source <(grader completions bash)
+  grader completions fish > ~/.config/fish/completions/grader.fish";
+
+const SCHEMA_EXAMPLES: &str = "\
+Examples:
+  grader schema > problem.schema.json
+
+Then begin problem.toml with the line: #:schema ./problem.schema.json";
+
+/// A local online judge
+#[derive(Parser)]
+#[command(name = "grader", version, after_help = OVERVIEW)]
+pub(super) enum Command {
+    /// Judge a submission on every case
+    Run(run::Arguments),
+    /// Judge again whenever the source or a case is saved
+    Watch(watch::Arguments),
+    /// Say why the first failing case fails
+    Explain(explain::Arguments),
+    /// Search for a failing input, and shrink it
+    Stress(stress::Arguments),
+    /// Judge a whole class, and write the gradebook
+    Grade(grade::Arguments),
+    /// Join the shards of `grade --shard`
+    Merge(merge::Arguments),
+    /// List the bundled problems and those under ./problems
+    List(list::Arguments),
+    /// Print a problem's statement, limits and samples
+    Show(show::Arguments),
+    /// Run a problem's solver from standard input to standard output
+    Solve(solve::Arguments),
+    /// Make a small problem to start from
+    New(new::Arguments),
+    /// Save a case, from files or a paste
+    Add(add::Arguments),
+    /// Make inputs and expected outputs, and pin them
+    Gen(generate::Arguments),
+    /// Check problems' data, pins and example submissions
+    Verify(verify::Arguments),
+    /// Take problems from the Competitive Companion browser extension
+    Receive(receive::Arguments),
+    /// Show the toolchains found and the protections active
+    Doctor(doctor::Arguments),
+    /// Print a shell's completion script
+    #[command(after_help = COMPLETIONS_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
+    /// Print the JSON Schema of problem.toml, for editors
+    #[command(after_help = SCHEMA_EXAMPLES)]
+    Schema,
+}
+
+impl Command {
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        match self {
+            Self::Run(arguments) => arguments.run(advisor),
+            Self::Watch(arguments) => arguments.run(advisor),
+            Self::Explain(arguments) => arguments.run(advisor),
+            Self::Stress(arguments) => arguments.run(advisor),
+            Self::Grade(arguments) => arguments.run(advisor),
+            Self::Merge(arguments) => arguments.run(advisor),
+            Self::List(arguments) => arguments.run(advisor),
+            Self::Show(arguments) => arguments.run(),
+            Self::Solve(arguments) => arguments.run(advisor),
+            Self::New(arguments) => arguments.run(advisor),
+            Self::Add(arguments) => arguments.run(advisor),
+            Self::Gen(arguments) => arguments.run(advisor),
+            Self::Verify(arguments) => arguments.run(advisor),
+            Self::Receive(arguments) => arguments.run(advisor),
+            Self::Doctor(arguments) => arguments.run(advisor),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "grader", &mut script);
+                terminal::print(&String::from_utf8_lossy(&script))?;
+                Ok(ExitStatus::Success)
+            }
+            Self::Schema => {
+                terminal::print(&format!("{:#}\n", descriptor::json_schema().as_value()))?;
+                Ok(ExitStatus::Success)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+    use crate::remedy::{Note, Remedy};
+
+    fn advisor(line: &str) -> Advisor {
+        let mut definition = Command::command();
+        let given = definition.try_get_matches_from_mut(shlex::split(line).unwrap());
+        Advisor::new(definition, given.unwrap_or_else(|error| panic!("{line}: {error}")))
+    }
+
+    fn advice(line: &str, remedy: Remedy) -> String {
+        advisor(line).note(&Note::new("fact").with(remedy))
+    }
+
+    #[test]
+    fn a_suggestion_keeps_the_flags_that_its_command_takes() {
+        let run = advisor("grader run -aj2 s 'my w.py' --format=human --case a --case=-b -t1");
+        assert_eq!(
+            run.rephrase("explain"),
+            "grader explain s 'my w.py' --time-limit 1 --case a --case=-b --jobs 2"
+        );
+        let odd = advisor("grader run --no-sandbox -- s -w.py");
+        assert_eq!(odd.rephrase("explain"), "grader explain --no-sandbox -- s -w.py");
+    }
+
+    #[test]
+    fn a_flag_that_means_something_else_there_stays_behind() {
+        let grade = "grader grade p q --submissions s --out grades --input 'n: 1..9' -j 2";
+        assert_eq!(
+            advice(grade, Remedy::Generate("q".into())),
+            "fact; run `grader gen q --jobs 2`"
+        );
+    }
+
+    #[test]
+    fn a_flag_is_named_only_where_there_is_one() {
+        assert!(advice("grader gen p", Remedy::NameReference).contains("--reference"));
+        assert!(!advice("grader solve p", Remedy::NameReference).contains("--"));
+        assert_eq!(advice("grader verify p", Remedy::NameLanguage), "fact");
+    }
+
+    const RUN_FLAGS: [&str; 14] = [
+        "-aj2",
+        "--fail-fast",
+        "--format human",
+        "--report=r.html",
+        "-t1.5s",
+        "-m 64",
+        "-lc",
+        "--case 'a b'",
+        "--case=-1",
+        "--ignore-case",
+        "--allow-read '$x'",
+        "--input \"n: 1..9; 'x'\"",
+        "--solution right.c",
+        "--no-sandbox",
+    ];
+
+    proptest! {
+        #![proptest_config(Config {
+            cases: 64,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Config::default()
+        })]
+
+        #[test]
+        fn every_suggested_command_parses(
+            flags in proptest::sample::subsequence(&RUN_FLAGS, 0..=RUN_FLAGS.len()).prop_shuffle()
+        ) {
+            let line = format!("grader run p {} mine.c", flags.join(" "));
+            advisor(&advisor(&advisor(&line).rephrase("explain")).rephrase("stress"));
+            for remedy in [Remedy::Generate, Remedy::Regenerate, Remedy::Export] {
+                advisor(advice(&line, remedy("-p".into())).split('`').nth(1).unwrap());
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The flags that override a problem's own settings, and their way into the engine's types.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::advice::OVERRIDES_HEADING;
+use crate::compare::Mode;
+use crate::error::Result;
+use crate::files;
+use crate::model::{Bytes, ProgramSpec, Time};
+use crate::problem::{InputDescription, Overrides, Protocol, Scale, Scoring, Selection};
+
+const COMPARING: [&str; 5] =
+    ["compare", "ignore_case", "tolerance", "ignore_prompts", "slip_credit"];
+
+#[derive(clap::Args)]
+#[command(next_help_heading = OVERRIDES_HEADING)]
+pub(super) struct OverrideArguments {
+    /// CPU time for a case: 1.5s, 500ms; a bare number is seconds
+    #[arg(long, short, value_name = "TIME")]
+    time_limit: Option<Time>,
+    /// Resident memory: 256MiB; a bare number is MiB
+    #[arg(long, short, value_name = "SIZE")]
+    memory_limit: Option<Bytes>,
+    /// Size of the output [default: 64MiB or twice the answer]
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<Bytes>,
+    /// How output and answer are compared [default: tokens]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    compare: Option<Mode>,
+    /// Take `yes` and `YES` for the same
+    #[arg(long)]
+    ignore_case: bool,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
+    tolerance: Option<f64>,
+    /// Allow no error where the answer is an integer
+    #[arg(long)]
+    exact_integers: bool,
+    /// Leave prompts such as `Enter n: ` out of the output
+    #[arg(long)]
+    ignore_prompts: bool,
+    /// Give this share of the points, such as 50%, where only the format is wrong
+    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    slip_credit: Option<f64>,
+    /// Only the cases whose names match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    /// A program that decides whether an output is right
+    #[arg(long, value_name = "FILE", conflicts_with_all = COMPARING)]
+    checker: Option<PathBuf>,
+    /// A program that the submission talks to
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+    /// A program that decides whether an input is legal; may be repeated
+    #[arg(long = "validator", value_name = "FILE")]
+    validators: Vec<PathBuf>,
+    /// How the checker, interactor and validators are called [default: testlib]
+    #[arg(long, ignore_case = true)]
+    protocol: Option<Protocol>,
+    /// What a testlib checker's points mean [default: fraction]
+    #[arg(long, value_name = "SCALE", ignore_case = true)]
+    points: Option<Scale>,
+    /// Let the checker ask for up to this many runs of each case
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    passes: Option<u32>,
+    /// Give 100 points over all cases in this way, in place of any groups
+    #[arg(long, value_name = "RULE", ignore_case = true)]
+    scoring: Option<Scoring>,
+    /// The program reads this file
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<String>,
+    /// The program writes this file
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<String>,
+    /// Keep CRLF and a byte-order mark in inputs
+    #[arg(long)]
+    raw_input: bool,
+    /// Take the problem as a plain folder of cases, whatever describes it
+    #[arg(long)]
+    pub plain: bool,
+    /// A file to compile with the submission; may be repeated
+    #[arg(long = "grader-file", value_name = "FILE")]
+    grader_files: Vec<PathBuf>,
+    /// The solution that answers come from: a file or builtin:NAME
+    #[arg(long, visible_alias = "solution", value_name = "PROGRAM")]
+    reference: Option<PathBuf>,
+    /// A description of the input, or a file that holds one
+    #[arg(long, value_name = "DESCRIPTION")]
+    pub input: Option<String>,
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|tolerance: &f64| tolerance.is_finite() && *tolerance >= 0.0)
+        .ok_or("expected a number such as 1e-6")
+}
+
+fn parse_share(text: &str) -> Result<f64, &'static str> {
+    // Moving the point in the text keeps the share an exact decimal.
+    let share = text.strip_suffix('%').map_or(text.to_owned(), |percent| format!("{percent}e-2"));
+    let share = share.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a share such as 50% or 0.5")
+}
+
+fn description(given: &str) -> Result<Arc<InputDescription>> {
+    let path = Path::new(given);
+    // One word without a colon is no description, so it was meant as a file.
+    let description = if path.is_file() || !given.contains([':', ' ']) {
+        InputDescription::inline(given, &files::read_text(path)?)?
+    } else {
+        InputDescription::inline("--input", given)?
+    };
+    Ok(Arc::new(description))
+}
+
+impl OverrideArguments {
+    pub fn selection(&self) -> Selection {
+        if self.cases.is_empty() { Selection::All } else { Selection::Matching(self.cases.clone()) }
+    }
+
+    pub fn read(&self) -> Result<Overrides> {
+        let program = |path: &PathBuf| ProgramSpec::trusted(path);
+        Ok(Overrides {
+            as_plain: self.plain,
+            time_limit: self.time_limit.map(|time| time.0),
+            memory_limit: self.memory_limit.map(|size| size.0),
+            output_limit: self.output_limit.map(|size| size.0),
+            compare: self.compare,
+            ignore_case: self.ignore_case,
+            tolerance: self.tolerance,
+            exact_integers: self.exact_integers,
+            ignore_prompts: self.ignore_prompts,
+            slip_credit: self.slip_credit,
+            checker: self.checker.as_ref().map(program).transpose()?,
+            interactor: self.interactor.as_ref().map(program).transpose()?,
+            validators: self.validators.iter().map(program).collect::<Result<_>>()?,
+            protocol: self.protocol,
+            scale: self.points,
+            max_passes: self.passes,
+            scoring: self.scoring,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            raw_input: self.raw_input,
+            grader_files: self.grader_files.clone(),
+            reference: self.reference.clone(),
+            description: self.input.as_deref().map(description).transpose()?,
+        })
+    }
+}

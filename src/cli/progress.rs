@@ -1,0 +1,102 @@
+//! The progress bar, which shows the outermost stage on a terminal's standard error.
+
+use std::fmt::Write;
+use std::io::{self, IsTerminal};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+
+use crate::model::Stage;
+use crate::text::escape;
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+
+static IS_SHOWN: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
+static PROGRESS: Mutex<Progress> = Mutex::new(Progress { open_stages: 0, bar: None });
+
+struct Progress {
+    open_stages: usize,
+    bar: Option<ProgressBar>,
+}
+
+fn progress() -> MutexGuard<'static, Progress> {
+    PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn title(stage: Stage) -> String {
+    match stage {
+        Stage::Preparing { problem } => format!("preparing {problem}"),
+        Stage::MakingCases { problem } => format!("making the cases of {problem}"),
+        Stage::Building { submission } => format!("building {submission}"),
+        Stage::Judging { submission } => format!("judging {submission}"),
+        Stage::DerivingTimeLimit => "timing the accepted submissions".into(),
+        Stage::RunningReference => "running the reference".into(),
+        Stage::Validating => "validating the inputs".into(),
+        Stage::BuildingExamples => "building the submissions".into(),
+        Stage::Grading => "grading".into(),
+        Stage::Searching => "searching for a failing input".into(),
+        Stage::Shrinking => "shrinking the input".into(),
+        Stage::MeasuringGrowth => "timing growing inputs".into(),
+        Stage::Inspecting => "running with run-time checks".into(),
+        Stage::Tracing => "following the program line by line".into(),
+        Stage::TryingEdits => "trying small edits".into(),
+        Stage::Explaining => "looking for the faulty lines".into(),
+    }
+}
+
+fn new_bar(stage: Stage, steps: Option<usize>) -> ProgressBar {
+    let template = match steps {
+        Some(_) => "{bar:24} {pos}/{len}  {eta} left  {wide_msg}",
+        None => "{spinner} {wide_msg} {count} {elapsed}",
+    };
+    let count = |state: &ProgressState, text: &mut dyn Write| {
+        if state.pos() > 0 {
+            let _ = write!(text, "{} tried,", state.pos());
+        }
+    };
+    let style = ProgressStyle::with_template(template).expect("the templates are valid");
+    let bar = ProgressBar::new(steps.unwrap_or(0) as u64)
+        .with_style(style.with_key("count", count))
+        .with_message(escape(title(stage)));
+    bar.enable_steady_tick(REDRAW_INTERVAL);
+    bar
+}
+
+pub(super) fn start(stage: Stage, steps: Option<usize>) {
+    let mut progress = progress();
+    progress.open_stages += 1;
+    if progress.open_stages == 1 && *IS_SHOWN {
+        progress.bar = Some(new_bar(stage, steps));
+    }
+}
+
+pub(super) fn advance(steps: usize) {
+    if let Some(bar) = &progress().bar {
+        bar.inc(steps as u64);
+    }
+}
+
+pub(super) fn count_try() {
+    if let Some(bar) = progress().bar.as_ref().filter(|bar| bar.length() == Some(0)) {
+        bar.inc(1);
+    }
+}
+
+pub(super) fn end() {
+    let mut progress = progress();
+    progress.open_stages -= 1;
+    if progress.open_stages == 0
+        && let Some(bar) = progress.bar.take()
+    {
+        bar.finish_and_clear();
+    }
+}
+
+/// Takes the bar off the screen while `write` prints.
+pub(super) fn suspend(write: impl FnOnce()) {
+    match &progress().bar {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
