@@ -12,9 +12,9 @@ use crate::world::{GRADER, PROJECT, Ran, World, has};
 
 fn without_measurements(text: &str) -> Vec<String> {
     let measurement = Regex::new(r"(, built in )?\b[\d.]+ (ms|s|MiB)\b|slowest .*").unwrap();
-    let lines = text
-        .lines()
-        .map(|line| measurement.replace_all(line, "").split_whitespace().collect::<Vec<_>>().join(" "));
+    let lines = text.lines().map(|line| {
+        measurement.replace_all(line, "").split_whitespace().collect::<Vec<_>>().join(" ")
+    });
     lines.filter(|line| !line.is_empty()).collect()
 }
 
@@ -30,20 +30,29 @@ fn fits(expected: &[String], printed: &[String]) -> bool {
 
 /// Returns how many commands it ran.
 fn run_examples(page: &Path) -> usize {
-    let search_path =
-        format!("{}:{}", Path::new(GRADER).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let search_path = format!(
+        "{}:{}",
+        Path::new(GRADER).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
     let world = World::new().with("PATH", &search_path);
     std::os::unix::fs::symlink(format!("{PROJECT}/problems"), world.path("problems")).unwrap();
     let text = std::fs::read_to_string(page).unwrap();
     let mut commands = 0;
-    for (kind, body) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+    for (kind, body) in
+        text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+    {
         if let Some((_, name)) = body.lines().next().and_then(|line| line.split_once(" file: ")) {
             world.write(name, body.split_once('\n').unwrap().1);
         }
-        for example in format!("\n{body}").split("\n$ ").skip(1).filter(|_| kind == "console") {
+        if kind != "console" {
+            continue;
+        }
+        for example in format!("\n{body}").split("\n$ ").skip(1) {
             let (line, expected) = example.split_once('\n').unwrap_or((example, ""));
             let mut shell = world.prepare(std::process::Command::new("sh"));
-            let printed = Ran::of(shell.args(["-c", &format!("exec 2>&1; {line}")]).spawn().unwrap()).stdout;
+            let printed =
+                Ran::of(shell.args(["-c", &format!("exec 2>&1; {line}")]).spawn().unwrap()).stdout;
             assert!(
                 fits(&without_measurements(expected), &without_measurements(&printed)),
                 "{}: $ {line}\n{printed}",
@@ -56,8 +65,12 @@ fn run_examples(page: &Path) -> usize {
 }
 
 fn pages() -> Vec<std::path::PathBuf> {
-    let manual = std::fs::read_dir(format!("{PROJECT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-    manual.filter(|path| path.is_file()).chain([Path::new(PROJECT).join("README.md")]).collect()
+    let manual =
+        std::fs::read_dir(format!("{PROJECT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    manual
+        .filter(|path| path.is_file())
+        .chain(["README.md", "CONTRIBUTING.md"].map(|name| Path::new(PROJECT).join(name)))
+        .collect()
 }
 
 #[test]
@@ -80,16 +93,22 @@ fn links_lead_somewhere() {
 #[test]
 fn modules_import_only_from_the_rows_above_them() {
     let page = std::fs::read_to_string(format!("{PROJECT}/docs/architecture.md")).unwrap();
-    let rows: Vec<_> =
-        page.split("\n\n").nth(2).unwrap().lines().filter_map(|row| row.split('|').nth(1)).collect();
+    let rows: Vec<_> = page
+        .split("\n\n")
+        .nth(2)
+        .unwrap()
+        .lines()
+        .filter_map(|row| row.split('|').nth(1))
+        .collect();
     let row_of = |module: &str| {
         rows.iter()
             .position(|row| row.contains(&format!("`{module}`")))
             .unwrap_or_else(|| panic!("{module} is in no row"))
     };
     let import = Regex::new(r"crate::(?:\{([^}]*)\}|([a-z_]+))").unwrap();
-    let sources =
-        walkdir::WalkDir::new(format!("{PROJECT}/src")).into_iter().map(|entry| entry.unwrap().into_path());
+    let sources = walkdir::WalkDir::new(format!("{PROJECT}/src"))
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     for path in sources.filter(|path| path.extension().is_some_and(|extension| extension == "rs")) {
         let module = path
             .strip_prefix(format!("{PROJECT}/src"))
@@ -100,7 +119,8 @@ fn modules_import_only_from_the_rows_above_them() {
             .to_string_lossy()
             .replace(".rs", "");
         let source = std::fs::read_to_string(&path).unwrap();
-        let code: String = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
+        let code: String =
+            source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
         for found in import.captures_iter(&code) {
             for used in found
                 .get(1)

@@ -1,18 +1,42 @@
-//! What users stored with a release must open in every later one. `tests/stored` holds files of each
-//! format version as they were written; they are never edited.
+//! What users stored with a release must open in every later one. `tests/stored` holds files of
+//! each format version as they were written; they are never edited.
 
-use crate::world::{PROJECT, World};
+use crate::class::results;
+use crate::world::{PROJECT, World, column};
 
 #[test]
 fn a_version_1_problem_with_its_pins_still_verifies() {
-    World::new().run(&format!("verify {PROJECT}/tests/stored/v1/problem")).exits(0).prints("14 pins hold");
+    World::new()
+        .run(&format!("verify {PROJECT}/tests/stored/v1/problem"))
+        .exits(0)
+        .prints("14 pins hold");
 }
 
 #[test]
 fn version_1_results_still_merge() {
     let world = World::new();
     world
-        .run(&format!("merge {PROJECT}/tests/stored/v1/shard-1 {PROJECT}/tests/stored/v1/shard-2 --out out"))
+        .run(&format!(
+            "merge {PROJECT}/tests/stored/v1/shard-1 {PROJECT}/tests/stored/v1/shard-2 --out out"
+        ))
         .exits(0);
     assert!(world.read("out/grades.csv").ends_with("\r\nann,100,AC,7,100,\r\nbob,40,WA,1,40,\r\n"));
+}
+
+#[test]
+fn version_1_results_without_a_status_get_one() {
+    let world = World::new();
+    world.run(&format!("merge {PROJECT}/tests/stored/v1/unjudged --out out")).exits(0);
+    let statuses = column(&results(&world, "out"), "status");
+    assert_eq!(statuses, "compile_error ambiguous missing judged unreadable");
+    assert!(world.read("out/feedback/ann.txt").contains("oops"));
+}
+
+#[test]
+fn a_result_for_an_unlisted_problem_is_refused_and_not_dropped() {
+    let world = World::new();
+    let stored = format!("{PROJECT}/tests/stored/v1/unjudged/results.json");
+    world.write("part/results.json", std::fs::read(stored).unwrap());
+    world.edit("part/results.json", r#""problem":"sum""#, r#""problem":"Sum""#);
+    world.run("merge part --out out").exits(2).complains("`Sum`, which is not among its problems");
 }

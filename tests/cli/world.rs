@@ -23,7 +23,11 @@ pub fn can_test(is_possible: bool, what: &str) -> bool {
         assert!(std::env::var_os("GRADER_TEST_EVERYTHING").is_none(), "this test needs {what}");
         let test = std::thread::current();
         // Not `eprintln`, which the test runner hides.
-        let _ = writeln!(std::io::stderr(), "skipped {}: it needs {what}", test.name().unwrap_or_default());
+        let _ = writeln!(
+            std::io::stderr(),
+            "skipped {}: it needs {what}",
+            test.name().unwrap_or_default()
+        );
     }
     is_possible
 }
@@ -47,13 +51,20 @@ pub fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
 }
 
 pub fn c_source(main_body: &str) -> String {
-    let headers =
-        ["fcntl", "pthread", "signal", "stdio", "stdlib", "string", "sys/stat", "sys/wait", "time", "unistd"];
-    let spin = "static void spin(double seconds) { while (clock() < seconds * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }";
-    let touch = "static void touch(long mib) { volatile char *p = (char *)malloc(mib << 20); for (long i = 0; i < mib << 20; i += 1000) p[i] = 1; }";
+    let headers = [
+        "fcntl", "pthread", "signal", "stdio", "stdlib", "string", "sys/stat", "sys/wait", "time",
+        "unistd",
+    ];
+    let spin = "static void spin(double seconds) { \
+        while (clock() < seconds * CLOCKS_PER_SEC) for (volatile int i = 0; i < 99999; i++); }";
+    let touch = "static void touch(long mib) { volatile char *p = (char *)malloc(mib << 20); \
+        for (long i = 0; i < mib << 20; i += 1000) p[i] = 1; }";
     let (globals, body) = main_body.rsplit_once("MAIN").unwrap_or(("", main_body));
     headers.map(|name| format!("#include <{name}.h>\n")).concat()
-        + &format!("{spin}\n{touch}\n{globals}\nint main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n")
+        + &format!(
+            "{spin}\n{touch}\n{globals}\n\
+             int main(int argc, char **argv) {{\n{body}\nreturn 0;\n}}\n"
+        )
 }
 
 pub struct World {
@@ -64,7 +75,8 @@ pub struct World {
 
 impl World {
     pub fn new() -> Self {
-        let world = Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new(), is_nobody: false };
+        let world =
+            Self { folder: tempfile::tempdir().unwrap(), variables: Vec::new(), is_nobody: false };
         fs::create_dir(world.path("tmp")).unwrap();
         world
     }
@@ -87,7 +99,8 @@ impl World {
             self.is_nobody = true;
             fs::copy(GRADER, self.path("grader")).unwrap();
             for entry in walkdir::WalkDir::new(self.folder.path()) {
-                std::os::unix::fs::lchown(entry.unwrap().path(), Some(NOBODY), Some(NOBODY)).unwrap();
+                std::os::unix::fs::lchown(entry.unwrap().path(), Some(NOBODY), Some(NOBODY))
+                    .unwrap();
             }
         }
         self
@@ -143,17 +156,28 @@ impl World {
         for (name, content) in entries {
             match name.split_once(" -> ") {
                 Some((link, target)) => archive.add_symlink(link, target, options).unwrap(),
-                None => {
-                    archive.start_file(name, options).map(|()| archive.write_all(content).unwrap()).unwrap()
-                }
+                None => archive
+                    .start_file(name, options)
+                    .map(|()| archive.write_all(content).unwrap())
+                    .unwrap(),
             }
         }
         self.write(name, archive.finish().unwrap().into_inner())
     }
 
+    /// Packs `folder` with the system's `tar`, compressed as the name says.
+    pub fn tar(&self, name: &str, folder: &str) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        let mut tar = self.prepare(Command::new("tar"));
+        Ran::of(tar.args(["-caf", name, "-C", folder, "."]).spawn().unwrap()).exits(0);
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
-        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}")))
-            .into_owned()
+        String::from_utf8_lossy(
+            &fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}")),
+        )
+        .into_owned()
     }
 
     pub fn edit(&self, name: &str, from: &str, to: &str) -> &Self {
@@ -164,10 +188,13 @@ impl World {
     /// Every file below `folder`, relative to it.
     pub fn files(&self, folder: &str) -> Vec<String> {
         let root = self.path(folder);
-        let entries =
-            walkdir::WalkDir::new(&root).into_iter().flatten().filter(|entry| !entry.file_type().is_dir());
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.path().strip_prefix(&root).unwrap().display().to_string()).collect();
+        let entries = walkdir::WalkDir::new(&root)
+            .into_iter()
+            .flatten()
+            .filter(|entry| !entry.file_type().is_dir());
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.path().strip_prefix(&root).unwrap().display().to_string())
+            .collect();
         names.sort();
         names
     }
@@ -203,8 +230,11 @@ impl World {
 
     /// `line` is split like a shell's.
     pub fn command(&self, line: &str) -> Command {
-        let mut command =
-            Command::new(if self.is_nobody { self.path("grader") } else { Path::new(GRADER).to_owned() });
+        let mut command = Command::new(if self.is_nobody {
+            self.path("grader")
+        } else {
+            Path::new(GRADER).to_owned()
+        });
         command.args(shlex::split(line).unwrap());
         self.prepare(command)
     }
@@ -233,7 +263,8 @@ impl World {
     pub fn expect(&self, arguments: &str, verdict: &str, words: &str) -> Value {
         let report = self.judge(arguments);
         assert_eq!(report["verdict"], verdict, "run {arguments}: {report:#}");
-        let case = report["cases"].as_array().unwrap().iter().find(|case| case["verdict"] == verdict);
+        let case =
+            report["cases"].as_array().unwrap().iter().find(|case| case["verdict"] == verdict);
         let message = case.unwrap_or(&report)["message"].as_str().unwrap_or_default();
         assert!(message.contains(words), "run {arguments}: expected {words:?} in {message:?}");
         report
@@ -244,7 +275,9 @@ impl World {
 fn start(command: &mut Command) -> Child {
     loop {
         match command.spawn() {
-            Err(error) if error.kind() == std::io::ErrorKind::ExecutableFileBusy => std::thread::yield_now(),
+            Err(error) if error.kind() == std::io::ErrorKind::ExecutableFileBusy => {
+                std::thread::yield_now()
+            }
             child => return child.unwrap(),
         }
     }
@@ -271,7 +304,11 @@ impl Ran {
     pub fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let text = |bytes| String::from_utf8(bytes).expect("the grader prints valid UTF-8");
-        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 
     #[track_caller]
@@ -282,7 +319,12 @@ impl Ran {
 
     #[track_caller]
     pub fn prints(self, words: &str) -> Self {
-        assert!(self.stdout.contains(words), "expected {words:?} in:\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(words),
+            "expected {words:?} in:\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
