@@ -71,9 +71,10 @@ fn the_default_validator_follows_the_formats_rules() {
         ("float_tolerance, 1e-6", "inf", "INF", "AC"),
     ] {
         let world = package(MODERN);
-        world
-            .case("p/data/sample/1", output, answer)
-            .write("p/data/sample/test_group.yaml", format!("output_validator_args: [{arguments}]"));
+        world.case("p/data/sample/1", output, answer).write(
+            "p/data/sample/test_group.yaml",
+            format!("output_validator_args: [{arguments}]"),
+        );
         world.expect("p --command cat", verdict, "");
     }
 }
@@ -81,9 +82,10 @@ fn the_default_validator_follows_the_formats_rules() {
 #[test]
 fn legacy_subtasks_score_by_their_flags() {
     let world = package("type: scoring\n");
-    world
-        .write("p/.timelimit", "1")
-        .write("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100");
+    world.write("p/.timelimit", "1").write(
+        "p/data/testdata.yaml",
+        "on_reject: continue\ngrader_flags: ignore_sample\nrange: 0 100",
+    );
     world.write("p/data/secret/testdata.yaml", "grader_flags: accept_if_any_accepted");
     for (group, points) in [("easy", 35), ("hard", 65)] {
         world.write(
@@ -96,7 +98,10 @@ fn legacy_subtasks_score_by_their_flags() {
         .case("p/data/secret/hard/1", "2 2\n", "4\n")
         .c("p/submissions/partially_accepted/three.c", r#"puts("3");"#);
     let report = world.judge("p p/submissions/partially_accepted/three.c");
-    assert_eq!((column(&report["cases"], "verdict"), &report["score"]), ("AC AC WA SKIP".into(), &35.into()));
+    assert_eq!(
+        (column(&report["cases"], "verdict"), &report["score"]),
+        ("AC AC WA SKIP".into(), &35.into())
+    );
     assert_eq!(world.judge("p")["score"], 100);
     world.run("verify p").exits(0).prints("AC 35").prints("secret/hard");
 }
@@ -118,7 +123,8 @@ fn modern_groups_score_and_submissions_yaml_is_held() {
         .case("p/data/invalid_output/1", "1 2\n", "3\n");
     world.write(
         "p/submissions/submissions.yaml",
-        "rejected/*:\n  score: 85\n  secret/a: {required: [WA]}\n  secret/b: {permitted: [AC], score: 70}\n",
+        "rejected/*:\n  score: 85\n  secret/a: {required: [WA]}\n  \
+         secret/b: {permitted: [AC], score: 70}\n",
     );
     world.run("verify p").exits(0);
     world
@@ -148,9 +154,10 @@ fn modern_groups_score_and_submissions_yaml_is_held() {
 #[test]
 fn scripts_included_files_arguments_and_case_files_work_from_a_zip() {
     let world = World::new();
-    let main = c_source(
-        r#"int add(int, int), b; fscanf(fopen("b.txt", "r"), "%d", &b); printf("%d", add(atoi(argv[1]), b));"#,
-    );
+    let main = c_source(concat!(
+        r#"int add(int, int), b; fscanf(fopen("b.txt", "r"), "%d", &b); "#,
+        r#"printf("%d", add(atoi(argv[1]), b));"#,
+    ));
     let check = c_source(r#"int got; scanf("%d", &got); return got == atoi(argv[4]) ? 42 : 43;"#);
     world.write("add.c", "int add(int a, int b) { return a + b; }").zip(
         "p.kpp",
@@ -180,11 +187,23 @@ fn what_is_not_supported_is_refused_by_name() {
         ),
         ("problem.yaml", "problem_format_version: 2031-01", "`2031-01` is not supported"),
         ("problem.yaml", "validation: custom", "needs an output validator"),
-        ("problem.yaml", "name: x\nlimits: {memory: lots}", "line 2"),
+        ("problem.yaml", "name: x\nlimits: {memory: lots}", "problem.yaml:2: `lots`"),
         ("static_validator/check.py", "", "a static validator is not supported"),
         ("data/testdata.yaml", "grading: custom", "a custom grader"),
         ("data/test_group.yaml", "output_validator_args: [sorted]", "no argument `sorted`"),
     ] {
         package(MODERN).write(&format!("p/{file}"), text).run("run p").exits(2).complains(words);
     }
+}
+
+#[test]
+fn a_derived_time_limit_comes_from_every_case_whichever_are_chosen() {
+    let world = package("name: Sum\n");
+    world.case("p/data/secret/slow", "7 7\n", "14\n");
+    world.c("p/submissions/accepted/sum.c", &format!("{SUM} if (a == 7) spin(0.45);"));
+    // Five times the slowest case, in whole seconds. The sample alone would give 1 s.
+    assert_eq!(world.judge("p --case sample")["time_limit_ms"], 3000.0);
+    assert_eq!(world.judge("p")["time_limit_ms"], 3000.0);
+    let verified = world.run("verify p --case sample --format json").json();
+    assert_eq!(verified["problems"][0]["time_limit_ms"], 3000.0);
 }

@@ -4,15 +4,21 @@ use sha2::{Digest, Sha256};
 
 use crate::world::{SUM, World, column, has};
 
-const CHECKER: &str = r#"long got = 0, wanted; fscanf(fopen(argv[2], "r"), "%ld", &got); fscanf(fopen(argv[3], "r"), "%ld", &wanted); return got != wanted;"#;
+const CHECKER: &str = concat!(
+    r#"long got = 0, wanted; fscanf(fopen(argv[2], "r"), "%ld", &got); "#,
+    r#"fscanf(fopen(argv[3], "r"), "%ld", &wanted); return got != wanted;"#,
+);
 
-const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+const POLYGON: &str = concat!(
+    r#"<?xml version="1.0" encoding="utf-8"?>
 <problem short-name="sum">
   <names><name language="russian" value="Сумма"/><name language="english" value="Sum"/></names>
   <judging input-file="" output-file="" run-count="1">
     <testset name="tests">
-      <time-limit>1500</time-limit><memory-limit>67108864</memory-limit><test-count>3</test-count>
-      <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <time-limit>1500</time-limit><memory-limit>67108864</memory-limit>"#,
+    r#"<test-count>3</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern>"#,
+    r#"<answer-path-pattern>tests/%02d.a</answer-path-pattern>
       <tests>
         <test method="manual" sample="true" group="easy" points="40"/>
         <test method="generated" cmd="gen 20" group="hard" points="60"/>
@@ -20,20 +26,24 @@ const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
       </tests>
       <groups>
         <group name="easy" points-policy="each-test"/>
-        <group name="hard" points="60" points-policy="complete-group"><dependencies><dependency group="easy"/></dependencies></group>
+        <group name="hard" points="60" points-policy="complete-group">"#,
+    r#"<dependencies><dependency group="easy"/></dependencies></group>
       </groups>
     </testset>
   </judging>
-  <files><executables><executable><source path="files/gen.c" type="c.gcc"/></executable></executables></files>
+  <files><executables><executable><source path="files/gen.c" type="c.gcc"/>"#,
+    r#"</executable></executables></files>
   <assets>
-    <checker><source path="files/check.c" type="c.gcc"/><testset><test-count>0</test-count></testset></checker>
+    <checker><source path="files/check.c" type="c.gcc"/>"#,
+    r#"<testset><test-count>0</test-count></testset></checker>
     <validators><validator><source path="files/valid.c" type="c.gcc"/></validator></validators>
     <solutions>
       <solution tag="main"><source path="solutions/sum.c" type="c.gcc"/></solution>
       <solution tag="wrong-answer"><source path="solutions/three.c" type="c.gcc"/></solution>
     </solutions>
   </assets>
-</problem>"#;
+</problem>"#
+);
 
 fn polygon() -> World {
     let world = World::new();
@@ -43,7 +53,14 @@ fn polygon() -> World {
         .c("p/files/check.c", CHECKER)
         .write("p/files/one.h", "#define ONE 1");
     world.c("p/files/gen.c", "#include <one.h>\nMAIN printf(\"%s %d\\n\", argv[1], ONE);");
-    world.c("p/files/valid.c", r#"char line[99]; fgets(line, 99, stdin); return strchr(line, '\r') || strcmp(argv[3], "--group") || strlen(argv[4]) != 4;"#);
+    world.c(
+        "p/files/valid.c",
+        concat!(
+            "char line[99]; fgets(line, 99, stdin); ",
+            r#"return strchr(line, '\r') || strcmp(argv[3], "--group") "#,
+            "|| strlen(argv[4]) != 4;",
+        ),
+    );
     world.c("p/solutions/sum.c", SUM).c("p/solutions/three.c", r#"puts("3");"#);
     world
 }
@@ -84,8 +101,10 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
         return;
     }
     let world = World::new();
-    let info = "title = 'Sum'\ntimelimit = 2\n[[tests]]\nname = 'example.in'\nnumber = 1\n[[tests]]\nname = 'big.cpp'\nnumber = 2\n\
-                [[solutions]]\nname = 'three.cpp'\nexpect = 'WA'\n[[solutions]]\nname = 'add.cpp'\nfunction = true\n[params]\nMOST = 1_000\n";
+    let info = "title = 'Sum'\ntimelimit = 2\n[[tests]]\nname = 'example.in'\nnumber = 1\n\
+        [[tests]]\nname = 'big.cpp'\nnumber = 2\n[[solutions]]\nname = 'three.cpp'\n\
+        expect = 'WA'\n[[solutions]]\nname = 'add.cpp'\nfunction = true\n[params]\n\
+        MOST = 1_000\n";
     world
         .write("set/math/p/info.toml", info)
         .write("set/common/show.h", "#define SHOW printf")
@@ -106,7 +125,8 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
         &format!("long add(long, long); MAIN {}", SUM.replace("a + b", "add(a, b)")),
     );
     let hashes = |answer: &str| {
-        serde_json::json!({"big_01.in": hex::encode(Sha256::digest("1000 1\n")), "big_01.out": hex::encode(Sha256::digest(answer))}).to_string()
+        let hash = |text: &str| hex::encode(Sha256::digest(text));
+        serde_json::json!({"big_01.in": hash("1000 1\n"), "big_01.out": hash(answer)}).to_string()
     };
     world.write("set/math/p/hash.json", hashes("1001\n"));
     let before = world.files("set");
@@ -127,7 +147,13 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
 fn a_partial_score_loses_a_complete_group_even_on_a_test_worth_nothing() {
     let world = polygon();
     world.edit("p/problem.xml", "run-count=\"1\"", "treat-points-from-checker-as-percent=\"true\"");
-    world.c("p/files/check.c", r#"int a, b; fscanf(fopen(argv[1], "r"), "%d %d", &a, &b); if (a == 2) return fputs("points 1", stderr), 7;"#);
+    world.c(
+        "p/files/check.c",
+        concat!(
+            r#"int a, b; fscanf(fopen(argv[1], "r"), "%d %d", &a, &b); "#,
+            r#"if (a == 2) return fputs("points 1", stderr), 7;"#,
+        ),
+    );
     assert_eq!(world.judge("p")["score"], 40);
     world.run("verify p").exits(1).prints("sum.c: expected full marks");
 }
