@@ -17,16 +17,19 @@ pub fn course() -> World {
 }
 
 pub fn results(world: &World, folder: &str) -> Value {
-    serde_json::from_str::<Value>(&world.read(&format!("{folder}/results.json"))).unwrap()["results"].take()
+    let text = world.read(&format!("{folder}/results.json"));
+    serde_json::from_str::<Value>(&text).unwrap()["results"].take()
 }
 
-fn rows(world: &World) -> Vec<String> {
+pub fn rows(world: &World) -> Vec<String> {
     let results = results(world, "out");
     results
         .as_array()
         .unwrap()
         .iter()
-        .map(|row| ["student", "problem", "verdict"].map(|field| row[field].as_str().unwrap()).join(" "))
+        .map(|row| {
+            ["student", "problem", "verdict"].map(|field| row[field].as_str().unwrap()).join(" ")
+        })
         .collect()
 }
 
@@ -45,10 +48,16 @@ fn everyone_keeps_a_row() {
         .c("class/fay_echo.c", THREE)
         .c("class/sum-fay.c", THREE);
     world
-        .zip("class/gus.zip", &[("hw/sum.c", c_source(SUM).as_bytes()), ("__MACOSX/hw/._sum.c", b"")])
+        .zip(
+            "class/gus.zip",
+            &[("hw/sum.c", c_source(SUM).as_bytes()), ("__MACOSX/hw/._sum.c", b"")],
+        )
         .write("class/.DS_Store", "");
     std::fs::create_dir(world.path("class/hal")).unwrap();
-    let ran = world.run("grade sum echo --submissions class --out out").exits(0).prints("8 students graded");
+    let ran = world
+        .run("grade sum echo --submissions class --out out")
+        .exits(0)
+        .prints("8 students graded");
     ran.prints("cy, sum: missing: no file is named for sum; found essay.docx")
         .prints("dee, sum: ambiguous")
         .prints("eve, sum: unreadable")
@@ -59,7 +68,11 @@ fn everyone_keeps_a_row() {
         ["ann sum AC", "ann echo AC", "bob sum CE", "fay sum WA", "fay echo AC", "gus sum AC"]
     );
     assert_eq!(
-        (rows(&world).len(), world.read("out/grades.csv").lines().count(), world.files("out/feedback").len()),
+        (
+            rows(&world).len(),
+            world.read("out/grades.csv").lines().count(),
+            world.files("out/feedback").len()
+        ),
         (16, 9, 8)
     );
 }
@@ -93,9 +106,16 @@ fn a_program_of_several_files_is_one_submission_but_never_a_neighbours() {
         .c("class/ann/main.c", "#include \"add.h\"\nMAIN add();")
         .write("class/ann/add.h", "void add(void);");
     world.write("class/ann/add.c", format!("#include <stdio.h>\nvoid add(void) {{ {SUM} }}"));
-    world.write("class/bob.h", SUM).c("class/cy.c", "#include \"bob.h\"\n").write("class/dee/notes", "");
-    std::os::unix::fs::symlink(world.path("class/ann/main.c"), world.path("class/dee/sum.c")).unwrap();
-    world.run("grade sum --submissions class --out out").exits(0).prints("leads out of the submission");
+    world
+        .write("class/bob.h", SUM)
+        .c("class/cy.c", "#include \"bob.h\"\n")
+        .write("class/dee/notes", "");
+    std::os::unix::fs::symlink(world.path("class/ann/main.c"), world.path("class/dee/sum.c"))
+        .unwrap();
+    world
+        .run("grade sum --submissions class --out out")
+        .exits(0)
+        .prints("leads out of the submission");
     assert_eq!(rows(&world), ["ann sum AC", "bob sum SKIP", "cy sum CE", "dee sum SKIP"]);
 }
 
@@ -107,11 +127,14 @@ fn the_spreadsheet_holds_no_formula_and_feedback_no_secret() {
         .c("class/x;@y.c", r#"char line[99]; fputs(fgets(line, 99, stdin), stderr); return 1;"#)
         .c("class/李明.c", THREE);
     world.run("grade sum --submissions class --out out --scoring sum").exits(0);
-    let expected = "\u{feff}student,sum,sum verdict,sum cases passed,total,notes\r\n'=1+1,100,AC,2,100,\r\nx;'@y,0,RE,0,0,\r\n李明,50,WA,1,50,\r\n";
+    let expected = "\u{feff}student,sum,sum verdict,sum cases passed,total,notes\r\n\
+        '=1+1,100,AC,2,100,\r\nx;'@y,0,RE,0,0,\r\n李明,50,WA,1,50,\r\n";
     assert_eq!(world.read("out/grades.csv"), expected);
     let feedback = world.read("out/feedback/x-y.txt") + &world.read("out/feedback/李明.txt");
     assert!(
-        feedback.contains("sample-1") && feedback.contains("1 2") && feedback.contains("1 hidden case: 1 WA"),
+        feedback.contains("sample-1")
+            && feedback.contains("1 2")
+            && feedback.contains("1 hidden case: 1 WA"),
         "{feedback}"
     );
     assert!(
@@ -159,10 +182,9 @@ fn shards_merge_into_the_same_results_or_are_refused() {
         world
             .run(&format!("grade sum echo --submissions class --out part{shard} --shard {shard}/3"))
             .exits(0);
-        assert!(
-            (3..=4)
-                .contains(&column(&results(&world, &format!("part{shard}")), "student").split(' ').count())
-        );
+        assert!((3..=4).contains(
+            &column(&results(&world, &format!("part{shard}")), "student").split(' ').count()
+        ));
     }
     world.run("merge part3 part1 part2 --out joined").exits(0);
     for name in ["grades.csv", "feedback/s1.txt"] {
@@ -175,9 +197,15 @@ fn shards_merge_into_the_same_results_or_are_refused() {
         };
         assert_eq!(without_times("joined"), without_times("whole"));
     }
-    assert_eq!(column(&results(&world, "joined"), "verdict"), column(&results(&world, "whole"), "verdict"));
+    assert_eq!(
+        column(&results(&world, "joined"), "verdict"),
+        column(&results(&world, "whole"), "verdict")
+    );
     world.run("merge part1 part2 --out bad").exits(2).complains("shard 3/3 is missing");
-    world.run("merge part1 part2 part2 part3 --out bad").exits(2).complains("shard 2/3 is repeated");
+    world
+        .run("merge part1 part2 part2 part3 --out bad")
+        .exits(2)
+        .complains("shard 2/3 is repeated");
     world.run("merge part1 whole --out bad").exits(2).complains("not a shard");
     world
         .c("class/s0/sum.c", THREE)
@@ -191,16 +219,12 @@ fn shards_merge_into_the_same_results_or_are_refused() {
 fn the_slurm_script_grades_on_a_real_one_node_cluster() {
     if has("sbatch slurmd slurmctld munged") && can_test(is_root(), "root") {
         let world = class_of_five();
-        let mut cluster =
-            world.prepare(std::process::Command::new(format!("{PROJECT}/tests/slurm/with-cluster")));
-        cluster.env("GRADER", crate::world::GRADER).arg(format!("{PROJECT}/docs/slurm/grade-array")).args([
-            "3",
-            "out",
-            "sum",
-            "echo",
-            "--submissions",
-            "class",
-        ]);
+        let mut cluster = world
+            .prepare(std::process::Command::new(format!("{PROJECT}/tests/slurm/with-cluster")));
+        cluster
+            .env("GRADER", crate::world::GRADER)
+            .arg(format!("{PROJECT}/docs/slurm/grade-array"))
+            .args(["3", "out", "sum", "echo", "--submissions", "class"]);
         crate::world::Ran::of(cluster.spawn().unwrap()).exits(0).prints("5 students graded");
         assert_eq!(world.read("out/grades.csv"), world.read("whole/grades.csv"));
     }
@@ -228,7 +252,10 @@ fn a_doubtful_choice_is_never_made_silently() {
             .exits(0)
             .prints("graded sum.py, and not sum_gen.py")
             .prints("cy, sum: ambiguous");
-        assert_eq!(rows(&world), ["ann sum AC", "bob sum AC", "cy sum SKIP", "dee sum AC", "eve sum SKIP"]);
+        assert_eq!(
+            rows(&world),
+            ["ann sum AC", "bob sum AC", "cy sum SKIP", "dee sum AC", "eve sum SKIP"]
+        );
         assert!(world.read("out/grades.csv").contains("not read: final.zip"));
     }
 }
@@ -245,5 +272,38 @@ fn flat_names_make_neither_too_few_students_nor_too_many() {
         .exits(0);
     assert_eq!(rows(&world), ["Echo_Ann sum AC", "Echo_Ann echo AC"]);
     world.run("grade sum --submissions flat --out flat").exits(2).complains("must not be");
-    world.run("grade sum --submissions flat --out out --shard 1/2").exits(2).complains("a folder of its own");
+    world
+        .run("grade sum --submissions flat --out out --shard 1/2")
+        .exits(2)
+        .complains("a folder of its own");
+}
+
+#[test]
+fn a_status_tells_apart_what_the_verdict_cannot() {
+    let world = course();
+    world.c("class/ann.c", SUM).c("class/bob.c", "oops").write("class/cy/essay.docx", "");
+    world.c("class/dee/v1/sum.c", SUM).c("class/dee/v2/sum.c", SUM).write("class/eve.zip", "torn");
+    // The second time, from what is stored.
+    for _ in 0..2 {
+        world.run("grade sum --submissions class --out out").exits(0);
+        let results = results(&world, "out");
+        assert_eq!(column(&results, "status"), "judged compile_error missing ambiguous unreadable");
+        assert_eq!(column(&results, "verdict"), "AC CE SKIP SKIP SKIP");
+    }
+}
+
+#[test]
+fn ids_and_lateness_reach_every_output_through_a_merge() {
+    let world = course();
+    world.c("class/Ann Lee_0012_assignsubmission_file/a.c", SUM);
+    world.c("class/kimbo_LATE_54321_901_a.c", SUM);
+    world.run("grade sum --submissions class --out part --shard 1/1").exits(0);
+    world.run("merge part --out out").exits(0).prints("kimbo (late)");
+    let results = results(&world, "out");
+    assert_eq!((&results[0]["student_id"], &results[0]["late"]), (&"0012".into(), &Value::Null));
+    assert_eq!((&results[1]["student_id"], &results[1]["late"]), (&"54321".into(), &true.into()));
+    let rows = "notes,student id,late\r\n\
+        Ann Lee,100,AC,2,100,,0012,\r\nkimbo,100,AC,2,100,,54321,yes\r\n";
+    assert!(world.read("out/grades.csv").ends_with(rows));
+    assert!(world.read("out/feedback/kimbo.txt").starts_with("Results for kimbo (late)"));
 }

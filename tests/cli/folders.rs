@@ -4,13 +4,22 @@ use crate::world::{SUM, World, column};
 
 #[test]
 fn every_usual_layout_pairs_up() {
-    #[rustfmt::skip]
     let layouts = [
-        ("test/sample-1.in", "test/sample-1.out", "sample-1"), ("1.IN", "1.Ans", "1"), ("I.1", "O.1", "1"), ("Case.in", "case.out", "Case"),
-        ("input1.txt", "output1.txt", "1"), ("input/input00.txt", "output/output00.txt", "00"), ("in/a.txt", "out/a.txt", "a"),
-        ("IN/a.in", "Out/a.out", "a"), ("tests/01", "tests/01.a", "01"), ("task.2.5.in", "task.2.5.out", "task.2.5"),
-        ("task.in.3a", "task.out.3a", "task.3a"), ("input.txt", "output.txt", "input"), ("7_in.txt", "7_out.txt", "7"),
-        ("big_input_1.txt", "big_output_1.txt", "big_1"), ("in/fill-in-blanks.txt", "out/fill-in-blanks.txt", "fill-in-blanks"),
+        ("test/sample-1.in", "test/sample-1.out", "sample-1"),
+        ("1.IN", "1.Ans", "1"),
+        ("I.1", "O.1", "1"),
+        ("Case.in", "case.out", "Case"),
+        ("input1.txt", "output1.txt", "1"),
+        ("input/input00.txt", "output/output00.txt", "00"),
+        ("in/a.txt", "out/a.txt", "a"),
+        ("IN/a.in", "Out/a.out", "a"),
+        ("tests/01", "tests/01.a", "01"),
+        ("task.2.5.in", "task.2.5.out", "task.2.5"),
+        ("task.in.3a", "task.out.3a", "task.3a"),
+        ("input.txt", "output.txt", "input"),
+        ("7_in.txt", "7_out.txt", "7"),
+        ("big_input_1.txt", "big_output_1.txt", "big_1"),
+        ("in/fill-in-blanks.txt", "out/fill-in-blanks.txt", "fill-in-blanks"),
     ];
     for (input, answer, name) in layouts {
         let world = World::new();
@@ -39,7 +48,11 @@ fn an_ans_file_beats_an_out_file_and_strays_are_reported() {
 #[test]
 fn a_case_without_an_answer_is_never_accepted() {
     let world = World::new();
-    world.case("t/1", "", "").write("t/2.in", "x").case("empty/1", "x", "").write("none/notes.txt", "");
+    world
+        .case("t/1", "", "")
+        .write("t/2.in", "x")
+        .case("empty/1", "x", "")
+        .write("none/notes.txt", "");
     assert_eq!(column(&world.expect("t --command cat", "RAN", "")["cases"], "verdict"), "AC RAN");
     world.expect("empty --command cat", "WA", "expected the end of the output");
     world.run("run none --command cat").exits(2).complains("no cases");
@@ -90,11 +103,18 @@ fn a_run_writes_nothing_into_the_users_folders() {
 fn named_files_carry_input_and_output() {
     let world = World::with_sum();
     world
-        .c("files.c", &format!(r#"freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); {SUM}"#))
+        .c(
+            "files.c",
+            &format!(r#"freopen("a.in", "r", stdin); freopen("a.out", "w", stdout); {SUM}"#),
+        )
         .c("stdio.c", SUM);
     world.c("link.c", &format!(r#"symlink("{}", "a.out");"#, world.absolute("sum/1.ans")));
     world.expect("sum files.c --input-file a.in --output-file a.out", "AC", "");
-    world.expect("sum stdio.c --input-file a.in --output-file a.out", "WA", "did not write the file a.out");
+    world.expect(
+        "sum stdio.c --input-file a.in --output-file a.out",
+        "WA",
+        "did not write the file a.out",
+    );
     world.expect("sum link.c --output-file a.out", "WA", "did not write");
     world.run("run sum files.c --output-file ../a.out").exits(2).complains("not a plain file name");
 }
@@ -102,7 +122,10 @@ fn named_files_carry_input_and_output() {
 #[test]
 fn a_zip_opens_like_a_folder_but_cannot_write_outside_or_be_huge() {
     let world = World::new();
-    world.zip("ok.zip", &[("p/1.in", b"7"), ("p/1.ans -> 1.in", b""), ("p\\2.in", b"8"), ("p\\2.ans", b"8")]);
+    world.zip(
+        "ok.zip",
+        &[("p/1.in", b"7"), ("p/1.ans -> 1.in", b""), ("p\\2.in", b"8"), ("p\\2.ans", b"8")],
+    );
     assert_eq!(column(&world.expect("ok.zip --command cat", "AC", "")["cases"], "name"), "1 2");
     world
         .zip("up.zip", &[("../../../../escaped.in", b"7")])
@@ -130,5 +153,17 @@ fn only_plainly_named_cases_are_samples() {
     for name in ["sample-1", "Examples/a", "sampled-large", "example_hidden", "secret"] {
         world.case(&format!("t/example-problem/{name}"), "", "");
     }
-    assert_eq!(column(&world.judge("t --command cat")["cases"], "sample"), "true true null null null");
+    assert_eq!(
+        column(&world.judge("t --command cat")["cases"], "sample"),
+        "true true null null null"
+    );
+}
+
+#[test]
+fn a_capital_starts_a_marker() {
+    let world = World::new();
+    world
+        .write("t/testInput1.txt", "1")
+        .write("t/testOutput1.txt", "2")
+        .expect("t -c cat", "WA", "");
 }
