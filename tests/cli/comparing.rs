@@ -10,7 +10,12 @@ fn verdicts(answer: &[u8], outputs: &[&[u8]], flags: &str) -> (String, Vec<Strin
     let cases = &world.judge(&format!("t --command cat --raw-input {flags}"))["cases"];
     (
         column(cases, "verdict"),
-        cases.as_array().unwrap().iter().map(|case| case["message"].as_str().unwrap().to_owned()).collect(),
+        cases
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|case| case["message"].as_str().unwrap().to_owned())
+            .collect(),
     )
 }
 
@@ -22,7 +27,10 @@ fn each_mode_tolerates_its_own_kinds_of_spacing() {
     let (exact, messages) = verdicts(b"4 7\n", &outputs, "--compare exact");
     assert_eq!(exact, "WA WA WA WA");
     assert_eq!(
-        messages.iter().map(|message| message.contains("only whitespace differs")).collect::<Vec<_>>(),
+        messages
+            .iter()
+            .map(|message| message.contains("only whitespace differs"))
+            .collect::<Vec<_>>(),
         [true, true, true, false]
     );
 }
@@ -41,8 +49,12 @@ fn letter_case_matters_unless_ignored_and_is_named() {
 fn an_answer_saved_on_windows_counts_as_the_clean_one_except_when_exact() {
     for (mode, verdict) in [("tokens", "AC WA"), ("lines", "AC WA"), ("exact", "WA WA")] {
         assert_eq!(
-            verdicts(b"\xEF\xBB\xBF4 7\r\n8\r\n", &[b"4 7\n8\n", b"5 7\n8\n"], &format!("--compare {mode}"))
-                .0,
+            verdicts(
+                b"\xEF\xBB\xBF4 7\r\n8\r\n",
+                &[b"4 7\n8\n", b"5 7\n8\n"],
+                &format!("--compare {mode}")
+            )
+            .0,
             verdict
         );
     }
@@ -103,17 +115,83 @@ fn the_diff_shows_a_deep_place_in_a_few_lines() {
 }
 
 #[test]
+fn a_line_that_is_short_or_long_is_shown_on_both_sides() {
+    let world = World::new();
+    for mode in ["tokens", "lines", "exact"] {
+        let line = format!("run t --command cat --compare {mode}");
+        world.case("t/1", "1 2 3 4\n", "1 2 3 4 5\n");
+        world
+            .run(&line)
+            .prints("line 1, column ")
+            .prints("expected \"5\"")
+            .prints("      - 1   1 2 3 4 5\n                    ^\n      + 1   1 2 3 4\n");
+        world.case("t/1", "1 2 3 4 5 6\n", "1 2 3 4 5\n");
+        world
+            .run(&line)
+            .prints("line 1, column 11")
+            .prints("- 1   1 2 3 4 5\n      + 1   1 2 3 4 5 6\n");
+    }
+    world.case("t/1", "1\n", "1\n2\n");
+    world.run("run t --command cat").prints("- 2   2\n      +     (the output ends here)");
+}
+
+#[test]
+fn invisible_characters_are_shown_where_they_are_the_difference() {
+    let world = World::new();
+    for (output, rows) in [
+        ("a b", "a b↵ | a b"),
+        ("a b \n", "a b↵ | a b·↵"),
+        ("a\tb\n", r"a·b | a\tb"),
+        ("a b\r\n", r"a b↵ | a b\r↵"),
+        ("a\u{a0}b\n", r"a b | a\u{a0}b"),
+    ] {
+        world.case("t/1", output, "a b\n");
+        let diff = &world.judge("t -c cat --compare exact --raw-input")["cases"][0]["diff"];
+        let text = |row: usize| diff[row]["text"].as_str().unwrap();
+        assert_eq!(format!("{} | {}", text(0), text(1)), rows);
+    }
+}
+
+#[test]
 fn junit_has_a_test_for_each_case() {
     let world = World::new();
     world.case("t/a<b", "1", "1").case("t/c", "\0<x>", "2");
     let ran = world.run("run t --command cat --format junit").exits(1);
     let document = roxmltree::Document::parse(&ran.stdout).unwrap();
-    let cases: Vec<_> = document.descendants().filter(|node| node.has_tag_name("testcase")).collect();
+    let cases: Vec<_> =
+        document.descendants().filter(|node| node.has_tag_name("testcase")).collect();
     let failure = |case: &roxmltree::Node<'_, '_>| {
         case.first_element_child().and_then(|child| child.attribute("type").map(str::to_owned))
     };
     assert_eq!(
-        cases.iter().map(|case| (case.attribute("name").unwrap(), failure(case))).collect::<Vec<_>>(),
+        cases
+            .iter()
+            .map(|case| (case.attribute("name").unwrap(), failure(case)))
+            .collect::<Vec<_>>(),
         [("a<b", None), ("c", Some("WA".to_owned()))]
     );
+}
+
+#[test]
+fn integers_can_stay_exact_under_a_tolerance() {
+    let world = World::new();
+    let long = "7".repeat(60);
+    for (answer, output, exactly) in [
+        ("1000000007", "1000000008", "WA"),
+        ("9007199254740993", "9007199254740992", "WA"),
+        (&long, &format!("{}8", &long[1..]), "WA"),
+        ("9007199254740993", "9007199254740993.000", "AC"),
+        ("0", "-0", "AC"),
+        ("5", "5.0000001", "WA"),
+        ("5.0", "5.0000001", "AC"),
+    ] {
+        world.case("t/1", output, answer);
+        world.expect("t -c cat --tolerance 1e-6", "AC", "");
+        world.expect("t -c cat --tolerance 1e-6 --exact-integers", exactly, "");
+    }
+    world.case("t/1", "9007199254740992", "9007199254740993");
+    world.expect("t -c cat --tolerance 0", "WA", "");
+    world.run("run t -c cat --tolerance 1e6").exits(0).complains("accepts almost any number");
+    world.write("t/problem.toml", "version = 1\n[compare]\ntolerance = 0.1\nexact_integers = true");
+    world.expect("t -c cat", "WA", "");
 }
