@@ -47,8 +47,15 @@ impl Bench {
     }
 
     /// The command that runs each program on its input, two at a time, and does nothing else.
-    pub fn floor<'a>(&self, name: &str, runs: impl Iterator<Item = (&'a str, &'a String)>) -> String {
-        self.write(name, runs.map(|(program, input)| format!("{program} {input}\n")).collect::<String>());
+    pub fn floor<'a>(
+        &self,
+        name: &str,
+        runs: impl Iterator<Item = (&'a str, &'a String)>,
+    ) -> String {
+        self.write(
+            name,
+            runs.map(|(program, input)| format!("{program} {input}\n")).collect::<String>(),
+        );
         format!("./floor 2 {name}")
     }
 
@@ -64,7 +71,11 @@ impl Bench {
         } else {
             words[0].clone().into()
         });
-        command.args(&words[1..]).current_dir(self.path("")).stdin(Stdio::null()).stderr(Stdio::null());
+        command
+            .args(&words[1..])
+            .current_dir(self.path(""))
+            .stdin(Stdio::null())
+            .stderr(Stdio::null());
         // Cargo's search path for libraries would slow down every program but the sandboxed ones.
         command
             .env("GRADER_CACHE_DIR", self.path("cache"))
@@ -82,8 +93,10 @@ impl Bench {
     }
 
     pub fn json(&self, line: &str) -> serde_json::Value {
-        serde_json::from_slice(&self.command(&format!("{line} --format json")).output().unwrap().stdout)
-            .expect(line)
+        serde_json::from_slice(
+            &self.command(&format!("{line} --format json")).output().unwrap().stdout,
+        )
+        .expect(line)
     }
 
     pub fn seconds(&self, line: &str, code: i32) -> f64 {
@@ -93,11 +106,12 @@ impl Bench {
     }
 
     pub fn peak_mib(&self, line: &str, code: i32) -> f64 {
-        self.run(&format!("./peak {line}"), code).lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
+        self.run(&format!("./peak {line}"), code).lines().last().unwrap().parse::<f64>().unwrap()
+            / 1024.0
     }
 
-    /// Times two commands in turns, after one that warms the caches, and prints the turn whose ratio
-    /// is the median. The machine's speed drifts, but little within a turn.
+    /// Times two commands in turns, after one that warms the caches, and prints the turn whose
+    /// ratio is the median. The machine's speed drifts, but little within a turn.
     pub fn compare(
         &self,
         work: &str,
@@ -106,8 +120,10 @@ impl Bench {
         second: &str,
         target: Target,
     ) {
-        let mut pairs: Vec<_> =
-            (0..=turns).map(|_| (self.seconds(first, code), self.seconds(second, 0))).skip(1).collect();
+        let mut pairs: Vec<_> = (0..=turns)
+            .map(|_| (self.seconds(first, code), self.seconds(second, 0)))
+            .skip(1)
+            .collect();
         pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
         ratio(work, pairs[turns / 2].0, pairs[turns / 2].1, target);
     }
@@ -121,7 +137,11 @@ pub fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 pub fn ratio(work: &str, first: f64, second: f64, target: Target) {
     let time = |seconds: f64| {
-        if seconds < 1.0 { format!("{:.1} ms", seconds * 1000.0) } else { format!("{seconds:.2} s") }
+        if seconds < 1.0 {
+            format!("{:.1} ms", seconds * 1000.0)
+        } else {
+            format!("{seconds:.2} s")
+        }
     };
     row(work, &format!("{} / {}", time(first), time(second)), first / second, "×", target);
 }

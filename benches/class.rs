@@ -29,12 +29,19 @@ pub fn run(bench: &Bench) {
         .flat_map(|(program, inputs)| inputs.iter().map(move |input| (program.as_str(), input)));
     let floor = bench.floor("list", runs);
     let grade = |folder: &str| {
-        format!("grader grade {} --submissions {folder} --out {folder}-grades -j 2", PROBLEMS.join(" "))
+        format!(
+            "grader grade {} --submissions {folder} --out {folder}-grades -j 2",
+            PROBLEMS.join(" ")
+        )
     };
     let forget = || bench.run("rm -rf cache class-grades", 0);
     let turn = |_| {
         forget();
-        [bench.seconds(&grade("class"), 0), bench.seconds(&grade("class"), 0), bench.seconds(&floor, 0)]
+        [
+            bench.seconds(&grade("class"), 0),
+            bench.seconds(&grade("class"), 0),
+            bench.seconds(&floor, 0),
+        ]
     };
     let turns: Vec<_> = (0..3).map(turn).collect();
     let [first, second, bare] = [0, 1, 2].map(|index| median(turns.iter().map(|turn| turn[index])));
@@ -47,7 +54,13 @@ pub fn run(bench: &Bench) {
         Target::AtMost(5.0),
     );
     forget();
-    row("Memory, 300 students", "", bench.peak_mib(&grade("class"), 0), " MiB", Target::AtMost(128.0));
+    row(
+        "Memory, 300 students",
+        "",
+        bench.peak_mib(&grade("class"), 0),
+        " MiB",
+        Target::AtMost(128.0),
+    );
 
     enrol(bench, "school", 3000);
     let started = Instant::now();
@@ -60,19 +73,25 @@ pub fn run(bench: &Bench) {
 }
 
 fn page(bench: &Bench) {
-    let probe = "<script>const opened = performance.now(); document.getElementById('sort-1').click(); document.body.offsetHeight;
-        document.title = `${opened} ${performance.now() - opened}`;</script>";
+    let probe = "<script>const opened = performance.now(); \
+        document.getElementById('sort-1').click(); \
+        document.body.offsetHeight;\n        document.title = `${opened} \
+        ${performance.now() - opened}`;</script>";
     bench.write(
         "timed.html",
         std::fs::read_to_string(bench.path("school-grades/report.html")).unwrap() + probe,
     );
     let as_root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let dom =
-        bench.run(&format!("chromium {flags} {as_root} --user-data-dir=profile --dump-dom timed.html"), 0);
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run \
+        --disable-background-networking --disable-component-update --disable-sync";
+    let dom = bench.run(
+        &format!("chromium {flags} {as_root} --user-data-dir=profile --dump-dom timed.html"),
+        0,
+    );
     let title = dom.split_once("<title>").unwrap().1.split_once('<').unwrap().0;
-    for (work, ms) in
-        ["The page for 3,000 students opens in", "It sorts and redraws in"].into_iter().zip(title.split(' '))
+    for (work, ms) in ["The page for 3,000 students opens in", "It sorts and redraws in"]
+        .into_iter()
+        .zip(title.split(' '))
     {
         row(work, "", ms.parse::<f64>().unwrap().round(), " ms", Target::None);
     }

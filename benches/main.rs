@@ -45,7 +45,8 @@ fn main() {
     let arguments = Arguments::parse();
     let all = <Section as clap::ValueEnum>::value_variants().iter();
     println!("| Work | Measured | Figure | Target | |\n|---|---|---|---|---|");
-    for section in all.filter(|section| arguments.sections.is_empty() || arguments.sections.contains(section))
+    for section in
+        all.filter(|section| arguments.sections.is_empty() || arguments.sections.contains(section))
     {
         let bench = Bench::new();
         match section {

@@ -59,7 +59,8 @@ pub fn run(bench: &Bench, oj: Option<&Path>) {
 fn large_outputs(bench: &Bench) {
     let lines = (0u64..).map(|line| format!("{} {}\n", line * 7919 % 1_000_003, line % 1000));
     let mut size = 0;
-    let answer: String = lines.take_while(|line| (size += line.len(), size < 100_000_000).1).collect();
+    let answer: String =
+        lines.take_while(|line| (size += line.len(), size < 100_000_000).1).collect();
     let outputs = [
         ("equal", answer.clone(), 0, 1.5),
         ("respaced", answer.replace('\n', " \n"), 0, 4.0),
@@ -78,6 +79,12 @@ fn large_outputs(bench: &Bench) {
             baseline,
             Target::AtMost(most),
         );
-        row(&format!("Memory, 100 MB {name}"), "", bench.peak_mib(line, code), " MiB", Target::AtMost(32.0));
+        row(
+            &format!("Memory, 100 MB {name}"),
+            "",
+            bench.peak_mib(line, code),
+            " MiB",
+            Target::AtMost(32.0),
+        );
     }
 }

@@ -41,9 +41,10 @@ pub fn run(bench: &Bench) {
         bench.write(&format!("cases/{run}.in"), mood(run).0);
         bench.write(&format!("cases/{run}.ans"), "right");
     }
-    let mut command =
-        bench.command("grader run cases ./moody -j 2 -t 0.5 -m 32 --output-limit 64KiB --format json");
-    let mut grader = command.stdout(fs::File::create(bench.path("report.json")).unwrap()).spawn().unwrap();
+    let mut command = bench
+        .command("grader run cases ./moody -j 2 -t 0.5 -m 32 --output-limit 64KiB --format json");
+    let mut grader =
+        command.stdout(fs::File::create(bench.path("report.json")).unwrap()).spawn().unwrap();
     let mut descriptors = Vec::new();
     while grader.try_wait().unwrap().is_none() {
         descriptors.push(

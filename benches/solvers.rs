@@ -8,12 +8,16 @@ pub fn run(bench: &Bench, baselines: &[String]) {
             .map(|name| format!("[[generate]]\nname = '{name}'\ngenerator = 'builtin:{name}'\n"));
         bench.write(
             &format!("{id}-hard/problem.toml"),
-            format!("version = 1\nbuiltin = '{id}'\nreference = 'builtin:fast'\n{}", generate.concat()),
+            format!(
+                "version = 1\nbuiltin = '{id}'\nreference = 'builtin:fast'\n{}",
+                generate.concat()
+            ),
         );
         bench.run(&format!("grader gen {id}-hard --out data/{id}"), 0);
         let seconds = |line: &str, case: &str, turns: usize| {
             let turn = |_| {
-                let input = std::fs::File::open(bench.path(&format!("data/{id}/{case}.in"))).unwrap();
+                let input =
+                    std::fs::File::open(bench.path(&format!("data/{id}/{case}.in"))).unwrap();
                 let started = std::time::Instant::now();
                 let output = bench.command(line).stdin(input).output().unwrap().stdout;
                 let seconds = started.elapsed().as_secs_f64();

@@ -10,6 +10,12 @@ fn sources(folder: &Path, prefix: &str) -> Vec<PathBuf> {
 }
 
 pub fn run(bench: &Bench) {
+    finding_and_shrinking(bench);
+    throughput(bench);
+}
+
+/// For each seeded bug: the problem, the source, and the flags that `stress` needs.
+fn seeded_bugs() -> Vec<(String, PathBuf, String)> {
     let mut searches = Vec::new();
     for problem in sources(&Path::new(PROJECT).join("problems"), "") {
         let id = problem.file_name().unwrap().to_string_lossy().into_owned();
@@ -20,19 +26,27 @@ pub fn run(bench: &Bench) {
         );
     }
     for problem in sources(&Path::new(PROJECT).join("benches/bugs"), "") {
-        let flags = format!("--reference '{0}/reference.c' --input '{0}/input.txt'", problem.display());
-        searches
-            .extend(sources(&problem, "bug-").into_iter().map(|bug| ("tmp".to_owned(), bug, flags.clone())));
+        let flags =
+            format!("--reference '{0}/reference.c' --input '{0}/input.txt'", problem.display());
+        searches.extend(
+            sources(&problem, "bug-").into_iter().map(|bug| ("tmp".to_owned(), bug, flags.clone())),
+        );
     }
+    searches
+}
+
+fn finding_and_shrinking(bench: &Bench) {
+    let searches = seeded_bugs();
     let (mut found, mut slowest, mut mazes, mut small_mazes) = (0, 0f64, 0, 0);
     for (problem, bug, flags) in &searches {
         let finding = bench.json(&format!(
             "grader stress {problem} '{}' {flags} --time 10 --shrink-time 2 -j 2",
             bug.display()
         ));
-        let (Some(input), Some(seconds)) =
-            (finding["input"].as_str(), finding["seconds"].as_f64().filter(|seconds| *seconds <= 10.0))
-        else {
+        let (Some(input), Some(seconds)) = (
+            finding["input"].as_str(),
+            finding["seconds"].as_f64().filter(|seconds| *seconds <= 10.0),
+        ) else {
             continue;
         };
         found += 1;
@@ -58,7 +72,9 @@ pub fn run(bench: &Bench) {
         "%",
         Target::AtLeast(100.0),
     );
+}
 
+fn throughput(bench: &Bench) {
     let inputs = bench.tiny_cases("pairs", 1);
     let floor = bench.floor("list", std::iter::repeat_n(("./sum", &inputs[0]), 2 * 3000));
     bench.run("cp sum twin", 0);
@@ -67,7 +83,8 @@ pub fn run(bench: &Bench) {
         ("arrays up to 10^5", "n: 1..1e5; a[n]: 1..1e9", Target::None),
     ] {
         let line = format!(
-            "grader stress pairs ./twin --reference ./sum --input '{description}' --runs 3000 --time 600 -j 2"
+            "grader stress pairs ./twin --reference ./sum --input '{description}' --runs 3000 \
+             --time 600 -j 2"
         );
         bench.compare(
             &format!("The floor for 3,000 tiny pairs / stress on {name}"),
@@ -82,8 +99,9 @@ pub fn run(bench: &Bench) {
 /// Whether `input` is one data set, and no maze with under half its cells fails.
 fn is_near_smallest(bench: &Bench, problem: &str, bug: &Path, input: &str) -> bool {
     let lines: Vec<_> = input.lines().collect();
-    let numbers =
-        |line: usize| lines[line].split(' ').map(|word| word.parse().unwrap()).collect::<Vec<usize>>();
+    let numbers = |line: usize| {
+        lines[line].split(' ').map(|word| word.parse().unwrap()).collect::<Vec<usize>>()
+    };
     let size = numbers(usize::from(problem == "hdu1728"));
     let lines_of_one = size[0]
         + if problem == "hdu1175" {
@@ -91,10 +109,11 @@ fn is_near_smallest(bench: &Bench, problem: &str, bug: &Path, input: &str) -> bo
         } else {
             2 + usize::from(problem == "hdu1728")
         };
-    let shapes =
-        (1..=size[0] * size[1]).flat_map(|rows| (1..=size[0] * size[1]).map(move |columns| (rows, columns)));
+    let shapes = (1..=size[0] * size[1])
+        .flat_map(|rows| (1..=size[0] * size[1]).map(move |columns| (rows, columns)));
     let smaller = shapes.filter(|(rows, columns)| 2 * rows * columns < size[0] * size[1]);
-    let sets: Vec<_> = smaller.flat_map(|(rows, columns)| every_maze(problem, rows, columns)).collect();
+    let sets: Vec<_> =
+        smaller.flat_map(|(rows, columns)| every_maze(problem, rows, columns)).collect();
     let folder = format!("all-{problem}-{}", bug.file_stem().unwrap().display());
     for (index, sets) in sets.chunks(100).enumerate() {
         let (before, after) = match problem {
@@ -130,7 +149,8 @@ fn every_maze(problem: &str, rows: usize, columns: usize) -> Vec<String> {
                 (grid[from], grid[to]) = ("S", "D");
             }
             let grid: String = grid.chunks(columns).map(|row| row.join(separator) + "\n").collect();
-            let [(r1, c1), (r2, c2)] = [from, to].map(|cell| (cell / columns + 1, cell % columns + 1));
+            let [(r1, c1), (r2, c2)] =
+                [from, to].map(|cell| (cell / columns + 1, cell % columns + 1));
             match problem {
                 "hdu1010" if are_free && from != to && rows.min(columns) > 1 => {
                     sets.extend((1..=49).map(|steps| format!("{rows} {columns} {steps}\n{grid}")))
@@ -138,9 +158,11 @@ fn every_maze(problem: &str, rows: usize, columns: usize) -> Vec<String> {
                 "hdu1175" if from != to => {
                     sets.push(format!("{rows} {columns}\n{grid}1\n{r1} {c1} {r2} {c2}\n"))
                 }
-                "hdu1728" if are_free => sets.extend(
-                    (1..=10).map(|turns| format!("{rows} {columns}\n{grid}{turns} {c1} {r1} {c2} {r2}\n")),
-                ),
+                "hdu1728" if are_free => {
+                    sets.extend((1..=10).map(|turns| {
+                        format!("{rows} {columns}\n{grid}{turns} {c1} {r1} {c2} {r2}\n")
+                    }))
+                }
                 _ => {}
             }
         }

@@ -13,12 +13,14 @@ pub fn run(bench: &Bench) {
     let runs = bench.floor("list", inputs.iter().map(|input| ("./plain", input)));
     let source = |save: usize| {
         format!(
-            "#include <bits/stdc++.h>\nusing namespace std;\nint main() {{ vector<long> v(2); cin >> v[0] >> v[1]; sort(v.begin(), v.end());\n\
+            "#include <bits/stdc++.h>\nusing namespace std;\n\
+             int main() {{ vector<long> v(2); cin >> v[0] >> v[1]; sort(v.begin(), v.end());\n\
              cout << accumulate(v.begin(), v.end(), 0L) << endl; }} // save {save}\n"
         )
     };
     bench.write("a.cpp", source(0));
-    let mut watcher = bench.command("grader watch cases a.cpp").stdout(Stdio::piped()).spawn().unwrap();
+    let mut watcher =
+        bench.command("grader watch cases a.cpp").stdout(Stdio::piped()).spawn().unwrap();
     let mut verdicts = BufReader::new(watcher.stdout.take().unwrap())
         .lines()
         .map(Result::unwrap)

@@ -12,7 +12,11 @@ fn a_binary_is_never_stale() {
         world.write("inner.h", header).expect("sum a.c", verdict, "")["build_ms"].is_number()
     };
     assert_eq!(
-        [was_built("#define K 3", "AC"), was_built("#define K 4", "WA"), was_built("#define K 3", "AC")],
+        [
+            was_built("#define K 3", "AC"),
+            was_built("#define K 4", "WA"),
+            was_built("#define K 3", "AC")
+        ],
         [true, true, false]
     );
 
@@ -22,9 +26,12 @@ fn a_binary_is_never_stale() {
             .write("grader.toml", format!("[languages.c]\nflags = '{flags}'"))
             .expect("sum a.c", verdict, "");
     }
-    world.write("grader.toml", format!("[languages.c]\ntool = '{}'", world.absolute("tools/my-cc")));
+    world
+        .write("grader.toml", format!("[languages.c]\ntool = '{}'", world.absolute("tools/my-cc")));
     for (flags, verdict) in [("-DK=3", "AC"), ("-DK=44", "WA")] {
-        world.script("tools/my-cc", &format!("exec cc {flags} \"$@\"")).expect("sum a.c", verdict, "");
+        world
+            .script("tools/my-cc", &format!("exec cc {flags} \"$@\""))
+            .expect("sum a.c", verdict, "");
     }
 }
 
@@ -33,7 +40,10 @@ fn a_library_on_the_include_path_is_tracked_too() {
     let world = World::with_sum();
     world.write(
         "grader.toml",
-        format!("[languages.c]\nflags = ['-I', '{}']\nread = ['my library']", world.absolute("my library")),
+        format!(
+            "[languages.c]\nflags = ['-I', '{}']\nread = ['my library']",
+            world.absolute("my library")
+        ),
     );
     world.c("a.c", "#include <k.h>\nMAIN printf(\"%d\", K);");
     for (header, verdict) in [("#define K 3", "AC"), ("#define K 4", "WA"), ("#define K 3", "AC")] {
@@ -58,11 +68,15 @@ fn a_compiler_that_floods_or_never_ends_is_a_compile_error() {
     let world = World::with_sum();
     world.write(
         "flood.c",
-        "#warning flood\n#if __INCLUDE_LEVEL__ < 40\n#include \"flood.c\"\n#include \"flood.c\"\n#endif\n",
+        "#warning flood\n#if __INCLUDE_LEVEL__ < 40\n#include \"flood.c\"\n\
+         #include \"flood.c\"\n#endif\n",
     );
     let report = world.expect("sum flood.c", "CE", "the compiler printed more than 4 MiB");
     assert!(report["message"].as_str().unwrap().len() < 20_000);
-    world.write("hang.c", "#if __INCLUDE_LEVEL__ < 60\n#include \"hang.c\"\n#include \"hang.c\"\n#endif\n");
+    world.write(
+        "hang.c",
+        "#if __INCLUDE_LEVEL__ < 60\n#include \"hang.c\"\n#include \"hang.c\"\n#endif\n",
+    );
     world.write("grader.toml", "compile_time = '1s'").expect(
         "sum hang.c",
         "CE",
@@ -95,8 +109,9 @@ fn an_executable_that_is_still_open_for_writing_is_waited_for() {
 fn a_damaged_build_is_made_again_and_the_cache_keeps_to_its_size() {
     let world = World::with_sum();
     world.c("a.c", SUM).expect("sum a.c", "AC", "");
-    let binaries =
-        || world.files("cache").into_iter().filter(|name| name.ends_with(".bin")).collect::<Vec<_>>();
+    let binaries = || {
+        world.files("cache").into_iter().filter(|name| name.ends_with(".bin")).collect::<Vec<_>>()
+    };
     world.write(&format!("cache/{}", binaries()[0]), "damaged");
     assert!(world.expect("sum a.c", "AC", "")["build_ms"].is_number());
 
@@ -116,7 +131,8 @@ fn a_repeated_cpp_build_uses_a_precompiled_header() {
         let world = World::with_sum();
         // `-H` marks a precompiled header that is used with `!`; the error makes that visible.
         world.write("grader.toml", "[languages.cpp]\nflags = '-H'");
-        let source = |body: &str| format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {body}; }}");
+        let source =
+            |body: &str| format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {body}; }}");
         world.write("a.cpp", source("4")).expect("sum a.cpp", "WA", "");
         world.write("a.cpp", source("3")).expect("sum a.cpp", "AC", "");
         world.write("a.cpp", source("oops")).expect("sum a.cpp", "CE", "stdc++.h.gch");
@@ -131,11 +147,9 @@ fn grader_files_are_compiled_with_the_submission() {
         .write("sum/add.h", "int add(int, int);");
     world.write("add.c", "#include \"add.h\"\nint add(int a, int b) { return a + b; }");
     world.expect("sum add.c --grader-file sum/grader.c --grader-file sum/add.h", "AC", "");
-    world.write("sum/problem.toml", "version = 1\n[grader_files]\nc = ['grader.c', 'add.h']").expect(
-        "sum add.c",
-        "AC",
-        "",
-    );
+    world
+        .write("sum/problem.toml", "version = 1\n[grader_files]\nc = ['grader.c', 'add.h']")
+        .expect("sum add.c", "AC", "");
 }
 
 #[test]

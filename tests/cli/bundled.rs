@@ -8,7 +8,11 @@ fn verifies(id: &str) -> crate::world::Ran {
         .exits(0)
         .prints("pins hold, inputs are valid")
         .prints("suggested");
-    assert!(!ran.stdout.contains("not pinned") && !ran.stdout.contains("not run"), "{}", ran.stdout);
+    assert!(
+        !ran.stdout.contains("not pinned") && !ran.stdout.contains("not run"),
+        "{}",
+        ran.stdout
+    );
     ran
 }
 
@@ -46,7 +50,12 @@ fn they_are_listed_and_shown_beside_local_ones() {
         "blind-maze fewest-turns hdu1010 hdu1175 hdu1728 mine"
     );
     world.expect("mine --command cat", "AC", "");
-    world.run("show HDU1010").exits(0).prints("Tempter of the Bone").prints("1 s, 32 MiB").prints("S.X.");
+    world
+        .run("show HDU1010")
+        .exits(0)
+        .prints("Tempter of the Bone")
+        .prints("1 s, 32 MiB")
+        .prints("S.X.");
     world.run("show hdu1001").exits(2).complains("did you mean `hdu1010`");
 }
 

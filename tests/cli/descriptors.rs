@@ -6,7 +6,11 @@ use crate::world::{SUM, World};
 fn a_descriptor_saved_on_windows_reads_like_a_clean_one() {
     let world = World::with_sum();
     world.c("sum/right.c", SUM);
-    world.write("sum/Problem.TOML", "\u{feff}version = 1\r\n\r\nreference = 'right.c'\r\ninput = '''\r\na b: 1..9\r\n'''\r\n[limits]\r\ntime = '1.5 S'\r\n");
+    world.write(
+        "sum/Problem.TOML",
+        "\u{feff}version = 1\r\n\r\nreference = 'right.c'\r\ninput = '''\r\na b: 1..9\r\n\
+         '''\r\n[limits]\r\ntime = '1.5 S'\r\n",
+    );
     assert_eq!(world.expect("sum", "AC", "")["time_limit_ms"], 1500.0);
     world.run("verify sum").exits(0).prints("inputs are valid");
 }
@@ -25,7 +29,11 @@ fn each_mistake_is_shown_with_its_line() {
         ("version = 1\nreference = 'gone.c'", 2, "no such file"),
         ("version = 1\nreference = 'builtin:fast'", 2, "no built-in solvers"),
         ("version = 1\ninput = '''\nn: 1..9\na[m]: 1..9\n'''", 4, "`m`"),
-        ("version = 1\n[[group]]\nname = 'g'\npoints = 1\ncases = ['big-*']", 5, "no case matches `big-*`"),
+        (
+            "version = 1\n[[group]]\nname = 'g'\npoints = 1\ncases = ['big-*']",
+            5,
+            "no case matches `big-*`",
+        ),
         (
             "version = 1\n[[group]]\nname = 'g'\npoints = 1\ncases = ['1']\nrequires = ['g']",
             6,

@@ -13,8 +13,9 @@ fn problem() -> World {
         .write("p/cases/sample-1.in", "1 2\n");
     world.write(
         "p/problem.toml",
-        "version = 1\nreference = 'right.c'\ninput = 'a b: 1..50'\n[[generate]]\nname = 'g'\ngenerator = 'gen.c'\nargs = ['40']\nseeds = [1, 2]\n\
-         [[submission]]\nprogram = 'wrong.c'\nexpect = 'WA'\n",
+        "version = 1\nreference = 'right.c'\ninput = 'a b: 1..50'\n[[generate]]\nname = 'g'\n\
+         generator = 'gen.c'\nargs = ['40']\nseeds = [1, 2]\n[[submission]]\n\
+         program = 'wrong.c'\nexpect = 'WA'\n",
     );
     world
 }
@@ -106,7 +107,10 @@ fn a_plain_folder_gets_answers_in_its_own_layout_and_new_cases() {
         ("3\n", "4 \r\n")
     );
     world.run("gen t --solution right.c --generator gen.c --count 2 --seed 7").exits(0);
-    world.run("gen t --solution right.c --input 'a b: 1..9' --count 3").exits(1).complains("not valid");
+    world
+        .run("gen t --solution right.c --input 'a b: 1..9' --count 3")
+        .exits(1)
+        .complains("not valid");
     assert_eq!(world.read("t/gen-8.ans"), "9\n");
     world.run("run t right.c").exits(0).prints("4 of 4");
 }
@@ -116,13 +120,45 @@ fn validators_run_in_both_protocols() {
     let world = World::with_sum();
     world.case("sum/2", "1 0\n", "1\n");
     for (protocol, valid) in [("testlib", 0), ("icpc", 42)] {
-        world.c("valid.c", &format!(r#"int a, b; scanf("%d %d", &a, &b); if (b) return {valid}; fputs("b is zero", stderr); return 3;"#));
+        world.c(
+            "valid.c",
+            &format!(
+                "int a, b; scanf(\"%d %d\", &a, &b); if (b) return {valid}; \
+                 fputs(\"b is zero\", stderr); return 3;"
+            ),
+        );
         let ran = world
             .run(&format!("verify sum --validator valid.c --protocol {protocol} --format json"))
             .exits(1);
         assert_eq!(
             ran.json()["problems"][0]["faults"],
-            serde_json::json!(["the input of 2 is not valid: valid.c exited with code 3: b is zero"])
+            serde_json::json!([
+                "the input of 2 is not valid: valid.c exited with code 3: b is zero"
+            ])
         );
     }
+}
+
+#[test]
+fn a_broken_checker_is_never_taken_for_a_changed_answer() {
+    let world = World::with_sum();
+    world.c("right.c", SUM).script("check", "exit 3").write("sum/1.ans", "mine\n");
+    for flags in ["", "--force"] {
+        let ran =
+            world.run(&format!("gen sum --reference right.c --checker check {flags}")).exits(1);
+        let ran = ran.complains("case 1: the checker check found a fault in the problem");
+        let ran = ran.complains("sum/1.ans is at fault, delete it");
+        assert!(!ran.stderr.contains("--force"), "{}", ran.stderr);
+        assert_eq!(world.read("sum/1.ans"), "mine\n");
+    }
+}
+
+#[test]
+fn gen_gives_a_strict_checker_the_same_input_as_run_does() {
+    let world = World::new();
+    world.case("t/1", "1 2\r\n", "any\r\n").c("right.c", SUM);
+    world.script("check", r#"printf '1 2\n' | cmp -s - "$1" && grep -qx 3 "$2""#);
+    world.expect("t right.c --checker check", "AC", "");
+    world.run("gen t --reference right.c --checker check").exits(0).prints("nothing to change");
+    world.run("gen t --reference right.c --checker check --raw-input").exits(1).complains("1.ans");
 }

@@ -11,7 +11,11 @@ fn passes_and_fails_to_compile(tools: &str, name: &str, source: &str) {
             "AC",
             "",
         );
-        world.write(name, format!("{source}\n) oops (\n")).expect(&format!("sum {name}"), "CE", name);
+        world.write(name, format!("{source}\n) oops (\n")).expect(
+            &format!("sum {name}"),
+            "CE",
+            name,
+        );
     }
 }
 
@@ -26,13 +30,19 @@ fn cpp() {
 
 #[test]
 fn rust() {
-    let source = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\nprintln!(\"{}\", text.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>()); }";
+    let source = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
+        println!(\"{}\", text.split_whitespace().map(|word| \
+        word.parse::<i64>().unwrap()).sum::<i64>()); }";
     passes_and_fails_to_compile("rustc", "a.b.rs", source);
 }
 
 #[test]
 fn python() {
-    passes_and_fails_to_compile("python3", "a.py", "print(sum(map(int, open('/dev/stdin').read().split())))");
+    passes_and_fails_to_compile(
+        "python3",
+        "a.py",
+        "print(sum(map(int, open('/dev/stdin').read().split())))",
+    );
 }
 
 #[test]
@@ -46,7 +56,9 @@ fn pypy() {
 
 #[test]
 fn java() {
-    let source = "public class Main { public static void main(String[] x) {\nvar in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }";
+    let source = "public class Main { public static void main(String[] x) {\n\
+        var in = new java.util.Scanner(System.in); \
+        System.out.println(in.nextLong() + in.nextLong()); } }";
     passes_and_fails_to_compile("javac", "s02.java", source);
 }
 
@@ -55,7 +67,8 @@ fn go() {
     passes_and_fails_to_compile(
         "go",
         "_a_test.go",
-        "package main\nimport \"fmt\"\nfunc main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
+        "package main\nimport \"fmt\"\n\
+         func main() { var a, b int; fmt.Scan(&a, &b); fmt.Println(a + b) }",
     );
 }
 
@@ -64,7 +77,8 @@ fn javascript() {
     passes_and_fails_to_compile(
         "node",
         "a.js",
-        "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ');\nconsole.log(+a + +b);",
+        "const [a, b] = require('fs').readFileSync('/dev/stdin', 'utf8').split(' ');\n\
+         console.log(+a + +b);",
     );
 }
 
@@ -77,13 +91,20 @@ fn shell() {
 fn java_finds_its_class_in_any_package() {
     if has("javac") {
         let world = World::with_sum();
-        let source = "package hw; /* public class Not { */ class Helper { static String s = \"void main(\"; }\npublic final class SumUp { public static void main(String... x) { System.out.println(3); } }";
+        let source = "package hw; /* public class Not { */ class Helper { \
+            static String s = \"void main(\"; }\n\
+            public final class SumUp { public static void main(String... x) { \
+            System.out.println(3); } }";
         world.write("a-1.java", [b"// \xc4\xe3\n", source.as_bytes()].concat()).expect(
             "sum a-1.java -t 20",
             "AC",
             "",
         );
-        world.write("hog.java", "class H { public static void main(String[] x) { System.out.println(new long[200_000_000].length); } }");
+        world.write(
+            "hog.java",
+            "class H { public static void main(String[] x) { \
+             System.out.println(new long[200_000_000].length); } }",
+        );
         world.expect("sum hog.java -t 20", "MLE", "");
     }
 }
@@ -91,13 +112,20 @@ fn java_finds_its_class_in_any_package() {
 #[test]
 fn recursion_may_go_a_million_deep() {
     let world = World::with_sum();
-    let java = "class R { static int f(int n) { return n == 0 ? 3 : f(n - 1) ^ 1; } public static void main(String[] x) { System.out.println(f(1000000)); } }";
-    let rust = "fn f(n: u32) -> u32 { let pad = std::hint::black_box([1u32; 16]); if n == 0 { 3 } else { f(n - 1) ^ std::hint::black_box(&pad)[0] } } fn main() { println!(\"{}\", f(1_000_000)); }";
-    let cpp = "#include <cstdio>\nint f(int n) { volatile int pad[16] = {1}; return n ? f(n - 1) ^ pad[0] : 3; } int main() { printf(\"%d\", f(1000000)); }";
+    let java = "class R { static int f(int n) { return n == 0 ? 3 : f(n - 1) ^ 1; } \
+        public static void main(String[] x) { System.out.println(f(1000000)); } }";
+    let rust = "fn f(n: u32) -> u32 { let pad = std::hint::black_box([1u32; 16]); if n == 0 { 3 } \
+        else { f(n - 1) ^ std::hint::black_box(&pad)[0] } } \
+        fn main() { println!(\"{}\", f(1_000_000)); }";
+    let cpp = "#include <cstdio>\nint f(int n) { volatile int pad[16] = {1}; \
+        return n ? f(n - 1) ^ pad[0] : 3; } int main() { printf(\"%d\", f(1000000)); }";
     let node = "const f = (n) => (n ? f(n - 1) ^ 1 : 3); console.log(f(1000000));";
-    for (tool, name, source) in
-        [("javac", "r.java", java), ("rustc", "r.rs", rust), ("g++", "r.cpp", cpp), ("node", "r.js", node)]
-    {
+    for (tool, name, source) in [
+        ("javac", "r.java", java),
+        ("rustc", "r.rs", rust),
+        ("g++", "r.cpp", cpp),
+        ("node", "r.js", node),
+    ] {
         if has(tool) {
             world.write(name, source).expect(&format!("sum {name} -t 20"), "AC", "");
         }
@@ -107,7 +135,11 @@ fn recursion_may_go_a_million_deep() {
 #[test]
 fn a_program_built_with_address_sanitizer_passes() {
     if has("gcc") {
-        World::with_sum().executable("checked", SUM, &["-fsanitize=address"]).expect("sum checked", "AC", "");
+        World::with_sum().executable("checked", SUM, &["-fsanitize=address"]).expect(
+            "sum checked",
+            "AC",
+            "",
+        );
     }
 }
 
@@ -136,7 +168,8 @@ fn a_toolchain_behind_a_shim_is_started_directly() {
             .arg(world.path("home/venv"))
             .status();
         assert!(made.unwrap().success());
-        let library = std::fs::read_dir(world.path("home/venv/lib")).unwrap().next().unwrap().unwrap().path();
+        let library =
+            std::fs::read_dir(world.path("home/venv/lib")).unwrap().next().unwrap().unwrap().path();
         std::fs::write(library.join("site-packages/installed.py"), "THREE = 3").unwrap();
         world.script(
             "home/shims/python3",
@@ -161,7 +194,11 @@ fn a_toolchain_behind_a_shim_is_started_directly() {
 fn grader_toml_adds_a_language_and_a_missing_tool_is_named() {
     let world = World::with_sum();
     world.write("a.sed", "s/.*/3/").run("run sum a.sed").exits(2).complains("grader.toml");
-    world.write("grader.toml", "[languages.sed]\nextensions = ['sed']\nrun = 'sed -f {main}'\n[languages.c]\ntool = 'no-such-cc'\nalternatives = []\n");
+    world.write(
+        "grader.toml",
+        "[languages.sed]\nextensions = ['sed']\nrun = 'sed -f {main}'\n[languages.c]\n\
+         tool = 'no-such-cc'\nalternatives = []\n",
+    );
     world.expect("sum a.sed", "AC", "");
     world.c("a.c", SUM).run("run sum a.c").exits(2).complains("C needs `no-such-cc`");
     world.run("doctor").exits(0).prints(".sed").prints("missing: C needs");
@@ -178,9 +215,10 @@ fn a_problem_may_give_a_language_more() {
     let world = World::with_sum();
     world.write(
         "sum/problem.toml",
-        "version = 1\n[limits]\ntime = '100ms'\nmemory = 8\n[limits.language.c]\ntime = 20\nmemory = 200\n",
+        "version = 1\n[limits]\ntime = '100ms'\nmemory = 8\n[limits.language.c]\ntime = 20\n\
+         memory = 200\n",
     );
-    let greedy = format!("spin(0.3); touch(20); {SUM}");
+    let greedy = format!("spin(0.8); touch(20); {SUM}");
     world.c("a.c", &greedy).executable("a", &greedy, &[]).expect("sum a.c", "AC", "");
     world.expect("sum a", "TLE", "100 ms");
 }

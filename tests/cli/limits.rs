@@ -54,7 +54,11 @@ fn endless_printing_is_stopped() {
             "OLE",
             "standard error",
         );
-        world.c("just.c", r#"printf("%1024s", "3");"#).expect("sum just.c --output-limit 1KiB", "AC", "");
+        world.c("just.c", r#"printf("%1024s", "3");"#).expect(
+            "sum just.c --output-limit 1KiB",
+            "AC",
+            "",
+        );
         world.expect("sum just.c --output-limit 1023B", "OLE", "");
     });
 }
@@ -66,11 +70,13 @@ fn too_much_memory_is_mle_however_it_is_used() {
             ("heap.c", "touch(600);"),
             (
                 "global.c",
-                "static volatile char p[600000000]; MAIN for (long i = 0; i < 600000000; i += 1000) p[i] = 1;",
+                "static volatile char p[600000000]; \
+                 MAIN for (long i = 0; i < 600000000; i += 1000) p[i] = 1;",
             ),
             (
                 "stack.c",
-                "int down(int n) { volatile char p[1000]; p[0] = 1; return n ? down(n - 1) + p[0] : 0; } MAIN down(600000);",
+                "int down(int n) { volatile char p[1000]; p[0] = 1; \
+                 return n ? down(n - 1) + p[0] : 0; } MAIN down(600000);",
             ),
         ] {
             world.c(name, body).expect(&format!("sum {name} -t 20"), "MLE", "more than 256 MiB");
@@ -83,14 +89,14 @@ fn a_memory_hog_is_stopped_early_and_untouched_memory_is_free() {
     let world = World::with_sum();
     world.c("hog.c", "for (int i = 0; i < 2000; i++) { touch(1); }");
     assert!(
-        world.expect("sum hog.c -m 32 -t 20", "MLE", "")["cases"][0]["memory_kib"].as_u64().unwrap()
+        world.expect("sum hog.c -m 32 -t 20", "MLE", "")["cases"][0]["memory_kib"]
+            .as_u64()
+            .unwrap()
             < 1_000_000
     );
-    world.c("idle.c", &format!("static volatile char huge[1500000000]; MAIN huge[7] = 1; {SUM}")).expect(
-        "sum idle.c -m 32",
-        "AC",
-        "",
-    );
+    world
+        .c("idle.c", &format!("static volatile char huge[1500000000]; MAIN huge[7] = 1; {SUM}"))
+        .expect("sum idle.c -m 32", "AC", "");
 }
 
 #[test]
@@ -99,33 +105,42 @@ fn threads_and_children_count() {
 
     for (body, flags, verdict) in [
         (
-            "void *work(void *_) { spin(0.9); return 0; } MAIN pthread_t t; pthread_create(&t, 0, work, 0); pthread_join(t, 0);",
+            "void *work(void *_) { spin(0.9); return 0; } MAIN pthread_t t; \
+             pthread_create(&t, 0, work, 0); pthread_join(t, 0);",
             "-t 0.5",
             "TLE",
         ),
         (
-            "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } while (wait(0) > 0);",
+            "for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } \
+             while (wait(0) > 0);",
             "-t 0.6",
             "TLE",
         ),
         (
-            "signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } wait(0);",
+            "signal(SIGCHLD, SIG_IGN); \
+             for (int i = 0; i < 4; i++) if (!fork()) { spin(0.3); _exit(0); } wait(0);",
             "-t 0.6",
             "TLE",
         ),
         (
-            "for (int i = 0; i < 4; i++) if (!fork()) { touch(40); sleep(5); _exit(0); } while (wait(0) > 0);",
+            "for (int i = 0; i < 4; i++) if (!fork()) { touch(40); sleep(15); _exit(0); } \
+             while (wait(0) > 0);",
             "-m 100 -t 10",
             "MLE",
         ),
         // Pages that a fork shares count once.
         (
-            "touch(40); for (int i = 0; i < 4; i++) if (!fork()) { usleep(200000); _exit(0); } while (wait(0) > 0);",
+            "touch(40); for (int i = 0; i < 4; i++) if (!fork()) { usleep(200000); _exit(0); } \
+             while (wait(0) > 0);",
             "-m 100 -t 10",
             "AC",
         ),
     ] {
-        world.c("tree.c", &format!("{body} {SUM}")).expect(&format!("sum tree.c {flags}"), verdict, "");
+        world.c("tree.c", &format!("{body} {SUM}")).expect(
+            &format!("sum tree.c {flags}"),
+            verdict,
+            "",
+        );
     }
 }
 
@@ -133,31 +148,32 @@ fn threads_and_children_count() {
 fn more_jobs_than_cores_cause_no_false_tle() {
     let world = World::new();
     (0..32).for_each(|case| _ = world.case(&format!("t/{case}"), "", ""));
-    // Together they need several times the wall limit of one.
-    world.c("busy.c", "spin(0.2);").expect("t busy.c -t 250ms -j 32", "AC", "");
+    // Together they need twice the wall limit of one on two cores.
+    world.c("busy.c", "spin(0.2);").expect("t busy.c -t 500ms -j 32", "AC", "");
 }
 
 #[test]
 fn a_close_case_is_timed_again_alone() {
     let world = World::new();
     world.case("t/1", "", "").case("t/2", "", "");
-    // Slow only the first time that either runs.
+    // Just over the limit, since noise can only add time and 1.2 s is no longer close. The first
+    // program is slow only the first time that either case runs.
     world.c(
         "once.c",
         &format!(
-            "char *mark = {:?}; if (access(mark, F_OK)) spin(0.6); creat(mark, 0600);",
+            "char *mark = {:?}; if (access(mark, F_OK)) spin(0.86); creat(mark, 0600);",
             world.absolute("mark")
         ),
     );
-    let report = world.expect("t once.c -t 0.5 -j 2 --no-sandbox", "AC", "run again alone");
+    let report = world.expect("t once.c -t 0.8 -j 2 --no-sandbox", "AC", "run again alone");
     assert_eq!(column(&report["cases"], "rerun"), "true true");
     world
-        .c("always.c", "spin(0.6);")
-        .run("run t always.c -t 0.5 -j 2")
+        .c("always.c", "spin(0.86);")
+        .run("run t always.c -t 0.8 -j 2")
         .exits(1)
         .prints("TLE")
         .prints("run again alone");
-    assert_eq!(column(&world.judge("t always.c -t 0.5 -j 1")["cases"], "rerun"), "null null");
+    assert_eq!(column(&world.judge("t always.c -t 0.8 -j 1")["cases"], "rerun"), "null null");
 }
 
 #[test]
@@ -166,7 +182,10 @@ fn nothing_outlives_its_case_or_holds_up_the_grader() {
         let world = World::with_sum();
         world.c(
             "daemon.c",
-            &format!("if (!fork()) {{ setsid(); if (!fork()) sleep(100); _exit(0); }} usleep(50000); {SUM}"),
+            &format!(
+                "if (!fork()) {{ setsid(); if (!fork()) sleep(100); _exit(0); }} \
+                 usleep(50000); {SUM}"
+            ),
         );
         world.expect(&format!("sum daemon.c {flags}"), "AC", "");
         assert_eq!(world.programs_running(), 0);
@@ -175,9 +194,11 @@ fn nothing_outlives_its_case_or_holds_up_the_grader() {
 
 #[test]
 fn an_interrupted_or_killed_grader_leaves_nothing_behind() {
-    for (how, code, back_end) in
-        [(Signal::INT, Some(130), "linux"), (Signal::INT, Some(130), "posix"), (Signal::KILL, None, "linux")]
-    {
+    for (how, code, back_end) in [
+        (Signal::INT, Some(130), "linux"),
+        (Signal::INT, Some(130), "posix"),
+        (Signal::KILL, None, "linux"),
+    ] {
         let world = World::new().with("GRADER_BACKEND", back_end);
         (0..50).for_each(|case| _ = world.case(&format!("t/{case}"), "", ""));
         world.executable("sleeper", r#"close(creat("litter", 0600)); fork(); sleep(100);"#, &[]);
@@ -196,7 +217,10 @@ fn a_program_that_cannot_start_is_not_the_contestants_fault() {
     world.write("broken", b"\x7fELF but nothing more");
     world.expect("sum broken", "JE", "cannot start");
     world.run("run sum broken").exits(2);
-    world.run("run sum --command no-such-program").exits(2).complains("`no-such-program` is not installed");
+    world
+        .run("run sum --command no-such-program")
+        .exits(2)
+        .complains("`no-such-program` is not installed");
 }
 
 #[test]

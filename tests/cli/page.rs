@@ -22,12 +22,14 @@ fn drive(world: &World, page: &str) -> Value {
         "--disable-component-update",
         "--disable-sync",
     ]);
-    browser
-        .args(is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", world.absolute("profile")));
-    let dom =
-        String::from_utf8(browser.arg("--dump-dom").arg(world.path("driven.html")).output().unwrap().stdout)
-            .unwrap();
+    if is_root() {
+        browser.arg("--no-sandbox");
+    }
+    browser.arg(format!("--user-data-dir={}", world.absolute("profile")));
+    let dom = String::from_utf8(
+        browser.arg("--dump-dom").arg(world.path("driven.html")).output().unwrap().stdout,
+    )
+    .unwrap();
     let title = dom
         .split_once("<title>")
         .and_then(|(_, rest)| rest.split_once("</title>"))
@@ -35,8 +37,9 @@ fn drive(world: &World, page: &str) -> Value {
         .0;
     let mut pieces = title.split('%');
     let start = pieces.next().unwrap().as_bytes().to_vec();
-    let bytes = pieces
-        .fold(start, |bytes, piece| [bytes, hex::decode(&piece[..2]).unwrap(), piece[2..].into()].concat());
+    let bytes = pieces.fold(start, |bytes, piece| {
+        [bytes, hex::decode(&piece[..2]).unwrap(), piece[2..].into()].concat()
+    });
     serde_json::from_slice(&bytes).unwrap_or_else(|_| panic!("the script failed: {title}"))
 }
 
@@ -62,8 +65,10 @@ fn a_class_can_be_sorted_filtered_and_opened_and_all_text_stays_text() {
             "Heat map of the students listed above",
         ];
         let expected = json!({
-            "first": ["<img src=x>", "bob"], "rows": 50, "secondPage": 8, "charts": charts, "best": "zoe", "focus": "sort-1",
-            "uncompiled": ["bob"], "isOpen": true, "themeChanged": true, "injected": 0, "blocks": null,
+            "first": ["<img src=x>", "bob"], "rows": 50, "secondPage": 8, "charts": charts,
+            "best": "zoe", "focus": "sort-1",
+            "uncompiled": ["bob"], "isOpen": true, "themeChanged": true,
+            "injected": 0, "blocks": null,
         });
         assert_eq!(seen, expected);
     }
@@ -76,7 +81,10 @@ fn one_submission_gets_the_same_page_and_no_other_file_is_overwritten() {
     (0..2).for_each(|_| _ = world.run("run sum a.c --report page.html").exits(1));
     if has("chromium") {
         let seen = drive(&world, "page.html");
-        assert_eq!((&seen["charts"], &seen["injected"]), (&json!(["Time", "Memory", "Heat map"]), &json!(0)));
+        assert_eq!(
+            (&seen["charts"], &seen["injected"]),
+            (&json!(["Time", "Memory", "Heat map"]), &json!(0))
+        );
         assert!(seen["blocks"].as_str().unwrap().contains("// <img src=x>"));
     }
 }

@@ -1,4 +1,5 @@
-//! Stored results. A run's measured times show whether it was done again: no two are ever all alike.
+//! Stored results. A run's measured times show whether it was done again: no two are ever all
+//! alike.
 
 use rustix::process::Signal;
 
@@ -12,7 +13,9 @@ fn measurements(world: &World, line: &str) -> Vec<String> {
     world.run(line).exits(0);
     let results = results(world, "out");
     let cases = results.as_array().unwrap().iter().flat_map(|row| row["cases"].as_array().unwrap());
-    cases.map(|case| format!("{} {} {}", case["cpu_ms"], case["wall_ms"], case["memory_kib"])).collect()
+    cases
+        .map(|case| format!("{} {} {}", case["cpu_ms"], case["wall_ms"], case["memory_kib"]))
+        .collect()
 }
 
 #[test]
@@ -40,7 +43,9 @@ fn only_what_changed_is_judged_again() {
 #[test]
 fn a_judge_error_is_never_stored_and_gives_no_grade() {
     let world = course();
-    world.c("class/ann.c", SUM).script("check", &format!("test -e {} || exit 3", world.absolute("mended")));
+    world
+        .c("class/ann.c", SUM)
+        .script("check", &format!("test -e {} || exit 3", world.absolute("mended")));
     let line = format!("{GRADE} --checker check --no-sandbox");
     world.run(&line).exits(2).complains("could not be judged");
     assert!(world.read("out/grades.csv").contains("ann,,JE,,,"));
@@ -55,7 +60,10 @@ fn mixed_class() -> (World, String) {
     for student in 0..6 {
         world.c(
             &format!("class/s{student}.c"),
-            &format!("usleep(20000); {}", SUM.replace("a + b", &format!("a + b + (a == {})", student * 2))),
+            &format!(
+                "usleep(20000); {}",
+                SUM.replace("a + b", &format!("a + b + (a == {})", student * 2))
+            ),
         );
     }
     world.run(&format!("{GRADE} --scoring sum")).exits(0);
@@ -108,13 +116,17 @@ fn a_full_disk_is_an_error_and_never_a_grade() {
     let world = course();
     world.c("class/ann.c", &format!("volatile char filler[200000] = {{1}}; MAIN {SUM}"));
     for full in ["tmp", "cache"] {
-        let script =
-            format!("mkdir -p {full} && mount -t tmpfs -o size=64k tiny {full} && exec \"$0\" {GRADE}");
+        let script = format!(
+            "mkdir -p {full} && mount -t tmpfs -o size=64k tiny {full} && exec \"$0\" {GRADE}"
+        );
         let mut command = world.prepare(std::process::Command::new("unshare"));
-        let ran = Ran::of(command.args(["-m", "sh", "-c", &script, crate::world::GRADER]).spawn().unwrap())
-            .exits(2);
+        let ran = Ran::of(
+            command.args(["-m", "sh", "-c", &script, crate::world::GRADER]).spawn().unwrap(),
+        )
+        .exits(2);
         assert!(
-            ran.stderr.to_lowercase().contains("no space left") && !world.path("out/grades.csv").exists(),
+            ran.stderr.to_lowercase().contains("no space left")
+                && !world.path("out/grades.csv").exists(),
             "{ran:?}"
         );
     }

@@ -9,7 +9,9 @@ fn scored(cases: &[(&str, bool)], groups: &[(&str, &str, &str)]) -> World {
     }
     let groups: String = groups
         .iter()
-        .map(|(name, cases, rest)| format!("[[group]]\nname = '{name}'\ncases = [{cases}]\n{rest}\n"))
+        .map(|(name, cases, rest)| {
+            format!("[[group]]\nname = '{name}'\ncases = [{cases}]\n{rest}\n")
+        })
         .collect();
     world.write("p/problem.toml", format!("version = 1\n{groups}"));
     world
@@ -28,7 +30,8 @@ fn twelve_twelfths_make_exactly_a_hundred() {
 
 #[test]
 fn a_shared_case_is_skipped_only_when_no_live_group_needs_it() {
-    let cases = [("a1", false), ("a2", true), ("both", true), ("c1", true), ("d1", true), ("free", true)];
+    let cases =
+        [("a1", false), ("a2", true), ("both", true), ("c1", true), ("d1", true), ("free", true)];
     let groups = [
         ("a", "'a*', 'both'", "points = 10"),
         ("b", "'both'", "points = 20.5"),
@@ -62,7 +65,32 @@ fn each_rule_treats_a_partial_score_in_its_own_way() {
 fn without_groups_it_is_all_or_nothing_unless_a_flag_says_otherwise() {
     let world = scored(&[("1", true), ("2", false), ("3", true), ("4", true)], &[]);
     assert_eq!(
-        [&world.judge("p --command cat")["score"], &world.judge("p --command cat --scoring sum")["score"]],
+        [
+            &world.judge("p --command cat")["score"],
+            &world.judge("p --command cat --scoring sum")["score"]
+        ],
         [0, 75]
     );
+}
+
+#[test]
+fn part_credit_is_never_shown_as_a_plain_pass() {
+    let world = scored(&[("1", true), ("2", false)], &[]);
+    world.script("check", r#"cmp -s "$2" "$3" && exit 0; echo points 0.5 >&2; exit 7"#);
+    world.script("class/ann", "cat");
+    let flags = "--checker check --scoring sum";
+    let cases = &world.judge(&format!("p class/ann {flags}"))["cases"];
+    let fields = ["verdict", "score", "max_score", "partial"].map(|field| column(cases, field));
+    assert_eq!(fields, ["AC AC", "50 25", "50 50", "null true"]);
+
+    let shown = "part credit, 25 / 50 points";
+    let ran = world.run(&format!("run p class/ann {flags} --report page.html")).exits(0);
+    ran.prints(shown).prints("2 of 2 passed (1 for part credit), 75 / 100 points");
+    assert!(world.read("page.html").contains(shown));
+    world.run(&format!("run p class/ann {flags} --format junit")).prints(shown);
+    // The second time, from what is stored.
+    for _ in 0..2 {
+        world.run(&format!("grade p --submissions class --out out {flags}")).exits(0);
+        assert!(world.read("out/feedback/ann.txt").contains("1 AC, 1 AC for part credit"));
+    }
 }

@@ -3,17 +3,23 @@
 use crate::world::{PROJECT, SUM, World};
 
 const ARRAY: &str = "--reference right.c --input 'n: 1..1e5; a[n]: 0..1e9'";
-const LARGEST: &str = r#"int n, x, best = 0; scanf("%d", &n); while (n--) { scanf("%d", &x); if (x > best) best = x; } printf("%d\n", best);"#;
+const LARGEST: &str = concat!(
+    r#"int n, x, best = 0; scanf("%d", &n); while (n--) { scanf("%d", &x); "#,
+    r#"if (x > best) best = x; } printf("%d\n", best);"#,
+);
 
 #[test]
 fn a_bundled_problem_needs_nothing_but_the_source() {
     let world = World::new();
     let ran = world
         .run(&format!(
-            "stress hdu1728 {PROJECT}/problems/hdu1728/submissions/wrong-first-step-turns.c --time 60 --save"
+            "stress hdu1728 {PROJECT}/problems/hdu1728/submissions/wrong-first-step-turns.c \
+             --time 60 --shrink-time 60 --save"
         ))
         .exits(1);
-    ran.prints("Expected\n    yes\nGot\n    no").prints("Drawn").complains("Saved hdu1728-cases/stress-1.in");
+    ran.prints("Expected\n    yes\nGot\n    no")
+        .prints("Drawn")
+        .complains("Saved hdu1728-cases/stress-1.in");
     assert!(world.read("hdu1728-cases/stress-1.in").starts_with("1\n2 2\n"));
     world.expect("hdu1728-cases builtin:hdu1728/brute", "AC", "");
     world
@@ -25,11 +31,14 @@ fn a_bundled_problem_needs_nothing_but_the_source() {
 #[test]
 fn a_seed_gives_the_same_result_with_any_number_of_jobs() {
     let world = World::new();
-    world.c("right.c", LARGEST).c("wrong.c", &LARGEST.replace("x > best", "x > best && x % 97 != 5"));
+    world
+        .c("right.c", LARGEST)
+        .c("wrong.c", &LARGEST.replace("x > best", "x > best && x % 97 != 5"));
     let find = |jobs: u32| {
         let found = world
             .run(&format!(
-                "stress . wrong.c {ARRAY} --seed 7 --time 60 --shrink-time 60 -j {jobs} --format json"
+                "stress . wrong.c {ARRAY} --seed 7 --time 60 --shrink-time 60 -j {jobs} \
+                 --format json"
             ))
             .exits(1)
             .json();
@@ -46,9 +55,12 @@ fn shrinking_keeps_the_kind_of_failure_and_save_keeps_the_case() {
         .case("t/big", "5\n1 2 3 4 5\n", "5\n")
         .c("right.c", LARGEST)
         .c("crash.c", r#"int n; scanf("%d", &n); if (n > 2) abort();"#);
-    let found = world.run(&format!("explain t crash.c {ARRAY} --format json")).exits(1).json();
+    let found = world
+        .run(&format!("explain t crash.c {ARRAY} --shrink-time 60 --format json"))
+        .exits(1)
+        .json();
     assert_eq!((&found["verdict"], &found["input"]), (&"RE".into(), &"3\n0 0 0\n".into()));
-    world.run(&format!("stress t crash.c {ARRAY} --save")).exits(1);
+    world.run(&format!("stress t crash.c {ARRAY} --time 60 --save")).exits(1);
     assert_eq!(world.files("t"), ["big.ans", "big.in", "stress-1.ans", "stress-1.in"]);
     world.expect("t right.c", "AC", "");
 }
@@ -58,12 +70,16 @@ fn state_left_from_one_data_set_keeps_two() {
     let world = World::new();
     let program = |reset: &str| {
         format!(
-            r#"int t, x, sum = 0; scanf("%d", &t); while (t--) {{ {reset} scanf("%d", &x); printf("%d\n", sum += x); }}"#
+            "int t, x, sum = 0; scanf(\"%d\", &t); while (t--) {{ {reset} scanf(\"%d\", &x); \
+             printf(\"%d\\n\", sum += x); }}"
         )
     };
     world.c("right.c", &program("sum = 0;")).c("stale.c", &program(""));
     let found = world
-        .run("stress . stale.c --reference right.c --input 't: 1..100; sets t { x: 0..99 }' --format json")
+        .run(
+            "stress . stale.c --reference right.c \
+             --input 't: 1..100; sets t { x: 0..99 }' --time 60 --shrink-time 60 --format json",
+        )
         .exits(1)
         .json();
     assert_eq!(found["input"], "2\n1\n0\n");
@@ -109,7 +125,9 @@ fn a_bad_generator_or_reference_is_named() {
 #[test]
 fn checkers_and_interactors_decide_in_a_search_too() {
     let world = World::new();
-    for (id, source) in [("fewest-turns", "wrong-through-walls.c"), ("blind-maze", "wrong-into-wall.c")] {
+    for (id, source) in
+        [("fewest-turns", "wrong-through-walls.c"), ("blind-maze", "wrong-into-wall.c")]
+    {
         world
             .run(&format!("stress {id} {PROJECT}/problems/{id}/submissions/{source} --time 60"))
             .exits(1)

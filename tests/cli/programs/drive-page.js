@@ -1,8 +1,10 @@
 // Appended to a report: uses the page as a person would, and leaves what it saw in the title.
 {
-  const texts = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
+  const texts = (selector) =>
+    [...document.querySelectorAll(selector)].map((node) => node.textContent);
   const names = () => texts("#students tbody th");
-  const type = (id, value, event) => Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event(event));
+  const type = (id, value, event) =>
+    Object.assign(document.getElementById(id), { value }).dispatchEvent(new Event(event));
   const seen = { first: names().slice(0, 2), rows: names().length, charts: texts("figure h3") };
   if (seen.rows > 1) {
     document.getElementById("next").click();

@@ -21,7 +21,8 @@ static int is(const char *name) { return strcmp(action, name) == 0; }
 static int reach(int type) {
     struct sockaddr_in address = {AF_INET, htons(atoi(target)), {htonl(INADDR_LOOPBACK)}};
     int end = socket(AF_INET, type, 0);
-    return end >= 0 && connect(end, (void *)&address, sizeof address) == 0 && write(end, "x", 1) == 1;
+    return end >= 0 && connect(end, (void *)&address, sizeof address) == 0
+        && write(end, "x", 1) == 1;
 }
 
 static int attempt(void) {
@@ -41,11 +42,23 @@ static int attempt(void) {
     if (is("link")) return link(target, "mine") == 0;
     if (is("chmod")) return chmod(target, 0777) == 0;
     if (is("fchmod")) return fchmod(open(target, O_RDONLY), 0777) == 0;
+    if (is("chmod-by-link")) return symlink(target, "mine") == 0 && chmod("mine", 0777) == 0;
+    if (is("chmod-by-proc")) {
+        snprintf(other, sizeof other, "/proc/self/fd/%d", open(target, O_RDONLY));
+        return chmod(other, 0777) == 0;
+    }
+    if (is("chmod-by-dots")) {
+        snprintf(other, sizeof other, "../../../../../../../..%s", target);
+        return chmod(other, 0777) == 0;
+    }
+    if (is("futimens")) return futimens(open(target, O_RDONLY), NULL) == 0;
     if (is("chown")) return chown(target, -1, getgid()) == 0;
     if (is("utime")) return utime(target, NULL) == 0;
     if (is("tcp")) return reach(SOCK_STREAM);
     if (is("udp")) return reach(SOCK_DGRAM);
-    if (is("unix")) return socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0 && sendto(pair[0], "x", 1, 0, (void *)&local, sizeof local) == 1;
+    if (is("unix"))
+        return socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) == 0
+            && sendto(pair[0], "x", 1, 0, (void *)&local, sizeof local) == 1;
     if (is("signal")) return kill(atoi(target), SIGCONT) == 0;
     if (is("signal-parent")) return kill(getppid(), SIGCONT) == 0;
     if (is("limit")) return prlimit(atoi(target), RLIMIT_NOFILE, &limit, NULL) == 0;
