@@ -10,6 +10,20 @@ fn the_bytes_depend_only_on_seed_and_round() {
     assert_ne!(description.generate(2, 14).unwrap(), input);
 }
 
+/// Pins depend on these bytes. The hash is of what the first release makes.
+#[test]
+fn descriptions_of_the_first_release_generate_the_same_bytes() {
+    let stored = include_str!("../../../tests/stored/v1/descriptions.txt").replace('\r', "");
+    let mut hasher = blake3::Hasher::new();
+    for description in stored.split("\n\n").map(parse) {
+        for round in 0..100 {
+            hasher.update(&description.generate(3, round).unwrap());
+        }
+        hasher.update(&description.generate_scaled(3, 0.01).unwrap().input);
+    }
+    assert_eq!(hasher.finalize().to_hex()[..16], *"30914dc75e950fc1");
+}
+
 #[test]
 fn sizes_start_tiny_stay_mostly_small_and_reach_the_limit() {
     let description = parse("n: 1..50000; a[n]: 1..1e9");
