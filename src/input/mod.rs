@@ -6,6 +6,7 @@
 mod description;
 mod error;
 mod expression;
+mod form;
 mod generate;
 mod graph;
 mod model;

@@ -50,6 +50,10 @@ pub(super) enum Kind {
     Endpoint,
     /// The length of the next word, which the input does not state.
     WordLength,
+    /// Likewise, the number of values in the rest of the line.
+    ListLength,
+    /// Likewise, the number of characters in the rest of the line.
+    LineLength,
     /// The count of the next repeat, which the input does not state.
     RepeatCount,
 }
@@ -170,8 +174,12 @@ impl Field {
         !self.letters.is_empty()
     }
 
+    pub fn has_spaces(&self) -> bool {
+        self.letters.contains(&b' ')
+    }
+
     pub fn is_written(&self) -> bool {
-        !matches!(self.kind, Kind::WordLength | Kind::RepeatCount)
+        matches!(self.kind, Kind::Plain | Kind::Permutation | Kind::Parents | Kind::Endpoint)
     }
 
     /// The upper bound of element `index`, given the bounds of the whole field.
@@ -180,6 +188,12 @@ impl Field {
             Kind::Parents => high.min(low.saturating_add(index as i64)),
             _ => high,
         }
+    }
+}
+
+impl Repeat {
+    pub fn counted(count: Expression, body: Vec<Step>, span: Range<usize>) -> Self {
+        Self { count, end: End::Counted, is_sets: false, graph: None, body, span }
     }
 }
 

@@ -6,6 +6,7 @@ use super::plan::Plan;
 use super::values::{self, Distribution};
 use super::{graphs, narrow};
 use crate::input::expression::FieldId;
+use crate::input::form;
 use crate::input::graph::Edge;
 use crate::input::model::{End, Field, Graph, MAX_SUMS, Repeat, Role, Schema, Step, Table};
 use crate::input::number::Number;
@@ -238,6 +239,7 @@ impl<'a> Builder<'a> {
         let cells = values::cells(field, bounds, rows * columns, plain, self.random);
         let mut cells = cells.ok_or_else(|| no_room(field))?;
         values::join_marks(field, &mut cells, columns, self.random);
+        form::impose(field, &mut cells);
         for earlier in self.recent.iter_mut().take(cells.len()) {
             *earlier = *self.random.pick(&cells);
         }

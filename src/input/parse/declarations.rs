@@ -24,36 +24,6 @@ pub(super) struct Name {
 }
 
 impl Parser<'_> {
-    pub fn rest_of_line(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
-        while self.tokens.accept(",") {
-            self.item(steps)?;
-        }
-        steps.push(Step::EndLine);
-        self.trailing_conditions(steps)
-    }
-
-    pub fn trailing_conditions(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
-        while self.tokens.accept_after_breaks("where") {
-            self.conditions(steps)?;
-        }
-        Ok(())
-    }
-
-    pub fn item(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
-        if !self.tokens.is_at(Class::Quoted) {
-            let names = self.names()?;
-            return self.declarations(steps, names, false);
-        }
-        let words = self.tokens.peek().content().split_whitespace();
-        let words: Vec<_> = words.map(|word| Step::Word(word.into())).collect();
-        if words.is_empty() {
-            return Err(self.tokens.unexpected("a word"));
-        }
-        self.tokens.advance();
-        steps.extend(words);
-        Ok(())
-    }
-
     pub fn names(&mut self) -> Parsed<Vec<Name>> {
         let mut names = Vec::new();
         while self.tokens.is_at(Class::Name) {
@@ -103,16 +73,30 @@ impl Parser<'_> {
         for name in names {
             self.tokens.position = start;
             let field = self.typed(&name)?;
+            let length_kind = match (field.is_text(), field.has_spaces()) {
+                (false, _) => Kind::ListLength,
+                (true, true) => Kind::LineLength,
+                (true, false) => Kind::WordLength,
+            };
             let has_options = field.sorted || field.distinct || !field.marks.is_empty();
             let fault = if field.is_grid() && !grid {
                 "a grid needs a line of its own"
-            } else if !name.length.is_empty() && (field.is_grid() || !field.is_text()) {
-                "only a string can have a range for its length; declare the size first"
+            } else if self.line_ended {
+                "nothing can follow a list without a count, or a text with spaces"
+            } else if !name.length.is_empty() && field.is_grid() {
+                "a grid cannot have a range for a side; declare the size first"
+            } else if field.is_single() && field.has_spaces() {
+                "a text with spaces needs a length, as in `s[1..80]`"
             } else if field.is_single() && (has_options || field.kind != Kind::Plain) {
                 "this needs a length, as in `a[n]`"
             } else if field.sorted && !field.marks.is_empty() {
                 "`sorted` and `once` do not go together"
             } else {
+                if let Some(Step::Field(id)) = name.length.first() {
+                    self.fields[*id].kind = length_kind;
+                }
+                let is_open_list = !name.length.is_empty() && !field.is_text();
+                self.line_ended = !field.is_grid() && (is_open_list || field.has_spaces());
                 declared.push((name.length, field));
                 continue;
             };
@@ -238,33 +222,17 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// A quoted set of characters, in which `a-z` is a range of letters or of digits.
+    /// Sets of characters in quotes. It takes two to hold both kinds of quote.
     fn letters(&mut self) -> Parsed<Vec<u8>> {
-        let token = self.tokens.peek();
-        let is_visible = |text: &str| text.bytes().all(|byte| byte.is_ascii_graphic());
-        if token.class != Class::Quoted || token.text.len() == 2 || !is_visible(token.text) {
-            let wanted = "visible ASCII characters in quotes, such as \"a-z\"";
-            return Err(self.tokens.unexpected(wanted));
-        }
-        let mut rest = self.tokens.advance().content().as_bytes();
         let mut letters = Vec::new();
-        while let Some(&first) = rest.first() {
-            let (last, length) = match *rest {
-                [b'a'..=b'z', b'-', last @ b'a'..=b'z', ..]
-                | [b'A'..=b'Z', b'-', last @ b'A'..=b'Z', ..]
-                | [b'0'..=b'9', b'-', last @ b'0'..=b'9', ..]
-                    if first <= last =>
-                {
-                    (last, 3)
-                }
-                _ => (first, 1),
-            };
-            for letter in first..=last {
-                if !letters.contains(&letter) {
-                    letters.push(letter);
-                }
+        while letters.is_empty() || self.tokens.is_at(Class::Quoted) {
+            let token = self.tokens.peek();
+            let is_printable = token.text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+            if token.class != Class::Quoted || token.text.len() == 2 || !is_printable {
+                let wanted = "printable ASCII characters in quotes, such as \"a-z\"";
+                return Err(self.tokens.unexpected(wanted));
             }
-            rest = &rest[length..];
+            add_letters(self.tokens.advance().content().as_bytes(), &mut letters);
         }
         Ok(letters)
     }
@@ -292,5 +260,27 @@ impl Parser<'_> {
         };
         self.tokens.advance();
         Ok(value)
+    }
+}
+
+/// In `set`, `a-z` is a range of letters or of digits.
+fn add_letters(mut set: &[u8], letters: &mut Vec<u8>) {
+    while let Some(&first) = set.first() {
+        let (last, length) = match *set {
+            [b'a'..=b'z', b'-', last @ b'a'..=b'z', ..]
+            | [b'A'..=b'Z', b'-', last @ b'A'..=b'Z', ..]
+            | [b'0'..=b'9', b'-', last @ b'0'..=b'9', ..]
+                if first <= last =>
+            {
+                (last, 3)
+            }
+            _ => (first, 1),
+        };
+        for letter in first..=last {
+            if !letters.contains(&letter) {
+                letters.push(letter);
+            }
+        }
+        set = &set[length..];
     }
 }

@@ -4,7 +4,7 @@ use super::declarations::Name;
 use super::parser::Parser;
 use super::tokens::Parsed;
 use crate::input::expression::{Expression, Operator};
-use crate::input::model::{End, Field, Graph, Guard, Kind, Repeat, Rule, Step};
+use crate::input::model::{Field, Graph, Guard, Kind, Repeat, Rule, Step};
 
 impl Parser<'_> {
     pub fn edges(&mut self, steps: &mut Vec<Step>, names: Vec<Name>, start: usize) -> Parsed<()> {
@@ -29,14 +29,8 @@ impl Parser<'_> {
             }
             parser.rest_of_line(&mut body)
         })?;
-        steps.push(Step::Repeat(Repeat {
-            count,
-            end: End::Counted,
-            is_sets: false,
-            graph: Some(graph),
-            body,
-            span,
-        }));
+        let repeat = Repeat::counted(count, body, span);
+        steps.push(Step::Repeat(Repeat { graph: Some(graph), ..repeat }));
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Parses a description by recursive descent.
 //!
 //! The rules are methods of one `Parser`, in a file for each level of the grammar. A file calls
-//! only those after it in this list: `statements`, `edges`, `declarations`, `guards`,
+//! only those after it in this list: `statements`, `edges`, `lines`, `declarations`, `guards`,
 //! `expressions`, `parser`, `tokens`. `analysis` works out what holds for every input.
 
 mod analysis;
@@ -9,6 +9,7 @@ mod declarations;
 mod edges;
 mod expressions;
 mod guards;
+mod lines;
 mod parser;
 mod statements;
 mod tokens;

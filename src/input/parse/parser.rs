@@ -8,6 +8,7 @@ use crate::input::model::{Field, Step};
 use crate::input::scope::Scope;
 
 const MAX_FIELDS: usize = 200;
+const MAX_NESTING: usize = 6;
 
 pub(super) struct Parser<'a> {
     pub tokens: Tokens<'a>,
@@ -20,6 +21,8 @@ pub(super) struct Parser<'a> {
     pub terms: usize,
     /// Whether a repeat has run to the end of the file, so that no line can follow.
     pub file_ended: bool,
+    /// Whether the last field has taken the rest of its line, so that no item can follow.
+    pub line_ended: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -32,6 +35,7 @@ impl<'a> Parser<'a> {
             sums: 0,
             terms: 0,
             file_ended: false,
+            line_ended: false,
         })
     }
 
@@ -41,6 +45,21 @@ impl<'a> Parser<'a> {
         let parsed = parse(self);
         self.visible.truncate(visible);
         parsed
+    }
+
+    pub fn in_braces<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.tokens.skip_breaks();
+        let start = self.tokens.position;
+        self.tokens.expect("{")?;
+        if self.nesting == MAX_NESTING {
+            let message = format!("blocks may nest at most {MAX_NESTING} deep");
+            return Err(self.tokens.error_from(start, message));
+        }
+        self.nesting += 1;
+        let parsed = self.scoped(parse)?;
+        self.nesting -= 1;
+        self.tokens.expect("}")?;
+        Ok(parsed)
     }
 
     pub fn lookup(&self, name: &str) -> Option<FieldId> {

@@ -4,8 +4,6 @@ use super::parser::Parser;
 use super::tokens::{Class, Parsed};
 use crate::input::model::{End, Kind, Repeat, Step};
 
-const MAX_NESTING: usize = 6;
-
 impl Parser<'_> {
     pub fn statements(&mut self) -> Parsed<Vec<Step>> {
         let mut steps = Vec::new();
@@ -55,7 +53,10 @@ impl Parser<'_> {
 
     fn line(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         let start = self.tokens.position;
-        if self.tokens.is_at(Class::Quoted) {
+        if self.tokens.accept("\"\"") || self.tokens.accept("''") {
+            steps.push(Step::EndLine);
+            return Ok(());
+        } else if self.tokens.is_at(Class::Quoted) || self.tokens.is_at(Class::Number) {
             self.item(steps)?;
             return self.rest_of_line(steps);
         }
@@ -74,24 +75,13 @@ impl Parser<'_> {
         }
     }
 
-    fn in_braces<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        self.tokens.skip_breaks();
-        let start = self.tokens.position;
-        self.tokens.expect("{")?;
-        if self.nesting == MAX_NESTING {
-            let message = format!("blocks may nest at most {MAX_NESTING} deep");
-            return Err(self.tokens.error_from(start, message));
-        }
-        self.nesting += 1;
-        let parsed = self.scoped(parse)?;
-        self.nesting -= 1;
-        self.tokens.expect("}")?;
-        Ok(parsed)
-    }
-
     fn repeat(&mut self, steps: &mut Vec<Step>, start: usize, is_sets: bool) -> Parsed<()> {
         let name = format!("the number of {}", if is_sets { "sets" } else { "repeats" });
         let (count, is_range) = self.size(steps, name, Kind::RepeatCount)?;
+        if !is_range && !is_sets && self.tokens.accept("inline") {
+            self.inline_repeat(steps, count, self.tokens.span_from(start))?;
+            return self.rest_of_line(steps);
+        }
         let end = if is_range {
             self.tokens.expect("until")?;
             self.end_of_repeat()?
@@ -140,7 +130,8 @@ impl Parser<'_> {
             match steps.first() {
                 Some(Step::Word(word)) if !words.contains(word) => words.push(word.clone()),
                 _ => {
-                    let message = "each alternative must start with a quoted word of its own";
+                    let message =
+                        "each alternative must start with a number or a quoted word of its own";
                     return Err(self.tokens.error_from(start, message));
                 }
             }

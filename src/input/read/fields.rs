@@ -3,7 +3,7 @@
 use super::scanner::{Scanner, canonical_number, quoted};
 use crate::input::error::Violation;
 use crate::input::graph::disconnected_marks;
-use crate::input::model::{Field, MAX_VALUES, Table};
+use crate::input::model::{Field, Kind, MAX_VALUES, Table};
 use crate::input::number::Number;
 use crate::input::scope::Scope;
 
@@ -24,6 +24,28 @@ pub(super) fn check_size(
         return Ok(size as i64);
     }
     Err(scanner.at_last_word(format!("{} is {size}, but must be in {low}..{high}", field.name)))
+}
+
+/// The length of what comes next, for the field that stands for it.
+pub(super) fn length(
+    scanner: &mut Scanner,
+    scope: &Scope,
+    field: &Field,
+) -> Result<i64, Violation> {
+    if bounds(scanner, scope, field)?.0 > 0 {
+        scanner.skip_loose_space();
+    }
+    let mut ahead = scanner.clone();
+    let length = match field.kind {
+        Kind::ListLength => {
+            let words = ahead.rest_of_line(false).split(u8::is_ascii_whitespace);
+            words.filter(|word| !word.is_empty()).count()
+        }
+        Kind::LineLength => ahead.rest_of_line(false).len(),
+        _ => ahead.word().len(),
+    };
+    scanner.word_start = ahead.word_start;
+    check_size(scanner, scope, field, length)
 }
 
 pub(super) fn single(
@@ -65,6 +87,14 @@ fn locate(
     columns: usize,
     message: String,
 ) -> Violation {
+    if field.has_spaces() {
+        for _ in 0..index / columns.max(1) {
+            scanner.rest_of_line(true);
+            scanner.position += 1;
+        }
+        scanner.rest_of_line(true);
+        return scanner.violation(scanner.word_start + index % columns.max(1), message);
+    }
     let per_word = if field.is_text() { columns.max(1) } else { 1 };
     scanner.loose = true;
     for _ in 0..=index / per_word {
@@ -129,7 +159,9 @@ impl<'a> Values<'a> {
     }
 
     fn letters(&mut self, scanner: &mut Scanner) -> Result<(), Violation> {
-        let (field, word) = (self.field, scanner.word());
+        let field = self.field;
+        let word =
+            if field.has_spaces() { scanner.rest_of_line(field.is_grid()) } else { scanner.word() };
         if word.len() != self.columns {
             let name = if field.is_grid() {
                 format!("{}[{}]", field.name, self.cells.len() / self.columns + 1)

@@ -83,11 +83,8 @@ impl Reader<'_> {
         let field = &self.fields[id];
         self.scope.singles[id] = match field.kind {
             Kind::RepeatCount => 0,
-            Kind::WordLength => {
-                let mut ahead = self.scanner.clone();
-                let length = ahead.word().len();
-                self.scanner.word_start = ahead.word_start;
-                fields::check_size(&self.scanner, &self.scope, field, length)?
+            Kind::WordLength | Kind::ListLength | Kind::LineLength => {
+                fields::length(&mut self.scanner, &self.scope, field)?
             }
             _ if field.is_single() => fields::single(&mut self.scanner, &self.scope, field)?,
             _ => {

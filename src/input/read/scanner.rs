@@ -22,14 +22,28 @@ impl<'a> Scanner<'a> {
     /// The next word; empty if the layout allows none here.
     pub fn word(&mut self) -> &'a [u8] {
         self.skip_loose_space();
-        let starts_line = self.position == 0 || self.input[self.position - 1] == b'\n';
-        if !starts_line && self.input.get(self.position) == Some(&b' ') {
-            self.position += 1;
-        }
+        self.skip_separator();
         let word = first_word(&self.input[self.position..]);
         self.word_start = self.position;
         self.position += word.len();
         word
+    }
+
+    fn skip_separator(&mut self) {
+        let starts_line = self.position == 0 || self.input[self.position - 1] == b'\n';
+        if !starts_line && self.input.get(self.position) == Some(&b' ') {
+            self.position += 1;
+        }
+    }
+
+    /// All up to the line's end. In a row of a grid, the spaces at its ends always count.
+    pub fn rest_of_line(&mut self, is_row: bool) -> &'a [u8] {
+        self.skip_separator();
+        let rest = &self.input[self.position..];
+        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+        self.word_start = self.position;
+        self.position += line.len();
+        if self.loose && !is_row { line.trim_ascii() } else { line }
     }
 
     pub fn peek_word(&self) -> &'a [u8] {
@@ -38,6 +52,10 @@ impl<'a> Scanner<'a> {
 
     pub fn end_line(&mut self) -> Result<(), Violation> {
         if self.loose {
+            // What takes the rest of a line must not find the end of the one before.
+            let rest = &self.input[self.position..];
+            let end = rest.iter().position(|&byte| byte == b'\n' || !byte.is_ascii_whitespace());
+            self.position += end.filter(|&end| rest[end] == b'\n').map_or(0, |end| end + 1);
             return Ok(());
         } else if self.input.get(self.position) == Some(&b'\n') {
             self.position += 1;
@@ -65,7 +83,7 @@ impl<'a> Scanner<'a> {
         self.position == self.input.len()
     }
 
-    fn skip_loose_space(&mut self) {
+    pub fn skip_loose_space(&mut self) {
         if self.loose {
             self.position = self.input.len() - self.input[self.position..].trim_ascii_start().len();
         }

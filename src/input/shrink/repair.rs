@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use crate::input::form;
 use crate::input::model::{End, Field, Kind, Node, Record, Schema, Step, Table};
 use crate::input::scope::Scope;
 use crate::input::text::Text;
@@ -85,6 +86,7 @@ impl Repairer<'_> {
         if field.sorted {
             cells.sort_unstable();
         }
+        form::impose(field, &mut cells);
         Some(Table { rows, columns, cells })
     }
 }

@@ -1,0 +1,43 @@
+//! Each construct accepts and refuses what it should, and can be generated and shrunk.
+
+use std::collections::HashSet;
+
+use super::parse;
+
+/// Descriptions, each followed by indented inputs in which `/` is a line end: `+` for a legal one,
+/// `-` for an illegal one, and `=` for what any input shrinks to if all fail.
+const CONSTRUCTS: &str = include_str!("constructs.txt");
+
+pub(super) fn descriptions() -> Vec<String> {
+    CONSTRUCTS.lines().filter(|line| !line.starts_with(' ')).map(str::to_owned).collect()
+}
+
+#[test]
+fn inputs_are_told_apart_and_shrunk() {
+    let mut text = "";
+    for line in CONSTRUCTS.lines() {
+        let Some(example) = line.strip_prefix(' ') else {
+            text = line;
+            continue;
+        };
+        let (description, input) = (parse(text), example[2..].replace('/', "\n"));
+        let verdict = description.validate(input.as_bytes());
+        assert_eq!(verdict.is_ok(), !example.starts_with('-'), "{text}: {example}: {verdict:?}");
+        if example.starts_with('=') {
+            let large = description.generate(1, 45).unwrap();
+            let shrunk = description.shrink(&large, &mut |_| Some(true)).unwrap();
+            assert_eq!(String::from_utf8_lossy(&shrunk), input, "{text}");
+        }
+    }
+}
+
+#[test]
+fn generated_inputs_are_varied_and_reach_the_largest_size() {
+    for text in descriptions() {
+        let description = parse(&text);
+        let generate = |round| description.generate(2, round).expect(&text);
+        assert!((0..80).map(generate).collect::<HashSet<_>>().len() > 30, "{text}");
+        let largest = description.generate_scaled(2, 1.0).expect(&text);
+        assert_eq!(description.validate(&largest.input), Ok(()), "{text}");
+    }
+}
