@@ -56,6 +56,8 @@ pub(super) enum Kind {
     LineLength,
     /// The count of the next repeat, which the input does not state.
     RepeatCount,
+    /// The number of the pass over a repeat, from 1. It is no step.
+    Index,
 }
 
 /// How a field bears on the size of the input, from least to most.
@@ -99,6 +101,7 @@ pub(super) struct Repeat {
     pub count: Expression,
     pub end: End,
     pub is_sets: bool,
+    pub index: Option<FieldId>,
     /// Present for a list of edges, whose body starts with the two endpoints.
     pub graph: Option<Graph>,
     pub body: Vec<Step>,
@@ -193,7 +196,7 @@ impl Field {
 
 impl Repeat {
     pub fn counted(count: Expression, body: Vec<Step>, span: Range<usize>) -> Self {
-        Self { count, end: End::Counted, is_sets: false, graph: None, body, span }
+        Self { count, end: End::Counted, is_sets: false, index: None, graph: None, body, span }
     }
 }
 

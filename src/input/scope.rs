@@ -1,7 +1,7 @@
 //! Evaluates bounds and conditions at a point in an input.
 
 use super::expression::{Expression, FieldId, Operator};
-use super::model::{Field, MAX_SUMS, MAX_VALUES, Rule, Table};
+use super::model::{Field, MAX_SUMS, MAX_VALUES, Repeat, Rule, Table};
 use super::number::Number;
 
 /// The latest value of every field, and the running sums.
@@ -60,6 +60,13 @@ impl<'a> Scope<'a> {
         } else {
             Number::scaled(value, field.decimals)
         })
+    }
+
+    /// Begins a pass over `repeat`, after `done` others.
+    pub fn begin_pass(&mut self, repeat: &Repeat, done: usize) {
+        if let Some(index) = repeat.index {
+            self.singles[index] = done as i64 + 1;
+        }
     }
 
     /// The value as a length, which must be in `0..=MAX_VALUES`.

@@ -263,6 +263,7 @@ impl<'a> Builder<'a> {
         let outer = self.passes_left;
         let built = (1..=count).rev().try_for_each(|left| {
             self.passes_left = outer.saturating_mul(left);
+            self.scope.begin_pass(repeat, count - left);
             self.pass(repeat)
         });
         self.passes_left = outer;

@@ -2,7 +2,8 @@
 
 use super::parser::Parser;
 use super::tokens::{Class, Parsed};
-use crate::input::model::{End, Kind, Repeat, Step};
+use crate::input::expression::{Expression, FieldId, Operator};
+use crate::input::model::{End, Field, Kind, Repeat, Step};
 
 impl Parser<'_> {
     pub fn statements(&mut self) -> Parsed<Vec<Step>> {
@@ -85,17 +86,36 @@ impl Parser<'_> {
         let end = if is_range {
             self.tokens.expect("until")?;
             self.end_of_repeat()?
-        } else if self.tokens.peek().text == "{" || self.tokens.is_at(Class::Break) {
+        } else if matches!(self.tokens.peek().text, "{" | "as") || self.tokens.is_at(Class::Break) {
             End::Counted
         } else {
             let wanted = "`{`, or a range of counts as in `1..100 until eof`";
             return Err(self.tokens.unexpected(wanted));
         };
         let span = self.tokens.span_from(start);
-        let body = self.in_braces(Self::statements)?;
+        let (index, body) = self.scoped(|parser| {
+            let index = parser.index_of_repeat(&count)?;
+            Ok((index, parser.in_braces(Self::statements)?))
+        })?;
         self.file_ended = end == End::Eof;
-        steps.push(Step::Repeat(Repeat { count, end, is_sets, graph: None, body, span }));
+        let repeat = Repeat { end, is_sets, index, ..Repeat::counted(count, body, span) };
+        steps.push(Step::Repeat(repeat));
         Ok(())
+    }
+
+    /// `as i`, if that comes next.
+    fn index_of_repeat(&mut self, count: &Expression) -> Parsed<Option<FieldId>> {
+        if !self.tokens.accept("as") {
+            return Ok(None);
+        } else if !self.tokens.is_at(Class::Name) {
+            return Err(self.tokens.unexpected("a name for the index, as in `repeat n as i`"));
+        }
+        let name = self.tokens.advance();
+        let last = count.clone().join(Operator::Max, Expression::whole(1));
+        let mut field = Field::new(name.text.into(), name.span, Expression::whole(1), last);
+        field.kind = Kind::Index;
+        self.declare(&mut Vec::new(), field)?;
+        Ok(Some(self.fields.len() - 1))
     }
 
     fn end_of_repeat(&mut self) -> Parsed<End> {

@@ -150,8 +150,9 @@ impl Reader<'_> {
         let mut done = 0;
         while !counted.map_or_else(|| self.accept_end(&repeat.end), |count| Ok(done == count))? {
             let start = self.scanner.position;
+            self.scope.begin_pass(repeat, done);
             let record = self.block(&repeat.body)?;
-            if self.scanner.position == start {
+            if self.scanner.position == start && (repeat.index.is_none() || counted.is_none()) {
                 // Nothing was read, so every further pass would be the same.
                 break;
             }

@@ -41,7 +41,8 @@ impl Repairer<'_> {
                 }
                 (Step::Repeat(repeat), Node::Repeat(records)) => {
                     let count = self.scope.count(&repeat.count)?;
-                    for record in records.into_iter().take(count) {
+                    for (done, record) in records.into_iter().take(count).enumerate() {
+                        self.scope.begin_pass(repeat, done);
                         self.block(&repeat.body, record)?;
                     }
                     if let End::Sentinel(line) = &repeat.end {
