@@ -13,6 +13,32 @@ pub(super) enum Expression {
     Element(FieldId, Vec<Expression>),
     Absolute(Box<Expression>),
     Binary(Operator, Box<[Expression; 2]>),
+    Fold(Box<Fold>),
+    /// Within a fold: this array's element at the place in hand.
+    Each(FieldId),
+    /// Within a fold: the place in hand, from 1.
+    Place(Axis),
+}
+
+/// A term's values at every place of some arrays, combined: `sum(a*b)` or `all(p != index)`.
+#[derive(Debug, Clone)]
+pub(super) struct Fold {
+    /// Differs from that of every other fold in the description.
+    pub id: usize,
+    /// `Add`, `And`, `Min`, `Max` or `Gcd`.
+    pub operator: Operator,
+    pub term: Expression,
+    /// The arrays that it runs over, which must be of one size.
+    pub arrays: Vec<FieldId>,
+    /// Every field that its value depends on.
+    pub fields: Vec<FieldId>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Axis {
+    Index,
+    Row,
+    Column,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,6 +59,7 @@ pub(super) enum Operator {
     Power,
     Min,
     Max,
+    Gcd,
 }
 
 impl Expression {
@@ -54,7 +81,8 @@ impl Expression {
     /// Whether `test` holds for this expression or any inside it.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         let parts: &[Self] = match self {
-            Self::Constant(_) | Self::Field(_) => &[],
+            Self::Constant(_) | Self::Field(_) | Self::Each(_) | Self::Place(_) => &[],
+            Self::Fold(fold) => std::slice::from_ref(&fold.term),
             Self::Element(_, indices) => indices,
             Self::Absolute(inner) => std::slice::from_ref(inner),
             Self::Binary(_, sides) => &sides[..],
@@ -80,7 +108,7 @@ impl Expression {
 
     fn named_field(&self) -> Option<FieldId> {
         match self {
-            Self::Field(field) | Self::Element(field, _) => Some(*field),
+            Self::Field(field) | Self::Element(field, _) | Self::Each(field) => Some(*field),
             _ => None,
         }
     }
@@ -115,6 +143,7 @@ impl Operator {
             Self::Power => left.power(right)?,
             Self::Min => scaled(a.min(b)),
             Self::Max => scaled(a.max(b)),
+            Self::Gcd => scaled(num_integer::gcd(a.checked_abs()?, b.checked_abs()?)),
         })
     }
 }

@@ -1,6 +1,9 @@
 //! Evaluates bounds and conditions at a point in an input.
 
-use super::expression::{Expression, FieldId, Operator};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+
+use super::expression::{Axis, Expression, FieldId, Fold, Operator};
 use super::model::{Field, MAX_SUMS, MAX_VALUES, Repeat, Rule, Table};
 use super::number::Number;
 
@@ -9,9 +12,22 @@ use super::number::Number;
 /// Results are `None` after an overflow, a division by zero or an index out of range.
 pub(super) struct Scope<'a> {
     fields: &'a [Field],
+    /// For an array or grid, how often it has been set.
     pub singles: Vec<i64>,
     pub tables: Vec<Table>,
     pub sums: [Number; MAX_SUMS],
+    /// The place that a fold has in hand, and the columns of its arrays.
+    place: Cell<(usize, usize)>,
+    /// By the fold's id. Without these, `x: 1..max(a)` would cost all of `a` in every query.
+    last_folds: RefCell<HashMap<usize, Folded>>,
+    /// How many places folds have visited.
+    pub visits: Cell<usize>,
+}
+
+struct Folded {
+    /// The `singles` of the fold's fields at the time.
+    given: Vec<i64>,
+    value: Option<Number>,
 }
 
 impl<'a> Scope<'a> {
@@ -21,7 +37,15 @@ impl<'a> Scope<'a> {
             singles: vec![0; fields.len()],
             tables: vec![Table::default(); fields.len()],
             sums: Default::default(),
+            place: Cell::default(),
+            last_folds: RefCell::default(),
+            visits: Cell::default(),
         }
+    }
+
+    pub fn set_table(&mut self, field: FieldId, table: Table) {
+        self.tables[field] = table;
+        self.singles[field] += 1;
     }
 
     pub fn value(&self, expression: &Expression) -> Option<Number> {
@@ -39,6 +63,19 @@ impl<'a> Scope<'a> {
                 }
                 self.decode(*field, *table.cells.get(offset)?)
             }
+            Expression::Fold(fold) => self.remembered(fold),
+            Expression::Each(field) => {
+                self.decode(*field, *self.tables[*field].cells.get(self.place.get().0)?)
+            }
+            Expression::Place(axis) => {
+                let (index, columns) = self.place.get();
+                let from_zero = match axis {
+                    Axis::Index => index,
+                    Axis::Row => index.checked_div(columns)?,
+                    Axis::Column => index.checked_rem(columns)?,
+                };
+                Some(Number::whole(from_zero as u64 + 1))
+            }
             Expression::Absolute(inner) => {
                 let Number { units, decimals } = self.value(inner)?;
                 Some(Number::scaled(units.checked_abs()?, decimals))
@@ -51,6 +88,38 @@ impl<'a> Scope<'a> {
                 }
             }
         }
+    }
+
+    fn remembered(&self, fold: &Fold) -> Option<Number> {
+        let given: Vec<_> = fold.fields.iter().map(|&field| self.singles[field]).collect();
+        if let Some(last) = self.last_folds.borrow().get(&fold.id)
+            && last.given == given
+        {
+            return last.value;
+        }
+        let value = self.fold(fold);
+        self.last_folds.borrow_mut().insert(fold.id, Folded { given, value });
+        value
+    }
+
+    fn fold(&self, fold: &Fold) -> Option<Number> {
+        let places = self.tables[fold.arrays[0]].cells.len();
+        if fold.arrays.iter().any(|&array| self.tables[array].cells.len() != places) {
+            return None;
+        }
+        let first = match fold.operator {
+            Operator::Add | Operator::Gcd => Number::whole(0),
+            Operator::And => Number::whole(1),
+            _ => self.term(fold, 0)?,
+        };
+        (0..places).try_fold(first, |all, place| fold.operator.apply(all, self.term(fold, place)?))
+    }
+
+    /// The term of `fold` at one place.
+    pub fn term(&self, fold: &Fold, place: usize) -> Option<Number> {
+        self.visits.set(self.visits.get() + 1);
+        self.place.set((place, self.tables[fold.arrays[0]].columns));
+        self.value(&fold.term)
     }
 
     fn decode(&self, field: FieldId, value: i64) -> Option<Number> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::plan::Plan;
 use super::values::{self, Distribution};
-use super::{graphs, narrow};
+use super::{adjust, graphs, narrow};
 use crate::input::expression::FieldId;
 use crate::input::form;
 use crate::input::graph::Edge;
@@ -166,12 +166,12 @@ impl<'a> Builder<'a> {
     }
 
     fn step(&mut self, step: &Step, following: &[Step], retries: usize) -> Built {
-        self.work += 1;
+        self.work += 1 + self.scope.visits.take();
         match step {
             Step::Field(id) if self.fields[*id].is_single() => {
                 self.single(*id, following, retries)?;
             }
-            Step::Field(id) => self.table(*id)?,
+            Step::Field(id) => self.table(*id, following)?,
             Step::Word(word) => {
                 self.work += word.len();
                 self.text.word(word);
@@ -203,6 +203,10 @@ impl<'a> Builder<'a> {
         let earlier = *self.random.pick(&self.recent);
         let value = if field.role != Role::Value || self.main == Some(id) {
             self.plan.size((id, field), bounds, retries, self.random)
+        } else if retries > 0
+            && let Some(element) = adjust::sought_element(&self.scope, following, self.random)
+        {
+            element.clamp(bounds.0, bounds.1)
         } else if retries > 0 {
             Distribution::Mixed.draw(bounds, self.random)
         } else if matches!(self.distributions[id], Distribution::Mixed | Distribution::AnyMagnitude)
@@ -224,7 +228,7 @@ impl<'a> Builder<'a> {
         self.text.single(&self.fields[id], value);
     }
 
-    fn table(&mut self, id: FieldId) -> Built {
+    fn table(&mut self, id: FieldId, following: &[Step]) -> Built {
         let field = &self.fields[id];
         let (rows, columns) = self.scope.shape(field).ok_or_else(|| {
             let is_positive = |size| self.scope.value(size).is_some_and(|size| size.units >= 0);
@@ -244,7 +248,8 @@ impl<'a> Builder<'a> {
             *earlier = *self.random.pick(&cells);
         }
         self.values += cells.len();
-        self.scope.tables[id] = Table { rows, columns, cells };
+        self.scope.set_table(id, Table { rows, columns, cells });
+        adjust::to_guards(&mut self.scope, (id, field), bounds, following, self.random);
         self.text.table(field, &self.scope.tables[id]);
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! `plan` chooses the sizes, `builder` makes one attempt with them, and this file tries again until
 //! an attempt is valid.
 
+mod adjust;
 mod builder;
 mod graphs;
 mod narrow;
@@ -12,7 +13,7 @@ mod values;
 
 use super::error::DescriptionError;
 use super::expression::FieldId;
-use super::model::{Field, MAX_VALUES, Role, Schema};
+use super::model::{Field, Kind, MAX_VALUES, Role, Schema};
 use super::read;
 use crate::random::Random;
 use builder::{Builder, Cause};
@@ -75,7 +76,9 @@ fn main_size(fields: &[Field]) -> Option<FieldId> {
     let is_integer =
         |field: &Field| field.role == Role::Value && !field.is_text() && field.decimals == 0;
     let candidates = fields.iter().enumerate().filter(|(_, field)| {
-        field.is_single() && if has_sizes { is_size(field) } else { is_integer(field) }
+        field.is_single()
+            && field.kind != Kind::Index
+            && if has_sizes { is_size(field) } else { is_integer(field) }
     });
     let largest = |field: &Field| field.extent.1.min(i64::MAX as f64);
     let bar = candidates.clone().map(|(_, field)| largest(field) / 10.0).fold(0.0, f64::max);

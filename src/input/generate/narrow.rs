@@ -30,7 +30,9 @@ pub(super) fn bounds(
                 };
                 bounds = narrow(bounds, &fits).unwrap_or((bounds.0, bounds.0));
             }
-            Rule::Holds(Expression::Binary(operator, sides)) if sides.iter().all(is_smooth) => {
+            Rule::Holds(Expression::Binary(operator, sides))
+                if sides.iter().all(|side| is_smooth(side, id)) =>
+            {
                 let comparisons: &[Operator] = match operator {
                     Operator::Equal => &[Operator::AtMost, Operator::AtLeast],
                     Operator::Unequal => &[],
@@ -51,17 +53,21 @@ pub(super) fn bounds(
     bounds
 }
 
-/// Whether the expression is likely to move one way as a value in it grows.
-fn is_smooth(expression: &Expression) -> bool {
+/// Whether the expression is likely to move one way as the field `id` grows.
+fn is_smooth(expression: &Expression, id: FieldId) -> bool {
     !expression.any(&mut |part| match part {
         Expression::Element(..) | Expression::Absolute(_) => true,
-        Expression::Binary(operator, _) => *operator == Operator::Remainder,
+        Expression::Binary(operator, _) => matches!(operator, Operator::Remainder | Operator::Gcd),
+        Expression::Fold(fold) => fold.fields.contains(&id),
         _ => false,
     })
 }
 
 /// The part of the range next to an end that passes `test`, or `None` if neither end does.
-fn passing((low, high): (i64, i64), mut test: impl FnMut(i64) -> bool) -> Option<(i64, i64)> {
+pub(super) fn passing(
+    (low, high): (i64, i64),
+    mut test: impl FnMut(i64) -> bool,
+) -> Option<(i64, i64)> {
     let (anchor, mut failing) = match (test(low), test(high)) {
         (true, true) => return Some((low, high)),
         (false, false) => return None,

@@ -11,8 +11,8 @@ pub(super) fn extent(expression: &Expression, fields: &[Field]) -> (f64, f64) {
     let (operator, sides) = match expression {
         Expression::Constant(number) => return (number.approximate(), number.approximate()),
         Expression::Field(field) => return fields[*field].extent,
-        Expression::Element(..) | Expression::Absolute(_) => return UNBOUNDED,
         Expression::Binary(operator, sides) => (operator, sides),
+        _ => return UNBOUNDED,
     };
     let ((a, b), (c, d)) = (extent(&sides[0], fields), extent(&sides[1], fields));
     let corners = match operator {

@@ -4,7 +4,7 @@ use super::analysis;
 use super::parser::Parser;
 use super::tokens::{Class, Parsed, Token};
 use crate::input::error::DescriptionError;
-use crate::input::expression::{Expression, FieldId, Operator};
+use crate::input::expression::{Axis, Expression, FieldId, Fold, Operator};
 use crate::input::model::{Field, Kind, Step};
 use crate::input::number::Number;
 use crate::input::scope::Scope;
@@ -135,15 +135,40 @@ impl Parser<'_> {
         let operator = match function.text {
             "min" => Operator::Min,
             "max" => Operator::Max,
+            "gcd" => Operator::Gcd,
+            "sum" | "count" => Operator::Add,
+            "all" => Operator::And,
             "abs" => return Ok(Expression::Absolute(self.expression_before(")")?.into())),
             "len" => return self.length(),
             other => {
-                let message = format!("unknown function `{other}`; there are min, max, abs, len");
+                let known = "min, max, gcd, abs, len, sum, count, all";
+                let message = format!("unknown function `{other}`; there are {known}");
                 return Err(DescriptionError::new(&function.span, message));
             }
         };
+        if matches!(operator, Operator::Add | Operator::And) || !self.tokens.has_second_argument() {
+            return self.fold(function, operator);
+        }
         let left = self.expression_before(",")?;
         Ok(left.join(operator, self.expression_before(")")?))
+    }
+
+    fn fold(&mut self, function: &Token, operator: Operator) -> Parsed<Expression> {
+        let name = function.text;
+        let fail = |message: String| Err(DescriptionError::new(&function.span, message));
+        if self.folded_arrays.replace(Vec::new()).is_some() {
+            return fail(format!("`{name}` over an array cannot be inside another such function"));
+        }
+        let mut term = self.expression_before(")")?;
+        let arrays = self.folded_arrays.take().unwrap_or_default();
+        if arrays.is_empty() {
+            return fail(format!("`{name}` needs an array named without an index"));
+        } else if name == "count" {
+            term = term.join(Operator::Unequal, Expression::whole(0));
+        }
+        self.folds += 1;
+        let fields = term.fields();
+        Ok(Expression::Fold(Box::new(Fold { id: self.folds, operator, term, arrays, fields })))
     }
 
     fn length(&mut self) -> Parsed<Expression> {
@@ -161,6 +186,16 @@ impl Parser<'_> {
     }
 
     fn variable(&mut self, name: &Token) -> Parsed<Expression> {
+        let axis = match name.text {
+            _ if self.folded_arrays.is_none() || self.lookup(name.text).is_some() => None,
+            "index" => Some(Axis::Index),
+            "row" => Some(Axis::Row),
+            "column" => Some(Axis::Column),
+            _ => None,
+        };
+        if let Some(axis) = axis {
+            return Ok(Expression::Place(axis));
+        }
         let field = self.resolve(name)?;
         let mut indices = Vec::new();
         while self.tokens.accept("[") {
@@ -170,6 +205,10 @@ impl Parser<'_> {
             0 if indices.is_empty() => return Ok(Expression::Field(field)),
             count if count == indices.len() => return Ok(Expression::Element(field, indices)),
             0 => "no index",
+            _ if let (Some(arrays), []) = (&mut self.folded_arrays, &indices[..]) => {
+                arrays.push(field);
+                return Ok(Expression::Each(field));
+            }
             1 => "one index",
             _ => "two indices, row and column",
         };
@@ -195,7 +234,8 @@ impl Parser<'_> {
 
     /// Works out operations on constants once, here, where a fault can be pointed at.
     fn folded(&self, expression: Expression, start: usize) -> Parsed<Expression> {
-        if !expression.fields().is_empty() {
+        let is_place = &mut |part: &Expression| matches!(part, Expression::Place(_));
+        if !expression.fields().is_empty() || expression.any(is_place) {
             return Ok(expression);
         }
         let value = Scope::new(&[]).value(&expression);

@@ -19,6 +19,9 @@ pub(super) struct Parser<'a> {
     pub sums: usize,
     /// Terms so far in the expression being parsed.
     pub terms: usize,
+    pub folds: usize,
+    /// While a function's argument is parsed, the arrays that it has named without an index.
+    pub folded_arrays: Option<Vec<FieldId>>,
     /// Whether a repeat has run to the end of the file, so that no line can follow.
     pub file_ended: bool,
     /// Whether the last field has taken the rest of its line, so that no item can follow.
@@ -34,6 +37,8 @@ impl<'a> Parser<'a> {
             nesting: 0,
             sums: 0,
             terms: 0,
+            folds: 0,
+            folded_arrays: None,
             file_ended: false,
             line_ended: false,
         })

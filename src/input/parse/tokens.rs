@@ -102,6 +102,21 @@ impl<'a> Tokens<'a> {
         }
     }
 
+    /// Whether the brackets just opened hold a comma of their own.
+    pub fn has_second_argument(&self) -> bool {
+        let mut depth = 0;
+        for token in &self.tokens[self.position..] {
+            match token.text {
+                "," if depth == 0 => return true,
+                ")" if depth == 0 => break,
+                "(" => depth += 1,
+                ")" => depth -= 1,
+                _ => {}
+            }
+        }
+        false
+    }
+
     pub fn expect(&mut self, text: &str) -> Parsed<()> {
         if self.accept(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
     }

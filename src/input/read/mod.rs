@@ -12,6 +12,11 @@ use super::model::{End, Field, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Ru
 use super::scope::Scope;
 use scanner::Scanner;
 
+/// A count over an array, made anew for each query, takes quadratic time.
+const MAX_VISITS: usize = 200_000_000;
+/// As in `repeat n as i { repeat i-1 { ... } }`, where the first pass reads nothing.
+const MAX_IDLE_PASSES: usize = 8;
+
 struct Reader<'a> {
     fields: &'a [Field],
     scanner: Scanner<'a>,
@@ -64,6 +69,10 @@ impl Reader<'_> {
     }
 
     fn step(&mut self, step: &Step) -> Result<Node, Violation> {
+        if self.scope.visits.get() > MAX_VISITS {
+            let message = format!("its conditions take over {MAX_VISITS} steps to check");
+            return Err(self.scanner.at_last_word(message));
+        }
         match step {
             Step::Field(id) => return self.field(*id),
             Step::Repeat(repeat) => return self.repeat(repeat).map(Node::Repeat),
@@ -88,7 +97,8 @@ impl Reader<'_> {
             }
             _ if field.is_single() => fields::single(&mut self.scanner, &self.scope, field)?,
             _ => {
-                self.scope.tables[id] = fields::table(&mut self.scanner, &self.scope, field)?;
+                let table = fields::table(&mut self.scanner, &self.scope, field)?;
+                self.scope.set_table(id, table);
                 if !self.keep {
                     return Ok(Node::Nothing);
                 }
@@ -147,13 +157,14 @@ impl Reader<'_> {
             _ => None,
         };
         let (mut records, mut edges, mut starts) = (Vec::new(), Vec::new(), Vec::new());
-        let mut done = 0;
+        let (mut done, mut idle_passes) = (0, 0);
         while !counted.map_or_else(|| self.accept_end(&repeat.end), |count| Ok(done == count))? {
             let start = self.scanner.position;
             self.scope.begin_pass(repeat, done);
             let record = self.block(&repeat.body)?;
-            if self.scanner.position == start && (repeat.index.is_none() || counted.is_none()) {
-                // Nothing was read, so every further pass would be the same.
+            idle_passes = if self.scanner.position == start { idle_passes + 1 } else { 0 };
+            // Nothing was read, and only an index could make a further pass differ.
+            if idle_passes > if repeat.index.is_some() { MAX_IDLE_PASSES } else { 0 } {
                 break;
             }
             if let Some(graph) = &repeat.graph

@@ -36,7 +36,7 @@ impl Repairer<'_> {
                 }
                 (Step::Field(id), Node::Table(table)) => {
                     let field = &self.fields[*id];
-                    self.scope.tables[*id] = self.table(field, &table)?;
+                    self.scope.set_table(*id, self.table(field, &table)?);
                     self.text.table(field, &self.scope.tables[*id]);
                 }
                 (Step::Repeat(repeat), Node::Repeat(records)) => {
