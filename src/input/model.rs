@@ -1,5 +1,6 @@
 //! A parsed description, and the values of an input that follows it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::expression::{Expression, FieldId};
@@ -93,7 +94,16 @@ pub(super) struct Guard {
 #[derive(Debug, Clone)]
 pub(super) enum Rule {
     Holds(Expression),
-    Sum { index: usize, term: Expression, limit: Expression },
+    Sum {
+        index: usize,
+        term: Expression,
+        limit: Expression,
+    },
+    /// No earlier pass over the innermost repeat had these values here. `id` tells rules apart.
+    New {
+        id: usize,
+        terms: Vec<Expression>,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -201,10 +211,22 @@ impl Repeat {
 }
 
 impl Guard {
-    /// The condition, or the term of the sum.
-    pub fn subject(&self) -> &Expression {
+    /// Those in the condition, or in the terms, in order of declaration.
+    pub fn fields(&self) -> Vec<FieldId> {
         match &self.rule {
-            Rule::Holds(subject) | Rule::Sum { term: subject, .. } => subject,
+            Rule::Holds(subject) | Rule::Sum { term: subject, .. } => subject.fields(),
+            Rule::New { terms, .. } => {
+                let fields: BTreeSet<_> = terms.iter().flat_map(Expression::fields).collect();
+                fields.into_iter().collect()
+            }
         }
     }
+}
+
+/// The guards with which `steps` begin.
+pub(super) fn guards(steps: &[Step]) -> impl Iterator<Item = &Guard> {
+    steps.iter().map_while(|step| match step {
+        Step::Guard(guard) => Some(guard),
+        _ => None,
+    })
 }

@@ -1,7 +1,7 @@
 //! Evaluates bounds and conditions at a point in an input.
 
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::expression::{Axis, Expression, FieldId, Fold, Operator};
 use super::model::{Field, MAX_SUMS, MAX_VALUES, Repeat, Rule, Table};
@@ -16,12 +16,35 @@ pub(super) struct Scope<'a> {
     pub singles: Vec<i64>,
     pub tables: Vec<Table>,
     pub sums: [Number; MAX_SUMS],
+    pub used: Used,
     /// The place that a fold has in hand, and the columns of its arrays.
     place: Cell<(usize, usize)>,
     /// By the fold's id. Without these, `x: 1..max(a)` would cost all of `a` in every query.
     last_folds: RefCell<HashMap<usize, Folded>>,
     /// How many places folds have visited.
     pub visits: Cell<usize>,
+}
+
+/// The values that rules of the kind `New` have met, with a way back to any earlier point.
+#[derive(Default)]
+pub(super) struct Used {
+    set: HashSet<Key>,
+    order: Vec<Key>,
+}
+
+/// A rule's id, and the units of its terms.
+type Key = (usize, Vec<i128>);
+
+impl Used {
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        for key in self.order.drain(length..) {
+            self.set.remove(&key);
+        }
+    }
 }
 
 struct Folded {
@@ -37,6 +60,7 @@ impl<'a> Scope<'a> {
             singles: vec![0; fields.len()],
             tables: vec![Table::default(); fields.len()],
             sums: Default::default(),
+            used: Used::default(),
             place: Cell::default(),
             last_folds: RefCell::default(),
             visits: Cell::default(),
@@ -167,6 +191,23 @@ impl<'a> Scope<'a> {
                 self.sums[*index] = self.sums[*index].plus(self.value(term)?)?;
                 Some(self.sums[*index].at_most(self.value(limit)?))
             }
+            Rule::New { id, terms } => {
+                let key = self.key(*id, terms)?;
+                let is_new = self.used.set.insert(key.clone());
+                self.used.order.extend(is_new.then_some(key));
+                Some(is_new)
+            }
         }
+    }
+
+    /// Whether `rule` wants new values, and these are not.
+    pub fn is_repeating(&self, rule: &Rule) -> bool {
+        let Rule::New { id, terms } = rule else { return false };
+        self.key(*id, terms).is_some_and(|key| self.used.set.contains(&key))
+    }
+
+    fn key(&self, id: usize, terms: &[Expression]) -> Option<Key> {
+        let units = terms.iter().map(|term| Some(self.value(term)?.units));
+        Some((id, units.collect::<Option<_>>()?))
     }
 }

@@ -7,7 +7,7 @@ use super::narrow;
 use super::values::Distribution;
 use crate::input::expression::{Expression, FieldId, Fold, Operator};
 use crate::input::form;
-use crate::input::model::{Field, Kind, Rule, Step};
+use crate::input::model::{Field, Kind, Rule, Step, guards};
 use crate::input::scope::Scope;
 use crate::random::Random;
 
@@ -33,11 +33,7 @@ struct Total<'a> {
 
 /// The conditions that directly follow a field.
 fn conditions(following: &[Step]) -> impl Iterator<Item = &Expression> {
-    let rules = following.iter().map_while(|step| match step {
-        Step::Guard(guard) => Some(&guard.rule),
-        _ => None,
-    });
-    rules.filter_map(|rule| match rule {
+    guards(following).filter_map(|guard| match &guard.rule {
         Rule::Holds(condition) => Some(condition),
         _ => None,
     })

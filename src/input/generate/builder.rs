@@ -8,7 +8,7 @@ use super::{adjust, graphs, narrow};
 use crate::input::expression::FieldId;
 use crate::input::form;
 use crate::input::graph::Edge;
-use crate::input::model::{End, Field, Graph, MAX_SUMS, Repeat, Role, Schema, Step, Table};
+use crate::input::model::{End, Field, Graph, MAX_SUMS, Repeat, Role, Schema, Step, Table, guards};
 use crate::input::number::Number;
 use crate::input::scope::Scope;
 use crate::input::text::Text;
@@ -45,6 +45,7 @@ struct Checkpoint {
     bytes: usize,
     values: usize,
     sums: [Number; MAX_SUMS],
+    used: usize,
 }
 
 pub(super) struct Builder<'a> {
@@ -139,7 +140,7 @@ impl<'a> Builder<'a> {
         };
         let named = match failed {
             Step::Guard(guard) if !retries.is_multiple_of(4) => {
-                first_field(&|id| guard.subject().mentions(id))
+                first_field(&|id| guard.fields().contains(&id))
             }
             _ => None,
         };
@@ -148,13 +149,15 @@ impl<'a> Builder<'a> {
     }
 
     fn checkpoint(&self) -> Checkpoint {
-        Checkpoint { bytes: self.text.bytes.len(), values: self.values, sums: self.scope.sums }
+        let (sums, used) = (self.scope.sums, self.scope.used.len());
+        Checkpoint { bytes: self.text.bytes.len(), values: self.values, sums, used }
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) {
         self.text.bytes.truncate(checkpoint.bytes);
         self.values = checkpoint.values;
         self.scope.sums = checkpoint.sums;
+        self.scope.used.truncate(checkpoint.used);
     }
 
     fn spend(&mut self, work: usize, span: &Range<usize>) -> Built {
@@ -179,7 +182,11 @@ impl<'a> Builder<'a> {
             Step::EndLine => self.text.end_line(),
             Step::Guard(guard) if self.scope.enforce(&guard.rule) == Some(true) => {}
             Step::Guard(guard) => return Err(failure(&guard.span, Cause::Unmet("this holds"))),
-            Step::Repeat(repeat) => self.repeat(repeat)?,
+            Step::Repeat(repeat) => {
+                let used = self.scope.used.len();
+                self.repeat(repeat)?;
+                self.scope.used.truncate(used);
+            }
             Step::Choice(alternatives) => {
                 let chosen = self.random.pick(alternatives);
                 self.block(chosen)?;
@@ -198,8 +205,7 @@ impl<'a> Builder<'a> {
             narrow::bounds(&mut self.scope, id, bounds, following, self.passes_left)
         };
         // Narrowing probes each guard up to 64 times, so guards count for more than a step.
-        let guards = following.iter().take_while(|step| matches!(step, Step::Guard(_)));
-        self.work += 4 * guards.count();
+        self.work += 4 * guards(following).count();
         let earlier = *self.random.pick(&self.recent);
         let value = if field.role != Role::Value || self.main == Some(id) {
             self.plan.size((id, field), bounds, retries, self.random)
@@ -217,8 +223,33 @@ impl<'a> Builder<'a> {
         } else {
             self.distributions[id].draw(bounds, self.random)
         };
+        let value = if field.role == Role::Value {
+            self.unused(id, value, bounds, following)
+        } else {
+            value
+        };
         self.put(id, value);
         Ok(())
+    }
+
+    /// `value`, or another if that must be new and is not. The last free value takes many draws.
+    fn unused(
+        &mut self,
+        id: FieldId,
+        mut value: i64,
+        bounds: (i64, i64),
+        following: &[Step],
+    ) -> i64 {
+        let range = usize::try_from(bounds.1.abs_diff(bounds.0)).unwrap_or(usize::MAX);
+        for _ in 0..8 * self.scope.used.len().min(range) {
+            self.scope.singles[id] = value;
+            if !guards(following).any(|guard| self.scope.is_repeating(&guard.rule)) {
+                break;
+            }
+            self.work += 1;
+            value = self.random.between(bounds.0, bounds.1);
+        }
+        value
     }
 
     fn put(&mut self, id: FieldId, value: i64) {

@@ -2,7 +2,7 @@
 //! `a + b == c` is met by construction and its boundary is reached.
 
 use crate::input::expression::{Expression, FieldId, Operator};
-use crate::input::model::{Rule, Step};
+use crate::input::model::{Rule, Step, guards};
 use crate::input::number::Number;
 use crate::input::scope::Scope;
 
@@ -14,8 +14,7 @@ pub(super) fn bounds(
     following: &[Step],
     passes_left: usize,
 ) -> (i64, i64) {
-    for step in following {
-        let Step::Guard(guard) = step else { break };
+    for guard in guards(following) {
         let mut narrow = |bounds, test: &dyn Fn(&Scope) -> Option<bool>| {
             passing(bounds, |value| {
                 scope.singles[id] = value;
@@ -47,7 +46,7 @@ pub(super) fn bounds(
                     bounds = narrow(bounds, &holds).unwrap_or(bounds);
                 }
             }
-            Rule::Holds(_) => {}
+            Rule::Holds(_) | Rule::New { .. } => {}
         }
     }
     bounds

@@ -27,7 +27,11 @@ impl Parser<'_> {
                 field.kind = Kind::Endpoint;
                 parser.declare(&mut body, field)?;
             }
-            parser.rest_of_line(&mut body)
+            // The line is a block of its own, as far as `new` is concerned.
+            parser.nesting += 1;
+            let parsed = parser.rest_of_line(&mut body);
+            parser.nesting -= 1;
+            parsed
         })?;
         let repeat = Repeat::counted(count, body, span);
         steps.push(Step::Repeat(Repeat { graph: Some(graph), ..repeat }));

@@ -140,6 +140,10 @@ impl Parser<'_> {
             "all" => Operator::And,
             "abs" => return Ok(Expression::Absolute(self.expression_before(")")?.into())),
             "len" => return self.length(),
+            "new" => {
+                let message = "`new` stands alone after `where` or `and`, and not beside `or`";
+                return Err(DescriptionError::new(&function.span, message));
+            }
             other => {
                 let known = "min, max, gcd, abs, len, sum, count, all";
                 let message = format!("unknown function `{other}`; there are {known}");

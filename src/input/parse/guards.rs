@@ -10,25 +10,42 @@ impl Parser<'_> {
     /// Each side of a top-level `and` is a guard of its own, to be checked as early as it can be.
     pub fn conditions(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         let start = self.tokens.position;
-        let whole = self.condition()?;
-        let whole = self.guard(Rule::Holds(whole), start);
-        let end = std::mem::replace(&mut self.tokens.position, start);
         let mut guards = Vec::new();
         while guards.is_empty() || self.tokens.accept("and") {
             let start = self.tokens.position;
-            let part = self.comparison()?;
-            guards.push(self.guard(Rule::Holds(part), start));
+            let rule = if self.tokens.accept_call("new") {
+                self.new_values(start)?
+            } else {
+                Rule::Holds(self.comparison()?)
+            };
+            guards.push(self.guard(rule, start));
         }
-        if std::mem::replace(&mut self.tokens.position, end) != end {
-            guards = vec![whole];
+        if self.tokens.peek().text == "or" {
+            self.tokens.position = start;
+            let whole = self.condition()?;
+            guards = vec![self.guard(Rule::Holds(whole), start)];
         }
         for guard in guards {
-            if matches!(guard.subject(), Expression::Constant(truth) if truth.units == 0) {
+            if matches!(guard.rule, Rule::Holds(Expression::Constant(truth)) if truth.units == 0) {
                 return Err(DescriptionError::new(&guard.span, "this is never true"));
             }
             self.place(steps, guard);
         }
         Ok(())
+    }
+
+    /// What follows `new(`.
+    fn new_values(&mut self, start: usize) -> Parsed<Rule> {
+        let mut terms = vec![self.arithmetic()?];
+        while self.tokens.accept(",") {
+            terms.push(self.arithmetic()?);
+        }
+        self.tokens.expect(")")?;
+        if self.nesting == 0 {
+            let message = "`new` goes inside the repeat whose passes must differ";
+            return Err(self.tokens.error_from(start, message));
+        }
+        Ok(Rule::New { id: start, terms })
     }
 
     pub fn sum(&mut self, steps: &mut Vec<Step>, start: usize) -> Parsed<()> {
@@ -60,7 +77,7 @@ impl Parser<'_> {
     /// Puts a guard after the last field it needs: a violation then points at that value, and
     /// the generator learns of a bad size before it has filled a grid.
     pub fn place(&self, steps: &mut Vec<Step>, guard: Guard) {
-        let mut needed = guard.subject().fields();
+        let mut needed = guard.fields();
         if let Rule::Sum { limit, .. } = &guard.rule {
             needed.extend(limit.fields());
         }

@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
         self.tokens.skip_breaks();
         let start = self.tokens.position;
         self.tokens.expect("{")?;
-        if self.nesting == MAX_NESTING {
+        if self.nesting >= MAX_NESTING {
             let message = format!("blocks may nest at most {MAX_NESTING} deep");
             return Err(self.tokens.error_from(start, message));
         }

@@ -85,6 +85,13 @@ impl<'a> Tokens<'a> {
         found
     }
 
+    /// Takes a function's name and its opening bracket. Without that, the word may be a variable.
+    pub fn accept_call(&mut self, name: &str) -> bool {
+        let found = self.peek().text == name && self.tokens[self.position + 1].text == "(";
+        self.position += 2 * usize::from(found);
+        found
+    }
+
     /// Like `accept`, but also looks at the start of the next line.
     pub fn accept_after_breaks(&mut self, text: &str) -> bool {
         let before = self.position;

@@ -75,7 +75,12 @@ impl Reader<'_> {
         }
         match step {
             Step::Field(id) => return self.field(*id),
-            Step::Repeat(repeat) => return self.repeat(repeat).map(Node::Repeat),
+            Step::Repeat(repeat) => {
+                let used = self.scope.used.len();
+                let records = self.repeat(repeat)?;
+                self.scope.used.truncate(used);
+                return Ok(Node::Repeat(records));
+            }
             Step::Choice(alternatives) => return self.choice(alternatives),
             Step::Guard(guard) => self.guard(guard)?,
             Step::EndLine => self.scanner.end_line()?,
@@ -126,7 +131,7 @@ impl Reader<'_> {
             None => format!("`{text}` overflows, divides by zero or has an index out of range"),
         };
         let mut separator = ':';
-        for id in guard.subject().fields() {
+        for id in guard.fields() {
             let field = &self.fields[id];
             if field.is_single() {
                 let value = fields::show(field, self.scope.singles[id]);
