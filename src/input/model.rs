@@ -34,7 +34,13 @@ pub(super) struct Field {
     /// If not empty, the marks must be joined by side steps over cells with these values.
     pub floor: Vec<i64>,
     pub sorted: bool,
+    /// Sorted from the largest down.
+    pub descending: bool,
     pub distinct: bool,
+    pub form: Form,
+    pub symmetric: bool,
+    /// The value on a grid's diagonal, which may lie outside `low..high`.
+    pub diagonal: Option<i64>,
     pub kind: Kind,
     pub role: Role,
     /// Bounds on the value that hold in every input.
@@ -59,6 +65,16 @@ pub(super) enum Kind {
     RepeatCount,
     /// The number of the pass over a repeat, from 1. It is no step.
     Index,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Any,
+    Prime,
+    /// The alphabet lists pairs of brackets, the opening one first.
+    Balanced,
+    /// Digits with no leading zero. A `-` that ends the alphabet may stand before them.
+    Integer,
 }
 
 /// How a field bears on the size of the input, from least to most.
@@ -168,7 +184,11 @@ impl Field {
             marks: Vec::new(),
             floor: Vec::new(),
             sorted: false,
+            descending: false,
             distinct: false,
+            form: Form::Any,
+            symmetric: false,
+            diagonal: None,
             kind: Kind::Plain,
             role: Role::Value,
             extent: (f64::NEG_INFINITY, f64::INFINITY),

@@ -92,10 +92,7 @@ pub(super) fn to_guards<'a>(
         adjuster.meet_total(total);
     }
     let mut table = std::mem::take(&mut scope.tables[id]);
-    if field.sorted {
-        table.cells.sort_unstable();
-    }
-    form::impose(field, &mut table.cells);
+    form::impose(field, bounds, &mut table.cells, table.columns);
     scope.set_table(id, table);
 }
 

@@ -228,6 +228,7 @@ impl<'a> Builder<'a> {
         } else {
             value
         };
+        let value = form::single(field, bounds, value).ok_or_else(|| no_room(field))?;
         self.put(id, value);
         Ok(())
     }
@@ -274,9 +275,12 @@ impl<'a> Builder<'a> {
         let cells = values::cells(field, bounds, rows * columns, plain, self.random);
         let mut cells = cells.ok_or_else(|| no_room(field))?;
         values::join_marks(field, &mut cells, columns, self.random);
-        form::impose(field, &mut cells);
+        form::impose(field, bounds, &mut cells, columns);
         for earlier in self.recent.iter_mut().take(cells.len()) {
             *earlier = *self.random.pick(&cells);
+        }
+        if form::fault(field, &cells, columns).is_some() {
+            return Err(no_room(field));
         }
         self.values += cells.len();
         self.scope.set_table(id, Table { rows, columns, cells });

@@ -89,9 +89,7 @@ pub(super) fn cells(
     } else {
         shaped(bounds, free, random)
     };
-    if field.sorted {
-        cells.sort_unstable();
-    } else if !plain && field.kind != Kind::Parents && !field.is_grid() {
+    if !field.sorted && !plain && field.kind != Kind::Parents && !field.is_grid() {
         rearrange(&mut cells, random);
     }
     for &mark in &field.marks {

@@ -1,8 +1,8 @@
 //! Parses a description by recursive descent.
 //!
 //! The rules are methods of one `Parser`, in a file for each level of the grammar. A file calls
-//! only those after it in this list: `statements`, `edges`, `lines`, `declarations`, `guards`,
-//! `expressions`, `parser`, `tokens`. `analysis` works out what holds for every input.
+//! only those after it in this list: `statements`, `edges`, `lines`, `declarations`, `types`,
+//! `guards`, `expressions`, `parser`, `tokens`. `analysis` works out what holds for every input.
 
 mod analysis;
 mod declarations;
@@ -13,6 +13,7 @@ mod lines;
 mod parser;
 mod statements;
 mod tokens;
+mod types;
 
 use super::error::DescriptionError;
 use super::model::Schema;

@@ -1,7 +1,10 @@
 //! Reads and checks the values of one field.
 
+use std::cmp::Ordering;
+
 use super::scanner::{Scanner, canonical_number, quoted};
 use crate::input::error::Violation;
+use crate::input::form;
 use crate::input::graph::disconnected_marks;
 use crate::input::model::{Field, Kind, MAX_VALUES, Table};
 use crate::input::number::Number;
@@ -56,9 +59,14 @@ pub(super) fn single(
     let mut values = Values::new(field, bounds(scanner, scope, field)?, 1);
     if field.is_text() {
         values.letters(scanner)?;
-        Ok(values.cells[0])
-    } else {
-        values.number(scanner)
+        return Ok(values.cells[0]);
+    }
+    let value = values.number(scanner)?;
+    match form::fault(field, &[value], 1) {
+        Some((_, wanted)) => {
+            Err(scanner.at_last_word(format!("{} is {value}, but must {wanted}", field.name)))
+        }
+        None => Ok(value),
     }
 }
 
@@ -149,7 +157,10 @@ impl<'a> Values<'a> {
         };
         let (low, high) = (self.bounds.0, field.high_at(index, self.bounds));
         let value = i64::try_from(units).ok();
-        let allowed = |value: &i64| (low..=high).contains(value) || field.marks.contains(value);
+        let diagonal = field.diagonal.filter(|_| index % (self.columns + 1) == 0);
+        let allowed = |value: &i64| {
+            (low..=high).contains(value) || field.marks.contains(value) || diagonal == Some(*value)
+        };
         value.filter(allowed).ok_or_else(|| {
             let (label, word) = (self.label(index), quoted(word).replace('`', ""));
             let (low, high) = (self.show(low), self.show(high));
@@ -196,10 +207,20 @@ impl<'a> Values<'a> {
             let message = format!("{label} is {value}, but must {relation} {earlier}");
             Some((index, message))
         };
+        let (wrong_order, relation) = if field.descending {
+            (Ordering::Less, "not exceed")
+        } else {
+            (Ordering::Greater, "not come before")
+        };
         if field.sorted
-            && let Some(index) = cells.windows(2).position(|pair| pair[0] > pair[1])
+            && let Some(index) =
+                cells.windows(2).position(|pair| pair[0].cmp(&pair[1]) == wrong_order)
         {
-            return clash(index + 1, "not come before", index);
+            return clash(index + 1, relation, index);
+        }
+        if let Some((index, wanted)) = form::fault(field, cells, self.columns) {
+            let (label, value) = (self.label(index), self.show(cells[index]));
+            return Some((index, format!("{label} is {value}, but must {wanted}")));
         }
         if field.distinct {
             let mut ordered: Vec<_> = cells.iter().copied().zip(0_usize..).collect();

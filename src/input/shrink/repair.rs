@@ -31,7 +31,8 @@ impl Repairer<'_> {
                 (Step::Field(id), Node::Single(value)) => {
                     let field = &self.fields[*id];
                     let (low, high) = self.scope.bounds(field)?;
-                    self.scope.singles[*id] = value.max(low).min(high);
+                    self.scope.singles[*id] =
+                        form::single(field, (low, high), value.max(low).min(high))?;
                     self.text.single(field, self.scope.singles[*id]);
                 }
                 (Step::Field(id), Node::Table(table)) => {
@@ -84,10 +85,7 @@ impl Repairer<'_> {
         if field.distinct && field.kind != Kind::Permutation {
             replace_repeats(&mut cells, bounds)?;
         }
-        if field.sorted {
-            cells.sort_unstable();
-        }
-        form::impose(field, &mut cells);
+        form::impose(field, bounds, &mut cells, columns);
         Some(Table { rows, columns, cells })
     }
 }
