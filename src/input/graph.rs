@@ -37,7 +37,12 @@ impl Graph {
     }
 
     /// What is wrong with these edges, if anything, and the index of the edge to blame.
-    pub fn fault(&self, vertices: usize, edges: &[Edge]) -> Option<(usize, String)> {
+    pub fn fault(
+        &self,
+        vertices: usize,
+        root: Option<usize>,
+        edges: &[Edge],
+    ) -> Option<(usize, String)> {
         let label = |vertex: usize| vertex as i64 + self.first_vertex;
         if self.simple {
             let mut seen = HashSet::with_capacity(edges.len());
@@ -59,6 +64,12 @@ impl Graph {
                 let (first, apart) = (label(0), label(apart));
                 return Some((0, format!("vertex {apart} is not connected to {first}")));
             }
+        }
+        if let Some(root) = root
+            && let Some(apart) = first_unreached(vertices, root, edges)
+        {
+            let (root, apart) = (label(root), label(apart));
+            return Some((0, format!("vertex {apart} cannot be reached from {root}")));
         }
         if self.acyclic && has_directed_cycle(edges) {
             return Some((0, "the edges form a cycle".into()));
@@ -92,6 +103,19 @@ pub(super) fn disconnected_marks(
     let first = marks.next()?;
     let apart = marks.find(|&at| components.root(at) != components.root(first))?;
     Some([first, apart])
+}
+
+fn first_unreached(vertices: usize, root: usize, edges: &[Edge]) -> Option<usize> {
+    let mut edges = edges.to_vec();
+    edges.sort_unstable();
+    let (mut is_reached, mut pending) = (vec![false; vertices], vec![root]);
+    while let Some(vertex) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[vertex], true) {
+            let outgoing = edges[edges.partition_point(|edge| edge[0] < vertex)..].iter();
+            pending.extend(outgoing.take_while(|edge| edge[0] == vertex).map(|edge| edge[1]));
+        }
+    }
+    is_reached.iter().position(|is_reached| !is_reached)
 }
 
 /// Peels off edges that leave a source. The cost does not depend on the number of vertices.

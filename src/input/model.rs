@@ -149,6 +149,8 @@ pub(super) struct Graph {
     pub connected: bool,
     pub directed: bool,
     pub acyclic: bool,
+    /// The vertex from which every other can be reached.
+    pub root: Option<Expression>,
 }
 
 /// The values of one pass over a block: one node for each step.

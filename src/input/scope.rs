@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
 use super::expression::{Axis, Expression, FieldId, Fold, Operator};
-use super::model::{Field, MAX_SUMS, MAX_VALUES, Repeat, Rule, Table};
+use super::model::{Field, Graph, MAX_SUMS, MAX_VALUES, Repeat, Rule, Table};
 use super::number::Number;
 
 /// The latest value of every field, and the running sums.
@@ -166,6 +166,12 @@ impl<'a> Scope<'a> {
     pub fn count(&self, expression: &Expression) -> Option<usize> {
         let count = usize::try_from(self.value(expression)?.floor(0)?).ok()?;
         (count <= MAX_VALUES).then_some(count)
+    }
+
+    /// The graph's root, numbered from 0, if it has one.
+    pub fn root(&self, graph: &Graph) -> Option<usize> {
+        let root = self.count(graph.root.as_ref()?)?.checked_sub(graph.first_vertex as usize)?;
+        (root < self.count(&graph.vertices)?).then_some(root)
     }
 
     /// The field's bounds in its own units; the low one may exceed the high one.

@@ -342,7 +342,14 @@ impl<'a> Builder<'a> {
 
     fn edges(&mut self, repeat: &Repeat, graph: &Graph, vertices: usize, count: usize) -> Built {
         self.spend(vertices + 4 * count, &repeat.span)?;
-        let edges = graphs::edges(graph, vertices, count, self.plan.is_scaled(), self.random);
+        let edges = graphs::edges(
+            graph,
+            vertices,
+            self.scope.root(graph),
+            count,
+            self.plan.is_scaled(),
+            self.random,
+        );
         let impossible = || failure(&repeat.span, Cause::Unmet("such a graph exists"));
         for [from, to] in edges.ok_or_else(impossible)? {
             self.spend(1, &repeat.span)?;

@@ -27,6 +27,7 @@ pub(super) fn parents(vertices: usize, plain: bool, random: &mut Random) -> Vec<
 pub(super) fn edges(
     graph: &Graph,
     vertices: usize,
+    root: Option<usize>,
     count: usize,
     plain: bool,
     random: &mut Random,
@@ -37,16 +38,24 @@ pub(super) fn edges(
         edges.extend(parents.into_iter().zip(1..).map(<Edge>::from).take(count));
     }
     add_edges(graph, vertices, count, &mut edges, random)?;
+    // The spanning tree leads away from this vertex.
+    let mut source = 0;
     // Left in order, a path runs from the first vertex to the last: the deepest case there is.
     if plain || random.chance(65) {
         let mut labels: Vec<_> = (0..vertices).collect();
         random.shuffle(&mut labels);
         random.shuffle(&mut edges);
+        source = labels.first().copied().unwrap_or(0);
         for edge in &mut edges {
             *edge = edge.map(|vertex| labels[vertex]);
             if !graph.directed && random.chance(50) {
                 edge.reverse();
             }
+        }
+    }
+    if let Some(root) = root {
+        for vertex in edges.iter_mut().flatten().filter(|vertex| [source, root].contains(vertex)) {
+            *vertex = source + root - *vertex;
         }
     }
     Some(edges)

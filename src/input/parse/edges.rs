@@ -57,14 +57,20 @@ impl Parser<'_> {
             connected: is_tree,
             directed: false,
             acyclic: false,
+            root: None,
         };
-        let options = ["simple", "connected", "directed", "acyclic", "from"];
+        let options = ["simple", "connected", "directed", "acyclic", "reachable", "from"];
         while let Some(option) = self.option(&options)? {
             match option {
                 "simple" => graph.simple = true,
                 "connected" => graph.connected = true,
                 "directed" => graph.directed = true,
                 "acyclic" => (graph.directed, graph.acyclic) = (true, true),
+                "reachable" => {
+                    self.tokens.expect("from")?;
+                    graph.root = Some(self.arithmetic()?);
+                    (graph.directed, graph.connected) = (true, true);
+                }
                 _ => graph.first_vertex = self.integer(0..=1)?,
             }
         }
@@ -76,6 +82,12 @@ impl Parser<'_> {
 fn edge_count_limits(graph: &Graph, count: &Expression) -> Vec<(Expression, &'static str)> {
     let spanning = graph.vertices.clone().offset(-1);
     let mut limits = Vec::new();
+    if let Some(root) = &graph.root {
+        let from_zero = root.clone().offset(-graph.first_vertex);
+        let low = from_zero.clone().join(Operator::AtLeast, Expression::whole(0));
+        let high = from_zero.join(Operator::AtMost, spanning.clone());
+        limits.push((low.join(Operator::And, high), "the start is a vertex"));
+    }
     if graph.connected {
         let enough = count.clone().join(Operator::AtLeast, spanning.clone());
         limits.push((enough, "edges >= vertices - 1"));

@@ -188,7 +188,8 @@ impl Reader<'_> {
             fields::check_size(&self.scanner, &self.scope, &self.fields[*id], done)?;
         }
         if let Some(graph) = &repeat.graph
-            && let Some((index, message)) = graph.fault(self.count(&graph.vertices)?, &edges)
+            && let Some((index, message)) =
+                graph.fault(self.count(&graph.vertices)?, self.scope.root(graph), &edges)
         {
             let at = starts.get(index).unwrap_or(&self.scanner.position);
             return Err(self.scanner.violation(*at, message));
