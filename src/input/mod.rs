@@ -12,6 +12,7 @@ mod graph;
 mod model;
 mod number;
 mod parse;
+mod polygon;
 mod primes;
 mod read;
 mod scope;

@@ -55,6 +55,8 @@ pub(super) enum Kind {
     Parents,
     /// One end of an edge.
     Endpoint,
+    /// One coordinate of a polygon's corner.
+    Corner,
     /// The length of the next word, which the input does not state.
     WordLength,
     /// Likewise, the number of values in the rest of the line.
@@ -130,6 +132,8 @@ pub(super) struct Repeat {
     pub index: Option<FieldId>,
     /// Present for a list of edges, whose body starts with the two endpoints.
     pub graph: Option<Graph>,
+    /// Present for a list of corners, whose body starts with the two coordinates.
+    pub polygon: Option<Polygon>,
     pub body: Vec<Step>,
     pub span: Range<usize>,
 }
@@ -151,6 +155,12 @@ pub(super) struct Graph {
     pub acyclic: bool,
     /// The vertex from which every other can be reached.
     pub root: Option<Expression>,
+}
+
+/// A strictly convex polygon.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Polygon {
+    pub clockwise: bool,
 }
 
 /// The values of one pass over a block: one node for each step.
@@ -214,7 +224,10 @@ impl Field {
     }
 
     pub fn is_written(&self) -> bool {
-        matches!(self.kind, Kind::Plain | Kind::Permutation | Kind::Parents | Kind::Endpoint)
+        matches!(
+            self.kind,
+            Kind::Plain | Kind::Permutation | Kind::Parents | Kind::Endpoint | Kind::Corner
+        )
     }
 
     /// The upper bound of element `index`, given the bounds of the whole field.
@@ -228,7 +241,22 @@ impl Field {
 
 impl Repeat {
     pub fn counted(count: Expression, body: Vec<Step>, span: Range<usize>) -> Self {
-        Self { count, end: End::Counted, is_sets: false, index: None, graph: None, body, span }
+        Self {
+            count,
+            end: End::Counted,
+            is_sets: false,
+            index: None,
+            graph: None,
+            polygon: None,
+            body,
+            span,
+        }
+    }
+
+    /// The ends of an edge, or the coordinates of a corner.
+    pub fn pair(&self) -> Option<[FieldId; 2]> {
+        let [Step::Field(first), Step::Field(second), ..] = self.body[..] else { return None };
+        (self.graph.is_some() || self.polygon.is_some()).then_some([first, second])
     }
 }
 

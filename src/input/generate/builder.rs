@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use super::plan::Plan;
 use super::values::{self, Distribution};
-use super::{adjust, graphs, narrow};
+use super::{adjust, graphs, narrow, polygons};
 use crate::input::expression::FieldId;
 use crate::input::form;
-use crate::input::graph::Edge;
-use crate::input::model::{End, Field, Graph, MAX_SUMS, Repeat, Role, Schema, Step, Table, guards};
+use crate::input::model::{
+    End, Field, Graph, MAX_SUMS, Polygon, Repeat, Role, Schema, Step, Table, guards,
+};
 use crate::input::number::Number;
 use crate::input::scope::Scope;
 use crate::input::text::Text;
@@ -299,6 +300,8 @@ impl<'a> Builder<'a> {
         let count = count_of(&repeat.count)?;
         if let Some(graph) = &repeat.graph {
             return self.edges(repeat, graph, count_of(&graph.vertices)?, count);
+        } else if let Some(polygon) = repeat.polygon {
+            return self.corners(repeat, polygon, count);
         }
         let outer = self.passes_left;
         let built = (1..=count).rev().try_for_each(|left| {
@@ -351,14 +354,15 @@ impl<'a> Builder<'a> {
             self.random,
         );
         let impossible = || failure(&repeat.span, Cause::Unmet("such a graph exists"));
-        for [from, to] in edges.ok_or_else(impossible)? {
+        for edge in edges.ok_or_else(impossible)? {
+            let [from, to] = edge.map(|vertex| vertex as i64 + graph.first_vertex);
             self.spend(1, &repeat.span)?;
             let start = self.checkpoint();
             // The other way round meets conditions such as `u < v`.
-            match self.edge(&repeat.body, graph, [from, to]) {
+            match self.pass_with(&repeat.body, [from, to]) {
                 Err(_) if !graph.acyclic => {
                     self.restore(&start);
-                    self.edge(&repeat.body, graph, [to, from])?;
+                    self.pass_with(&repeat.body, [to, from])?;
                 }
                 built => built?,
             }
@@ -366,13 +370,26 @@ impl<'a> Builder<'a> {
         Ok(())
     }
 
-    fn edge(&mut self, body: &[Step], graph: &Graph, edge: Edge) -> Built {
-        for (step, vertex) in body.iter().zip(edge) {
+    fn corners(&mut self, repeat: &Repeat, polygon: Polygon, count: usize) -> Built {
+        self.spend(8 * count, &repeat.span)?;
+        let bounds = repeat.pair().and_then(|[x, _]| self.scope.bounds(&self.fields[x]));
+        let corners =
+            bounds.and_then(|bounds| polygons::corners(polygon, count, bounds, self.random));
+        let impossible = || failure(&repeat.span, Cause::Unmet("such a polygon fits"));
+        corners
+            .ok_or_else(impossible)?
+            .into_iter()
+            .try_for_each(|corner| self.pass_with(&repeat.body, corner))
+    }
+
+    /// One pass over a body whose first two values are given.
+    fn pass_with(&mut self, body: &[Step], pair: [i64; 2]) -> Built {
+        for (step, value) in body.iter().zip(pair) {
             if let Step::Field(id) = step {
-                self.put(*id, vertex as i64 + graph.first_vertex);
+                self.put(*id, value);
             }
         }
-        self.block(&body[edge.len()..])
+        self.block(&body[pair.len()..])
     }
 }
 

@@ -9,6 +9,7 @@ mod builder;
 mod graphs;
 mod narrow;
 mod plan;
+mod polygons;
 mod values;
 
 use super::error::DescriptionError;

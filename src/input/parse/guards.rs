@@ -85,7 +85,7 @@ impl Parser<'_> {
             steps.iter().rposition(|step| matches!(step, Step::Field(id) if needed.contains(id)));
         let after = last.map_or(steps.len(), |last| last + 1);
         let passed = steps[after..].iter().take_while(|step| match step {
-            Step::Field(id) => self.fields[*id].kind == Kind::Endpoint,
+            Step::Field(id) => matches!(self.fields[*id].kind, Kind::Endpoint | Kind::Corner),
             other => matches!(other, Step::Guard(_)),
         });
         steps.insert(after + passed.count(), Step::Guard(guard));

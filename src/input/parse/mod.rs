@@ -1,15 +1,15 @@
 //! Parses a description by recursive descent.
 //!
 //! The rules are methods of one `Parser`, in a file for each level of the grammar. A file calls
-//! only those after it in this list: `statements`, `edges`, `lines`, `declarations`, `types`,
+//! only those after it in this list: `statements`, `pairs`, `lines`, `declarations`, `types`,
 //! `guards`, `expressions`, `parser`, `tokens`. `analysis` works out what holds for every input.
 
 mod analysis;
 mod declarations;
-mod edges;
 mod expressions;
 mod guards;
 mod lines;
+mod pairs;
 mod parser;
 mod statements;
 mod tokens;

@@ -64,6 +64,8 @@ impl Parser<'_> {
         let names = self.names()?;
         if matches!(self.tokens.peek().text, "tree" | "graph") {
             return self.edges(steps, names, start);
+        } else if self.tokens.accept_call("polygon") {
+            return self.corners(steps, names, start);
         }
         let is_grid = names.len() == 1 && names[0].dimensions.len() == 2;
         self.declarations(steps, names, is_grid)?;

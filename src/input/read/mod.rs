@@ -161,7 +161,7 @@ impl Reader<'_> {
             End::Counted => Some(self.count(&repeat.count)?),
             _ => None,
         };
-        let (mut records, mut edges, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut records, mut pairs, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         let (mut done, mut idle_passes) = (0, 0);
         while !counted.map_or_else(|| self.accept_end(&repeat.end), |count| Ok(done == count))? {
             let start = self.scanner.position;
@@ -172,11 +172,8 @@ impl Reader<'_> {
             if idle_passes > if repeat.index.is_some() { MAX_IDLE_PASSES } else { 0 } {
                 break;
             }
-            if let Some(graph) = &repeat.graph
-                && let [Step::Field(from), Step::Field(to), ..] = repeat.body[..]
-            {
-                let vertex = |id: FieldId| (self.scope.singles[id] - graph.first_vertex) as usize;
-                edges.push([vertex(from), vertex(to)]);
+            if let Some(pair) = repeat.pair() {
+                pairs.push(pair.map(|id| self.scope.singles[id]));
                 starts.push(start);
             }
             if self.keep {
@@ -187,14 +184,24 @@ impl Reader<'_> {
         if let (None, Expression::Field(id)) = (counted, &repeat.count) {
             fields::check_size(&self.scanner, &self.scope, &self.fields[*id], done)?;
         }
-        if let Some(graph) = &repeat.graph
-            && let Some((index, message)) =
-                graph.fault(self.count(&graph.vertices)?, self.scope.root(graph), &edges)
-        {
+        if let Some((index, message)) = self.fault_of_pairs(repeat, &pairs)? {
             let at = starts.get(index).unwrap_or(&self.scanner.position);
             return Err(self.scanner.violation(*at, message));
         }
         Ok(records)
+    }
+
+    fn fault_of_pairs(
+        &self,
+        repeat: &Repeat,
+        pairs: &[[i64; 2]],
+    ) -> Result<Option<(usize, String)>, Violation> {
+        let Some(graph) = &repeat.graph else {
+            return Ok(repeat.polygon.and_then(|polygon| polygon.fault(pairs)));
+        };
+        let edge = |pair: &[i64; 2]| pair.map(|end| (end - graph.first_vertex) as usize);
+        let edges: Vec<_> = pairs.iter().map(edge).collect();
+        Ok(graph.fault(self.count(&graph.vertices)?, self.scope.root(graph), &edges))
     }
 
     fn accept_end(&mut self, end: &End) -> Result<bool, Violation> {

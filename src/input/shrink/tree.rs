@@ -96,7 +96,9 @@ impl Selection {
             let field = &schema.fields[id];
             let is_selected = match self {
                 Self::Field(selected) => id == selected,
-                Self::Numbers => field.kind == Kind::Plain && !field.is_text(),
+                Self::Numbers => {
+                    matches!(field.kind, Kind::Plain | Kind::Corner) && !field.is_text()
+                }
                 Self::Singles => field.kind == Kind::Plain && field.is_single(),
             };
             if is_selected && (field.role == Role::Value || !field.is_single()) {

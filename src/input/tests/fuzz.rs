@@ -3,14 +3,16 @@
 use proptest::prelude::{ProptestConfig, any, proptest};
 use proptest::test_runner::RngSeed;
 
-use super::manual::descriptions;
+use super::{features, manual};
 use crate::input::{Description, DescriptionError};
 use crate::random::Random;
 
 const VALUES: &str = "0 1 2 3 -1 n m n*m n-1 n/2 9-n 2*n 0.5 1e-9 1e18 2^63-1 -2^63 len(s) a[1]";
 const PIECES: &str = "{ } [ ] ( ) [n] [0] .. , : ; \n ' \" 'a' ^ % - é \u{feff} # == < where and \
     or not sum repeat sets until eof once sorted distinct decimals permutation parents tree(n) \
-    simple connected acyclic directed from";
+    simple connected acyclic directed from as inline descending symmetric diagonal prime balanced \
+    integer signed reachable clockwise polygon(n,0..9) new(n) sum(a) all(a>1) count(s) max(a) \
+    index row column \"\" [0..3]";
 
 /// Runs of letters and digits, and every other character alone.
 fn pieces(text: &str) -> Vec<String> {
@@ -45,7 +47,7 @@ fn mutated(text: &str, random: &mut Random) -> String {
 
 fn exercise(seed: u64) {
     let mut random = Random::new(seed);
-    let descriptions = descriptions();
+    let descriptions = [manual::descriptions(), features::descriptions()].concat();
     let text = mutated(&descriptions[random.below(descriptions.len())], &mut random);
     let assert_located = |error: DescriptionError| {
         assert!(text.get(error.span).is_some(), "{text}");

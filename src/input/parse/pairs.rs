@@ -1,16 +1,17 @@
-//! Parses a line of edges: `u v: tree(n)` or `u v: graph(n, m) simple connected`.
+//! Parses a line that stands for many pairs: the edges of `u v: tree(n)` or `u v: graph(n, m)`,
+//! or the corners of `x y: polygon(n, 0..99)`.
 
 use super::declarations::Name;
 use super::parser::Parser;
 use super::tokens::Parsed;
 use crate::input::expression::{Expression, Operator};
-use crate::input::model::{Field, Graph, Guard, Kind, Repeat, Rule, Step};
+use crate::input::model::{Field, Graph, Guard, Kind, Polygon, Repeat, Rule, Step};
 
 impl Parser<'_> {
     pub fn edges(&mut self, steps: &mut Vec<Step>, names: Vec<Name>, start: usize) -> Parsed<()> {
         let (graph, count) = self.graph()?;
         let span = self.tokens.span_from(start);
-        if names.len() != 2 || names.iter().any(|name| !name.dimensions.is_empty()) {
+        if !is_pair(&names) {
             let message = "an edge needs two plain names, as in `u v: tree(n)`";
             return Err(self.tokens.error_from(start, message));
         }
@@ -18,24 +19,53 @@ impl Parser<'_> {
             let (rule, text, span) = (Rule::Holds(condition), text.into(), span.clone());
             self.place(steps, Guard { rule, text, span });
         }
-        let mut body = Vec::new();
-        self.scoped(|parser| {
-            for name in names {
-                let low = Expression::whole(graph.first_vertex);
-                let high = graph.vertices.clone().offset(graph.first_vertex - 1);
-                let mut field = Field::new(name.text, name.span, low, high);
-                field.kind = Kind::Endpoint;
-                parser.declare(&mut body, field)?;
-            }
-            // The line is a block of its own, as far as `new` is concerned.
-            parser.nesting += 1;
-            let parsed = parser.rest_of_line(&mut body);
-            parser.nesting -= 1;
-            parsed
-        })?;
-        let repeat = Repeat::counted(count, body, span);
+        let last = graph.vertices.clone().offset(graph.first_vertex - 1);
+        let bounds = [Expression::whole(graph.first_vertex), last];
+        let repeat =
+            Repeat::counted(count, self.line_of_pair(names, Kind::Endpoint, bounds)?, span);
         steps.push(Step::Repeat(Repeat { graph: Some(graph), ..repeat }));
         Ok(())
+    }
+
+    /// What follows `polygon(`.
+    pub fn corners(&mut self, steps: &mut Vec<Step>, names: Vec<Name>, start: usize) -> Parsed<()> {
+        let count = self.arithmetic()?;
+        self.tokens.expect(",")?;
+        let low = self.arithmetic()?;
+        self.tokens.expect("..")?;
+        let bounds = [low, self.arithmetic()?];
+        self.tokens.expect(")")?;
+        let polygon = Polygon { clockwise: self.option(&["clockwise"])?.is_some() };
+        if !is_pair(&names) {
+            let message = "a corner needs two plain names, as in `x y: polygon(n, 0..99)`";
+            return Err(self.tokens.error_from(start, message));
+        }
+        let span = self.tokens.span_from(start);
+        let rule = Rule::Holds(count.clone().join(Operator::AtLeast, Expression::whole(3)));
+        self.place(steps, Guard { rule, text: "corners >= 3".into(), span: span.clone() });
+        let repeat = Repeat::counted(count, self.line_of_pair(names, Kind::Corner, bounds)?, span);
+        steps.push(Step::Repeat(Repeat { polygon: Some(polygon), ..repeat }));
+        Ok(())
+    }
+
+    fn line_of_pair(
+        &mut self,
+        names: Vec<Name>,
+        kind: Kind,
+        [low, high]: [Expression; 2],
+    ) -> Parsed<Vec<Step>> {
+        let mut body = Vec::new();
+        // The line is a block of its own, as far as `new` is concerned.
+        self.nesting += 1;
+        self.scoped(|parser| {
+            for name in names {
+                let field = Field::new(name.text, name.span, low.clone(), high.clone());
+                parser.declare(&mut body, Field { kind, ..field })?;
+            }
+            parser.rest_of_line(&mut body)
+        })?;
+        self.nesting -= 1;
+        Ok(body)
     }
 
     /// The graph and its number of edges.
@@ -76,6 +106,10 @@ impl Parser<'_> {
         }
         Ok((graph, count))
     }
+}
+
+fn is_pair(names: &[Name]) -> bool {
+    names.len() == 2 && names.iter().all(|name| name.dimensions.is_empty())
 }
 
 /// The limits that statements leave unsaid.
