@@ -19,6 +19,16 @@ impl Description {
         read::validate(&self.0, input)
     }
 
+    /// Checks every constraint, with any white space between the words.
+    pub fn validate_loosely(&self, input: &[u8]) -> Result<(), Violation> {
+        read::validate_loosely(&self.0, input)
+    }
+
+    /// Checks only that the words are of the right kind and number, whatever their values.
+    pub fn validate_layout(&self, input: &[u8]) -> Result<(), Violation> {
+        read::validate_layout(&self.0, input)
+    }
+
     /// Input number `round` of the search with this `seed`. Early rounds are tiny.
     pub fn generate(&self, seed: u64, round: u64) -> Result<Vec<u8>, DescriptionError> {
         generate::for_round(&self.0, seed, round)

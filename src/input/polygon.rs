@@ -4,6 +4,10 @@ use super::model::Polygon;
 
 pub(super) type Point = [i64; 2];
 
+pub(crate) fn is_convex(corners: &[Point], clockwise: bool) -> bool {
+    Polygon { clockwise }.fault(corners).is_none()
+}
+
 impl Polygon {
     /// What is wrong with these corners, if anything, and the index of the one to blame.
     pub fn fault(self, corners: &[Point]) -> Option<(usize, String)> {

@@ -4,7 +4,10 @@
 //! layout of words and lines. Reading stops at the first violation.
 
 mod fields;
+mod layout;
 mod scanner;
+
+pub(crate) use scanner::canonical_number;
 
 use super::error::Violation;
 use super::expression::{Expression, FieldId};
@@ -27,6 +30,14 @@ struct Reader<'a> {
 
 pub(super) fn validate(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
     read(schema, Scanner::new(input, false), false).map(drop)
+}
+
+pub(super) fn validate_loosely(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
+    read(schema, Scanner::new(input, true), false).map(drop)
+}
+
+pub(super) fn validate_layout(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
+    validate_loosely(&layout::of(schema), input)
 }
 
 pub(super) fn strict(schema: &Schema, input: &[u8]) -> Result<Record, Violation> {

@@ -71,7 +71,7 @@ impl<'a> Scanner<'a> {
     pub fn accept_line(&mut self, line: &str) -> Result<bool, Violation> {
         let mut next = self.clone();
         let words_match = line.split(' ').all(|word| next.word() == word.as_bytes());
-        if !words_match || (!self.loose && !next.peek_word().is_empty()) {
+        if !words_match || !next.clone().rest_of_line(false).trim_ascii().is_empty() {
             return Ok(false);
         }
         *self = next;
@@ -129,7 +129,7 @@ pub(super) fn quoted(word: &[u8]) -> String {
 }
 
 /// The units of a number with at most `decimals` places, no `+`, no leading zero and no `-0`.
-pub(super) fn canonical_number(word: &[u8], decimals: u32) -> Option<i128> {
+pub(crate) fn canonical_number(word: &[u8], decimals: u32) -> Option<i128> {
     let digits = word.strip_prefix(b"-").unwrap_or(word);
     let (whole, fraction) = match digits.iter().position(|&byte| byte == b'.') {
         Some(point) if point + 1 < digits.len() => (&digits[..point], &digits[point + 1..]),
