@@ -47,14 +47,15 @@ pub(super) fn fault(field: &Field, cells: &[i64], columns: usize) -> Option<(usi
             ));
         }
     }
-    let (make, wanted): (&dyn Fn(&mut [i64]), _) = match field.form {
+    let wanted = match field.form {
         Form::Any => return None,
         Form::Prime => return first(&|at| !primes::is_prime(cells[at])).map(|at| (at, "be prime")),
-        Form::Balanced => (&balance, "keep the brackets balanced"),
-        Form::Integer => (&|cells| make_integer(field, cells), "be part of a plain integer"),
+        Form::Balanced => "keep the brackets balanced",
+        Form::Integer => "be part of a plain integer",
     };
+    // These two forms ignore the bounds, and change only what breaks them.
     let mut formed = cells.to_vec();
-    make(&mut formed);
+    impose(field, (0, 0), &mut formed, 0);
     first(&|at| formed[at] != cells[at]).map(|at| (at, wanted))
 }
 

@@ -22,7 +22,7 @@ mod tests;
 mod text;
 
 pub(crate) use description::Description;
-pub(crate) use error::{DescriptionError, Violation};
+pub(crate) use error::DescriptionError;
 pub(crate) use polygon::is_convex;
 pub(crate) use primes::is_prime;
 pub(crate) use read::canonical_number;

@@ -125,10 +125,8 @@ impl<'a> Values<'a> {
     }
 
     fn rows(&mut self, scanner: &mut Scanner, rows: usize) -> Result<(), Violation> {
-        if scanner.loose && self.columns == 0 {
-            return Ok(());
-        }
         for _ in 0..rows {
+            let start = scanner.position;
             if !self.field.is_text() {
                 for _ in 0..self.columns {
                     let value = self.number(scanner)?;
@@ -139,6 +137,10 @@ impl<'a> Values<'a> {
             }
             if self.field.is_grid() {
                 scanner.end_line()?;
+            }
+            // Loosely, empty rows may be left out.
+            if scanner.position == start {
+                break;
             }
         }
         Ok(())

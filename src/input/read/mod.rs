@@ -54,6 +54,7 @@ fn read(schema: &Schema, scanner: Scanner, keep: bool) -> Result<Record, Violati
         Reader { fields: &schema.fields, scanner, scope: Scope::new(&schema.fields), keep };
     let record = reader.block(&schema.steps)?;
     let scanner = &mut reader.scanner;
+    scanner.skip_loose_space();
     if !scanner.is_at_end() {
         return Err(scanner.unexpected(scanner.position, "the end of the file"));
     }

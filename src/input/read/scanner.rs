@@ -70,17 +70,24 @@ impl<'a> Scanner<'a> {
     /// Takes the next line if it is `line`.
     pub fn accept_line(&mut self, line: &str) -> Result<bool, Violation> {
         let mut next = self.clone();
-        let words_match = line.split(' ').all(|word| next.word() == word.as_bytes());
-        if !words_match || !next.clone().rest_of_line(false).trim_ascii().is_empty() {
+        let mut words = line.split(' ').map(str::as_bytes);
+        let is_match = if self.loose {
+            next.skip_loose_space();
+            let found = next.rest_of_line(false).split(u8::is_ascii_whitespace);
+            found.filter(|word| !word.is_empty()).eq(words)
+        } else {
+            words.all(|word| next.word() == word) && next.peek_word().is_empty()
+        };
+        if !is_match {
             return Ok(false);
         }
         *self = next;
         self.end_line().map(|()| true)
     }
 
-    pub fn is_at_end(&mut self) -> bool {
-        self.skip_loose_space();
-        self.position == self.input.len()
+    pub fn is_at_end(&self) -> bool {
+        let rest = &self.input[self.position..];
+        if self.loose { rest.trim_ascii_start().is_empty() } else { rest.is_empty() }
     }
 
     pub fn skip_loose_space(&mut self) {
