@@ -47,7 +47,7 @@ fn mutated(text: &str, random: &mut Random) -> String {
 
 fn exercise(seed: u64) {
     let mut random = Random::new(seed);
-    let descriptions = [manual::descriptions(), features::descriptions()].concat();
+    let descriptions = [Vec::from_iter(manual::descriptions()), features::descriptions()].concat();
     let text = mutated(&descriptions[random.below(descriptions.len())], &mut random);
     let assert_located = |error: DescriptionError| {
         assert!(text.get(error.span).is_some(), "{text}");

@@ -1,6 +1,6 @@
 //! What the generator promises beyond validity.
 
-use super::{numbers, parse};
+use super::{manual, numbers, parse};
 
 #[test]
 fn the_bytes_depend_only_on_seed_and_round() {
@@ -13,9 +13,8 @@ fn the_bytes_depend_only_on_seed_and_round() {
 /// Pins depend on these bytes. The hash is of what the first release makes.
 #[test]
 fn descriptions_of_the_first_release_generate_the_same_bytes() {
-    let stored = include_str!("../../../tests/stored/v1/descriptions.txt").replace('\r', "");
     let mut hasher = blake3::Hasher::new();
-    for description in stored.split("\n\n").map(parse) {
+    for description in manual::released().iter().map(|text| parse(text)) {
         for round in 0..100 {
             hasher.update(&description.generate(3, round).unwrap());
         }

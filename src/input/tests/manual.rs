@@ -1,6 +1,6 @@
 //! Runs every example of the manual.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::parse;
@@ -13,13 +13,20 @@ fn blocks(language: &'static str) -> Vec<String> {
     blocks.map(str::to_owned).collect()
 }
 
-pub(super) fn descriptions() -> Vec<String> {
-    blocks("description\n")
+/// Those of the first release's manual.
+pub(super) fn released() -> Vec<String> {
+    let stored = include_str!("../../../tests/stored/v1/descriptions.txt").replace('\r', "");
+    stored.split("\n\n").map(str::to_owned).collect()
+}
+
+pub(super) fn descriptions() -> BTreeSet<String> {
+    let all = [blocks("description\n"), released()].concat();
+    all.iter().map(|text| text.trim().to_owned()).collect()
 }
 
 #[test]
 fn every_sample_follows_its_description() {
-    let (descriptions, samples) = (descriptions(), blocks("input\n"));
+    let (descriptions, samples) = (blocks("description\n"), blocks("input\n"));
     assert!(descriptions.len() >= 12);
     assert_eq!(descriptions.len(), samples.len());
     for (text, sample) in descriptions.iter().zip(samples) {
