@@ -1,0 +1,257 @@
+//! Properties to propose for arrays, edges and numbers on one line, each trusted as far as it is
+//! unlikely to hold by chance. People write samples in order and without repeats, so those two
+//! count for less than they would in random data.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::column::Column;
+use super::guess::{Guess, Level, Piece};
+use super::numbers::Seen;
+use crate::input::{is_convex, is_prime};
+
+fn distinct_values(run: &[i64]) -> usize {
+    run.iter().collect::<HashSet<_>>().len()
+}
+
+/// Whether it goes up or down in equal steps, as `1 2 3 4 5` does.
+fn is_counting(run: &[i64]) -> bool {
+    run.windows(3).all(|three| three[1].wrapping_sub(three[0]) == three[2].wrapping_sub(three[1]))
+}
+
+fn trust(column: &Column, chance: impl Fn(&[i64]) -> f64) -> Option<Level> {
+    let chance: f64 = column.values_by_run().map(|run| chance(&run)).product();
+    (chance < 1.0).then(|| Level::trusting(chance))
+}
+
+fn trust_in_order(column: &Column) -> Option<Level> {
+    trust(column, |run| match distinct_values(run) {
+        ..=1 => 1.0,
+        2 => 0.7,
+        _ if is_counting(run) => 0.6,
+        3 => 0.35,
+        4..=7 => 0.25,
+        _ => 0.009,
+    })
+}
+
+/// How likely so many values from their range are to differ.
+fn trust_in_distinctness(column: &Column) -> Option<Level> {
+    trust(column, |run| {
+        let seen = Seen::of(run.iter().copied());
+        let (count, range) = (run.len() as f64, seen.most.abs_diff(seen.least) as f64 + 1.0);
+        let random = (-count * (count - 1.0) / (2.0 * range)).exp();
+        match run.len() {
+            ..=1 => 1.0,
+            _ if is_counting(run) => 0.7,
+            2..=7 => random.clamp(0.4, 0.9),
+            8..=20 => random.clamp(0.1, 0.9),
+            _ => random.min(0.9),
+        }
+    })
+}
+
+/// Options for an array of numbers.
+pub(super) fn of_array(name: &str, column: &Column) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    if let Some(until) = trust_in_order(column) {
+        pieces.push(
+            Guess::default()
+                .option(name, "sorted", until)
+                .option(name, "descending", until)
+                .or_nothing(),
+        );
+    }
+    if let Some(until) = trust_in_distinctness(column) {
+        // Where the order is kept, so is its being strict.
+        let is_sorted = column.values_by_run().all(|run| run.is_sorted());
+        let order = trust_in_order(column).filter(|_| is_sorted).unwrap_or(until);
+        let until = until.max(order.min(Level::Likely));
+        pieces.push(Guess::default().option(name, "distinct", until).or_nothing());
+    }
+    pieces
+}
+
+/// Whether a column of single numbers is in order so surely that it is best written as an array.
+pub(super) fn is_ordered(column: &Column) -> bool {
+    column.values_by_run().all(|run| run.is_sorted())
+        && trust_in_order(column) >= Some(Level::Likely)
+}
+
+/// A type that takes the place of an array's range, with the range that it implies.
+pub(super) fn labels(
+    name: &str,
+    length: &str,
+    is_one_short: bool,
+    column: &Column,
+) -> Option<Piece> {
+    let origin = Seen::of(column.values()).least;
+    let from = [" from 0", ""].get(usize::try_from(origin).ok()?)?;
+    let is_parent = |(parent, child): (&i64, i64)| *parent <= child;
+    let is_permutation = |run: &[i64]| {
+        distinct_values(run) == run.len()
+            && run.iter().all(|&value| value < run.len() as i64 + origin)
+    };
+    let (kind, until) = if is_one_short
+        && column.values_by_run().all(|run| run.iter().zip(origin..).all(is_parent))
+    {
+        ("parents", trust(column, |run| if run.len() < 2 { 1.0 } else { 0.009 })?)
+    } else if column.values_by_run().all(|run| is_permutation(&run)) {
+        let chance = |run: &[i64]| match run.len() {
+            ..=1 => 1.0,
+            _ if is_counting(run) => 0.6,
+            2..=3 => 0.3,
+            4..=5 => 0.14,
+            _ => 0.009,
+        };
+        ("permutation", trust(column, chance)?)
+    } else {
+        return None;
+    };
+    let last = if origin == 0 { format!("{length}-1") } else { length.to_owned() };
+    let guess = Guess::default().perhaps(format!("{kind}{from}"), until, format!("{name} {kind}"));
+    let wide = Seen::of(column.values()).most.max(100);
+    let guess = guess.then(format!("{origin}..{last}"), until.max(Level::Likely));
+    let guess = guess
+        .then(format!("{origin}..{wide}"), Level::Near)
+        .then(format!("{origin}..1e9"), Level::Any);
+    Some(Piece::Guess(guess))
+}
+
+/// Options for a square grid, whose diagonal begins with `corner` as a description spells it.
+pub(super) fn of_square(
+    name: &str,
+    corner: &str,
+    sides: impl Iterator<Item = usize> + Clone,
+) -> Vec<Piece> {
+    let pairs = sides.clone().map(|side| side * side.saturating_sub(1) / 2).sum();
+    let symmetric = Guess::default().option(name, "symmetric", Level::after(pairs, 0.4));
+    let diagonal = Guess::default().option(
+        name,
+        &format!("diagonal {corner}"),
+        Level::after(sides.sum(), 0.45),
+    );
+    vec![symmetric.or_nothing(), diagonal.or_nothing()]
+}
+
+pub(super) fn primality(name: &str, column: &Column) -> Option<Piece> {
+    if !column.is_integer() || !column.values().all(is_prime) {
+        return None;
+    }
+    let values: BTreeSet<_> = column.values().collect();
+    // The moduli that statements are fond of are prime whether or not they must be.
+    let chance =
+        |&prime: &i64| if prime < 10 { 0.7 } else { (1.0 / (prime as f64).ln()).max(0.14) };
+    let chance: f64 = values.iter().map(chance).product();
+    (chance < 0.35)
+        .then(|| Guess::default().option(name, "prime", Level::trusting(chance)).or_nothing())
+}
+
+/// What holds by a fair chance, and would hinder shrinking, stays within the sizes seen.
+fn reluctantly(level: Level) -> Level {
+    if level == Level::Smaller { Level::Seen } else { level }
+}
+
+pub(super) fn parity(name: &str, column: &Column) -> Option<Piece> {
+    let values: BTreeSet<_> = column.values().filter(|value| value % 10 != 0).collect();
+    let remainder = values.first().filter(|_| column.is_integer())?.rem_euclid(2);
+    let until = reluctantly(Level::after(values.len(), 0.65));
+    Some(Guess::default().condition(&format!("{name} % 2 == {remainder}"), until).or_nothing())
+}
+
+/// That an array starts with a fixed 0 or 1, and that it does not end with 0.
+pub(super) fn of_ends(name: &str, column: &Column) -> Vec<Piece> {
+    let (runs, mut pieces) = (column.runs.len(), Vec::new());
+    if let (true, Some(first @ 0..=1)) = (column.is_integer(), column.values().next()) {
+        let until = reluctantly(Level::after(runs, 0.55));
+        pieces
+            .push(Guess::default().condition(&format!("{name}[1] == {first}"), until).or_nothing());
+    }
+    if let zeros @ 1.. = column.values().filter(|&value| value == 0).count() {
+        let chance = 1.0 - zeros as f64 / column.count() as f64;
+        let until = reluctantly(Level::after(runs, chance.max(0.5)));
+        pieces.push(
+            Guess::default().condition(&format!("{name}[len({name})] != 0"), until).or_nothing(),
+        );
+    }
+    pieces
+}
+
+/// Whether some list of pairs holds one twice.
+pub(super) fn has_repeats(first: &Column, second: &Column) -> bool {
+    first.values_by_run().zip(second.values_by_run()).any(|(first, second)| {
+        first.iter().zip(&second).collect::<HashSet<_>>().len() < first.len()
+    })
+}
+
+/// How two numbers of a line compare. Indices into one array are likely the ends of a range.
+pub(super) fn comparison([first, second]: [&str; 2], times: usize, are_indices: bool) -> Piece {
+    let by_chance = Level::after(times, 0.55);
+    let (strict, weak, unequal) = if are_indices {
+        (
+            Level::after(times, 0.75).max(Level::Likely),
+            by_chance.max(Level::Near),
+            Level::after(times, 0.8).max(Level::Likely),
+        )
+    } else {
+        (Level::after(times, 0.7).max(by_chance.min(Level::Likely)), by_chance, Level::Smaller)
+    };
+    let claims = [
+        ("<", strict),
+        (">", strict.min(by_chance)),
+        ("<=", weak),
+        (">=", by_chance),
+        ("!=", unequal),
+    ];
+    let add = |guess: Guess, (operator, until)| {
+        guess.condition(&format!("{first} {operator} {second}"), until)
+    };
+    claims.into_iter().fold(Guess::default(), add).or_nothing()
+}
+
+/// That no line repeats the values of `names`, the first of which is `column`.
+pub(super) fn novelty(names: &[&str], column: &Column) -> Option<Piece> {
+    let until = match names {
+        [_] => trust_in_distinctness(column)?,
+        _ => trust(column, |run| 0.7_f64.powi(run.len().min(99) as i32 - 1).min(1.0))?
+            .min(Level::Likely),
+    };
+    Some(Guess::default().condition(&format!("new({})", names.join(", ")), until).or_nothing())
+}
+
+/// Options for a graph whose edges start at `column`. `root` is a number that may be its start.
+pub(super) fn of_graph(column: &Column, root: Option<&str>, is_ordered: bool) -> Vec<Piece> {
+    let graphs = column.runs.iter().filter(|run| run.len() > 1).count();
+    let promised = Level::after(graphs, 0.6).max(Level::Likely);
+    let option =
+        |guess: Guess, option: &str, until| guess.perhaps(format!(" {option}"), until, option);
+    let simple = option(option(Guess::default(), "simple", promised), "simple directed", promised);
+    let mut joined = Guess::default();
+    if let Some(root) = root {
+        joined = option(joined, &format!("reachable from {root}"), promised);
+    }
+    let mut acyclic = Guess::default();
+    // Edges in order have no cycle anyway, and a few often have none.
+    if !is_ordered && column.count() >= 8 {
+        acyclic = option(acyclic, "acyclic", Level::after(column.count() / 4, 0.6));
+    }
+    vec![
+        simple.or_nothing(),
+        option(joined, "connected", promised).or_nothing(),
+        acyclic.or_nothing(),
+    ]
+}
+
+/// The option that makes the points a convex polygon, if they always are and that is hardly chance.
+pub(super) fn polygon(x: &Column, y: &Column) -> Option<&'static str> {
+    let points = x.values_by_run().zip(y.values_by_run());
+    let polygons: Vec<Vec<_>> =
+        points.map(|(x, y)| x.into_iter().zip(y).map(Into::into).collect()).collect();
+    let turns =
+        polygons.iter().map(|corners| corners.len().checked_sub(3)).sum::<Option<usize>>()?;
+    let all_turn =
+        |clockwise| turns >= 3 && polygons.iter().all(|corners| is_convex(corners, clockwise));
+    [(false, ""), (true, " clockwise")]
+        .into_iter()
+        .find(|(way, _)| all_turn(*way))
+        .map(|(_, option)| option)
+}
