@@ -40,6 +40,7 @@ mod error;
 mod exec;
 mod files;
 mod generate;
+mod infer;
 mod input;
 mod judge;
 mod model;

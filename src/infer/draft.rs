@@ -1,0 +1,141 @@
+//! A guessed description, which can be read at any level of boldness.
+
+use super::evidence::Defeat;
+use super::guess::{Guess, Level, Piece, Row};
+use crate::input::{Description, DescriptionError};
+
+/// Comments start no further left than this.
+const COMMENT_COLUMN: usize = 40;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Draft {
+    rows: Vec<Row>,
+}
+
+impl Draft {
+    /// Keeps the properties that hold in all `inputs`. The validator's own reader decides that.
+    pub(super) fn new(rows: Vec<Row>, inputs: &[&[u8]]) -> Result<Self, Defeat> {
+        let mut draft = Self { rows };
+        let loosest = draft.choices(Level::Any);
+        draft.check(&loosest, inputs)?;
+        let mut verdicts = Vec::new();
+        for (place, guess) in draft.guesses().enumerate() {
+            for (choice, claim) in guess.0.iter().enumerate() {
+                let mut choices = loosest.clone();
+                choices[place] = choice;
+                verdicts.push(claim.property.is_none() || draft.check(&choices, inputs).is_ok());
+            }
+        }
+        let mut verdicts = verdicts.into_iter();
+        for guess in draft.guesses_mut() {
+            guess.0.retain(|_| verdicts.next() == Some(true));
+        }
+        draft.check(&draft.choices(Level::Seen), inputs)?;
+        Ok(draft)
+    }
+
+    fn check(&self, choices: &[usize], inputs: &[&[u8]]) -> Result<(), Defeat> {
+        let description = self.with(choices).map_err(|error| Defeat {
+            input: 0,
+            line: 1,
+            reason: format!("its description is past a limit: {error}"),
+        })?;
+        inputs.iter().enumerate().try_for_each(|(input, bytes)| {
+            description.validate_loosely(bytes).map_err(|violation| Defeat {
+                input,
+                line: violation.line,
+                reason: violation.message,
+            })
+        })
+    }
+
+    pub fn description(&self, level: Level) -> Result<Description, DescriptionError> {
+        self.with(&self.choices(level))
+    }
+
+    pub fn text(&self, level: Level) -> String {
+        self.lines(&self.choices(level)).join("\n") + "\n"
+    }
+
+    /// Whether two levels give one description.
+    pub fn agrees(&self, first: Level, second: Level) -> bool {
+        self.choices(first) == self.choices(second)
+    }
+
+    /// Whether the layout is so loose that it says next to nothing of what is legal.
+    pub fn is_last_resort(&self) -> bool {
+        self.rows.iter().any(|row| row.is_last_resort)
+    }
+
+    /// The likely description, with comments on what is doubtful.
+    pub fn commented(&self) -> String {
+        let lines = self.lines(&self.choices(Level::Likely));
+        let commented = lines.iter().zip(&self.rows).map(|(line, row)| match doubts(row) {
+            Some(comment) => format!("{line:COMMENT_COLUMN$}  # {comment}\n"),
+            None => format!("{line}\n"),
+        });
+        commented.collect()
+    }
+
+    pub(super) fn guesses(&self) -> impl Iterator<Item = &Guess> {
+        self.rows.iter().flat_map(guesses_in)
+    }
+
+    pub(super) fn guesses_mut(&mut self) -> impl Iterator<Item = &mut Guess> {
+        self.rows.iter_mut().flat_map(|row| &mut row.pieces).filter_map(|piece| match piece {
+            Piece::Guess(guess) => Some(guess),
+            Piece::Text(_) => None,
+        })
+    }
+
+    /// For each guess, the place of its claim.
+    pub(super) fn choices(&self, level: Level) -> Vec<usize> {
+        self.guesses().map(|guess| guess.at(level)).collect()
+    }
+
+    pub(super) fn with(&self, choices: &[usize]) -> Result<Description, DescriptionError> {
+        Description::parse(&self.lines(choices).join("\n"))
+    }
+
+    fn lines(&self, choices: &[usize]) -> Vec<String> {
+        let mut claims = self.guesses().zip(choices).map(|(guess, &choice)| &guess.0[choice].text);
+        let line = |row: &Row| {
+            let mut line = "  ".repeat(row.depth);
+            for piece in &row.pieces {
+                line.extend(match piece {
+                    Piece::Text(text) => Some(text.as_str()),
+                    Piece::Guess(_) => claims.next().map(String::as_str),
+                });
+            }
+            line
+        };
+        self.rows.iter().map(line).collect()
+    }
+}
+
+fn guesses_in(row: &Row) -> impl Iterator<Item = &Guess> {
+    row.pieces.iter().filter_map(|piece| match piece {
+        Piece::Guess(guess) => Some(guess),
+        Piece::Text(_) => None,
+    })
+}
+
+fn doubts(row: &Row) -> Option<String> {
+    let (mut kept, mut left_out) = (Vec::new(), Vec::new());
+    kept.extend(row.is_last_resort.then_some("no number explains how many lines and words follow"));
+    for guess in guesses_in(row) {
+        let (narrowest, made) = (&guess.0[0], &guess.0[guess.at(Level::Likely)]);
+        // What is kept only among the sizes seen is too likely to be chance to mention.
+        if narrowest.until == Level::Smaller && narrowest.text != made.text {
+            left_out.extend(narrowest.property.as_deref());
+        }
+        if made.until < Level::Huge {
+            kept.extend(made.property.as_deref());
+        }
+    }
+    let parts = [("doubtful", kept), ("left out, as it may be chance", left_out)];
+    let parts = parts.into_iter().filter(|(_, properties)| !properties.is_empty());
+    parts
+        .map(|(title, properties)| format!("{title}: {}", properties.join(", ")))
+        .reduce(|first, second| format!("{first}; {second}"))
+}

@@ -1,0 +1,344 @@
+//! Writes the items of one line of a description.
+
+use std::collections::HashMap;
+
+use super::column::Column;
+use super::evidence::{Evidence, integer};
+use super::guess::{Level, Piece};
+use super::names::{self, Names};
+use super::numbers::{self, Bound, Role, Seen};
+use super::part::{Count, Layout, List, Shape};
+use super::relations;
+use super::size::{Size, Variable};
+use super::strings::Strings;
+use super::variables::{Fit, Kind, Variables};
+
+pub(super) struct Writer<'a> {
+    pub evidence: &'a Evidence<'a>,
+    pub layout: &'a Layout,
+    pub variables: Variables<'a>,
+    pub names: Names,
+    named: HashMap<Variable, String>,
+    /// The last string outside any repeat, with its part and lengths: the next may be as long.
+    last_string: Option<(String, usize, Vec<usize>)>,
+}
+
+/// A single number, for comparing with the others on its line.
+struct Number<'a> {
+    name: String,
+    column: &'a Column<'a>,
+    /// What it is surely an index below.
+    index_of: Option<Variable>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(evidence: &'a Evidence, layout: &'a Layout) -> Self {
+        let variables = Variables::new(evidence, layout);
+        Self {
+            evidence,
+            layout,
+            variables,
+            names: Names::default(),
+            named: HashMap::new(),
+            last_string: None,
+        }
+    }
+
+    pub fn name_of(&self, variable: Variable) -> String {
+        self.named[&variable].clone()
+    }
+
+    /// Digits that turn out to be a string have no name as a number.
+    pub fn name_if_number(&self, variable: Variable) -> Option<String> {
+        self.named.get(&variable).cloned()
+    }
+
+    pub fn size(&self, size: Size) -> String {
+        size.written(|variable| self.name_of(variable))
+    }
+
+    pub fn line(&mut self, part: usize, kind: &Kind) -> Vec<Piece> {
+        let &Shape::Words { head, list, tail } = kind.shape else {
+            let lines = kind.runs.iter().flatten().map(|&line| self.evidence.lines[line].text);
+            let (name, text) = (self.names.fresh(names::STRINGS), Strings::apart(lines));
+            return [
+                vec![format!("{name}[").into()],
+                text.length(),
+                vec!["]: ".into()],
+                text.kind(&name),
+            ]
+            .concat();
+        };
+        let quoted = |tag: &str| {
+            if integer(tag.as_bytes()).is_some() { tag.to_owned() } else { format!("\"{tag}\"") }
+        };
+        let mut items: Vec<_> = kind.tag.map(|tag| vec![quoted(tag).into()]).into_iter().collect();
+        let (singles, mut conditions) = self.singles(part, &kind.head(self.evidence), 0);
+        items.extend(singles);
+        if let Some(list) = list {
+            let lines: Vec<_> = kind.runs.iter().flatten().map(|&line| vec![line]).collect();
+            let column = Column::new(self.evidence, &lines, |width| head..width - tail);
+            let (name, item) = self.list(Variable { part, word: head }, list, &column);
+            items.push(item);
+            conditions
+                .extend(name.map(|name| relations::of_ends(&name, &column)).unwrap_or_default());
+        }
+        for from_end in (1..=tail).rev() {
+            let column = Column::new(self.evidence, &kind.runs, |width| {
+                width - from_end..width - from_end + 1
+            });
+            items.push(self.single(Variable { part, word: head }, None, &column, None).1);
+        }
+        if items.is_empty() {
+            return vec!["\"\"".into()];
+        }
+        [items.join(&Piece::from(", ")), conditions].concat()
+    }
+
+    /// The items for a line's single words but the first `skipped`, and the conditions on them.
+    pub fn singles(
+        &mut self,
+        part: usize,
+        head: &[(usize, Column)],
+        skipped: usize,
+    ) -> (Vec<Vec<Piece>>, Vec<Piece>) {
+        let is_repeated = self.layout.parts[part].count.is_some();
+        let indices = if is_repeated { self.variables.indices(part, head) } else { Vec::new() };
+        let (mut items, mut numbers, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, (word, column)) in head.iter().enumerate().skip(skipped) {
+            let at = Variable { part, word: *word };
+            let fit = if is_repeated {
+                indices[place].map(|fit| (fit, self.trust_in_index(part, place, &indices, column)))
+            } else {
+                self.size_above(at, column)
+            };
+            let (name, item) = self.single(at, Some(at), column, fit);
+            items.push(item);
+            if !is_repeated {
+                conditions.extend(name.as_ref().and_then(|name| relations::parity(name, column)));
+            }
+            if let Some(name) = name.filter(|_| self.variables.role(at).is_none()) {
+                let index_of =
+                    fit.filter(|(_, until)| *until >= Level::Far).map(|(fit, _)| fit.variable);
+                numbers.push(Number { name, column, index_of });
+            }
+        }
+        conditions.extend(comparisons(&numbers));
+        if is_repeated
+            && skipped == 0
+            && numbers.len() == head.len()
+            && !matches!(self.layout.parts[part].shape, Shape::Choice(_))
+        {
+            let names: Vec<_> = numbers.iter().map(|number| number.name.as_str()).collect();
+            conditions.extend(
+                (1..=names.len().min(2))
+                    .filter_map(|count| relations::novelty(&names[..count], numbers[0].column)),
+            );
+        }
+        (items, conditions)
+    }
+
+    /// Indices come first on their line; a small number further on may be small by chance.
+    fn trust_in_index(
+        &self,
+        part: usize,
+        place: usize,
+        indices: &[Option<Fit>],
+        column: &Column,
+    ) -> Level {
+        let is_index = |fit: &Option<Fit>| {
+            fit.is_some_and(|fit| !self.variables.is_own_count(part, fit.variable))
+        };
+        let is_rectangle = indices.len() >= 4 && place < 4 && indices[..4].iter().all(is_index);
+        if indices[..=place].iter().all(is_index) && (place < 2 || is_rectangle) {
+            if place == 0 || column.count() > 1 { Level::Huge } else { Level::Near }
+        } else if is_index(&indices[place]) {
+            Level::after(column.count(), 0.8).max(Level::Likely)
+        } else {
+            Level::after(column.count(), 0.85)
+        }
+    }
+
+    /// An earlier size that a number on a line of its own never exceeds.
+    fn size_above(&self, at: Variable, column: &Column) -> Option<(Fit, Level)> {
+        let mut fits = self.variables.fits(at, column).into_iter();
+        let fit = fits.find(|fit| self.variables.role(fit.variable).is_some())?;
+        let is_size = self.variables.role(at).is_some();
+        Some((fit, if is_size { Level::after(column.count(), 0.6) } else { Level::Huge }))
+    }
+
+    fn bound(&self, (fit, until): (Fit, Level)) -> Bound {
+        let own = [(fit.has_zero, 0), (fit.is_reached, 1)]
+            .into_iter()
+            .find(|(shows, _)| *shows)
+            .map(|(_, origin)| origin);
+        let origin = self.variables.origin(fit.variable).or(own);
+        Bound {
+            name: self.name_of(fit.variable),
+            largest: fit.largest,
+            is_reached: fit.is_reached,
+            origin,
+            until,
+        }
+    }
+
+    /// The item for a single word, and its name if it is a number. `own` is it as a variable.
+    fn single(
+        &mut self,
+        at: Variable,
+        own: Option<Variable>,
+        column: &Column,
+        fit: Option<(Fit, Level)>,
+    ) -> (Option<String>, Vec<Piece>) {
+        let role = own.and_then(|own| self.variables.role(own));
+        let fit = fit.filter(|(fit, _)| self.named.contains_key(&fit.variable));
+        let length = own.and_then(|own| self.variables.length_of_words(own, column));
+        if column.decimals.is_none() || (length.is_some() && role.is_none()) {
+            return (None, self.word(at, column, length));
+        }
+        let name = self.names.fresh(self.usual_names(at, role));
+        self.named.extend(own.map(|own| (own, name.clone())));
+        let mut bound = fit.map(|fit| self.bound(fit));
+        if let (Some(bound), None) = (&mut bound, &self.layout.parts[at.part].count) {
+            // Alone, it is more likely an amount such as k <= n than an index from 0.
+            bound.origin.get_or_insert(1);
+        }
+        let mut pieces = vec![format!("{name}: ").into()];
+        pieces.extend(match role {
+            Some(role) => numbers::size(Seen::of(column.values()), role, bound.as_ref()),
+            None => numbers::value(column, bound.as_ref()),
+        });
+        pieces.extend(relations::primality(&name, column).filter(|_| bound.is_none()));
+        (Some(name), pieces)
+    }
+
+    fn usual_names(&self, variable: Variable, role: Option<Role>) -> &'static str {
+        let counts_queries = self.layout.parts.iter().any(|part| {
+            let count = part.count.as_ref().and_then(Count::size);
+            matches!(part.shape, Shape::Choice(_))
+                && count.is_some_and(|size| size.variables() == [variable])
+        });
+        match role {
+            Some(Role::SetCount) => names::SETS,
+            Some(_) if counts_queries => names::QUERIES,
+            Some(_) => names::SIZES,
+            None => names::VALUES,
+        }
+    }
+
+    fn word(&mut self, at: Variable, column: &Column, length: Option<Size>) -> Vec<Piece> {
+        let strings = Strings::apart(column.words());
+        let (lengths, first) = (strings.lengths(), column.words().next().unwrap_or_default());
+        if lengths.count > 2
+            && first.len() > 1
+            && !first.contains(&b'"')
+            && column.words().all(|word| word == first)
+        {
+            return vec![format!("\"{}\"", String::from_utf8_lossy(first)).into()];
+        }
+        let name = self.names.fresh(names::STRINGS);
+        let own: Vec<_> = column.words().map(<[u8]>::len).collect();
+        let is_alone = self.layout.parts[at.part].count.is_none();
+        let twin = self.last_string.take().filter(|(_, part, lengths)| {
+            is_alone
+                && *lengths == own
+                && own.len() > 1
+                && self.variables.is_in_same_block(*part, at.part)
+        });
+        let dimension = match (length, twin) {
+            _ if lengths.most == 1 => Vec::new(),
+            (Some(size), _) => vec![format!("[{}]", self.size(size)).into()],
+            (None, Some((twin, ..))) => vec![format!("[len({twin})]").into()],
+            (None, None) => [vec!["[".into()], strings.length(), vec!["]".into()]].concat(),
+        };
+        let is_string =
+            is_alone && !dimension.is_empty() && self.layout.parts[at.part].shape.head() > 0;
+        self.last_string = is_string.then(|| (name.clone(), at.part, own));
+        [vec![name.as_str().into()], dimension, vec![": ".into()], strings.kind(&name)].concat()
+    }
+
+    /// The item for a list, and its name if it is an array of numbers.
+    fn list(&mut self, at: Variable, list: List, column: &Column) -> (Option<String>, Vec<Piece>) {
+        let size = match list {
+            List::Counted(size) => Some(size),
+            List::ToEndOfLine => None,
+        };
+        if column.decimals.is_none() {
+            return (None, self.list_of_words(at, size, column));
+        }
+        let name = self.names.fresh(names::ARRAYS);
+        let lengths = Seen::of_lengths(column.spans().map(|span| span.words.len()));
+        let length = size.map_or_else(
+            || numbers::size(lengths, Role::Unstated, None),
+            |size| vec![self.size(size).into()],
+        );
+        let mut pieces = [vec![format!("{name}[").into()], length, vec!["]: ".into()]].concat();
+        let is_one_short = size.is_some_and(|size| size.at_offset(-1).is_some());
+        let labels = size
+            .filter(|_| column.is_integer())
+            .and_then(|size| relations::labels(&name, &self.size(size), is_one_short, column));
+        match labels {
+            Some(labels) => pieces.push(labels),
+            None => pieces.extend(
+                [self.elements(at, &name, column), relations::of_array(&name, column)].concat(),
+            ),
+        }
+        (Some(name), pieces)
+    }
+
+    fn list_of_words(&mut self, at: Variable, size: Option<Size>, column: &Column) -> Vec<Piece> {
+        let Some(size) = size else {
+            let text =
+                Strings::apart(column.spans().map(|span| self.evidence.lines[span.line].text));
+            let name = self.names.fresh(names::STRINGS);
+            return [
+                vec![format!("{name}[").into()],
+                text.length(),
+                vec!["]: ".into()],
+                text.kind(&name),
+            ]
+            .concat();
+        };
+        let names = self.names.count();
+        let word = self.word(at, column, None);
+        self.names.truncate(names);
+        self.last_string = None;
+        [vec![format!("repeat {} inline {{ ", self.size(size)).into()], word, vec![" }".into()]]
+            .concat()
+    }
+
+    /// The range of the numbers in an array or grid.
+    pub fn elements(&self, at: Variable, name: &str, column: &Column) -> Vec<Piece> {
+        let own = self.layout.parts[at.part].sizes();
+        let is_own = |fit: &Fit| own.iter().any(|size| size.variables().contains(&fit.variable));
+        let mut fits = self.variables.fits(at, column);
+        fits.retain(|fit| fit.is_close && self.named.contains_key(&fit.variable));
+        let until = |fit: &Fit| {
+            Level::after(column.count(), if is_own(fit) { 0.9 } else { 0.7 }).max(Level::Likely)
+        };
+        let bound = fits.first().map(|fit| self.bound((*fit, until(fit))));
+        let mut pieces = numbers::value(column, bound.as_ref());
+        pieces.extend(relations::primality(name, column).filter(|_| column.count() > 3));
+        pieces
+    }
+}
+
+fn comparisons(numbers: &[Number]) -> Vec<Piece> {
+    let mut conditions = Vec::new();
+    for (place, second) in numbers.iter().enumerate().take(5) {
+        for (gap, first) in (1..).zip(numbers[..place].iter().rev()) {
+            let times = first.column.count();
+            let is_comparable = first.index_of == second.index_of;
+            let are_corners = gap == 2 && numbers.len() >= 4;
+            if is_comparable && (gap == 1 || are_corners || times >= 5) {
+                let are_indices = (first.index_of.is_some() && gap == 1) || are_corners;
+                conditions.push(relations::comparison(
+                    [&first.name, &second.name],
+                    times,
+                    are_indices,
+                ));
+            }
+        }
+    }
+    conditions
+}

@@ -1,0 +1,53 @@
+//! Guesses a description from inputs that follow it.
+//!
+//! `layout` finds the cheapest way to count out the lines and words of the `evidence`. `outline`
+//! writes that down, with the choices that `numbers`, `strings` and `relations` propose for each
+//! `column` of words. The `draft` keeps those that the evidence bears out, and can be read at any
+//! [`Level`] of boldness. Nothing here touches files, processes or the clock.
+
+mod column;
+mod draft;
+mod evidence;
+mod guess;
+mod items;
+mod layout;
+mod names;
+mod numbers;
+mod outline;
+mod part;
+mod refine;
+mod relations;
+mod shape;
+mod size;
+mod strings;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod variables;
+
+pub(crate) use draft::Draft;
+pub(crate) use evidence::Defeat;
+pub(crate) use guess::Level;
+pub(crate) use refine::refine;
+
+use evidence::{Blanks, Evidence};
+
+/// What it costs to say that blank lines mean nothing, in the units of `shape`.
+const IGNORING_BLANKS: u32 = 50;
+
+/// `inputs` have LF line ends. Every reading of the draft accepts them all, white space aside.
+pub(crate) fn infer(inputs: &[&[u8]]) -> Result<Draft, Defeat> {
+    let spaced = Evidence::new(inputs, Blanks::Kept)?;
+    let dense =
+        spaced.has_inner_blanks().then(|| Evidence::new(inputs, Blanks::Dropped)).transpose()?;
+    let mut found = vec![(&spaced, layout::search(&spaced), 0)];
+    found.extend(dense.iter().map(|dense| (dense, layout::search(dense), IGNORING_BLANKS)));
+    found.sort_by_key(|(_, layout, extra)| {
+        layout.as_ref().map_or(u32::MAX, |layout| layout.cost + extra)
+    });
+    let mut drafts = found
+        .into_iter()
+        .map(|(evidence, layout, _)| Draft::new(outline::of(evidence, &layout?), inputs));
+    let first = drafts.next().expect("the inputs are read at least as they are");
+    first.or_else(|defeat| drafts.next().unwrap_or(Err(defeat)))
+}

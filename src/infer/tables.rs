@@ -1,0 +1,168 @@
+//! Writes repeated lines as one line of a description: a grid, a graph or a polygon.
+
+use super::column::Column;
+use super::guess::{Guess, Level, Piece};
+use super::items::Writer;
+use super::names;
+use super::numbers;
+use super::part::{List, Shape};
+use super::relations;
+use super::size::{Size, Variable};
+use super::strings::Strings;
+use super::variables::{Fit, Kind};
+
+/// `None` if the `count` lines are better left to a repeat.
+pub(super) fn of(writer: &mut Writer, part: usize, count: Size, kind: &Kind) -> Option<Vec<Piece>> {
+    let at = Variable { part, word: 0 };
+    let all = Column::new(writer.evidence, &kind.runs, |width| 0..width);
+    match *kind.shape {
+        Shape::Words { head: 0, list: Some(List::Counted(columns)), tail: 0 }
+            if !columns.uses_index() && all.decimals.is_some() =>
+        {
+            Some(numbers_grid(writer, at, [count, columns], &all))
+        }
+        Shape::Words { head: 1, list: None, .. } => {
+            letters_grid(writer, at, count, &all).or_else(|| {
+                let is_ordered = all.decimals.is_some() && relations::is_ordered(&all);
+                is_ordered.then(|| numbers_grid(writer, at, [count, Size::Constant(1)], &all))
+            })
+        }
+        Shape::Words { head: 2.., list: None, .. } => {
+            let head = kind.head(writer.evidence);
+            graph(writer, part, count, &head).or_else(|| polygon(writer, count, &head))
+        }
+        _ => None,
+    }
+}
+
+fn heading(writer: &mut Writer, [rows, columns]: [Size; 2]) -> (String, Vec<Piece>) {
+    let name = writer.names.fresh(names::GRIDS);
+    let heading = format!("{name}[{}][{}]: ", writer.size(rows), writer.size(columns));
+    (name, vec![heading.into()])
+}
+
+fn numbers_grid(writer: &mut Writer, at: Variable, sides: [Size; 2], cells: &Column) -> Vec<Piece> {
+    let (name, mut pieces) = heading(writer, sides);
+    pieces.extend(writer.elements(at, &name, cells));
+    if sides[1] == Size::Constant(1) {
+        pieces.extend(relations::of_array(&name, cells));
+    } else if let (true, Some(corner)) = (sides[0] == sides[1], cells.values().next()) {
+        pieces.extend(relations::of_square(
+            &name,
+            &corner.to_string(),
+            cells.runs.iter().map(Vec::len),
+        ));
+    }
+    pieces
+}
+
+fn letters_grid(
+    writer: &mut Writer,
+    at: Variable,
+    rows: Size,
+    words: &Column,
+) -> Option<Vec<Piece>> {
+    let strings = Strings::grids(words);
+    let lengths = strings.lengths();
+    let is_fixed = lengths.least == lengths.most
+        && lengths.count >= 3
+        && lengths.most > 1
+        && words.decimals.is_none();
+    let constant = is_fixed.then_some(Size::Constant(lengths.most as usize));
+    let columns = writer.variables.length_of_words(at, words).or(constant)?;
+
+    let (name, mut pieces) = heading(writer, [rows, columns]);
+    pieces.extend(strings.kind(&name));
+    let corner = words
+        .words()
+        .next()
+        .and_then(|word| word.first())
+        .filter(|corner| corner.is_ascii_alphanumeric());
+    if let (true, Some(&corner)) = (rows == columns, corner) {
+        let corner = format!("\"{}\"", char::from(corner));
+        pieces.extend(relations::of_square(&name, &corner, words.runs.iter().map(Vec::len)));
+    }
+    Some(pieces)
+}
+
+/// Pairs of indices are edges unless they look like ranges in an array, or like queries.
+fn graph(
+    writer: &mut Writer,
+    part: usize,
+    count: Size,
+    head: &[(usize, Column)],
+) -> Option<Vec<Piece>> {
+    let [Some(from), Some(to), ..] = writer.variables.indices(part, head)[..] else { return None };
+    let (vertices, [u, v]) = (from.variable, [&head[0].1, &head[1].1]);
+    let is_tree = count.at_offset(-1) == Some(vertices);
+    let is_ordered = u.values().zip(v.values()).all(|(u, v)| u <= v);
+    let has_items = writer.variables.counts_before(part, vertices);
+    let has_edges = writer.layout.parts[..part]
+        .iter()
+        .any(|part| part.count.is_some() && part.shape.head() >= 2);
+    let has_loops = u.values().zip(v.values()).any(|(u, v)| u == v);
+    let is_other = has_edges
+        || (is_ordered && (has_items || has_loops))
+        || writer.variables.is_own_count(part, vertices);
+    let origin = origin([from, to])?;
+    if to.variable != vertices
+        || (is_other && !is_tree)
+        || writer.variables.role(vertices).is_none()
+    {
+        return None;
+    }
+    let names = writer.names.count();
+    let (ends, n) =
+        ([(); 2].map(|()| writer.names.fresh(names::VERTICES)), writer.name_of(vertices));
+    let mut pieces = vec![format!("{} {}: ", ends[0], ends[1]).into()];
+    let plain = format!("graph({n}, {})", writer.size(count));
+    if is_tree {
+        let tree = Guess::default().perhaps(format!("tree({n})"), Level::Huge, "tree");
+        pieces.push(Piece::Guess(tree.then(plain, Level::Any)));
+    } else {
+        pieces.push(plain.into());
+        let root = root(writer, part, vertices);
+        pieces.extend(relations::of_graph(u, root.as_deref(), is_ordered));
+    }
+    pieces.extend((origin == 0).then(|| " from 0".into()));
+    let (others, conditions) = writer.singles(part, head, 2);
+    pieces.extend(others.into_iter().flat_map(|item| [vec![", ".into()], item].concat()));
+    // People write the edges of a sample this way round, whether or not they must.
+    let ordered = Level::after(u.count() / 5, 0.5);
+    let mut order = Guess::default().condition(&format!("{} < {}", ends[0], ends[1]), ordered);
+    if !is_tree && relations::has_repeats(u, v) {
+        let until = Level::after(u.count() / 3, 0.6).max(Level::Likely);
+        order = order.condition(&format!("{} != {}", ends[0], ends[1]), until);
+    }
+    pieces.extend([vec![order.or_nothing()], conditions].concat());
+    writer.names.truncate(names);
+    Some(pieces)
+}
+
+/// The first vertex. There is none if the ends run from 0 to the number of vertices.
+fn origin(ends: [Fit; 2]) -> Option<i64> {
+    let has_zero = ends.iter().any(|end| end.has_zero);
+    (!has_zero || ends.iter().all(|end| !end.is_reached)).then_some(i64::from(!has_zero))
+}
+
+/// The first number before the edges that counts nothing and may be a vertex.
+fn root(writer: &Writer, part: usize, vertices: Variable) -> Option<String> {
+    let mut visible = writer.variables.visible(Variable { part, word: 0 }).into_iter();
+    let root =
+        visible.find(|&variable| variable != vertices && writer.variables.role(variable).is_none());
+    root.and_then(|root| writer.name_if_number(root))
+}
+
+fn polygon(writer: &mut Writer, count: Size, head: &[(usize, Column)]) -> Option<Vec<Piece>> {
+    let [(_, x), (_, y)] = head else { return None };
+    let option = (x.is_integer() && y.is_integer()).then(|| relations::polygon(x, y))??;
+    let both = Column { runs: [&x.runs[..], &y.runs].concat(), ..*x };
+    let names = writer.names.count();
+    let [x, y] = [(); 2].map(|()| writer.names.fresh(names::VALUES));
+    writer.names.truncate(names);
+    let opening = format!("{x} {y}: polygon({}, ", writer.size(count));
+    Some(
+        [vec![opening.into()], numbers::value(&both, None), vec![format!("){option}").into()]]
+            .concat(),
+    )
+}
