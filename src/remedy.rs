@@ -32,6 +32,8 @@ pub(crate) enum Remedy {
     DescribeInput,
     /// A description or a generator.
     GiveInputSource,
+    /// See the guessed description, to correct it.
+    Infer(PathBuf),
     NarrowInput,
     ShrinkLonger,
     ExplainLonger,

@@ -76,6 +76,10 @@ impl Advisor {
             Remedy::NameReference if self.0.given.subcommand_name() == Some("solve") => {
                 "name a solver after the problem".to_owned()
             }
+            Remedy::Infer(problem) => {
+                let infer = self.suggest("infer", &[problem.as_os_str()], &[]);
+                format!("`{infer}` prints it, to correct and pass as --input")
+            }
             Remedy::Generate(problem) => format!("run {}", generate(problem, &[])),
             Remedy::GenerateWithReference(problem) => {
                 format!("add them, or run {}", generate(problem, &["--reference", "FILE"]))
@@ -147,8 +151,11 @@ impl Advisor {
             let is_shared = SHARED_FLAGS.contains(&long)
                 || matches!(flag.get_help_heading(), Some(OVERRIDES_HEADING | RUNNING_HEADING));
             let is_taken = self.arguments_of(command).any(|other| other.get_long() == Some(long));
-            // Given a description, `gen` would also store new cases.
-            if !is_shared || !is_taken || (command, long) == ("gen", "input") {
+            // Given a description, `gen` would also store new cases. `infer` runs no solution.
+            if !is_shared
+                || !is_taken
+                || matches!((command, long), ("gen", "input") | ("infer", "reference"))
+            {
                 continue;
             }
             for value in self.values(flag).into_iter().map(OsStr::to_string_lossy) {
@@ -195,6 +202,7 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         Remedy::GenerateInPlace => ("out", "settle that without --out"),
         Remedy::ListProblems
         | Remedy::NameInteractor
+        | Remedy::Infer(_)
         | Remedy::Generate(_)
         | Remedy::GenerateWithReference(_)
         | Remedy::DeleteAnswer(_)

@@ -5,8 +5,8 @@ use clap::{CommandFactory, Parser};
 use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{
-    add, doctor, explain, generate, grade, list, merge, new, receive, run, show, solve, stress,
-    terminal, verify, watch,
+    add, doctor, explain, generate, grade, infer, list, merge, new, receive, run, show, solve,
+    stress, terminal, verify, watch,
 };
 use crate::error::Result;
 use crate::problem::descriptor;
@@ -44,6 +44,8 @@ pub(super) enum Command {
     Explain(explain::Arguments),
     /// Search for a failing input, and shrink it
     Stress(stress::Arguments),
+    /// Guess a description of the input from the cases
+    Infer(infer::Arguments),
     /// Judge a whole class, and write the gradebook
     Grade(grade::Arguments),
     /// Join the shards of `grade --shard`
@@ -81,6 +83,7 @@ impl Command {
             Self::Watch(arguments) => arguments.run(advisor),
             Self::Explain(arguments) => arguments.run(advisor),
             Self::Stress(arguments) => arguments.run(advisor),
+            Self::Infer(arguments) => arguments.run(advisor),
             Self::Grade(arguments) => arguments.run(advisor),
             Self::Merge(arguments) => arguments.run(advisor),
             Self::List(arguments) => arguments.run(advisor),
@@ -182,7 +185,7 @@ mod tests {
         ) {
             let line = format!("grader run p {} mine.c", flags.join(" "));
             advisor(&advisor(&advisor(&line).rephrase("explain")).rephrase("stress"));
-            for remedy in [Remedy::Generate, Remedy::Regenerate, Remedy::Export] {
+            for remedy in [Remedy::Generate, Remedy::Regenerate, Remedy::Export, Remedy::Infer] {
                 advisor(advice(&line, remedy("-p".into())).split('`').nth(1).unwrap());
             }
         }

@@ -16,7 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   grader explain hdu1728 mine.cpp
   grader explain hdu1010 mine.cpp --case sample-1     Look for hidden faults, even if it passes
-  grader explain test/ mine.cpp --reference brute.py --input 'n: 1..1e5; a[n]: 1..1e9'";
+  grader explain test/ mine.cpp --reference brute.py  With a reference, wrong answers shrink too";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -69,7 +69,9 @@ impl Arguments {
             None
         } else if is_chosen {
             Some("Run-time checks found nothing either.".to_owned())
-        } else if problem.authoring().description.is_none() {
+        } else if problem.authoring().description.is_none()
+            && problem.authoring().reference.is_none()
+        {
             Some("Next: add --case '*' to look for hidden faults".to_owned())
         } else {
             let stress = advisor.rephrase("stress");

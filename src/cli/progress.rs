@@ -35,6 +35,7 @@ fn title(stage: Stage) -> String {
         Stage::Validating => "validating the inputs".into(),
         Stage::BuildingExamples => "building the submissions".into(),
         Stage::Grading => "grading".into(),
+        Stage::Inferring => "guessing what the inputs look like".into(),
         Stage::Searching => "searching for a failing input".into(),
         Stage::Shrinking => "shrinking the input".into(),
         Stage::MeasuringGrowth => "timing growing inputs".into(),

@@ -17,6 +17,7 @@ use crate::text::escape;
 const EXAMPLES: &str = "\
 Examples:
   grader stress hdu1175 mine.cpp
+  grader stress . mine.cpp --reference brute.py          Guess the input from the samples
   grader stress . mine.cpp --reference brute.py --input 'n: 1..1e5; a[n]: 1..1e9' --save
   grader stress . mine.cpp --reference brute.py --generator gen.py --time 1min";
 
@@ -72,6 +73,7 @@ impl Arguments {
         let generator = self.generator.as_deref().map(ProgramSpec::trusted).transpose()?;
         let search = Search {
             generator,
+            selection: self.overrides.selection(),
             seed: self.seed,
             budget: self.time.0,
             max_runs: self.runs,
@@ -84,6 +86,13 @@ impl Arguments {
             format!("Next: add --save to keep this case, {why}.")
         });
         let status = explain::print(&finding, self.format, advice)?;
+        if let (Some(original), Format::Human) = (&finding.original, self.format) {
+            let path = engine.store().file("original.in", original.bytes()?)?;
+            terminal::remark(format_args!(
+                "The input before shrinking is kept in {}",
+                escape(files::shown(&path))
+            ));
+        }
         if let (Some(failure), Some(folder)) = (&finding.failure, self.save) {
             let spare = problem
                 .origin()

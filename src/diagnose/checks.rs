@@ -10,7 +10,7 @@ use super::survey::Observation;
 use super::suspect::Suspect;
 use super::trace::Trace;
 use crate::error::Result;
-use crate::judge::{RunLimits, TestCase};
+use crate::judge::{Run, RunLimits, TestCase};
 use crate::model::{Limits, MIB, Verdict};
 use crate::program::{Program, Variant};
 
@@ -57,13 +57,24 @@ impl CheckedBuild {
         case: &TestCase,
         verdict: Verdict,
     ) -> Result<Option<Crash>> {
+        Ok(self.crash(subject, case, verdict)?.map(|(crash, _)| crash))
+    }
+
+    /// The same, with the run that crashed.
+    pub fn crash(
+        &self,
+        subject: &Subject,
+        case: &TestCase,
+        verdict: Verdict,
+    ) -> Result<Option<(Crash, Run)>> {
         let judge = subject.judge();
         let limits = if self.has_checks { limits(subject, verdict) } else { subject.limits() };
         let run = judge.run(&self.program, limits, case, &|| judge.engine.is_cancelled())?;
         if !run.result.verdict.is_failure() {
             return Ok(None);
         }
-        Ok(crash::read(&String::from_utf8_lossy(&run.stderr), subject.sources))
+        let crash = crash::read(&String::from_utf8_lossy(&run.stderr), subject.sources);
+        Ok(crash.map(|crash| (crash, run)))
     }
 }
 

@@ -17,7 +17,7 @@ use super::suspect::{Clue, Evidence};
 use super::symptoms::Symptoms;
 use super::warnings::{self, Warning};
 use crate::error::Result;
-use crate::judge::{Submission, TestCase, TestSet};
+use crate::judge::{Run, Submission, TestCase, TestSet};
 use crate::model::{CaseResult, Stage, Verdict};
 use crate::program::{Family, Language, Program, Sources, Variant};
 use crate::remedy::{Note, Remedy};
@@ -161,6 +161,17 @@ impl<'a> Inquiry<'a> {
         }
         diagnosis.rank(clues);
         Ok(diagnosis)
+    }
+
+    /// Builds the program with its language's run-time checks, and says whether there are any.
+    pub fn has_checks(&self) -> Result<bool> {
+        Ok(self.checked(&self.subject(Instant::now()))?.has_checks)
+    }
+
+    /// The run in which a run-time check fails on `case`, if one does.
+    pub fn failed_check(&self, case: &TestCase) -> Result<Option<Run>> {
+        let subject = &self.subject(Instant::now());
+        Ok(self.checked(subject)?.crash(subject, case, Verdict::Accepted)?.map(|(_, run)| run))
     }
 
     /// Looks only for what is certain, in a case that passes.

@@ -35,6 +35,10 @@ impl<'a> Validators<'a> {
         Ok(Self { judge, programs })
     }
 
+    pub fn has_programs(&self) -> bool {
+        !self.programs.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.programs.is_empty() && self.judge.problem.authoring().description.is_none()
     }

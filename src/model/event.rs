@@ -31,6 +31,7 @@ pub(crate) enum Stage<'a> {
     BuildingExamples,
     Judging { submission: &'a str },
     Grading,
+    Inferring,
     Searching,
     Shrinking,
     MeasuringGrowth,

@@ -7,7 +7,7 @@ use super::suspects;
 
 use crate::error::Result;
 use crate::model::{Bytes, Data, JSON_VERSION, Slip, Verdict};
-use crate::stress::{Failure, Finding, SearchStats};
+use crate::stress::{Failure, Finding, Guessed, SearchStats};
 use crate::text::{self, escape, plural};
 
 const SHOWN_LINES: usize = 30;
@@ -34,8 +34,9 @@ pub(crate) fn json(finding: &Finding) -> Result<Value> {
     let causes = [cause(finding), finding.growth.clone(), compile_error, hint.clone()];
     let causes: Vec<_> = causes.into_iter().flatten().collect();
     let message = failure.map_or("", |failure| &failure.result.message);
-    let certain = finding.diagnosis.cause();
+    let (certain, guessed) = (finding.diagnosis.cause(), finding.guessed.as_ref());
 
+    let input = failure.map(|failure| &failure.case.input);
     let is_made_up = finding.stats.is_some();
     let stored_case = if is_made_up { None } else { failure.map(|failure| &failure.case.name) };
     Ok(json!({
@@ -43,7 +44,11 @@ pub(crate) fn json(finding: &Finding) -> Result<Value> {
         "found": failure.is_some(),
         "verdict": verdict(finding),
         "case": stored_case,
-        "input": text(failure.map(|failure| &failure.case.input))?,
+        "input": text(input)?,
+        "original_input": text(finding.original.as_ref().or(input))?,
+        "guessed": guessed.is_some(),
+        "description": guessed.map(|guessed| &guessed.description),
+        "beyond": guessed.and_then(|guessed| guessed.beyond.as_ref()),
         "expected": text(failure.and_then(|failure| failure.case.answer.as_ref()))?,
         "actual": text(failure.map(|failure| &failure.output))?,
         "message": message,
@@ -57,6 +62,8 @@ pub(crate) fn json(finding: &Finding) -> Result<Value> {
         "seed": finding.stats.as_ref().map(|stats| stats.seed),
         "runs": finding.stats.as_ref().map(|stats| stats.runs),
         "seconds": finding.stats.as_ref().map(|stats| stats.seconds),
+        "invalid": finding.stats.as_ref().map(|stats| stats.invalid),
+        "unanswered": finding.stats.as_ref().map(|stats| stats.unanswered),
         "notes": finding.notes,
     }))
 }
@@ -125,7 +132,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
     let luck = if result.verdict.is_failure() { "" } else { ", but only by luck" };
     let mut text = format!("{} {origin}{luck}\n", code(result.verdict));
     let size = case.input.len()?;
-    let title = match finding.shrunk_from {
+    let title = match finding.original.as_ref().map(Data::len).transpose()? {
         Some(from) if from > size => {
             format!("Input, shrunk from {} to {}", Bytes(from), Bytes(size))
         }
@@ -157,7 +164,34 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
         };
         text += &section(result.verdict.in_words(), &format!("{}\n{detail}", result.message));
     }
-    Ok(text + &findings(finding, result.hint.clone()))
+    text += &findings(finding, result.hint.clone());
+    if let Some(guessed) = &finding.guessed {
+        text += &section("Is this input legal?", &legality(guessed, finding.stats.is_some()));
+    }
+    // That of `explain` is a stored case, which its name leads to.
+    let is_in_doubt = finding.is_original_surer || finding.guessed.is_some();
+    if let (Some(original), true, Some(_)) = (&finding.original, is_in_doubt, &finding.stats) {
+        text +=
+            &section("It also fails on the input as it was before shrinking", &excerpt(original)?);
+    }
+    Ok(text)
+}
+
+fn legality(guessed: &Guessed, is_made_up: bool) -> String {
+    let inputs = plural(guessed.evidence, "input");
+    let origin = format!(
+        "It was {} by a description guessed from {inputs}",
+        if is_made_up { "made" } else { "shrunk" }
+    );
+    let reach = match &guessed.beyond {
+        None => "It keeps within what they show".to_owned(),
+        Some(violation) => format!("It goes beyond what they show: {}", escape(violation)),
+    };
+    if guessed.is_validated {
+        format!("Yes, by the problem's validator. {origin}.")
+    } else {
+        format!("{origin}, so check it against the statement.\n{reach}.")
+    }
 }
 
 fn findings(finding: &Finding, hint: Option<String>) -> String {

@@ -135,8 +135,9 @@ impl Store {
         self.get(key).map_or_else(|| self.put(key, fill), Ok)
     }
 
-    /// A file of this name and content, for what a descriptor holds as text.
-    pub fn file(&self, name: &str, content: &str) -> Result<PathBuf> {
+    /// A file of this name and content, for what must have a path.
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> Result<PathBuf> {
+        let content = content.as_ref();
         let key = Key::new("file").with(name).with(content);
         let write = |folder: &Path| fs::write(folder.join(name), content).at(folder);
         Ok(self.get_or_put(key, write)?.join(name))

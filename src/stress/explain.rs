@@ -6,12 +6,17 @@ use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding};
 use super::growth;
+use super::guess::Guess;
+use super::premises::{self, stored_cases};
 use super::trial::Trial;
 use crate::diagnose::Inquiry;
-use crate::error::{Result, bail};
+use crate::error::{ErrorKind, Result, bail};
 use crate::generate::{CacheUse, DataMaker};
+use crate::infer::Level;
+use crate::input::Description;
 use crate::judge::{Policy, Run, Skipping, Submission, TestSet, Validators};
 use crate::model::{ProgramSpec, Slip, Verdict};
+use crate::problem::Selection;
 use crate::program::Program;
 use crate::remedy::{Note, Remedy};
 
@@ -59,36 +64,91 @@ fn study(
 ) -> Result<Finding> {
     let (judge, authoring) = (&set.judge, set.judge.problem.authoring());
     let mut maker = DataMaker::new(judge, CacheUse::Reuse);
-    if authoring.reference.is_some() && authoring.description.is_some() {
-        maker = maker.with_reference()?;
+    if authoring.reference.is_some() {
+        maker = match maker.with_reference() {
+            // The failing case can be explained without it.
+            Err(error) if error.kind() == ErrorKind::NoToolchain => {
+                DataMaker::new(judge, CacheUse::Reuse)
+            }
+            built => built?,
+        };
     }
     let validators = Validators::new(judge)?;
-    let trial = Trial { judge, submission: program, reference: maker.reference(), validators };
-    let share = budget.inquiry / if authoring.description.is_some() { 2 } else { 1 };
+    let trial = Trial {
+        judge,
+        submission: program,
+        reference: maker.reference(),
+        validators,
+        checks: None,
+    };
+    let plan = shrinking_plan(set, &trial, &failure);
+    let share = budget.inquiry / if plan.is_ok() { 2 } else { 1 };
     let first = inquiry.map(|inquiry| inquiry.examine(&failure.case, &failure.result, share, None));
     let first = first.transpose()?.unwrap_or_default();
     let (verdict, slip) = (failure.result.verdict, failure.result.slip);
     let mut finding = Finding { failure: Some(failure), ..Finding::default() };
-    if verdict == Verdict::TimeLimit && !first.is_certain {
-        finding.growth = growth::measure(&trial)?;
+    if let (Verdict::TimeLimit, false, Ok(plan)) = (verdict, first.is_certain, &plan) {
+        finding.growth = Some(growth::measure(&trial, &plan.description()?)?);
     }
     let deadline = Instant::now() + budget.shrinking;
-    trial.shrink(&mut finding, budget.shrinking, &|smaller| match inquiry {
+    let has_same_fault = |smaller: &Failure| match inquiry {
         Some(inquiry) => inquiry.has_same_fault(&first, &smaller.case, &smaller.result, deadline),
         None => Ok(true),
-    })?;
-    // The hint is the explanation, and no smaller input would add to it.
-    if slip.is_some_and(Slip::is_of_format) {
-        finding.notes.retain(|note| note.remedy != Some(Remedy::DescribeInput));
+    };
+    match plan {
+        Ok(Plan::Written(description)) => {
+            trial.shrink(&mut finding, description, budget.shrinking, &has_same_fault)?
+        }
+        Ok(Plan::Guessed(guess)) => {
+            guess.shrink(&trial, &mut finding, Level::Smaller, budget.shrinking, &has_same_fault)?
+        }
+        // The hint is the explanation, and no smaller input would add to it.
+        Err(_) if slip.is_some_and(Slip::is_of_format) => {}
+        Err(error) => finding.note_not_shrunk(&error),
     }
     trial.draw(&mut finding)?;
-    finding.diagnosis = match (inquiry, &finding.failure, finding.shrunk_from) {
+    finding.diagnosis = match (inquiry, &finding.failure, &finding.original) {
         (Some(inquiry), Some(shrunk), Some(_)) => {
             inquiry.examine(&shrunk.case, &shrunk.result, share, Some(first))?
         }
         _ => first,
     };
     Ok(finding)
+}
+
+/// What says which smaller inputs are legal.
+enum Plan<'a> {
+    Written(&'a Description),
+    Guessed(Guess),
+}
+
+impl Plan<'_> {
+    fn description(&self) -> Result<Description> {
+        match self {
+            Self::Written(description) => Ok(Description::clone(description)),
+            Self::Guessed(guess) => guess.description(Level::Smaller),
+        }
+    }
+}
+
+/// An error says why the failure cannot be shrunk.
+fn shrinking_plan<'a>(set: &'a TestSet, trial: &Trial, failure: &Failure) -> Result<Plan<'a>> {
+    let problem = set.judge.problem;
+    if failure.result.verdict == Verdict::WrongAnswer {
+        if trial.lacks_answers() {
+            bail!(Remedy::NameReference => "there is no reference solution");
+        } else if let Some((Verdict::WrongAnswer, fault)) =
+            premises::reference_fault(trial, &failure.case)?
+        {
+            bail!("{fault}");
+        }
+    }
+    if let Some(description) = &problem.authoring().description {
+        return Ok(Plan::Written(&description.parsed));
+    }
+    let cases =
+        if set.is_whole() { set.cases.clone() } else { stored_cases(problem, &Selection::All)? };
+    Guess::new(&set.judge, &trial.validators, cases, Some(&failure.case)).map(Plan::Guessed)
 }
 
 /// It comes with the output of the very run that failed, as a second run might print another.

@@ -1,8 +1,7 @@
 //! What a search or an explanation found.
 
-use serde::Serialize;
-
 use crate::diagnose::Diagnosis;
+use crate::error::Error;
 use crate::judge::{Run, TestCase};
 use crate::model::{CaseResult, Data};
 use crate::program::CompileError;
@@ -19,8 +18,12 @@ pub(crate) struct Failure {
 #[derive(Default)]
 pub(crate) struct Finding {
     pub failure: Option<Failure>,
-    /// The size of the input that failed first, if it has been shrunk.
-    pub shrunk_from: Option<u64>,
+    /// The input that failed first, if it has been shrunk.
+    pub original: Option<Data>,
+    /// Whether `original` is surer to be legal, since the problem's own generator made it.
+    pub is_original_surer: bool,
+    /// Set if inputs were made or shrunk by a guessed description.
+    pub guessed: Option<Guessed>,
     pub diagnosis: Diagnosis,
     /// How the time grows, in words.
     pub growth: Option<String>,
@@ -32,14 +35,27 @@ pub(crate) struct Finding {
     pub notes: Vec<Note>,
 }
 
+/// A description that was guessed, as far as a finding rests on it.
+pub(crate) struct Guessed {
+    pub description: String,
+    /// How many inputs it was guessed from.
+    pub evidence: usize,
+    /// Whether the problem's validators have the last word on what is legal.
+    pub is_validated: bool,
+    /// How the failing input goes beyond what those inputs show.
+    pub beyond: Option<String>,
+}
+
 /// How much was searched.
-#[derive(Serialize)]
 pub(crate) struct SearchStats {
     pub seed: u64,
     pub runs: u64,
     pub seconds: f64,
+    /// Inputs that a validator rejected.
+    pub invalid: u64,
+    /// Inputs that the reference or the checker could not cope with.
+    pub unanswered: u64,
     /// The generator gave one input over and over, so the search showed nothing.
-    #[serde(skip)]
     pub is_one_input: bool,
 }
 
@@ -50,6 +66,11 @@ impl Failure {
 }
 
 impl Finding {
+    pub(super) fn note_not_shrunk(&mut self, why: &Error) {
+        let Note { text, remedy } = why.to_note();
+        self.notes.push(Note { text: format!("not shrunk, as {text}"), remedy });
+    }
+
     pub(super) fn not_compiled(error: &CompileError) -> Self {
         Self { compile_error: Some(error.message.clone()), ..Self::default() }
     }

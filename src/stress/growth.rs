@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::trial::Trial;
 use crate::error::Result;
+use crate::input::Description;
 use crate::model::{Stage, Time, Verdict};
 
 const SMALLEST_SHARE: f64 = 1e-5;
@@ -41,9 +42,9 @@ fn fit(points: &[(f64, f64)]) -> Line {
     }
 }
 
-pub(super) fn measure(trial: &Trial) -> Result<Option<String>> {
+pub(super) fn measure(trial: &Trial, description: &Description) -> Result<String> {
     let (judge, engine) = (trial.judge, trial.judge.engine);
-    let Some(description) = &judge.problem.authoring().description else { return Ok(None) };
+
     let _stage = engine.stage(Stage::MeasuringGrowth, None);
     let limits = trial.limits().nominal;
     let started = Instant::now();
@@ -56,7 +57,7 @@ pub(super) fn measure(trial: &Trial) -> Result<Option<String>> {
     let shares = std::iter::once(0.0).chain(shares);
     'sizes: for share in shares.take_while(|_| started.elapsed() < BUDGET) {
         for seed in 0..SEEDS {
-            let Ok(scaled) = description.parsed.generate_scaled(seed, share) else { break 'sizes };
+            let Ok(scaled) = description.generate_scaled(seed, share) else { break 'sizes };
             if seed == 0 && timings.last().is_some_and(|(size, _)| *size >= scaled.size) {
                 break;
             }
@@ -74,8 +75,8 @@ pub(super) fn measure(trial: &Trial) -> Result<Option<String>> {
             timings.extend((!result.verdict.is_failure()).then_some((scaled.size, result.cpu_ms)));
         }
     }
-    let largest = description.parsed.generate_scaled(0, 1.0).ok().map(|scaled| scaled.size);
-    Ok(Some(describe(&variable, &timings, stopped_at, largest)))
+    let largest = description.generate_scaled(0, 1.0).ok().map(|scaled| scaled.size);
+    Ok(describe(&variable, &timings, stopped_at, largest))
 }
 
 fn time(ms: f64) -> Time {

@@ -1,33 +1,42 @@
-//! The search for a failing input.
-//!
-//! Round N's input depends only on the seed and N, and the failure in the lowest round wins, so the
-//! result is the same with any number of threads.
+//! The search for a failing input: where its inputs come from, and what it has to report.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding, SearchStats};
-use super::trial::{Attempt, Trial};
-use crate::error::{Error, Result, bail};
-use crate::exec::IsCancelled;
+use super::guess::{self, Guess};
+use super::premises::{self, stored_cases};
+use super::rounds::{Rounds, Skip, Source, Tally};
+use super::trial::Trial;
+use crate::diagnose::Inquiry;
+use crate::error::{Error, Result};
 use crate::generate::{CacheUse, DataMaker, prepare};
-use crate::judge::{Engine, Validators};
-use crate::model::{ProgramSpec, Stage, Warning};
-use crate::problem::{Generator, Problem, Recipe, Selection};
+use crate::infer::Level;
+use crate::judge::{Engine, TestCase, Validators};
+use crate::model::{ProgramSpec, Stage, Verdict, Warning};
+use crate::problem::{Generator, Problem, Selection};
 use crate::remedy::{Note, Remedy};
 use crate::text::plural;
 
-/// A generator's first inputs are validated even if they pass; later ones only if they fail.
-const VALIDATED_ROUNDS: u64 = 20;
-/// Below this size, a reference is slow because of an input's values, and not its length.
-const LARGE_BYTES: u64 = 256;
-/// This many equal inputs show that a generator ignores its seed.
-const SAME_INPUT_ROUNDS: u64 = 50;
+/// The levels of a guess in the order in which they are searched, each with its share of the time.
+const LEVELS: [(Level, u32); 6] = [
+    (Level::Seen, 3),
+    (Level::Smaller, 3),
+    (Level::Likely, 4),
+    (Level::Near, 4),
+    (Level::Far, 6),
+    (Level::Huge, 8),
+];
+/// Rounds after which a level gives way to the next, even if it has time left.
+const ROUNDS_PER_LEVEL: u64 = 1000;
+/// How many of a generator's inputs a description is guessed from.
+const GENERATED_EVIDENCE: u64 = 30;
 
 pub(crate) struct Search {
-    /// Unset: the problem's input description.
+    /// Unset: the problem's input description, or else a guessed one.
     pub generator: Option<ProgramSpec>,
+    /// The cases to guess from, and to check the description and the reference on.
+    pub selection: Selection,
     pub seed: u64,
     pub budget: Duration,
     pub max_runs: Option<u64>,
@@ -36,15 +45,8 @@ pub(crate) struct Search {
 
 struct Searcher<'a> {
     search: &'a Search,
-    trial: Trial<'a>,
-    maker: &'a DataMaker<'a>,
-    generator: Option<&'a Generator>,
-    runs: AtomicU64,
-    /// The size of the smallest input that the reference could not solve.
+    trial: &'a Trial<'a>,
     too_large: AtomicU64,
-    unanswered: AtomicU64,
-    first_input: OnceLock<blake3::Hash>,
-    has_varied: AtomicBool,
 }
 
 pub(crate) fn stress(
@@ -53,155 +55,219 @@ pub(crate) fn stress(
     submission: &ProgramSpec,
     search: &Search,
 ) -> Result<Finding> {
-    if search.generator.is_none() && problem.authoring().description.is_none() {
-        bail!(
-            Remedy::GiveInputSource => "{} does not describe its input",
-            problem.id()
-        );
-    }
-
     let set = prepare(engine, problem, &Selection::Nothing)?;
     let judge = &set.judge;
     let generator = search.generator.clone().map(Generator::Program);
-    let maker =
-        DataMaker::new(judge, CacheUse::Refresh).with_reference()?.with_generators(&generator)?;
+    let mut maker = DataMaker::new(judge, CacheUse::Refresh).with_generators(&generator)?;
+    if problem.authoring().reference.is_some() {
+        maker = maker.with_reference()?;
+    }
     let submission = set.admit(submission)?;
     let program = match submission.program()? {
         Ok(program) => program,
         Err(error) => return Ok(Finding::not_compiled(error)),
     };
-    let searcher = Searcher {
-        search,
-        trial: Trial {
-            judge,
-            submission: program,
-            reference: maker.reference(),
-            validators: Validators::new(judge)?,
-        },
-        maker: &maker,
-        generator: generator.as_ref(),
-        runs: AtomicU64::new(0),
-        too_large: AtomicU64::new(u64::MAX),
-        unanswered: AtomicU64::new(0),
-        first_input: OnceLock::new(),
-        has_varied: AtomicBool::new(false),
+    let validators = Validators::new(judge)?;
+    let mut trial = Trial {
+        judge,
+        submission: program,
+        reference: maker.reference(),
+        validators,
+        checks: None,
     };
-    let mut finding = searcher.run()?;
-    searcher.trial.shrink(&mut finding, search.shrink_budget, &|_| Ok(true))?;
-    searcher.trial.draw(&mut finding)?;
+    let inquiry =
+        if trial.lacks_answers() { Inquiry::new(&set, &submission, program) } else { None };
+    if let Some(inquiry) = &inquiry
+        && inquiry.has_checks()?
+    {
+        trial.checks = Some(inquiry);
+    }
+    let premises = premises::check(&trial, &stored_cases(problem, &search.selection)?)?;
+    let searcher = Searcher { search, trial: &trial, too_large: premises.too_large.into() };
+    let mut finding = searcher.find_and_shrink(&maker)?;
+    finding.notes.splice(0..0, premises.notes);
+    if let (Some(inquiry), Some(Failure { case, result, .. })) = (&inquiry, &finding.failure)
+        && result.verdict == Verdict::RuntimeError
+    {
+        finding.diagnosis = inquiry.inspect(case, result, Instant::now() + search.shrink_budget)?;
+    }
+    if trial.lacks_answers() && finding.failure.is_none() {
+        let text = "with no reference, only crashes, failed run-time checks and broken limits \
+         were looked for";
+        finding.notes.push(Note::new(text).with(Remedy::NameReference));
+    }
+    trial.draw(&mut finding)?;
     Ok(finding)
 }
 
 impl Searcher<'_> {
-    fn run(&self) -> Result<Finding> {
-        let engine = self.trial.judge.engine;
-        let _stage = engine.stage(Stage::Searching, None);
-        let started = Instant::now();
-        let next = AtomicU64::new(0);
-        // No round from here on matters.
-        let end = AtomicU64::new(self.search.max_runs.unwrap_or(u64::MAX));
-        let earliest = Mutex::new(None);
-        engine.workers.on_every_thread(usize::MAX, || {
-            while !engine.is_cancelled()
-                && (started.elapsed() < self.search.budget || next.load(Relaxed) == 0)
-                && !self.is_one_input(SAME_INPUT_ROUNDS)
-            {
-                let round = next.fetch_add(1, Relaxed);
-                let is_cancelled = || engine.is_cancelled() || round >= end.load(Relaxed);
-                if is_cancelled() {
-                    break;
-                }
-                if let Some(ending) = self.round(round, &is_cancelled).transpose() {
-                    let mut earliest = earliest.lock().unwrap_or_else(PoisonError::into_inner);
-                    if end.fetch_min(round, Relaxed) > round {
-                        *earliest = Some(ending);
-                    }
+    fn find_and_shrink(&self, maker: &DataMaker) -> Result<Finding> {
+        match (&self.search.generator, &self.trial.judge.problem.authoring().description) {
+            (Some(spec), _) => self.by_generator(maker, spec),
+            (None, Some(description)) => {
+                let mut finding =
+                    self.by_one_source(Source::Written(description), "the description")?;
+                self.trial.shrink(
+                    &mut finding,
+                    &description.parsed,
+                    self.search.shrink_budget,
+                    &|_| Ok(true),
+                )?;
+                Ok(finding)
+            }
+            (None, None) => self.by_guess(),
+        }
+    }
+
+    fn by_one_source(&self, source: Source, name: &str) -> Result<Finding> {
+        let Search { seed, budget, max_runs, .. } = *self.search;
+        let _stage = self.trial.judge.engine.stage(Stage::Searching, None);
+        let (started, mut tally) = (Instant::now(), Tally::default());
+        let rounds = Rounds::new(self.trial, source, seed, &self.too_large);
+        let failure = rounds.run(max_runs.unwrap_or(u64::MAX), budget, &mut tally)?;
+        self.finding(failure, &tally, started, name)
+    }
+
+    fn by_generator(&self, maker: &DataMaker, spec: &ProgramSpec) -> Result<Finding> {
+        let (trial, source) = (self.trial, || Source::Generator(maker, spec));
+        let mut finding = self.by_one_source(source(), &format!("the generator {spec}"))?;
+        finding.is_original_surer = true;
+        let budget = self.search.shrink_budget;
+        if let Some(description) = &trial.judge.problem.authoring().description {
+            trial.shrink(&mut finding, &description.parsed, budget, &|_| Ok(true))?;
+        } else if let Some(failure) = &finding.failure {
+            let printed = |round: &u64| {
+                let name =
+                    format!("the output of {spec} for {}", self.search.seed.wrapping_add(*round));
+                let input = source().input(self.search.seed, *round)?;
+                Ok(input.map(|input| TestCase { name, ..trial.judge.case_for(input) }))
+            };
+            let printed =
+                trial.judge.engine.workers.map(&Vec::from_iter(0..GENERATED_EVIDENCE), printed)?;
+            let mut cases = stored_cases(trial.judge.problem, &self.search.selection)?;
+            for case in printed.into_iter().flatten() {
+                if trial.validators.ask_programs(&case, &case.input)?.is_none() {
+                    cases.push(case);
                 }
             }
-        })?;
-        if engine.is_cancelled() {
-            return Err(Error::cancelled());
-        }
-        let failure = earliest.into_inner().unwrap_or_else(PoisonError::into_inner).transpose()?;
-        let runs = if failure.is_some() { end.into_inner() + 1 } else { self.runs.load(Relaxed) };
-        Ok(self.finding(failure, runs, started.elapsed()))
-    }
-
-    fn finding(&self, failure: Option<Failure>, runs: u64, elapsed: Duration) -> Finding {
-        let is_one_input = failure.is_none() && self.is_one_input(2);
-        if is_one_input {
-            self.trial.judge.engine.warn(Warning::SameInput { source: self.source(), runs });
-        }
-        let mut notes = Vec::new();
-        let unanswered = self.unanswered.load(Relaxed);
-        if unanswered > 0 {
-            let count = plural(unanswered as usize, "input");
-            let text = format!(
-                "the reference was too slow for {count}; those and longer ones were left out"
-            );
-            notes.push(Note::new(text).with(Remedy::NarrowInput));
-        }
-        let seconds = elapsed.as_secs_f64();
-        let stats = Some(SearchStats { seed: self.search.seed, runs, seconds, is_one_input });
-        Finding { failure, stats, notes, ..Finding::default() }
-    }
-
-    fn source(&self) -> String {
-        self.search
-            .generator
-            .as_ref()
-            .map_or("the description".to_owned(), |generator| format!("the generator {generator}"))
-    }
-
-    fn is_one_input(&self, after_runs: u64) -> bool {
-        !self.has_varied.load(Relaxed) && self.runs.load(Relaxed) >= after_runs
-    }
-
-    fn round(&self, round: u64, is_cancelled: IsCancelled) -> Result<Option<Failure>> {
-        let (judge, validators) = (self.trial.judge, &self.trial.validators);
-        let input = match (self.generator, &judge.problem.authoring().description) {
-            (None, Some(description)) => description
-                .parsed
-                .generate(self.search.seed, round)
-                .map_err(|error| description.locate(&error))?
-                .into(),
-            (generator, _) => {
-                let generator = generator.cloned().unwrap_or(Generator::Description(None));
-                self.maker.input(&Recipe::seeded(
-                    generator,
-                    &[],
-                    self.search.seed.wrapping_add(round),
-                ))?
+            match Guess::new(trial.judge, &trial.validators, cases, Some(&failure.case)) {
+                Ok(guess) => {
+                    guess.shrink(trial, &mut finding, Level::Smaller, budget, &|_| Ok(true))?
+                }
+                Err(error) => finding.note_not_shrunk(&error),
             }
-        };
-        let size = input.len()?;
-        if size >= self.too_large.load(Relaxed) {
-            return Ok(None);
         }
-        if !self.has_varied.load(Relaxed) {
-            let digest = input.digest()?;
-            self.has_varied.fetch_or(*self.first_input.get_or_init(|| digest) != digest, Relaxed);
-        }
-        let case = judge.case_for(input);
-        let attempt = self.trial.attempt(case.clone(), is_cancelled);
-        let is_doubted = !matches!(attempt, Ok(Attempt::Passed))
-            || (self.generator.is_some() && round < VALIDATED_ROUNDS);
-        if is_doubted
-            && !is_cancelled()
-            && let Some(violation) = validators.violation(&case)?
+        Ok(finding)
+    }
+
+    /// Within what the cases show first, and then ever further beyond it.
+    fn by_guess(&self) -> Result<Finding> {
+        let (trial, Search { seed, budget, max_runs, .. }) = (self.trial, self.search);
+        let (judge, validators) = (trial.judge, &trial.validators);
+        let mut guess =
+            Guess::new(judge, validators, guess::evidence(judge, &self.search.selection)?, None)?;
+        // What a validator has allowed is as safe to shrink by as what the cases show.
+        let narrowest =
+            if guess.refine(judge, validators)? { Level::Likely } else { Level::Smaller };
+        // Past a limit that nobody knows, a right program may overrun an array and answer wrongly.
+        let is_wary = !validators.has_programs() && !trial.lacks_answers();
+        let mut levels = LEVELS.to_vec();
+        levels.retain(|(level, _)| !is_wary || *level < Level::Huge);
+        levels.dedup_by(|later, earlier| guess.draft.agrees(later.0, earlier.0));
+        let stage = judge.engine.stage(Stage::Searching, None);
+        let (started, mut tally) = (Instant::now(), Tally::default());
+        let (mut failure, mut reached) = (None, Level::Seen);
+        while let [(level, share), later @ ..] = &levels[..]
+            && failure.is_none()
         {
-            bail!("{} made an input that is not valid: {violation}", self.source());
+            let shares: u32 = levels.iter().map(|(_, share)| share).sum();
+            let time = budget.saturating_sub(started.elapsed()) / shares * *share;
+            let left = max_runs.unwrap_or(u64::MAX).saturating_sub(tally.rounds());
+            let count = if later.is_empty() {
+                left
+            } else {
+                (left.div_ceil(shares.into()) * u64::from(*share)).min(left).min(ROUNDS_PER_LEVEL)
+            };
+            let counts_crashes = !is_wary || *level < Level::Far;
+            let source =
+                Source::Guessed { description: guess.description(*level)?, counts_crashes };
+            failure =
+                Rounds::new(trial, source, *seed, &self.too_large).run(count, time, &mut tally)?;
+            reached = levels.remove(0).0;
         }
-        match attempt? {
-            Attempt::Failed(failure) => return Ok(Some(*failure)),
-            Attempt::TooLarge(error) if round == 0 => return Err(error),
-            Attempt::TooLarge(_) => {
-                self.unanswered.fetch_add(1, Relaxed);
-                self.too_large.fetch_min(if size < LARGE_BYTES { u64::MAX } else { size }, Relaxed);
-            }
-            Attempt::Passed => drop(self.runs.fetch_add(1, Relaxed)),
+        drop(stage);
+        let remedy = Remedy::Infer(judge.problem.origin().name.clone());
+        let mut finding = self
+            .finding(failure, &tally, started, "the guessed description")
+            .map_err(|error| error.with(remedy))?;
+        guess.shrink(
+            trial,
+            &mut finding,
+            reached.max(narrowest),
+            self.search.shrink_budget,
+            &|_| Ok(true),
+        )?;
+        Ok(finding)
+    }
+
+    /// `source` names where the inputs came from.
+    fn finding(
+        &self,
+        failure: Option<Failure>,
+        tally: &Tally,
+        started: Instant,
+        source: &str,
+    ) -> Result<Finding> {
+        let notes: Vec<_> = tally
+            .skipped
+            .iter()
+            .map(|(skip, (count, first))| skipped(*skip, *count, first))
+            .collect();
+        if tally.runs == 0 {
+            let why = notes.first().map_or("none was small enough", |note| &note.text);
+            return Err(Error::new(format!("{source} made no input that could be tried: {why}")));
         }
-        judge.engine.advance(1);
-        Ok(None)
+        let (runs, seconds) = (tally.runs, started.elapsed().as_secs_f64());
+        let is_one_input = failure.is_none() && !tally.has_varied && runs >= 2;
+        if is_one_input {
+            self.trial.judge.engine.warn(Warning::SameInput { source: source.to_owned(), runs });
+        }
+        let invalid = tally.count(Skip::Invalid);
+        let unanswered = tally.count(Skip::ReferenceFailed) + tally.count(Skip::ReferenceTooSlow);
+        let stats = SearchStats {
+            seed: self.search.seed,
+            runs,
+            seconds,
+            invalid,
+            unanswered,
+            is_one_input,
+        };
+        Ok(Finding { failure, stats: Some(stats), notes, ..Finding::default() })
+    }
+}
+
+/// `first` is what was said of the first of them.
+fn skipped(skip: Skip, count: u64, first: &str) -> Note {
+    let inputs = plural(count as usize, "input");
+    match skip {
+        Skip::Invalid => {
+            Note::new(format!("skipped {inputs} that a validator rejected; the first: {first}"))
+        }
+        Skip::ReferenceFailed => {
+            Note::new(format!("skipped {inputs} as likely illegal; on the first, {first}"))
+        }
+        Skip::ReferenceTooSlow => {
+            let text = format!(
+                "the reference was too slow for {inputs}; those and longer ones were left out"
+            );
+            Note::new(text).with(Remedy::NarrowInput)
+        }
+        Skip::FarCrash => {
+            let text = format!(
+                "skipped {inputs} far larger than the cases, on which the submission crashed or \
+                 broke a limit; only a description tells whether that is a fault"
+            );
+            Note::new(text).with(Remedy::DescribeInput)
+        }
     }
 }

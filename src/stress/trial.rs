@@ -3,10 +3,12 @@
 use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding};
+use crate::diagnose::Inquiry;
 use crate::error::{Error, Result};
 use crate::exec::IsCancelled;
+use crate::input::Description;
 use crate::judge::{Judge, RunLimits, TestCase, Validators};
-use crate::model::{Data, Slip, Stage, Verdict};
+use crate::model::{Data, Limits, Slip, Stage, Verdict};
 use crate::program::Program;
 use crate::remedy::{Note, Remedy};
 use crate::{solvers, text};
@@ -20,6 +22,8 @@ pub(super) struct Trial<'a> {
     /// Without one, only crashes and broken limits can be seen.
     pub reference: Option<&'a Program>,
     pub validators: Validators<'a>,
+    /// For running the submission a second time, with run-time checks.
+    pub checks: Option<&'a Inquiry<'a>>,
 }
 
 pub(super) enum Attempt {
@@ -27,15 +31,24 @@ pub(super) enum Attempt {
     Failed(Box<Failure>),
     /// The reference ran out of time or memory, as a brute force does on a large input.
     TooLarge(Error),
+    /// The reference or the checker failed in another way.
+    Unjudged(Error),
 }
+
+/// Whether a smaller failure has the fault of the first. It may know more than the verdict tells.
+pub(super) type SameFault<'a> = &'a dyn Fn(&Failure) -> Result<bool>;
 
 impl Trial<'_> {
     pub fn attempt(&self, mut case: TestCase, is_cancelled: IsCancelled) -> Result<Attempt> {
         let shown_input =
             |case: &TestCase| text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
         if let Some(reference) = self.reference {
-            let limits = self.judge.reference_limits(reference, |own| own.max(REFERENCE_TIME));
-            let run = self.judge.solve(reference, limits, &case, is_cancelled)?;
+            let run = self.judge.solve(
+                reference,
+                self.reference_limits(reference),
+                &case,
+                is_cancelled,
+            )?;
             let is_too_large =
                 matches!(run.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
             match run.into_answer(reference).map_err(|error| {
@@ -43,21 +56,30 @@ impl Trial<'_> {
             }) {
                 Ok(answer) => case.answer = Some(answer),
                 Err(error) if is_too_large => return Ok(Attempt::TooLarge(error)),
-                Err(error) => return Err(error),
+                Err(error) => return Ok(Attempt::Unjudged(error)),
             }
         }
         let run = self.judge.run(self.submission, self.limits(), &case, is_cancelled)?;
-        match run.result.verdict {
-            Verdict::JudgeError => Err(Error::new(format!(
-                "{}\non this input:\n{}",
-                run.result.message,
-                shown_input(&case)
-            ))),
-            verdict if verdict.is_failure() => {
-                Ok(Attempt::Failed(Box::new(Failure::new(case, run))))
+        let failed = match self.checks {
+            _ if run.result.verdict == Verdict::JudgeError => {
+                let message =
+                    format!("{}\non this input:\n{}", run.result.message, shown_input(&case));
+                return Ok(Attempt::Unjudged(Error::new(message)));
             }
-            _ => Ok(Attempt::Passed),
-        }
+            _ if run.result.verdict.is_failure() => Some(run),
+            Some(inquiry) => inquiry.failed_check(&case)?,
+            None => None,
+        };
+        Ok(failed.map_or(Attempt::Passed, |run| Attempt::Failed(Box::new(Failure::new(case, run)))))
+    }
+
+    /// Whether a wrong answer to a made-up input would go unnoticed.
+    pub fn lacks_answers(&self) -> bool {
+        self.reference.is_none() && self.judge.problem.task().needs_answers()
+    }
+
+    pub fn reference_limits(&self, reference: &Program) -> Limits {
+        self.judge.reference_limits(reference, |own| own.max(REFERENCE_TIME))
     }
 
     pub fn limits(&self) -> RunLimits {
@@ -65,40 +87,23 @@ impl Trial<'_> {
     }
 
     /// Makes the finding's input as small as `budget` allows, and keeps its kind of failure.
-    /// `has_same_fault` may know more of that than the verdict tells.
     pub fn shrink(
         &self,
         finding: &mut Finding,
+        description: &Description,
         budget: Duration,
-        has_same_fault: &dyn Fn(&Failure) -> Result<bool>,
+        has_same_fault: SameFault,
     ) -> Result<()> {
         let (Some(failure), engine) = (&mut finding.failure, self.judge.engine) else {
             return Ok(());
         };
-        let Some(description) = &self.judge.problem.authoring().description else {
-            finding.notes.push(
-                Note::new("not shrunk, as the input has no description")
-                    .with(Remedy::DescribeInput),
-            );
-            return Ok(());
-        };
-        if self.reference.is_none()
-            && self.judge.problem.task().needs_answers()
-            && failure.result.verdict == Verdict::WrongAnswer
-        {
-            finding.notes.push(
-                Note::new("not shrunk, as there is no reference solution")
-                    .with(Remedy::NameReference),
-            );
-            return Ok(());
-        }
         let _stage = engine.stage(Stage::Shrinking, None);
         let original = text::unix(&failure.case.input.bytes()?);
         let deadline = Instant::now() + budget;
         let is_cancelled = || engine.is_cancelled() || Instant::now() > deadline;
         // The shrinker ends on the last input that failed, so that is the one to keep.
         let mut smallest = None;
-        let shrunk = description.parsed.shrink(&original, &mut |candidate| {
+        let shrunk = description.shrink(&original, &mut |candidate| {
             engine.advance(1);
             match self.fails_alike(failure, candidate, &is_cancelled).ok()? {
                 Some(smaller) if has_same_fault(&smaller).ok()? => smallest = Some(smaller),
@@ -118,8 +123,7 @@ impl Trial<'_> {
             finding.notes.push(Note::new("shrinking ran out of time").with(Remedy::ShrinkLonger));
         }
         if let Some(smallest) = smallest {
-            *failure = smallest;
-            finding.shrunk_from = Some(original.len() as u64);
+            finding.original = Some(std::mem::replace(failure, smallest).case.input);
         }
         Ok(())
     }

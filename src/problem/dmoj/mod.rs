@@ -75,7 +75,7 @@ fn signature_grader(package: &Package, grader: &Node) -> Result<Vec<GraderFiles>
     let for_language = |id: &str| {
         let entry = package
             .store
-            .file(&format!("signature-entry.{id}"), &format!("{MARK}#line 1\n{entry}"))?;
+            .file(&format!("signature-entry.{id}"), format!("{MARK}#line 1\n{entry}"))?;
         Ok(GraderFiles {
             prelude: prelude.clone(),
             ..GraderFiles::of(Some(id), [entry, header.clone()])

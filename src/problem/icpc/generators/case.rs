@@ -200,7 +200,7 @@ impl<'a> CaseMaker<'a> {
         for extension in EXTENSIONS {
             let Some(text) = node.get(extension).and_then(Node::as_text) else { continue };
             let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-            case.stored.insert(extension, self.store.file(extension, &format!("{text}{ending}"))?);
+            case.stored.insert(extension, self.store.file(extension, format!("{text}{ending}"))?);
         }
         if let Some(settings) = node.get("yaml") {
             case.settings = match settings.as_text() {

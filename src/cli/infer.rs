@@ -1,0 +1,36 @@
+//! `infer` prints a guess at the description of a problem's input.
+
+use std::path::PathBuf;
+
+use super::advice::Advisor;
+use super::arguments::RunningArguments;
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
+use crate::error::Result;
+use crate::stress::guess_description;
+
+const EXAMPLES: &str = "\
+Examples:
+  grader infer test/ > input.txt            Then correct it, and pass it as --input input.txt
+  grader infer test/ --validator valid.py   Test each guess";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A folder, a zip, or an id from `grader list`
+    problem: PathBuf,
+    #[command(flatten)]
+    overrides: OverrideArguments,
+    #[command(flatten)]
+    running: RunningArguments,
+}
+
+impl Arguments {
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine(advisor)?;
+        let problem = engine.load(&self.problem, &self.overrides.read()?)?;
+        terminal::print(&guess_description(&engine, &problem, &self.overrides.selection())?)?;
+        Ok(ExitStatus::Success)
+    }
+}
