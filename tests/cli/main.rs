@@ -22,6 +22,7 @@ mod hydro;
 mod icpc;
 mod icpc_generators;
 mod icpc_rules;
+mod inferring;
 mod languages;
 mod library;
 mod limits;
