@@ -24,6 +24,7 @@ const WORK_PER_STEP: usize = 60;
 const PART: u32 = 10;
 const SETS: u32 = 14;
 const SENTINEL: u32 = 5;
+const BLANK_SENTINEL: u32 = 45;
 const EOF: u32 = 50;
 /// A file that ends without a count seldom begins with other lines.
 const EOF_AFTER_HEADER: u32 = 85;
@@ -53,6 +54,7 @@ enum Step {
 struct Search<'a> {
     evidence: &'a Evidence<'a>,
     sentinel: Option<String>,
+    has_blanks: bool,
     /// Steps to try, each with the state before it and its own cost.
     steps: Vec<(Rc<State>, Step, u32)>,
     /// Places in `steps`, by the least that a layout through them can cost.
@@ -65,7 +67,8 @@ pub(super) fn search(evidence: &Evidence) -> Result<Layout, Defeat> {
     let start =
         State { layout: Layout::default(), cursors, variables: Vec::new(), before_sets: None };
     let (steps, queue, work) = Default::default();
-    let mut search = Search { evidence, sentinel: sentinel(evidence), steps, queue, work };
+    let (sentinel, has_blanks) = (sentinel(evidence), evidence.has_inner_blanks());
+    let mut search = Search { evidence, sentinel, has_blanks, steps, queue, work };
     let mut furthest = start.cursors.clone();
     let mut best: Option<Layout> = None;
     search.propose(start);
@@ -182,7 +185,10 @@ impl Search<'_> {
             }
         }
         counts.extend(self.sentinel.clone().map(|line| (Count::Sentinel(line), SENTINEL)));
-        let eof = if state.layout.parts.is_empty() { EOF } else { EOF_AFTER_HEADER };
+        counts.extend(self.has_blanks.then(|| (Count::Sentinel(String::new()), BLANK_SENTINEL)));
+        let follows_list = |part: &Rc<Part>| matches!(part.count, Some(Count::Sentinel(_)));
+        let eof =
+            if state.layout.parts.last().is_none_or(follows_list) { EOF } else { EOF_AFTER_HEADER };
         counts.extend((!is_open).then_some((Count::Eof, eof)));
         counts
     }
@@ -242,16 +248,20 @@ impl Search<'_> {
                 at.checked_add(size.value(|variable| layout.value(evidence, variable, at - 1), 0)?)?
             }
             Count::Eof => last.max(at),
-            Count::Sentinel(_) => {
-                let end = (at..last).find(|&line| self.is_sentinel(input, line))?;
+            Count::Sentinel(sentinel) => {
+                let end = (at..last).find(|&line| self.is_sentinel(sentinel, line))?;
                 return Some((at..end, end + 1));
             }
         };
         (end <= evidence.inputs[input].end).then_some((at..end, end))
     }
 
-    fn is_sentinel(&self, input: usize, line: usize) -> bool {
-        self.evidence.words_of(line) == self.evidence.words_of(self.evidence.ends[input] - 1)
+    fn is_sentinel(&self, sentinel: &str, line: usize) -> bool {
+        self.evidence
+            .words_of(line)
+            .iter()
+            .copied()
+            .eq(sentinel.split_whitespace().map(str::as_bytes))
     }
 
     fn add_part(
@@ -303,6 +313,7 @@ impl Search<'_> {
             state.layout.cost += PART
                 + match &part.count {
                     Some(Count::Given(size)) => sizes.iter().find(|(other, _)| other == size)?.1,
+                    Some(Count::Sentinel(line)) if line.is_empty() => BLANK_SENTINEL,
                     Some(_) => SENTINEL,
                     None => 0,
                 };
@@ -326,7 +337,7 @@ impl Search<'_> {
             match count {
                 Count::Given(_) if given == Some(pass) => return Some(pass),
                 Count::Eof if *at >= last => return Some(pass),
-                Count::Sentinel(_) if *at < last && self.is_sentinel(input, *at) => {
+                Count::Sentinel(ref sentinel) if *at < last && self.is_sentinel(sentinel, *at) => {
                     *at += 1;
                     return Some(pass);
                 }

@@ -130,7 +130,7 @@ impl Parser<'_> {
             return Ok(End::Eof);
         }
         let token = self.tokens.peek();
-        if token.class != Class::Quoted || token.content().trim().is_empty() {
+        if token.class != Class::Quoted {
             let wanted = "`eof` or a last line such as \"0 0\"";
             return Err(self.tokens.unexpected(wanted));
         }

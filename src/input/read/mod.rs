@@ -219,7 +219,7 @@ impl Reader<'_> {
     fn accept_end(&mut self, end: &End) -> Result<bool, Violation> {
         let is_at_end = self.scanner.is_at_end();
         match end {
-            End::Sentinel(line) if is_at_end => {
+            End::Sentinel(line) if is_at_end && !(line.is_empty() && self.scanner.loose) => {
                 let wanted = format!("the last line `{line}`");
                 Err(self.scanner.unexpected(self.scanner.position, &wanted))
             }

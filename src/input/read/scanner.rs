@@ -71,7 +71,9 @@ impl<'a> Scanner<'a> {
     pub fn accept_line(&mut self, line: &str) -> Result<bool, Violation> {
         let mut next = self.clone();
         let mut words = line.split(' ').map(str::as_bytes);
-        let is_match = if self.loose {
+        let is_match = if line.is_empty() {
+            next.rest_of_line(false).is_empty()
+        } else if self.loose {
             next.skip_loose_space();
             let found = next.rest_of_line(false).split(u8::is_ascii_whitespace);
             found.filter(|word| !word.is_empty()).eq(words)
