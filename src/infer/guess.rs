@@ -88,7 +88,7 @@ impl Guess {
 
     /// Adds an option, such as `sorted`, of the field `name`.
     pub fn option(self, name: &str, option: &str, until: Level) -> Self {
-        self.perhaps(format!(" {option}"), until, format!("{name} {option}"))
+        self.perhaps(format!(" {option}"), until, format!("{name}: {option}"))
     }
 
     pub fn condition(self, condition: &str, until: Level) -> Self {

@@ -179,6 +179,14 @@ impl Search<'_> {
                 _ if lengths.iter().all(|&length| length == lengths[0]) => cost / 2,
                 _ => 0,
             };
+            // More lines by the count just used are more likely the further lines of data sets.
+            let last = state.layout.parts.last().and_then(|part| part.count.as_ref());
+            let chance = chance
+                + match size {
+                    Size::Linear { times: 2.., plus: 0, .. } if state.layout.parts.len() == 1 => 22,
+                    _ if last == Some(&Count::Given(size)) => 8,
+                    _ => 0,
+                };
             // Formulas that agree on the first data set may differ on the others.
             if seen.insert(lengths) || (is_open && cost < 20) {
                 counts.push((Count::Given(size), cost + chance));

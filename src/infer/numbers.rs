@@ -159,7 +159,7 @@ fn below(bound: &Bound, seen: Seen) -> Guess {
     }
     let while_narrow = match bound.origin {
         Some(0) => *until,
-        Some(_) => Level::Seen,
+        Some(_) => Level::Smaller,
         None => Level::Likely.min(*until),
     };
     guess.then(narrow, while_narrow).then(name, *until)

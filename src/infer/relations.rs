@@ -71,10 +71,10 @@ pub(super) fn of_array(name: &str, column: &Column) -> Vec<Piece> {
     pieces
 }
 
-/// Whether a column of single numbers is in order so surely that it is best written as an array.
+/// Whether a column of single numbers is in order often enough to be written as an array.
 pub(super) fn is_ordered(column: &Column) -> bool {
-    column.values_by_run().all(|run| run.is_sorted())
-        && trust_in_order(column) >= Some(Level::Likely)
+    let is_telling = |run: Vec<i64>| distinct_values(&run) > 3 && !is_counting(&run);
+    column.values_by_run().all(|run| run.is_sorted()) && column.values_by_run().any(is_telling)
 }
 
 /// A type that takes the place of an array's range, with the range that it implies.
@@ -108,7 +108,7 @@ pub(super) fn labels(
         return None;
     };
     let last = if origin == 0 { format!("{length}-1") } else { length.to_owned() };
-    let guess = Guess::default().perhaps(format!("{kind}{from}"), until, format!("{name} {kind}"));
+    let guess = Guess::default().perhaps(format!("{kind}{from}"), until, format!("{name}: {kind}"));
     let wide = Seen::of(column.values()).most.max(100);
     let guess = guess.then(format!("{origin}..{last}"), until.max(Level::Likely));
     let guess = guess
@@ -185,11 +185,11 @@ pub(super) fn has_repeats(first: &Column, second: &Column) -> bool {
 
 /// How two numbers of a line compare. Indices into one array are likely the ends of a range.
 pub(super) fn comparison([first, second]: [&str; 2], times: usize, are_indices: bool) -> Piece {
-    let by_chance = Level::after(times, 0.55);
+    let by_chance = Level::after(times, 0.5);
     let (strict, weak, unequal) = if are_indices {
         (
             Level::after(times, 0.75).max(Level::Likely),
-            by_chance.max(Level::Near),
+            if times > 1 { Level::Huge } else { Level::Near },
             Level::after(times, 0.8).max(Level::Likely),
         )
     } else {

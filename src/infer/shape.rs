@@ -60,12 +60,26 @@ impl Sighting<'_> {
 
     fn tuple(self) -> Option<(Shape, u32)> {
         Some(match self.common_width()? {
+            1 if self.has_counted_letters() => (Shape::tuple(1), 0),
             width @ ..=MAX_TUPLE => (Shape::tuple(width), self.cost_of_words(width)),
             width => {
                 let list = Some(List::Counted(Size::Constant(width)));
                 (Shape::Words { head: 0, list, tail: 0 }, 85)
             }
         })
+    }
+
+    /// Whether the lines vary in length, and a number before them says how long each is.
+    fn has_counted_letters(&self) -> bool {
+        let length = |&(line, _): &(usize, usize)| self.evidence.lines[line].text.len() as i64;
+        let gives_length = |&variable: &Variable| {
+            self.lines
+                .iter()
+                .all(|at| self.layout.value(self.evidence, variable, at.0) == Some(length(at)))
+        };
+        self.lines.iter().any(|at| length(at) > 2)
+            && self.lines.iter().any(|at| length(at) != length(&self.lines[0]))
+            && self.variables.iter().any(gives_length)
     }
 
     /// The cheapest shape with a list whose length follows from a number before it.
