@@ -31,6 +31,9 @@ const EOF_AFTER_HEADER: u32 = 85;
 /// For a first line `1` that counts nothing, though it is most likely the number of data sets.
 const IDLE_ONE: u32 = 25;
 
+/// All data sets together may cost this much less than the first, as they rule out chance.
+const FIRST_SET_MARGIN: u32 = 15;
+
 const ONCE: Count = Count::Given(Size::Constant(1));
 
 /// A layout in the making.
@@ -139,7 +142,9 @@ impl Search<'_> {
             }
         }
         for (step, cost) in steps {
-            self.queue.push(Reverse((layout.cost + cost, self.steps.len())));
+            let bound =
+                (layout.cost + cost).saturating_sub(if is_open { FIRST_SET_MARGIN } else { 0 });
+            self.queue.push(Reverse((bound, self.steps.len())));
             self.steps.push((state.clone(), step, cost));
         }
     }

@@ -109,8 +109,10 @@ impl<'a> Strings<'a> {
                     && digits(word).iter().all(|digit| matches!(digit, b'0'..=b'9' | b'A'..=b'F')))
         };
         let has = |test: fn(&u8) -> bool| letters.iter().any(|(letter, _)| test(letter));
+        // Fewer digits would have been read as a number, unless they are a string of given length.
+        let is_long = self.lengths().most > 18 || has(u8::is_ascii_uppercase);
         let is_integer = !self.is_grid
-            && self.lengths().most > 1
+            && is_long
             && has(u8::is_ascii_digit)
             && has(|&letter| letter > b'1')
             && self.all().all(is_plain);
