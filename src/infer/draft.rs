@@ -1,7 +1,7 @@
 //! A guessed description, which can be read at any level of boldness.
 
 use super::evidence::Defeat;
-use super::guess::{Guess, Level, Piece, Row};
+use super::guess::{Guess, Level, Piece, Reading, Row};
 use crate::input::{Description, DescriptionError};
 
 /// Comments start no further left than this.
@@ -49,17 +49,15 @@ impl Draft {
         })
     }
 
-    pub fn description(&self, level: Level) -> Result<Description, DescriptionError> {
-        self.with(&self.choices(level))
+    pub fn description(
+        &self,
+        reading: impl Into<Reading>,
+    ) -> Result<Description, DescriptionError> {
+        self.with(&self.choices(reading))
     }
 
-    pub fn text(&self, level: Level) -> String {
-        self.lines(&self.choices(level)).join("\n") + "\n"
-    }
-
-    /// Whether two levels give one description.
-    pub fn agrees(&self, first: Level, second: Level) -> bool {
-        self.choices(first) == self.choices(second)
+    pub fn text(&self, reading: impl Into<Reading>) -> String {
+        self.lines(&self.choices(reading)).join("\n") + "\n"
     }
 
     /// Whether the layout is so loose that it says next to nothing of what is legal.
@@ -89,8 +87,9 @@ impl Draft {
     }
 
     /// For each guess, the place of its claim.
-    pub(super) fn choices(&self, level: Level) -> Vec<usize> {
-        self.guesses().map(|guess| guess.at(level)).collect()
+    pub(super) fn choices(&self, reading: impl Into<Reading>) -> Vec<usize> {
+        let reading = reading.into();
+        self.guesses().map(|guess| guess.at(reading)).collect()
     }
 
     pub(super) fn with(&self, choices: &[usize]) -> Result<Description, DescriptionError> {

@@ -36,6 +36,19 @@ impl Level {
     }
 }
 
+/// One description among a draft's. Its bounds may go further than its properties do.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Reading {
+    pub bounds: Level,
+    pub properties: Level,
+}
+
+impl From<Level> for Reading {
+    fn from(level: Level) -> Self {
+        Self { bounds: level, properties: level }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Claim {
     pub text: String,
@@ -99,9 +112,13 @@ impl Guess {
         Piece::Guess(self.then("", Level::Any))
     }
 
-    /// The place of the claim that `level` makes.
-    pub fn at(&self, level: Level) -> usize {
-        self.0.iter().position(|claim| claim.until >= level).unwrap_or(self.0.len() - 1)
+    /// The place of the claim that `reading` makes.
+    pub fn at(&self, reading: impl Into<Reading>) -> usize {
+        let Reading { bounds, properties } = reading.into();
+        let is_made = |claim: &Claim| {
+            claim.until >= if claim.property.is_some() { properties } else { bounds }
+        };
+        self.0.iter().position(is_made).unwrap_or(self.0.len() - 1)
     }
 }
 

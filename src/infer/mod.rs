@@ -27,7 +27,7 @@ mod variables;
 
 pub(crate) use draft::Draft;
 pub(crate) use evidence::Defeat;
-pub(crate) use guess::Level;
+pub(crate) use guess::{Level, Reading};
 pub(crate) use refine::refine;
 
 use evidence::{Blanks, Evidence};

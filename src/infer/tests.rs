@@ -58,7 +58,7 @@ fn a_validator_narrows_and_widens_each_guess() {
         inputs.iter().all(|input| truth.validate(input).is_ok())
     )));
     assert_eq!(one_line(&draft, Level::Likely), "n: 1..20; a[n]: 0..1e9 distinct");
-    assert!(draft.agrees(Level::Likely, Level::Any));
+    assert_eq!(draft.text(Level::Likely), draft.text(Level::Any));
 }
 
 #[test]

@@ -129,8 +129,14 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
 
 fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String> {
     let Failure { case, result, output } = failure;
-    let luck = if result.verdict.is_failure() { "" } else { ", but only by luck" };
-    let mut text = format!("{} {origin}{luck}\n", code(result.verdict));
+    let caveat = match &finding.guessed {
+        _ if !result.verdict.is_failure() => ", but only by luck",
+        Some(Guessed { is_validated: false, beyond: Some(_), .. }) => {
+            ", but the input may be illegal"
+        }
+        _ => "",
+    };
+    let mut text = format!("{} {origin}{caveat}\n", code(result.verdict));
     let size = case.input.len()?;
     let title = match finding.original.as_ref().map(Data::len).transpose()? {
         Some(from) if from > size => {
@@ -164,7 +170,12 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
         };
         text += &section(result.verdict.in_words(), &format!("{}\n{detail}", result.message));
     }
-    text += &findings(finding, result.hint.clone());
+    Ok(text + &findings(finding, result.hint.clone()) + &doubts(finding)?)
+}
+
+/// What makes the input's being legal less than certain.
+fn doubts(finding: &Finding) -> Result<String> {
+    let mut text = String::new();
     if let Some(guessed) = &finding.guessed {
         text += &section("Is this input legal?", &legality(guessed, finding.stats.is_some()));
     }

@@ -14,7 +14,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::generate::{CacheUse, DataMaker};
 use crate::infer::Level;
 use crate::input::Description;
-use crate::judge::{Policy, Run, Skipping, Submission, TestSet, Validators};
+use crate::judge::{Judge, Policy, Run, Skipping, Submission, TestSet, Validators};
 use crate::model::{ProgramSpec, Slip, Verdict};
 use crate::problem::Selection;
 use crate::program::Program;
@@ -62,17 +62,8 @@ fn study(
     failure: Failure,
     budget: Budget,
 ) -> Result<Finding> {
-    let (judge, authoring) = (&set.judge, set.judge.problem.authoring());
-    let mut maker = DataMaker::new(judge, CacheUse::Reuse);
-    if authoring.reference.is_some() {
-        maker = match maker.with_reference() {
-            // The failing case can be explained without it.
-            Err(error) if error.kind() == ErrorKind::NoToolchain => {
-                DataMaker::new(judge, CacheUse::Reuse)
-            }
-            built => built?,
-        };
-    }
+    let judge = &set.judge;
+    let maker = with_any_reference(judge)?;
     let validators = Validators::new(judge)?;
     let trial = Trial {
         judge,
@@ -99,9 +90,13 @@ fn study(
         Ok(Plan::Written(description)) => {
             trial.shrink(&mut finding, description, budget.shrinking, &has_same_fault)?
         }
-        Ok(Plan::Guessed(guess)) => {
-            guess.shrink(&trial, &mut finding, Level::Smaller, budget.shrinking, &has_same_fault)?
-        }
+        Ok(Plan::Guessed(guess)) => guess.shrink(
+            &trial,
+            &mut finding,
+            Level::Smaller.into(),
+            budget.shrinking,
+            &has_same_fault,
+        )?,
         // The hint is the explanation, and no smaller input would add to it.
         Err(_) if slip.is_some_and(Slip::is_of_format) => {}
         Err(error) => finding.note_not_shrunk(&error),
@@ -116,6 +111,18 @@ fn study(
     Ok(finding)
 }
 
+/// A failing case can be explained without a reference whose language is not installed.
+fn with_any_reference<'a>(judge: &'a Judge) -> Result<DataMaker<'a>> {
+    let without = || DataMaker::new(judge, CacheUse::Reuse);
+    if judge.problem.authoring().reference.is_none() {
+        return Ok(without());
+    }
+    match without().with_reference() {
+        Err(error) if error.kind() == ErrorKind::NoToolchain => Ok(without()),
+        built => built,
+    }
+}
+
 /// What says which smaller inputs are legal.
 enum Plan<'a> {
     Written(&'a Description),
@@ -126,7 +133,7 @@ impl Plan<'_> {
     fn description(&self) -> Result<Description> {
         match self {
             Self::Written(description) => Ok(Description::clone(description)),
-            Self::Guessed(guess) => guess.description(Level::Smaller),
+            Self::Guessed(guess) => guess.description(Level::Smaller.into()),
         }
     }
 }

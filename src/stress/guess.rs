@@ -8,7 +8,7 @@ use super::trial::{SameFault, Trial};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::generate::{CacheUse, make_test_set};
-use crate::infer::{self, Draft, Level};
+use crate::infer::{self, Draft, Level, Reading};
 use crate::input::Description;
 use crate::judge::{Engine, Judge, TestCase, Validators};
 use crate::model::{Bytes, MIB, Stage};
@@ -147,9 +147,9 @@ impl Guess {
         fault.map(|()| is_refined)
     }
 
-    pub fn description(&self, level: Level) -> Result<Description> {
+    pub fn description(&self, reading: Reading) -> Result<Description> {
         self.draft
-            .description(level)
+            .description(reading)
             .map_err(|error| Error::new(format!("the guessed description is at fault: {error}")))
     }
 
@@ -158,17 +158,17 @@ impl Guess {
         &self,
         trial: &Trial,
         finding: &mut Finding,
-        level: Level,
+        reading: Reading,
         budget: Duration,
         has_same_fault: SameFault,
     ) -> Result<()> {
-        trial.shrink(finding, &self.description(level)?, budget, has_same_fault)?;
+        trial.shrink(finding, &self.description(reading)?, budget, has_same_fault)?;
         let input =
             finding.failure.as_ref().map(|failure| failure.case.input.bytes()).transpose()?;
-        let within = self.description(Level::Smaller)?;
+        let within = self.description(Level::Smaller.into())?;
         let violation = input.and_then(|input| within.validate_loosely(&text::unix(&input)).err());
         finding.guessed = Some(Guessed {
-            description: self.draft.text(level),
+            description: self.draft.text(reading),
             evidence: self.evidence,
             is_validated: self.has_validators,
             beyond: violation.map(|violation| violation.to_string()),

@@ -12,6 +12,7 @@ mod premises;
 mod rounds;
 mod search;
 mod trial;
+mod widening;
 
 pub(crate) use explain::{Budget, explain};
 pub(crate) use finding::{Failure, Finding, Guessed, SearchStats};

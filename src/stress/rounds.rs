@@ -28,6 +28,8 @@ pub(super) enum Source<'a> {
     Written(&'a InputDescription),
     Guessed {
         description: Description,
+        /// The generator's round to start from.
+        first_round: u64,
         /// Far beyond the evidence, a crash or a broken limit may only show the problem's bounds.
         counts_crashes: bool,
     },
@@ -81,8 +83,8 @@ impl Source<'_> {
                 let input = description.parsed.generate(seed, round);
                 Some(input.map_err(|error| description.locate(&error))?.into())
             }
-            Self::Guessed { description, .. } => {
-                description.generate(seed, round).ok().map(Data::from)
+            Self::Guessed { description, first_round, .. } => {
+                description.generate(seed, first_round + round).ok().map(Data::from)
             }
         })
     }

@@ -8,27 +8,17 @@ use super::guess::{self, Guess};
 use super::premises::{self, stored_cases};
 use super::rounds::{Rounds, Skip, Source, Tally};
 use super::trial::Trial;
+use super::widening;
 use crate::diagnose::Inquiry;
 use crate::error::{Error, Result};
 use crate::generate::{CacheUse, DataMaker, prepare};
-use crate::infer::Level;
+use crate::infer::{Level, Reading};
 use crate::judge::{Engine, TestCase, Validators};
 use crate::model::{ProgramSpec, Stage, Verdict, Warning};
 use crate::problem::{Generator, Problem, Selection};
 use crate::remedy::{Note, Remedy};
 use crate::text::plural;
 
-/// The levels of a guess in the order in which they are searched, each with its share of the time.
-const LEVELS: [(Level, u32); 6] = [
-    (Level::Seen, 3),
-    (Level::Smaller, 3),
-    (Level::Likely, 4),
-    (Level::Near, 4),
-    (Level::Far, 6),
-    (Level::Huge, 8),
-];
-/// Rounds after which a level gives way to the next, even if it has time left.
-const ROUNDS_PER_LEVEL: u64 = 1000;
 /// How many of a generator's inputs a description is guessed from.
 const GENERATED_EVIDENCE: u64 = 30;
 
@@ -152,7 +142,8 @@ impl Searcher<'_> {
             }
             match Guess::new(trial.judge, &trial.validators, cases, Some(&failure.case)) {
                 Ok(guess) => {
-                    guess.shrink(trial, &mut finding, Level::Smaller, budget, &|_| Ok(true))?
+                    guess
+                        .shrink(trial, &mut finding, Level::Smaller.into(), budget, &|_| Ok(true))?
                 }
                 Err(error) => finding.note_not_shrunk(&error),
             }
@@ -160,53 +151,41 @@ impl Searcher<'_> {
         Ok(finding)
     }
 
-    /// Within what the cases show first, and then ever further beyond it.
     fn by_guess(&self) -> Result<Finding> {
-        let (trial, Search { seed, budget, max_runs, .. }) = (self.trial, self.search);
+        let (trial, search) = (self.trial, self.search);
         let (judge, validators) = (trial.judge, &trial.validators);
         let mut guess =
-            Guess::new(judge, validators, guess::evidence(judge, &self.search.selection)?, None)?;
+            Guess::new(judge, validators, guess::evidence(judge, &search.selection)?, None)?;
         // What a validator has allowed is as safe to shrink by as what the cases show.
         let narrowest =
             if guess.refine(judge, validators)? { Level::Likely } else { Level::Smaller };
-        // Past a limit that nobody knows, a right program may overrun an array and answer wrongly.
+        // Past a limit that nobody knows, a right program may overrun an array.
         let is_wary = !validators.has_programs() && !trial.lacks_answers();
-        let mut levels = LEVELS.to_vec();
-        levels.retain(|(level, _)| !is_wary || *level < Level::Huge);
-        levels.dedup_by(|later, earlier| guess.draft.agrees(later.0, earlier.0));
         let stage = judge.engine.stage(Stage::Searching, None);
         let (started, mut tally) = (Instant::now(), Tally::default());
-        let (mut failure, mut reached) = (None, Level::Seen);
-        while let [(level, share), later @ ..] = &levels[..]
-            && failure.is_none()
-        {
-            let shares: u32 = levels.iter().map(|(_, share)| share).sum();
-            let time = budget.saturating_sub(started.elapsed()) / shares * *share;
-            let left = max_runs.unwrap_or(u64::MAX).saturating_sub(tally.rounds());
-            let count = if later.is_empty() {
-                left
-            } else {
-                (left.div_ceil(shares.into()) * u64::from(*share)).min(left).min(ROUNDS_PER_LEVEL)
-            };
-            let counts_crashes = !is_wary || *level < Level::Far;
-            let source =
-                Source::Guessed { description: guess.description(*level)?, counts_crashes };
-            failure =
-                Rounds::new(trial, source, *seed, &self.too_large).run(count, time, &mut tally)?;
-            reached = levels.remove(0).0;
+        let (mut failure, mut reached) = (None, Reading::from(narrowest));
+        for step in widening::steps(&guess.draft, is_wary) {
+            let time = step.time(search.budget.saturating_sub(started.elapsed()));
+            let count =
+                step.rounds(search.max_runs.unwrap_or(u64::MAX).saturating_sub(tally.rounds()));
+            let Reading { bounds, properties } = step.reading;
+            let counts_crashes = !is_wary || bounds < Level::Far;
+            let (description, first_round) = (guess.description(step.reading)?, step.first_round);
+            let source = Source::Guessed { description, first_round, counts_crashes };
+            let rounds = Rounds::new(trial, source, search.seed, &self.too_large);
+            failure = rounds.run(count, time, &mut tally)?;
+            reached =
+                Reading { bounds: bounds.max(narrowest), properties: properties.max(narrowest) };
+            if failure.is_some() {
+                break;
+            }
         }
         drop(stage);
         let remedy = Remedy::Infer(judge.problem.origin().name.clone());
         let mut finding = self
             .finding(failure, &tally, started, "the guessed description")
             .map_err(|error| error.with(remedy))?;
-        guess.shrink(
-            trial,
-            &mut finding,
-            reached.max(narrowest),
-            self.search.shrink_budget,
-            &|_| Ok(true),
-        )?;
+        guess.shrink(trial, &mut finding, reached, search.shrink_budget, &|_| Ok(true))?;
         Ok(finding)
     }
 
