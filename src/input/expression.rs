@@ -14,7 +14,7 @@ pub(super) enum Expression {
     Absolute(Box<Expression>),
     Binary(Operator, Box<[Expression; 2]>),
     Fold(Box<Fold>),
-    /// Within a fold: this array's element at the place in hand.
+    /// Within a fold: this array's element at the place in hand. As a term of `new`: all of them.
     Each(FieldId),
     /// Within a fold: the place in hand, from 1.
     Place(Axis),

@@ -139,6 +139,12 @@ impl<'a> Scope<'a> {
         (0..places).try_fold(first, |all, place| fold.operator.apply(all, self.term(fold, place)?))
     }
 
+    /// The first place, from 0, at which the term of `fold` is not true.
+    pub fn first_false(&self, fold: &Fold) -> Option<usize> {
+        let mut places = 0..self.tables[fold.arrays[0]].cells.len();
+        places.find(|&place| self.term(fold, place).is_none_or(|truth| truth.units == 0))
+    }
+
     /// The term of `fold` at one place.
     pub fn term(&self, fold: &Fold, place: usize) -> Option<Number> {
         self.visits.set(self.visits.get() + 1);
@@ -213,7 +219,16 @@ impl<'a> Scope<'a> {
     }
 
     fn key(&self, id: usize, terms: &[Expression]) -> Option<Key> {
-        let units = terms.iter().map(|term| Some(self.value(term)?.units));
-        Some((id, units.collect::<Option<_>>()?))
+        let mut units = Vec::new();
+        for term in terms {
+            if let Expression::Each(field) = term {
+                let cells = &self.tables[*field].cells;
+                units.push(cells.len() as i128);
+                units.extend(cells.iter().copied().map(i128::from));
+            } else {
+                units.push(self.value(term)?.units);
+            }
+        }
+        Some((id, units))
     }
 }

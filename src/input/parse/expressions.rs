@@ -166,7 +166,9 @@ impl Parser<'_> {
         let mut term = self.expression_before(")")?;
         let arrays = self.folded_arrays.take().unwrap_or_default();
         if arrays.is_empty() {
-            return fail(format!("`{name}` needs an array named without an index"));
+            return fail(format!(
+                "`{name}` runs over a whole array, as in `{name}(a)`, and none is named"
+            ));
         } else if name == "count" {
             term = term.join(Operator::Unequal, Expression::whole(0));
         }

@@ -36,9 +36,14 @@ impl Parser<'_> {
 
     /// What follows `new(`.
     fn new_values(&mut self, start: usize) -> Parsed<Rule> {
-        let mut terms = vec![self.arithmetic()?];
-        while self.tokens.accept(",") {
-            terms.push(self.arithmetic()?);
+        let mut terms = Vec::new();
+        while terms.is_empty() || self.tokens.accept(",") {
+            let whole =
+                self.lookup(self.tokens.peek().text).filter(|&id| !self.fields[id].is_single());
+            terms.push(match whole {
+                Some(id) if self.tokens.accept_without_index() => Expression::Each(id),
+                _ => self.arithmetic()?,
+            });
         }
         self.tokens.expect(")")?;
         if self.nesting == 0 {

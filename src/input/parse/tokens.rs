@@ -92,6 +92,13 @@ impl<'a> Tokens<'a> {
         found
     }
 
+    /// Takes the name that comes next, unless an index follows it.
+    pub fn accept_without_index(&mut self) -> bool {
+        let is_bare = self.tokens[self.position + 1].text != "[";
+        self.position += usize::from(is_bare);
+        is_bare
+    }
+
     /// Like `accept`, but also looks at the start of the next line.
     pub fn accept_after_breaks(&mut self, text: &str) -> bool {
         let before = self.position;

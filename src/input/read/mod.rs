@@ -10,7 +10,7 @@ mod scanner;
 pub(crate) use scanner::canonical_number;
 
 use super::error::Violation;
-use super::expression::{Expression, FieldId};
+use super::expression::{Expression, FieldId, Operator};
 use super::model::{End, Field, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Schema, Step};
 use super::scope::Scope;
 use scanner::Scanner;
@@ -142,6 +142,12 @@ impl Reader<'_> {
             Some(_) => format!("`{text}` does not hold"),
             None => format!("`{text}` overflows, divides by zero or has an index out of range"),
         };
+        if let Rule::Holds(Expression::Fold(fold)) = &guard.rule
+            && fold.operator == Operator::And
+            && let Some(place) = self.scope.first_false(fold)
+        {
+            message += &format!(" at index {}", place + 1);
+        }
         let mut separator = ':';
         for id in guard.fields() {
             let field = &self.fields[id];

@@ -24,6 +24,12 @@ fn a_bad_description_is_pointed_at() {
         ("one of { x: 1 }", "x: 1", "quoted word"),
         ("repeat 1..2 until eof { x: 1 }; y: 1", "y", "no line after"),
         ("n: 1..9; sum n <= 5", "sum n <= 5", "inside the block"),
+        ("repeat 2 { z: 1..9 where sum(z) < 9 }", "sum", "runs over a whole array"),
+        ("a[3]: 1..5 where all(a < sum(a))", "sum", "inside another"),
+        ("x: 1..5 where new(x)", "new(x)", "inside the repeat"),
+        ("a[1..3]: 1..5, x: 1", "x", "nothing after a list"),
+        ("s[4]: '(' balanced", "'(' balanced", "pairs of brackets"),
+        ("a[3]: 1..5 symmetric", "a[3]", "for a grid"),
         ("n ≤ 5", "≤", "unexpected character"),
         ("", "", "expected a line"),
         (&deep, "{", "at most 6 deep"),
@@ -91,6 +97,8 @@ sets 1..2 until '0' { n: 1..9; sum n <= 10 }
  9/2/0/ => line 2, column 1: the sum of n reaches 11, but must be at most 10
  1/1/1/0/ => line 4, column 1: the number of sets is 3, but must be in 1..2
  1/ => line 2, column 1: expected the last line `0`, found the end of the file
+a[3]: 1..9 where all(a % 2 == 0)
+ 2 3 4/ => line 1, column 5: `all(a % 2 == 0)` does not hold at index 2
 one of { 'add', x: 1..9; 'pop' }
  top/ => line 1, column 1: expected `add` or `pop`, found `top`";
 
