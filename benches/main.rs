@@ -4,6 +4,7 @@
 
 mod bench;
 mod class;
+mod infer;
 mod overhead;
 mod soak;
 mod solvers;
@@ -21,6 +22,7 @@ enum Section {
     Overhead,
     Solvers,
     Stress,
+    Infer,
     Watch,
     Class,
     Soak,
@@ -53,6 +55,7 @@ fn main() {
             Section::Overhead => overhead::run(&bench, arguments.oj.as_deref()),
             Section::Solvers => solvers::run(&bench, &arguments.baseline),
             Section::Stress => stress::run(&bench),
+            Section::Infer => infer::run(&bench),
             Section::Watch => watch::run(&bench),
             Section::Class => class::run(&bench),
             Section::Soak => soak::run(&bench),

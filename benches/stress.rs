@@ -78,12 +78,13 @@ fn throughput(bench: &Bench) {
     let inputs = bench.tiny_cases("pairs", 1);
     let floor = bench.floor("list", std::iter::repeat_n(("./sum", &inputs[0]), 2 * 3000));
     bench.run("cp sum twin", 0);
+    bench.run("mkdir no-cases", 0);
     for (name, description, target) in [
         ("two numbers", "a b: 1..1e9", Target::AtLeast(0.5)),
         ("arrays up to 10^5", "n: 1..1e5; a[n]: 1..1e9", Target::None),
     ] {
         let line = format!(
-            "grader stress pairs ./twin --reference ./sum --input '{description}' --runs 3000 \
+            "grader stress no-cases ./twin --reference ./sum --input '{description}' --runs 3000 \
              --time 600 -j 2"
         );
         bench.compare(

@@ -86,7 +86,9 @@ fn check_description(
         if misread.len() == cases.len() {
             return Err(Error::of(ErrorKind::BadData, format!("{fault}: {}", misread[0])));
         }
-        notes.push(Note::new(format!("{fault}, so it is narrower than the problem: {violation}")));
+        notes.push(Note::new(format!(
+            "{fault}, so it may be narrower than the problem: {violation}"
+        )));
     }
     Ok(rejected.into_iter().map(|(name, _)| name).collect())
 }
