@@ -126,7 +126,7 @@ fn doubts(row: &Row) -> Option<String> {
         let (narrowest, made) = (&guess.0[0], &guess.0[guess.at(Level::Likely)]);
         // What is kept only among the sizes seen is too likely to be chance to mention.
         if narrowest.until == Level::Smaller && narrowest.text != made.text {
-            left_out.extend(narrowest.property.as_deref());
+            left_out.extend(narrowest.property.as_deref().filter(|words| !words.is_empty()));
         }
         if made.until < Level::Huge {
             kept.extend(made.property.as_deref());

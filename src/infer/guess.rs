@@ -54,7 +54,8 @@ pub(super) struct Claim {
     pub text: String,
     /// The last level that makes it.
     pub until: Level,
-    /// A property in a few words. Such a claim is only proposed, and the evidence must bear it out.
+    /// A property, in a few words if it is worth a comment. Such a claim is only proposed, and the
+    /// evidence must bear it out.
     pub property: Option<String>,
 }
 

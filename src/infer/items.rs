@@ -80,8 +80,9 @@ impl<'a> Writer<'a> {
             let column = Column::new(self.evidence, &lines, |width| head..width - tail);
             let (name, item) = self.list(Variable { part, word: head }, list, &column);
             items.push(item);
-            conditions
-                .extend(name.map(|name| relations::of_ends(&name, &column)).unwrap_or_default());
+            conditions.extend(
+                name.map(|name| relations::of_elements(&name, &column)).unwrap_or_default(),
+            );
         }
         for from_end in (1..=tail).rev() {
             let column = Column::new(self.evidence, &kind.runs, |width| {

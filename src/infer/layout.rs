@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::evidence::{Defeat, Evidence, integer};
+use super::evidence::{Defeat, Evidence, Line, integer};
 use super::part::{Count, Layout, Part, Sets, Shape};
 use super::shape::Sighting;
 use super::size::{Size, Variable};
@@ -101,13 +101,18 @@ pub(super) fn search(evidence: &Evidence) -> Result<Layout, Defeat> {
 /// The last line, if it is the same in all inputs and looks as if it were there to end them.
 fn sentinel(evidence: &Evidence) -> Option<String> {
     let words = evidence.words_of(evidence.ends[0] - 1);
-    let is_end = |word: &&[u8]| {
-        ["0", "-1", "end", "#", "*", ".", "$", "stop", "quit", "exit", "0.0", "endofinput"]
+    let is_usual = |word: &&[u8]| {
+        ["0", "-1", "0.0", "#", "*", ".", "$", "end", "stop", "quit", "exit"]
             .iter()
             .any(|end| word.eq_ignore_ascii_case(end.as_bytes()))
     };
+    let is_keyword =
+        |line: &Line| line.text.len() > 2 && line.text.iter().all(u8::is_ascii_uppercase);
+    let is_only_keyword = is_keyword(&evidence.lines[evidence.ends[0] - 1])
+        && evidence.ends[0] > 2
+        && evidence.lines.iter().filter(|line| is_keyword(line)).count() == evidence.inputs.len();
     let is_shared = evidence.ends.iter().all(|end| evidence.words_of(end - 1) == words);
-    (is_shared && words.iter().all(is_end))
+    (is_shared && (is_only_keyword || words.iter().all(is_usual)))
         .then(|| String::from_utf8_lossy(&words.join(&b' ')).into_owned())
 }
 
@@ -138,7 +143,10 @@ impl Search<'_> {
                     let cost = if count == Count::Eof { cost / 2 } else { cost };
                     steps.push((Step::OpenSets(count.clone()), SETS + cost));
                 }
-                steps.push((Step::Lines(count), PART + cost));
+                // The more lines, the less likely that nothing in them is a count.
+                let left = self.evidence.ends[0].saturating_sub(state.cursors[0]);
+                let uncounted = if count == Count::Eof { 2 * left.min(15) as u32 } else { 0 };
+                steps.push((Step::Lines(count), PART + cost + uncounted));
             }
         }
         for (step, cost) in steps {
@@ -228,6 +236,9 @@ impl Search<'_> {
         let count = match step {
             Step::OpenSets(count) => {
                 let parts = state.layout.parts.len()..MAX_PARTS;
+                // The number of data sets is no size within them.
+                let own = count.size().map(Size::variables).unwrap_or_default();
+                state.variables.retain(|variable| !own.contains(variable));
                 state.layout.sets = Some(Sets { count: count.clone(), parts, passes: Vec::new() });
                 state.before_sets = Some(Rc::new(state.clone()));
                 return Some(state);
@@ -289,8 +300,11 @@ impl Search<'_> {
         self.work += lines.len();
         let (layout, variables) = (&state.layout, &state.variables[..]);
         let is_repeated = part.count.is_some();
+        let mut used = layout.used();
+        used.extend(part.sizes().into_iter().flat_map(Size::variables));
         let (shape, cost) =
-            Sighting { evidence, layout, variables, lines: &lines, is_repeated }.cheapest()?;
+            Sighting { evidence, layout, variables, used: &used, lines: &lines, is_repeated }
+                .cheapest()?;
         let is_count = |&word: &usize| {
             lines.iter().all(|&(line, _)| {
                 integer(evidence.words_of(line)[word]).is_some_and(|value| value >= 0)
@@ -332,8 +346,12 @@ impl Search<'_> {
                 };
             self.add_part(&mut state, part.count, part.runs)?;
         }
-        let parts = first..state.layout.parts.len();
-        state.layout.sets = Some(Sets { count: all.sets?.count, parts, passes });
+        let (count, parts) = (all.sets?.count, first..state.layout.parts.len());
+        // Two sets that nothing counts are as likely two different lists.
+        if count == Count::Eof && passes.iter().all(|&own| own == passes[0] && own <= 2) {
+            state.layout.cost += EOF;
+        }
+        state.layout.sets = Some(Sets { count, parts, passes });
         state.variables = outer_variables;
         Some(state)
     }

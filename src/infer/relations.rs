@@ -158,13 +158,18 @@ pub(super) fn parity(name: &str, column: &Column) -> Option<Piece> {
     Some(Guess::default().condition(&format!("{name} % 2 == {remainder}"), until).or_nothing())
 }
 
-/// That an array starts with a fixed 0 or 1, and that it does not end with 0.
-pub(super) fn of_ends(name: &str, column: &Column) -> Vec<Piece> {
+/// That an array starts with a fixed 0 or 1, and that it holds no 0 or does not end with one.
+pub(super) fn of_elements(name: &str, column: &Column) -> Vec<Piece> {
     let (runs, mut pieces) = (column.runs.len(), Vec::new());
     if let (true, Some(first @ 0..=1)) = (column.is_integer(), column.values().next()) {
         let until = reluctantly(Level::after(runs, 0.55));
         pieces
             .push(Guess::default().condition(&format!("{name}[1] == {first}"), until).or_nothing());
+    }
+    let seen = Seen::of(column.values());
+    if seen.least < 0 && seen.most > 0 {
+        let zero_free = Guess::default().condition(&format!("all({name} != 0)"), Level::Smaller);
+        pieces.push(zero_free.or_nothing());
     }
     if let zeros @ 1.. = column.values().filter(|&value| value == 0).count() {
         let chance = 1.0 - zeros as f64 / column.count() as f64;
@@ -176,11 +181,27 @@ pub(super) fn of_ends(name: &str, column: &Column) -> Vec<Piece> {
     pieces
 }
 
-/// Whether some list of pairs holds one twice.
-pub(super) fn has_repeats(first: &Column, second: &Column) -> bool {
-    first.values_by_run().zip(second.values_by_run()).any(|(first, second)| {
-        first.iter().zip(&second).collect::<HashSet<_>>().len() < first.len()
-    })
+/// Conditions on the two ends of each edge.
+pub(super) fn of_edges([u, v]: &[String; 2], [from, to]: [&Column; 2], is_tree: bool) -> Piece {
+    // People write the edges of a sample this way round, whether or not they must.
+    let order =
+        Guess::default().condition(&format!("{u} < {v}"), Level::after(from.count() / 5, 0.5));
+    let has_repeats = from
+        .values_by_run()
+        .zip(to.values_by_run())
+        .any(|(from, to)| from.iter().zip(&to).collect::<HashSet<_>>().len() < from.len());
+    let order = if is_tree {
+        order
+    } else if has_repeats {
+        order.condition(
+            &format!("{u} != {v}"),
+            Level::after(from.count() / 3, 0.6).max(Level::Likely),
+        )
+    } else {
+        // `reachable` makes a simple graph directed, which would let an edge come both ways.
+        order.perhaps(format!(" where new(min({u}, {v}), max({u}, {v}))"), Level::Smaller, "")
+    };
+    order.or_nothing()
 }
 
 /// How two numbers of a line compare. Indices into one array are likely the ends of a range.
@@ -218,17 +239,26 @@ pub(super) fn novelty(names: &[&str], column: &Column) -> Option<Piece> {
     Some(Guess::default().condition(&format!("new({})", names.join(", ")), until).or_nothing())
 }
 
-/// Options for a graph whose edges start at `column`. `root` is a number that may be its start.
-pub(super) fn of_graph(column: &Column, root: Option<&str>, is_ordered: bool) -> Vec<Piece> {
+/// Where a graph's paths may start.
+pub(super) enum Root {
+    /// A number before the edges that counts nothing.
+    Given(String),
+    First(i64),
+}
+
+/// Options for a graph whose edges start at `column`.
+pub(super) fn of_graph(column: &Column, root: Root, is_ordered: bool) -> Vec<Piece> {
     let graphs = column.runs.iter().filter(|run| run.len() > 1).count();
     let promised = Level::after(graphs, 0.6).max(Level::Likely);
     let option =
         |guess: Guess, option: &str, until| guess.perhaps(format!(" {option}"), until, option);
     let simple = option(option(Guess::default(), "simple", promised), "simple directed", promised);
-    let mut joined = Guess::default();
-    if let Some(root) = root {
-        joined = option(joined, &format!("reachable from {root}"), promised);
-    }
+    let (root, until) = match root {
+        Root::Given(name) => (name, promised),
+        // People write an undirected graph's edges from the first vertex outwards, too.
+        Root::First(vertex) => (vertex.to_string(), Level::after(graphs / 2, 0.6)),
+    };
+    let joined = option(Guess::default(), &format!("reachable from {root}"), until);
     let mut acyclic = Guess::default();
     // Edges in order have no cycle anyway, and a few often have none.
     if !is_ordered && column.count() >= 8 {

@@ -23,6 +23,8 @@ pub(super) struct Sighting<'a> {
     /// The parts before theirs.
     pub layout: &'a Layout,
     pub variables: &'a [Variable],
+    /// Those that count something already, these lines included.
+    pub used: &'a [Variable],
     /// Each with its number in its run.
     pub lines: &'a [(usize, usize)],
     pub is_repeated: bool,
@@ -84,7 +86,7 @@ impl Sighting<'_> {
 
     /// The cheapest shape with a list whose length follows from a number before it.
     fn counted(self) -> Option<(Shape, u32)> {
-        let (part, used) = (self.layout.parts.len(), self.layout.used());
+        let (part, used) = (self.layout.parts.len(), self.used);
         let (narrowest, is_constant) = (self.widths().min()?, self.common_width().is_some());
         let list = if self.is_numeric() { 10 } else { 24 };
         let mut best: Option<(Shape, u32)> = None;

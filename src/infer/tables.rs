@@ -6,7 +6,7 @@ use super::items::Writer;
 use super::names;
 use super::numbers;
 use super::part::{List, Shape};
-use super::relations;
+use super::relations::{self, Root};
 use super::size::{Size, Variable};
 use super::strings::Strings;
 use super::variables::{Fit, Kind};
@@ -121,20 +121,14 @@ fn graph(
         pieces.push(Piece::Guess(tree.then(plain, Level::Any)));
     } else {
         pieces.push(plain.into());
-        let root = root(writer, part, vertices);
-        pieces.extend(relations::of_graph(u, root.as_deref(), is_ordered));
+        let root = root(writer, part, vertices).map_or(Root::First(origin), Root::Given);
+        pieces.extend(relations::of_graph(u, root, is_ordered));
     }
     pieces.extend((origin == 0).then(|| " from 0".into()));
     let (others, conditions) = writer.singles(part, head, 2);
     pieces.extend(others.into_iter().flat_map(|item| [vec![", ".into()], item].concat()));
-    // People write the edges of a sample this way round, whether or not they must.
-    let ordered = Level::after(u.count() / 5, 0.5);
-    let mut order = Guess::default().condition(&format!("{} < {}", ends[0], ends[1]), ordered);
-    if !is_tree && relations::has_repeats(u, v) {
-        let until = Level::after(u.count() / 3, 0.6).max(Level::Likely);
-        order = order.condition(&format!("{} != {}", ends[0], ends[1]), until);
-    }
-    pieces.extend([vec![order.or_nothing()], conditions].concat());
+    pieces.push(relations::of_edges(&ends, [u, v], is_tree));
+    pieces.extend(conditions);
     writer.names.truncate(names);
     Some(pieces)
 }
