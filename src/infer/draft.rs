@@ -1,7 +1,7 @@
 //! A guessed description, which can be read at any level of boldness.
 
 use super::evidence::Defeat;
-use super::guess::{Guess, Level, Piece, Reading, Row};
+use super::slot::{Level, Piece, Reading, Row, Slot};
 use crate::input::{Description, DescriptionError};
 
 /// Comments start no further left than this.
@@ -19,16 +19,16 @@ impl Draft {
         let loosest = draft.choices(Level::Any);
         draft.check(&loosest, inputs)?;
         let mut verdicts = Vec::new();
-        for (place, guess) in draft.guesses().enumerate() {
-            for (choice, claim) in guess.0.iter().enumerate() {
+        for (place, slot) in draft.slots().enumerate() {
+            for (choice, claim) in slot.0.iter().enumerate() {
                 let mut choices = loosest.clone();
                 choices[place] = choice;
                 verdicts.push(claim.property.is_none() || draft.check(&choices, inputs).is_ok());
             }
         }
         let mut verdicts = verdicts.into_iter();
-        for guess in draft.guesses_mut() {
-            guess.0.retain(|_| verdicts.next() == Some(true));
+        for slot in draft.slots_mut() {
+            slot.0.retain(|_| verdicts.next() == Some(true));
         }
         draft.check(&draft.choices(Level::Seen), inputs)?;
         Ok(draft)
@@ -75,21 +75,21 @@ impl Draft {
         commented.collect()
     }
 
-    pub(super) fn guesses(&self) -> impl Iterator<Item = &Guess> {
-        self.rows.iter().flat_map(guesses_in)
+    pub(super) fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.rows.iter().flat_map(slots_in)
     }
 
-    pub(super) fn guesses_mut(&mut self) -> impl Iterator<Item = &mut Guess> {
+    pub(super) fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
         self.rows.iter_mut().flat_map(|row| &mut row.pieces).filter_map(|piece| match piece {
-            Piece::Guess(guess) => Some(guess),
+            Piece::Slot(slot) => Some(slot),
             Piece::Text(_) => None,
         })
     }
 
-    /// For each guess, the place of its claim.
+    /// For each slot, the place of its claim.
     pub(super) fn choices(&self, reading: impl Into<Reading>) -> Vec<usize> {
         let reading = reading.into();
-        self.guesses().map(|guess| guess.at(reading)).collect()
+        self.slots().map(|slot| slot.at(reading)).collect()
     }
 
     pub(super) fn with(&self, choices: &[usize]) -> Result<Description, DescriptionError> {
@@ -97,13 +97,13 @@ impl Draft {
     }
 
     fn lines(&self, choices: &[usize]) -> Vec<String> {
-        let mut claims = self.guesses().zip(choices).map(|(guess, &choice)| &guess.0[choice].text);
+        let mut claims = self.slots().zip(choices).map(|(slot, &choice)| &slot.0[choice].text);
         let line = |row: &Row| {
             let mut line = "  ".repeat(row.depth);
             for piece in &row.pieces {
                 line.extend(match piece {
                     Piece::Text(text) => Some(text.as_str()),
-                    Piece::Guess(_) => claims.next().map(String::as_str),
+                    Piece::Slot(_) => claims.next().map(String::as_str),
                 });
             }
             line
@@ -112,9 +112,9 @@ impl Draft {
     }
 }
 
-fn guesses_in(row: &Row) -> impl Iterator<Item = &Guess> {
+fn slots_in(row: &Row) -> impl Iterator<Item = &Slot> {
     row.pieces.iter().filter_map(|piece| match piece {
-        Piece::Guess(guess) => Some(guess),
+        Piece::Slot(slot) => Some(slot),
         Piece::Text(_) => None,
     })
 }
@@ -122,8 +122,8 @@ fn guesses_in(row: &Row) -> impl Iterator<Item = &Guess> {
 fn doubts(row: &Row) -> Option<String> {
     let (mut kept, mut left_out) = (Vec::new(), Vec::new());
     kept.extend(row.is_last_resort.then_some("no number explains how many lines and words follow"));
-    for guess in guesses_in(row) {
-        let (narrowest, made) = (&guess.0[0], &guess.0[guess.at(Level::Likely)]);
+    for slot in slots_in(row) {
+        let (narrowest, made) = (&slot.0[0], &slot.0[slot.at(Level::Likely)]);
         // What is kept only among the sizes seen is too likely to be chance to mention.
         if narrowest.until == Level::Smaller && narrowest.text != made.text {
             left_out.extend(narrowest.property.as_deref().filter(|words| !words.is_empty()));

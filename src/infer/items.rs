@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use super::column::Column;
 use super::evidence::{Evidence, integer};
-use super::guess::{Level, Piece};
 use super::names::{self, Names};
-use super::numbers::{self, Bound, Role, Seen};
+use super::numbers::{self, Bound, Role, Spread};
 use super::part::{Count, Layout, List, Shape};
 use super::relations;
 use super::size::{Size, Variable};
+use super::slot::{Level, Piece};
 use super::strings::Strings;
 use super::variables::{Fit, Kind, Variables};
 
@@ -206,7 +206,7 @@ impl<'a> Writer<'a> {
         }
         let mut pieces = vec![format!("{name}: ").into()];
         pieces.extend(match role {
-            Some(role) => numbers::size(Seen::of(column.values()), role, bound.as_ref()),
+            Some(role) => numbers::size(Spread::of(column.values()), role, bound.as_ref()),
             None => numbers::value(column, bound.as_ref()),
         });
         pieces.extend(relations::primality(&name, column).filter(|_| bound.is_none()));
@@ -268,7 +268,7 @@ impl<'a> Writer<'a> {
             return (None, self.list_of_words(at, size, column));
         }
         let name = self.names.fresh(names::ARRAYS);
-        let lengths = Seen::of_lengths(column.spans().map(|span| span.words.len()));
+        let lengths = Spread::of_lengths(column.spans().map(|span| span.words.len()));
         let length = size.map_or_else(
             || numbers::size(lengths, Role::Unstated, None),
             |size| vec![self.size(size).into()],

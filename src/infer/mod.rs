@@ -8,7 +8,6 @@
 mod column;
 mod draft;
 mod evidence;
-mod guess;
 mod items;
 mod layout;
 mod names;
@@ -19,6 +18,7 @@ mod refine;
 mod relations;
 mod shape;
 mod size;
+mod slot;
 mod strings;
 mod tables;
 #[cfg(test)]
@@ -27,8 +27,8 @@ mod variables;
 
 pub(crate) use draft::Draft;
 pub(crate) use evidence::Defeat;
-pub(crate) use guess::{Level, Reading};
 pub(crate) use refine::refine;
+pub(crate) use slot::{Level, Reading};
 
 use evidence::{Blanks, Evidence};
 

@@ -1,7 +1,7 @@
 //! Ranges for numbers: those seen first, and then ever wider ones.
 
 use super::column::Column;
-use super::guess::{Guess, Level, Piece};
+use super::slot::{Level, Piece, Slot};
 
 const USUAL_LARGEST: i64 = 1_000_000_000;
 
@@ -34,13 +34,13 @@ pub(super) struct Bound {
 
 /// The least and greatest of some values, and how many there are.
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
+pub(super) struct Spread {
     pub least: i64,
     pub most: i64,
     pub count: usize,
 }
 
-impl Seen {
+impl Spread {
     pub fn of(values: impl Iterator<Item = i64>) -> Self {
         let seen = values.map(|value| Self { least: value, most: value, count: 1 });
         let both = |a: Self, b: Self| Self {
@@ -78,13 +78,13 @@ fn written(units: i64, decimals: u32) -> String {
     }
 }
 
-fn ladder(start: Guess, steps: impl IntoIterator<Item = (i64, Level)>, decimals: u32) -> Piece {
-    let add = |guess: Guess, (units, until)| guess.then(written(units, decimals), until);
-    Piece::Guess(steps.into_iter().fold(start, add))
+fn ladder(start: Slot, steps: impl IntoIterator<Item = (i64, Level)>, decimals: u32) -> Piece {
+    let add = |slot: Slot, (units, until)| slot.then(written(units, decimals), until);
+    Piece::Slot(steps.into_iter().fold(start, add))
 }
 
 /// `bound` is another size that this one never exceeds.
-pub(super) fn size(seen: Seen, role: Role, bound: Option<&Bound>) -> Vec<Piece> {
+pub(super) fn size(seen: Spread, role: Role, bound: Option<&Bound>) -> Vec<Piece> {
     let fewest = if matches!(role, Role::Main | Role::Side) { 2 } else { 1 };
     let lows = [
         (seen.least, Level::Seen),
@@ -103,7 +103,7 @@ pub(super) fn size(seen: Seen, role: Role, bound: Option<&Bound>) -> Vec<Piece> 
         .into_iter()
         .chain(wider)
         .map(|(most, until)| (seen.most.max(most), until));
-    let mut high = Guess::default();
+    let mut high = Slot::default();
     for (most, until) in highs {
         high = match bound.filter(|bound| until <= bound.until) {
             Some(bound) => high.then(
@@ -120,7 +120,7 @@ pub(super) fn size(seen: Seen, role: Role, bound: Option<&Bound>) -> Vec<Piece> 
     if let Some(bound) = bound.filter(|bound| bound.until >= Level::Huge) {
         high = high.then(written(bound.largest.max(largest[3]), 0), Level::Any);
     }
-    vec![ladder(Guess::default(), lows, 0), "..".into(), Piece::Guess(high)]
+    vec![ladder(Slot::default(), lows, 0), "..".into(), Piece::Slot(high)]
 }
 
 /// `name`, but at most `most`, where it can be as large as `largest`.
@@ -129,7 +129,7 @@ fn capped(name: &str, most: i64, largest: i64) -> String {
 }
 
 pub(super) fn value(column: &Column, bound: Option<&Bound>) -> Vec<Piece> {
-    let (seen, decimals) = (Seen::of(column.values()), column.decimals.unwrap_or(0));
+    let (seen, decimals) = (Spread::of(column.values()), column.decimals.unwrap_or(0));
     let unit = 10_i64.pow(decimals);
     let is_index = bound.is_some_and(|bound| bound.until >= Level::Far);
     let is_closed = seen.is_closed() && !is_index;
@@ -143,29 +143,29 @@ pub(super) fn value(column: &Column, bound: Option<&Bound>) -> Vec<Piece> {
     }
     let high = bound.filter(|_| !is_closed).map(|bound| below(bound, seen)).unwrap_or_default();
     let mut pieces =
-        vec![ladder(Guess::default(), lows, decimals), "..".into(), ladder(high, highs, decimals)];
+        vec![ladder(Slot::default(), lows, decimals), "..".into(), ladder(high, highs, decimals)];
     pieces.extend((decimals > 0).then(|| format!(" decimals {decimals}").into()));
     pieces
 }
 
 /// Upper bounds in terms of an earlier number.
-fn below(bound: &Bound, seen: Seen) -> Guess {
+fn below(bound: &Bound, seen: Spread) -> Slot {
     let Bound { name, largest, until, .. } = bound;
     let less = format!("{name}-1");
-    let mut guess = Guess::default();
+    let mut slot = Slot::default();
     let (narrow, largest) = if bound.is_reached { (name, *largest) } else { (&less, largest - 1) };
     if *until < Level::Far {
-        guess = guess.then(capped(narrow, seen.most, largest), Level::Smaller);
+        slot = slot.then(capped(narrow, seen.most, largest), Level::Smaller);
     }
     let while_narrow = match bound.origin {
         Some(0) => *until,
         Some(_) => Level::Smaller,
         None => Level::Likely.min(*until),
     };
-    guess.then(narrow, while_narrow).then(name, *until)
+    slot.then(narrow, while_narrow).then(name, *until)
 }
 
-fn widenings(seen: Seen, unit: i64) -> Vec<(i64, Level)> {
+fn widenings(seen: Spread, unit: i64) -> Vec<(i64, Level)> {
     let magnitude = seen.most.max(seen.least.saturating_neg());
     let whole = (magnitude / unit).max(1);
     let round = 10_i64.checked_pow(whole.ilog10() + 1).unwrap_or(i64::MAX);
@@ -193,7 +193,7 @@ fn widenings(seen: Seen, unit: i64) -> Vec<(i64, Level)> {
 }
 
 /// Nothing below 1, or below 0, unless the evidence goes there.
-fn lower_bounds(seen: Seen, unit: i64, highs: &[(i64, Level)]) -> Vec<(i64, Level)> {
+fn lower_bounds(seen: Spread, unit: i64, highs: &[(i64, Level)]) -> Vec<(i64, Level)> {
     let least = seen.least;
     if least < 0 {
         let mirrored =

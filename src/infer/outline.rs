@@ -2,10 +2,10 @@
 //! stands for many in `tables`.
 
 use super::evidence::Evidence;
-use super::guess::{Piece, Row};
 use super::items::Writer;
-use super::numbers::{self, Role, Seen};
+use super::numbers::{self, Role, Spread};
 use super::part::{Count, Layout, List, Shape};
+use super::slot::{Piece, Row};
 use super::tables;
 use super::variables::Kind;
 
@@ -18,7 +18,7 @@ pub(super) fn of(evidence: &Evidence, layout: &Layout) -> Vec<Row> {
     (0..sets.parts.start).for_each(|part| outline.part(part));
     // Only what fills the whole file is a list of independent data sets.
     let is_whole = sets.parts.start <= 1 && sets.parts.end == layout.parts.len();
-    let passes = Seen::of_lengths(sets.passes.iter().copied());
+    let passes = Spread::of_lengths(sets.passes.iter().copied());
     let opening = outline.opening(
         if is_whole { "sets" } else { "repeat" },
         &sets.count,
@@ -56,7 +56,7 @@ impl Outline<'_> {
         self.writer.names.truncate(names);
     }
 
-    fn opening(&self, keyword: &str, count: &Count, passes: Seen, role: Role) -> Vec<Piece> {
+    fn opening(&self, keyword: &str, count: &Count, passes: Spread, role: Role) -> Vec<Piece> {
         let end = match count {
             Count::Given(size) => {
                 return vec![format!("{keyword} {}", self.writer.size(*size)).into()];
@@ -78,7 +78,7 @@ impl Outline<'_> {
         {
             return self.row(pieces);
         }
-        let passes = Seen::of_lengths(part.runs.iter().map(ExactSizeIterator::len));
+        let passes = Spread::of_lengths(part.runs.iter().map(ExactSizeIterator::len));
         let mut opening = self.opening("repeat", count, passes, Role::Length);
         if part.shape.sizes().iter().any(|size| size.uses_index()) {
             opening.push(" as i".into());

@@ -4,7 +4,7 @@
 //! it so.
 
 use super::draft::Draft;
-use super::guess::Level;
+use super::slot::Level;
 
 /// Tiny rounds meet the lower bounds, and later ones have room for repeats and disorder.
 const ROUNDS: [u64; 28] = [
@@ -29,19 +29,19 @@ pub(crate) fn refine(draft: &mut Draft, validator: Validator) -> bool {
         return false;
     };
     widen(draft, &mut choices, validator);
-    for (guess, choice) in draft.guesses_mut().zip(choices) {
-        guess.0.truncate(choice + 1);
-        for claim in &mut guess.0 {
+    for (slot, choice) in draft.slots_mut().zip(choices) {
+        slot.0.truncate(choice + 1);
+        for claim in &mut slot.0 {
             claim.until = claim.until.min(Level::Smaller);
         }
-        guess.0[choice].until = Level::Any;
+        slot.0[choice].until = Level::Any;
     }
     true
 }
 
 /// Goes from the last guess to the first, so that sizes grow last and most trials are small.
 fn widen(draft: &Draft, choices: &mut [usize], validator: Validator) -> Option<()> {
-    let claims: Vec<_> = draft.guesses().map(|guess| guess.0.len()).collect();
+    let claims: Vec<_> = draft.slots().map(|slot| slot.0.len()).collect();
     for (place, claims) in claims.into_iter().enumerate().rev() {
         for wider in (choices[place] + 1..claims).rev() {
             let mut tried = choices.to_vec();

@@ -5,8 +5,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::column::Column;
-use super::guess::{Guess, Level, Piece};
-use super::numbers::Seen;
+use super::numbers::Spread;
+use super::slot::{Level, Piece, Slot};
 use crate::input::{is_convex, is_prime};
 
 fn distinct_values(run: &[i64]) -> usize {
@@ -37,7 +37,7 @@ fn trust_in_order(column: &Column) -> Option<Level> {
 /// How likely so many values from their range are to differ.
 fn trust_in_distinctness(column: &Column) -> Option<Level> {
     trust(column, |run| {
-        let seen = Seen::of(run.iter().copied());
+        let seen = Spread::of(run.iter().copied());
         let (count, range) = (run.len() as f64, seen.most.abs_diff(seen.least) as f64 + 1.0);
         let random = (-count * (count - 1.0) / (2.0 * range)).exp();
         match run.len() {
@@ -55,7 +55,7 @@ pub(super) fn of_array(name: &str, column: &Column) -> Vec<Piece> {
     let mut pieces = Vec::new();
     if let Some(until) = trust_in_order(column) {
         pieces.push(
-            Guess::default()
+            Slot::default()
                 .option(name, "sorted", until)
                 .option(name, "descending", until)
                 .or_nothing(),
@@ -66,7 +66,7 @@ pub(super) fn of_array(name: &str, column: &Column) -> Vec<Piece> {
         let is_sorted = column.values_by_run().all(|run| run.is_sorted());
         let order = trust_in_order(column).filter(|_| is_sorted).unwrap_or(until);
         let until = until.max(order.min(Level::Likely));
-        pieces.push(Guess::default().option(name, "distinct", until).or_nothing());
+        pieces.push(Slot::default().option(name, "distinct", until).or_nothing());
     }
     pieces
 }
@@ -84,7 +84,7 @@ pub(super) fn labels(
     is_one_short: bool,
     column: &Column,
 ) -> Option<Piece> {
-    let origin = Seen::of(column.values()).least;
+    let origin = Spread::of(column.values()).least;
     let from = [" from 0", ""].get(usize::try_from(origin).ok()?)?;
     let is_parent = |(parent, child): (&i64, i64)| *parent <= child;
     let is_permutation = |run: &[i64]| {
@@ -108,13 +108,13 @@ pub(super) fn labels(
         return None;
     };
     let last = if origin == 0 { format!("{length}-1") } else { length.to_owned() };
-    let guess = Guess::default().perhaps(format!("{kind}{from}"), until, format!("{name}: {kind}"));
-    let wide = Seen::of(column.values()).most.max(100);
-    let guess = guess.then(format!("{origin}..{last}"), until.max(Level::Likely));
-    let guess = guess
+    let slot = Slot::default().perhaps(format!("{kind}{from}"), until, format!("{name}: {kind}"));
+    let wide = Spread::of(column.values()).most.max(100);
+    let slot = slot.then(format!("{origin}..{last}"), until.max(Level::Likely));
+    let slot = slot
         .then(format!("{origin}..{wide}"), Level::Near)
         .then(format!("{origin}..1e9"), Level::Any);
-    Some(Piece::Guess(guess))
+    Some(Piece::Slot(slot))
 }
 
 /// Options for a square grid, whose diagonal begins with `corner` as a description spells it.
@@ -124,8 +124,8 @@ pub(super) fn of_square(
     sides: impl Iterator<Item = usize> + Clone,
 ) -> Vec<Piece> {
     let pairs = sides.clone().map(|side| side * side.saturating_sub(1) / 2).sum();
-    let symmetric = Guess::default().option(name, "symmetric", Level::after(pairs, 0.4));
-    let diagonal = Guess::default().option(
+    let symmetric = Slot::default().option(name, "symmetric", Level::after(pairs, 0.4));
+    let diagonal = Slot::default().option(
         name,
         &format!("diagonal {corner}"),
         Level::after(sides.sum(), 0.45),
@@ -143,7 +143,7 @@ pub(super) fn primality(name: &str, column: &Column) -> Option<Piece> {
         |&prime: &i64| if prime < 10 { 0.7 } else { (1.0 / (prime as f64).ln()).max(0.14) };
     let chance: f64 = values.iter().map(chance).product();
     (chance < 0.35)
-        .then(|| Guess::default().option(name, "prime", Level::trusting(chance)).or_nothing())
+        .then(|| Slot::default().option(name, "prime", Level::trusting(chance)).or_nothing())
 }
 
 /// What holds by a fair chance, and would hinder shrinking, stays within the sizes seen.
@@ -155,7 +155,7 @@ pub(super) fn parity(name: &str, column: &Column) -> Option<Piece> {
     let values: BTreeSet<_> = column.values().filter(|value| value % 10 != 0).collect();
     let remainder = values.first().filter(|_| column.is_integer())?.rem_euclid(2);
     let until = reluctantly(Level::after(values.len(), 0.65));
-    Some(Guess::default().condition(&format!("{name} % 2 == {remainder}"), until).or_nothing())
+    Some(Slot::default().condition(&format!("{name} % 2 == {remainder}"), until).or_nothing())
 }
 
 /// That an array starts with a fixed 0 or 1, and that it holds no 0 or does not end with one.
@@ -164,18 +164,18 @@ pub(super) fn of_elements(name: &str, column: &Column) -> Vec<Piece> {
     if let (true, Some(first @ 0..=1)) = (column.is_integer(), column.values().next()) {
         let until = reluctantly(Level::after(runs, 0.55));
         pieces
-            .push(Guess::default().condition(&format!("{name}[1] == {first}"), until).or_nothing());
+            .push(Slot::default().condition(&format!("{name}[1] == {first}"), until).or_nothing());
     }
-    let seen = Seen::of(column.values());
+    let seen = Spread::of(column.values());
     if seen.least < 0 && seen.most > 0 {
-        let zero_free = Guess::default().condition(&format!("all({name} != 0)"), Level::Smaller);
+        let zero_free = Slot::default().condition(&format!("all({name} != 0)"), Level::Smaller);
         pieces.push(zero_free.or_nothing());
     }
     if let zeros @ 1.. = column.values().filter(|&value| value == 0).count() {
         let chance = 1.0 - zeros as f64 / column.count() as f64;
         let until = reluctantly(Level::after(runs, chance.max(0.5)));
         pieces.push(
-            Guess::default().condition(&format!("{name}[len({name})] != 0"), until).or_nothing(),
+            Slot::default().condition(&format!("{name}[len({name})] != 0"), until).or_nothing(),
         );
     }
     pieces
@@ -185,7 +185,7 @@ pub(super) fn of_elements(name: &str, column: &Column) -> Vec<Piece> {
 pub(super) fn of_edges([u, v]: &[String; 2], [from, to]: [&Column; 2], is_tree: bool) -> Piece {
     // People write the edges of a sample this way round, whether or not they must.
     let order =
-        Guess::default().condition(&format!("{u} < {v}"), Level::after(from.count() / 5, 0.5));
+        Slot::default().condition(&format!("{u} < {v}"), Level::after(from.count() / 5, 0.5));
     let has_repeats = from
         .values_by_run()
         .zip(to.values_by_run())
@@ -223,10 +223,10 @@ pub(super) fn comparison([first, second]: [&str; 2], times: usize, are_indices: 
         (">=", by_chance),
         ("!=", unequal),
     ];
-    let add = |guess: Guess, (operator, until)| {
-        guess.condition(&format!("{first} {operator} {second}"), until)
+    let add = |slot: Slot, (operator, until)| {
+        slot.condition(&format!("{first} {operator} {second}"), until)
     };
-    claims.into_iter().fold(Guess::default(), add).or_nothing()
+    claims.into_iter().fold(Slot::default(), add).or_nothing()
 }
 
 /// That no line repeats the values of `names`, the first of which is `column`.
@@ -236,7 +236,7 @@ pub(super) fn novelty(names: &[&str], column: &Column) -> Option<Piece> {
         _ => trust(column, |run| 0.7_f64.powi(run.len().min(99) as i32 - 1).min(1.0))?
             .min(Level::Likely),
     };
-    Some(Guess::default().condition(&format!("new({})", names.join(", ")), until).or_nothing())
+    Some(Slot::default().condition(&format!("new({})", names.join(", ")), until).or_nothing())
 }
 
 /// Where a graph's paths may start.
@@ -251,15 +251,15 @@ pub(super) fn of_graph(column: &Column, root: Root, is_ordered: bool) -> Vec<Pie
     let graphs = column.runs.iter().filter(|run| run.len() > 1).count();
     let promised = Level::after(graphs, 0.6).max(Level::Likely);
     let option =
-        |guess: Guess, option: &str, until| guess.perhaps(format!(" {option}"), until, option);
-    let simple = option(option(Guess::default(), "simple", promised), "simple directed", promised);
+        |slot: Slot, option: &str, until| slot.perhaps(format!(" {option}"), until, option);
+    let simple = option(option(Slot::default(), "simple", promised), "simple directed", promised);
     let (root, until) = match root {
         Root::Given(name) => (name, promised),
         // People write an undirected graph's edges from the first vertex outwards, too.
         Root::First(vertex) => (vertex.to_string(), Level::after(graphs / 2, 0.6)),
     };
-    let joined = option(Guess::default(), &format!("reachable from {root}"), until);
-    let mut acyclic = Guess::default();
+    let joined = option(Slot::default(), &format!("reachable from {root}"), until);
+    let mut acyclic = Slot::default();
     // Edges in order have no cycle anyway, and a few often have none.
     if !is_ordered && column.count() >= 8 {
         acyclic = option(acyclic, "acyclic", Level::after(column.count() / 4, 0.6));

@@ -1,8 +1,8 @@
 //! Alphabets and lengths for words that are no numbers.
 
 use super::column::Column;
-use super::guess::{Guess, Level, Piece};
-use super::numbers::{self, Role, Seen};
+use super::numbers::{self, Role, Spread};
+use super::slot::{Level, Piece, Slot};
 
 const CLASSES: [(u8, u8); 3] = [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9')];
 const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
@@ -33,14 +33,14 @@ impl<'a> Strings<'a> {
         self.runs.iter().flatten().copied()
     }
 
-    pub fn lengths(&self) -> Seen {
-        Seen::of_lengths(self.all().map(<[u8]>::len))
+    pub fn lengths(&self) -> Spread {
+        Spread::of_lengths(self.all().map(<[u8]>::len))
     }
 
     /// A length that no number gives.
     pub fn length(&self) -> Vec<Piece> {
         match self.lengths() {
-            Seen { least, most, count: 5.. } if least == most => vec![most.to_string().into()],
+            Spread { least, most, count: 5.. } if least == most => vec![most.to_string().into()],
             seen => numbers::size(seen, Role::Unstated, None),
         }
     }
@@ -75,7 +75,7 @@ impl<'a> Strings<'a> {
             && alphabet.iter().all(|letter| brackets.contains(letter))
         {
             let balanced =
-                Guess::default().option(name, "balanced", Level::after(self.runs.len(), 0.14));
+                Slot::default().option(name, "balanced", Level::after(self.runs.len(), 0.14));
             return vec![quoted(&brackets).into(), balanced.or_nothing()];
         }
         let floor = alphabet.first().copied().unwrap_or(b'a');
@@ -85,15 +85,13 @@ impl<'a> Strings<'a> {
             });
         }
         let total = letters.iter().map(|(_, count)| count).sum();
-        let mut pieces = vec![Piece::Guess(alphabets(
-            if alphabet.is_empty() { b"a" } else { &alphabet },
-            total,
-        ))];
+        let mut pieces =
+            vec![Piece::Slot(alphabets(if alphabet.is_empty() { b"a" } else { &alphabet }, total))];
         if !marks.is_empty() {
             pieces.push(format!(" once {}", quoted(&marks)).into());
             let joined = format!("joined by {}", quoted(&[floor]));
             pieces.push(
-                Guess::default()
+                Slot::default()
                     .option(name, &joined, Level::after(self.runs.len(), 0.5))
                     .or_nothing(),
             );
@@ -147,7 +145,7 @@ impl<'a> Strings<'a> {
 }
 
 /// The letters seen, and then their whole classes. `total` is how many letters were seen.
-fn alphabets(seen: &[u8], total: usize) -> Guess {
+fn alphabets(seen: &[u8], total: usize) -> Slot {
     let classes = CLASSES
         .into_iter()
         .filter(|(first, last)| seen.iter().any(|letter| (first..=last).contains(&letter)));
@@ -168,7 +166,7 @@ fn alphabets(seen: &[u8], total: usize) -> Guess {
         _ if seen.len() <= SMALL_ALPHABET => Level::Likely,
         _ => Level::Smaller,
     };
-    Guess::default().then(quoted(seen), until).then(quoted(&whole), Level::Any)
+    Slot::default().then(quoted(seen), until).then(quoted(&whole), Level::Any)
 }
 
 /// As a description spells a set of letters.

@@ -1,13 +1,13 @@
 //! Writes repeated lines as one line of a description: a grid, a graph or a polygon.
 
 use super::column::Column;
-use super::guess::{Guess, Level, Piece};
 use super::items::Writer;
 use super::names;
 use super::numbers;
 use super::part::{List, Shape};
 use super::relations::{self, Root};
 use super::size::{Size, Variable};
+use super::slot::{Level, Piece, Slot};
 use super::strings::Strings;
 use super::variables::{Fit, Kind};
 
@@ -117,8 +117,8 @@ fn graph(
     let mut pieces = vec![format!("{} {}: ", ends[0], ends[1]).into()];
     let plain = format!("graph({n}, {})", writer.size(count));
     if is_tree {
-        let tree = Guess::default().perhaps(format!("tree({n})"), Level::Huge, "tree");
-        pieces.push(Piece::Guess(tree.then(plain, Level::Any)));
+        let tree = Slot::default().perhaps(format!("tree({n})"), Level::Huge, "tree");
+        pieces.push(Piece::Slot(tree.then(plain, Level::Any)));
     } else {
         pieces.push(plain.into());
         let root = root(writer, part, vertices).map_or(Root::First(origin), Root::Given);

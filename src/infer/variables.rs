@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::column::Column;
 use super::evidence::{Evidence, is_numeric};
-use super::numbers::{Role, Seen};
+use super::numbers::{Role, Spread};
 use super::part::{Count, Layout, Part, Shape};
 use super::size::{Size, Variable};
 
@@ -287,7 +287,7 @@ impl<'a> Variables<'a> {
 
 /// Whether words whose length matches a number are strings of digits, and not numbers by chance.
 fn shows_digits(column: &Column, length: Size) -> bool {
-    let lengths = Seen::of_lengths(column.words().map(<[u8]>::len));
+    let lengths = Spread::of_lengths(column.words().map(<[u8]>::len));
     let is_binary = column.words().flatten().all(|digit| b"01".contains(digit));
     let is_round = column.words().all(|word| word[1..].iter().all(|&digit| digit == b'0'));
     let least = if is_binary {

@@ -61,12 +61,12 @@ pub(super) struct Claim {
 
 /// Claims for one place, the narrowest first. The last is made wherever no other is.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Guess(pub Vec<Claim>);
+pub(super) struct Slot(pub Vec<Claim>);
 
 #[derive(Debug, Clone)]
 pub(super) enum Piece {
     Text(String),
-    Guess(Guess),
+    Slot(Slot),
 }
 
 /// A line of a description.
@@ -78,7 +78,7 @@ pub(super) struct Row {
     pub is_last_resort: bool,
 }
 
-impl Guess {
+impl Slot {
     /// Adds a claim that is known to hold.
     pub fn then(mut self, text: impl Into<String>, until: Level) -> Self {
         let text = text.into();
@@ -110,7 +110,7 @@ impl Guess {
     }
 
     pub fn or_nothing(self) -> Piece {
-        Piece::Guess(self.then("", Level::Any))
+        Piece::Slot(self.then("", Level::Any))
     }
 
     /// The place of the claim that `reading` makes.
