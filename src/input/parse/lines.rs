@@ -33,10 +33,15 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// Whether a bare number comes next.
+    pub fn is_at_tag(&self) -> bool {
+        self.tokens.is_at(Class::Number) || self.tokens.peek().text == "-"
+    }
+
     pub fn item(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         let start = self.tokens.position;
-        if self.tokens.is_at(Class::Number) {
-            steps.push(Step::Word(self.integer(0..=i64::MAX)?.to_string()));
+        if self.is_at_tag() {
+            steps.push(Step::Word(self.integer(i64::MIN..=i64::MAX)?.to_string()));
         } else if self.tokens.is_at(Class::Quoted) {
             let words = self.tokens.peek().content().split_whitespace();
             let words: Vec<_> = words.map(|word| Step::Word(word.into())).collect();

@@ -57,7 +57,7 @@ impl Parser<'_> {
         if self.tokens.accept("\"\"") || self.tokens.accept("''") {
             steps.push(Step::EndLine);
             return Ok(());
-        } else if self.tokens.is_at(Class::Quoted) || self.tokens.is_at(Class::Number) {
+        } else if self.tokens.is_at(Class::Quoted) || self.is_at_tag() {
             self.item(steps)?;
             return self.rest_of_line(steps);
         }
