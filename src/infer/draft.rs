@@ -10,12 +10,18 @@ const COMMENT_COLUMN: usize = 40;
 #[derive(Debug, Clone)]
 pub(crate) struct Draft {
     rows: Vec<Row>,
+    /// Whether the layout is so loose that it says next to nothing of what is legal.
+    pub is_last_resort: bool,
 }
 
 impl Draft {
     /// Keeps the properties that hold in all `inputs`. The validator's own reader decides that.
-    pub(super) fn new(rows: Vec<Row>, inputs: &[&[u8]]) -> Result<Self, Defeat> {
-        let mut draft = Self { rows };
+    pub(super) fn new(
+        rows: Vec<Row>,
+        is_last_resort: bool,
+        inputs: &[&[u8]],
+    ) -> Result<Self, Defeat> {
+        let mut draft = Self { rows, is_last_resort };
         let loosest = draft.choices(Level::Any);
         draft.check(&loosest, inputs)?;
         let mut verdicts = Vec::new();
@@ -58,11 +64,6 @@ impl Draft {
 
     pub fn text(&self, reading: impl Into<Reading>) -> String {
         self.lines(&self.choices(reading)).join("\n") + "\n"
-    }
-
-    /// Whether the layout is so loose that it says next to nothing of what is legal.
-    pub fn is_last_resort(&self) -> bool {
-        self.rows.iter().any(|row| row.is_last_resort)
     }
 
     /// The likely description, with comments on what is doubtful.
@@ -121,7 +122,6 @@ fn slots_in(row: &Row) -> impl Iterator<Item = &Slot> {
 
 fn doubts(row: &Row) -> Option<String> {
     let (mut kept, mut left_out) = (Vec::new(), Vec::new());
-    kept.extend(row.is_last_resort.then_some("no number explains how many lines and words follow"));
     for slot in slots_in(row) {
         let (narrowest, made) = (&slot.0[0], &slot.0[slot.at(Level::Likely)]);
         // What is kept only among the sizes seen is too likely to be chance to mention.

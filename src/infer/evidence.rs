@@ -25,6 +25,8 @@ pub(super) enum Blanks {
 pub(super) struct Line<'a> {
     /// Without the white space at its ends.
     pub text: &'a [u8],
+    /// With that white space, which counts in a row of a grid.
+    pub whole: &'a [u8],
     pub words: Range<usize>,
     /// Its number in its own input.
     pub number: usize,
@@ -48,8 +50,8 @@ impl<'a> Evidence<'a> {
         for (input, bytes) in inputs.iter().enumerate() {
             let defeat = |line, reason: &str| Defeat { input, line, reason: reason.into() };
             let (start, mut end) = (evidence.lines.len(), None);
-            for (text, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
-                let text = text.trim_ascii();
+            for (whole, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
+                let text = whole.trim_ascii();
                 if !text.iter().all(|byte| byte.is_ascii_graphic() || b" \t".contains(byte)) {
                     return Err(defeat(number, "a description holds only printable ASCII"));
                 } else if !text.is_empty() {
@@ -57,7 +59,7 @@ impl<'a> Evidence<'a> {
                 } else if blanks == Blanks::Dropped {
                     continue;
                 }
-                evidence.add_line(text, number);
+                evidence.add_line(whole, number);
             }
             evidence.ends.push(end.ok_or_else(|| defeat(1, "it is empty"))?);
             if end == Some(evidence.lines.len()) {
@@ -68,11 +70,11 @@ impl<'a> Evidence<'a> {
         Ok(evidence)
     }
 
-    fn add_line(&mut self, text: &'a [u8], number: usize) {
-        let start = self.words.len();
+    fn add_line(&mut self, whole: &'a [u8], number: usize) {
+        let (text, start) = (whole.trim_ascii(), self.words.len());
         self.words.extend(text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()));
         let is_numeric = self.words[start..].iter().all(|word| is_numeric(word));
-        self.lines.push(Line { text, words: start..self.words.len(), number, is_numeric });
+        self.lines.push(Line { text, whole, words: start..self.words.len(), number, is_numeric });
     }
 
     pub fn has_inner_blanks(&self) -> bool {

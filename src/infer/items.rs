@@ -60,14 +60,7 @@ impl<'a> Writer<'a> {
     pub fn line(&mut self, part: usize, kind: &Kind) -> Vec<Piece> {
         let &Shape::Words { head, list, tail } = kind.shape else {
             let lines = kind.runs.iter().flatten().map(|&line| self.evidence.lines[line].text);
-            let (name, text) = (self.names.fresh(names::STRINGS), Strings::apart(lines));
-            return [
-                vec![format!("{name}[").into()],
-                text.length(),
-                vec!["]: ".into()],
-                text.kind(&name),
-            ]
-            .concat();
+            return self.text(Strings::apart(lines));
         };
         let quoted = |tag: &str| {
             if integer(tag.as_bytes()).is_some() { tag.to_owned() } else { format!("\"{tag}\"") }
@@ -287,18 +280,17 @@ impl<'a> Writer<'a> {
         (Some(name), pieces)
     }
 
+    fn text(&mut self, lines: Strings) -> Vec<Piece> {
+        let name = self.names.fresh(names::STRINGS);
+        [vec![format!("{name}[").into()], lines.length(), vec!["]: ".into()], lines.kind(&name)]
+            .concat()
+    }
+
     fn list_of_words(&mut self, at: Variable, size: Option<Size>, column: &Column) -> Vec<Piece> {
         let Some(size) = size else {
             let text =
                 Strings::apart(column.spans().map(|span| self.evidence.lines[span.line].text));
-            let name = self.names.fresh(names::STRINGS);
-            return [
-                vec![format!("{name}[").into()],
-                text.length(),
-                vec!["]: ".into()],
-                text.kind(&name),
-            ]
-            .concat();
+            return self.text(text);
         };
         let names = self.names.count();
         let word = self.word(at, column, None);

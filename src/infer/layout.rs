@@ -347,8 +347,14 @@ impl Search<'_> {
             self.add_part(&mut state, part.count, part.runs)?;
         }
         let (count, parts) = (all.sets?.count, first..state.layout.parts.len());
-        // Two sets that nothing counts are as likely two different lists.
-        if count == Count::Eof && passes.iter().all(|&own| own == passes[0] && own <= 2) {
+        // Two sets that nothing counts are as likely two different lists, and lines of any length
+        // can be grouped in any way.
+        let are_few = passes.iter().all(|&own| own == passes[0] && own <= 2);
+        if state.layout.parts[first..].iter().all(|part| part.shape.is_open_ended())
+            && count.size().is_none()
+        {
+            return None;
+        } else if count == Count::Eof && are_few {
             state.layout.cost += EOF;
         }
         state.layout.sets = Some(Sets { count, parts, passes });

@@ -27,7 +27,7 @@ mod variables;
 
 pub(crate) use draft::Draft;
 pub(crate) use evidence::Defeat;
-pub(crate) use refine::refine;
+pub(crate) use refine::{Refined, refine};
 pub(crate) use slot::{Level, Reading};
 
 use evidence::{Blanks, Evidence};
@@ -45,9 +45,11 @@ pub(crate) fn infer(inputs: &[&[u8]]) -> Result<Draft, Defeat> {
     found.sort_by_key(|(_, layout, extra)| {
         layout.as_ref().map_or(u32::MAX, |layout| layout.cost + extra)
     });
-    let mut drafts = found
-        .into_iter()
-        .map(|(evidence, layout, _)| Draft::new(outline::of(evidence, &layout?), inputs));
+    let mut drafts = found.into_iter().map(|(evidence, layout, _)| {
+        layout.and_then(|layout| {
+            Draft::new(outline::of(evidence, &layout), layout.is_last_resort(), inputs)
+        })
+    });
     let first = drafts.next().expect("the inputs are read at least as they are");
     first.or_else(|defeat| drafts.next().unwrap_or(Err(defeat)))
 }

@@ -4,7 +4,7 @@
 use super::evidence::Evidence;
 use super::items::Writer;
 use super::numbers::{self, Role, Spread};
-use super::part::{Count, Layout, List, Shape};
+use super::part::{Count, Layout, Shape};
 use super::slot::{Piece, Row};
 use super::tables;
 use super::variables::Kind;
@@ -38,7 +38,7 @@ struct Outline<'a> {
 
 impl Outline<'_> {
     fn row(&mut self, pieces: Vec<Piece>) {
-        self.rows.push(Row { depth: self.depth, pieces, is_last_resort: false });
+        self.rows.push(Row { depth: self.depth, pieces });
     }
 
     fn block(&mut self, mut opening: Vec<Piece>, body: impl FnOnce(&mut Self)) {
@@ -83,10 +83,7 @@ impl Outline<'_> {
         if part.shape.sizes().iter().any(|size| size.uses_index()) {
             opening.push(" as i".into());
         }
-        let start = self.rows.len();
         self.block(opening, |outline| outline.lines(number, &kinds));
-        self.rows[start].is_last_resort = *count == Count::Eof
-            && matches!(part.shape, Shape::Words { list: Some(List::ToEndOfLine), .. });
     }
 
     fn lines(&mut self, number: usize, kinds: &[Kind]) {

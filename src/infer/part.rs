@@ -32,6 +32,8 @@ pub(super) enum Shape {
         tail: usize,
     },
     Text,
+    /// So many characters, spaces among them.
+    Row(Size),
     /// For each first word, the shape of the whole line.
     Choice(Vec<(String, Shape)>),
 }
@@ -88,6 +90,10 @@ impl Shape {
         Self::Words { head, list: None, tail: 0 }
     }
 
+    pub fn is_open_ended(&self) -> bool {
+        matches!(self, Self::Words { list: Some(List::ToEndOfLine), .. } | Self::Text)
+    }
+
     /// How many single words it begins with.
     pub fn head(&self) -> usize {
         if let Self::Words { head, .. } = self { *head } else { 0 }
@@ -95,7 +101,7 @@ impl Shape {
 
     pub fn sizes(&self) -> Vec<Size> {
         match self {
-            Self::Words { list: Some(List::Counted(size)), .. } => vec![*size],
+            Self::Words { list: Some(List::Counted(size)), .. } | Self::Row(size) => vec![*size],
             Self::Choice(shapes) => shapes.iter().flat_map(|(_, shape)| shape.sizes()).collect(),
             _ => Vec::new(),
         }
@@ -110,6 +116,11 @@ impl Layout {
     pub fn sizes(&self) -> impl Iterator<Item = Size> {
         let of_sets = self.sets.as_ref().and_then(|sets| sets.count.size());
         self.parts.iter().flat_map(|part| part.sizes()).chain(of_sets)
+    }
+
+    /// Whether lines of any length help a costly layout out, as they can with any input.
+    pub fn is_last_resort(&self) -> bool {
+        self.cost > 180 && self.parts.iter().any(|part| part.shape.is_open_ended())
     }
 
     /// Those that count something.

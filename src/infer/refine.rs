@@ -1,10 +1,10 @@
 //! Tests each guess of a draft against the problem's validator.
 //!
-//! From a reading whose inputs the validator accepts, each guess in turn is made as wide as keeps
-//! it so.
+//! From a reading whose inputs the validator accepts, each slot in turn is made as wide as keeps
+//! it so. A bound is then sought between the last claim accepted and the first rejected.
 
 use super::draft::Draft;
-use super::slot::Level;
+use super::slot::{Claim, Level, Slot};
 
 /// Tiny rounds meet the lower bounds, and later ones have room for repeats and disorder.
 const ROUNDS: [u64; 28] = [
@@ -17,53 +17,119 @@ const BATCH: usize = 4;
 /// Says whether all the inputs are legal; `None` ends the refining.
 type Validator<'a> = &'a mut dyn FnMut(&[Vec<u8>]) -> Option<bool>;
 
-/// Makes `Likely` the widest reading that the validator allows, and drops all beyond it. Where no
-/// reading satisfies it, a rejection says nothing about any one guess: the draft is then left as
-/// it is, and the answer is `false`.
-pub(crate) fn refine(draft: &mut Draft, validator: Validator) -> bool {
-    let levels = [Level::Likely, Level::Smaller, Level::Seen].into_iter();
-    let mut readings = levels.map(|level| draft.choices(level));
-    let Some(mut choices) =
-        readings.find(|choices| is_legal(draft, choices, validator) == Some(true))
-    else {
-        return false;
-    };
-    widen(draft, &mut choices, validator);
-    for (slot, choice) in draft.slots_mut().zip(choices) {
-        slot.0.truncate(choice + 1);
-        for claim in &mut slot.0 {
-            claim.until = claim.until.min(Level::Smaller);
-        }
-        slot.0[choice].until = Level::Any;
-    }
-    true
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Refined {
+    /// `Likely` is the widest reading that the validator allows, and none goes beyond it.
+    Wholly,
+    /// The same for some slots, but it was ended before it came to the others.
+    Partly,
+    /// No reading satisfies it, so a rejection says nothing about any one slot.
+    Rejected,
 }
 
-/// Goes from the last guess to the first, so that sizes grow last and most trials are small.
-fn widen(draft: &Draft, choices: &mut [usize], validator: Validator) -> Option<()> {
-    let claims: Vec<_> = draft.slots().map(|slot| slot.0.len()).collect();
-    for (place, claims) in claims.into_iter().enumerate().rev() {
-        for wider in (choices[place] + 1..claims).rev() {
-            let mut tried = choices.to_vec();
-            tried[place] = wider;
-            if is_legal(draft, &tried, validator)? {
-                choices[place] = wider;
+struct Refiner<'a> {
+    draft: &'a mut Draft,
+    /// A reading whose inputs are legal.
+    choices: Vec<usize>,
+    validator: Validator<'a>,
+}
+
+pub(crate) fn refine(draft: &mut Draft, validator: Validator) -> Refined {
+    Refiner { draft, choices: Vec::new(), validator }.run().unwrap_or(Refined::Partly)
+}
+
+impl Refiner<'_> {
+    fn run(&mut self) -> Option<Refined> {
+        let mut levels = [Level::Likely, Level::Smaller, Level::Seen].into_iter();
+        loop {
+            let Some(level) = levels.next() else { return Some(Refined::Rejected) };
+            self.choices = self.draft.choices(level);
+            if self.is_legal()? {
                 break;
             }
         }
+        // From the last slot to the first, so that sizes grow last and most trials are small.
+        for place in (0..self.choices.len()).rev() {
+            self.widen(place)?;
+            self.bisect(place)?;
+            let choice = self.choices[place];
+            self.slot(place).settle(choice);
+        }
+        Some(Refined::Wholly)
     }
-    Some(())
+
+    fn slot(&mut self, place: usize) -> &mut Slot {
+        self.draft.slots_mut().nth(place).expect("there is a slot for each choice")
+    }
+
+    fn widen(&mut self, place: usize) -> Option<()> {
+        let accepted = self.choices[place];
+        for wider in (accepted + 1..self.slot(place).0.len()).rev() {
+            self.choices[place] = wider;
+            if self.is_legal()? {
+                return Some(());
+            }
+        }
+        self.choices[place] = accepted;
+        Some(())
+    }
+
+    /// Adds and chooses a claim between two numbers, of which only the first was accepted.
+    fn bisect(&mut self, place: usize) -> Option<()> {
+        let choice = self.choices[place];
+        let number = |claim: Option<&Claim>| number(&claim?.text);
+        let claims = &self.slot(place).0;
+        let (Some(start), Some(mut rejected)) =
+            (number(claims.get(choice)), number(claims.get(choice + 1)))
+        else {
+            return Some(());
+        };
+        let (mut accepted, between) = (start, claims[choice].clone());
+        self.slot(place).0.insert(choice + 1, between);
+        self.choices[place] += 1;
+        while accepted.abs_diff(rejected) > 1 {
+            let middle = accepted.midpoint(rejected);
+            self.slot(place).0[choice + 1].text = middle.to_string();
+            *(if self.is_legal_at(middle)? { &mut accepted } else { &mut rejected }) = middle;
+        }
+        self.slot(place).0[choice + 1].text = accepted.to_string();
+        if accepted == start || !self.is_legal()? {
+            self.choices[place] = choice;
+        }
+        Some(())
+    }
+
+    fn is_legal(&mut self) -> Option<bool> {
+        let Ok(description) = self.draft.with(&self.choices) else { return Some(false) };
+        for rounds in ROUNDS.chunks(BATCH) {
+            let inputs: Result<Vec<_>, _> =
+                rounds.iter().map(|&round| description.generate(0, round)).collect();
+            if !inputs.map_or(Some(false), |inputs| (self.validator)(&inputs))? {
+                return Some(false);
+            }
+        }
+        // Conditions may rule out having every size at its largest at once.
+        description
+            .generate_scaled(0, 1.0)
+            .map_or(Some(true), |largest| (self.validator)(&[largest.input]))
+    }
+
+    /// A quicker test, on just two inputs that hold this bound.
+    fn is_legal_at(&mut self, bound: i64) -> Option<bool> {
+        let Ok(description) = self.draft.with(&self.choices) else { return Some(false) };
+        let largest =
+            std::iter::once_with(|| Some(description.generate_scaled(0, 1.0).ok()?.input));
+        let inputs = ROUNDS.iter().map(|&round| description.generate(0, round).ok()).chain(largest);
+        let word = bound.to_string().into_bytes();
+        let holds_bound =
+            |input: &Vec<u8>| input.split(u8::is_ascii_whitespace).any(|own| own == word);
+        let inputs: Vec<_> = inputs.map_while(|input| input).filter(holds_bound).take(2).collect();
+        Some(!inputs.is_empty() && (self.validator)(&inputs)?)
+    }
 }
 
-fn is_legal(draft: &Draft, choices: &[usize], validator: Validator) -> Option<bool> {
-    let Ok(description) = draft.with(choices) else { return Some(false) };
-    for rounds in ROUNDS.chunks(BATCH) {
-        let inputs: Result<Vec<_>, _> =
-            rounds.iter().map(|&round| description.generate(0, round)).collect();
-        if !inputs.map_or(Some(false), |inputs| validator(&inputs))? {
-            return Some(false);
-        }
-    }
-    // Conditions may rule out having every size at its largest at once.
-    description.generate_scaled(0, 1.0).map_or(Some(true), |largest| validator(&[largest.input]))
+/// The value of a claim such as `50` or `-1e9`.
+fn number(text: &str) -> Option<i64> {
+    let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
+    digits.parse::<i64>().ok()?.checked_mul(10_i64.checked_pow(exponent.parse().ok()?)?)
 }

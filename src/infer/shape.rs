@@ -32,7 +32,7 @@ pub(super) struct Sighting<'a> {
 
 impl Sighting<'_> {
     pub fn cheapest(self) -> Option<(Shape, u32)> {
-        let shapes = [self.tuple(), self.counted(), self.choice(), self.open_ended()];
+        let shapes = [self.tuple(), self.counted(), self.choice(), self.row(), self.open_ended()];
         shapes.into_iter().flatten().min_by_key(|(_, cost)| *cost)
     }
 
@@ -94,7 +94,7 @@ impl Sighting<'_> {
             let own: Vec<_> = (0..head).map(|word| Variable { part, word }).collect();
             let variables = [self.variables, &own].concat();
             let mut sizes = Size::candidates(&variables, |variable| used.contains(&variable));
-            if self.is_repeated {
+            if self.is_repeated && self.lines.len() > 2 {
                 sizes.extend(Size::of_triangles(self.variables));
             }
             for tail in 0..=(narrowest - head).min(2) {
@@ -133,6 +133,29 @@ impl Sighting<'_> {
             };
             size.value(value_of, index) == Some(self.evidence.width(line) - others)
         })
+    }
+
+    /// The rows of a grid in which a space is a cell, and does not just part words.
+    fn row(self) -> Option<(Shape, u32)> {
+        let mut rows = self.lines.iter().map(|&(line, _)| self.evidence.lines[line].whole);
+        let is_printable =
+            rows.clone().flatten().all(|&cell| cell == b' ' || cell.is_ascii_graphic());
+        let has_floor = self.common_width().is_none()
+            || rows.any(|row| row.starts_with(b" ") || row.windows(2).any(|pair| pair == b"  "));
+        if !self.is_repeated || self.is_numeric() || !has_floor || !is_printable {
+            return None;
+        }
+        let sizes = Size::candidates(self.variables, |variable| self.used.contains(&variable));
+        let is_length = |size: Size| {
+            self.lines.iter().all(|&(line, _)| {
+                let length =
+                    size.value(|variable| self.layout.value(self.evidence, variable, line), 0);
+                length == Some(self.evidence.lines[line].whole.len())
+            })
+        };
+        let plain =
+            sizes.into_iter().filter(|(size, _)| size.at_offset(0).is_some() && is_length(*size));
+        plain.min_by_key(|(_, cost)| *cost).map(|(size, cost)| (Shape::Row(size), 6 + cost))
     }
 
     /// Kinds of query, told apart by their first word.

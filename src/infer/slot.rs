@@ -74,8 +74,6 @@ pub(super) enum Piece {
 pub(super) struct Row {
     pub depth: usize,
     pub pieces: Vec<Piece>,
-    /// Whether the line stands for any lines at all, for want of a better account.
-    pub is_last_resort: bool,
 }
 
 impl Slot {
@@ -111,6 +109,16 @@ impl Slot {
 
     pub fn or_nothing(self) -> Piece {
         Piece::Slot(self.then("", Level::Any))
+    }
+
+    /// Makes one claim certain and the widest. What is narrower remains for the search's start.
+    pub fn settle(&mut self, choice: usize) {
+        self.0.truncate(choice + 1);
+        for claim in &mut self.0 {
+            claim.until = claim.until.min(Level::Smaller);
+            claim.property = claim.property.as_ref().map(|_| String::new());
+        }
+        self.0[choice].until = Level::Any;
     }
 
     /// The place of the claim that `reading` makes.

@@ -27,6 +27,14 @@ pub(super) fn of(writer: &mut Writer, part: usize, count: Size, kind: &Kind) -> 
                 is_ordered.then(|| numbers_grid(writer, at, [count, Size::Constant(1)], &all))
             })
         }
+        Shape::Row(columns) => {
+            let rows = |run: &Vec<usize>| {
+                run.iter().map(|&line| writer.evidence.lines[line].whole).collect()
+            };
+            let strings = Strings { runs: kind.runs.iter().map(rows).collect(), is_grid: true };
+            let (name, heading) = heading(writer, [count, columns]);
+            Some([heading, strings.kind(&name)].concat())
+        }
         Shape::Words { head: 2.., list: None, .. } => {
             let head = kind.head(writer.evidence);
             graph(writer, part, count, &head).or_else(|| polygon(writer, count, &head))

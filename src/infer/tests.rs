@@ -3,7 +3,7 @@
 use proptest::prelude::{ProptestConfig, any, proptest};
 use proptest::test_runner::RngSeed;
 
-use super::{Draft, Level, infer, refine};
+use super::{Draft, Level, Refined, infer, refine};
 use crate::input::Description;
 use crate::random::Random;
 
@@ -51,14 +51,25 @@ fn what_may_be_chance_is_kept_at_first_and_then_dropped_with_a_comment() {
 
 #[test]
 fn a_validator_narrows_and_widens_each_guess() {
-    let truth = Description::parse("n: 1..20; a[n]: 0..1e9 distinct").unwrap();
+    let text = "n: 1..37; a[n]: 0..998244352 distinct";
+    let truth = Description::parse(text).unwrap();
+    let is_legal = |inputs: &[Vec<u8>]| inputs.iter().all(|input| truth.validate(input).is_ok());
     let mut draft = draft("3/5 7 20");
     assert!(!draft.text(Level::Likely).contains("distinct"));
-    assert!(refine(&mut draft, &mut |inputs| Some(
-        inputs.iter().all(|input| truth.validate(input).is_ok())
-    )));
-    assert_eq!(one_line(&draft, Level::Likely), "n: 1..20; a[n]: 0..1e9 distinct");
+    let mut calls = 0..3;
+    let cut_short =
+        refine(&mut draft.clone(), &mut |inputs| calls.next().map(|_| is_legal(inputs)));
+    assert_eq!(cut_short, Refined::Partly);
+    assert_eq!(refine(&mut draft.clone(), &mut |_| Some(false)), Refined::Rejected);
+    assert_eq!(refine(&mut draft, &mut |inputs| Some(is_legal(inputs))), Refined::Wholly);
+    assert_eq!(draft.commented().trim().replace('\n', "; "), text);
     assert_eq!(draft.text(Level::Likely), draft.text(Level::Any));
+}
+
+#[test]
+fn lines_that_no_number_explains_make_a_last_resort() {
+    assert!(draft("1 2 3 9/4 5/6/17 8 9 1 20/13 3/5/9 9 9/12 1/40/7 7 7 7").is_last_resort);
+    assert!(!draft("4 8 15 16 23 42|7 7|9 1 5").is_last_resort);
 }
 
 #[test]
