@@ -40,6 +40,7 @@ mod error;
 mod exec;
 mod files;
 mod generate;
+mod guess;
 mod infer;
 mod input;
 mod judge;

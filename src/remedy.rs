@@ -37,6 +37,8 @@ pub(crate) enum Remedy {
     NarrowInput,
     ShrinkLonger,
     ExplainLonger,
+    /// Ask why a stored case fails.
+    Explain,
     ChoosePort,
     /// Write missing answers and pins.
     Generate(PathBuf),

@@ -76,6 +76,7 @@ impl Advisor {
             Remedy::NameReference if self.0.given.subcommand_name() == Some("solve") => {
                 "name a solver after the problem".to_owned()
             }
+            Remedy::Explain => format!("`{}` says why", self.rephrase("explain")),
             Remedy::Infer(problem) => {
                 let infer = self.suggest("infer", &[problem.as_os_str()], &[]);
                 format!("`{infer}` prints it, to correct and pass as --input")
@@ -154,7 +155,7 @@ impl Advisor {
             // Given a description, `gen` would also store new cases. `infer` runs no solution.
             if !is_shared
                 || !is_taken
-                || matches!((command, long), ("gen", "input") | ("infer", "reference"))
+                || matches!((command, long), ("gen", "input") | ("infer", "reference" | "input"))
             {
                 continue;
             }
@@ -202,6 +203,7 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         Remedy::GenerateInPlace => ("out", "settle that without --out"),
         Remedy::ListProblems
         | Remedy::NameInteractor
+        | Remedy::Explain
         | Remedy::Infer(_)
         | Remedy::Generate(_)
         | Remedy::GenerateWithReference(_)

@@ -7,8 +7,8 @@ use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::error::Result;
-use crate::stress::guess_description;
+use crate::error::{Result, bail};
+use crate::guess;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,9 +28,12 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        if self.overrides.input.is_some() {
+            bail!("`infer` makes a description, so it takes no --input");
+        }
         let engine = self.running.engine(advisor)?;
         let problem = engine.load(&self.problem, &self.overrides.read()?)?;
-        terminal::print(&guess_description(&engine, &problem, &self.overrides.selection())?)?;
+        terminal::print(&guess::describe(&engine, &problem, &self.overrides.selection())?)?;
         Ok(ExitStatus::Success)
     }
 }

@@ -53,3 +53,8 @@ pub(crate) fn infer(inputs: &[&[u8]]) -> Result<Draft, Defeat> {
     let first = drafts.next().expect("the inputs are read at least as they are");
     first.or_else(|defeat| drafts.next().unwrap_or(Err(defeat)))
 }
+
+/// Whether any description could hold this input.
+pub(crate) fn is_readable(input: &[u8]) -> bool {
+    Evidence::new(&[input], Blanks::Dropped).is_ok()
+}

@@ -48,11 +48,7 @@ impl<'a> Validators<'a> {
         if self.is_empty() {
             return Ok(None);
         }
-        let input = if self.judge.problem.tests().validates_raw_input {
-            case.input.loaded()?
-        } else {
-            self.judge.input_of(case)?.loaded
-        };
+        let input = self.input_of(case)?;
         if let Some(description) = &self.judge.problem.authoring().description
             && let Err(violation) = description.parsed.validate(&input.bytes()?)
         {
@@ -61,7 +57,20 @@ impl<'a> Validators<'a> {
         self.ask_programs(case, &input)
     }
 
-    /// The same by the validators alone, for a clean `input` that is known to fit the description.
+    /// The same by the validators alone.
+    pub fn violation_by_programs(&self, case: &TestCase) -> Result<Option<String>> {
+        self.ask_programs(case, &self.input_of(case)?)
+    }
+
+    fn input_of(&self, case: &TestCase) -> Result<Data> {
+        if self.judge.problem.tests().validates_raw_input {
+            case.input.loaded()
+        } else {
+            Ok(self.judge.input_of(case)?.loaded)
+        }
+    }
+
+    /// The same for a clean `input`.
     pub fn ask_programs(&self, case: &TestCase, input: &Data) -> Result<Option<String>> {
         let limits = self.judge.problem.limits().jury;
         for (protocol, program) in &self.programs {

@@ -6,19 +6,23 @@ use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding};
 use super::growth;
-use super::guess::Guess;
-use super::premises::{self, stored_cases};
+use super::premises;
+use super::shrinking::Basis;
 use super::trial::Trial;
 use crate::diagnose::Inquiry;
 use crate::error::{ErrorKind, Result, bail};
 use crate::generate::{CacheUse, DataMaker};
+use crate::guess::{Guess, stored_cases};
 use crate::infer::Level;
-use crate::input::Description;
 use crate::judge::{Judge, Policy, Run, Skipping, Submission, TestSet, Validators};
 use crate::model::{ProgramSpec, Slip, Verdict};
 use crate::problem::Selection;
 use crate::program::Program;
 use crate::remedy::{Note, Remedy};
+
+/// A case this small is surely legal and easily read, which a guess could only make worse.
+const TINY_BYTES: u64 = 24;
+const TINY_WORDS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Budget {
@@ -72,43 +76,55 @@ fn study(
         validators,
         checks: None,
     };
-    let plan = shrinking_plan(set, &trial, &failure);
-    let share = budget.inquiry / if plan.is_ok() { 2 } else { 1 };
+    let basis = basis_for(set, &trial, &failure);
+    let share = budget.inquiry / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
     let first = inquiry.map(|inquiry| inquiry.examine(&failure.case, &failure.result, share, None));
     let first = first.transpose()?.unwrap_or_default();
     let (verdict, slip) = (failure.result.verdict, failure.result.slip);
-    let mut finding = Finding { failure: Some(failure), ..Finding::default() };
-    if let (Verdict::TimeLimit, false, Ok(plan)) = (verdict, first.is_certain, &plan) {
-        finding.growth = Some(growth::measure(&trial, &plan.description()?)?);
+    let mut finding = Finding { failure: Some(failure.clone()), ..Finding::default() };
+    if let (Verdict::TimeLimit, false, Ok(Some(basis))) = (verdict, first.is_certain, &basis) {
+        finding.growth = Some(growth::measure(&trial, &basis.description()?)?);
     }
     let deadline = Instant::now() + budget.shrinking;
     let has_same_fault = |smaller: &Failure| match inquiry {
         Some(inquiry) => inquiry.has_same_fault(&first, &smaller.case, &smaller.result, deadline),
         None => Ok(true),
     };
-    match plan {
-        Ok(Plan::Written(description)) => {
-            trial.shrink(&mut finding, description, budget.shrinking, &has_same_fault)?
-        }
-        Ok(Plan::Guessed(guess)) => guess.shrink(
-            &trial,
-            &mut finding,
-            Level::Smaller.into(),
-            budget.shrinking,
-            &has_same_fault,
-        )?,
+    match basis {
+        Ok(Some(basis)) => basis.shrink(&trial, &mut finding, budget.shrinking, &has_same_fault)?,
+        Ok(None) => {}
+        Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
         // The hint is the explanation, and no smaller input would add to it.
         Err(_) if slip.is_some_and(Slip::is_of_format) => {}
         Err(error) => finding.note_not_shrunk(&error),
     }
+    finding.diagnosis = first;
+    if let Some(inquiry) = inquiry {
+        examine_shrunk(inquiry, &mut finding, failure, share)?;
+    }
     trial.draw(&mut finding)?;
-    finding.diagnosis = match (inquiry, &finding.failure, &finding.original) {
-        (Some(inquiry), Some(shrunk), Some(_)) => {
-            inquiry.examine(&shrunk.case, &shrunk.result, share, Some(first))?
-        }
-        _ => first,
-    };
     Ok(finding)
+}
+
+/// A wild index shrinks to the edge of mapped memory, where it crashes only now and then. Where a
+/// cause is lost like that, the `first` failure is the better one to show.
+fn examine_shrunk(
+    inquiry: &Inquiry,
+    finding: &mut Finding,
+    first: Failure,
+    budget: Duration,
+) -> Result<()> {
+    let (Some(shrunk), Some(_)) = (&finding.failure, &finding.original) else { return Ok(()) };
+    let earlier = std::mem::take(&mut finding.diagnosis);
+    let had_cause = earlier.is_certain;
+    finding.diagnosis = inquiry.examine(&shrunk.case, &shrunk.result, budget, Some(earlier))?;
+    if had_cause && !finding.diagnosis.is_certain {
+        let later = std::mem::take(&mut finding.diagnosis);
+        let diagnosis = inquiry.examine(&first.case, &first.result, budget, Some(later))?;
+        let growth = finding.growth.take();
+        *finding = Finding { failure: Some(first), diagnosis, growth, ..Finding::default() };
+    }
+    Ok(())
 }
 
 /// A failing case can be explained without a reference whose language is not installed.
@@ -123,23 +139,8 @@ fn with_any_reference<'a>(judge: &'a Judge) -> Result<DataMaker<'a>> {
     }
 }
 
-/// What says which smaller inputs are legal.
-enum Plan<'a> {
-    Written(&'a Description),
-    Guessed(Guess),
-}
-
-impl Plan<'_> {
-    fn description(&self) -> Result<Description> {
-        match self {
-            Self::Written(description) => Ok(Description::clone(description)),
-            Self::Guessed(guess) => guess.description(Level::Smaller.into()),
-        }
-    }
-}
-
-/// An error says why the failure cannot be shrunk.
-fn shrinking_plan<'a>(set: &'a TestSet, trial: &Trial, failure: &Failure) -> Result<Plan<'a>> {
+/// An error says why the failure cannot be shrunk; `None`, that it need not be.
+fn basis_for<'a>(set: &'a TestSet, trial: &Trial, failure: &Failure) -> Result<Option<Basis<'a>>> {
     let problem = set.judge.problem;
     if failure.result.verdict == Verdict::WrongAnswer {
         if trial.lacks_answers() {
@@ -151,11 +152,18 @@ fn shrinking_plan<'a>(set: &'a TestSet, trial: &Trial, failure: &Failure) -> Res
         }
     }
     if let Some(description) = &problem.authoring().description {
-        return Ok(Plan::Written(&description.parsed));
+        return Ok(Some(Basis::Written(&description.parsed)));
     }
-    let cases =
-        if set.is_whole() { set.cases.clone() } else { stored_cases(problem, &Selection::All)? };
-    Guess::new(&set.judge, &trial.validators, cases, Some(&failure.case)).map(Plan::Guessed)
+    let start = failure.case.input.start(TINY_BYTES + 1)?;
+    if start.len() as u64 <= TINY_BYTES
+        && String::from_utf8_lossy(&start).split_whitespace().count() <= TINY_WORDS
+    {
+        return Ok(None);
+    }
+    let stored = stored_cases(problem, &Selection::All)?;
+    let cases = if stored.is_empty() { &set.cases } else { &stored };
+    let guess = Guess::new(&set.judge, &trial.validators, cases, Some(&failure.case))?;
+    Ok(Some(Basis::guessed(guess, Level::Smaller)))
 }
 
 /// It comes with the output of the very run that failed, as a second run might print another.

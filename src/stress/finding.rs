@@ -8,6 +8,7 @@ use crate::program::CompileError;
 use crate::remedy::Note;
 
 /// A case, and what the submission did on it in one run.
+#[derive(Clone)]
 pub(crate) struct Failure {
     pub case: TestCase,
     pub result: CaseResult,
@@ -42,6 +43,8 @@ pub(crate) struct Guessed {
     pub evidence: usize,
     /// Whether the problem's validators have the last word on what is legal.
     pub is_validated: bool,
+    /// Whether the failing input is not even smaller than those.
+    pub is_like_evidence: bool,
     /// How the failing input goes beyond what those inputs show.
     pub beyond: Option<String>,
 }

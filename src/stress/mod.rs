@@ -1,20 +1,19 @@
 //! Finding, shrinking and explaining a failing input.
 //!
 //! `search` looks among made-up inputs and `explain` among the problem's own. Both hand what they
-//! find to the same `trial` to shrink, and both return a [`Finding`]. Where the problem has no
-//! description, both take one from `guess`.
+//! find to the same `shrinking`, and both return a [`Finding`]. Where the problem has no
+//! description, both take a guessed one.
 
 mod explain;
 mod finding;
 mod growth;
-mod guess;
 mod premises;
 mod rounds;
 mod search;
+mod shrinking;
 mod trial;
 mod widening;
 
 pub(crate) use explain::{Budget, explain};
 pub(crate) use finding::{Failure, Finding, Guessed, SearchStats};
-pub(crate) use guess::guess_description;
 pub(crate) use search::{Search, stress};

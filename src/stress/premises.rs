@@ -1,13 +1,14 @@
-//! Checks, on the stored cases, what a search relies on: the description and the reference.
-//!
-//! If either is wrong, the search would blame a right program.
+//! Checks, on the stored cases, what a search relies on: the description, the reference and the
+//! validators. If one is wrong, the search would blame a right program or clear a wrong one.
 
 use super::trial::Trial;
 use crate::error::{Error, ErrorKind, Result};
+use crate::guess::{check_validators, smallest, stored_cases};
+use crate::input::Description;
 use crate::judge::TestCase;
-use crate::model::{Data, Verdict};
-use crate::problem::{Answer, Case, Input, InputDescription, Problem, Selection};
-use crate::remedy::Note;
+use crate::model::Verdict;
+use crate::problem::Selection;
+use crate::remedy::{Note, Remedy};
 use crate::text;
 
 /// The smallest cases are checked, up to these limits.
@@ -15,70 +16,68 @@ const MAX_CASES: usize = 12;
 const MAX_BYTES: u64 = 1 << 20;
 /// A brute force may be written for small inputs only, and go wrong on a case larger than this.
 const SMALL_BYTES: u64 = 1024;
+/// Each costs the reference's whole time limit.
+const MAX_TOO_SLOW: usize = 3;
 
 /// What the stored cases show, short of an error.
 pub(super) struct Premises {
     pub notes: Vec<Note>,
-    /// The size of the smallest input that the reference cannot solve.
+    /// The size of the smallest input that the reference gets wrong.
     pub too_large: u64,
-}
-
-pub(super) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<Vec<TestCase>> {
-    let stored = |case: &Case| {
-        let Input::Stored(input) = &case.input else { return None };
-        let answer = match &case.answer {
-            Answer::Stored(path) => Some(Data::File(path.clone())),
-            _ => None,
-        };
-        let Case { name, sample, settings, .. } = case.clone();
-        Some(TestCase { name, sample, input: Data::File(input.clone()), answer, settings })
-    };
-    Ok(selection.cases_of(problem)?.into_iter().filter_map(stored).collect())
+    /// The names of small cases that the reference is too slow for.
+    pub too_slow: Vec<String>,
 }
 
 pub(super) fn check(trial: &Trial, cases: &[TestCase]) -> Result<Premises> {
-    let sized = cases.iter().map(|case| Ok((case.input.len()?, case)));
-    let mut cases = sized.collect::<Result<Vec<_>>>()?;
-    cases.retain(|(size, _)| *size <= MAX_BYTES);
-    cases.sort_by_key(|(size, _)| *size);
-    cases.truncate(MAX_CASES);
-    let mut premises = Premises { notes: Vec::new(), too_large: u64::MAX };
-    let description = trial.judge.problem.authoring().description.as_deref();
-    let outside = description
-        .map(|description| check_description(description, &cases, &mut premises.notes))
-        .transpose()?;
-    for (size, case) in cases.into_iter().filter(|(_, case)| case.answer.is_some()) {
-        let is_searched = outside.as_ref().is_none_or(|outside| !outside.contains(&case.name));
+    let sized = smallest(cases, MAX_CASES, MAX_BYTES)?;
+    let cases: Vec<_> = sized.iter().map(|(_, case)| *case).collect();
+    check_validators(&trial.validators, &cases)?;
+    let mut premises = Premises { notes: Vec::new(), too_large: u64::MAX, too_slow: Vec::new() };
+    let outside = match &trial.judge.problem.authoring().description {
+        Some(description) => check_description(&description.parsed, &cases, &mut premises.notes)?,
+        None => Vec::new(),
+    };
+    for (size, case) in sized.into_iter().filter(|(_, case)| case.answer.is_some()) {
         match reference_fault(trial, case)? {
-            None => continue,
-            Some((Verdict::TimeLimit | Verdict::MemoryLimit, _)) => {}
-            Some((_, fault)) if size <= SMALL_BYTES && is_searched => {
+            None => {}
+            Some((Verdict::TimeLimit | Verdict::MemoryLimit, _)) => {
+                if size > SMALL_BYTES || premises.too_slow.len() == MAX_TOO_SLOW {
+                    break;
+                }
+                premises.too_slow.push(case.name.clone());
+            }
+            Some((_, fault)) if size <= SMALL_BYTES && !outside.contains(&case.name) => {
                 return Err(Error::of(ErrorKind::BadData, fault));
             }
             Some((_, fault)) => {
-                premises
-                    .notes
-                    .push(Note::new(format!("{fault}; inputs of that size were left out")));
+                premises.notes.push(Note::new(format!("{fault}; such long inputs were left out")));
                 premises.too_large = size;
+                break;
             }
         }
-        break;
     }
     Ok(premises)
 }
 
 /// Gives the names of the cases that it rejects. A narrow one is allowed, as it searches faster.
 fn check_description(
-    description: &InputDescription,
-    cases: &[(u64, &TestCase)],
+    description: &Description,
+    cases: &[&TestCase],
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>> {
-    let (mut rejected, mut misread) = (Vec::new(), Vec::new());
-    for (_, case) in cases {
+    let (mut rejected, mut misread, mut misbroken) = (Vec::new(), Vec::new(), Vec::new());
+    for case in cases {
         let input = text::unix(&case.input.bytes()?);
-        if let Err(violation) = description.parsed.validate_loosely(&input) {
+        if let Err(violation) = description.validate_loosely(&input) {
             rejected.push((case.name.clone(), violation));
-            misread.extend(description.parsed.validate_layout(&input).err());
+            misread.extend(description.validate_layout(&input).err());
+        } else if description.validate(&respaced(&input, true)).is_err() {
+            misbroken.extend(
+                description
+                    .validate(&respaced(&input, false))
+                    .err()
+                    .map(|violation| (&case.name, violation)),
+            );
         }
     }
     if let Some((name, violation)) = rejected.first() {
@@ -89,8 +88,44 @@ fn check_description(
         notes.push(Note::new(format!(
             "{fault}, so it may be narrower than the problem: {violation}"
         )));
+    } else if let (true, [(name, violation), ..]) = (misbroken.len() == cases.len(), &misbroken[..])
+    {
+        notes.push(Note::new(format!(
+            "the description breaks its lines otherwise than the stored case {name}, which \
+             misleads a program that reads by lines: {violation}"
+        )));
     }
     Ok(rejected.into_iter().map(|(name, _)| name).collect())
+}
+
+/// With single spaces and a final line break, so that only the lines can differ from a description.
+fn respaced(input: &[u8], keeps_blank_lines: bool) -> Vec<u8> {
+    let lines = input.strip_suffix(b"\n").unwrap_or(input).split(|&byte| byte == b'\n');
+    let words = lines.map(|line| {
+        line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect::<Vec<_>>()
+    });
+    let kept = words.filter(|words| keeps_blank_lines || !words.is_empty());
+    kept.flat_map(|words| [words.join(&b' '), vec![b'\n']].concat()).collect()
+}
+
+/// What keeps a search that found nothing from clearing the submission.
+pub(super) fn gaps(trial: &Trial, selection: &Selection) -> Result<Vec<Note>> {
+    let (judge, mut notes) = (trial.judge, Vec::new());
+    if trial.lacks_answers() {
+        let text = "with no reference, only crashes, failed run-time checks and broken limits \
+                    were looked for";
+        notes.push(Note::new(text).with(Remedy::NameReference));
+    }
+    for (_, case) in smallest(&stored_cases(judge.problem, selection)?, MAX_CASES, MAX_BYTES)? {
+        let run =
+            judge.run(trial.submission, trial.limits(), case, &|| judge.engine.is_cancelled())?;
+        if run.result.verdict.is_failure() {
+            let text = format!("yet the stored case {} gets {}", case.name, run.result.verdict);
+            notes.push(Note::new(text).with(Remedy::Explain));
+            break;
+        }
+    }
+    Ok(notes)
 }
 
 /// The reference's verdict and a sentence on it, if it fails a case that has an answer.

@@ -4,14 +4,15 @@ use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding, SearchStats};
-use super::guess::{self, Guess};
-use super::premises::{self, stored_cases};
+use super::premises::{self, Premises};
 use super::rounds::{Rounds, Skip, Source, Tally};
+use super::shrinking::Basis;
 use super::trial::Trial;
 use super::widening;
 use crate::diagnose::Inquiry;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::generate::{CacheUse, DataMaker, prepare};
+use crate::guess::{self, Guess};
 use crate::infer::{Level, Reading};
 use crate::judge::{Engine, TestCase, Validators};
 use crate::model::{ProgramSpec, Stage, Verdict, Warning};
@@ -36,6 +37,7 @@ pub(crate) struct Search {
 struct Searcher<'a> {
     search: &'a Search,
     trial: &'a Trial<'a>,
+    premises: Premises,
     too_large: AtomicU64,
 }
 
@@ -72,19 +74,18 @@ pub(crate) fn stress(
     {
         trial.checks = Some(inquiry);
     }
-    let premises = premises::check(&trial, &stored_cases(problem, &search.selection)?)?;
-    let searcher = Searcher { search, trial: &trial, too_large: premises.too_large.into() };
+    let premises = premises::check(&trial, &guess::stored_cases(problem, &search.selection)?)?;
+    let searcher =
+        Searcher { search, trial: &trial, too_large: premises.too_large.into(), premises };
     let mut finding = searcher.find_and_shrink(&maker)?;
-    finding.notes.splice(0..0, premises.notes);
+    finding.notes.splice(0..0, searcher.premises.notes);
     if let (Some(inquiry), Some(Failure { case, result, .. })) = (&inquiry, &finding.failure)
         && result.verdict == Verdict::RuntimeError
     {
         finding.diagnosis = inquiry.inspect(case, result, Instant::now() + search.shrink_budget)?;
     }
-    if trial.lacks_answers() && finding.failure.is_none() {
-        let text = "with no reference, only crashes, failed run-time checks and broken limits \
-         were looked for";
-        finding.notes.push(Note::new(text).with(Remedy::NameReference));
+    if finding.failure.is_none() {
+        finding.notes.extend(premises::gaps(&trial, &search.selection)?);
     }
     trial.draw(&mut finding)?;
     Ok(finding)
@@ -92,21 +93,33 @@ pub(crate) fn stress(
 
 impl Searcher<'_> {
     fn find_and_shrink(&self, maker: &DataMaker) -> Result<Finding> {
-        match (&self.search.generator, &self.trial.judge.problem.authoring().description) {
-            (Some(spec), _) => self.by_generator(maker, spec),
-            (None, Some(description)) => {
-                let mut finding =
-                    self.by_one_source(Source::Written(description), "the description")?;
-                self.trial.shrink(
-                    &mut finding,
-                    &description.parsed,
-                    self.search.shrink_budget,
-                    &|_| Ok(true),
-                )?;
-                Ok(finding)
+        let written = self.trial.judge.problem.authoring().description.as_deref();
+        let (mut finding, basis) = match (&self.search.generator, written) {
+            (Some(spec), _) => {
+                let source = || Source::Generator(maker, spec);
+                let mut finding = self.by_one_source(source(), &format!("the generator {spec}"))?;
+                finding.is_original_surer = true;
+                let basis = match (written, &finding.failure) {
+                    (_, None) => return Ok(finding),
+                    (Some(written), _) => Ok(Basis::Written(&written.parsed)),
+                    (None, Some(failure)) => self.guess_from(&source(), &failure.case),
+                };
+                (finding, basis)
             }
-            (None, None) => self.by_guess(),
+            (None, Some(written)) => {
+                let finding = self.by_one_source(Source::Written(written), "the description")?;
+                (finding, Ok(Basis::Written(&written.parsed)))
+            }
+            (None, None) => self.by_guess().map(|(finding, basis)| (finding, Ok(basis)))?,
+        };
+        match basis {
+            Ok(basis) => {
+                basis.shrink(self.trial, &mut finding, self.search.shrink_budget, &|_| Ok(true))?
+            }
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+            Err(error) => finding.note_not_shrunk(&error),
         }
+        Ok(finding)
     }
 
     fn by_one_source(&self, source: Source, name: &str) -> Result<Finding> {
@@ -118,75 +131,56 @@ impl Searcher<'_> {
         self.finding(failure, &tally, started, name)
     }
 
-    fn by_generator(&self, maker: &DataMaker, spec: &ProgramSpec) -> Result<Finding> {
-        let (trial, source) = (self.trial, || Source::Generator(maker, spec));
-        let mut finding = self.by_one_source(source(), &format!("the generator {spec}"))?;
-        finding.is_original_surer = true;
-        let budget = self.search.shrink_budget;
-        if let Some(description) = &trial.judge.problem.authoring().description {
-            trial.shrink(&mut finding, &description.parsed, budget, &|_| Ok(true))?;
-        } else if let Some(failure) = &finding.failure {
-            let printed = |round: &u64| {
-                let name =
-                    format!("the output of {spec} for {}", self.search.seed.wrapping_add(*round));
-                let input = source().input(self.search.seed, *round)?;
-                Ok(input.map(|input| TestCase { name, ..trial.judge.case_for(input) }))
-            };
-            let printed =
-                trial.judge.engine.workers.map(&Vec::from_iter(0..GENERATED_EVIDENCE), printed)?;
-            let mut cases = stored_cases(trial.judge.problem, &self.search.selection)?;
-            for case in printed.into_iter().flatten() {
-                if trial.validators.ask_programs(&case, &case.input)?.is_none() {
-                    cases.push(case);
-                }
-            }
-            match Guess::new(trial.judge, &trial.validators, cases, Some(&failure.case)) {
-                Ok(guess) => {
-                    guess
-                        .shrink(trial, &mut finding, Level::Smaller.into(), budget, &|_| Ok(true))?
-                }
-                Err(error) => finding.note_not_shrunk(&error),
-            }
-        }
-        Ok(finding)
+    /// Guesses from what a generator prints. Nothing that goes wrong in that may lose the finding.
+    fn guess_from(&self, generator: &Source, failing: &TestCase) -> Result<Basis<'_>> {
+        let Trial { judge, validators, .. } = self.trial;
+        let deadline = Instant::now() + self.search.shrink_budget / 2;
+        let printed = |&round: &u64| {
+            let input =
+                (Instant::now() < deadline).then(|| generator.input(self.search.seed, round));
+            let Some(Ok(Some(input))) = input else { return Ok(None) };
+            let name = format!("the generator's input {}", round + 1);
+            let case = TestCase { name, ..judge.case_for(input) };
+            Ok(validators.ask_programs(&case, &case.input)?.is_none().then_some(case))
+        };
+        let printed = judge.engine.workers.map(&Vec::from_iter(0..GENERATED_EVIDENCE), printed)?;
+        let mut cases = guess::stored_cases(judge.problem, &self.search.selection)?;
+        cases.extend(printed.into_iter().flatten());
+        Ok(Basis::guessed(Guess::new(judge, validators, &cases, Some(failing))?, Level::Smaller))
     }
 
-    fn by_guess(&self) -> Result<Finding> {
+    fn by_guess(&self) -> Result<(Finding, Basis<'_>)> {
         let (trial, search) = (self.trial, self.search);
         let (judge, validators) = (trial.judge, &trial.validators);
-        let mut guess =
-            Guess::new(judge, validators, guess::evidence(judge, &search.selection)?, None)?;
-        // What a validator has allowed is as safe to shrink by as what the cases show.
-        let narrowest =
-            if guess.refine(judge, validators)? { Level::Likely } else { Level::Smaller };
+        let mut cases = guess::evidence(judge, &search.selection)?;
+        // One sample with huge values would otherwise leave a brute force nothing that it can do.
+        if cases.len() > self.premises.too_slow.len() {
+            cases.retain(|case| !self.premises.too_slow.contains(&case.name));
+        }
+        let guess = Guess::new(judge, validators, &cases, None)?;
         // Past a limit that nobody knows, a right program may overrun an array.
         let is_wary = !validators.has_programs() && !trial.lacks_answers();
         let stage = judge.engine.stage(Stage::Searching, None);
         let (started, mut tally) = (Instant::now(), Tally::default());
-        let (mut failure, mut reached) = (None, Reading::from(narrowest));
+        let (mut failure, mut reached) = (None, Reading::from(Level::Seen));
         for step in widening::steps(&guess.draft, is_wary) {
             let time = step.time(search.budget.saturating_sub(started.elapsed()));
             let count =
                 step.rounds(search.max_runs.unwrap_or(u64::MAX).saturating_sub(tally.rounds()));
-            let Reading { bounds, properties } = step.reading;
-            let counts_crashes = !is_wary || bounds < Level::Far;
+            let counts_crashes = !is_wary || step.reading.bounds < Level::Far;
             let (description, first_round) = (guess.description(step.reading)?, step.first_round);
             let source = Source::Guessed { description, first_round, counts_crashes };
             let rounds = Rounds::new(trial, source, search.seed, &self.too_large);
             failure = rounds.run(count, time, &mut tally)?;
-            reached =
-                Reading { bounds: bounds.max(narrowest), properties: properties.max(narrowest) };
+            reached = step.reading;
             if failure.is_some() {
                 break;
             }
         }
         drop(stage);
         let remedy = Remedy::Infer(judge.problem.origin().name.clone());
-        let mut finding = self
-            .finding(failure, &tally, started, "the guessed description")
-            .map_err(|error| error.with(remedy))?;
-        guess.shrink(trial, &mut finding, reached, search.shrink_budget, &|_| Ok(true))?;
-        Ok(finding)
+        let finding = self.finding(failure, &tally, started, "the guessed description");
+        Ok((finding.map_err(|error| error.with(remedy))?, Basis::guessed(guess, reached)))
     }
 
     /// `source` names where the inputs came from.
@@ -236,9 +230,8 @@ fn skipped(skip: Skip, count: u64, first: &str) -> Note {
             Note::new(format!("skipped {inputs} as likely illegal; on the first, {first}"))
         }
         Skip::ReferenceTooSlow => {
-            let text = format!(
-                "the reference was too slow for {inputs}; those and longer ones were left out"
-            );
+            let text =
+                format!("the reference was too slow for {inputs}; such inputs were left out");
             Note::new(text).with(Remedy::NarrowInput)
         }
         Skip::FarCrash => {

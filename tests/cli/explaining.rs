@@ -25,11 +25,7 @@ fn c_faults_are_found_even_behind_a_wrong_or_a_right_answer() {
             "--case 1",
             "a.c:4: reads at index -1, outside an array of type int [3]",
         ),
-        (
-            "g[n][0] = 1; printf(\"%d\", g[0][0]);",
-            "--input 'n: 2e9'",
-            "a.c:4: writes at index 2000000000",
-        ),
+        ("g[n][0] = 1; printf(\"%d\", g[0][0]);", "", "a.c:4: writes at index 2000000000"),
         (
             "int *volatile p = __builtin_malloc(8); p[2] = 1;",
             "",
