@@ -10,6 +10,7 @@ use super::{explain, terminal};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::generate::NewCaseFiles;
+use crate::guess::SAVED_PREFIX;
 use crate::model::{ProgramSpec, Time};
 use crate::stress::{Search, stress};
 use crate::text::escape;
@@ -99,9 +100,13 @@ impl Arguments {
                 .case_folder
                 .is_none()
                 .then(|| PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id())));
-            let path = NewCaseFiles::find(&problem, folder.or(spare).as_deref(), None, "stress")?
-                .fill(&failure.case)?;
+            let path =
+                NewCaseFiles::find(&problem, folder.or(spare).as_deref(), None, SAVED_PREFIX)?
+                    .fill(&failure.case)?;
             terminal::remark(format_args!("Saved {}", escape(files::shown(&path))));
+            if finding.guessed.is_some_and(|guessed| !guessed.is_validated) {
+                terminal::warn("it rests on a guess: delete it if the statement does not allow it");
+            }
         }
         Ok(status)
     }

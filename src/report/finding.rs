@@ -134,6 +134,9 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
         Some(Guessed { is_validated: false, beyond: Some(_), .. }) => {
             ", but the input may be illegal"
         }
+        Some(Guessed { is_validated: false, .. }) if finding.stats.is_some() => {
+            ", under a guessed description"
+        }
         _ => "",
     };
     let mut text = format!("{} {origin}{caveat}\n", code(result.verdict));
@@ -176,7 +179,10 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
 /// What makes the input's being legal less than certain.
 fn doubts(finding: &Finding) -> Result<String> {
     let mut text = String::new();
-    if let Some(guessed) = &finding.guessed {
+    // A stored case that stayed as it was owes nothing to a guess.
+    if let Some(guessed) = &finding.guessed
+        && (finding.stats.is_some() || finding.original.is_some())
+    {
         text += &section("Is this input legal?", &legality(guessed, finding.stats.is_some()));
     }
     // That of `explain` is a stored case, which its name leads to.
@@ -195,7 +201,9 @@ fn legality(guessed: &Guessed, is_made_up: bool) -> String {
         if is_made_up { "made" } else { "shrunk" }
     );
     let reach = match &guessed.beyond {
-        None => "It keeps within what they show".to_owned(),
+        None if guessed.is_like_evidence => "It keeps within what they show".to_owned(),
+        None => "It has smaller numbers than they do, but otherwise keeps within what they show"
+            .to_owned(),
         Some(violation) => format!("It goes beyond what they show: {}", escape(violation)),
     };
     if guessed.is_validated {
