@@ -91,14 +91,14 @@ fn a_validator_tests_each_guess() {
     let world = with_largest();
     world.c(
         "valid.c",
-        r#"int n, x; scanf("%d", &n); if (n < 1 || n > 20) return 1;
-        while (n--) if (scanf("%d", &x) != 1 || abs(x) > 100) return 1;"#,
+        r#"int n, x; scanf("%d", &n); if (n < 1 || n > 37) return 1;
+        while (n--) if (scanf("%d", &x) != 1 || abs(x) > 1000) return 1;"#,
     );
     world
         .run("infer t --validator valid.c")
         .exits(0)
-        .prints("n: 1..20\n")
-        .prints("a[n]: -100..100");
+        .prints("n: 1..37\n")
+        .prints("a[n]: -1000..1000");
     world
         .run("stress t zero.c --reference right.c --validator valid.c --time 300 --shrink-time 60")
         .exits(1)
@@ -294,4 +294,81 @@ fn a_script_that_reads_by_lines_gets_the_samples_layout() {
     let found = stress(&world, "t unique.py --reference right.py --runs 600", 1);
     assert_eq!(found["unanswered"], 0);
     assert!(found["input"].as_str().unwrap().starts_with("1\n\n"), "{found}");
+}
+
+#[test]
+fn a_validator_that_rejects_the_cases_is_blamed() {
+    let world = with_largest();
+    world.c("no.c", "return 42;");
+    for command in ["infer t", "stress t zero.c --reference right.c"] {
+        world
+            .run(&format!("{command} --validator no.c"))
+            .exits(2)
+            .complains("a validator rejects the case 2");
+    }
+}
+
+#[test]
+fn other_line_breaks_and_a_failing_stored_case_are_mentioned() {
+    let world = with_total();
+    world
+        .case("t/2", "1\n777\n", "777\n")
+        .c("rare.c", &over_array("int best = 0", "best += x % 777"));
+    world
+        .run("stress t narrow.c --reference right.c --input 'n: 1..9, a[n]: 1..999' --runs 5")
+        .prints("breaks its lines otherwise");
+    let found =
+        stress(&world, "t rare.c --reference right.c --input 'n: 1..9; a[n]: 1..9' --runs 5", 0);
+    assert!(
+        notes(&found).contains("yet the stored case 2 gets WA; `grader explain t rare.c"),
+        "{found}"
+    );
+}
+
+#[test]
+fn a_sample_that_is_too_much_for_a_brute_force_hides_neither_bugs_nor_its_own_faults() {
+    let world = World::new();
+    let with =
+        |body: &str| format!(r#"long long n; scanf("%lld", &n); {body}; printf("%lld", n);"#);
+    world
+        .case("t/1", "5\n", "5\n")
+        .case("t/2", "1000000000000\n", "1000000000000\n")
+        .c("brute.c", &with("for (volatile long long i = 0; i < n; i++)"))
+        .c("mine.c", &with("n += n == 3"));
+    assert_eq!(stress(&world, "t mine.c --reference brute.c -t 1 --runs 200", 1)["input"], "3\n");
+    world.case("t/3", "4              \n", "44\n");
+    world
+        .run("stress t mine.c --reference brute.c -t 1")
+        .exits(2)
+        .complains("fails the stored case 3");
+}
+
+#[test]
+fn a_saved_guess_and_an_unreadable_case_are_no_evidence() {
+    let world = with_total();
+    world.write("t/empty.in", "");
+    let search = "stress t narrow.c --reference right.c --runs 1500 --time 300 --shrink-time 60";
+    for flag in ["--save", ""] {
+        world
+            .run(&format!("{search} {flag}"))
+            .exits(1)
+            .prints("may be illegal")
+            .prints("from 1 input");
+    }
+}
+
+#[test]
+fn a_generator_that_fails_later_loses_no_finding() {
+    let world = with_largest();
+    world.c("gen.c", r#"if (atoi(argv[1]) > 5) return 1; puts("3\n-4 -2 -9");"#);
+    assert_eq!(stress(&world, "t zero.c --reference right.c --generator gen.c", 1)["found"], true);
+}
+
+#[test]
+fn shrinking_never_loses_the_line_of_a_crash() {
+    let world = World::new();
+    world.case("t/1", "7\n1 2 3 90000000 4 5 6\n", "7\n");
+    world.c("a.c", &over_array("static volatile int seen[9]; int best = 7", "seen[x] = 1"));
+    let found = world.run("explain t a.c --shrink-time 60 --format json").exits(1).json();
+    assert!(found["line"].is_u64(), "{found}");
 }
