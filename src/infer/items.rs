@@ -231,6 +231,9 @@ impl<'a> Writer<'a> {
             return vec![format!("\"{}\"", String::from_utf8_lossy(first)).into()];
         }
         let name = self.names.fresh(names::STRINGS);
+        if self.variables.is_string(at) {
+            self.named.insert(at, format!("len({name})"));
+        }
         let own: Vec<_> = column.words().map(<[u8]>::len).collect();
         let is_alone = self.layout.parts[at.part].count.is_none();
         let twin = self.last_string.take().filter(|(_, part, lengths)| {

@@ -66,10 +66,14 @@ impl Part {
         self.runs.iter().flat_map(|run| run.clone().zip(1..))
     }
 
-    /// The value of one of its words when `line` is read.
-    pub fn value(&self, evidence: &Evidence, word: usize, line: usize) -> Option<i64> {
+    /// One of its words, as it stands when `line` is read.
+    pub fn word<'a>(&self, evidence: &Evidence<'a>, word: usize, line: usize) -> Option<&'a [u8]> {
         let run = self.runs[..self.runs.partition_point(|run| run.start <= line)].last()?;
-        integer(evidence.words_of(line.min(run.end.checked_sub(1)?)).get(word)?)
+        evidence.words_of(line.min(run.end.checked_sub(1)?)).get(word).copied()
+    }
+
+    pub fn value(&self, evidence: &Evidence, word: usize, line: usize) -> Option<i64> {
+        integer(self.word(evidence, word, line)?)
     }
 
     pub fn sizes(&self) -> Vec<Size> {

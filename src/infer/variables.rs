@@ -1,6 +1,6 @@
 //! What the numbers that stand alone are for: what they count, and which values they bound.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::column::Column;
 use super::evidence::{Evidence, is_numeric};
@@ -25,6 +25,8 @@ pub(super) struct Variables<'a> {
     roles: HashMap<Variable, Role>,
     /// The number of the first of the things that a variable counts, where some index shows it.
     origins: HashMap<Variable, i64>,
+    /// Strings whose length no number gives. That length bounds indices as a number would.
+    strings: HashSet<Variable>,
 }
 
 /// Lines of one shape: those of a part, or of one of its kinds of query.
@@ -62,8 +64,8 @@ impl<'a> Kind<'a> {
 
 impl<'a> Variables<'a> {
     pub fn new(evidence: &'a Evidence, layout: &'a Layout) -> Self {
-        let mut variables =
-            Self { evidence, layout, roles: HashMap::new(), origins: HashMap::new() };
+        let (roles, origins, strings) = Default::default();
+        let mut variables = Self { evidence, layout, roles, origins, strings };
         for part in &layout.parts {
             let count = part.count.as_ref().and_then(Count::size);
             let is_table = count.is_some() && !part.shape.sizes().is_empty();
@@ -89,8 +91,12 @@ impl<'a> Variables<'a> {
     fn note_line(&mut self, part: usize, head: &[(usize, Column)]) {
         let is_repeated = self.layout.parts[part].count.is_some();
         for (word, column) in head {
-            if let Some(length) = self.length_of_words(Variable { part, word: *word }, column) {
+            let variable = Variable { part, word: *word };
+            let is_string = column.decimals.is_none() && column.words().any(|word| word.len() > 1);
+            if let Some(length) = self.length_of_words(variable, column) {
                 self.note_size(length, if is_repeated { Role::Side } else { Role::Length });
+            } else if is_string && !is_repeated {
+                self.strings.insert(variable);
             }
         }
         if is_repeated {
@@ -118,7 +124,7 @@ impl<'a> Variables<'a> {
             return;
         }
         // Anything larger is a modulus or a coordinate, and no number of things.
-        if fit.largest <= 1_000_000 {
+        if fit.largest <= 1_000_000 && !self.is_string(fit.variable) {
             self.roles.entry(fit.variable).or_insert(Role::Main);
         }
         if fit.has_zero {
@@ -130,6 +136,10 @@ impl<'a> Variables<'a> {
 
     pub fn role(&self, variable: Variable) -> Option<Role> {
         self.roles.get(&variable).copied()
+    }
+
+    pub fn is_string(&self, variable: Variable) -> bool {
+        self.strings.contains(&variable)
     }
 
     pub fn origin(&self, variable: Variable) -> Option<i64> {
@@ -155,32 +165,49 @@ impl<'a> Variables<'a> {
             .is_none_or(|sets| sets.parts.contains(&first) == sets.parts.contains(&second))
     }
 
-    /// Those that can be named at a word of a part's line. The count of data sets bounds nothing.
-    pub fn visible(&self, at: Variable) -> Vec<Variable> {
+    /// The words that can be named at a word of a part's line.
+    fn in_scope(&self, at: Variable) -> impl Iterator<Item = Variable> {
         let sets = self.layout.sets.as_ref().map_or(0..0, |sets| sets.parts.clone());
         let parts = self.layout.parts.iter().enumerate().take(at.part + 1);
-        let open = parts.filter(|(number, part)| {
+        let open = parts.filter(move |(number, part)| {
             part.count.is_none() && (!sets.contains(number) || sets.contains(&at.part))
         });
-        let all = open
-            .flat_map(|(part, own)| (0..own.shape.head()).map(move |word| Variable { part, word }));
-        let is_before = |variable: &Variable| *variable < at;
+        open.flat_map(|(part, own)| (0..own.shape.head()).map(move |word| Variable { part, word }))
+            .filter(move |variable| *variable < at)
+    }
+
+    /// The numbers among those that may be sizes. The count of data sets bounds nothing.
+    pub fn visible(&self, at: Variable) -> Vec<Variable> {
         let is_count = |variable: &Variable| {
             let part = &self.layout.parts[variable.part];
             part.lines().all(|(line, _)| part.value(self.evidence, variable.word, line) >= Some(0))
         };
-        all.filter(is_before)
+        self.in_scope(at)
             .filter(|&variable| self.role(variable) != Some(Role::SetCount))
             .filter(is_count)
             .collect()
     }
 
-    /// The visible variables that no value of `column` exceeds, in the order of the input.
+    /// The visible numbers, and then the strings' lengths, that no value of `column` exceeds.
     pub fn fits(&self, at: Variable, column: &Column) -> Vec<Fit> {
         if !column.is_integer() || column.count() == 0 {
             return Vec::new();
         }
-        self.visible(at).into_iter().filter_map(|variable| self.fit(variable, column)).collect()
+        let fit = |variable| self.fit(variable, column);
+        let strings = self.in_scope(at).filter(|&variable| self.is_string(variable));
+        let mut lengths: Vec<_> = strings.filter_map(fit).collect();
+        // An index into a short string also fits a long one, so the shortest comes first.
+        lengths.sort_by_key(|fit| fit.largest);
+        self.visible(at).into_iter().filter_map(fit).chain(lengths).collect()
+    }
+
+    fn limit(&self, variable: Variable, line: usize) -> Option<i64> {
+        if self.is_string(variable) {
+            let word = self.layout.parts[variable.part].word(self.evidence, variable.word, line)?;
+            word.len().try_into().ok()
+        } else {
+            self.layout.value(self.evidence, variable, line)
+        }
     }
 
     fn fit(&self, variable: Variable, column: &Column) -> Option<Fit> {
@@ -189,7 +216,7 @@ impl<'a> Variables<'a> {
         for run in &column.runs {
             let mut is_close = false;
             for span in run {
-                let limit = self.layout.value(self.evidence, variable, span.line)?;
+                let limit = self.limit(variable, span.line)?;
                 largest = largest.max(limit);
                 for value in column.values_in(span) {
                     if !(0..=limit).contains(&value) {
