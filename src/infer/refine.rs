@@ -4,6 +4,7 @@
 //! it so. A bound is then sought between the last claim accepted and the first rejected.
 
 use super::draft::Draft;
+use super::evidence::is_numeric;
 use super::slot::{Claim, Level, Slot};
 
 /// Tiny rounds meet the lower bounds, and later ones have room for repeats and disorder.
@@ -114,16 +115,26 @@ impl Refiner<'_> {
             .map_or(Some(true), |largest| (self.validator)(&[largest.input]))
     }
 
-    /// A quicker test, on just two inputs that hold this bound.
+    /// A quicker test, on a few inputs that hold this bound as a number or as a string's length.
     fn is_legal_at(&mut self, bound: i64) -> Option<bool> {
         let Ok(description) = self.draft.with(&self.choices) else { return Some(false) };
         let largest =
             std::iter::once_with(|| Some(description.generate_scaled(0, 1.0).ok()?.input));
         let inputs = ROUNDS.iter().map(|&round| description.generate(0, round).ok()).chain(largest);
-        let word = bound.to_string().into_bytes();
-        let holds_bound =
-            |input: &Vec<u8>| input.split(u8::is_ascii_whitespace).any(|own| own == word);
-        let inputs: Vec<_> = inputs.map_while(|input| input).filter(holds_bound).take(2).collect();
+        let (word, length) = (bound.to_string().into_bytes(), usize::try_from(bound).ok());
+        let (mut as_number, mut as_length) = (Vec::new(), Vec::new());
+        for input in inputs.map_while(|input| input) {
+            let words = || input.split(u8::is_ascii_whitespace);
+            if words().any(|own| own == word) {
+                as_number.push(input);
+            } else if words().any(|own| !is_numeric(own) && Some(own.len()) == length) {
+                as_length = vec![input];
+            }
+            if as_number.len() == 2 {
+                break;
+            }
+        }
+        let inputs = [as_number, as_length].concat();
         Some(!inputs.is_empty() && (self.validator)(&inputs)?)
     }
 }

@@ -67,6 +67,15 @@ fn a_validator_narrows_and_widens_each_guess() {
 }
 
 #[test]
+fn a_validator_gives_the_length_of_a_string() {
+    let truth = Description::parse("s[1..300]: \"a-z\"").unwrap();
+    let is_legal = |inputs: &[Vec<u8>]| inputs.iter().all(|input| truth.validate(input).is_ok());
+    let mut draft = draft("banana|kiwi");
+    assert_eq!(refine(&mut draft, &mut |inputs| Some(is_legal(inputs))), Refined::Wholly);
+    assert!(draft.commented().contains("s[1..300]"), "{}", draft.commented());
+}
+
+#[test]
 fn lines_that_no_number_explains_make_a_last_resort() {
     assert!(draft("1 2 3 9/4 5/6/17 8 9 1 20/13 3/5/9 9 9/12 1/40/7 7 7 7").is_last_resort);
     assert!(!draft("4 8 15 16 23 42|7 7|9 1 5").is_last_resort);
