@@ -11,7 +11,13 @@ pub(crate) const SAVED_PREFIX: &str = "stress";
 /// How many cases are generated where none is stored.
 const MAX_GENERATED: usize = 12;
 
-/// Without those that a search has saved, which may rest on a guess themselves.
+/// Whether a search made the case up, so that it may rest on a guess itself.
+pub(crate) fn is_saved(case: &TestCase) -> bool {
+    let number = case.name.rsplit_once('-').filter(|(stem, _)| stem.ends_with(SAVED_PREFIX));
+    number.is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+}
+
+/// Without those that a search has saved, unless there are no others.
 pub(crate) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<Vec<TestCase>> {
     let stored = |case: &Case| {
         let Input::Stored(input) = &case.input else { return None };
@@ -23,10 +29,6 @@ pub(crate) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<V
         Some(TestCase { name, sample, input: Data::File(input.clone()), answer, settings })
     };
     let all = selection.cases_of(problem)?.into_iter().filter_map(stored);
-    let is_saved = |case: &TestCase| {
-        let number = case.name.rsplit_once('-').filter(|(stem, _)| stem.ends_with(SAVED_PREFIX));
-        number.is_some_and(|(_, number)| number.parse::<u32>().is_ok())
-    };
     let (saved, given): (Vec<_>, Vec<_>) = all.partition(is_saved);
     Ok(if given.is_empty() { saved } else { given })
 }

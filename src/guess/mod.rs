@@ -5,6 +5,6 @@ mod cases;
 mod guessed;
 mod validation;
 
-pub(crate) use cases::{SAVED_PREFIX, evidence, smallest, stored_cases};
+pub(crate) use cases::{SAVED_PREFIX, evidence, is_saved, smallest, stored_cases};
 pub(crate) use guessed::{Guess, describe};
 pub(crate) use validation::check_validators;

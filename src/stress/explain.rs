@@ -12,7 +12,7 @@ use super::trial::Trial;
 use crate::diagnose::Inquiry;
 use crate::error::{ErrorKind, Result, bail};
 use crate::generate::{CacheUse, DataMaker};
-use crate::guess::{Guess, stored_cases};
+use crate::guess::{Guess, is_saved, stored_cases};
 use crate::infer::Level;
 use crate::judge::{Judge, Policy, Run, Skipping, Submission, TestSet, Validators};
 use crate::model::{ProgramSpec, Slip, Verdict};
@@ -44,13 +44,19 @@ pub(crate) fn explain(
         Err(error) => return Ok(Finding::not_compiled(error)),
     };
     let inquiry = Inquiry::new(set, &submission, program);
-    let mut finding = match (first_failure(set, &submission)?, &inquiry) {
+    let failure = first_failure(set, &submission)?;
+    let is_made_up = failure.as_ref().is_some_and(|failure| is_saved(&failure.case));
+    let mut finding = match (failure, &inquiry) {
         (Some(failure), _) => study(set, program, inquiry.as_ref(), failure, budget)?,
         (None, _) if !inspects_passed => return Ok(Finding::default()),
         (None, Some(inquiry)) => hidden_fault(set, program, inquiry, budget.inquiry)?,
         (None, None) => Finding::default(),
     };
     finding.notes.append(&mut finding.diagnosis.notes);
+    if is_made_up && set.judge.problem.authoring().description.is_none() {
+        let text = "a search made this case up, perhaps under a guess: check that it is legal";
+        finding.notes.push(Note::new(text));
+    }
     if inquiry.is_none() {
         finding.notes.push(Note::new("give the source, and the guilty line can be looked for"));
     }

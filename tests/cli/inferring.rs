@@ -355,6 +355,7 @@ fn a_saved_guess_and_an_unreadable_case_are_no_evidence() {
             .prints("may be illegal")
             .prints("from 1 input");
     }
+    world.run("explain t narrow.c --case stress-1").exits(1).prints("perhaps under a guess");
 }
 
 #[test]
