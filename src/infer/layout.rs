@@ -8,6 +8,7 @@ use std::collections::{BinaryHeap, HashSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::estimate::{self, Estimate};
 use super::evidence::{Defeat, Evidence, Line, integer};
 use super::part::{Count, Layout, Part, Sets, Shape};
 use super::shape::Sighting;
@@ -37,12 +38,13 @@ const FIRST_SET_MARGIN: u32 = 15;
 const ONCE: Count = Count::Given(Size::Constant(1));
 
 /// A layout in the making.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct State {
     layout: Layout,
     /// The next line of each input.
     cursors: Vec<usize>,
     variables: Vec<Variable>,
+    estimates: Vec<Rc<Estimate>>,
     /// While the parts of data sets are proposed, the state before those.
     before_sets: Option<Rc<State>>,
 }
@@ -67,8 +69,7 @@ struct Search<'a> {
 
 pub(super) fn search(evidence: &Evidence) -> Result<Layout, Defeat> {
     let cursors = evidence.inputs.iter().map(|lines| lines.start).collect();
-    let start =
-        State { layout: Layout::default(), cursors, variables: Vec::new(), before_sets: None };
+    let start = State { cursors, ..State::default() };
     let (steps, queue, work) = Default::default();
     let (sentinel, has_blanks) = (sentinel(evidence), evidence.has_inner_blanks());
     let mut search = Search { evidence, sentinel, has_blanks, steps, queue, work };
@@ -83,7 +84,10 @@ pub(super) fn search(evidence: &Evidence) -> Result<Layout, Defeat> {
         let is_at_end = state.cursors.iter().zip(&evidence.ends).all(|(at, end)| at >= end);
         if state.before_sets.is_none() && is_at_end {
             state.layout.cost += if has_idle_one(evidence, &state.layout) { IDLE_ONE } else { 0 };
-            best = [best, Some(state.layout)].into_iter().flatten().min_by_key(|best| best.cost);
+            if best.as_ref().is_none_or(|best| state.layout.cost < best.cost) {
+                let settled = search.settle(state);
+                best = [best, settled].into_iter().flatten().min_by_key(|best| best.cost);
+            }
         } else {
             if state.cursors.iter().sum::<usize>() > furthest.iter().sum() {
                 furthest.clone_from(&state.cursors);
@@ -258,6 +262,18 @@ impl Search<'_> {
         Some(state)
     }
 
+    /// A finished layout, with the shapes and the cost that all its lines bear out.
+    fn settle(&mut self, state: State) -> Option<Layout> {
+        let State { mut layout, estimates, .. } = state;
+        if !estimates.is_empty() {
+            self.work += self.evidence.lines.len();
+        }
+        for estimate in estimates {
+            estimate.settle(self.evidence, &mut layout)?;
+        }
+        Some(layout)
+    }
+
     /// The lines that `count` takes from `at` on, and the line after them.
     fn run(
         &self,
@@ -296,15 +312,18 @@ impl Search<'_> {
     ) -> Option<()> {
         let evidence = self.evidence;
         let mut part = Part { count, runs, shape: Shape::Text };
-        let lines: Vec<_> = part.lines().collect();
+        let spread = estimate::spread(&part);
+        let is_estimate = spread.is_some();
+        let lines = spread.unwrap_or_else(|| part.lines().collect());
         self.work += lines.len();
         let (layout, variables) = (&state.layout, &state.variables[..]);
         let is_repeated = part.count.is_some();
         let mut used = layout.used();
         used.extend(part.sizes().into_iter().flat_map(Size::variables));
-        let (shape, cost) =
-            Sighting { evidence, layout, variables, used: &used, lines: &lines, is_repeated }
-                .cheapest()?;
+        let sighting =
+            Sighting { evidence, layout, variables, used: &used, lines: &lines, is_repeated };
+        let (shape, cost) = sighting.cheapest()?;
+        state.estimates.extend(is_estimate.then(|| Rc::new(Estimate::new(sighting, cost))));
         let is_count = |&word: &usize| {
             lines.iter().all(|&(line, _)| {
                 integer(evidence.words_of(line)[word]).is_some_and(|value| value >= 0)

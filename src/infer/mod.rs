@@ -7,6 +7,7 @@
 
 mod column;
 mod draft;
+mod estimate;
 mod evidence;
 mod items;
 mod layout;

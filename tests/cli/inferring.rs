@@ -43,6 +43,28 @@ fn notes(found: &Value) -> String {
 }
 
 #[test]
+fn a_large_input_gets_its_layout_down_to_a_query_that_comes_once() {
+    let (vertices, edges, pairs, queries) = (4000, 6200, 1800, 3400);
+    let vertex = |at: usize| 1 + at * at * 7919 % 1_000_003 % vertices;
+    let mut lines = vec![format!("{vertices} {edges} {pairs} {queries}")];
+    lines.push((0..vertices).map(|at| vertex(at).to_string()).collect::<Vec<_>>().join(" "));
+    lines.extend((0..edges).map(|at| format!("{} {} {}", vertex(at), vertex(at + 5), at % 97)));
+    lines.extend((0..pairs).map(|at| format!("{} {}", vertex(at + 2), vertex(at + 9))));
+    lines.extend((0..queries).map(|at| match at {
+        1001 => "3".into(),
+        _ if vertex(at) % 2 == 0 => format!("1 {} {} 7", vertex(at + 1), vertex(at + 3)),
+        _ => format!("2 {}", vertex(at + 1)),
+    }));
+    let world = World::new();
+    world.case("t/1", lines.join("\n") + "\n", "0\n");
+    let draft = world.run("infer t").exits(0).stdout;
+    assert!(!draft.contains("poor guess"), "{draft}");
+    let kinds = draft.split_once("one of {").expect(&draft).1.lines();
+    let tags: String = kinds.filter_map(|kind| kind.trim().chars().next()).collect();
+    assert_eq!(tags, "123}}", "{draft}");
+}
+
+#[test]
 fn infer_prints_a_description_that_can_be_passed_back() {
     let world = with_largest();
     let draft = world
