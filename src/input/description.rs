@@ -11,7 +11,12 @@ pub(crate) struct Description(Schema);
 
 impl Description {
     pub fn parse(text: &str) -> Result<Self, DescriptionError> {
-        parse::schema(text).map(Self)
+        parse::schema(text, text.len()).map(Self)
+    }
+
+    /// The description in the first `length` bytes of `text`, under the conditions that follow it.
+    pub fn parse_narrowed(text: &str, length: usize) -> Result<Self, DescriptionError> {
+        parse::schema(text, length).map(Self)
     }
 
     /// Checks every constraint and the exact layout: single spaces, LF, canonical numbers.

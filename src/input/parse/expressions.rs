@@ -215,6 +215,7 @@ impl Parser<'_> {
                 arrays.push(field);
                 return Ok(Expression::Each(field));
             }
+            1 if indices.is_empty() => "one index, except in a function such as `all` or `max`",
             1 => "one index",
             _ => "two indices, row and column",
         };

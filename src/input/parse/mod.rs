@@ -1,14 +1,16 @@
 //! Parses a description by recursive descent.
 //!
 //! The rules are methods of one `Parser`, in a file for each level of the grammar. A file calls
-//! only those after it in this list: `statements`, `pairs`, `lines`, `declarations`, `types`,
-//! `guards`, `expressions`, `parser`, `tokens`. `analysis` works out what holds for every input.
+//! only those after it in this list: `narrowing`, `statements`, `pairs`, `lines`, `declarations`,
+//! `types`, `guards`, `expressions`, `parser`, `tokens`. `analysis` works out what holds for every
+//! input.
 
 mod analysis;
 mod declarations;
 mod expressions;
 mod guards;
 mod lines;
+mod narrowing;
 mod pairs;
 mod parser;
 mod statements;
@@ -18,20 +20,28 @@ mod types;
 use super::error::DescriptionError;
 use super::model::Schema;
 use parser::Parser;
-use tokens::{Class, Parsed};
+use tokens::{Class, Parsed, Tokens};
 
 const MAX_BYTES: usize = 16 * 1024;
 
-pub(super) fn schema(text: &str) -> Parsed<Schema> {
+/// Whatever `text` has after its first `length` bytes are conditions that narrow the rest.
+pub(super) fn schema(text: &str, length: usize) -> Parsed<Schema> {
     if text.len() > MAX_BYTES {
         let at = text.floor_char_boundary(MAX_BYTES);
         let message = format!("a description may have at most {MAX_BYTES} bytes");
         return Err(DescriptionError::new(&(at..at), message));
     }
-    let mut parser = Parser::new(text)?;
-    let steps = parser.statements()?;
+    let mut parser = Parser::new(&text[..length])?;
+    let mut steps = parser.statements()?;
     if !parser.tokens.is_at(Class::End) {
         return Err(parser.tokens.unexpected("the end of the description"));
+    }
+    if length < text.len() {
+        parser.tokens = Tokens::new(text)?;
+        while parser.tokens.peek().span.start < length && !parser.tokens.is_at(Class::End) {
+            parser.tokens.advance();
+        }
+        parser.narrow(&mut steps)?;
     }
     let mut fields = parser.fields;
     analysis::assign_roles(&steps, &mut fields);
