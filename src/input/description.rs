@@ -3,6 +3,7 @@
 use super::error::{DescriptionError, Violation};
 use super::generate::{self, Scaled};
 use super::model::Schema;
+use super::reach::{RangeEnd, Reach, Unreached};
 use super::{parse, read, shrink};
 
 /// What the inputs of a problem look like.
@@ -32,6 +33,20 @@ impl Description {
     /// Checks only that the words are of the right kind and number, whatever their values.
     pub fn validate_layout(&self, input: &[u8]) -> Result<(), Violation> {
         read::validate_layout(&self.0, input)
+    }
+
+    /// How near a loosely valid input comes to the ends of each range.
+    pub fn reach(&self, input: &[u8]) -> Result<Reach, Violation> {
+        read::reach(&self.0, input)
+    }
+
+    pub fn unreached(&self, reach: &Reach) -> Vec<Unreached> {
+        reach.unreached(&self.0.fields)
+    }
+
+    /// Whether `end` lies elsewhere than in `wider`, from which this was narrowed.
+    pub fn has_moved(&self, end: RangeEnd, wider: &Self) -> bool {
+        end.extent(&self.0.fields) != end.extent(&wider.0.fields)
     }
 
     /// Input number `round` of the search with this `seed`. Early rounds are tiny.

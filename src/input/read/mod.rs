@@ -12,6 +12,7 @@ pub(crate) use scanner::canonical_number;
 use super::error::Violation;
 use super::expression::{Expression, FieldId, Operator};
 use super::model::{End, Field, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Schema, Step};
+use super::reach::Reach;
 use super::scope::Scope;
 use scanner::Scanner;
 
@@ -26,6 +27,8 @@ struct Reader<'a> {
     scope: Scope<'a>,
     /// Whether to build records; validation alone holds only the latest value of each field.
     keep: bool,
+    /// Unset unless it is asked for.
+    reach: Option<Reach>,
 }
 
 pub(super) fn validate(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
@@ -49,19 +52,47 @@ pub(super) fn loose(schema: &Schema, input: &[u8]) -> Result<Record, Violation> 
     read(schema, Scanner::new(input, true), true)
 }
 
-fn read(schema: &Schema, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
-    let mut reader =
-        Reader { fields: &schema.fields, scanner, scope: Scope::new(&schema.fields), keep };
-    let record = reader.block(&schema.steps)?;
-    let scanner = &mut reader.scanner;
-    scanner.skip_loose_space();
-    if !scanner.is_at_end() {
-        return Err(scanner.unexpected(scanner.position, "the end of the file"));
-    }
-    Ok(record)
+pub(super) fn reach(schema: &Schema, input: &[u8]) -> Result<Reach, Violation> {
+    let mut reader = Reader::new(schema, Scanner::new(input, true), false);
+    reader.reach = Some(Reach::default());
+    reader.file(schema)?;
+    Ok(reader.reach.unwrap_or_default())
 }
 
-impl Reader<'_> {
+fn read(schema: &Schema, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
+    Reader::new(schema, scanner, keep).file(schema)
+}
+
+impl<'a> Reader<'a> {
+    fn new(schema: &'a Schema, scanner: Scanner<'a>, keep: bool) -> Self {
+        let fields = &schema.fields;
+        Self { fields, scanner, scope: Scope::new(fields), keep, reach: None }
+    }
+
+    fn file(&mut self, schema: &Schema) -> Result<Record, Violation> {
+        let record = self.block(&schema.steps)?;
+        self.scanner.skip_loose_space();
+        if !self.scanner.is_at_end() {
+            return Err(self.scanner.unexpected(self.scanner.position, "the end of the file"));
+        }
+        Ok(record)
+    }
+
+    /// For the latest values of the field.
+    fn note_reach(&mut self, id: FieldId) {
+        let (field, scope) = (&self.fields[id], &self.scope);
+        if let Some(reach) = &mut self.reach
+            && let Some(bounds) = scope.bounds(field)
+        {
+            let single = &scope.singles[id..=id];
+            reach.note(
+                id,
+                if field.is_single() { single } else { &scope.tables[id].cells },
+                bounds,
+            );
+        }
+    }
+
     fn block(&mut self, steps: &[Step]) -> Result<Record, Violation> {
         let mut record = Vec::with_capacity(if self.keep { steps.len() } else { 0 });
         for step in steps {
@@ -86,7 +117,13 @@ impl Reader<'_> {
             return Err(self.scanner.at_last_word(message));
         }
         match step {
-            Step::Field(id) => return self.field(*id),
+            Step::Field(id) => {
+                let node = self.field(*id)?;
+                if self.fields[*id].kind != Kind::RepeatCount {
+                    self.note_reach(*id);
+                }
+                return Ok(node);
+            }
             Step::Repeat(repeat) => {
                 let used = self.scope.used.len();
                 let records = self.repeat(repeat)?;
@@ -200,7 +237,9 @@ impl Reader<'_> {
             done += 1;
         }
         if let (None, Expression::Field(id)) = (counted, &repeat.count) {
-            fields::check_size(&self.scanner, &self.scope, &self.fields[*id], done)?;
+            self.scope.singles[*id] =
+                fields::check_size(&self.scanner, &self.scope, &self.fields[*id], done)?;
+            self.note_reach(*id);
         }
         if let Some((index, message)) = self.fault_of_pairs(repeat, &pairs)? {
             let at = starts.get(index).unwrap_or(&self.scanner.position);
