@@ -8,7 +8,7 @@ use super::pins::Hashes;
 use crate::error::{Error, Result, bail};
 use crate::judge::{Judge, TestCase};
 use crate::model::{Data, Limits, ProgramSpec, Stage, Verdict};
-use crate::problem::{Answer, Case, Generator, Input, Recipe, pin_name};
+use crate::problem::{Answer, Case, Generator, Input, InputDescription, Recipe, pin_name};
 use crate::program::{Program, file_identity};
 use crate::remedy::Remedy;
 use crate::store::Key;
@@ -168,14 +168,17 @@ impl<'a> DataMaker<'a> {
         let key = match &recipe.generator {
             Generator::Program(spec) => self.program(spec)?.identity,
             Generator::Builtin(name) => ourselves.with(&problem.authoring().family).with(name),
-            Generator::Description(size) => ourselves.with_value(&(
-                size,
-                problem.authoring().description.as_ref().map(|description| &description.text),
-            )),
+            Generator::Description(size) => {
+                ourselves.with_value(&(size, self.description_for(recipe)))
+            }
         };
         let Recipe { arguments, seed, stdin, delivery, retries, .. } = recipe;
         let key = key.with_value(&(arguments, seed, delivery, retries));
         stdin.clone().map_or(Ok(key), |path| key.with_data(&Data::File(path)))
+    }
+
+    fn description_for<'b>(&'b self, recipe: &'b Recipe) -> Option<&'b InputDescription> {
+        recipe.narrowed.as_deref().or(self.judge.problem.authoring().description.as_deref())
     }
 
     pub fn input(&self, recipe: &Recipe) -> Result<Data> {
@@ -184,7 +187,7 @@ impl<'a> DataMaker<'a> {
 
     fn generate(&self, recipe: &Recipe) -> Result<Generated> {
         let problem = self.judge.problem;
-        match (&recipe.generator, &problem.authoring().description) {
+        match (&recipe.generator, self.description_for(recipe)) {
             (Generator::Builtin(name), _) => {
                 let generate = solvers::find_generator(&problem.authoring().family, name)
                     .map_err(Error::new)?;

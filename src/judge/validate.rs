@@ -1,13 +1,15 @@
 //! Deciding whether an input is legal, by the problem's description and its validators.
 
+use std::fmt::Display;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::problem_judge::Judge;
 use super::protocol;
 use super::test_case::TestCase;
 use crate::error::{ErrorKind, Result};
 use crate::model::{Data, Warning};
-use crate::problem::Protocol;
+use crate::problem::{Protocol, Subtask};
 use crate::program::Program;
 use crate::{files, text};
 
@@ -49,15 +51,27 @@ impl<'a> Validators<'a> {
             return Ok(None);
         }
         let input = self.input_of(case)?;
-        if let Some(description) = &self.judge.problem.authoring().description
-            && let Err(violation) = description.parsed.validate(&input.bytes()?)
-        {
-            return Ok(Some(violation.to_string()));
+        let whole = self.judge.problem.authoring().description.as_deref();
+        let narrowed =
+            case.settings.subtasks.iter().map(|own| (own.description.as_ref(), Some(own)));
+        for (description, subtask) in [(whole, None)].into_iter().chain(narrowed) {
+            if let Some(description) = description
+                && let Err(violation) = description.parsed.validate(&input.bytes()?)
+            {
+                return Ok(Some(in_group(subtask.map(|own| &**own), violation)));
+            }
         }
         self.ask_programs(case, &input)
     }
 
-    /// The same by the validators alone.
+    /// Whether the case's input would be legal in `subtask`.
+    pub fn fits(&self, case: &TestCase, subtask: &Arc<Subtask>) -> Result<bool> {
+        let mut case = case.clone();
+        Arc::make_mut(&mut case.settings).subtasks = vec![subtask.clone()];
+        Ok(self.violation(&case)?.is_none())
+    }
+
+    /// What the validators alone find wrong with the case's input.
     pub fn violation_by_programs(&self, case: &TestCase) -> Result<Option<String>> {
         self.ask_programs(case, &self.input_of(case)?)
     }
@@ -72,6 +86,23 @@ impl<'a> Validators<'a> {
 
     /// The same for a clean `input`.
     pub fn ask_programs(&self, case: &TestCase, input: &Data) -> Result<Option<String>> {
+        if case.settings.subtasks.is_empty() {
+            return self.ask_for_group(case, input, None);
+        }
+        for subtask in &case.settings.subtasks {
+            if let Some(violation) = self.ask_for_group(case, input, Some(subtask))? {
+                return Ok(Some(in_group(Some(subtask), violation)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask_for_group(
+        &self,
+        case: &TestCase,
+        input: &Data,
+        subtask: Option<&Subtask>,
+    ) -> Result<Option<String>> {
         let limits = self.judge.problem.limits().jury;
         for (protocol, program) in &self.programs {
             let label = Path::new(&program.label);
@@ -79,6 +110,7 @@ impl<'a> Validators<'a> {
             let arguments =
                 names.iter().find_map(|name| case.settings.validator_arguments.get(name));
             let mut arguments = arguments.cloned().unwrap_or_default();
+            arguments.extend(subtask.into_iter().flat_map(|own| group_arguments(own, *protocol)));
             let mut files = [program.data_files.clone(), case.files()?].concat();
             if *protocol == Protocol::Cms {
                 arguments.insert(0, INPUT_FILE.to_owned());
@@ -96,4 +128,16 @@ impl<'a> Validators<'a> {
         }
         Ok(None)
     }
+}
+
+/// As testlib's validators are told the group; those of CMS get its number, from 1.
+fn group_arguments(subtask: &Subtask, protocol: Protocol) -> Vec<String> {
+    match protocol {
+        Protocol::Cms => vec![(subtask.index + 1).to_string()],
+        _ => vec!["--group".to_owned(), subtask.name.clone()],
+    }
+}
+
+fn in_group(subtask: Option<&Subtask>, violation: impl Display) -> String {
+    subtask.map_or(violation.to_string(), |own| format!("in the group {}, {violation}", own.name))
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use globset::{Glob, GlobSet};
 
+use super::description::InputDescription;
 use crate::compare::Comparison;
 use crate::error::{Error, Result};
 use crate::model::{ProgramSpec, Score};
@@ -47,6 +48,8 @@ pub(crate) struct Recipe {
     pub delivery: Delivery,
     /// Other arguments to try in turn while it fails.
     pub retries: Vec<Vec<String>>,
+    /// In place of the problem's description, for a case in groups that narrow it.
+    pub narrowed: Option<Arc<InputDescription>>,
 }
 
 /// How a generator hands over what it made.
@@ -80,6 +83,8 @@ pub(crate) struct CaseSettings {
     pub checker_arguments: Vec<String>,
     /// By validator name; the empty name is for those not listed.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// Its input must be legal in each of these.
+    pub subtasks: Vec<Arc<Subtask>>,
     /// Copied into the submission's folder.
     pub files: Option<PathBuf>,
     pub score_file: ScoreFile,
@@ -91,6 +96,16 @@ pub(crate) struct CaseSettings {
     pub hides_details: bool,
     /// What a statement shows of it, each with a heading. Unset: its input and answer.
     pub shown: Option<Vec<(&'static str, PathBuf)>>,
+}
+
+/// What a group of a descriptor asks of its cases' inputs.
+#[derive(Debug)]
+pub(crate) struct Subtask {
+    pub name: String,
+    /// Its place among the problem's groups, from 0.
+    pub index: usize,
+    /// The problem's description under the group's conditions, if it has any.
+    pub description: Option<InputDescription>,
 }
 
 /// Whether an ICPC checker may or must give a score.
@@ -112,6 +127,7 @@ impl Recipe {
             stdin: None,
             delivery: Delivery::Stdout,
             retries: Vec::new(),
+            narrowed: None,
         }
     }
 

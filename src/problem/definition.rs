@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Case, CaseSettings};
+use super::case::{Case, CaseSettings, Subtask};
 use super::description::InputDescription;
 use super::example::{Example, SelfTest};
 use super::group::{Group, Overall, Scoring};
@@ -41,6 +41,8 @@ pub(crate) struct Origin {
     /// The name under which it was opened.
     pub name: PathBuf,
     pub root: PathBuf,
+    /// Its `problem.toml`, if it has one.
+    pub descriptor: Option<PathBuf>,
     /// The contest or judge that it comes from.
     pub credit: String,
     pub statement: Option<PathBuf>,
@@ -93,6 +95,7 @@ pub(crate) struct Authoring {
     /// Whose solvers and generators `builtin:NAME` means.
     pub family: String,
     pub description: Option<Arc<InputDescription>>,
+    pub subtasks: Vec<Arc<Subtask>>,
     pub validators: Vec<JuryProgram>,
     pub examples: Vec<Example>,
     pub self_tests: Vec<SelfTest>,

@@ -106,6 +106,14 @@ impl Group {
         }
     }
 
+    /// The places of its own cases, without those of groups within it.
+    pub fn cases(&self) -> impl Iterator<Item = usize> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Case { index, .. } => Some(*index),
+            Member::Group(_) => None,
+        })
+    }
+
     /// The sum of the first `count` groups.
     pub(super) fn total_of(count: usize) -> Self {
         Self { members: (0..count).map(Member::Group).collect(), ..Self::default() }

@@ -30,7 +30,7 @@ mod task;
 mod tests;
 
 pub(crate) use case::{
-    Answer, Case, CaseSettings, Delivery, Generator, Input, Patterns, Recipe, ScoreFile,
+    Answer, Case, CaseSettings, Delivery, Generator, Input, Patterns, Recipe, ScoreFile, Subtask,
 };
 pub use definition::Problem;
 pub(crate) use description::InputDescription;

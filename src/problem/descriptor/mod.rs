@@ -1,6 +1,12 @@
 //! Our own format: a folder with a `problem.toml`.
 
+mod examples;
+mod groups;
+mod membership;
+mod reader;
 mod schema;
+
+pub(crate) use membership::add_to_groups;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -12,16 +18,15 @@ use toml::Spanned;
 use super::case::{Answer, Case, CaseSettings, Generator, Input, Patterns, Recipe};
 use super::definition::Problem;
 use super::description::InputDescription;
-use super::example::{Bound, Example, Expectation};
-use super::group::Group;
 use super::pins::Pins;
-use super::task::{JuryProgram, NamedFiles, Task, TaskParts};
+use super::task::{NamedFiles, Task, TaskParts};
 use super::{format, plain};
 use crate::compare::Comparison;
-use crate::error::{Context, Error, Result};
-use crate::model::{GraderFiles, JuryContext, Limits, ProgramSpec, Score, SourceSpec};
-use crate::{files, solvers, text};
-use schema::{Descriptor, GenerateTable, GroupTable, JuryTable, SubmissionTable};
+use crate::error::{Context, Result};
+use crate::model::{GraderFiles, JuryContext, Limits};
+use crate::{files, solvers};
+use reader::Reader;
+use schema::{Descriptor, GenerateTable};
 
 const VERSION: i64 = 1;
 const MAX_GENERATED: usize = 100_000;
@@ -32,14 +37,6 @@ pub(crate) fn json_schema() -> schemars::Schema {
         .into_root_schema_for::<Descriptor>()
 }
 
-/// Turns a parsed descriptor into a problem, pointing at the line of each mistake.
-struct Reader<'a> {
-    shown_path: String,
-    source: &'a str,
-    jury: Arc<JuryContext>,
-    problem: Problem,
-}
-
 pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     #[derive(Deserialize)]
     struct Versioned {
@@ -48,12 +45,13 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     let root = files::parent(path);
     let source = files::read_text(path)?;
     let shown = &PathBuf::from(files::shown(path));
-    let reader = Reader {
+    let mut reader = Reader {
         shown_path: shown.display().to_string(),
         source: &source,
         jury: JuryContext::at(root),
         problem: Problem::new(root, id),
     };
+    reader.problem.origin.descriptor = Some(path.to_owned());
     match files::parse_toml::<Versioned>(shown, &source)?.version {
         Some(version) if *version.get_ref() == VERSION => {
             reader.read(files::parse_toml(shown, &source)?)
@@ -70,21 +68,12 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
 }
 
 impl Reader<'_> {
-    fn mistake<T>(&self, place: &Spanned<T>, message: &str) -> Error {
-        Error::at(&self.shown_path, self.source, place.span(), message)
-    }
-
     fn read(mut self, descriptor: Descriptor) -> Result<Problem> {
         self.read_rules(&descriptor)?;
         self.read_programs(&descriptor)?;
         self.problem.task = self.task(&descriptor)?;
         self.read_cases(&descriptor)?;
-        for group in &descriptor.group {
-            self.read_group(group)?;
-        }
-        if !descriptor.group.is_empty() {
-            self.problem.tests.groups.push(Group::total_of(descriptor.group.len()));
-        }
+        self.read_groups(&descriptor.group)?;
         self.problem.authoring.examples =
             descriptor.submission.iter().map(|table| self.example(table)).collect::<Result<_>>()?;
         self.problem.authoring.pins = Pins::read(&self.problem.origin.root)?;
@@ -125,12 +114,8 @@ impl Reader<'_> {
         problem.limits.by_language = limits.language.clone();
         problem.tests.raw_input = descriptor.io.raw_input;
         if let Some(input) = &descriptor.input {
-            problem.authoring.description = Some(Arc::new(InputDescription::within(
-                &self.shown_path,
-                self.source,
-                input.span(),
-                input.get_ref(),
-            )?));
+            let description = InputDescription::parse(self.passage(input))?;
+            self.problem.authoring.description = Some(Arc::new(description));
         }
         Ok(())
     }
@@ -257,116 +242,5 @@ impl Reader<'_> {
             settings: self.problem.tests.settings.clone(),
         };
         Ok(table.seeds.as_deref().unwrap_or(&[1]).iter().map(case).collect())
-    }
-
-    fn read_group(&mut self, table: &GroupTable) -> Result<()> {
-        let groups = &self.problem.tests.groups;
-        let index_of =
-            |name: &Spanned<String>| groups.iter().position(|group| group.name == *name.get_ref());
-        if table.name.get_ref().is_empty() || index_of(&table.name).is_some() {
-            return Err(self.mistake(&table.name, "each group needs a name of its own"));
-        }
-        let requires = table.requires.iter().map(|name| {
-            let hint =
-                text::suggestion(name.get_ref(), groups.iter().map(|group| group.name.as_str()));
-            index_of(name)
-                .ok_or_else(|| self.mistake(name, &format!("no earlier group has this name{hint}")))
-        });
-        let requires = requires.collect::<Result<_>>()?;
-        let patterns = self.patterns(&table.cases)?;
-        let members = self
-            .problem
-            .tests
-            .cases
-            .iter()
-            .enumerate()
-            .filter(|(_, case)| patterns.matches(&case.name));
-        let members: Vec<_> = members.map(|(index, _)| index).collect();
-        let group = Group::of_cases(
-            table.name.get_ref(),
-            &members,
-            Some(self.amount(&table.points)?),
-            table.scoring.unwrap_or_default(),
-        );
-        self.problem.tests.groups.push(Group { requires, ..group });
-        Ok(())
-    }
-
-    fn example(&self, table: &SubmissionTable) -> Result<Example> {
-        let mut example = Example::with_verdict(
-            self.solution(&table.program, table.language.as_ref())?,
-            &[table.expect],
-        );
-        example.only = table.cases.as_ref().map(|cases| self.patterns(cases)).transpose()?;
-        if example.only.is_some() {
-            example.bound = example.bound.filter(|bound| *bound == Bound::Upper);
-        }
-        if let Some(score) = &table.score {
-            example.expectations.push(Expectation::Score(
-                None,
-                self.amount(score)?,
-                self.amount(score)?,
-            ));
-        }
-        Ok(example)
-    }
-
-    /// Each glob must match a case: one that matches none is a typing mistake.
-    fn patterns(&self, globs: &Spanned<Vec<String>>) -> Result<Patterns> {
-        let compile = |some: &[String]| {
-            Patterns::new(some).map_err(|error| self.mistake(globs, &error.to_string()))
-        };
-        if globs.get_ref().is_empty() {
-            return Err(self.mistake(globs, "name at least one case"));
-        }
-        for glob in globs.get_ref().chunks(1) {
-            let pattern = compile(glob)?;
-            if !self.problem.tests.cases.iter().any(|case| pattern.matches(&case.name)) {
-                return Err(self.mistake(globs, &format!("no case matches `{}`", glob[0])));
-            }
-        }
-        compile(globs.get_ref())
-    }
-
-    fn amount(&self, number: &Spanned<f64>) -> Result<Score> {
-        Score::from_f64(*number.get_ref())
-            .filter(|score| !score.is_negative())
-            .ok_or_else(|| self.mistake(number, "expected a number that is not negative"))
-    }
-
-    fn share(&self, number: &Spanned<f64>) -> Result<f64> {
-        let share = Some(*number.get_ref()).filter(|share| (0.0..=1.0).contains(share));
-        share.ok_or_else(|| self.mistake(number, "expected a share from 0 to 1"))
-    }
-
-    fn existing(&self, path: &Spanned<String>) -> Result<PathBuf> {
-        let found = self.problem.origin.root.join(path.get_ref().replace('\\', "/"));
-        if !found.exists() {
-            return Err(self.mistake(path, "no such file or folder beside the descriptor"));
-        }
-        Ok(found)
-    }
-
-    fn jury_program(&self, table: &JuryTable) -> Result<JuryProgram> {
-        let program = self.jury.program(self.existing(&table.program)?);
-        Ok(JuryProgram {
-            scale: table.points.unwrap_or_default(),
-            ..JuryProgram::new(program, table.protocol.unwrap_or_default())
-        })
-    }
-
-    fn solution(&self, name: &Spanned<String>, language: Option<&String>) -> Result<ProgramSpec> {
-        let builtin = ProgramSpec::builtin(name.get_ref(), &self.problem.authoring.family);
-        if let Some(ProgramSpec::Builtin { family, name: solver }) = &builtin {
-            solvers::find(family, solver).map_err(|message| self.mistake(name, &message))?;
-        }
-        let source = || {
-            Ok(SourceSpec {
-                language: language.cloned(),
-                grader_files: self.problem.grader_files.clone(),
-                ..self.jury.source(self.existing(name)?)
-            })
-        };
-        builtin.map_or_else(|| source().map(ProgramSpec::Source), Ok)
     }
 }

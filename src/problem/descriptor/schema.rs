@@ -170,6 +170,10 @@ pub(super) struct GroupTable {
     /// Globs for its cases. A case may be in several groups.
     #[schemars(with = "Vec<String>")]
     pub cases: Spanned<Vec<String>>,
+    /// Conditions on its inputs, such as `n <= 1000`, which narrow the input description.
+    #[serde(rename = "where")]
+    #[schemars(with = "Option<String>")]
+    pub conditions: Option<Spanned<String>>,
     pub scoring: Option<Scoring>,
     /// Earlier groups whose cases must all be accepted for this one to be run.
     #[serde(default)]

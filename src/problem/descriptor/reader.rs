@@ -1,0 +1,96 @@
+//! Reading single values of a descriptor: paths, numbers, globs and programs.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use toml::Spanned;
+
+use super::schema::JuryTable;
+use crate::error::{Error, Result};
+use crate::model::{JuryContext, ProgramSpec, Score, SourceSpec};
+use crate::problem::case::Patterns;
+use crate::problem::definition::Problem;
+use crate::problem::description::Passage;
+use crate::problem::task::JuryProgram;
+use crate::solvers;
+
+/// Turns a parsed descriptor into a problem, pointing at the line of each mistake.
+pub(super) struct Reader<'a> {
+    pub shown_path: String,
+    pub source: &'a str,
+    pub jury: Arc<JuryContext>,
+    pub problem: Problem,
+}
+
+impl Reader<'_> {
+    pub fn mistake<T>(&self, place: &Spanned<T>, message: &str) -> Error {
+        Error::at(&self.shown_path, self.source, place.span(), message)
+    }
+
+    pub fn passage(&self, text: &Spanned<String>) -> Passage {
+        Passage::within(&self.shown_path, self.source, text.span(), text.get_ref())
+    }
+
+    /// Each glob must match a case: one that matches none is a typing mistake.
+    pub fn patterns(&self, globs: &Spanned<Vec<String>>) -> Result<Patterns> {
+        let compile = |some: &[String]| {
+            Patterns::new(some).map_err(|error| self.mistake(globs, &error.to_string()))
+        };
+        if globs.get_ref().is_empty() {
+            return Err(self.mistake(globs, "name at least one case"));
+        }
+        for glob in globs.get_ref().chunks(1) {
+            let pattern = compile(glob)?;
+            if !self.problem.tests.cases.iter().any(|case| pattern.matches(&case.name)) {
+                return Err(self.mistake(globs, &format!("no case matches `{}`", glob[0])));
+            }
+        }
+        compile(globs.get_ref())
+    }
+
+    pub fn amount(&self, number: &Spanned<f64>) -> Result<Score> {
+        Score::from_f64(*number.get_ref())
+            .filter(|score| !score.is_negative())
+            .ok_or_else(|| self.mistake(number, "expected a number that is not negative"))
+    }
+
+    pub fn share(&self, number: &Spanned<f64>) -> Result<f64> {
+        let share = Some(*number.get_ref()).filter(|share| (0.0..=1.0).contains(share));
+        share.ok_or_else(|| self.mistake(number, "expected a share from 0 to 1"))
+    }
+
+    pub fn existing(&self, path: &Spanned<String>) -> Result<PathBuf> {
+        let found = self.problem.origin.root.join(path.get_ref().replace('\\', "/"));
+        if !found.exists() {
+            return Err(self.mistake(path, "no such file or folder beside the descriptor"));
+        }
+        Ok(found)
+    }
+
+    pub fn jury_program(&self, table: &JuryTable) -> Result<JuryProgram> {
+        let program = self.jury.program(self.existing(&table.program)?);
+        Ok(JuryProgram {
+            scale: table.points.unwrap_or_default(),
+            ..JuryProgram::new(program, table.protocol.unwrap_or_default())
+        })
+    }
+
+    pub fn solution(
+        &self,
+        name: &Spanned<String>,
+        language: Option<&String>,
+    ) -> Result<ProgramSpec> {
+        let builtin = ProgramSpec::builtin(name.get_ref(), &self.problem.authoring.family);
+        if let Some(ProgramSpec::Builtin { family, name: solver }) = &builtin {
+            solvers::find(family, solver).map_err(|message| self.mistake(name, &message))?;
+        }
+        let source = || {
+            Ok(SourceSpec {
+                language: language.cloned(),
+                grader_files: self.problem.grader_files.clone(),
+                ..self.jury.source(self.existing(name)?)
+            })
+        };
+        builtin.map_or_else(|| source().map(ProgramSpec::Source), Ok)
+    }
+}
