@@ -8,12 +8,13 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::{explain, terminal};
 use crate::error::{Result, bail};
-use crate::files;
-use crate::generate::NewCaseFiles;
+use crate::generate::save_found;
 use crate::guess::SAVED_PREFIX;
+use crate::judge::Judge;
 use crate::model::{ProgramSpec, Time};
 use crate::stress::{Search, stress};
 use crate::text::escape;
+use crate::{files, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,9 +22,6 @@ Examples:
   grader stress . mine.cpp --reference brute.py          Guess the input from the samples
   grader stress . mine.cpp --reference brute.py --input 'n: 1..1e5; a[n]: 1..1e9' --save
   grader stress . mine.cpp --reference brute.py --generator gen.py --time 1min";
-
-/// Where a case is saved for a problem that must not be written into.
-const SPARE_FOLDER_SUFFIX: &str = "-cases";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -95,15 +93,12 @@ impl Arguments {
             ));
         }
         if let (Some(failure), Some(folder)) = (&finding.failure, self.save) {
-            let spare = problem
-                .origin()
-                .case_folder
-                .is_none()
-                .then(|| PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id())));
-            let path =
-                NewCaseFiles::find(&problem, folder.or(spare).as_deref(), None, SAVED_PREFIX)?
-                    .fill(&failure.case)?;
-            terminal::remark(format_args!("Saved {}", escape(files::shown(&path))));
+            let judge = Judge::new(&engine, &problem)?;
+            let saved = save_found(&judge, &[&failure.case], SAVED_PREFIX, folder.as_deref())?;
+            for case in &saved.cases {
+                terminal::remark(report::saved::line(case));
+            }
+            saved.notes.iter().for_each(terminal::warn);
             if finding.guessed.is_some_and(|guessed| !guessed.is_validated) {
                 terminal::warn("it rests on a guess: delete it if the statement does not allow it");
             }

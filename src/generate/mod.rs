@@ -3,6 +3,7 @@
 //! [`prepare()`] turns a loaded problem into the test set that `judge` works on.
 
 mod cache;
+mod found;
 mod generator;
 mod maker;
 mod pins;
@@ -12,6 +13,7 @@ mod time_limit;
 mod write;
 
 pub(crate) use cache::CacheUse;
+pub(crate) use found::{Saved, SavedCase, save_found};
 pub(crate) use maker::DataMaker;
 pub(crate) use pins::{check_pins, hashes_of};
 pub(crate) use prepare::{make_test_set, prepare};

@@ -9,6 +9,7 @@ pub(crate) mod outputs;
 pub(crate) mod page;
 pub(crate) mod problem;
 pub(crate) mod run;
+pub(crate) mod saved;
 mod spreadsheet;
 pub(crate) mod style;
 mod suspects;

@@ -1,0 +1,14 @@
+//! Where a found case went.
+
+use crate::files;
+use crate::generate::SavedCase;
+use crate::text::escape;
+
+pub(crate) fn line(case: &SavedCase) -> String {
+    let groups = match &case.groups[..] {
+        [] => String::new(),
+        [only] => format!(", in the group {only}"),
+        several => format!(", in the groups {}", several.join(", ")),
+    };
+    escape(format!("Saved {}{groups}", files::shown(&case.path)))
+}
