@@ -9,12 +9,13 @@ use std::sync::Arc;
 
 use super::case::{Case, CaseSettings, Subtask};
 use super::description::InputDescription;
-use super::example::{Example, SelfTest};
+use super::example::Example;
 use super::group::{Group, Overall, Scoring};
 use super::limits::ProblemLimits;
 use super::pins::Pins;
+use super::self_test::SelfTest;
 use super::task::{JuryProgram, Task};
-use crate::model::{GraderFiles, ProgramSpec, Score, SourceSpec};
+use crate::model::{GraderFiles, ProgramSpec, Score, SourceSpec, Verdict};
 use crate::remedy::Remedy;
 
 /// A problem, ready to judge. [`Grader::problem`](crate::Grader::problem) loads one.
@@ -98,8 +99,24 @@ pub(crate) struct Authoring {
     pub subtasks: Vec<Arc<Subtask>>,
     pub validators: Vec<JuryProgram>,
     pub examples: Vec<Example>,
+    /// Submissions that the package holds, but of which it expects nothing.
+    pub unjudged: Vec<PathBuf>,
     pub self_tests: Vec<SelfTest>,
     pub pins: Pins,
+}
+
+impl Authoring {
+    /// The examples, after the reference as an accepted one unless it is listed among them.
+    pub fn examples_with_reference(&self) -> Vec<Example> {
+        let is_unlisted = |reference: &&ProgramSpec| {
+            !self.examples.iter().any(|own| own.program == **reference && own.only.is_none())
+        };
+        let accepted = |reference: &ProgramSpec| {
+            Example::with_verdict(reference.clone(), &[Verdict::Accepted])
+        };
+        let reference = self.reference.as_ref().filter(is_unlisted).map(accepted);
+        reference.into_iter().chain(self.examples.iter().cloned()).collect()
+    }
 }
 
 impl Problem {

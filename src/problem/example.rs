@@ -1,8 +1,6 @@
-//! Submissions and test data that come with a problem, and what is expected of them.
+//! Submissions that come with a problem, and what is expected of them.
 
-use std::path::PathBuf;
-
-use super::case::{Case, Patterns};
+use super::case::Patterns;
 use crate::model::{ProgramSpec, Score, Verdict};
 
 #[derive(Clone, Debug)]
@@ -39,13 +37,6 @@ pub(crate) enum Expectation {
     FullMarks,
 }
 
-/// Data that tests the problem's own validators and checker.
-#[derive(Clone, Debug)]
-pub(crate) enum SelfTest {
-    InvalidInput(Case),
-    Output { case: Case, output: PathBuf, is_valid: bool },
-}
-
 /// Every way of failing a case.
 pub(super) const FAILURES: [Verdict; 5] = [
     Verdict::WrongAnswer,
@@ -69,5 +60,25 @@ impl Example {
             expectations: vec![Expectation::Overall(verdicts.to_vec())],
             bound,
         }
+    }
+
+    /// Whether it is meant to be right, if only on some of the cases.
+    pub fn must_pass(&self) -> bool {
+        self.expectations.iter().any(|expectation| match expectation {
+            Expectation::Overall(verdicts) | Expectation::Only(None, verdicts) => {
+                *verdicts == [Verdict::Accepted]
+            }
+            _ => false,
+        })
+    }
+
+    /// Whether some case is meant to reject it.
+    pub fn must_fail(&self) -> bool {
+        self.expectations.iter().any(|expectation| match expectation {
+            Expectation::Overall(verdicts)
+            | Expectation::Only(_, verdicts)
+            | Expectation::Some(_, verdicts) => !verdicts.contains(&Verdict::Accepted),
+            _ => false,
+        })
     }
 }

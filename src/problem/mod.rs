@@ -25,6 +25,7 @@ mod pins;
 mod plain;
 mod polygon;
 mod selection;
+mod self_test;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -34,11 +35,13 @@ pub(crate) use case::{
 };
 pub use definition::Problem;
 pub(crate) use description::InputDescription;
-pub(crate) use example::{Bound, Example, Expectation, SelfTest};
+pub(crate) use example::{Bound, Example, Expectation};
 pub(crate) use format::DESCRIPTOR;
 pub(crate) use group::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
+pub(crate) use limits::Timing;
 pub(crate) use locate::{known_ids, load, load_allowing_empty, problems_in};
 pub(crate) use overrides::Overrides;
 pub(crate) use pins::{Pins, pin_name};
 pub(crate) use selection::Selection;
+pub(crate) use self_test::{Claim, SelfTest};
 pub(crate) use task::{Argument, JuryProgram, NamedFiles, Protocol, Scale, Task};

@@ -1,13 +1,13 @@
-//! Checking a problem's data: its pins, its inputs, and the tests of its validators and checker.
+//! Checking a problem's data: its pins, and that it is whole and legal.
 
 use std::collections::BTreeSet;
 
 use super::verification::Verification;
 use crate::error::Result;
 use crate::generate::{check_pins, hashes_of};
-use crate::judge::{Judge, TestCase, TestSet, Validators};
-use crate::model::{Data, Stage, Verdict};
-use crate::problem::{Answer, Case, Input, SelfTest};
+use crate::judge::{TestSet, Validators};
+use crate::model::Stage;
+use crate::problem::{Answer, Case};
 use crate::remedy::{Note, Remedy};
 use crate::text::{plural, some_of};
 
@@ -68,43 +68,6 @@ impl Verification {
             self.checks.push("inputs are valid".to_owned());
         }
         self.faults.extend(violations.into_iter().flatten());
-        for test in &problem.authoring().self_tests {
-            self.faults.extend(self_test_fault(test, &set.judge, &validators)?);
-        }
-        Ok(())
+        self.check_self_tests(&set.judge, &validators)
     }
-}
-
-fn self_test_fault(
-    test: &SelfTest,
-    judge: &Judge,
-    validators: &Validators,
-) -> Result<Option<Note>> {
-    let (SelfTest::InvalidInput(case) | SelfTest::Output { case, .. }) = test;
-    let Input::Stored(input) = &case.input else { return Ok(None) };
-    let answer = match &case.answer {
-        Answer::Stored(path) => Data::File(path.clone()),
-        _ => Data::empty(),
-    };
-    let case = TestCase {
-        name: case.name.clone(),
-        sample: false,
-        input: Data::File(input.clone()),
-        answer: Some(answer),
-        settings: case.settings.clone(),
-    };
-    let fault = match test {
-        SelfTest::InvalidInput(_) if validators.violation(&case)?.is_some() => return Ok(None),
-        SelfTest::InvalidInput(_) => "no validator refuses it".to_owned(),
-        SelfTest::Output { .. } if judge.problem.task().interactor().is_some() => return Ok(None),
-        SelfTest::Output { output, is_valid, .. } => {
-            let expected = if *is_valid { Verdict::Accepted } else { Verdict::WrongAnswer };
-            let verdict = judge.check(&case, &Data::File(output.clone()))?.verdict;
-            if verdict == expected {
-                return Ok(None);
-            }
-            format!("its output gets {verdict}")
-        }
-    };
-    Ok(Some(Note::new(format!("{}: {fault}", case.name))))
 }

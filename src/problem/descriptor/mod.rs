@@ -5,6 +5,7 @@ mod groups;
 mod membership;
 mod reader;
 mod schema;
+mod self_tests;
 
 pub(crate) use membership::add_to_groups;
 
@@ -76,6 +77,11 @@ impl Reader<'_> {
         self.read_groups(&descriptor.group)?;
         self.problem.authoring.examples =
             descriptor.submission.iter().map(|table| self.example(table)).collect::<Result<_>>()?;
+        let of_validators =
+            descriptor.validator_test.iter().map(|table| self.validator_test(table));
+        let of_checker = descriptor.checker_test.iter().map(|table| self.checker_test(table));
+        self.problem.authoring.self_tests =
+            of_validators.chain(of_checker).collect::<Result<_>>()?;
         self.problem.authoring.pins = Pins::read(&self.problem.origin.root)?;
         self.problem.origin.credit = descriptor.source;
         Ok(Problem { title: descriptor.title, ..self.problem })

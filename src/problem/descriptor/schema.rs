@@ -71,6 +71,10 @@ pub(super) struct Descriptor {
     pub group: Vec<GroupTable>,
     #[serde(default)]
     pub submission: Vec<SubmissionTable>,
+    #[serde(default)]
+    pub validator_test: Vec<ValidatorTestTable>,
+    #[serde(default)]
+    pub checker_test: Vec<CheckerTestTable>,
 }
 
 /// How a program gets its input and gives its output.
@@ -188,8 +192,9 @@ pub(super) struct SubmissionTable {
     /// A path, or `builtin:NAME`.
     #[schemars(with = "String")]
     pub program: Spanned<String>,
-    /// The verdict that it must get.
-    pub expect: Verdict,
+    /// The verdict that it must get, a list of which any will do, or `"rejected"` for any failure.
+    #[schemars(with = "Expected")]
+    pub expect: Spanned<toml::Value>,
     /// The score that it must get.
     #[schemars(with = "Option<f64>")]
     pub score: Option<Spanned<f64>>,
@@ -198,4 +203,43 @@ pub(super) struct SubmissionTable {
     pub cases: Option<Spanned<Vec<String>>>,
     /// A language id, where the extension does not say.
     pub language: Option<String>,
+}
+
+#[derive(JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes, as an untagged enum gives poor messages")]
+enum Expected {
+    One(Verdict),
+    Several(Vec<Verdict>),
+    Rejected(#[schemars(regex(pattern = "^rejected$"))] String),
+}
+
+/// An input that `grader verify` puts to the description and the validators.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ValidatorTestTable {
+    /// The text itself. It gets a last line break if it lacks one.
+    #[schemars(with = "String")]
+    pub input: Spanned<String>,
+    /// Whether it must be found legal.
+    pub valid: bool,
+    /// The group that it is tried in.
+    #[schemars(with = "Option<String>")]
+    pub group: Option<Spanned<String>>,
+}
+
+/// An output that `grader verify` puts to the checker, or to the comparison.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CheckerTestTable {
+    /// The text itself, as are the next two. Each gets a last line break if it lacks one.
+    #[schemars(with = "String")]
+    pub input: Spanned<String>,
+    pub output: String,
+    /// Empty by default.
+    #[serde(default)]
+    pub answer: String,
+    /// AC, WA or JE.
+    #[schemars(with = "Verdict")]
+    pub expect: Spanned<Verdict>,
 }

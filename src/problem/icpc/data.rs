@@ -9,11 +9,12 @@ use super::package::Package;
 use super::scoring;
 use crate::compare::{Comparison, Mode};
 use crate::error::{Context, Result, bail};
+use crate::model::{Data, Verdict};
 use crate::problem::case::{Answer, Case, CaseSettings, Input};
 use crate::problem::definition::Problem;
-use crate::problem::example::SelfTest;
 use crate::problem::format::DOMJUDGE_INI;
 use crate::problem::plain;
+use crate::problem::self_test::{Claim, SelfTest};
 
 struct Reader<'a> {
     package: &'a Package,
@@ -67,14 +68,21 @@ impl Reader<'_> {
         self.outputs.clear();
         self.folder(kind, listing, inherited)?;
         let test = |(case, output): (Case, Option<PathBuf>)| {
-            if kind == "invalid_input" {
-                return SelfTest::InvalidInput(case);
-            }
-            let output = output
-                .unwrap_or_else(|| self.package.jury.root.join(format!("data/{}.out", case.name)));
-            SelfTest::Output { output, case, is_valid: kind == "valid_output" }
+            let Case { name, input: Input::Stored(input), answer, settings, .. } = case else {
+                return None;
+            };
+            let usual = || self.package.jury.root.join(format!("data/{name}.out"));
+            let output = Data::File(output.unwrap_or_else(usual));
+            let answer =
+                if let Answer::Stored(path) = answer { Data::File(path) } else { Data::empty() };
+            let claim = match kind {
+                "invalid_input" => Claim::Input { is_valid: false },
+                "valid_output" => Claim::Output { output, answer, verdict: Verdict::Accepted },
+                _ => Claim::Output { output, answer, verdict: Verdict::WrongAnswer },
+            };
+            Some(SelfTest { name, input: Data::File(input), settings, claim })
         };
-        Ok(self.cases.drain(..).zip(self.outputs.drain(..)).map(test).collect())
+        Ok(self.cases.drain(..).zip(self.outputs.drain(..)).filter_map(test).collect())
     }
 
     /// Reads the group `name` and all below it.

@@ -86,6 +86,7 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
         }
         if example.expectations.is_empty() {
             problem.origin.notes.push(format!("nothing is expected of {name}, so it was not run"));
+            problem.authoring.unjudged.push(path);
         } else {
             problem.authoring.examples.push(example);
         }

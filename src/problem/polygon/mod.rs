@@ -1,7 +1,10 @@
 //! Codeforces Polygon packages: a `problem.xml`, with stored or generated tests.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+mod groups;
+mod package;
+mod self_tests;
+
+use std::path::Path;
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -10,57 +13,13 @@ use roxmltree::{Document, Node};
 use super::case::{Answer, Case, CaseSettings, Delivery, Generator, Input, Recipe};
 use super::definition::Problem;
 use super::example::{Example, Expectation, FAILURES};
-use super::group::{Aggregation, Group, Member};
 use super::task::{Argument, JuryProgram, NamedFiles, Protocol, Scale, Task, TaskParts};
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result};
 use crate::files;
 use crate::model::{
-    Bytes, GraderFiles, JuryContext, Limits, MIB, ProgramSpec, Score, SourceSpec, Time, Verdict,
+    Bytes, GraderFiles, JuryContext, Limits, MIB, ProgramSpec, SourceSpec, Time, Verdict,
 };
-
-struct Package<'a> {
-    path: &'a Path,
-    jury: Arc<JuryContext>,
-    top: Node<'a, 'a>,
-}
-
-/// The elements at a path such as `assets/checker/source`. Checkers have test sets of their own,
-/// so a name alone is not enough.
-fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
-    let step = |nodes: Vec<Node<'a, 'a>>, name: &str| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
-    };
-    path.split('/').fold(vec![node], step)
-}
-
-fn first<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
-    all(node, path).first().copied()
-}
-
-/// An attribute that is present and not empty.
-fn given<'a>(node: Node<'a, 'a>, name: &str) -> Option<&'a str> {
-    node.attribute(name).filter(|value| !value.is_empty())
-}
-
-/// Our id for a type such as `cpp.g++17`, where the extension would not tell.
-fn language_of(kind: &str) -> Option<&'static str> {
-    let known = [
-        ("python.pypy3", "pypy"),
-        ("python.pypy2", "python2"),
-        ("python.2", "python2"),
-        ("python", "python"),
-        ("cpp", "cpp"),
-        ("c.", "c"),
-        ("java", "java"),
-        ("kotlin", "kotlin"),
-        ("rust", "rust"),
-        ("go", "go"),
-    ];
-    known
-        .iter()
-        .find(|(prefix, _)| kind.starts_with(prefix) && !kind.starts_with("javascript"))
-        .map(|(_, id)| *id)
-}
+use package::{Package, all, first, given, language_of};
 
 pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     let root = files::parent(path);
@@ -75,54 +34,6 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
 }
 
 impl<'a> Package<'a> {
-    fn mistake(&self, node: Node, message: impl std::fmt::Display) -> Error {
-        Error::new(format!(
-            "{}:{}: {message}",
-            self.path.display(),
-            node.document().text_pos_at(node.range().start).row
-        ))
-    }
-
-    fn needed(&self, node: Node<'a, 'a>, path: &str) -> Result<Node<'a, 'a>> {
-        first(node, path).ok_or_else(|| {
-            self.mistake(node, format_args!("<{}> lacks <{path}>", node.tag_name().name()))
-        })
-    }
-
-    fn number(&self, node: Node<'a, 'a>, path: &str) -> Result<f64> {
-        let node = self.needed(node, path)?;
-        node.text()
-            .unwrap_or_default()
-            .trim()
-            .parse()
-            .map_err(|_| self.mistake(node, format_args!("<{path}> is not a number")))
-    }
-
-    fn points(&self, node: Node<'a, 'a>) -> Result<Score> {
-        let points = given(node, "points").map_or(Some(Score::default()), Score::parse);
-        points
-            .filter(|points| !points.is_negative())
-            .ok_or_else(|| self.mistake(node, "`points` is not a number"))
-    }
-
-    fn file(&self, node: Node, relative: &str) -> Result<PathBuf> {
-        let relative = PathBuf::from(relative.replace('\\', "/"));
-        files::stays_inside(&relative)
-            .then(|| self.jury.root.join(relative))
-            .ok_or_else(|| self.mistake(node, "the path leads outside the package"))
-    }
-
-    fn source(&self, node: Node<'a, 'a>) -> Result<SourceSpec> {
-        let kind = given(node, "type").unwrap_or_default();
-        let year = kind.rsplit("++").next().and_then(|rest| rest.get(..2)?.parse().ok());
-        let source = self.jury.source(self.file(node, given(node, "path").unwrap_or_default())?);
-        Ok(SourceSpec {
-            language: language_of(kind).map(str::to_owned),
-            cpp_standard: year.filter(|year| [11, 14, 17, 20, 23].contains(year)),
-            ..source
-        })
-    }
-
     fn read(&self, mut problem: Problem) -> Result<Problem> {
         let judging = self.needed(self.top, "judging")?;
         if given(judging, "run-count").is_some_and(|count| count != "1") {
@@ -151,6 +62,7 @@ impl<'a> Package<'a> {
         self.read_solutions(&mut problem)?;
         self.read_tests(set, &mut problem)?;
         problem.tests.groups = self.groups(set)?;
+        self.read_self_tests(&mut problem);
         Ok(problem)
     }
 
@@ -270,17 +182,6 @@ impl<'a> Package<'a> {
         Ok(())
     }
 
-    /// The file that a pattern such as `tests/%02d` names for a test.
-    fn numbered(&self, pattern: Node<'a, 'a>, number: usize) -> Result<PathBuf> {
-        let text = pattern.text().unwrap_or_default().trim();
-        let parts =
-            text.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
-        let (before, (width, after)) =
-            parts.ok_or_else(|| self.mistake(pattern, "the pattern has no %d"))?;
-        let width = usize::from(width.parse::<u8>().unwrap_or(0));
-        self.file(pattern, &format!("{before}{number:0width$}{after}"))
-    }
-
     fn read_tests(&self, set: Node<'a, 'a>, problem: &mut Problem) -> Result<()> {
         let numbered = |element, number| self.numbered(self.needed(set, element)?, number);
         if first(set, "test-count").is_some()
@@ -344,75 +245,6 @@ impl<'a> Package<'a> {
             ..Recipe::new(generator, arguments.to_vec())
         })
     }
-
-    fn groups(&self, set: Node<'a, 'a>) -> Result<Vec<Group>> {
-        let declared = all(set, "groups/group");
-        let mut names: Vec<_> =
-            declared.iter().map(|group| given(*group, "name").unwrap_or_default()).collect();
-        let mut members: BTreeMap<&str, Vec<(usize, Score)>> = BTreeMap::new();
-        for (index, test) in all(set, "tests/test").into_iter().enumerate() {
-            let name = given(test, "group").unwrap_or_default();
-            if !names.contains(&name) {
-                names.push(name);
-            }
-            members.entry(name).or_default().push((index, self.points(test)?));
-        }
-        let mut groups = Vec::new();
-        for (place, name) in names.iter().enumerate() {
-            let tests = members.remove(name).unwrap_or_default();
-            let mut group = Group {
-                name: (*name).to_owned(),
-                points: Some(tests.iter().map(|(_, points)| points.clone()).sum()),
-                ..Group::default()
-            };
-            if let Some(node) = declared.get(place) {
-                self.read_group_rules(*node, &names, &mut group)?;
-            }
-            group.members = tests
-                .into_iter()
-                .map(|(index, points)| Member::case(index, Some(points)))
-                .collect();
-            groups.push(group);
-        }
-        if has_circle(&groups) {
-            return Err(self.mistake(set, "the groups depend on each other in a circle"));
-        }
-        if groups.iter().all(|group| group.points.as_ref().is_none_or(Score::is_zero)) {
-            return Ok(Vec::new());
-        }
-        groups.push(Group::total_of(groups.len()));
-        Ok(groups)
-    }
-
-    /// `names` are those of all groups, in order.
-    fn read_group_rules(
-        &self,
-        node: Node<'a, 'a>,
-        names: &[&str],
-        group: &mut Group,
-    ) -> Result<()> {
-        match given(node, "points-policy").unwrap_or("each-test") {
-            "each-test" => {}
-            "complete-group" => {
-                (group.aggregation, group.stops_at_failure) = (Aggregation::AllOrNothing, true);
-                let points = self.points(node)?;
-                if !points.is_zero() {
-                    group.points = Some(points);
-                }
-            }
-            other => {
-                let message = format!("the points policy `{other}` is not supported");
-                return Err(self.mistake(node, message));
-            }
-        }
-        for dependency in all(node, "dependencies/dependency") {
-            let index = names.iter().position(|name| given(dependency, "group") == Some(name));
-            group
-                .requires
-                .push(index.ok_or_else(|| self.mistake(dependency, "there is no such group"))?);
-        }
-        Ok(())
-    }
 }
 
 /// Whether the program hands its arguments to a testlib that fails on a test set and a group, as
@@ -429,14 +261,4 @@ fn refuses_group(source: &Path, root: &Path) -> bool {
         code.contains_str(format!("{function}(argc,"))
             && body.is_some_and(|body| !body.contains_str("-group\""))
     })
-}
-
-fn has_circle(groups: &[Group]) -> bool {
-    let mut is_settled = vec![false; groups.len()];
-    while let Some(next) = (0..groups.len()).find(|index| {
-        !is_settled[*index] && groups[*index].requires.iter().all(|required| is_settled[*required])
-    }) {
-        is_settled[next] = true;
-    }
-    is_settled.contains(&false)
 }
