@@ -50,6 +50,8 @@ pub(crate) enum Remedy {
     Regenerate(PathBuf),
     /// Make the data in another folder.
     Export(PathBuf),
+    /// Search for the cases that it lacks.
+    Harden(PathBuf),
     /// Work on the problem's own folder before exporting it.
     GenerateInPlace,
 }

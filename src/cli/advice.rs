@@ -95,6 +95,9 @@ impl Advisor {
             Remedy::Export(problem) => {
                 format!("{} makes them", generate(problem, &["--out", "DIR"]))
             }
+            Remedy::Harden(problem) => {
+                format!("`{}` looks for more", self.suggest("harden", &[problem.as_os_str()], &[]))
+            }
             _ => by_flag(remedy).filter(|(long, _)| self.has_flag(long))?.1.to_owned(),
         })
     }
@@ -209,6 +212,7 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         | Remedy::GenerateWithReference(_)
         | Remedy::DeleteAnswer(_)
         | Remedy::Regenerate(_)
+        | Remedy::Harden(_)
         | Remedy::Export(_) => return None,
     })
 }

@@ -33,6 +33,7 @@ fn title(stage: Stage) -> String {
         Stage::DerivingTimeLimit => "timing the accepted submissions".into(),
         Stage::RunningReference => "running the reference".into(),
         Stage::Validating => "validating the inputs".into(),
+        Stage::RepeatingGenerators => "running the generators again".into(),
         Stage::BuildingExamples => "building the submissions".into(),
         Stage::Grading => "grading".into(),
         Stage::Inferring => "guessing what the inputs look like".into(),

@@ -8,6 +8,7 @@ use super::problem_judge::Judge;
 use super::protocol;
 use super::test_case::TestCase;
 use crate::error::{ErrorKind, Result};
+use crate::input::{Description, Reach};
 use crate::model::{Data, Warning};
 use crate::problem::{Protocol, Subtask};
 use crate::program::Program;
@@ -127,6 +128,18 @@ impl<'a> Validators<'a> {
             }
         }
         Ok(None)
+    }
+}
+
+impl Judge<'_> {
+    /// How near these cases come to the ends of each range. An illegal input counts for nothing.
+    pub fn reach(&self, description: &Description, cases: &[&TestCase]) -> Result<Reach> {
+        let of_case = |case: &&TestCase| {
+            Ok(description.reach(&self.input_of(case)?.loaded.bytes()?).unwrap_or_default())
+        };
+        let mut all = Reach::default();
+        self.engine.workers.map(cases, of_case)?.iter().for_each(|reach| all.add(reach));
+        Ok(all)
     }
 }
 

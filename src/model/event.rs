@@ -27,6 +27,7 @@ pub(crate) enum Stage<'a> {
     DerivingTimeLimit,
     RunningReference,
     Validating,
+    RepeatingGenerators,
     Building { submission: &'a str },
     BuildingExamples,
     Judging { submission: &'a str },

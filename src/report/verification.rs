@@ -31,13 +31,13 @@ fn submissions(checked: &[Checked]) -> String {
     let score_column = (!widest.is_empty()).then_some("points");
     let names = widest.iter().map(|group| group.name.as_str());
     let mut rows = vec![style::heading(
-        ["submission", "verdict"]
-            .into_iter()
-            .chain(names)
-            .chain(score_column)
-            .chain(["slowest", ""]),
+        ["submission", "verdict"].into_iter().chain(names).chain(score_column).chain([
+            "caught by",
+            "slowest",
+            "",
+        ]),
     )];
-    for Checked { report, as_expected } in checked {
+    for Checked { report, as_expected, caught_by, .. } in checked {
         let mut row = vec![escape(&report.submission), code(report.verdict)];
         for index in 0..widest.len() {
             row.push(report.groups.get(index).map_or(paint(DIM, "-"), |group| {
@@ -47,6 +47,7 @@ fn submissions(checked: &[Checked]) -> String {
         row.extend(score_column.map(|_| {
             if report.groups.is_empty() { paint(DIM, "-") } else { style::points(report.score) }
         }));
+        row.push(caught_by.as_ref().map_or(paint(DIM, "-"), escape));
         row.push(format!(
             "{:>7}",
             time(report.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max))
@@ -62,38 +63,36 @@ fn submissions(checked: &[Checked]) -> String {
 }
 
 fn timing(found: &Verification) -> String {
-    let (Some(accepted), Some(suggested)) =
-        (&found.slowest_accepted, found.suggested_time_limit_ms)
-    else {
-        return String::new();
-    };
     let over = |timed: &Timed| if timed.stopped { "over " } else { "" };
     let describe = |timed: &Timed| {
         format!("{}{} ({})", over(timed), time(timed.cpu_ms), escape(&timed.submission))
     };
-    let mut text = format!("Slowest accepted: {}.", describe(accepted));
-    if let Some(slow) = &found.fastest_too_slow {
-        text += &format!(
-            " Fastest too slow: {}. Margin: {}{:.1}×.",
-            describe(slow),
-            over(slow),
-            slow.cpu_ms / accepted.cpu_ms.max(1.0)
-        );
+    let mut text = String::new();
+    if let Some(accepted) = &found.slowest_accepted {
+        text = format!("Slowest accepted: {}.", describe(accepted));
+        if let Some(slow) = &found.fastest_too_slow {
+            let (margin, over) = (slow.cpu_ms / accepted.cpu_ms.max(1.0), over(slow));
+            text += &format!(" Fastest too slow: {}. Margin: {over}{margin:.1}×.", describe(slow));
+        }
+        text += "\n";
     }
-    text + &format!(
-        "\nTime limit: {}; suggested: {}.\n",
-        time(found.time_limit_ms),
-        time(suggested)
-    )
+    if let Some(suggested) = found.suggested_time_limit_ms {
+        let (limit, suggested) = (time(found.time_limit_ms), time(suggested));
+        text += &format!("Time limit: {limit}; suggested: {suggested}.\n");
+    }
+    text
 }
 
 pub(crate) fn summary(all: &[Verification]) -> String {
     match all.iter().map(|found| found.faults.len()).sum() {
-        0 => format!(
-            "{}: {} verified.\n",
-            paint(GOOD.bold(), "All well"),
-            plural(all.len(), "problem")
-        ),
+        0 => {
+            let remark = match all.iter().map(|found| found.notes.len()).sum() {
+                0 => String::new(),
+                notes => format!(" {} above may need a look.", plural(notes, "note")),
+            };
+            let problems = plural(all.len(), "problem");
+            format!("{}: {problems} verified.{remark}\n", paint(GOOD.bold(), "All well"))
+        }
         faults => {
             let faulty: Vec<_> = all
                 .iter()

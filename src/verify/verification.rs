@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::model::Report;
+use crate::problem::Bound;
 use crate::remedy::Note;
 
 #[derive(Default, Serialize)]
@@ -10,6 +11,8 @@ pub(crate) struct Verification {
     pub problem: String,
     pub title: String,
     pub cases: usize,
+    #[serde(skip)]
+    pub case_names: Vec<String>,
     /// What was found to hold.
     pub checks: Vec<String>,
     pub faults: Vec<Note>,
@@ -25,6 +28,11 @@ pub(crate) struct Verification {
 #[derive(Serialize)]
 pub(crate) struct Checked {
     pub as_expected: bool,
+    /// The first case that it fails, or that gives it only part credit.
+    pub caught_by: Option<String>,
+    /// Which side of the time limit it belongs on.
+    #[serde(skip)]
+    pub bound: Option<Bound>,
     #[serde(flatten)]
     pub report: Report,
 }
