@@ -8,7 +8,7 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::class::Gradebook;
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::generate::prepare;
 use crate::judge::{Policy, Skipping};
 use crate::model::Report;
@@ -62,12 +62,7 @@ pub(super) fn print(report: &Report, lists_every_case: bool, advisor: &Advisor) 
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        if let Some(path) = &self.report
-            && path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file())
-            && !files::starts_with(path, report::page::SIGNATURE.as_bytes())
-        {
-            bail!("{} exists and is not a report, so it is left as it is", path.display());
-        }
+        self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
         let engine = self.running.engine(advisor)?;
         let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
         let spec = self.submission.spec(&problem)?;

@@ -11,14 +11,13 @@ use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::error::Result;
 use crate::model::JSON_VERSION;
-use crate::problem;
-use crate::report;
-use crate::verify::verify;
+use crate::verify::{Verification, verify};
+use crate::{files, problem, report};
 
 const EXAMPLES: &str = "\
 Examples:
   grader verify                                 Every problem that `grader list` shows
-  grader verify my-problem package.zip
+  grader verify my-problem package.zip --report tests.html
   grader verify test/ --reference right.cpp --validator validator.cpp";
 
 #[derive(clap::Args)]
@@ -30,6 +29,9 @@ pub(super) struct Arguments {
     /// How the result is printed
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Also draw the submissions against the cases and the time limit, as an HTML page
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     overrides: OverrideArguments,
     #[command(flatten)]
@@ -38,6 +40,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
+        self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
         let engine = self.running.engine(advisor)?;
         if self.problems.is_empty() {
             self.problems = problem::known_ids()?.into_iter().map(PathBuf::from).collect();
@@ -50,10 +53,9 @@ impl Arguments {
             .iter()
             .flat_map(|name| problem::problems_in(name, &overrides, engine.store()))
         {
-            match engine
-                .load(&name, &overrides)
-                .and_then(|problem| verify(&engine, &problem, &self.overrides.selection()))
-            {
+            match engine.load(&name, &overrides).and_then(|problem| {
+                verify(&engine, &problem, &self.overrides.selection(), self.report.is_some())
+            }) {
                 Ok(mut found) => {
                     advisor.complete(found.notes.iter_mut().chain(&mut found.faults));
                     for checked in &mut found.submissions {
@@ -72,10 +74,17 @@ impl Arguments {
                 }
             }
         }
+        if let Some(path) = &self.report {
+            files::write(path, report::page::verification::render(&all))?;
+        }
+        self.conclude(&all, is_complete)
+    }
+
+    fn conclude(&self, all: &[Verification], is_complete: bool) -> Result<ExitStatus> {
         let has_faults = all.iter().any(|found| !found.faults.is_empty());
         match self.format {
             Format::Human if has_faults || is_complete => {
-                terminal::print(&report::verification::summary(&all))?
+                terminal::print(&report::verification::summary(all))?
             }
             Format::Human => {}
             Format::Json => {

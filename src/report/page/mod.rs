@@ -1,6 +1,11 @@
 //! `report.html`: one file that works offline. The data is embedded as JSON, and the script puts
 //! it into the page only as text.
 
+mod frame;
+pub(crate) mod verification;
+
+pub(crate) use frame::check_replaceable;
+
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -10,9 +15,6 @@ use super::style;
 use crate::class::{Entry, Explanation, Gradebook, SourceText};
 use crate::error::{Context, Result};
 use crate::model::{CaseResult, DiffLine, GroupResult, Status, Verdict};
-
-/// How every page of ours begins, which tells it from a user's own file.
-pub(crate) const SIGNATURE: &str = "<!doctype html>\n<!-- A report by grader. -->";
 
 #[derive(Serialize)]
 struct Problem<'a> {
@@ -100,8 +102,7 @@ pub(crate) fn render(book: &Gradebook) -> Result<String> {
     let data = serde_json::to_string(&(problems, submissions))
         .context("report.html")?
         .replace('<', "\\u003c");
-    let (head, sheet, body) =
-        (include_str!("head.html"), include_str!("style.css"), include_str!("body.html"));
+    let (head, body) = (frame::head("Grading report", ""), include_str!("body.html"));
     let script = [
         include_str!("elements.js"),
         include_str!("charts.js"),
@@ -110,7 +111,7 @@ pub(crate) fn render(book: &Gradebook) -> Result<String> {
     ]
     .join("\n");
     Ok(format!(
-        "{SIGNATURE}\n{head}<style>\n{sheet}</style>\n{body}\
+        "{head}{body}\
          <script type=\"application/json\" id=\"data\">{data}</script>\n\
          <script>\n{script}</script>\n"
     ))
