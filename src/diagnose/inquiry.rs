@@ -10,6 +10,7 @@ use super::diagnosis::Diagnosis;
 use super::memory::MemoryCheck;
 use super::mended::{Mended, Target};
 use super::output::WrongOutput;
+use super::parsing::{dialect_of, parse_sources};
 use super::repair;
 use super::subject::Subject;
 use super::survey::{Observation, Survey, Tracer};
@@ -19,7 +20,7 @@ use super::warnings::{self, Warning};
 use crate::error::Result;
 use crate::judge::{Run, Submission, TestCase, TestSet};
 use crate::model::{CaseResult, Stage, Verdict};
-use crate::program::{Family, Language, Program, Sources, Variant};
+use crate::program::{Program, Sources, Variant};
 use crate::remedy::{Note, Remedy};
 use crate::syntax::{Dialect, SourceFile};
 use crate::text;
@@ -38,16 +39,6 @@ pub(crate) struct Inquiry<'a> {
     memory: OnceLock<Result<MemoryCheck>>,
 }
 
-fn dialect_of(language: &Language) -> Option<Dialect> {
-    let has = |extension: &str| language.extensions.iter().any(|own| own == extension);
-    match language.family {
-        Some(Family::C) if has("cpp") => Some(Dialect::Cpp),
-        Some(Family::C) if has("c") => Some(Dialect::C),
-        None if has("py") => Some(Dialect::Python),
-        _ => None,
-    }
-}
-
 /// Each build is made when it is first needed.
 fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     cell.get_or_init(make).as_ref().map_err(Clone::clone)
@@ -61,19 +52,9 @@ impl<'a> Inquiry<'a> {
         program: &'a Program,
     ) -> Option<Self> {
         let sources = submission.sources()?;
-        let (mut files, mut notes) = (Vec::new(), Vec::new());
-        for (path, content) in sources.own_files() {
-            let is_probed =
-                |dialect: &Dialect| sources.is_unit(path) || *dialect == Dialect::Python;
-            let Some(dialect) = dialect_of(&sources.language).filter(is_probed) else { continue };
-            match SourceFile::parse(path.to_owned(), dialect, content.to_vec()) {
-                Ok(file) => files.push(file),
-                Err(why) => notes.push(Note::new(format!(
-                    "{} gets only run-time checks, as {why}",
-                    sources.users_name(path)
-                ))),
-            }
-        }
+        let (files, unparsed) = parse_sources(sources);
+        let note = |(name, why)| Note::new(format!("{name} gets only run-time checks, as {why}"));
+        let notes = unparsed.into_iter().map(note).collect();
         let (checked, tracer, warnings, memory) = Default::default();
         Some(Self {
             set,

@@ -3,23 +3,20 @@
 //! Edits are screened on a few small cases, most of them from one build. The few that pass those
 //! are then confirmed.
 
-use std::collections::BTreeSet;
-
 use super::mended::{Candidate, Mended, Target};
-use super::probes::{CHOSEN_EDIT, EDIT_VARIABLE, Probed, Role};
+use super::probes::{Probed, Role};
+use super::shared_build::{Share, SharedBuild};
 use super::subject::{PLAIN_FLAGS, SPARE_TIME, Subject};
 use super::survey::{Observation, QUICK, Survey, is_right};
 use super::suspect::{Clue, Evidence};
 use crate::error::Result;
 use crate::model::{Slip, Verdict};
 use crate::program::{Program, Variant};
-use crate::syntax::{self, Dialect, EditKind, Mismatch, Schema};
+use crate::syntax::{self, EditKind, Mismatch};
 
 const MAX_EDITS: usize = 1500;
 /// Edits are tried this many at a time, so that the first repair in their order is the one found.
 const BATCH: usize = 16;
-/// How often a shared build is tried again without the edits that the compiler refused.
-const SCHEMA_BUILDS: usize = 6;
 /// An edit that mends none of this many failing cases is dropped.
 const SCREENING_CASES: usize = 2;
 /// On an input this small, a compiled program that takes any time at all is taken to hang.
@@ -54,21 +51,22 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
     failing.sort_by_cached_key(|seen| seen.case.input.len().unwrap_or(u64::MAX));
     let search = Search { subject, failing, passing: survey.passing().collect() };
     let candidates = candidates(subject, probed, survey, mismatch);
-    let (schema, shared) = search.shared_build(&candidates)?;
     let numbered: Vec<_> = (1..).zip(&candidates).collect();
-    let screen = |(number, candidate): &(usize, &Candidate)| match &schema {
+    let shared = shared_build(subject, &numbered)?;
+    let screen = |(number, candidate): &(usize, &Candidate)| match shared.share(*number) {
         _ if subject.is_late() => Ok(Gain::default()),
-        Some(program) if shared.contains(number) => {
-            search.gain(&program.clone().with_variable(EDIT_VARIABLE, number))
+        Share::Program(program) => search.gain(&program),
+        Share::DoesNotCompile => Ok(Gain::default()),
+        Share::NeedsOwnBuild => {
+            match subject.build(Variant { flags: PLAIN_FLAGS, ..candidate.variant() })? {
+                Ok(program) => search.gain(&program),
+                Err(_) => Ok(Gain::default()),
+            }
         }
-        _ => match subject.build(Variant { flags: PLAIN_FLAGS, ..candidate.variant() })? {
-            Ok(program) => search.gain(&program),
-            Err(_) => Ok(Gain::default()),
-        },
     };
     // An edit with a build of its own costs as much as all the others, so it waits.
     let is_early = |(number, candidate): &(usize, &Candidate)| {
-        shared.contains(number)
+        shared.holds(*number)
             || (candidate.edit.kind == EditKind::Omission && is_left_to_chance(survey))
     };
     let (early, late): (Vec<_>, Vec<_>) = numbered.into_iter().partition(is_early);
@@ -94,6 +92,14 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
     }
     let partial = best.and_then(|(gain, candidate)| search.partial(gain, candidate));
     Ok(Found { mended: None, partial, is_unfinished: subject.is_late() })
+}
+
+fn shared_build(subject: &Subject, numbered: &[(usize, &Candidate)]) -> Result<SharedBuild> {
+    let edits = numbered.iter().map(|(number, Candidate { file, edit })| (*number, *file, edit));
+    SharedBuild::new(subject.files, edits, |variant| match subject.is_late() {
+        true => Ok(Err("time ran out".to_owned())),
+        false => subject.build(variant),
+    })
 }
 
 /// Then any edit may pass by luck, so those that supply the value go first.
@@ -133,36 +139,6 @@ fn candidates<'a>(
 }
 
 impl Search<'_> {
-    /// One program for most edits, and the numbers of those that need no build of their own.
-    fn shared_build(&self, candidates: &[Candidate]) -> Result<(Option<Program>, BTreeSet<usize>)> {
-        let files = self.subject.files.iter().filter(|file| file.dialect != Dialect::Python);
-        let mut schemas: Vec<_> = files.map(|file| (file, Schema::new(file))).collect();
-        let mut shared = BTreeSet::new();
-        for (number, Candidate { file, edit }) in (1..).zip(candidates) {
-            let schema = schemas.iter_mut().find(|(own, _)| own.path == file.path);
-            if schema.is_some_and(|(_, schema)| schema.add(number, edit)) {
-                shared.insert(number);
-            }
-        }
-        // A refused edit is in no build, so it mends nothing.
-        let mut refused = BTreeSet::new();
-        for _ in (0..SCHEMA_BUILDS).take_while(|_| !shared.is_empty() && !self.subject.is_late()) {
-            let mut probed = Probed::default();
-            for (file, schema) in &schemas {
-                probed.add(file, schema.wraps(CHOSEN_EDIT, &refused));
-            }
-            let named = match self.subject.build(probed.variant())? {
-                Ok(program) => return Ok((Some(program), shared)),
-                Err(message) => Schema::named_in(&message),
-            };
-            if named.is_subset(&refused) {
-                break;
-            }
-            refused.extend(named);
-        }
-        Ok((None, BTreeSet::new()))
-    }
-
     /// What `program` gains on one case, under limits that soon stop an edit that hangs.
     fn retry(&self, program: &Program, seen: &Observation) -> Result<Gain> {
         let mut limits = self.subject.limits();

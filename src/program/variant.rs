@@ -16,6 +16,8 @@ pub(crate) struct Variant {
     pub flags: &'static [&'static str],
     /// With the language's run-time checks switched on.
     pub has_checks: bool,
+    /// A script that does not parse fails to build, where it would otherwise crash.
+    pub checks_syntax: bool,
 }
 
 impl Plan {
@@ -31,8 +33,11 @@ impl Plan {
             flags.extend(variant.flags.iter().map(ToString::to_string));
         }
         // A script's check of its syntax would take as long as the run that shows the same.
-        if sources.language.is_script() {
+        if sources.language.is_script() && !variant.checks_syntax {
             sources.language.compile.0.clear();
+        }
+        if variant.checks_syntax {
+            *key = key.with("checked");
         }
         if *flags != original.flags {
             *key = key.with_value(flags);

@@ -72,7 +72,7 @@ impl Probed {
             texts: self.texts.clone(),
             helper: Some(helper),
             flags: PLAIN_FLAGS,
-            has_checks: false,
+            ..Variant::default()
         }
     }
 
