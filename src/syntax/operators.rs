@@ -88,7 +88,7 @@ pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec
     edits
 }
 
-fn parts(node: Node<'_>) -> Option<(Option<Node<'_>>, Node<'_>, Option<Node<'_>>)> {
+pub(super) fn parts(node: Node<'_>) -> Option<(Option<Node<'_>>, Node<'_>, Option<Node<'_>>)> {
     match node.kind() {
         "comparison_operator" => Some((node.child(0), field(node, "operators")?, node.child(2))),
         "assignment" => Some((field(node, "left"), node.child(1)?, field(node, "right"))),

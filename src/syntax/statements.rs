@@ -26,6 +26,15 @@ pub(super) fn edits(file: &SourceFile, node: Node, printers: &Printers) -> Vec<E
     Vec::from_iter(edit)
 }
 
+/// Those of its edits that change what a right program does, and not only its form.
+pub(super) fn faults(file: &SourceFile, node: Node, printers: &Printers) -> Vec<Edit> {
+    match node.kind() {
+        "function_definition" | "call_expression" => Vec::new(),
+        "return_statement" if file.dialect != Dialect::Python => Vec::new(),
+        _ => edits(file, node, printers),
+    }
+}
+
 fn keyword(statement: Node, other: &str) -> Option<Edit> {
     Some(Edit::replace(EditKind::Statement, statement.child(0)?, other))
 }

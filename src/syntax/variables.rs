@@ -42,7 +42,7 @@ impl Variable<'_> {
 
 impl<'a> Variables<'a> {
     pub fn of(file: &'a SourceFile) -> Self {
-        let aliases = number_aliases(file);
+        let aliases = type_aliases(file);
         let mut by_name: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for node in descendants(file.root()) {
             let found = match file.dialect {
@@ -90,8 +90,8 @@ fn shape_of_type(name: &str) -> Shape {
     }
 }
 
-/// Names such as `ll`, by `typedef`, `using` or `#define`.
-fn number_aliases(file: &SourceFile) -> BTreeMap<String, Shape> {
+/// Names such as `ll`, by `typedef`, `using` or `#define`, each with what it stands for.
+pub(super) fn type_aliases(file: &SourceFile) -> BTreeMap<String, String> {
     let alias = |node: Node| {
         let (name, meaning) = match node.kind() {
             "type_definition" => ("declarator", "type"),
@@ -101,7 +101,7 @@ fn number_aliases(file: &SourceFile) -> BTreeMap<String, Shape> {
         };
         Some((
             file.field_text(node, name).into_owned(),
-            shape_of_type(&file.field_text(node, meaning)),
+            file.field_text(node, meaning).trim().to_owned(),
         ))
     };
     children(file.root()).into_iter().filter_map(alias).collect()
@@ -110,7 +110,7 @@ fn number_aliases(file: &SourceFile) -> BTreeMap<String, Shape> {
 fn declared_by<'a>(
     file: &SourceFile,
     node: Node<'a>,
-    aliases: &BTreeMap<String, Shape>,
+    aliases: &BTreeMap<String, String>,
 ) -> Vec<Variable<'a>> {
     const SCOPES: &str = "compound_statement for_statement if_statement while_statement \
         function_definition lambda_expression catch_clause translation_unit";
@@ -126,7 +126,7 @@ fn declared_by<'a>(
     };
     let Some(scope) = scope else { return Vec::new() };
     let type_name = file.field_text(node, "type");
-    let base = aliases.get(&*type_name).copied().unwrap_or_else(|| shape_of_type(&type_name));
+    let base = shape_of_type(aliases.get(&*type_name).map_or(&type_name, |meant| meant));
     let is_local = scope.kind() != "translation_unit";
     let is_automatic = is_local
         && node.kind() == "declaration"
