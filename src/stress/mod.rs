@@ -2,7 +2,7 @@
 //!
 //! `search` looks among made-up inputs and `explain` among the problem's own. Both hand what they
 //! find to the same `shrinking`, and both return a [`Finding`]. Where the problem has no
-//! description, both take a guessed one.
+//! description, both take a guessed one. A [`Supply`] lends the same inputs to other workflows.
 
 mod explain;
 mod finding;
@@ -11,9 +11,11 @@ mod premises;
 mod rounds;
 mod search;
 mod shrinking;
+mod supply;
 mod trial;
 mod widening;
 
 pub(crate) use explain::{Budget, explain};
 pub(crate) use finding::{Failure, Finding, Guessed, SearchStats};
 pub(crate) use search::{Search, stress};
+pub(crate) use supply::{GuessUsed, Supply};

@@ -19,7 +19,7 @@ use crate::problem::{Generator, InputDescription, Recipe};
 use crate::text;
 
 /// Below this size, a reference is slow because of an input's values, and not its length.
-const LARGE_BYTES: u64 = 256;
+pub(super) const LARGE_BYTES: u64 = 256;
 /// This many equal inputs show that a source ignores its seed.
 const SAME_INPUT_ROUNDS: u64 = 50;
 

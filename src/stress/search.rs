@@ -220,7 +220,7 @@ impl Searcher<'_> {
 }
 
 /// `first` is what was said of the first of them.
-fn skipped(skip: Skip, count: u64, first: &str) -> Note {
+pub(super) fn skipped(skip: Skip, count: u64, first: &str) -> Note {
     let inputs = plural(count as usize, "input");
     match skip {
         Skip::Invalid => {

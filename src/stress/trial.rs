@@ -39,26 +39,31 @@ pub(super) enum Attempt {
 pub(super) type SameFault<'a> = &'a dyn Fn(&Failure) -> Result<bool>;
 
 impl Trial<'_> {
-    pub fn attempt(&self, mut case: TestCase, is_cancelled: IsCancelled) -> Result<Attempt> {
-        let shown_input =
-            |case: &TestCase| text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
-        if let Some(reference) = self.reference {
-            let run = self.judge.solve(
-                reference,
-                self.reference_limits(reference),
-                &case,
-                is_cancelled,
-            )?;
-            let is_too_large =
-                matches!(run.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
-            match run.into_answer(reference).map_err(|error| {
-                Error::new(format!("{error}\non this input:\n{}", shown_input(&case)))
-            }) {
-                Ok(answer) => case.answer = Some(answer),
-                Err(error) if is_too_large => return Ok(Attempt::TooLarge(error)),
-                Err(error) => return Ok(Attempt::Unjudged(error)),
-            }
-        }
+    /// `case` with the reference's answer, or how the attempt ends without one.
+    pub fn answered(
+        &self,
+        case: TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<TestCase, Attempt>> {
+        let Some(reference) = self.reference else { return Ok(Ok(case)) };
+        let run =
+            self.judge.solve(reference, self.reference_limits(reference), &case, is_cancelled)?;
+        let is_too_large = matches!(run.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        let answer = run.into_answer(reference);
+        let located =
+            |error| Error::new(format!("{error}\non this input:\n{}", shown_input(&case)));
+        Ok(match answer.map_err(located) {
+            Ok(answer) => Ok(TestCase { answer: Some(answer), ..case }),
+            Err(error) if is_too_large => Err(Attempt::TooLarge(error)),
+            Err(error) => Err(Attempt::Unjudged(error)),
+        })
+    }
+
+    pub fn attempt(&self, case: TestCase, is_cancelled: IsCancelled) -> Result<Attempt> {
+        let case = match self.answered(case, is_cancelled)? {
+            Ok(case) => case,
+            Err(ended) => return Ok(ended),
+        };
         let run = self.judge.run(self.submission, self.limits(), &case, is_cancelled)?;
         let failed = match self.checks {
             _ if run.result.verdict == Verdict::JudgeError => {
@@ -167,4 +172,8 @@ impl Trial<'_> {
         }
         Ok(())
     }
+}
+
+fn shown_input(case: &TestCase) -> String {
+    text::head(case.input.start(1 << 16).unwrap_or_default(), 12)
 }
