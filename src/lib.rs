@@ -41,6 +41,7 @@ mod exec;
 mod files;
 mod generate;
 mod guess;
+mod harden;
 mod infer;
 mod input;
 mod judge;

@@ -13,6 +13,7 @@ mod exit;
 mod explain;
 mod generate;
 mod grade;
+mod harden;
 mod infer;
 mod list;
 mod merge;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::pins::add_pins;
 use super::save::NewCaseFiles;
 use crate::error::Result;
 use crate::files;
-use crate::judge::{Judge, TestCase, Validators};
+use crate::judge::{Judge, TestCase, TestSet, Validators};
 use crate::problem::{Problem, Subtask, descriptor};
 use crate::remedy::Note;
 use crate::text::some_of;
@@ -18,7 +19,8 @@ const SPARE_FOLDER_SUFFIX: &str = "-cases";
 pub(crate) struct Saved {
     pub cases: Vec<SavedCase>,
     /// They lie among the problem's own cases.
-    pub is_in_problem: bool,
+    is_in_problem: bool,
+    pub new_pins: usize,
     pub notes: Vec<Note>,
 }
 
@@ -62,6 +64,25 @@ pub(crate) fn save_found(
             .iter()
             .flat_map(|case| case.groups.iter().map(|group| (case.name.as_str(), group.as_str())));
         descriptor::add_to_groups(path, &members.collect::<Vec<_>>())?;
+    }
+    Ok(saved)
+}
+
+/// The same, and then pins `set` and them.
+pub(crate) fn save_and_pin(
+    set: &TestSet,
+    cases: &[&TestCase],
+    prefix: &str,
+    folder: Option<&Path>,
+) -> Result<Saved> {
+    let mut saved = save_found(&set.judge, cases, prefix, folder)?;
+    if saved.is_in_problem {
+        let named = cases.iter().zip(&saved.cases).map(|(case, SavedCase { name, .. })| TestCase {
+            name: name.clone(),
+            ..(*case).clone()
+        });
+        let all = set.cases.iter().cloned().chain(named).collect();
+        saved.new_pins = add_pins(&TestSet::new(set.judge.clone(), all))?;
     }
     Ok(saved)
 }

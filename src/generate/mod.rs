@@ -13,7 +13,7 @@ mod time_limit;
 mod write;
 
 pub(crate) use cache::CacheUse;
-pub(crate) use found::{Saved, SavedCase, save_found};
+pub(crate) use found::{Saved, SavedCase, save_and_pin, save_found};
 pub(crate) use maker::DataMaker;
 pub(crate) use pins::{check_pins, hashes_of};
 pub(crate) use prepare::{make_test_set, prepare};

@@ -3,7 +3,7 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::judge::{Judge, TestCase, TestSet};
 use crate::model::Data;
-use crate::problem::{Problem, pin_name};
+use crate::problem::{Pins, Problem, pin_name};
 use crate::remedy::Remedy;
 use crate::{files, text};
 
@@ -57,4 +57,17 @@ pub(super) fn broken_pins<'a>(problem: &Problem, hashes: &'a Hashes) -> Vec<&'a 
         problem.authoring().pins.hashes.get(name).is_some_and(|pinned| pinned != hash)
     };
     hashes.iter().filter(is_broken).map(|(name, _)| name.as_str()).collect()
+}
+
+/// Pins whatever of `set` has no pin yet, where the problem keeps any. Returns how many that is.
+pub(super) fn add_pins(set: &TestSet) -> Result<usize> {
+    let Pins { hashes: earlier, file: Some(path) } = &set.judge.problem.authoring().pins else {
+        return Ok(0);
+    };
+    let mut pins = earlier.clone();
+    for (name, hash) in hashes_of(set)? {
+        pins.entry(name).or_insert(hash);
+    }
+    let added = pins.len() - earlier.len();
+    Pins::write(path, pins).map(|()| added)
 }

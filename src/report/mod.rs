@@ -4,6 +4,7 @@
 pub(crate) mod class;
 mod feedback;
 pub(crate) mod finding;
+pub(crate) mod hardening;
 pub(crate) mod junit;
 pub(crate) mod outputs;
 pub(crate) mod page;

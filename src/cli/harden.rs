@@ -1,0 +1,101 @@
+//! `harden` measures a problem's tests with faulty variants, and finds the cases that they lack.
+
+use std::path::PathBuf;
+
+use super::advice::Advisor;
+use super::arguments::{Format, RunningArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
+use crate::error::Result;
+use crate::generate::{Saved, prepare, save_and_pin};
+use crate::harden::{Hardening, Request, harden};
+use crate::model::Time;
+use crate::report;
+
+const EXAMPLES: &str = "\
+Examples:
+  grader harden my-problem                       See what its tests let through
+  grader harden my-problem --time 5min --save    Add the cases that they lack
+  grader harden test/ --reference right.c --input 'a b c: -1000..1000' --save";
+
+const SAVED_PREFIX: &str = "harden";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A folder, a zip, or an id from `grader list`
+    problem: PathBuf,
+    /// How long to take, once the solutions are built and judged
+    #[arg(long, value_name = "TIME", default_value = "60s")]
+    time: Time,
+    /// Stop searching after this many inputs
+    #[arg(long, value_name = "N")]
+    runs: Option<u64>,
+    /// The same seed gives the same result, if --runs ends the search and not --time
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Keep the cases found among the problem's, or with --save=DIR in that folder
+    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
+    save: Option<Option<PathBuf>>,
+    /// Save them even if they come from a guessed description
+    #[arg(long, requires = "save")]
+    trust_guess: bool,
+    /// How the result is printed
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    overrides: OverrideArguments,
+    #[command(flatten)]
+    running: RunningArguments,
+}
+
+impl Arguments {
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        let engine = self.running.engine(advisor)?;
+        let problem = engine.load(&self.problem, &self.overrides.read()?)?;
+        let request = Request {
+            selection: self.overrides.selection(),
+            seed: self.seed,
+            budget: self.time.0,
+            max_rounds: self.runs,
+        };
+        let set = prepare(&engine, &problem, &request.selection)?.without_slip_credit();
+        let mut found = harden(&set, &request)?;
+        let mut saved = Saved::default();
+        if let Some(folder) = &self.save
+            && !found.found.is_empty()
+            && (self.trust_guess || !found.rests_on_guess())
+        {
+            saved =
+                save_and_pin(&set, &Vec::from_iter(&found.found), SAVED_PREFIX, folder.as_deref())?;
+            found.notes.append(&mut saved.notes);
+        }
+        advisor.complete(&mut found.notes);
+        let is_unsaved = saved.cases.len() < found.found.len();
+        let advice = is_unsaved.then(|| self.advice(&found));
+        match self.format {
+            Format::Human => terminal::print(&report::hardening::render(&found, &saved, advice)?)?,
+            Format::Json => {
+                terminal::print_json(&report::hardening::json(&found, &saved)?)?;
+                advice.filter(|_| self.save.is_some()).into_iter().for_each(terminal::warn);
+            }
+        }
+        let lets_wrong_pass = found.wrong.iter().any(|wrong| wrong.exposed_by.is_none());
+        Ok(ExitStatus::failed_if(is_unsaved || lets_wrong_pass))
+    }
+
+    fn advice(&self, found: &Hardening) -> &'static str {
+        match (found.rests_on_guess(), &self.save) {
+            (false, _) => "Next: add --save to keep these cases.",
+            (true, None) => {
+                "Next: if the statement allows these inputs, add --save --trust-guess to keep \
+                 them; if not, correct the description and give it with --input."
+            }
+            (true, Some(_)) => {
+                "Nothing was saved, as the description is a guess. If the statement allows these \
+                 inputs, add --trust-guess; if not, correct it and give it with --input."
+            }
+        }
+    }
+}

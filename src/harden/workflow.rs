@@ -1,0 +1,181 @@
+//! The steps of hardening, each with its share of the time.
+
+use std::sync::{OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::cover::cover;
+use super::examples::Examples;
+use super::gap::{Gap, Gaps};
+use super::hardening::{Hardening, Weakness};
+use super::killing::{Survivor, kill};
+use super::runner::Runner;
+use super::search::search;
+use super::solution::Solution;
+use crate::error::{Error, ErrorKind, Result, bail};
+use crate::input::Unreached;
+use crate::judge::{TestCase, TestSet};
+use crate::model::Stage;
+use crate::problem::Selection;
+use crate::remedy::{Note, Remedy};
+use crate::stress::Supply;
+use crate::text::{plural, some_of};
+
+/// By these shares of the budget, the variants have been run and the search has ended.
+const KILLING_SHARE: f64 = 0.6;
+const SEARCH_SHARE: f64 = 0.85;
+
+pub(crate) struct Request {
+    pub selection: Selection,
+    pub seed: u64,
+    /// It counts from when the solutions have been built and judged.
+    pub budget: Duration,
+    pub max_rounds: Option<u64>,
+}
+
+struct Hardener<'a> {
+    request: &'a Request,
+    runner: Runner<'a>,
+    started: Instant,
+    examples: &'a Examples<'a>,
+    solutions: &'a [Solution<'a>],
+}
+
+pub(crate) fn harden(set: &TestSet, request: &Request) -> Result<Hardening> {
+    let (judge, problem) = (&set.judge, set.judge.problem);
+    let cases = smallest_first(set)?;
+    let examples = Examples::judge(set)?;
+    let mut found = Hardening {
+        problem: problem.id().to_owned(),
+        cases: cases.len(),
+        seed: request.seed,
+        notes: examples.notes.clone(),
+        ..Hardening::default()
+    };
+    let runner = Runner { judge, deadline: None, jury_fault: &OnceLock::new() };
+    let solutions = solutions(&runner, &examples, &cases, &mut found)?;
+    let (examples, solutions, started) = (&examples, &solutions[..], Instant::now());
+    let hardener = Hardener { request, runner, started, examples, solutions };
+    let survivors = kill(&hardener.until(KILLING_SHARE), solutions, &cases, &mut found)?;
+    if found.untried > 0 {
+        let text = format!("time ran out, and {} went untried", plural(found.untried, "variant"));
+        found.notes.push(Note::new(text).with(Remedy::ExplainLonger));
+    }
+    hardener.expose(&survivors, &unreached_bounds(set, &cases)?, &mut found)?;
+    found.notes.extend(runner.jury_fault.get().cloned());
+    if judge.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(found) }
+}
+
+/// Most variants die on the first case that they meet.
+fn smallest_first<'a>(set: &'a TestSet) -> Result<Vec<&'a TestCase>> {
+    let unanswered: Vec<_> =
+        set.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
+    if !unanswered.is_empty() {
+        let remedy = set.judge.problem.remedy_for_missing_answers();
+        bail!(remedy => "no answer for {}", some_of(&unanswered));
+    }
+    let mut cases = Vec::from_iter(&set.cases);
+    cases.sort_by_cached_key(|case| case.input.len().unwrap_or(u64::MAX));
+    Ok(cases)
+}
+
+fn solutions<'a>(
+    runner: &Runner,
+    examples: &'a Examples<'a>,
+    cases: &[&TestCase],
+    found: &mut Hardening,
+) -> Result<Vec<Solution<'a>>> {
+    let engine = runner.judge.engine;
+    let _stage = engine.stage(Stage::BuildingVariants, None);
+    let right = Vec::from_iter(&examples.right);
+    let mut solutions = Vec::new();
+    for made in engine.workers.map(&right, |own| Solution::new(runner, own, cases, found.seed))? {
+        match made {
+            Ok(solution) => solutions.push(solution),
+            Err(why) => found.notes.extend(why),
+        }
+    }
+    if solutions.is_empty() && examples.passing_wrong.is_empty() {
+        let why: String = found.notes.iter().map(|note| format!("; {note}")).collect();
+        bail!(
+            Remedy::NameReference =>
+            "{} has no accepted source in C, C++ or Python to make variants of{why}",
+            found.problem
+        );
+    }
+    found.solutions = solutions.iter().map(|solution| solution.label().to_owned()).collect();
+    Ok(solutions)
+}
+
+/// The largest sizes are left out: such a case belongs with a generator, and is not to be stored.
+fn unreached_bounds(set: &TestSet, cases: &[&TestCase]) -> Result<Vec<Unreached>> {
+    let Some(written) = &set.judge.problem.authoring().description else { return Ok(Vec::new()) };
+    let mut ends = written.parsed.unreached(&set.judge.reach(&written.parsed, cases)?);
+    ends.retain(|end| !end.is_largest_size);
+    Ok(ends)
+}
+
+impl<'a> Hardener<'a> {
+    fn until(&self, share: f64) -> Runner<'a> {
+        self.runner.until(self.started + self.request.budget.mul_f64(share))
+    }
+
+    fn expose(
+        &self,
+        survivors: &[Survivor],
+        bounds: &[Unreached],
+        found: &mut Hardening,
+    ) -> Result<()> {
+        let Examples { right, passing_wrong, .. } = self.examples;
+        let all = survivors.iter().map(|own| Gap::Variant(own.solution, &own.program));
+        let all = all.chain(passing_wrong.iter().map(Gap::Wrong));
+        let gaps = Gaps {
+            all: all.chain(bounds.iter().map(|own| Gap::Bound(own.end))).collect(),
+            solutions: self.solutions,
+            right: right.iter().map(|(_, program)| program).collect(),
+            disputes: Default::default(),
+        };
+        let mut exposing = self.close(&gaps, found)?.into_iter();
+        let changes = survivors.iter().map(|own| self.solutions[own.solution].change(own.number));
+        found.survivors = weaknesses(changes, &mut exposing);
+        found.survivors.sort_by_cached_key(|Weakness { what, .. }| {
+            (what.solution.clone(), what.file.clone(), what.line, what.column, what.after.clone())
+        });
+        found.wrong = weaknesses(passing_wrong.iter().map(|own| own.label.clone()), &mut exposing);
+        found.bounds = weaknesses(bounds.iter().map(|own| own.name.clone()), &mut exposing);
+        let disputes = gaps.disputes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        found.notes.extend(disputes.into_values().map(|(_, note)| note));
+        Ok(())
+    }
+
+    /// For each gap, the place among the cases found of the one that closes it.
+    fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<usize>>> {
+        let Request { selection, seed, max_rounds, .. } = self.request;
+        let mut exposing = vec![None; gaps.all.len()];
+        if gaps.all.is_empty() {
+            return Ok(exposing);
+        }
+        let supply = match Supply::new(self.runner.judge, gaps.right[0], selection, *seed) {
+            Err(error) if error.kind() != ErrorKind::Cancelled => {
+                found.notes.push(error.within("no input was searched for").to_note());
+                return Ok(exposing);
+            }
+            supply => supply?,
+        };
+        let (exposures, inputs) =
+            search(&self.until(SEARCH_SHARE), &supply, gaps, max_rounds.unwrap_or(u64::MAX))?;
+        for exposure in cover(&self.until(1.0), &supply, gaps, exposures)? {
+            exposure.gaps.iter().for_each(|gap| exposing[*gap] = Some(found.found.len()));
+            found.found.push(exposure.case);
+        }
+        found.notes.extend(supply.notes());
+        (found.inputs, found.guess) = (inputs, supply.guess);
+        Ok(exposing)
+    }
+}
+
+fn weaknesses<What>(
+    all: impl Iterator<Item = What>,
+    exposing: impl Iterator<Item = Option<usize>>,
+) -> Vec<Weakness<What>> {
+    all.zip(exposing).map(|(what, exposed_by)| Weakness { what, exposed_by }).collect()
+}

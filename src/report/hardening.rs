@@ -1,0 +1,186 @@
+//! What `harden` found, for a problem setter and as JSON.
+
+use serde_json::{Value, json};
+
+use super::saved;
+use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, indent, paint};
+use crate::error::Result;
+use crate::generate::Saved;
+use crate::harden::{Change, Hardening, Weakness};
+use crate::judge::TestCase;
+use crate::model::{Bytes, Data, JSON_VERSION};
+use crate::text::{self, escape, escape_lines, plural, some_of};
+
+/// Of each outcome, so many survivors are shown for one line.
+const SHOWN_CHANGES: usize = 3;
+const SHOWN_INPUT_LINES: usize = 8;
+
+pub(crate) fn json(found: &Hardening, saved: &Saved) -> Result<Value> {
+    let entry = |mut own: Value, exposed_by: Option<usize>| {
+        own["status"] = status(found, exposed_by).into();
+        own["case"] = exposed_by.into();
+        own
+    };
+    let survivor = |Weakness { what, exposed_by }: &Weakness<Change>| {
+        let Change { solution, file, line, column, before, after, summary } = what;
+        let own = json!({
+            "solution": solution, "file": file, "line": line, "column": column,
+            "before": before, "after": after, "change": summary,
+        });
+        entry(own, *exposed_by)
+    };
+    let named = |key: &str, all: &[Weakness<String>]| -> Vec<_> {
+        all.iter().map(|own| entry(json!({key: own.what}), own.exposed_by)).collect()
+    };
+    let case = |(place, case): (usize, &TestCase)| {
+        let text =
+            |data: &Data| Result::<_>::Ok(String::from_utf8_lossy(&data.bytes()?).into_owned());
+        let saved = saved.cases.get(place);
+        Ok(json!({
+            "input": text(&case.input)?,
+            "answer": case.answer.as_ref().map(text).transpose()?,
+            "name": saved.map(|own| &own.name),
+            "groups": saved.map(|own| &own.groups),
+        }))
+    };
+    Ok(json!({
+        "version": JSON_VERSION,
+        "problem": found.problem,
+        "seed": found.seed,
+        "solutions": found.solutions,
+        "mutants": found.variants(),
+        "killed": found.killed,
+        "stopped": found.stopped,
+        "not_compiled": found.not_compiled,
+        "untried": found.untried,
+        "survivors": found.survivors.iter().map(survivor).collect::<Vec<_>>(),
+        "wrong_solutions": named("solution", &found.wrong),
+        "bounds": named("bound", &found.bounds),
+        "inputs": found.inputs,
+        "cases": found.found.iter().enumerate().map(case).collect::<Result<Vec<_>>>()?,
+        "saved": saved.cases.len(),
+        "guessed": found.guess.is_some(),
+        "description": found.guess.as_ref().map(|guess| &guess.description),
+        "notes": found.notes,
+    }))
+}
+
+fn status(found: &Hardening, exposed_by: Option<usize>) -> &'static str {
+    match exposed_by {
+        Some(_) => "exposed",
+        None if found.inputs == 0 => "not searched",
+        None => "not told apart",
+    }
+}
+
+pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> Result<String> {
+    let mut text = survivors(found);
+    for (title, all) in [
+        ("Wrong solutions that pass", &found.wrong),
+        ("Bounds that no case reaches", &found.bounds),
+    ] {
+        let row = |own: &Weakness<String>| vec![escape(&own.what), outcome(found, own.exposed_by)];
+        text += &section(title, &style::table(&all.iter().map(row).collect::<Vec<_>>()));
+    }
+    for (case, number) in found.found.iter().zip(1..) {
+        let title = format!("New case {number}, {}", Bytes(case.input.len()?));
+        text += &section(&title, &text::head(case.input.start(1 << 16)?, SHOWN_INPUT_LINES));
+    }
+    if let Some(guess) = &found.guess {
+        text += &section("Inputs come from this guess", &escape_lines(&guess.description));
+    }
+    for note in &found.notes {
+        text += &format!("{} {}\n", paint(ODD, "note:"), escape_lines(&note.text));
+    }
+    text += &summary(found);
+    text.extend(saved.cases.iter().map(|case| saved::line(case) + "\n"));
+    if saved.new_pins > 0 {
+        text += &format!("Pinned {}.\n", plural(saved.new_pins, "file"));
+    }
+    Ok(text + &advice.map_or(String::new(), |advice| format!("{advice}\n")))
+}
+
+/// Nothing if the `body` is empty.
+fn section(title: &str, body: &str) -> String {
+    if body.is_empty() {
+        String::new()
+    } else {
+        format!("{}\n{}", paint(BOLD, title), indent(body, 4))
+    }
+}
+
+fn outcome(found: &Hardening, exposed_by: Option<usize>) -> String {
+    match exposed_by {
+        Some(place) => paint(BAD, format_args!("new case {}", place + 1)),
+        None => paint(DIM, status(found, None)),
+    }
+}
+
+fn survivors(found: &Hardening) -> String {
+    let mut text = String::new();
+    let is_same_file = |one: &Weakness<Change>, other: &Weakness<Change>| {
+        (&one.what.solution, &one.what.file) == (&other.what.solution, &other.what.file)
+    };
+    for of_file in found.survivors.chunk_by(is_same_file) {
+        let Change { solution, file, .. } = &of_file[0].what;
+        let inner = if solution.ends_with(file) { String::new() } else { format!(", {file}") };
+        text += &format!("{}\n", paint(BOLD, escape(format!("Survivors in {solution}{inner}"))));
+        for of_line in of_file.chunk_by(|one, other| one.what.line == other.what.line) {
+            let Change { line, before, .. } = &of_line[0].what;
+            text += &format!("{line:>5}  {}\n", text::shorten(before, 100));
+            let (exposed, alike): (Vec<_>, Vec<_>) =
+                of_line.iter().partition(|survivor| survivor.exposed_by.is_some());
+            text += &indent(&(changes(found, &exposed) + &changes(found, &alike)), 9);
+        }
+    }
+    text
+}
+
+/// Those of one line. What an input exposes gets a row each, and the rest share one.
+fn changes(found: &Hardening, survivors: &[&Weakness<Change>]) -> String {
+    let Some(first) = survivors.first() else { return String::new() };
+    let shown = survivors.iter().take(SHOWN_CHANGES);
+    let more = match survivors.len() - shown.len() {
+        0 => String::new(),
+        more => format!(", and {more} more"),
+    };
+    if first.exposed_by.is_none() {
+        let all: Vec<_> = shown.map(|survivor| survivor.what.summary.as_str()).collect();
+        return paint(DIM, format_args!("{}: {}{more}", status(found, None), all.join(", ")))
+            + "\n";
+    }
+    let row = |Weakness { what, exposed_by }: &&Weakness<Change>| {
+        format!("{}: {} at column {}", outcome(found, *exposed_by), what.summary, what.column)
+    };
+    shown.map(row).collect::<Vec<_>>().join("\n") + &more + "\n"
+}
+
+fn summary(found: &Hardening) -> String {
+    let exposed = found.survivors.iter().filter(|own| own.exposed_by.is_some()).count();
+    let (all, alike) = (found.variants(), found.survivors.len() - exposed);
+    let colour = if exposed == 0 { GOOD } else { BAD };
+    let mut text = format!(
+        "{}: {} {} {} of {}",
+        escape(&found.problem),
+        plural(found.cases, "case"),
+        if found.cases == 1 { "kills" } else { "kill" },
+        paint(colour.bold(), format_args!("{} of {}", found.killed, plural(all, "variant"))),
+        escape(some_of(&found.solutions))
+    );
+    if found.stopped > 0 {
+        text += &format!(" ({} only by being over 10 times as slow)", found.stopped);
+    }
+    text += ".\n";
+    if exposed > 0 {
+        let cases = plural(found.found.len(), "new case");
+        text += &format!("{cases} would kill {exposed} more.\n");
+    }
+    match (alike, found.inputs) {
+        (0, _) => text,
+        (_, 0) => text + &format!("For the other {alike}, no input was tried.\n"),
+        (_, inputs) => {
+            let inputs = plural(inputs as usize, "input");
+            text + &format!("{alike} not told apart by {inputs}, with seed {}.\n", found.seed)
+        }
+    }
+}
