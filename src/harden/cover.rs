@@ -12,24 +12,26 @@ use crate::model::Stage;
 use crate::stress::Supply;
 
 /// The last inputs closed the hardest gaps, and most earlier ones are then needless. Past the
-/// deadline the rest are kept as they are.
+/// deadline the rest are kept as they are. Also returns whether time ran out for any.
 pub(super) fn cover(
     runner: &Runner,
     supply: &Supply,
     gaps: &Gaps,
     exposures: Vec<Exposure>,
-) -> Result<Vec<Exposure>> {
+) -> Result<(Vec<Exposure>, bool)> {
     let engine = runner.judge.engine;
     let mut open: BTreeSet<_> = exposures.iter().flat_map(|own| own.gaps.clone()).collect();
     let _stage = engine.stage(Stage::Shrinking, Some(exposures.len()));
-    let mut kept = Vec::new();
+    let (mut kept, mut is_unfinished) = (Vec::new(), false);
     for (earlier, mut exposure) in exposures.into_iter().enumerate().rev() {
         engine.advance(1);
         exposure.gaps.retain(|gap| open.remove(gap));
         if exposure.gaps.is_empty() {
             continue;
         }
-        let case = shrunk(&share_of(runner, earlier), supply, gaps, &exposure)?;
+        let share = share_of(runner, earlier);
+        let case = shrunk(&share, supply, gaps, &exposure)?;
+        is_unfinished |= share.must_stop();
         let mut candidate = gaps.candidate(case, false);
         if !gaps.is_agreed(&Runner { deadline: None, ..*runner }, &candidate)? {
             candidate = gaps.candidate(exposure.case, false);
@@ -43,13 +45,13 @@ pub(super) fn cover(
         kept.push(Exposure { case: candidate.case, gaps: exposure.gaps });
     }
     kept.reverse();
-    Ok(kept)
+    Ok((kept, is_unfinished))
 }
 
 /// A part of the time that is left, with so many inputs still to come. Few of those will be kept.
 fn share_of<'a>(runner: &Runner<'a>, to_come: usize) -> Runner<'a> {
     let now = Instant::now();
-    let parts = to_come.min(3) as u32 + 1;
+    let parts = to_come.min(5) as u32 + 1;
     runner
         .deadline
         .map_or(*runner, |end| runner.until(now + end.saturating_duration_since(now) / parts))

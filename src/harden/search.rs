@@ -16,14 +16,15 @@ pub(super) struct Exposure {
     pub gaps: Vec<usize>,
 }
 
+/// It ends at the deadline of `brief` once it has found something, and else at that of `patient`.
 /// Also returns how many inputs were tried on every gap that stays open.
 pub(super) fn search(
-    runner: &Runner,
+    [brief, patient]: [Runner; 2],
     supply: &Supply,
     gaps: &Gaps,
     max_rounds: u64,
 ) -> Result<(Vec<Exposure>, u64)> {
-    let engine = runner.judge.engine;
+    let (engine, mut runner) = (brief.judge.engine, &patient);
     let _stage = engine.stage(Stage::ExposingSurvivors, None);
     let mut open: Vec<_> = (0..gaps.all.len()).collect();
     let (mut exposures, mut inputs, mut rounds) = (Vec::new(), 0, 0..max_rounds);
@@ -40,6 +41,7 @@ pub(super) fn search(
             let closed: Vec<_> = closed.map(|(gap, _)| *gap).collect();
             if !closed.is_empty() {
                 exposures.push(Exposure { case: candidate.case, gaps: closed });
+                runner = &brief;
             }
             inputs += u64::from(is_whole);
             engine.tell(Event::Tried);

@@ -18,11 +18,12 @@ use crate::model::Stage;
 use crate::problem::Selection;
 use crate::remedy::{Note, Remedy};
 use crate::stress::Supply;
-use crate::text::{plural, some_of};
+use crate::text::plural;
 
-/// By these shares of the budget, the variants have been run and the search has ended.
-const KILLING_SHARE: f64 = 0.6;
-const SEARCH_SHARE: f64 = 0.85;
+/// By this share of the budget, the variants have been run.
+const KILLING_SHARE: f64 = 0.5;
+/// By these the search has ended: if it has found something to shrink, and if not.
+const SEARCH_SHARES: [f64; 2] = [0.7, 0.95];
 
 pub(crate) struct Request {
     pub selection: Selection,
@@ -42,7 +43,8 @@ struct Hardener<'a> {
 
 pub(crate) fn harden(set: &TestSet, request: &Request) -> Result<Hardening> {
     let (judge, problem) = (&set.judge, set.judge.problem);
-    let cases = smallest_first(set)?;
+    set.require_answers()?;
+    let cases = smallest_first(set);
     let examples = Examples::judge(set)?;
     let mut found = Hardening {
         problem: problem.id().to_owned(),
@@ -66,16 +68,10 @@ pub(crate) fn harden(set: &TestSet, request: &Request) -> Result<Hardening> {
 }
 
 /// Most variants die on the first case that they meet.
-fn smallest_first<'a>(set: &'a TestSet) -> Result<Vec<&'a TestCase>> {
-    let unanswered: Vec<_> =
-        set.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
-    if !unanswered.is_empty() {
-        let remedy = set.judge.problem.remedy_for_missing_answers();
-        bail!(remedy => "no answer for {}", some_of(&unanswered));
-    }
+fn smallest_first<'a>(set: &'a TestSet) -> Vec<&'a TestCase> {
     let mut cases = Vec::from_iter(&set.cases);
     cases.sort_by_cached_key(|case| case.input.len().unwrap_or(u64::MAX));
-    Ok(cases)
+    cases
 }
 
 fn solutions<'a>(
@@ -161,9 +157,14 @@ impl<'a> Hardener<'a> {
             }
             supply => supply?,
         };
-        let (exposures, inputs) =
-            search(&self.until(SEARCH_SHARE), &supply, gaps, max_rounds.unwrap_or(u64::MAX))?;
-        for exposure in cover(&self.until(1.0), &supply, gaps, exposures)? {
+        let runners = SEARCH_SHARES.map(|share| self.until(share));
+        let (exposures, inputs) = search(runners, &supply, gaps, max_rounds.unwrap_or(u64::MAX))?;
+        let (kept, is_unfinished) = cover(&self.until(1.0), &supply, gaps, exposures)?;
+        if is_unfinished {
+            let text = "time ran out, so the new cases are not as few and small as they could be";
+            found.notes.push(Note::new(text).with(Remedy::ExplainLonger));
+        }
+        for exposure in kept {
             exposure.gaps.iter().for_each(|gap| exposing[*gap] = Some(found.found.len()));
             found.found.push(exposure.case);
         }

@@ -4,6 +4,7 @@ use super::problem_judge::Judge;
 use super::schedule::Results;
 use super::scoring::{self, CasePoints, Scores};
 use super::test_case::TestCase;
+use crate::error::{Result, bail};
 use crate::model::{CaseResult, JSON_VERSION, Report, Score, Status, Verdict, milliseconds};
 use crate::problem::{Group, Overall};
 use crate::program::Language;
@@ -42,6 +43,17 @@ impl<'a> TestSet<'a> {
     pub fn can_stop_at_failure(&self) -> bool {
         self.judge.problem.tests().overall == Overall::First
             && !self.groups.iter().any(|group| group.is_ignored)
+    }
+
+    /// Fails if a case has no answer.
+    pub fn require_answers(&self) -> Result<()> {
+        let unanswered: Vec<_> =
+            self.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
+        if !unanswered.is_empty() {
+            let remedy = self.judge.problem.remedy_for_missing_answers();
+            bail!(remedy => "no answer for {}", text::some_of(&unanswered));
+        }
+        Ok(())
     }
 
     /// Whether it has all the problem's cases.

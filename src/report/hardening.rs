@@ -150,7 +150,7 @@ fn changes(found: &Hardening, survivors: &[&Weakness<Change>]) -> String {
             + "\n";
     }
     let row = |Weakness { what, exposed_by }: &&Weakness<Change>| {
-        format!("{}: {} at column {}", outcome(found, *exposed_by), what.summary, what.column)
+        format!("{}: {} (column {})", outcome(found, *exposed_by), what.summary, what.column)
     };
     shown.map(row).collect::<Vec<_>>().join("\n") + &more + "\n"
 }

@@ -48,13 +48,8 @@ impl Verification {
     }
 
     pub(super) fn check_data(&mut self, set: &TestSet) -> Result<()> {
-        let (engine, problem) = (set.judge.engine, set.judge.problem);
-        let unanswered: Vec<_> =
-            set.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
-        if !unanswered.is_empty() {
-            let fault = Note::new(format!("no answer for {}", some_of(&unanswered)));
-            self.faults.push(fault.with(problem.remedy_for_missing_answers()));
-        }
+        let engine = set.judge.engine;
+        self.faults.extend(set.require_answers().err().map(|missing| missing.to_note()));
         let validators = Validators::new(&set.judge)?;
         let _stage = engine.stage(Stage::Validating, None);
         let violations = engine.workers.map(&set.cases, |case| {
