@@ -90,12 +90,20 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Makes `folder` with these files in one step. Returns false, and touches nothing, if it exists.
 pub(crate) fn create_folder(folder: &Path, contents: &[(String, String)]) -> Result<bool> {
+    create_folder_with(folder, |draft| {
+        contents.iter().try_for_each(|(name, content)| write(&draft.join(name), content))
+    })
+}
+
+/// The same with whatever `fill` puts into the folder that it is given.
+pub(crate) fn create_folder_with(
+    folder: &Path,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<bool> {
     let parent = parent(folder);
     fs::create_dir_all(parent).at(parent)?;
     let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(parent).at(parent)?;
-    for (name, content) in contents {
-        write(&draft.path().join(name), content)?;
-    }
+    fill(draft.path())?;
     // Making the folder claims its name; the rename then replaces only that empty folder.
     match fs::create_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),

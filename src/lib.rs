@@ -38,6 +38,7 @@ mod compare;
 mod diagnose;
 mod error;
 mod exec;
+mod export;
 mod files;
 mod generate;
 mod guess;

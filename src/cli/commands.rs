@@ -5,8 +5,8 @@ use clap::{CommandFactory, Parser};
 use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{
-    add, doctor, explain, generate, grade, harden, infer, list, merge, new, receive, run, show,
-    solve, stress, terminal, verify, watch,
+    add, doctor, explain, export, generate, grade, harden, infer, list, merge, new, receive, run,
+    show, solve, stress, terminal, verify, watch,
 };
 use crate::error::Result;
 use crate::problem::descriptor;
@@ -66,6 +66,8 @@ pub(super) enum Command {
     Verify(verify::Arguments),
     /// Try the tests on faulty variants of the solutions, and find the cases that they lack
     Harden(harden::Arguments),
+    /// Write a problem as a package for DOMjudge or Kattis
+    Export(export::Arguments),
     /// Take problems from the Competitive Companion browser extension
     Receive(receive::Arguments),
     /// Show the toolchains found and the protections active
@@ -96,6 +98,7 @@ impl Command {
             Self::Gen(arguments) => arguments.run(advisor),
             Self::Verify(arguments) => arguments.run(advisor),
             Self::Harden(arguments) => arguments.run(advisor),
+            Self::Export(arguments) => arguments.run(advisor),
             Self::Receive(arguments) => arguments.run(advisor),
             Self::Doctor(arguments) => arguments.run(advisor),
             Self::Completions { shell } => {

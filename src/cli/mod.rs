@@ -11,6 +11,7 @@ mod doctor;
 mod entry;
 mod exit;
 mod explain;
+mod export;
 mod generate;
 mod grade;
 mod harden;

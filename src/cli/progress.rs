@@ -39,6 +39,7 @@ fn title(stage: Stage) -> String {
         Stage::BuildingVariants => "building faulty variants".into(),
         Stage::RunningVariants => "running the variants on the cases".into(),
         Stage::ExposingSurvivors => "searching for inputs that expose the survivors".into(),
+        Stage::Exporting => "putting the package together".into(),
         Stage::Grading => "grading".into(),
         Stage::Inferring => "guessing what the inputs look like".into(),
         Stage::Searching => "searching for a failing input".into(),

@@ -19,4 +19,4 @@ pub(crate) use pins::{check_pins, hashes_of};
 pub(crate) use prepare::{make_test_set, prepare};
 pub(crate) use save::NewCaseFiles;
 pub(crate) use time_limit::settle_time_limit;
-pub(crate) use write::{Changes, Request, write_data};
+pub(crate) use write::{Changes, Request, refuse_invalid, write_data};

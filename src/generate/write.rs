@@ -141,7 +141,7 @@ fn answer_stored_cases(set: &mut TestSet, own: &[&Case], request: &Request) -> R
     Ok(planned)
 }
 
-fn refuse_invalid(set: &TestSet) -> Result<()> {
+pub(crate) fn refuse_invalid(set: &TestSet) -> Result<()> {
     let validators = Validators::new(&set.judge)?;
     let check = |case: &TestCase| {
         let Some(violation) = validators.violation(case)? else { return Ok(()) };

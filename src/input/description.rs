@@ -6,8 +6,8 @@ use super::model::Schema;
 use super::reach::{RangeEnd, Reach, Unreached};
 use super::{parse, read, shrink};
 
-/// What the inputs of a problem look like.
-#[derive(Debug, Clone)]
+/// What the inputs of a problem look like. An exported validator reads its serialised form.
+#[derive(Debug, Clone, serde::Serialize)]
 pub(crate) struct Description(Schema);
 
 impl Description {

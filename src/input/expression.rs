@@ -1,11 +1,13 @@
 //! The syntax tree of bounds and conditions, and what each operator does.
 
+use serde::Serialize;
+
 use super::number::Number;
 
 /// An index into the description's fields.
 pub(super) type FieldId = usize;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) enum Expression {
     Constant(Number),
     Field(FieldId),
@@ -21,7 +23,7 @@ pub(super) enum Expression {
 }
 
 /// A term's values at every place of some arrays, combined: `sum(a*b)` or `all(p != index)`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) struct Fold {
     /// Differs from that of every other fold in the description.
     pub id: usize,
@@ -34,14 +36,14 @@ pub(super) struct Fold {
     pub fields: Vec<FieldId>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub(super) enum Axis {
     Index,
     Row,
     Column,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub(super) enum Operator {
     Or,
     And,

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use serde::Serialize;
+
 use super::expression::{Expression, FieldId};
 
 /// The most values in one array, vertices in one graph, or pieces of one generated input.
@@ -10,7 +12,7 @@ pub(super) const MAX_VALUES: usize = 16_000_000;
 pub(super) const MAX_SUMS: usize = 8;
 
 /// A parsed description: its fields, and the steps that lay them out.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) struct Schema {
     pub fields: Vec<Field>,
     pub steps: Vec<Step>,
@@ -18,9 +20,10 @@ pub(super) struct Schema {
 
 /// One named value, array or grid. Every value is held as an integer: a real as its units of the
 /// last decimal place, a character as its index in `letters`.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) struct Field {
     pub name: String,
+    #[serde(skip)]
     pub span: Range<usize>,
     /// None for a single value, the length of an array, or the rows and columns of a grid.
     pub dimensions: Vec<Expression>,
@@ -42,12 +45,14 @@ pub(super) struct Field {
     /// The value on a grid's diagonal, which may lie outside `low..high`.
     pub diagonal: Option<i64>,
     pub kind: Kind,
+    #[serde(skip)]
     pub role: Role,
     /// Bounds on the value that hold in every input.
+    #[serde(skip)]
     pub extent: (f64, f64),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub(super) enum Kind {
     Plain,
     Permutation,
@@ -69,7 +74,7 @@ pub(super) enum Kind {
     Index,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub(super) enum Form {
     Any,
     Prime,
@@ -89,7 +94,7 @@ pub(super) enum Role {
     Side,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) enum Step {
     Field(FieldId),
     Word(String),
@@ -101,15 +106,16 @@ pub(super) enum Step {
 }
 
 /// A constraint, placed right after the last field it names.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) struct Guard {
     pub rule: Rule,
     /// The condition, or the term of the sum, as messages quote it.
     pub text: String,
+    #[serde(skip)]
     pub span: Range<usize>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) enum Rule {
     Holds(Expression),
     Sum {
@@ -124,10 +130,11 @@ pub(super) enum Rule {
     },
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) struct Repeat {
     pub count: Expression,
     pub end: End,
+    #[serde(skip)]
     pub is_sets: bool,
     pub index: Option<FieldId>,
     /// Present for a list of edges, whose body starts with the two endpoints.
@@ -135,17 +142,18 @@ pub(super) struct Repeat {
     /// Present for a list of corners, whose body starts with the two coordinates.
     pub polygon: Option<Polygon>,
     pub body: Vec<Step>,
+    #[serde(skip)]
     pub span: Range<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub(super) enum End {
     Counted,
     Sentinel(String),
     Eof,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(super) struct Graph {
     pub vertices: Expression,
     pub first_vertex: i64,
@@ -158,7 +166,7 @@ pub(super) struct Graph {
 }
 
 /// A strictly convex polygon.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize)]
 pub(super) struct Polygon {
     pub clockwise: bool,
 }

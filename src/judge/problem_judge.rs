@@ -129,6 +129,20 @@ impl<'a> Judge<'a> {
         }
     }
 
+    /// The case's input and answer as programs get them here, for another judge to store.
+    pub fn plain_data(&self, case: &TestCase) -> Result<(Data, Data)> {
+        let answer = match &case.answer {
+            Some(answer)
+                if self.task.is_compared() && case.settings.comparison.mode == Mode::Exact =>
+            {
+                self.answer_of(case)?.map_or(answer.clone(), |file| file.named)
+            }
+            Some(answer) => self.normalized(answer)?.named,
+            None => Data::empty(),
+        };
+        Ok((self.input_of(case)?.named, answer))
+    }
+
     /// A comparison has its own rules for line ends, but a checker might stumble over them.
     pub(super) fn answer_of(&self, case: &TestCase) -> Result<Option<CaseFile>> {
         let Some(answer) = &case.answer else { return Ok(None) };

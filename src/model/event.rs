@@ -35,6 +35,7 @@ pub(crate) enum Stage<'a> {
     BuildingVariants,
     RunningVariants,
     ExposingSurvivors,
+    Exporting,
     Grading,
     Inferring,
     Searching,

@@ -40,6 +40,7 @@ pub(crate) use project::{
     MAX_OWN_FILES, ProjectFile, is_project, list as list_project, own_entries,
 };
 pub(crate) use ready::BUILTIN_ARGUMENT;
+pub(crate) use scripted::has_scripts;
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 pub(crate) use variant::Variant;

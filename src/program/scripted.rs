@@ -18,7 +18,7 @@ use crate::store::Key;
 /// The ICPC format promises the scripts these languages' tools.
 const LANGUAGES: [&str; 3] = ["python", "c", "cpp"];
 
-pub(super) fn has_scripts(folder: &Path) -> bool {
+pub(crate) fn has_scripts(folder: &Path) -> bool {
     folder.join("build").is_file() || folder.join("run").is_file()
 }
 

@@ -112,6 +112,11 @@ impl Sources {
         self.units.iter().find(|unit| self.given.contains(unit)).map(PathBuf::as_path)
     }
 
+    /// The file in which it starts.
+    pub fn main(&self) -> &Path {
+        &self.main
+    }
+
     /// Whether the file is compiled by itself, as a header is not.
     pub fn is_unit(&self, path: &Path) -> bool {
         self.units.iter().any(|unit| unit == path)

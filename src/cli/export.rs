@@ -1,0 +1,90 @@
+//! `export` writes a problem in another judge's format.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::advice::Advisor;
+use super::arguments::{Format, RunningArguments};
+use super::exit::ExitStatus;
+use super::overrides::OverrideArguments;
+use super::terminal;
+use crate::error::Result;
+use crate::export::{self, Exported, Version};
+use crate::generate::prepare;
+use crate::model::JSON_VERSION;
+use crate::text::{escape, plural};
+
+const EXAMPLES: &str = "\
+Examples:
+  grader export my-problem --to icpc --out maze.zip      To upload to DOMjudge
+  grader export my-problem --to icpc --format-version 2025-09 --out maze";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Target {
+    /// The problem package format of the ICPC, Kattis and DOMjudge
+    Icpc,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FormatVersion {
+    /// For DOMjudge, Kattis and problemtools
+    #[default]
+    Legacy,
+    /// For BAPCtools
+    #[value(name = "2025-09")]
+    V2025,
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Arguments {
+    /// A folder, a zip, or an id from `grader list`
+    problem: PathBuf,
+    /// The kind of package
+    #[arg(long, value_enum, value_name = "KIND", ignore_case = true)]
+    to: Target,
+    /// A new folder, or NAME.zip
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// The version of its format
+    #[arg(long, value_enum, value_name = "VERSION", default_value_t)]
+    format_version: FormatVersion,
+    /// How the result is printed
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    overrides: OverrideArguments,
+    #[command(flatten)]
+    running: RunningArguments,
+}
+
+impl Arguments {
+    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        export::check_free(&self.out)?;
+        let engine = self.running.engine(advisor)?;
+        let problem = engine.load(&self.problem, &self.overrides.read()?)?;
+        let set = prepare(&engine, &problem, &self.overrides.selection())?;
+        let (version, name) = match (self.to, self.format_version) {
+            (Target::Icpc, FormatVersion::Legacy) => (Version::Legacy, "legacy"),
+            (Target::Icpc, FormatVersion::V2025) => (Version::V2025, "2025-09"),
+        };
+        let Exported { cases, solutions, losses } = export::export(&set, version, &self.out)?;
+        let out = self.out.display().to_string();
+        if self.format == Format::Json {
+            terminal::print_json(&json!({
+                "version": JSON_VERSION, "out": out, "format_version": name,
+                "cases": cases, "solutions": solutions, "not_exported": losses,
+            }))?;
+            return Ok(ExitStatus::Success);
+        }
+        let (cases, solutions) = (plural(cases, "case"), plural(solutions, "solution"));
+        let mut text =
+            format!("Wrote {}, in the {name} version: {cases}, {solutions}.\n", escape(out));
+        if !losses.is_empty() {
+            text += "Not exported, or otherwise there:\n";
+            text.extend(losses.iter().map(|loss| format!("  - {}\n", escape(&loss.text))));
+        }
+        terminal::print(&text).map(|()| ExitStatus::Success)
+    }
+}
