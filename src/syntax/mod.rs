@@ -12,6 +12,8 @@ mod outputs;
 mod reads;
 mod schema;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod ties;
 mod values;
 mod variables;
