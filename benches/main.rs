@@ -4,6 +4,7 @@
 
 mod bench;
 mod class;
+mod harden;
 mod infer;
 mod overhead;
 mod soak;
@@ -23,6 +24,7 @@ enum Section {
     Solvers,
     Stress,
     Infer,
+    Harden,
     Watch,
     Class,
     Soak,
@@ -56,6 +58,7 @@ fn main() {
             Section::Solvers => solvers::run(&bench, &arguments.baseline),
             Section::Stress => stress::run(&bench),
             Section::Infer => infer::run(&bench),
+            Section::Harden => harden::run(&bench),
             Section::Watch => watch::run(&bench),
             Section::Class => class::run(&bench),
             Section::Soak => soak::run(&bench),
