@@ -1,4 +1,4 @@
-//! A statement in Markdown as LaTeX, which alone the legacy version knows.
+//! A statement in Markdown as LaTeX, which all tools of the format read.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 

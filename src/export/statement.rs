@@ -1,4 +1,4 @@
-//! The statement, in a form that the version allows.
+//! The statement, in the forms that judges read.
 
 use super::package::Package;
 use super::{config, latex};
@@ -27,16 +27,12 @@ pub(super) fn add(problem: &Problem, package: &mut Package) -> Result<()> {
     }
     // DOMjudge reads neither LaTeX nor Markdown.
     package.add_text("problem.txt".to_owned(), text.clone());
-    if extension == "tex" {
-        if !text.contains("\\problemname") {
-            package.lose("the statement is copied as it is, and lacks the format's \\problemname");
-        }
-        package.add_text(format!("{folder}/problem.en.tex"), text);
-    } else if package.is_legacy() {
-        let text = latex::statement(config::title(problem), &text);
-        package.add_text(format!("{folder}/problem.en.tex"), text);
-    } else {
-        package.add_text(format!("{folder}/problem.en.md"), text);
+    // The newer version allows Markdown, but BAPCtools does not read it.
+    let is_latex = extension == "tex";
+    if is_latex && !text.contains("\\problemname") {
+        package.lose("the statement is copied as it is, and lacks the format's \\problemname");
     }
+    let text = if is_latex { text } else { latex::statement(config::title(problem), &text) };
+    package.add_text(format!("{folder}/problem.en.tex"), text);
     Ok(())
 }
