@@ -48,7 +48,8 @@ impl<'a> Examples<'a> {
             }
         }
         if examples.right.is_empty() {
-            bail!(Remedy::NameReference => "{} has no solution that passes its cases", problem.id());
+            let id = problem.id();
+            bail!(Remedy::NameReference => "{id} has no solution that passes its cases");
         }
         Ok(examples)
     }

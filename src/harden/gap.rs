@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
 
 use super::runner::{Baseline, Runner};
 use super::solution::Solution;
@@ -51,13 +52,33 @@ impl Gaps<'_> {
         Candidate { case, needs_clear_failure, baselines, reach, is_agreed }
     }
 
+    fn baseline<'c>(
+        &self,
+        runner: &Runner,
+        place: usize,
+        candidate: &'c Candidate,
+    ) -> Result<&'c Option<Baseline>> {
+        let measure = || runner.baseline(&self.solutions[place].unedited, &candidate.case);
+        once(&candidate.baselines[place], measure)
+    }
+
+    /// The time that the slowest solution takes on it, and so most of its variants.
+    pub fn cost(&self, runner: &Runner, candidate: &Candidate) -> Result<Duration> {
+        let mut longest = Duration::ZERO;
+        for place in 0..self.solutions.len() {
+            if let Some(baseline) = self.baseline(runner, place, candidate)? {
+                longest = longest.max(baseline.cpu);
+            }
+        }
+        Ok(longest)
+    }
+
     /// False too if the deadline came first.
     pub fn is_closed_by(&self, runner: &Runner, gap: usize, candidate: &Candidate) -> Result<bool> {
         let (judge, case) = (runner.judge, &candidate.case);
         match self.all[gap] {
             Gap::Variant(place, program) => {
-                let measure = || runner.baseline(&self.solutions[place].unedited, case);
-                let Some(baseline) = once(&candidate.baselines[place], measure)? else {
+                let Some(baseline) = self.baseline(runner, place, candidate)? else {
                     // That the solution itself fails is worth a note.
                     return self.is_agreed(runner, candidate).map(|_| false);
                 };

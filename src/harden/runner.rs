@@ -29,6 +29,7 @@ pub(super) struct Runner<'a> {
 pub(super) struct Baseline {
     limits: RunLimits,
     credit: Credit,
+    pub cpu: Duration,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -99,7 +100,7 @@ impl Runner<'_> {
         if self.judge.problem.task().is_compared() {
             limits.nominal.output = Some(run.output.len()? * 4 + SPARE_OUTPUT);
         }
-        Ok(Some(Baseline { limits, credit: run.result.credit }))
+        Ok(Some(Baseline { limits, credit: run.result.credit, cpu }))
     }
 
     pub fn try_variant(

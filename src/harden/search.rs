@@ -1,5 +1,7 @@
 //! Trying made-up inputs on all open gaps. Each gap goes to the first input that closes it.
 
+use std::time::{Duration, Instant};
+
 use super::gap::{Candidate, Gaps};
 use super::runner::Runner;
 use crate::error::Result;
@@ -9,6 +11,8 @@ use crate::stress::Supply;
 
 /// So many inputs are made at a time, whatever the number of threads.
 const BATCH: usize = 8;
+/// An input is slow if it costs this many times as much as the quickest so far.
+const SLOW_FACTOR: u32 = 10;
 
 /// A case, and the gaps that it closes.
 pub(super) struct Exposure {
@@ -17,6 +21,7 @@ pub(super) struct Exposure {
 }
 
 /// It ends at the deadline of `brief` once it has found something, and else at that of `patient`.
+/// Half-way, it begins to pass over slow inputs, as a few of those can take nearly all the time.
 /// Also returns how many inputs were tried on every gap that stays open.
 pub(super) fn search(
     [brief, patient]: [Runner; 2],
@@ -28,11 +33,20 @@ pub(super) fn search(
     let _stage = engine.stage(Stage::ExposingSurvivors, None);
     let mut open: Vec<_> = (0..gaps.all.len()).collect();
     let (mut exposures, mut inputs, mut rounds) = (Vec::new(), 0, 0..max_rounds);
+    let now = Instant::now();
+    let half_way = brief.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
+    let mut least_cost = Duration::MAX;
     while !open.is_empty() && !rounds.is_empty() && !runner.must_stop() {
         let batch: Vec<_> = rounds.by_ref().take(BATCH).collect();
         let make = |round: &u64| runner.unless_late(supply.case(*round, &|| runner.must_stop()));
         let cases = engine.workers.map(&batch, make)?.into_iter().flatten().flatten();
-        let candidates: Vec<_> = cases.map(|case| gaps.candidate(case, false)).collect();
+        let mut candidates: Vec<_> = cases.map(|case| gaps.candidate(case, false)).collect();
+        let costs = engine.workers.map(&candidates, |own| gaps.cost(runner, own))?;
+        least_cost = costs.iter().filter(|cost| !cost.is_zero()).fold(least_cost, |a, b| a.min(*b));
+        if half_way.is_some_and(|time| Instant::now() > time) {
+            let mut costs = costs.into_iter();
+            candidates.retain(|_| costs.next().is_some_and(|own| own / SLOW_FACTOR <= least_cost));
+        }
         let closing =
             engine.workers.map(&open, |gap| first_closing(runner, gaps, *gap, &candidates))?;
         let is_whole = !runner.must_stop();
@@ -46,12 +60,8 @@ pub(super) fn search(
             inputs += u64::from(is_whole);
             engine.tell(Event::Tried);
         }
-        open = open
-            .into_iter()
-            .zip(closing)
-            .filter(|(_, first)| first.is_none())
-            .map(|(gap, _)| gap)
-            .collect();
+        let mut closing = closing.into_iter();
+        open.retain(|_| closing.next() == Some(None));
     }
     Ok((exposures, inputs))
 }
