@@ -33,6 +33,9 @@ impl Verification {
         if !tests.is_empty() && faults.iter().all(Option::is_none) {
             self.checks.push(format!("{} passed", plural(tests.len(), "self-test")));
         }
+        let is_of_checker = |test: &SelfTest| matches!(test.claim, Claim::Output { .. });
+        self.is_checker_faulted =
+            tests.iter().zip(&faults).any(|(test, fault)| fault.is_some() && is_of_checker(test));
         self.faults.extend(faults.into_iter().flatten());
         Ok(())
     }
@@ -50,7 +53,8 @@ impl Verification {
                 None if what == "empty" && accepted.is_empty() && has_blank_answers(set)? => {}
                 None => accepted.push(what),
                 Some((case, Verdict::JudgeError)) => self.notes.push(Note::new(format!(
-                    "{what} output makes the checker {checker} fail on {}, which gives JE and not WA",
+                    "{what} output makes the checker {checker} fail on {}, which gives JE \
+                     and not WA",
                     case.name
                 ))),
                 Some(_) => {}
@@ -58,8 +62,10 @@ impl Verification {
         }
         if !accepted.is_empty() {
             let what = accepted.join(" and ");
-            let fault = format!("the checker {checker} accepts {what} output for every case");
-            self.faults.push(Note::new(fault));
+            let text = format!("the checker {checker} accepts {what} output for every case");
+            // One broken checker is one fault.
+            let kind = if self.is_checker_faulted { &mut self.notes } else { &mut self.faults };
+            kind.push(Note::new(text));
         }
         Ok(())
     }

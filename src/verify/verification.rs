@@ -16,6 +16,9 @@ pub(crate) struct Verification {
     /// What was found to hold.
     pub checks: Vec<String>,
     pub faults: Vec<Note>,
+    /// One of `faults` is a failed test of the checker.
+    #[serde(skip)]
+    pub is_checker_faulted: bool,
     /// What could not be checked, or deserves a look.
     pub notes: Vec<Note>,
     pub submissions: Vec<Checked>,

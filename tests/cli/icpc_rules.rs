@@ -67,7 +67,8 @@ fn validators_get_their_own_data_files_and_the_cases() {
     let world = modern("");
     world.write("p/data/secret/1.files/extra.txt", "x").write("p/output_validator/words.txt", "x");
     world.write("p/input_validators/a.sh", "cat extra.txt && exit 42");
-    world.write("p/output_validator/v.sh", "cat $(dirname $0)/words.txt && exit 42");
+    let check = "cat $(dirname $0)/words.txt || exit 1; cmp -s - $2 && exit 42; exit 43";
+    world.write("p/output_validator/v.sh", check);
     world.run("verify p").exits(0).prints("inputs are valid");
 }
 

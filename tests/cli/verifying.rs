@@ -73,7 +73,7 @@ fn self_tests_of_a_descriptor_are_run() {
         "input = 'n: 1..100'\n[[group]]\nname = 'a'\npoints = 1\ncases = ['1']\nwhere = 'n < 9'\n\
          [[validator_test]]\ninput = '50'\nvalid = true\n\
          [[validator_test]]\ninput = '50'\nvalid = false\ngroup = 'a'\n\
-         [[checker_test]]\ninput = '1'\nanswer = '1'\noutput = '1.0'\nexpect = 'WA'\n",
+         [[checker_test]]\ninput = '1'\nanswer = '1.0'\noutput = '1.01'\nexpect = 'WA'\n",
     );
     world.run("verify p").exits(0).prints("3 self-tests passed");
     world
@@ -124,6 +124,7 @@ fn self_tests_of_a_polygon_package_are_run() {
         .prints("validator test 1: no validator refuses it")
         .prints("not run: checker test 2")
         .prints("2 faults");
+    world.write("p/check.sh", "").run("verify p").prints("accepts garbage").prints("2 faults");
 }
 
 #[test]
