@@ -63,7 +63,8 @@ pub(super) fn add_output_validator(
 fn commands_of(program: &Portable) -> Result<&Commands> {
     program.commands.as_ref().ok_or_else(|| {
         Error::new(format!(
-            "{} must be adapted to the ICPC protocol, which takes a source in C, C++, Python or shell",
+            "{} must be adapted to the ICPC protocol, which takes a source in C, C++, Python \
+             or shell",
             program.label
         ))
     })

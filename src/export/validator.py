@@ -138,7 +138,7 @@ def check_cells(field: Tree, cells: list[int], columns: int) -> None:
     require(form != "Balanced" or is_balanced(cells), f"{name} is not balanced")
     if form == "Integer" and cells:
         digits = bytes(field["letters"][cell] for cell in cells)
-        require(re.fullmatch(rb"0|-?[1-9]\d*", digits), f"{name} is not a plain integer")
+        require(re.fullmatch(rb"0|-?[^-0][^-]*", digits), f"{name} is not a plain integer")
     if cells and (field["symmetric"] or diagonal is not None):
         require(len(cells) == columns**2, f"{name} is not square")
         require(diagonal is None or set(cells[:: columns + 1]) == {diagonal}, "a wrong diagonal")

@@ -200,7 +200,8 @@ fn comparisons_travel_and_the_rest_is_named() {
     let world = World::new();
     world.write(
         "p/problem.toml",
-        "version = 1\n[compare]\ntolerance = 1e-3\nmode = 'lines'\n[limits.language.java]\ntime = 9\n\
+        "version = 1\n[compare]\ntolerance = 1e-3\nmode = 'lines'\n\
+         [limits.language.java]\ntime = 9\n\
          [[checker_test]]\ninput = ''\noutput = 'a'\nanswer = 'b'\nexpect = 'WA'\n",
     );
     world.case("p/cases/é 1", "", "Yes 0.5\n");
