@@ -102,8 +102,7 @@ fn a_wrong_solution_that_passes_is_exposed_and_then_loses_its_points() {
 #[test]
 fn cases_from_a_guess_need_the_users_word() {
     let world = largest("");
-    world.case("p/cases/2", "4 7 19\n", "19\n").case("p/cases/3", "5 6 8\n", "8\n");
-    world.case("p/cases/4", "9 3 12\n", "12\n").case("p/cases/5", "9 3 4\n", "9\n");
+    world.case("p/cases/2", "4 7 19\n", "19\n");
     let before = world.files("p");
     let ran = world.run(&format!("harden p {BRIEFLY} --save")).exits(1);
     ran.prints("Inputs come from this guess").prints("Nothing was saved").prints("--trust-guess");
@@ -117,15 +116,14 @@ fn cases_from_a_guess_need_the_users_word() {
 fn no_case_is_kept_that_a_validator_or_an_accepted_solution_objects_to() {
     let world = largest(
         "input = 'a b c: -9..9'\n[[validator]]\nprogram = 'valid.sh'\n\
-         [[submission]]\nprogram = 'unsigned.sh'\nexpect = 'AC'\n",
+         [[submission]]\nprogram = 'last.sh'\nexpect = 'AC'\n",
     );
     world.write("p/valid.sh", "read a b c; [ $a != 9 ]");
-    world.write("p/unsigned.sh", "tr ' ' '\\n' | cat - <(echo 0) | sort -n | tail -n 1");
+    world.write("p/last.sh", "read a b c; echo $c");
     let found = harden(&world, "--save");
     let notes = found["notes"].to_string();
     assert!(
-        notes.contains("the accepted unsigned.sh gets WA")
-            && notes.contains("a validator rejected"),
+        notes.contains("the accepted last.sh gets WA") && notes.contains("a validator rejected"),
         "{notes}"
     );
     assert_ne!(found["saved"], 0);

@@ -76,7 +76,7 @@ fn both_ends_of_every_range_are_watched() {
             "n = 1: the smallest is 2",
             "the upper bound of k: the largest is 1",
             "a = 5: the largest is 4",
-            "the length of s = 1: the smallest is 2",
+            "len(s) = 1: the smallest is 2",
         ]
     );
 }
