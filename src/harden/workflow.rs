@@ -3,6 +3,7 @@
 use std::sync::{OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::breadth::broadest;
 use super::cover::cover;
 use super::examples::Examples;
 use super::gap::{Gap, Gaps};
@@ -159,6 +160,7 @@ impl<'a> Hardener<'a> {
         };
         let runners = SEARCH_SHARES.map(|share| self.until(share));
         let (exposures, inputs) = search(runners, &supply, gaps, max_rounds.unwrap_or(u64::MAX))?;
+        let broad = broadest(&self.until(1.0), gaps, &exposures)?;
         let (kept, is_unfinished) = cover(&self.until(1.0), &supply, gaps, exposures)?;
         if is_unfinished {
             let text = "time ran out, so the new cases are not as few and small as they could be";
@@ -168,10 +170,23 @@ impl<'a> Hardener<'a> {
             exposure.gaps.iter().for_each(|gap| exposing[*gap] = Some(found.found.len()));
             found.found.push(exposure.case);
         }
+        broad.map_or(Ok(()), |case| add_unshrunk(case, found))?;
         found.notes.extend(supply.notes());
         (found.inputs, found.guess) = (inputs, supply.guess);
         Ok(exposing)
     }
+}
+
+fn add_unshrunk(case: TestCase, found: &mut Hardening) -> Result<()> {
+    let hashes = found.found.iter().map(|own| own.input.pin()).collect::<Result<Vec<_>>>()?;
+    if !hashes.contains(&case.input.pin()?) {
+        found.found.push(case);
+        found.notes.push(Note::new(format!(
+            "new case {} is left unshrunk, for mistakes that take several queries or data sets",
+            found.found.len()
+        )));
+    }
+    Ok(())
 }
 
 fn weaknesses<What>(

@@ -153,6 +153,26 @@ fn a_smaller_array_takes_a_long_input_and_what_does_not_compile_counts_for_nothi
 }
 
 #[test]
+fn an_unshrunk_case_catches_what_takes_many_data_sets() {
+    let world = World::new();
+    let source = |bound: &str| {
+        format!(
+            r#"int t, a, b; scanf("%d", &t);
+            for (int i = 0; i < {bound}; i++) {{
+                scanf("%d %d", &a, &b);
+                printf("%d\n", a % 97 == 3 ? b + 1 : b);
+            }}"#
+        )
+    };
+    world.c("right.c", &source("t")).c("tired.c", &source("t && i < 12"));
+    world.case("p/1", "1\n1 2\n", "2\n");
+    let found =
+        harden(&world, "--reference right.c --save --input 't: 1..99; sets t { a b: 0..1e9 }'");
+    assert!(found["notes"].to_string().contains("left unshrunk"), "{found:#}");
+    world.expect("p tired.c", "WA", "");
+}
+
+#[test]
 fn python_and_cpp_have_variants_too() {
     if !has("python3 g++") {
         return;
