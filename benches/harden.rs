@@ -17,7 +17,7 @@ pub fn run(bench: &Bench) {
         // Nothing is left of an earlier build, not even a precompiled header.
         fs::remove_dir_all(bench.path("cache")).unwrap();
         let started = Instant::now();
-        let found = bench.json(&format!("grader harden {problem} -j 1 --runs 100 --time 1h"));
+        let found = bench.json(&format!("grader harden {problem} -j 1 --runs 100 --time 60min"));
         let (seconds, variants) = (started.elapsed().as_secs_f64(), &found["mutants"]);
         assert!(found["untried"] == 0 && found["killed"] != 0, "{found:#}");
         let plain = bench.seconds(&format!("g++ -O2 -o plain {source}"), 0);
