@@ -88,6 +88,14 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| file.write_all(bytes.as_ref()))
 }
 
+/// The same for a user's own file, which keeps its permissions, and its place behind a link.
+pub(crate) fn rewrite(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    let path = &path.canonicalize().at(path)?;
+    let permissions = fs::metadata(path).at(path)?.permissions();
+    write(path, bytes)?;
+    fs::set_permissions(path, permissions).at(path)
+}
+
 /// Makes `folder` with these files in one step. Returns false, and touches nothing, if it exists.
 pub(crate) fn create_folder(folder: &Path, contents: &[(String, String)]) -> Result<bool> {
     create_folder_with(folder, |draft| {

@@ -1,25 +1,21 @@
 //! Keeping the cases that a search has found, each in the groups that it fits.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use super::joining::Joining;
 use super::pins::add_pins;
 use super::save::NewCaseFiles;
 use crate::error::Result;
-use crate::files;
-use crate::judge::{Judge, TestCase, TestSet, Validators};
-use crate::problem::{Problem, Subtask, descriptor};
+use crate::judge::{Judge, TestCase, TestSet};
+use crate::problem::{Problem, descriptor};
 use crate::remedy::Note;
-use crate::text::some_of;
 
-/// Where cases are saved for a problem that must not be written into.
+/// Where cases are saved that must not lie among the problem's.
 const SPARE_FOLDER_SUFFIX: &str = "-cases";
 
 #[derive(Default)]
 pub(crate) struct Saved {
     pub cases: Vec<SavedCase>,
-    /// They lie among the problem's own cases.
-    is_in_problem: bool,
     pub new_pins: usize,
     pub notes: Vec<Note>,
 }
@@ -28,6 +24,8 @@ pub(crate) struct SavedCase {
     pub name: String,
     /// That of its input.
     pub path: PathBuf,
+    /// Whether it lies among the problem's own cases.
+    is_in_problem: bool,
     pub groups: Vec<String>,
 }
 
@@ -38,37 +36,76 @@ pub(crate) fn save_found(
     prefix: &str,
     folder: Option<&Path>,
 ) -> Result<Saved> {
-    let (problem, validators) = (judge.problem, Validators::new(judge)?);
+    let (problem, mut saved) = (judge.problem, Saved::default());
     let own = problem.origin().case_folder.as_deref();
-    let spare = PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id()));
-    let folder = folder.or(own).unwrap_or(&spare);
-    let is_in_problem = own.is_some_and(|own| folder == own || is_same(folder, own));
-    let mut saved = Saved { is_in_problem, ..Saved::default() };
-    let open =
-        if is_in_problem { open_groups(problem, &validators, &mut saved.notes) } else { vec![] };
-    for case in cases {
-        let mut groups = Vec::new();
-        for subtask in &open {
-            groups.extend(validators.fits(case, subtask)?.then(|| subtask.name.clone()));
+    if own.is_some_and(|own| folder.is_none_or(|folder| is_same(folder, own))) {
+        let joining = Joining::new(judge, &mut saved.notes)?;
+        for case in cases {
+            saved.add_to_problem(problem, &joining, case, prefix)?;
         }
-        let path = NewCaseFiles::find(problem, Some(folder), None, prefix)?.fill(case)?;
-        let name = files::stem(&path);
-        if groups.is_empty() && !open.is_empty() {
-            saved.notes.push(Note::new(format!("{name} fits no group, so it costs no points")));
-        }
-        saved.cases.push(SavedCase { name, path, groups });
+        return Ok(saved);
     }
-    if let Some(path) = &problem.origin().descriptor {
-        let members = saved
-            .cases
-            .iter()
-            .flat_map(|case| case.groups.iter().map(|group| (case.name.as_str(), group.as_str())));
-        descriptor::add_to_groups(path, &members.collect::<Vec<_>>())?;
+    for case in cases {
+        saved.add_apart(problem, case, prefix, folder)?;
+    }
+    if !problem.tests().groups.is_empty() {
+        let text = "a case joins groups only in the problem's own folder of cases";
+        saved.notes.push(Note::new(text));
     }
     Ok(saved)
 }
 
-/// The same, and then pins `set` and them.
+impl Saved {
+    fn add_apart(
+        &mut self,
+        problem: &Problem,
+        case: &TestCase,
+        prefix: &str,
+        folder: Option<&Path>,
+    ) -> Result<()> {
+        let spare = PathBuf::from(format!("{}{SPARE_FOLDER_SUFFIX}", problem.id()));
+        let place = NewCaseFiles::find(problem, Some(folder.unwrap_or(&spare)), None, prefix)?;
+        let (name, path) = (place.name(), place.fill(case)?);
+        self.cases.push(SavedCase { name, path, is_in_problem: false, groups: Vec::new() });
+        Ok(())
+    }
+
+    fn add_to_problem(
+        &mut self,
+        problem: &Problem,
+        joining: &Joining,
+        case: &TestCase,
+        prefix: &str,
+    ) -> Result<()> {
+        let place = NewCaseFiles::find(problem, None, None, prefix)?;
+        let name = place.name();
+        let groups = match joining.groups_of(case, &name)? {
+            Ok(groups) => groups,
+            Err(unfit) => {
+                self.notes.push(Note::new(format!(
+                    "a case is kept outside the problem: as {name} it would match the `cases` of \
+                     the group {}, which it does not fit",
+                    unfit.name
+                )));
+                return self.add_apart(problem, case, prefix, None);
+            }
+        };
+        if groups.is_empty() && !problem.tests().groups.is_empty() {
+            self.notes.push(Note::new(format!("{name} is in no group, so it costs no points")));
+        }
+        let path = place.fill(case)?;
+        if let Some(descriptor) = &problem.origin().descriptor {
+            let unnamed = groups.iter().filter(|group| !group.cases.matches(&name));
+            let unnamed: Vec<_> = unnamed.map(|group| group.name.as_str()).collect();
+            descriptor::add_to_groups(descriptor, &name, &unnamed)?;
+        }
+        let groups = groups.iter().map(|group| group.name.clone()).collect();
+        self.cases.push(SavedCase { name, path, is_in_problem: true, groups });
+        Ok(())
+    }
+}
+
+/// The same as [`save_found`], and then pins `set` and the cases that joined it.
 pub(crate) fn save_and_pin(
     set: &TestSet,
     cases: &[&TestCase],
@@ -76,11 +113,10 @@ pub(crate) fn save_and_pin(
     folder: Option<&Path>,
 ) -> Result<Saved> {
     let mut saved = save_found(&set.judge, cases, prefix, folder)?;
-    if saved.is_in_problem {
-        let named = cases.iter().zip(&saved.cases).map(|(case, SavedCase { name, .. })| TestCase {
-            name: name.clone(),
-            ..(*case).clone()
-        });
+    let joined = cases.iter().zip(&saved.cases).filter(|(_, own)| own.is_in_problem);
+    let named: Vec<_> =
+        joined.map(|(case, own)| TestCase { name: own.name.clone(), ..(*case).clone() }).collect();
+    if !named.is_empty() {
         let all = set.cases.iter().cloned().chain(named).collect();
         saved.new_pins = add_pins(&TestSet::new(set.judge.clone(), all))?;
     }
@@ -88,31 +124,6 @@ pub(crate) fn save_and_pin(
 }
 
 fn is_same(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
-}
-
-/// The groups that a new case may join. Of those that nothing restricts, the last is taken to
-/// allow every input; the others likely have bounds that only the statement knows.
-fn open_groups<'a>(
-    problem: &'a Problem,
-    validators: &Validators,
-    notes: &mut Vec<Note>,
-) -> Vec<&'a Arc<Subtask>> {
-    let tests = problem.tests();
-    let has_secret_case = |subtask: &&Arc<Subtask>| {
-        tests.groups[subtask.index].cases().any(|index| !tests.cases[index].sample)
-    };
-    let all: Vec<_> = problem.authoring().subtasks.iter().filter(has_secret_case).collect();
-    let last = all.last().map(|subtask| subtask.index);
-    let (open, unknown): (Vec<_>, Vec<_>) = all.into_iter().partition(|subtask| {
-        subtask.description.is_some() || validators.has_programs() || Some(subtask.index) == last
-    });
-    if !unknown.is_empty() {
-        let names: Vec<_> = unknown.iter().map(|subtask| &subtask.name).collect();
-        notes.push(Note::new(format!(
-            "no case was added to {}: without `where` or a validator, it is not known what fits",
-            some_of(&names)
-        )));
-    }
-    open
+    one == other
+        || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

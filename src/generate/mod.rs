@@ -5,6 +5,7 @@
 mod cache;
 mod found;
 mod generator;
+mod joining;
 mod maker;
 mod pins;
 mod prepare;

@@ -58,6 +58,10 @@ impl NewCaseFiles {
         Ok(Self { input: path(&name, "in"), answer: path(&name, answer_extension(problem)) })
     }
 
+    pub(super) fn name(&self) -> String {
+        files::stem(&self.input)
+    }
+
     /// Returns the input's path.
     pub fn fill(self, case: &TestCase) -> Result<PathBuf> {
         if self.input.exists() || self.answer.exists() {

@@ -104,6 +104,8 @@ pub(crate) struct Subtask {
     pub name: String,
     /// Its place among the problem's groups, from 0.
     pub index: usize,
+    /// A case is in the group if these match its name.
+    pub cases: Patterns,
     /// The problem's description under the group's conditions, if it has any.
     pub description: Option<InputDescription>,
 }

@@ -78,10 +78,60 @@ fn a_saved_case_joins_the_groups_that_it_fits() {
     ran.complains("stress-1.in, in the groups small, big")
         .complains("no case was added to unknown");
     assert!(world.read("p/problem.toml").contains("cases = ['big-*', \"stress-1\"] # kept\r\n"));
+    assert!(world.read("p/problem.toml").starts_with('\u{feff}'));
     assert_eq!(column(&world.judge("p wrong.sh")["groups"], "score"), "10 20 0 0");
     world.run("verify p").exits(0);
 
     let before = world.read("p/problem.toml");
     world.run("stress p wrong.sh --save=elsewhere").exits(1);
     assert_eq!(world.read("p/problem.toml"), before);
+}
+
+/// Saves the case 50, and returns what was said.
+fn save_fifty(world: &World) -> String {
+    world.write("wrong.sh", "read n; echo $((n % 50))");
+    world.run("stress p wrong.sh --save").exits(1).stderr
+}
+
+#[test]
+fn a_validator_opens_a_group_only_if_it_knows_it() {
+    for (check, joined) in [("true", "group big"), ("[ $2 = big -o $n -lt 99 ]", "groups small")] {
+        let world = problem(&format!(
+            "input = 'n: 1..1000'\n[[validator]]\nprogram = 'valid.sh'\n{}{}",
+            group("small", 30, ""),
+            group("big", 70, ""),
+        ));
+        world.write("p/valid.sh", format!("read n; [ $# = 0 ] || {check}"));
+        world.case("p/cases/small-1", "1\n", "1\n").case("p/cases/big-1", "500\n", "500\n");
+        let said = save_fifty(&world);
+        assert!(said.contains(&format!("stress-1.in, in the {joined}")), "{said}");
+    }
+}
+
+#[test]
+fn a_name_puts_no_case_into_a_group_that_it_does_not_fit() {
+    let world = problem(
+        "input = 'n: 1..1000'\n[[group]]\nname = 'g'\npoints = 9\ncases = ['s*']\nwhere = 'n < 9'",
+    );
+    world.case("p/cases/sample-1", "1\n", "1\n");
+    assert!(save_fifty(&world).contains("Saved p-cases/stress-1.in"));
+    world.run("verify p").exits(0);
+
+    // A group of samples alone is joined too, if it has points.
+    world.edit("p/problem.toml", "n < 9", "n < 99");
+    let before = world.read("p/problem.toml");
+    assert!(save_fifty(&world).contains("in the group g"));
+    assert_eq!(world.read("p/problem.toml"), before);
+    assert_eq!(world.judge("p wrong.sh")["score"], 0);
+}
+
+#[test]
+fn a_linked_descriptor_stays_a_link() {
+    let world = problem(&format!("input = 'n: 1..1000'\n{}", group("all", 9, "")));
+    world.case("p/cases/all-1", "1\n", "1\n");
+    std::fs::rename(world.path("p/problem.toml"), world.path("p/real.toml")).unwrap();
+    std::os::unix::fs::symlink("real.toml", world.path("p/problem.toml")).unwrap();
+    save_fifty(&world);
+    assert!(world.path("p/problem.toml").is_symlink());
+    assert!(world.read("p/real.toml").contains("stress-1"));
 }

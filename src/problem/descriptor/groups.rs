@@ -44,11 +44,12 @@ impl Reader<'_> {
         let subtask = Arc::new(Subtask {
             name: name.clone(),
             index: groups.len(),
+            cases: patterns,
             description: self.narrowed(table.conditions.as_slice().iter())?,
         });
         let mut members = Vec::new();
         for (index, case) in self.problem.tests.cases.iter_mut().enumerate() {
-            if patterns.matches(&case.name) {
+            if subtask.cases.matches(&case.name) {
                 members.push(index);
                 Arc::make_mut(&mut case.settings).subtasks.push(subtask.clone());
             }

@@ -1,4 +1,4 @@
-//! Adding cases to a descriptor's groups, with the rest of its text left as it is.
+//! Adding a case to a descriptor's groups, with the rest of its text left as it is.
 
 use std::io::Read;
 use std::path::Path;
@@ -21,22 +21,24 @@ struct GroupTable {
     cases: Vec<Spanned<String>>,
 }
 
-/// Each of `members` is a case's name and that of a group.
-pub(crate) fn add_to_groups(path: &Path, members: &[(&str, &str)]) -> Result<()> {
-    if members.is_empty() {
+pub(crate) fn add_to_groups(path: &Path, case: &str, groups: &[&str]) -> Result<()> {
+    if groups.is_empty() {
         return Ok(());
     }
-    let mut source = String::new();
-    text::decoded(&files::read(path)?[..]).read_to_string(&mut source).at(path)?;
+    let (saved, mut source) = (files::read(path)?, String::new());
+    text::decoded(&saved[..]).read_to_string(&mut source).at(path)?;
     let descriptor: Descriptor = files::parse_toml(path, &source)?;
     // From the end, so that the places of the others still hold.
     for GroupTable { name, cases } in descriptor.group.iter().rev() {
-        let joining = members.iter().filter(|(_, group)| group == name);
-        let added: String =
-            joining.map(|(case, _)| format!(", {}", toml::Value::from(*case))).collect();
-        if let Some(last) = cases.last() {
-            source.insert_str(last.span().end, &added);
+        if groups.contains(&name.as_str())
+            && let Some(last) = cases.last()
+        {
+            source.insert_str(last.span().end, &format!(", {}", toml::Value::from(case)));
         }
     }
-    files::write(path, source)
+    let mark = "\u{feff}";
+    if saved.starts_with(mark.as_bytes()) {
+        source.insert_str(0, mark);
+    }
+    files::rewrite(path, source)
 }
