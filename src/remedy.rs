@@ -36,7 +36,7 @@ pub(crate) enum Remedy {
     Infer(PathBuf),
     NarrowInput,
     ShrinkLonger,
-    ExplainLonger,
+    SearchLonger,
     /// Ask why a stored case fails.
     Explain,
     ChoosePort,

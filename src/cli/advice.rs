@@ -199,7 +199,7 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         Remedy::GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),
         Remedy::NarrowInput => ("input", "a narrower --input searches faster"),
         Remedy::ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
-        Remedy::ExplainLonger => ("time", "--time gives the search more"),
+        Remedy::SearchLonger => ("time", "--time gives the search more"),
         Remedy::ChoosePort => {
             ("port", "choose another with --port, and add it in the extension's options")
         }

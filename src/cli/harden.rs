@@ -64,21 +64,27 @@ impl Arguments {
         let mut found = harden(&set, &request)?;
         let mut saved = Saved::default();
         if let Some(folder) = &self.save
-            && !found.found.is_empty()
+            && !found.new_cases.is_empty()
             && (self.trust_guess || !found.rests_on_guess())
         {
-            saved =
-                save_and_pin(&set, &Vec::from_iter(&found.found), SAVED_PREFIX, folder.as_deref())?;
+            saved = save_and_pin(
+                &set,
+                &Vec::from_iter(&found.new_cases),
+                SAVED_PREFIX,
+                folder.as_deref(),
+            )?;
             found.notes.append(&mut saved.notes);
         }
         advisor.complete(&mut found.notes);
-        let is_unsaved = saved.cases.len() < found.found.len();
+        let is_unsaved = saved.cases.len() < found.new_cases.len();
         let advice = is_unsaved.then(|| self.advice(&found));
         match self.format {
             Format::Human => terminal::print(&report::hardening::render(&found, &saved, advice)?)?,
             Format::Json => {
                 terminal::print_json(&report::hardening::json(&found, &saved)?)?;
-                advice.filter(|_| self.save.is_some()).into_iter().for_each(terminal::warn);
+                if let (Some(advice), Some(_)) = (advice, &self.save) {
+                    terminal::warn(advice);
+                }
             }
         }
         let lets_wrong_pass = found.wrong.iter().any(|wrong| wrong.exposed_by.is_none());

@@ -133,7 +133,7 @@ impl<'a> Inquiry<'a> {
                 diagnosis.mended = found.mended;
                 if found.is_unfinished {
                     let note = Note::new("time ran out before all small edits were tried");
-                    diagnosis.notes.push(note.with(Remedy::ExplainLonger));
+                    diagnosis.notes.push(note.with(Remedy::SearchLonger));
                 }
             }
             if let Some(mended) = &diagnosis.mended {

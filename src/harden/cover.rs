@@ -4,25 +4,34 @@ use std::collections::{BTreeSet, HashSet};
 use std::time::Instant;
 
 use super::gap::Gaps;
-use super::runner::Runner;
+use super::runner::{Outcome, Runner};
 use super::search::Exposure;
 use crate::error::Result;
 use crate::judge::TestCase;
 use crate::model::Stage;
 use crate::stress::Supply;
 
+#[derive(Default)]
+pub(super) struct Cover {
+    pub kept: Vec<Exposure>,
+    /// The gaps whose variants their case only slows down.
+    pub stopped: BTreeSet<usize>,
+    /// Whether time ran out while a case was shrunk.
+    pub is_unfinished: bool,
+}
+
 /// The last inputs closed the hardest gaps, and most earlier ones are then needless. Past the
-/// deadline the rest are kept as they are. Also returns whether time ran out for any.
+/// deadline the rest are kept as they are.
 pub(super) fn cover(
     runner: &Runner,
     supply: &Supply,
     gaps: &Gaps,
     exposures: Vec<Exposure>,
-) -> Result<(Vec<Exposure>, bool)> {
-    let engine = runner.judge.engine;
+) -> Result<Cover> {
+    let (engine, unhurried) = (runner.judge.engine, &Runner { deadline: None, ..*runner });
     let mut open: BTreeSet<_> = exposures.iter().flat_map(|own| own.gaps.clone()).collect();
     let _stage = engine.stage(Stage::Shrinking, Some(exposures.len()));
-    let (mut kept, mut is_unfinished) = (Vec::new(), false);
+    let mut cover = Cover::default();
     for (earlier, mut exposure) in exposures.into_iter().enumerate().rev() {
         engine.advance(1);
         exposure.gaps.retain(|gap| open.remove(gap));
@@ -30,22 +39,48 @@ pub(super) fn cover(
             continue;
         }
         let share = share_of(runner, earlier);
-        let case = shrunk(&share, supply, gaps, &exposure)?;
-        is_unfinished |= share.must_stop();
-        let mut candidate = gaps.candidate(case, false);
-        if !gaps.is_agreed(&Runner { deadline: None, ..*runner }, &candidate)? {
+        let mut candidate = gaps.candidate(shrunk(&share, supply, gaps, &exposure)?, false);
+        cover.is_unfinished |= share.must_stop();
+        if !gaps.is_agreed(unhurried, &candidate)? {
             candidate = gaps.candidate(exposure.case, false);
         }
-        let others = Vec::from_iter(open.iter().copied());
-        let closes =
-            engine.workers.map(&others, |gap| gaps.is_closed_by(runner, *gap, &candidate))?;
-        let closed =
-            others.into_iter().zip(closes).filter(|(gap, closes)| *closes && open.remove(gap));
-        exposure.gaps.extend(closed.map(|(gap, _)| gap));
-        kept.push(Exposure { case: candidate.case, gaps: exposure.gaps });
+        let closed_among = |runner: &Runner, among: Vec<usize>| {
+            let outcome = |gap: &usize| Ok((*gap, gaps.outcome(runner, *gap, &candidate)?));
+            let outcomes = engine.workers.map(&among, outcome)?.into_iter();
+            Result::<Vec<_>>::Ok(outcomes.filter(|(_, outcome)| outcome.is_kill()).collect())
+        };
+        let mut closed = closed_among(unhurried, exposure.gaps)?;
+        if !catches_any(&share_of(runner, earlier), gaps, &closed, &candidate.case)? {
+            continue;
+        }
+        closed.extend(closed_among(runner, open.iter().copied().collect())?);
+        for (gap, outcome) in &closed {
+            open.remove(gap);
+            cover.stopped.extend((*outcome == Outcome::Stopped).then_some(*gap));
+        }
+        let closed = closed.into_iter().map(|(gap, _)| gap).collect();
+        cover.kept.push(Exposure { case: candidate.case, gaps: closed });
     }
-    kept.reverse();
-    Ok((kept, is_unfinished))
+    cover.kept.reverse();
+    Ok(cover)
+}
+
+/// False if the case only slows variants down, and the judge would accept them all the same.
+fn catches_any(
+    runner: &Runner,
+    gaps: &Gaps,
+    closed: &[(usize, Outcome)],
+    case: &TestCase,
+) -> Result<bool> {
+    if closed.iter().any(|(_, outcome)| *outcome == Outcome::Rejected) {
+        return Ok(true);
+    }
+    for (gap, _) in closed {
+        if !gaps.passes_in_time(runner, *gap, case)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// A part of the time that is left, with so many inputs still to come. Few of those will be kept.

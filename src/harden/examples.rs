@@ -60,7 +60,8 @@ impl<'a> Examples<'a> {
         report: &Report,
         submission: Submission<'a>,
     ) -> Result<()> {
-        let program = submission.program()?.ok().filter(|_| report.verdict == Verdict::Accepted);
+        let is_accepted = report.verdict == Verdict::Accepted;
+        let program = if is_accepted { submission.program()?.ok() } else { None };
         let is_partial = report.cases.iter().any(|case| case.partial);
         match program.cloned() {
             Some(program) if example.must_fail() => self.passing_wrong.push(program),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::runner::{Baseline, Runner};
+use super::runner::{Baseline, Outcome, Runner};
 use super::solution::Solution;
 use crate::error::Result;
 use crate::input::{RangeEnd, Reach};
@@ -75,23 +75,33 @@ impl Gaps<'_> {
 
     /// False too if the deadline came first.
     pub fn is_closed_by(&self, runner: &Runner, gap: usize, candidate: &Candidate) -> Result<bool> {
+        self.outcome(runner, gap, candidate).map(Outcome::is_kill)
+    }
+
+    /// Whether a variant that was stopped early passes under the problem's own limits.
+    pub fn passes_in_time(&self, runner: &Runner, gap: usize, case: &TestCase) -> Result<bool> {
+        let Gap::Variant(_, program) = self.all[gap] else { return Ok(false) };
+        let run = runner.run(program, runner.judge.run_limits_for(program), case)?;
+        Ok(run.is_some_and(|run| !run.result.verdict.is_failure()))
+    }
+
+    pub fn outcome(&self, runner: &Runner, gap: usize, candidate: &Candidate) -> Result<Outcome> {
         let (judge, case) = (runner.judge, &candidate.case);
         match self.all[gap] {
             Gap::Variant(place, program) => {
                 let Some(baseline) = self.baseline(runner, place, candidate)? else {
                     // That the solution itself fails is worth a note.
-                    return self.is_agreed(runner, candidate).map(|_| false);
+                    return self.is_agreed(runner, candidate).map(|_| Outcome::Passed);
                 };
                 let lenient = candidate.needs_clear_failure.then(|| baseline.lenient());
-                Ok(runner
-                    .try_variant(program, lenient.as_ref().unwrap_or(baseline), case)?
-                    .is_kill())
+                runner.try_variant(program, lenient.as_ref().unwrap_or(baseline), case)
             }
             Gap::Wrong(program) => {
                 let mut limits = judge.run_limits_for(program);
                 limits.nominal.time *= if candidate.needs_clear_failure { 2 } else { 1 };
                 let verdict = runner.run(program, limits, case)?.map(|run| run.result.verdict);
-                Ok(verdict.is_some_and(|own| own.is_failure() && own != Verdict::JudgeError))
+                let fails = |own: Verdict| own.is_failure() && own != Verdict::JudgeError;
+                Ok(Outcome::rejected_if(verdict.is_some_and(fails)))
             }
             Gap::Bound(end) => {
                 let measure = || match &judge.problem.authoring().description {
@@ -100,7 +110,7 @@ impl Gaps<'_> {
                     }
                     None => Ok(Reach::default()),
                 };
-                Ok(once(&candidate.reach, measure)?.has(end))
+                Ok(Outcome::rejected_if(once(&candidate.reach, measure)?.has(end)))
             }
         }
     }

@@ -26,7 +26,7 @@ pub(crate) struct Hardening {
     /// How many made-up inputs were tried.
     pub inputs: u64,
     /// Together they expose all that any input did.
-    pub found: Vec<TestCase>,
+    pub new_cases: Vec<TestCase>,
     pub guess: Option<GuessUsed>,
     pub notes: Vec<Note>,
 }
@@ -34,8 +34,10 @@ pub(crate) struct Hardening {
 /// Something that the problem's cases let through.
 pub(crate) struct Weakness<What> {
     pub what: What,
-    /// A place among the cases that were found.
+    /// A place among the new cases.
     pub exposed_by: Option<usize>,
+    /// That case only makes it far slower than its solution.
+    pub is_stopped: bool,
 }
 
 /// How a variant differs from its solution.

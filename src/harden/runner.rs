@@ -52,6 +52,10 @@ impl Baseline {
 }
 
 impl Outcome {
+    pub fn rejected_if(is_rejected: bool) -> Self {
+        if is_rejected { Self::Rejected } else { Self::Passed }
+    }
+
     pub fn is_kill(self) -> bool {
         matches!(self, Self::Rejected | Self::Stopped)
     }

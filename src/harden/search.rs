@@ -20,33 +20,47 @@ pub(super) struct Exposure {
     pub gaps: Vec<usize>,
 }
 
-/// It ends at the deadline of `brief` once it has found something, and else at that of `patient`.
-/// Half-way, it begins to pass over slow inputs, as a few of those can take nearly all the time.
+pub(super) struct Search<'a> {
+    /// Its deadline holds once something is found, so that there is time to shrink that.
+    pub brief: Runner<'a>,
+    pub patient: Runner<'a>,
+    pub max_rounds: u64,
+}
+
+/// Passes over slow inputs from some time on, as a few of those can take nearly all the time.
+struct Pace {
+    hurries_from: Option<Instant>,
+    least_cost: Duration,
+}
+
+impl Pace {
+    fn thin_out(&mut self, runner: &Runner, gaps: &Gaps, batch: &mut Vec<Candidate>) -> Result<()> {
+        let costs = runner.judge.engine.workers.map(batch, |own| gaps.cost(runner, own))?;
+        let measured = costs.iter().copied().filter(|cost| !cost.is_zero());
+        self.least_cost = measured.fold(self.least_cost, Duration::min);
+        if self.hurries_from.is_some_and(|time| Instant::now() > time) {
+            let mut costs = costs.into_iter();
+            batch.retain(|_| costs.next().is_some_and(|own| own / SLOW_FACTOR <= self.least_cost));
+        }
+        Ok(())
+    }
+}
+
 /// Also returns how many inputs were tried on every gap that stays open.
-pub(super) fn search(
-    [brief, patient]: [Runner; 2],
-    supply: &Supply,
-    gaps: &Gaps,
-    max_rounds: u64,
-) -> Result<(Vec<Exposure>, u64)> {
-    let (engine, mut runner) = (brief.judge.engine, &patient);
+pub(super) fn search(plan: &Search, supply: &Supply, gaps: &Gaps) -> Result<(Vec<Exposure>, u64)> {
+    let (engine, mut runner) = (plan.brief.judge.engine, &plan.patient);
     let _stage = engine.stage(Stage::ExposingSurvivors, None);
     let mut open: Vec<_> = (0..gaps.all.len()).collect();
-    let (mut exposures, mut inputs, mut rounds) = (Vec::new(), 0, 0..max_rounds);
+    let (mut exposures, mut inputs, mut rounds) = (Vec::new(), 0, 0..plan.max_rounds);
     let now = Instant::now();
-    let half_way = brief.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
-    let mut least_cost = Duration::MAX;
+    let half_way = plan.brief.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
+    let mut pace = Pace { hurries_from: half_way, least_cost: Duration::MAX };
     while !open.is_empty() && !rounds.is_empty() && !runner.must_stop() {
         let batch: Vec<_> = rounds.by_ref().take(BATCH).collect();
         let make = |round: &u64| runner.unless_late(supply.case(*round, &|| runner.must_stop()));
         let cases = engine.workers.map(&batch, make)?.into_iter().flatten().flatten();
         let mut candidates: Vec<_> = cases.map(|case| gaps.candidate(case, false)).collect();
-        let costs = engine.workers.map(&candidates, |own| gaps.cost(runner, own))?;
-        least_cost = costs.iter().filter(|cost| !cost.is_zero()).fold(least_cost, |a, b| a.min(*b));
-        if half_way.is_some_and(|time| Instant::now() > time) {
-            let mut costs = costs.into_iter();
-            candidates.retain(|_| costs.next().is_some_and(|own| own / SLOW_FACTOR <= least_cost));
-        }
+        pace.thin_out(runner, gaps, &mut candidates)?;
         let closing =
             engine.workers.map(&open, |gap| first_closing(runner, gaps, *gap, &candidates))?;
         let is_whole = !runner.must_stop();
@@ -55,7 +69,7 @@ pub(super) fn search(
             let closed: Vec<_> = closed.map(|(gap, _)| *gap).collect();
             if !closed.is_empty() {
                 exposures.push(Exposure { case: candidate.case, gaps: closed });
-                runner = &brief;
+                runner = &plan.brief;
             }
             inputs += u64::from(is_whole);
             engine.tell(Event::Tried);

@@ -10,7 +10,7 @@ use super::gap::{Gap, Gaps};
 use super::hardening::{Hardening, Weakness};
 use super::killing::{Survivor, kill};
 use super::runner::Runner;
-use super::search::search;
+use super::search::{Search, search};
 use super::solution::Solution;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::input::Unreached;
@@ -26,12 +26,23 @@ const KILLING_SHARE: f64 = 0.5;
 /// By these the search has ended: if it has found something to shrink, and if not.
 const SEARCH_SHARES: [f64; 2] = [0.7, 0.95];
 
+/// With fewer inputs than this, it says little that a survivor was not told apart.
+const FEW_INPUTS: u64 = 100;
+
 pub(crate) struct Request {
     pub selection: Selection,
     pub seed: u64,
     /// It counts from when the solutions have been built and judged.
     pub budget: Duration,
     pub max_rounds: Option<u64>,
+}
+
+/// How a gap is closed.
+#[derive(Clone, Copy)]
+struct Closing {
+    /// A place among the new cases.
+    case: usize,
+    is_stopped: bool,
 }
 
 struct Hardener<'a> {
@@ -61,7 +72,7 @@ pub(crate) fn harden(set: &TestSet, request: &Request) -> Result<Hardening> {
     let survivors = kill(&hardener.until(KILLING_SHARE), solutions, &cases, &mut found)?;
     if found.untried > 0 {
         let text = format!("time ran out, and {} went untried", plural(found.untried, "variant"));
-        found.notes.push(Note::new(text).with(Remedy::ExplainLonger));
+        found.notes.push(Note::new(text).with(Remedy::SearchLonger));
     }
     hardener.expose(&survivors, &unreached_bounds(set, &cases)?, &mut found)?;
     found.notes.extend(runner.jury_fault.get().cloned());
@@ -144,8 +155,8 @@ impl<'a> Hardener<'a> {
         Ok(())
     }
 
-    /// For each gap, the place among the cases found of the one that closes it.
-    fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<usize>>> {
+    /// One for each gap.
+    fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<Closing>>> {
         let Request { selection, seed, max_rounds, .. } = self.request;
         let mut exposing = vec![None; gaps.all.len()];
         if gaps.all.is_empty() {
@@ -158,17 +169,24 @@ impl<'a> Hardener<'a> {
             }
             supply => supply?,
         };
-        let runners = SEARCH_SHARES.map(|share| self.until(share));
-        let (exposures, inputs) = search(runners, &supply, gaps, max_rounds.unwrap_or(u64::MAX))?;
+        let [brief, patient] = SEARCH_SHARES.map(|share| self.until(share));
+        let plan = Search { brief, patient, max_rounds: max_rounds.unwrap_or(u64::MAX) };
+        let (exposures, inputs) = search(&plan, &supply, gaps)?;
+        let was_cut_short = inputs < FEW_INPUTS && brief.must_stop();
         let broad = broadest(&self.until(1.0), gaps, &exposures)?;
-        let (kept, is_unfinished) = cover(&self.until(1.0), &supply, gaps, exposures)?;
-        if is_unfinished {
-            let text = "time ran out, so the new cases are not as few and small as they could be";
-            found.notes.push(Note::new(text).with(Remedy::ExplainLonger));
+        let cover = cover(&self.until(1.0), &supply, gaps, exposures)?;
+        for (is_true, text) in [
+            (was_cut_short, "time ran out after only a few inputs"),
+            (cover.is_unfinished, "time ran out, so the new cases could be fewer and smaller"),
+        ] {
+            found.notes.extend(is_true.then(|| Note::new(text).with(Remedy::SearchLonger)));
         }
-        for exposure in kept {
-            exposure.gaps.iter().for_each(|gap| exposing[*gap] = Some(found.found.len()));
-            found.found.push(exposure.case);
+        for exposure in cover.kept {
+            for gap in exposure.gaps {
+                let (case, is_stopped) = (found.new_cases.len(), cover.stopped.contains(&gap));
+                exposing[gap] = Some(Closing { case, is_stopped });
+            }
+            found.new_cases.push(exposure.case);
         }
         broad.map_or(Ok(()), |case| add_unshrunk(case, found))?;
         found.notes.extend(supply.notes());
@@ -178,12 +196,12 @@ impl<'a> Hardener<'a> {
 }
 
 fn add_unshrunk(case: TestCase, found: &mut Hardening) -> Result<()> {
-    let hashes = found.found.iter().map(|own| own.input.pin()).collect::<Result<Vec<_>>>()?;
-    if !hashes.contains(&case.input.pin()?) {
-        found.found.push(case);
+    let hashes = found.new_cases.iter().map(|own| own.input.pin()).collect::<Result<Vec<_>>>()?;
+    if !hashes.is_empty() && !hashes.contains(&case.input.pin()?) {
+        found.new_cases.push(case);
         found.notes.push(Note::new(format!(
             "new case {} is left unshrunk, for mistakes that take several queries or data sets",
-            found.found.len()
+            found.new_cases.len()
         )));
     }
     Ok(())
@@ -191,7 +209,12 @@ fn add_unshrunk(case: TestCase, found: &mut Hardening) -> Result<()> {
 
 fn weaknesses<What>(
     all: impl Iterator<Item = What>,
-    exposing: impl Iterator<Item = Option<usize>>,
+    exposing: impl Iterator<Item = Option<Closing>>,
 ) -> Vec<Weakness<What>> {
-    all.zip(exposing).map(|(what, exposed_by)| Weakness { what, exposed_by }).collect()
+    let weakness = |(what, closing): (What, Option<Closing>)| Weakness {
+        what,
+        exposed_by: closing.map(|own| own.case),
+        is_stopped: closing.is_some_and(|own| own.is_stopped),
+    };
+    all.zip(exposing).map(weakness).collect()
 }

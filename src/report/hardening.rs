@@ -21,11 +21,11 @@ pub(crate) fn json(found: &Hardening, saved: &Saved) -> Result<Value> {
         own["case"] = exposed_by.into();
         own
     };
-    let survivor = |Weakness { what, exposed_by }: &Weakness<Change>| {
+    let survivor = |Weakness { what, exposed_by, is_stopped }: &Weakness<Change>| {
         let Change { solution, file, line, column, before, after, summary } = what;
         let own = json!({
             "solution": solution, "file": file, "line": line, "column": column,
-            "before": before, "after": after, "change": summary,
+            "before": before, "after": after, "change": summary, "stopped": is_stopped,
         });
         entry(own, *exposed_by)
     };
@@ -57,7 +57,7 @@ pub(crate) fn json(found: &Hardening, saved: &Saved) -> Result<Value> {
         "wrong_solutions": named("solution", &found.wrong),
         "bounds": named("bound", &found.bounds),
         "inputs": found.inputs,
-        "cases": found.found.iter().enumerate().map(case).collect::<Result<Vec<_>>>()?,
+        "cases": found.new_cases.iter().enumerate().map(case).collect::<Result<Vec<_>>>()?,
         "saved": saved.cases.len(),
         "guessed": found.guess.is_some(),
         "description": found.guess.as_ref().map(|guess| &guess.description),
@@ -82,7 +82,7 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
         let row = |own: &Weakness<String>| vec![escape(&own.what), outcome(found, own.exposed_by)];
         text += &section(title, &style::table(&all.iter().map(row).collect::<Vec<_>>()));
     }
-    for (case, number) in found.found.iter().zip(1..) {
+    for (case, number) in found.new_cases.iter().zip(1..) {
         let title = format!("New case {number}, {}", Bytes(case.input.len()?));
         text += &section(&title, &text::head(case.input.start(1 << 16)?, SHOWN_INPUT_LINES));
     }
@@ -149,8 +149,9 @@ fn changes(found: &Hardening, survivors: &[&Weakness<Change>]) -> String {
         return paint(DIM, format_args!("{}: {}{more}", status(found, None), all.join(", ")))
             + "\n";
     }
-    let row = |Weakness { what, exposed_by }: &&Weakness<Change>| {
-        format!("{}: {} (column {})", outcome(found, *exposed_by), what.summary, what.column)
+    let row = |Weakness { what, exposed_by, is_stopped }: &&Weakness<Change>| {
+        let (case, how) = (outcome(found, *exposed_by), if *is_stopped { ", by time" } else { "" });
+        format!("{case}{how}: {} (column {})", what.summary, what.column)
     };
     shown.map(row).collect::<Vec<_>>().join("\n") + &more + "\n"
 }
@@ -167,13 +168,15 @@ fn summary(found: &Hardening) -> String {
         paint(colour.bold(), format_args!("{} of {}", found.killed, plural(all, "variant"))),
         escape(some_of(&found.solutions))
     );
-    if found.stopped > 0 {
-        text += &format!(" ({} only by being over 10 times as slow)", found.stopped);
-    }
-    text += ".\n";
+    let by_time = |count: usize| match count {
+        0 => ".\n".to_owned(),
+        _ => format!(" ({count} only by being over 10 times as slow).\n"),
+    };
+    text += &by_time(found.stopped);
     if exposed > 0 {
-        let cases = plural(found.found.len(), "new case");
-        text += &format!("{cases} would kill {exposed} more.\n");
+        let cases = plural(found.new_cases.len(), "new case");
+        let stopped = found.survivors.iter().filter(|own| own.is_stopped).count();
+        text += &format!("{cases} would kill {exposed} more{}", by_time(stopped));
     }
     match (alike, found.inputs) {
         (0, _) => text,

@@ -214,7 +214,7 @@ fn hidden_fault(
     }
     if Instant::now() > deadline {
         let text = "time ran out, so not every case was searched for unset variables";
-        finding.notes.push(Note::new(text).with(Remedy::ExplainLonger));
+        finding.notes.push(Note::new(text).with(Remedy::SearchLonger));
     }
     Ok(finding)
 }

@@ -173,6 +173,21 @@ fn an_unshrunk_case_catches_what_takes_many_data_sets() {
 }
 
 #[test]
+fn no_case_is_kept_for_a_variant_that_is_slower_but_in_time() {
+    let world = World::new();
+    world.write(
+        "right.c",
+        "#include <stdio.h>\n#include <time.h>\n#define PAUSE while (clock() < 150000) {}\n\
+         int main(void) {\n int n;\n scanf(\"%d\", &n);\n if (n == 4) { PAUSE }\n puts(\"x\");\n}",
+    );
+    world.case("p/1", "1\n", "x\n").case("p/2", "5\n", "x\n");
+    let flags =
+        "--reference right.c --input 'n: 1..5 where n != 4' --runs 16 --time 10min --time-limit 5s";
+    let found = world.run(&format!("harden p {flags} --format json")).exits(0).json();
+    assert!(found["stopped"] != 0 && found["cases"] == serde_json::json!([]), "{found:#}");
+}
+
+#[test]
 fn python_and_cpp_have_variants_too() {
     if !has("python3 g++") {
         return;
