@@ -5,7 +5,7 @@ use super::timing::stopping_margin;
 use super::verification::{Checked, Verification};
 use crate::error::{ErrorKind, Result};
 use crate::judge::{Policy, Skipping, Submission, TestCase, TestSet};
-use crate::model::Stage;
+use crate::model::{Stage, Verdict};
 use crate::problem::{Bound, Example, Expectation};
 use crate::remedy::{Note, Remedy};
 
@@ -66,9 +66,10 @@ impl Verification {
         } else {
             Skipping::ByGroups
         };
-        let margin = stopping_margin(&set);
-        let policy =
-            Policy { skipping, margin: is_too_slow.then_some(margin), ..Policy::default() };
+        // One that may fail in any way bounds the limit too, if it is the time that stops it.
+        let may_be_too_slow = is_too_slow || (example.bound.is_none() && example.must_fail());
+        let margin = may_be_too_slow.then(|| stopping_margin(&set));
+        let policy = Policy { skipping, margin, ..Policy::default() };
         let report = set.evaluate(submission, policy)?;
         let unmet = expectations::first_unmet(&example.expectations, &report, &set.groups);
         if let Some(unmet) = &unmet {
@@ -76,7 +77,9 @@ impl Verification {
         }
         let catching = report.first_failure().or(report.cases.iter().find(|case| case.partial));
         let caught_by = catching.map(|case| case.name.clone());
-        let (as_expected, bound) = (unmet.is_none(), example.bound);
+        let was_too_slow = may_be_too_slow && report.verdict == Verdict::TimeLimit;
+        let bound = if was_too_slow { Some(Bound::Upper) } else { example.bound };
+        let as_expected = unmet.is_none();
         self.submissions.push(Checked { as_expected, caught_by, bound, report });
         Ok(())
     }

@@ -131,8 +131,10 @@ fn self_tests_of_a_polygon_package_are_run() {
 fn a_suggested_limit_stops_the_slow_solution_or_says_that_it_may_not() {
     let world = problem(&format!("[limits]\ntime = '200ms'\n{}", submission("slow.c", "'TLE'")));
     world.c("p/slow.c", "spin(5);");
-    let first = found(&world);
-    assert!(first["suggested_time_limit_ms"].as_f64().unwrap() <= 200.0, "{first:#}");
+    for (old, new) in [("'TLE'", "'rejected'"), ("'rejected'", "'TLE'")] {
+        let found = found(world.edit("p/problem.toml", old, new));
+        assert!(found["suggested_time_limit_ms"].as_f64().unwrap() <= 200.0, "{found:#}");
+    }
 
     world.c("p/right.c", "spin(0.6); puts(\"1\");").edit("p/problem.toml", "right.sh", "right.c");
     world.edit("p/problem.toml", "200ms", "1s");
