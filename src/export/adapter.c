@@ -25,7 +25,7 @@ struct program {
     const char *const *command;
 };
 
-/* It defines `checker`, `interactor` and IS_LEGACY. */
+/* Each export defines IS_LEGACY, `checker` and `interactor` here. */
 #include "adapter.h"
 
 static const char *input, *answer, *feedback, *folder, *rule = "reject";

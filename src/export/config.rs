@@ -115,6 +115,9 @@ impl Config<'_> {
         if task.max_passes() > 1 {
             limits["validation_passes"] = task.max_passes().into();
         }
+        if self.is_scored {
+            package.lose("BAPCtools opens no problem with points");
+        }
         if task.is_compared() || self.is_scored {
             package.lose("DOMjudge reads how to compare and to score only from the legacy version");
         }

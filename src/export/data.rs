@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::comparison;
-use super::package::{Package, portable};
+use super::package::{Package, group_word, portable};
 use super::scoring::Folder;
 use crate::error::Result;
 use crate::files;
@@ -12,11 +12,13 @@ use crate::model::{Data, Verdict};
 use crate::problem::{CaseSettings, Claim};
 use crate::text::plural;
 
-/// For the output validator, the input validators and the submission, in the newer version's keys.
-const ARGUMENT_KEYS: [&str; 3] = ["output_validator_args", "input_validator_args", "args"];
-const LEGACY_KEYS: [&str; 2] = ["output_validator_flags", "input_validator_flags"];
-
-type Arguments = [Vec<String>; 3];
+/// What each program is given for a case.
+#[derive(PartialEq)]
+struct Arguments {
+    of_output_validator: Vec<String>,
+    of_input_validators: Vec<String>,
+    of_submission: Vec<String>,
+}
 
 pub(super) struct DataWriter<'a> {
     pub set: &'a TestSet<'a>,
@@ -74,9 +76,14 @@ impl DataWriter<'_> {
         let mut of_input =
             without_empty_group(given.strip_suffix(&settings.arguments[..]).unwrap_or(given));
         let subtask = folder.group.and_then(|group| problem.authoring().subtasks.get(group));
-        of_input
-            .extend(subtask.into_iter().flat_map(|own| ["--group".to_owned(), own.name.clone()]));
-        [of_output, of_input, settings.arguments.clone()]
+        of_input.extend(
+            subtask.into_iter().flat_map(|own| ["--group".to_owned(), group_word(&own.name)]),
+        );
+        Arguments {
+            of_output_validator: of_output,
+            of_input_validators: of_input,
+            of_submission: settings.arguments.clone(),
+        }
     }
 
     /// The format has them only in its newer version, and none for an input that must be valid.
@@ -154,28 +161,36 @@ fn without_empty_group(words: &[String]) -> Vec<String> {
 }
 
 fn add_arguments(keys: &mut Value, arguments: &Arguments) {
-    for (key, words) in ARGUMENT_KEYS.iter().zip(arguments).filter(|(_, words)| !words.is_empty()) {
-        keys[key] = words.clone().into();
+    for (key, words) in [
+        ("output_validator_args", &arguments.of_output_validator),
+        ("input_validator_args", &arguments.of_input_validators),
+        ("args", &arguments.of_submission),
+    ] {
+        if !words.is_empty() {
+            keys[key] = words.clone().into();
+        }
     }
 }
 
 /// There they hold for a whole folder, and are one text that is split at blanks.
 fn add_legacy_flags(keys: &mut Value, first: &Arguments, all: &[Arguments], package: &mut Package) {
-    if all.iter().any(|[.., of_submission]| !of_submission.is_empty()) {
+    if all.iter().any(|own| !own.of_submission.is_empty()) {
         package.lose("the arguments that a case gives the submission");
     }
-    for (place, key) in LEGACY_KEYS.into_iter().enumerate() {
-        let words = &first[place];
-        let is_uniform = all.iter().all(|own| own[place] == *words);
-        if !is_uniform {
-            package.lose(format!("{key} that differ between the cases of one folder"));
-        }
+    let mut flags = vec![("output_validator_flags", &first.of_output_validator)];
+    if all.iter().any(|own| own.of_output_validator != first.of_output_validator) {
+        package.lose("the checker's arguments for single cases: a folder has those of its first");
+    }
+    // Without its flags an input validator only allows more.
+    if all.iter().any(|own| own.of_input_validators != first.of_input_validators) {
+        package.lose("the validators' arguments, where they differ within a folder");
+    } else {
+        flags.push(("input_validator_flags", &first.of_input_validators));
+    }
+    for (key, words) in flags.into_iter().filter(|(_, words)| !words.is_empty()) {
         if words.iter().any(|word| word.contains(char::is_whitespace)) {
-            package.lose(format!("the blanks in {key}, at which they are now split"));
+            package.lose(format!("a blank within one of the {key}: it parts two arguments there"));
         }
-        // Without its flags an input validator only allows more.
-        if !words.is_empty() && (is_uniform || place == 0) {
-            keys[key] = words.join(" ").into();
-        }
+        keys[key] = words.join(" ").into();
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::package::Package;
+use super::package::{Package, group_word};
 use crate::error::{Context, Result};
 use crate::problem::Problem;
 use crate::text::escape;
@@ -19,11 +19,11 @@ pub(super) fn add_validator(problem: &Problem, package: &mut Package) -> Result<
         }
         return Ok(());
     };
-    let mut by_group = BTreeMap::from([("", &whole.parsed)]);
+    let mut by_group = BTreeMap::from([(String::new(), &whole.parsed)]);
     let mut told = whole.text.trim().to_owned();
     for subtask in &authoring.subtasks {
         if let Some(narrowed) = &subtask.description {
-            by_group.insert(&subtask.name, &narrowed.parsed);
+            by_group.insert(group_word(&subtask.name), &narrowed.parsed);
             let conditions = narrowed.text.strip_prefix(&whole.text).unwrap_or_default();
             told += &format!("\nIn the group {}: {}", subtask.name, conditions.trim());
         }

@@ -3,12 +3,14 @@
 //! Each file here adds one part to a `Package`, and names there what the format cannot hold. The
 //! package needs nothing of ours: `adapter.c` and `validator.py` go into it as sources.
 
+mod adapter;
 mod comparison;
 mod config;
 mod data;
 mod description;
-mod jury;
+mod input_validators;
 mod latex;
+mod output_validator;
 mod package;
 mod programs;
 mod scoring;

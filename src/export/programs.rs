@@ -22,6 +22,7 @@ static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// DOMjudge drops the folders within a program, so all its files lie side by side.
+#[derive(Clone)]
 pub(super) struct Portable {
     pub label: String,
     pub files: BTreeMap<String, Vec<u8>>,
@@ -29,6 +30,7 @@ pub(super) struct Portable {
     pub commands: Option<Commands>,
 }
 
+#[derive(Clone)]
 pub(super) struct Commands {
     /// A line for a shell; empty for a script.
     pub build: String,
@@ -58,6 +60,17 @@ impl Portable {
         let standard = source.cpp_standard.unwrap_or(USUAL_CPP_STANDARD);
         let commands = commands(sources, role, standard, &source.flags);
         Ok(Self { files: side_by_side(sources, &label)?, label, commands })
+    }
+
+    pub fn commands(&self) -> Result<&Commands> {
+        let Some(commands) = &self.commands else {
+            bail!(
+                "{} must be adapted to the ICPC format, which takes a source in C, C++, Python \
+                 or shell",
+                self.label
+            );
+        };
+        Ok(commands)
     }
 
     /// Several programs may share a folder, and with it a header.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::package::{Package, number, portable};
-use super::subtasks::Subtask;
+use super::subtasks::FlatGroup;
 use crate::model::Score;
 use crate::problem::{Group, Scoring};
 
@@ -22,7 +22,7 @@ pub(super) struct Folder {
 
 pub(super) struct Layout<'a> {
     pub groups: &'a [Group],
-    pub subtasks: &'a [Subtask],
+    pub subtasks: &'a [FlatGroup],
     pub samples: &'a [usize],
     /// Whether the output validator gives scores.
     pub has_scores: bool,
@@ -49,7 +49,7 @@ impl Layout<'_> {
         format!("secret/{:0width$}-{}", place + 1, portable(&self.subtasks[place].name))
     }
 
-    fn required_cases(&self, subtask: &Subtask) -> Vec<usize> {
+    fn required_cases(&self, subtask: &FlatGroup) -> Vec<usize> {
         let cases = subtask.requires.iter().flat_map(|group| self.groups[*group].cases());
         cases.collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -65,13 +65,12 @@ impl Layout<'_> {
         Folder { credit, ..Folder::new(path, cases, keys) }
     }
 
-    fn scored(&self, path: String, subtask: &Subtask, keys: Value) -> Folder {
-        let Subtask { cases, points, scoring, group, .. } = subtask;
+    fn scored(&self, path: String, subtask: &FlatGroup, keys: Value) -> Folder {
+        let FlatGroup { cases, points, case_points, scoring, group, .. } = subtask;
         let rule = if *scoring == Scoring::All { "whole" } else { "share" };
-        let most = points.share(if *scoring == Scoring::Sum { cases.len() } else { 1 });
         Folder {
             group: *group,
-            credit: self.credit(rule, points, &most),
+            credit: self.credit(rule, points, case_points),
             ..Folder::new(path, cases, keys)
         }
     }
@@ -160,7 +159,7 @@ impl Layout<'_> {
     }
 
     /// In a pass-fail group a validator may give no score, so it could not accept for no points.
-    fn aggregation(&self, subtask: &Subtask) -> &'static str {
+    fn aggregation(&self, subtask: &FlatGroup) -> &'static str {
         match subtask.scoring {
             Scoring::Sum => "sum",
             _ if self.has_scores => "min",

@@ -93,14 +93,20 @@ impl Solutions<'_> {
         let codes = expected_codes(example, package);
         // Only a run tells which one folder it belongs in.
         let needs_run = self.is_scored || (package.is_legacy() && codes.len() != 1);
-        let report =
-            submission.filter(|_| needs_run).map(|own| self.set.evaluate(own, Policy::default()));
-        let report = report.transpose()?;
+        let report = match submission {
+            Some(own) if needs_run => Some(self.set.evaluate(own, Policy::default())?),
+            _ => None,
+        };
         let folder = match package.is_legacy() {
             true => self.legacy_folder(&codes, report.as_ref()),
             false => newer_folder(&codes, report.as_ref()),
         };
         let Some(folder) = folder else { return Ok(Err("for whose verdict there is no folder")) };
+        let fails = report.as_ref().is_some_and(|own| own.verdict != Verdict::Accepted);
+        if package.is_legacy() && folder_of("AC") == Some(folder) && (fails || example.must_fail())
+        {
+            return Ok(Err("which is wrong, but would count as accepted there"));
+        }
         let path = add_sources(example, submission, &format!("submissions/{folder}"), package)?;
         if !package.is_legacy() {
             add_rules(rules, &path["submissions/".len()..], &codes, report.as_ref());
@@ -118,7 +124,7 @@ impl Solutions<'_> {
         report: Option<&Report>,
     ) -> Option<&'static str> {
         let Some(report) = report else {
-            return folder_of(codes.first().filter(|_| codes.len() == 1)?);
+            return if codes.len() == 1 { folder_of(codes.first()?) } else { None };
         };
         let grouped: BTreeSet<_> = self.set.groups.iter().flat_map(Group::cases).collect();
         let cases = report.cases.iter().enumerate();

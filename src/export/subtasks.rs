@@ -8,12 +8,14 @@ use crate::problem::{Aggregation, Group, Member, Scoring};
 /// For the cases that are in no group, and earn nothing.
 const UNGROUPED: &str = "other";
 
-pub(super) struct Subtask {
+pub(super) struct FlatGroup {
     pub name: String,
     /// The place of the group that it comes from.
     pub group: Option<usize>,
     pub cases: Vec<usize>,
     pub points: Score,
+    /// What a checker that gives absolute points gives for one whole case.
+    pub case_points: Score,
     pub scoring: Scoring,
     /// The places of the groups whose cases must all be accepted first.
     pub requires: BTreeSet<usize>,
@@ -21,7 +23,7 @@ pub(super) struct Subtask {
 
 /// None for a problem without points. `secret` has the cases that are no samples.
 /// An error names the rule that cannot be put this way.
-pub(super) fn flatten(groups: &[Group], secret: &[usize]) -> Result<Vec<Subtask>, String> {
+pub(super) fn flatten(groups: &[Group], secret: &[usize]) -> Result<Vec<FlatGroup>, String> {
     let Some(whole) = groups.len().checked_sub(1) else { return Ok(Vec::new()) };
     let mut subtasks = Vec::new();
     collect(groups, whole, &BTreeSet::new(), &mut subtasks)?;
@@ -32,11 +34,12 @@ pub(super) fn flatten(groups: &[Group], secret: &[usize]) -> Result<Vec<Subtask>
     let cases: Vec<_> = secret.iter().copied().filter(|case| !grouped.contains(case)).collect();
     if !cases.is_empty() {
         let (name, points, requires) = (UNGROUPED.to_owned(), Score::default(), BTreeSet::new());
-        subtasks.push(Subtask {
+        subtasks.push(FlatGroup {
             name,
             group: None,
             cases,
             points,
+            case_points: Score::default(),
             scoring: Scoring::All,
             requires,
         });
@@ -48,7 +51,7 @@ fn collect(
     groups: &[Group],
     place: usize,
     inherited: &BTreeSet<usize>,
-    subtasks: &mut Vec<Subtask>,
+    subtasks: &mut Vec<FlatGroup>,
 ) -> Result<(), String> {
     let (group, mut requires) = (&groups[place], inherited.clone());
     group.requires.iter().for_each(|required| add_required(groups, *required, &mut requires));
@@ -86,7 +89,11 @@ fn add_required(groups: &[Group], place: usize, required: &mut BTreeSet<usize>) 
 }
 
 /// A group of cases. The format gives those of a sum equal points, so others are parted by theirs.
-fn split(group: &Group, place: usize, requires: &BTreeSet<usize>) -> Result<Vec<Subtask>, String> {
+fn split(
+    group: &Group,
+    place: usize,
+    requires: &BTreeSet<usize>,
+) -> Result<Vec<FlatGroup>, String> {
     let mut by_points: Vec<(&Score, Vec<usize>)> = Vec::new();
     for member in &group.members {
         let Member::Case { index, points: Some(points), on_failure } = member else {
@@ -101,11 +108,12 @@ fn split(group: &Group, place: usize, requires: &BTreeSet<usize>) -> Result<Vec<
         }
     }
     let name = group.name.trim_start_matches("secret/");
-    let subtask = |cases, points, scoring| Subtask {
+    let subtask = |cases, points, case_points: &Score, scoring| FlatGroup {
         name: if name.is_empty() { "all" } else { name }.to_owned(),
         group: Some(place),
         cases,
         points,
+        case_points: case_points.clone(),
         scoring,
         requires: requires.clone(),
     };
@@ -114,17 +122,17 @@ fn split(group: &Group, place: usize, requires: &BTreeSet<usize>) -> Result<Vec<
         (_, []) => Vec::new(),
         (Aggregation::AllOrNothing, _) => {
             let points = group.points.clone().unwrap_or_else(|| by_points.iter().map(total).sum());
-            vec![subtask(group.cases().collect(), points, Scoring::All)]
+            vec![subtask(group.cases().collect(), points.clone(), &points, Scoring::All)]
         }
         (Aggregation::Min, [(points, cases)]) => {
-            vec![subtask(cases.clone(), (*points).clone(), Scoring::Min)]
+            vec![subtask(cases.clone(), (*points).clone(), points, Scoring::Min)]
         }
         (Aggregation::Average, [(points, cases)]) if !group.stops_at_failure => {
-            vec![subtask(cases.clone(), (*points).clone(), Scoring::Sum)]
+            vec![subtask(cases.clone(), (*points).clone(), points, Scoring::Sum)]
         }
         (Aggregation::Sum, _) if !group.stops_at_failure || group.members.len() == 1 => by_points
             .iter()
-            .map(|part| subtask(part.1.clone(), total(part), Scoring::Sum))
+            .map(|part| subtask(part.1.clone(), total(part), part.0, Scoring::Sum))
             .collect(),
         _ => return Err(format!("the way in which the group {} is scored", group.name)),
     })

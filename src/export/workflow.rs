@@ -9,7 +9,9 @@ use super::data::DataWriter;
 use super::package::{Package, Version};
 use super::scoring::{Folder, Layout};
 use super::solutions::{self, Solutions};
-use super::{comparison, description, jury, statement, subtasks, writing};
+use super::{
+    comparison, description, input_validators, output_validator, statement, subtasks, writing,
+};
 use crate::error::Result;
 use crate::generate::refuse_invalid;
 use crate::judge::TestSet;
@@ -35,7 +37,7 @@ pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Expo
     config.add(&mut package)?;
     statement::add(problem, &mut package)?;
     description::add_validator(problem, &mut package)?;
-    jury::add_input_validators(set, &mut package)?;
+    input_validators::add(set, &mut package)?;
     solutions::add_included(set, &mut package);
     let solutions = Solutions { set, is_scored: config.is_scored }.add(&mut package)?;
     if problem.tests().cases.iter().any(|case| matches!(case.input, Input::Generated(_))) {
@@ -60,7 +62,7 @@ fn add_data<'a>(set: &'a TestSet, package: &mut Package) -> Result<Config<'a>> {
         package.lose("the groups, as only some of the cases are chosen");
     }
     let is_scored = !subtasks.is_empty();
-    let has_scores = jury::add_output_validator(set, is_scored, package)?;
+    let has_scores = output_validator::add(set, is_scored, package)?;
     let folders = if is_scored {
         Layout { groups: &set.groups, subtasks: &subtasks, samples: &samples, has_scores }
             .folders(package)

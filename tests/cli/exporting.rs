@@ -156,6 +156,52 @@ fn part_credit_travels_in_every_protocol() {
 }
 
 #[test]
+fn an_export_can_be_exported_again() {
+    let world = scored("[checker]\nprogram = 'check.sh'\nprotocol = 'cms'");
+    world.write("p/check.sh", "case $(cat $3) in half) echo 0.5;; no) echo 0;; *) echo 1;; esac");
+    world.run("export p --to icpc --format-version 2025-09 --out first").exits(0);
+    let programs = [saying(&world, "half", &[3, 5]), saying(&world, "no", &[6])];
+    assert_travels(&world, "first", &programs.concat());
+}
+
+#[test]
+fn part_credit_from_an_interactor_travels_or_is_named() {
+    let world = scored("[interactor]\nprogram = 'talk.sh'");
+    let talk = "cat $1; read reply; [ $reply != half ] && exit; echo 0.5 >&2; exit $((3 + 4))";
+    world.write("p/talk.sh", format!("# Two points.\n{talk}"));
+    world.run("export p --to icpc --out old").exits(0).prints("part credit from the interactor");
+    world.run("export p --to icpc --format-version 2025-09 --out new").exits(0);
+    let score = |problem: &str| {
+        world.judge(&format!("{problem} {}", saying(&world, "half", &[3])[0]))["score"].clone()
+    };
+    assert_eq!([score("p"), score("new")], [90, 90]);
+}
+
+#[test]
+fn a_wrong_solution_is_never_filed_as_accepted() {
+    let world = scored("[[submission]]\nprogram = '../no-8.sh'\nexpect = 'WA'");
+    saying(&world, "no", &[8]);
+    world.run("export p --to icpc --out out").exits(0).prints("no-8.sh, which is wrong, but");
+    assert!(!world.path("out/submissions").exists());
+}
+
+#[test]
+fn validators_are_told_a_group_with_a_blank_in_its_name() {
+    if !has("python3") {
+        return;
+    }
+    let world = World::new();
+    world.case("p/1", "1\n", "1\n").write("p/valid.sh", r#"[ "$2" = "Subtask 1" ]"#).write(
+        "p/problem.toml",
+        "version = 1\ninput = 'n: 1..9'\n[[validator]]\nprogram = 'valid.sh'\n\
+         [[group]]\nname = 'Subtask 1'\npoints = 5\ncases = ['1']\nwhere = 'n < 5'",
+    );
+    world.run("export p --to icpc --out out").exits(0);
+    world.run("verify out").exits(0).prints("inputs are valid");
+    world.write("out/data/secret/1-Subtask_1/1-1.in", "6\n").run("verify out").exits(1);
+}
+
+#[test]
 fn a_testlib_interactor_checker_and_validator_travel_with_their_headers() {
     let world = World::new();
     world.write(
