@@ -135,7 +135,8 @@ impl Overrides {
             bail!(Remedy::SetCheckerAside => "{id} has a checker, which decides by its own rules");
         }
         let of_cases = problem.tests.cases.iter_mut().map(|case| &mut case.settings);
-        for settings in of_cases.chain([&mut problem.tests.settings]) {
+        let of_self_tests = problem.authoring.self_tests.iter_mut().map(|test| &mut test.settings);
+        for settings in of_cases.chain(of_self_tests).chain([&mut problem.tests.settings]) {
             let CaseSettings { comparison, .. } = Arc::make_mut(settings);
             if let Some(tolerance) = self.tolerance {
                 *comparison = comparison.with_tolerance(tolerance);
