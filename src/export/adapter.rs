@@ -45,10 +45,13 @@ fn with_scripts_aside(mut program: Portable, stem: &str) -> Portable {
     if own_build.is_none() && !program.files.contains_key("run") {
         return program;
     }
-    let mut steps = format!("mv run {stem}-run; chmod +x {stem}-run");
+    // A copy is made executable, as the build may not own the files that it was given.
+    let copy = |from: &str, to: &str| format!("cat {from} > {to}; chmod +x {to}");
+    let mut steps = copy("run", &format!("{stem}-run")) + "; rm -f run";
     if let Some(script) = own_build {
-        program.files.insert(format!("{stem}-build"), script);
-        steps = format!("chmod +x {stem}-build; ./{stem}-build; {steps}");
+        let (kept, started) = (format!("{stem}-build"), format!("{stem}-building"));
+        steps = format!("{}; ./{started}; {steps}", copy(&kept, &started));
+        program.files.insert(kept, script);
     }
     let build = format!("if [ ! -e {stem}-run ]; then {steps}; fi\n");
     program.commands = Some(Commands { build, start: vec![format!("{HERE}{stem}-run")] });
