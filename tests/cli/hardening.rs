@@ -71,7 +71,12 @@ fn saved_cases_kill_all_that_was_exposed_and_catch_an_unseen_mistake() {
 #[test]
 fn the_seed_decides_and_the_number_of_jobs_does_not() {
     let world = World::new();
-    world.c("p/right.c", r#"long n; scanf("%ld", &n); puts(n % 7 < 3 ? "low" : "high");"#);
+    // No variant of it reads an unset variable, which would differ from run to run.
+    world.write(
+        "p/right.c",
+        "#include <stdio.h>\nlong n;\n\
+         int main(void) { scanf(\"%ld\", &n); puts(n % 7 < 3 ? \"low\" : \"high\"); }",
+    );
     world.case("p/1", "1\n", "low\n");
     let cases = |flags: &str| {
         let found = harden(&world, &format!("--reference p/right.c --input 'n: 0..1e12' {flags}"));
@@ -102,7 +107,7 @@ fn a_wrong_solution_that_passes_is_exposed_and_then_loses_its_points() {
 #[test]
 fn cases_from_a_guess_need_the_users_word() {
     let world = largest("");
-    world.case("p/cases/2", "4 7 19\n", "19\n");
+    world.case("p/cases/2", "9 4 6\n", "9\n");
     let before = world.files("p");
     let ran = world.run(&format!("harden p {BRIEFLY} --save")).exits(1);
     ran.prints("Inputs come from this guess").prints("Nothing was saved").prints("--trust-guess");
