@@ -7,7 +7,7 @@ use super::matching::{self, Wanted};
 use super::platforms;
 use crate::archive::{self, ArchiveLimits};
 use crate::error::{Context, Result};
-use crate::model::{Status, Warning};
+use crate::model::{BuildRules, Status, Warning};
 use crate::{files, program};
 
 const MAX_WRAPPERS: usize = 3;
@@ -126,7 +126,7 @@ fn holds_rival_programs(folder: &Path, workspace: Workspace) -> Result<bool> {
     let Workspace { problems, settings, .. } = workspace;
     let has_rivals = |problem: &String| match matching::choose(
         &as_one,
-        Wanted { problem, has_driver: false },
+        Wanted { problem, has_driver: false, rules: &BuildRules::default() },
         problems,
         settings,
     ) {

@@ -2,11 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::hand_in::HandIn;
 use super::naming::without_repeat_mark;
-use crate::model::{SourceSpec, Status};
+use crate::model::{BuildRules, SourceSpec, Status};
 use crate::problem::Problem;
-use crate::program::{Choice, Chooser, NoChoice, ProjectFile, Settings};
+use crate::program::{self, Choice, Chooser, NoChoice, ProjectFile, Settings};
 use crate::text::{self, words};
 use crate::{files, platform};
 
@@ -16,6 +18,7 @@ pub(super) struct Wanted<'a> {
     pub problem: &'a str,
     /// The problem brings the file in which the program starts.
     pub has_driver: bool,
+    pub rules: &'a BuildRules,
 }
 
 /// Why nothing was chosen.
@@ -26,28 +29,26 @@ pub(super) struct Unmatched {
 
 impl<'a> Wanted<'a> {
     pub fn of(problem: &'a Problem) -> Self {
-        Self { problem: problem.id(), has_driver: !problem.grader_files().is_empty() }
+        let has_driver = !problem.grader_files().is_empty();
+        Self { problem: problem.id(), has_driver, rules: problem.build_rules() }
     }
 }
 
 /// `sum.py.py` is named `sum` too.
-fn is_named_exactly(file: &ProjectFile, id: &str) -> bool {
-    let name = files::name(&file.name);
+fn is_named_exactly(file: &Path, id: &str) -> bool {
+    let name = files::name(file);
     let stem = |name: &str| files::stem(Path::new(name));
-    let doubled = format!(".{}", files::extension(&file.name));
+    let doubled = format!(".{}", files::extension(file));
     let stems = [stem(&name), stem(&without_repeat_mark(&name))];
     stems.iter().any(|stem| words(stem.trim_end_matches(&doubled)).concat() == words(id).concat())
 }
 
 /// The problem that a file is for. A folder with just that name decides; then a file with just that
 /// name; then the nearest name that holds an id, and the longest such id.
-fn problem_of<'a>(file: &ProjectFile, problems: &'a [String]) -> Option<&'a String> {
-    let folders: Vec<_> = files::parent(&file.name)
-        .iter()
-        .rev()
-        .map(|folder| words(&folder.to_string_lossy()))
-        .collect();
-    let own = words(&files::stem(&file.name));
+pub(super) fn problem_of<'a>(file: &Path, problems: &'a [String]) -> Option<&'a String> {
+    let folders: Vec<_> =
+        files::parent(file).iter().rev().map(|folder| words(&folder.to_string_lossy())).collect();
+    let own = words(&files::stem(file));
     let rank = |id: &String| {
         let wanted = words(id);
         let holds_id =
@@ -69,9 +70,10 @@ pub(super) fn choose(
     problems: &[String],
     settings: &Settings,
 ) -> Result<Choice, Unmatched> {
-    let Wanted { problem, has_driver } = wanted;
+    let Wanted { problem, has_driver, rules } = wanted;
     let owned_by = |owner: Option<&str>| -> Vec<_> {
-        let is_owned = |file: &&_| problem_of(file, problems).map(String::as_str) == owner;
+        let is_owned =
+            |file: &&ProjectFile| problem_of(&file.name, problems).map(String::as_str) == owner;
         hand_in.files.iter().filter(is_owned).collect()
     };
     // A file that names no problem is for the only one there is, or else at most a helper.
@@ -79,17 +81,47 @@ pub(super) fn choose(
     if problems.len() == 1 {
         own.append(&mut unclaimed);
     }
-    let is_named = |file: &ProjectFile| is_named_exactly(file, problem);
-    let chosen =
-        match (Chooser { settings, is_named: &is_named, has_driver }).choose(&own, &unclaimed) {
-            Err(NoChoice::NoSource(_)) => executable_among(&own, is_named),
-            chosen => chosen,
-        };
+    let is_named = |file: &ProjectFile| is_named_exactly(&file.name, problem);
+    let chooser =
+        Chooser { settings, is_named: &is_named, has_driver, languages: &rules.languages };
+    let by_sources = || match chooser.choose(&own, &unclaimed) {
+        Err(NoChoice::NoSource(_)) => executable_among(&own, is_named),
+        chosen => chosen,
+    };
+    let by_makefile =
+        || makefile_among(&own, hand_in).or_else(|| makefile_among(&unclaimed, hand_in));
+    let chosen = rules.make.as_ref().and_then(|_| by_makefile()).unwrap_or_else(by_sources);
     chosen.map_err(|why| match why {
         NoChoice::Ambiguous(_) => Unmatched { status: Status::Ambiguous, reason: why.to_string() },
         NoChoice::TooLarge => Unmatched { status: Status::Unreadable, reason: why.to_string() },
         NoChoice::NoSource(names) => nothing_found(hand_in, names, problem, settings),
     })
+}
+
+/// Unset if there is none.
+fn makefile_among(files: &[&ProjectFile], hand_in: &HandIn) -> Option<Result<Choice, NoChoice>> {
+    let makefile = match program::top_makefiles(files, |file| &file.path)[..] {
+        [] => return None,
+        [makefile] => makefile,
+        ref several => {
+            let names = several.iter().map(|file| file.name.clone());
+            return Some(Err(NoChoice::Ambiguous(names.collect())));
+        }
+    };
+    let rules = files::read(&makefile.path).unwrap_or_default();
+    // The Makefile knows whether `part-1.c` is a second `part.c`.
+    let as_known = |file: &ProjectFile| {
+        let name = files::name(&file.name);
+        if rules.contains_str(&name) { file.path.with_file_name(name) } else { file.path.clone() }
+    };
+    let project = hand_in.files.iter().filter(|file| file.home == makefile.home);
+    let source = SourceSpec {
+        path: makefile.path.clone(),
+        home: Some(makefile.home.clone()),
+        attachments: project.map(as_known).collect(),
+        ..SourceSpec::at(&makefile.name)
+    };
+    Some(Ok(Choice { source, has_rivals: false, passed_over: Vec::new() }))
 }
 
 fn names(files: &[&ProjectFile]) -> Vec<PathBuf> {

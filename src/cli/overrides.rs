@@ -7,7 +7,8 @@ use super::advice::OVERRIDES_HEADING;
 use crate::compare::Mode;
 use crate::error::Result;
 use crate::files;
-use crate::model::{Bytes, ProgramSpec, Time};
+use crate::model::{BuildRules, Bytes, ExactFlags, MakeProduct, ProgramSpec, Time};
+use crate::platform::shell_split;
 use crate::problem::{InputDescription, Overrides, Protocol, Scale, Scoring, Selection};
 
 const COMPARING: [&str; 5] =
@@ -82,6 +83,16 @@ pub(super) struct OverrideArguments {
     /// A file to compile with the submission; may be repeated
     #[arg(long = "grader-file", value_name = "FILE")]
     grader_files: Vec<PathBuf>,
+    /// The only languages that submissions may be in, such as c,cpp
+    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    languages: Vec<String>,
+    /// All flags for C and C++, with no -O2 or -lm added; for one language, ID=FLAGS
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = parse_flags)]
+    compiler_flags: Vec<ExactFlags>,
+    /// Build with the submission's own Makefile, and run PROGRAM [default: the only one built]
+    #[arg(long, value_name = "PROGRAM", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "", conflicts_with = "compiler_flags")]
+    make: Option<String>,
     /// The solution that answers come from: a file or builtin:NAME
     #[arg(long, visible_alias = "solution", value_name = "PROGRAM")]
     reference: Option<PathBuf>,
@@ -97,7 +108,16 @@ fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number such as 1e-6")
 }
 
-fn parse_share(text: &str) -> Result<f64, &'static str> {
+fn parse_flags(text: &str) -> Result<ExactFlags, &'static str> {
+    let named = text.split_once('=').filter(|(id, _)| !id.trim_start().starts_with('-'));
+    let flags = shell_split(named.map_or(text, |(_, flags)| flags));
+    Ok(ExactFlags {
+        language: named.map(|(id, _)| id.trim().to_owned()),
+        flags: flags.ok_or("a quotation mark is not closed")?,
+    })
+}
+
+pub(super) fn parse_share(text: &str) -> Result<f64, &'static str> {
     // Moving the point in the text keeps the share an exact decimal.
     let share = text.strip_suffix('%').map_or(text.to_owned(), |percent| format!("{percent}e-2"));
     let share = share.parse().ok().filter(|share| (0.0..=1.0).contains(share));
@@ -144,6 +164,14 @@ impl OverrideArguments {
             output_file: self.output_file.clone(),
             raw_input: self.raw_input,
             grader_files: self.grader_files.clone(),
+            build_rules: BuildRules {
+                languages: self.languages.iter().map(|id| id.trim().to_owned()).collect(),
+                exact_flags: self.compiler_flags.clone(),
+                make: self.make.as_deref().map(|name| match name {
+                    "" => MakeProduct::OnlyExecutable,
+                    _ => MakeProduct::At(files::normalize(Path::new(name))),
+                }),
+            },
             reference: self.reference.clone(),
             description: self.input.as_deref().map(description).transpose()?,
         })

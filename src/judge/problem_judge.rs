@@ -25,6 +25,7 @@ pub(crate) struct Judge<'a> {
 impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         let _stage = engine.stage(Stage::Preparing { problem: problem.id() }, None);
+        engine.settings().check(problem.build_rules())?;
         warn_of_unknown_languages(engine, problem);
         let build = |role, jury: &JuryProgram| {
             let program = engine.build_jury(role, &jury.program)?;

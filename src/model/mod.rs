@@ -17,9 +17,11 @@ pub(crate) use data::{Data, Spool};
 pub(crate) use event::{Event, Stage, Warning};
 pub(crate) use hint::{Hint, Slip};
 pub(crate) use limits::{Bytes, Limits, MIB, Time};
-pub(crate) use program::{GraderFiles, JuryContext, ProgramSpec, SourceSpec};
+pub(crate) use program::{
+    BuildRules, ExactFlags, GraderFiles, JuryContext, MakeProduct, ProgramSpec, SourceSpec,
+};
 pub use report::{CaseResult, DiffLine, GroupResult, Report, Side};
-pub(crate) use report::{CaseTexts, JSON_VERSION, milliseconds};
+pub(crate) use report::{CaseTexts, JSON_VERSION, Printed, milliseconds};
 pub(crate) use score::{Credit, Score};
 pub(crate) use status::Status;
 pub use verdict::Verdict;

@@ -47,6 +47,34 @@ pub(crate) struct SourceSpec {
     /// A folder in which any header may be included. Unset: the source's own folder, or none for a
     /// `text`.
     pub home: Option<PathBuf>,
+    pub rules: BuildRules,
+}
+
+/// What a course demands of its students' programs. A problem's own programs are exempt.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct BuildRules {
+    /// By id or name. Empty: any.
+    pub languages: Vec<String>,
+    /// Of those for one language, the last holds.
+    pub exact_flags: Vec<ExactFlags>,
+    /// Set if the program's own Makefile builds it.
+    pub make: Option<MakeProduct>,
+}
+
+/// All of a compiler's flags, in place of the usual ones.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ExactFlags {
+    /// Unset: C and C++.
+    pub language: Option<String>,
+    pub flags: Vec<String>,
+}
+
+/// Which of the files that a Makefile builds is the program.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum MakeProduct {
+    OnlyExecutable,
+    /// From the Makefile's folder.
+    At(PathBuf),
 }
 
 /// Files laid over a submission before it is built.

@@ -15,7 +15,7 @@ use super::limits::ProblemLimits;
 use super::pins::Pins;
 use super::self_test::SelfTest;
 use super::task::{JuryProgram, Task};
-use crate::model::{GraderFiles, ProgramSpec, Score, SourceSpec, Verdict};
+use crate::model::{BuildRules, GraderFiles, ProgramSpec, Score, SourceSpec, Verdict};
 use crate::remedy::Remedy;
 
 /// A problem, ready to judge. [`Grader::problem`](crate::Grader::problem) loads one.
@@ -33,6 +33,7 @@ pub struct Problem {
     pub(super) languages: Vec<String>,
     /// The C++ standard of its judge, such as 23. Unset: the language's usual one.
     pub(super) cpp_standard: Option<u32>,
+    pub(super) build_rules: BuildRules,
     pub(super) authoring: Authoring,
 }
 
@@ -163,6 +164,10 @@ impl Problem {
         &self.languages
     }
 
+    pub(crate) fn build_rules(&self) -> &BuildRules {
+        &self.build_rules
+    }
+
     pub(crate) fn authoring(&self) -> &Authoring {
         &self.authoring
     }
@@ -181,6 +186,7 @@ impl Problem {
             grader_files: self.grader_files.clone(),
             problem: self.id.clone(),
             cpp_standard: self.cpp_standard,
+            rules: self.build_rules.clone(),
             ..source
         })
     }

@@ -12,7 +12,7 @@ use super::limits::ProblemLimits;
 use super::task::{JuryProgram, Protocol, Scale, Task};
 use crate::compare::{LineBreaks, Mode};
 use crate::error::{Error, Result, bail};
-use crate::model::{GraderFiles, ProgramSpec};
+use crate::model::{BuildRules, GraderFiles, ProgramSpec};
 use crate::remedy::Remedy;
 
 #[derive(Default)]
@@ -42,6 +42,7 @@ pub(crate) struct Overrides {
     pub output_file: Option<String>,
     pub raw_input: bool,
     pub grader_files: Vec<PathBuf>,
+    pub build_rules: BuildRules,
     /// A path, or `builtin:NAME`.
     pub reference: Option<PathBuf>,
     pub description: Option<Arc<InputDescription>>,
@@ -60,6 +61,8 @@ impl Overrides {
         if let Some(reference) = &self.reference {
             problem.authoring.reference = Some(problem.submission(reference, None));
         }
+        // After the reference, which they do not bind.
+        problem.build_rules = self.build_rules.clone();
         if let Some(description) = &self.description {
             problem.authoring.description = Some(description.clone());
         }

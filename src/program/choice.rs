@@ -18,6 +18,8 @@ pub(crate) struct Chooser<'a> {
     pub is_named: &'a dyn Fn(&ProjectFile) -> bool,
     /// The problem brings the file in which the program starts.
     pub has_driver: bool,
+    /// Sources in other languages are chosen only if there are none in these. Empty: any.
+    pub languages: &'a [String],
 }
 
 pub(crate) struct Choice {
@@ -63,6 +65,21 @@ fn names<'a>(candidates: impl IntoIterator<Item = &'a &'a Candidate<'a>>) -> Vec
 impl Chooser<'_> {
     /// The program starts in one of `own`. One of `spare` belongs to it only if it is mentioned.
     pub fn choose(&self, own: &[&ProjectFile], spare: &[&ProjectFile]) -> Result<Choice, NoChoice> {
+        let is_foreign = |file: &&ProjectFile| {
+            let language = self.settings.by_extension(&file.path);
+            language.is_some_and(|language| !self.settings.is_among(language, self.languages))
+        };
+        let (foreign, allowed): (Vec<_>, Vec<_>) = own.iter().copied().partition(is_foreign);
+        match self.choose_any(&allowed, spare) {
+            Err(NoChoice::NoSource(_)) if !foreign.is_empty() => self.choose_any(own, spare),
+            chosen => chosen.map(|mut choice| {
+                choice.passed_over.extend(foreign.iter().map(|file| file.name.clone()));
+                choice
+            }),
+        }
+    }
+
+    fn choose_any(&self, own: &[&ProjectFile], spare: &[&ProjectFile]) -> Result<Choice, NoChoice> {
         let (own_sources, spare) = (self.read(own)?, self.read(spare).unwrap_or_default());
         let tier = self.leading(&own_sources);
         if tier.is_empty() {

@@ -5,13 +5,12 @@ use std::path::Path;
 
 use super::builder::Builder;
 use super::compiler::LIMITS;
-use super::gather::gather;
-use super::language::Words;
+use super::language::{Language, Words};
 use super::sources::Sources;
 use super::template;
 use super::toolchain::{Tool, base_environment};
-use crate::error::{Context, ErrorKind, Result};
-use crate::model::SourceSpec;
+use crate::error::{Context, Result};
+use crate::model::{MakeProduct, SourceSpec};
 use crate::platform::Command;
 use crate::store::Key;
 
@@ -24,36 +23,35 @@ pub(crate) struct Compilation {
     pub(super) label: String,
     /// It is not what the author handed in, so it may well fail to compile.
     pub(super) is_variant: bool,
+    /// Set if its tool is make.
+    pub(super) product: Option<MakeProduct>,
+    /// The compilers that a Makefile calls.
+    pub(super) called: Vec<(Language, Tool)>,
 }
 
 impl Compilation {
-    pub(super) fn new(builder: &Builder, spec: &SourceSpec) -> Result<Self> {
-        let access = builder.access();
-        let sources = gather(spec, &builder.settings, &access)
-            .map_err(|error| error.or_kind(ErrorKind::InvalidSubmission))?;
-        let Sources { language, units, main, entry, .. } = &sources;
+    pub(super) fn of(builder: &Builder, spec: &SourceSpec, mut sources: Sources) -> Result<Self> {
+        let language = &mut sources.language;
         let tool = builder.tool(language).map_err(|error| error.within(&spec.label))?;
-        let mut flags = [&language.flags.0[..], &spec.flags].concat();
-        if let (Some(year), "cpp") = (spec.cpp_standard, language.id.as_str()) {
-            // Compilers knew each standard by these names first.
-            let name = match year {
-                20 => "2a".to_owned(),
-                23 => "2b".to_owned(),
-                _ => format!("{year:02}"),
-            };
-            // The last flag wins: the user's for their own program, the problem's for its own.
-            flags.insert(
-                if spec.jury.is_some() { flags.len() } else { 0 },
-                format!("-std=gnu++{name}"),
-            );
+        let exact_flags = builder.settings.exact_flags(language, &spec.rules);
+        if exact_flags.is_some() && !language.exact_compile.0.is_empty() {
+            language.compile = language.exact_compile.clone();
         }
-
+        let flags = exact_flags.map_or_else(|| usual_flags(spec, language), <[_]>::to_vec);
+        let Sources { language, units, main, entry, .. } = &sources;
         let mut key = Key::new("build").with(tool.identity);
-        key = key.with_value(&(language, &flags, access, units, main, entry));
+        key = key.with_value(&(language, &flags, builder.access(), units, main, entry));
         for (name, content) in &sources.files {
             key = key.with(name.as_os_str().as_encoded_bytes()).with(content);
         }
-        Ok(Self { sources, key, flags, tool, label: spec.label.clone(), is_variant: false })
+        let (label, called) = (spec.label.clone(), Vec::new());
+        Ok(Self { sources, key, flags, tool, label, is_variant: false, product: None, called })
+    }
+
+    pub(super) fn by_make(self, product: MakeProduct, called: Vec<(Language, Tool)>) -> Self {
+        let identities = called.iter().map(|(_, tool)| tool.identity);
+        let key = identities.fold(self.key.with_value(&product), Key::with);
+        Self { key, product: Some(product), called, ..self }
     }
 
     /// One of the language's command lines, for the program's files in `folder`.
@@ -64,7 +62,8 @@ impl Compilation {
         folder: &Path,
     ) -> Result<Command> {
         let mut arguments = template::expand(line, &self.sources, &self.tool, &self.flags, folder);
-        let mut tools = vec![&self.tool];
+        let mut tools: Vec<_> =
+            self.called.iter().map(|(_, tool)| tool).chain([&self.tool]).collect();
         let other;
         if let Some(name) = line.0.first()
             && !name.starts_with('{')
@@ -95,4 +94,20 @@ impl Compilation {
         }
         Ok(command)
     }
+}
+
+fn usual_flags(spec: &SourceSpec, language: &Language) -> Vec<String> {
+    let mut flags = [&language.flags.0[..], &spec.flags].concat();
+    if let (Some(year), "cpp") = (spec.cpp_standard, language.id.as_str()) {
+        // Compilers knew each standard by these names first.
+        let name = match year {
+            20 => "2a".to_owned(),
+            23 => "2b".to_owned(),
+            _ => format!("{year:02}"),
+        };
+        // The last flag wins: the user's for their own program, the problem's for its own.
+        flags
+            .insert(if spec.jury.is_some() { flags.len() } else { 0 }, format!("-std=gnu++{name}"));
+    }
+    flags
 }

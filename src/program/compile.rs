@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
-use super::{hints, template};
+use super::{hints, make, template};
 use crate::error::{Result, bail};
 use crate::exec::{IsCancelled, Slot};
 use crate::model::Data;
@@ -102,6 +102,9 @@ impl Builder {
                 return Ok(Err(error));
             }
         };
+        if let Some(product) = &compilation.product {
+            return Ok(make::adopt_product(slot.folder(), product));
+        }
         if language.run.0.iter().any(|word| word == "{binary}")
             && !slot.folder().join(template::BINARY).is_file()
         {

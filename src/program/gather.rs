@@ -65,8 +65,12 @@ fn choose_in_folder(spec: &SourceSpec, settings: &Settings) -> Result<(SourceSpe
     }
     let problem = text::words(&spec.problem).concat();
     let is_named = |file: &ProjectFile| text::words(&files::stem(&file.name)).concat() == problem;
-    let chooser =
-        Chooser { settings, is_named: &is_named, has_driver: !spec.grader_files.is_empty() };
+    let chooser = Chooser {
+        settings,
+        is_named: &is_named,
+        has_driver: !spec.grader_files.is_empty(),
+        languages: &spec.rules.languages,
+    };
     let choice =
         chooser.choose(&own, &[]).map_err(|why| no_choice(&why, settings).within(&spec.label))?;
     let SourceSpec { path, home, companions, attachments, .. } = choice.source;

@@ -63,6 +63,8 @@ language! {
     locate: Words,
     family: Option<Family>,
     compile: Words,
+    /// The same with no flag that changes the program, if `compile` has any.
+    exact_compile: Words,
     run: Words,
     flags: Words,
     debug_flags: Words,
@@ -220,6 +222,9 @@ impl Settings {
             }) {
                 language.locate.0.clear();
             }
+        }
+        if row.compile.is_some() && row.like.is_some() {
+            language.exact_compile.0.clear();
         }
         language.refine(row);
         let first_word = language.compile.0.first().or(language.run.0.first());

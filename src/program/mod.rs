@@ -16,12 +16,14 @@ mod hints;
 mod includes;
 mod java;
 mod language;
+mod make;
 mod plan;
 mod precompiled;
 mod probe;
 mod project;
 mod python;
 mod ready;
+mod rules;
 mod scripted;
 mod sources;
 mod template;
@@ -35,6 +37,7 @@ pub(crate) use choice::{Choice, Chooser, NoChoice};
 pub(crate) use gather::gather;
 pub(crate) use includes::Access;
 pub(crate) use language::{Family, Language, Settings};
+pub(crate) use make::{is_makefile, top_makefiles};
 pub(crate) use plan::Plan;
 pub(crate) use project::{
     MAX_OWN_FILES, ProjectFile, is_project, list as list_project, own_entries,

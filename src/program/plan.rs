@@ -2,14 +2,16 @@
 //! building. A plan's identity is enough to find stored results, so the build can often be spared.
 
 use super::builder::Builder;
-use super::built::{Built, Program};
+use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
+use super::gather::gather;
 use super::language::Language;
 use super::scripted;
 use super::sources::Sources;
-use crate::error::{Context, ErrorKind, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
 use crate::model::{ProgramSpec, SourceSpec};
+use crate::remedy::Note;
 use crate::store::Key;
 use crate::{files, platform};
 
@@ -17,6 +19,11 @@ use crate::{files, platform};
 pub(crate) enum Plan {
     Ready(Box<Program>),
     Compile(Box<Compilation>),
+    /// It breaks the course's rules, which is told like a compile error.
+    Refused {
+        reason: String,
+        sources: Option<Box<Sources>>,
+    },
 }
 
 impl Plan {
@@ -24,13 +31,14 @@ impl Plan {
         match self {
             Self::Ready(_) => None,
             Self::Compile(compilation) => Some(&compilation.sources),
+            Self::Refused { sources, .. } => sources.as_deref(),
         }
     }
 
     pub fn language(&self) -> Option<&Language> {
         match self {
             Self::Ready(program) => program.language.as_ref(),
-            Self::Compile(compilation) => Some(&compilation.sources.language),
+            _ => self.sources().map(|sources| &sources.language),
         }
     }
 }
@@ -40,14 +48,32 @@ impl Builder {
         let ready = match spec {
             ProgramSpec::Builtin { family, name } => self.builtin(family, name)?,
             ProgramSpec::Command(line) => self.command_line(line)?,
-            ProgramSpec::Source(source) if self.is_executable(source)? => {
-                self.executable(source)?
-            }
-            ProgramSpec::Source(source) => {
-                return Ok(Plan::Compile(Box::new(Compilation::new(self, source)?)));
-            }
+            ProgramSpec::Source(source) => return self.plan_source(source),
         };
         Ok(Plan::Ready(Box::new(ready)))
+    }
+
+    fn plan_source(&self, source: &SourceSpec) -> Result<Plan> {
+        let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
+        let is_executable = self.is_executable(source)?;
+        if let Some(product) = &source.rules.make {
+            return Ok(match self.plan_make(source, product).map_err(unreadable)? {
+                Ok(compilation) => Plan::Compile(Box::new(compilation)),
+                Err(reason) => Plan::Refused { reason, sources: None },
+            });
+        }
+        let sources = match is_executable {
+            true => None,
+            false => Some(gather(source, &self.settings, &self.access()).map_err(unreadable)?),
+        };
+        let language = sources.as_ref().map(|sources| &sources.language);
+        Ok(match (self.settings.refusal(language, &source.rules), sources) {
+            (Some(reason), sources) => Plan::Refused { reason, sources: sources.map(Box::new) },
+            (None, Some(sources)) => {
+                Plan::Compile(Box::new(Compilation::of(self, source, sources)?))
+            }
+            (None, None) => Plan::Ready(Box::new(self.executable(source)?)),
+        })
     }
 
     fn is_executable(&self, source: &SourceSpec) -> Result<bool> {
@@ -74,12 +100,16 @@ impl Builder {
         match plan {
             Plan::Ready(program) => program.identity,
             Plan::Compile(compilation) => self.with_dependencies(compilation.key),
+            Plan::Refused { reason, .. } => Key::new("refused").with(reason),
         }
     }
 
     pub fn build(&self, plan: &Plan, is_cancelled: IsCancelled) -> Result<Built> {
         match plan {
             Plan::Ready(program) => Ok(Ok((**program).clone())),
+            Plan::Refused { reason, .. } => {
+                Ok(Err(CompileError { message: Note::new(reason), is_certain: true }))
+            }
             Plan::Compile(compilation) => {
                 let built =
                     self.exclusively(compilation.key, || self.compile(compilation, is_cancelled))?;
@@ -89,6 +119,9 @@ impl Builder {
                         &compilation.flags,
                         is_cancelled,
                     )?;
+                    for (language, _) in &compilation.called {
+                        self.probe_compiler(language, &[], is_cancelled)?;
+                    }
                 }
                 Ok(built)
             }

@@ -8,6 +8,7 @@ use std::path::Path;
 use super::builder::Builder;
 use super::built::Program;
 use super::compilation::Compilation;
+use super::gather::gather;
 use super::language::Language;
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::{self, IsCancelled};
@@ -75,7 +76,7 @@ impl Builder {
             language: Some(language.id.clone()),
             ..SourceSpec::at(Path::new("trivial"))
         };
-        Compilation::new(self, &spec).map(Some)
+        Compilation::of(self, &spec, gather(&spec, &self.settings, &self.access())?).map(Some)
     }
 }
 

@@ -131,10 +131,11 @@ impl Sources {
             .to_string()
     }
 
-    /// Each file by the name that the user knows.
-    pub fn as_handed_in(&self) -> impl Iterator<Item = (String, &[u8])> {
+    /// Each file by the name that the user knows, and whether it was given to them.
+    pub fn as_handed_in(&self) -> impl Iterator<Item = (String, &[u8], bool)> {
         self.files.iter().map(|(name, content)| {
-            (text::replace_all(&name.to_string_lossy(), &self.renamed), &content[..])
+            let known = text::replace_all(&name.to_string_lossy(), &self.renamed);
+            (known, &content[..], self.given.contains(name))
         })
     }
 

@@ -26,6 +26,14 @@ impl Plan {
         let Self::Compile(original) = self else { return None };
         let mut varied = Compilation { is_variant: true, ..(**original).clone() };
         let Compilation { sources, flags, key, .. } = &mut varied;
+        // The grader's own code in a variant is not written for a course's old or strict dialect.
+        let language = &sources.language;
+        if !variant.flags.is_empty() && language.compile.0 == language.exact_compile.0 {
+            let is_old_standard = |flag: &str| language.id == "c" && flag.starts_with("-std=");
+            flags.retain(|flag| {
+                !is_old_standard(flag) && !flag.starts_with("-pedantic") && flag != "-ansi"
+            });
+        }
         if variant.has_checks {
             flags.extend(sources.language.debug_flags.0.iter().cloned());
         }

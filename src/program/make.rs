@@ -1,0 +1,194 @@
+//! A project that is built by its own Makefile, in the compiler's sandbox.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::builder::Builder;
+use super::built::CompileError;
+use super::candidate::MAX_TOTAL_BYTES;
+use super::compilation::Compilation;
+use super::includes::{Followed, MAX_FILES, is_header, read_source};
+use super::language::{Language, Words};
+use super::project::{self, MAX_OWN_FILES};
+use super::sources::Sources;
+use super::template::BINARY;
+use crate::error::{Context, Result, bail};
+use crate::model::{MakeProduct, SourceSpec};
+use crate::remedy::Note;
+use crate::{files, platform, text};
+
+/// In the order in which GNU make tries them.
+const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+/// Stands in an empty folder, which a Makefile may expect to find.
+const PLACEHOLDER: &str = ".keep";
+
+pub(crate) fn is_makefile(path: &Path) -> bool {
+    MAKEFILES.iter().any(|name| name.eq_ignore_ascii_case(&files::name(path)))
+}
+
+/// The Makefiles among `files` that lie nearest to the top.
+pub(crate) fn top_makefiles<T>(files: &[T], name: impl Fn(&T) -> &Path) -> Vec<&T> {
+    let depth = |file: &&T| name(file).components().count();
+    let all = || files.iter().filter(|file| is_makefile(name(file)));
+    let least = all().map(|file| depth(&file)).min();
+    let mut top: Vec<_> = all().filter(|file| Some(depth(file)) == least).collect();
+    top.dedup_by_key(|file| name(file).parent().map(Path::to_owned));
+    top
+}
+
+/// The Makefile, and the files at or below its folder. Unset if there is none.
+fn project_of(spec: &SourceSpec) -> Result<Option<(PathBuf, Vec<PathBuf>)>> {
+    let folder = match &spec.home {
+        _ if spec.text.is_some() => return Ok(None),
+        _ if spec.path.is_dir() => &spec.path,
+        _ if !is_makefile(&spec.path) => return Ok(None),
+        // Its folder may hold other people's work, so the files were chosen already.
+        Some(_) => return Ok(Some((spec.path.clone(), spec.attachments.clone()))),
+        None => files::parent(&spec.path),
+    };
+    let listing = project::list(&folder.canonicalize().at(folder)?);
+    if listing.is_too_large {
+        bail!("{}: more than {MAX_OWN_FILES} files", spec.label);
+    }
+    let paths: Vec<_> = listing.files.into_iter().map(|file| file.path).collect();
+    match top_makefiles(&paths, PathBuf::as_path)[..] {
+        [] => Ok(None),
+        [makefile] => Ok(Some((makefile.clone(), paths.clone()))),
+        [..] => bail!("{}: several of its folders have a Makefile; name one", spec.label),
+    }
+}
+
+/// What was built elsewhere is left out: make would take it for up to date.
+fn is_prebuilt(path: &Path) -> bool {
+    platform::is_machine_code(path)
+        || ["o", "obj", "a", "exe", "gch", "d"].contains(&files::extension(path).as_str())
+}
+
+impl Builder {
+    /// The inner error says why the project is not taken.
+    pub(super) fn plan_make(
+        &self,
+        spec: &SourceSpec,
+        product: &MakeProduct,
+    ) -> Result<Result<Compilation, String>> {
+        let Some((makefile, paths)) = project_of(spec)? else {
+            return Ok(Err("there is no Makefile, and this problem is built with make".to_owned()));
+        };
+        let mut sources = self.project_sources(spec, &makefile, &paths)?;
+        let written = sources.own_files().filter_map(|(name, _)| self.settings.by_extension(name));
+        let (compiled, scripts): (Vec<_>, Vec<_>) = written.partition(|own| !own.is_script());
+        // Scripts beside compiled sources are tests and tools.
+        let mut languages = if compiled.is_empty() { scripts } else { compiled };
+        languages.sort_by_key(|language| &language.id);
+        languages.dedup_by_key(|language| &language.id);
+        let refusal = |language: &&Language| self.settings.refusal(Some(language), &spec.rules);
+        if let Some(refusal) = languages.iter().find_map(refusal) {
+            return Ok(Err(refusal));
+        }
+        let Some(language) = languages.last() else {
+            return Ok(Err("there is no source in a known language by the Makefile".to_owned()));
+        };
+        sources.language = made_by_make(language);
+        let with_tool = |language: &&Language| Ok(((*language).clone(), self.tool(language)?));
+        let tools = languages.iter().map(with_tool).collect::<Result<_>>()?;
+        Ok(Ok(Compilation::of(self, spec, sources)?.by_make(product.clone(), tools)))
+    }
+
+    fn project_sources(
+        &self,
+        spec: &SourceSpec,
+        makefile: &Path,
+        paths: &[PathBuf],
+    ) -> Result<Sources> {
+        let root = files::parent(makefile);
+        let own = paths.iter().filter(|path| !is_prebuilt(path) && !is_makefile_beside(path, root));
+        let own =
+            own.filter_map(|path| Some((path.strip_prefix(root).ok()?.to_owned(), path.as_path())));
+        let main = PathBuf::from(MAKEFILES[2]);
+        let of_problem = spec.grader_files.iter().flat_map(|set| &set.files);
+        let mut given: Vec<_> = of_problem.clone().map(|(name, _)| name.clone()).collect();
+        let laid_over = of_problem.map(|(name, path)| (name.clone(), path.as_path()));
+        let (mut contents, mut bytes) = (BTreeMap::new(), 0);
+        for (name, path) in own.chain([(main.clone(), makefile)]).chain(laid_over) {
+            let is_text =
+                is_makefile(path) || is_header(path) || self.settings.by_extension(path).is_some();
+            let content = if is_text { read_source(path, None)? } else { files::read(path)? };
+            bytes += content.len();
+            if contents.len() >= MAX_FILES || bytes > MAX_TOTAL_BYTES {
+                let (label, mib) = (&spec.label, MAX_TOTAL_BYTES >> 20);
+                bail!("{label}: more than {MAX_FILES} files, or {mib} MiB of them");
+            }
+            contents.insert(name, content);
+        }
+        // A Makefile that was handed in alone lies among other people's folders.
+        if spec.home.as_ref().is_none_or(|home| home.is_dir()) {
+            for folder in files::children(root)?.iter().filter(|path| path.is_dir()) {
+                given.push(Path::new(&files::name(folder)).join(PLACEHOLDER));
+                contents.insert(given[given.len() - 1].clone(), Vec::new());
+            }
+        }
+        Ok(Sources {
+            language: Language::default(),
+            files: contents,
+            units: vec![main.clone()],
+            main,
+            entry: String::new(),
+            renamed: Vec::new(),
+            data_files: Vec::new(),
+            given,
+            prelude: String::new(),
+            origins: paths.to_vec(),
+            passed_over: Vec::new(),
+            includes: Followed::default(),
+        })
+    }
+}
+
+fn is_makefile_beside(path: &Path, root: &Path) -> bool {
+    is_makefile(path) && files::parent(path) == root
+}
+
+fn made_by_make(language: &Language) -> Language {
+    Language {
+        id: "make".to_owned(),
+        name: format!("{} with make", language.name),
+        tool: "make".to_owned(),
+        compile: Words(vec!["{tool}".to_owned()]),
+        run: Words(vec!["{binary}".to_owned()]),
+        out_of_memory: language.out_of_memory.clone(),
+        ..Language::default()
+    }
+}
+
+/// Gives the program that make left in `folder` the name of any other build's. No link is followed,
+/// as the Makefile could aim one at anything.
+pub(super) fn adopt_product(folder: &Path, product: &MakeProduct) -> Result<(), CompileError> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let paths = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
+    let is_program = |path: &PathBuf| {
+        platform::is_machine_code(path)
+            && !platform::OBJECT_EXTENSIONS.contains(&files::extension(path).as_str())
+    };
+    let names = paths
+        .filter(is_program)
+        .filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned()));
+    let built: Vec<_> = names.collect();
+    let fault = match (product, &built[..]) {
+        (_, []) => "make built no program".to_owned(),
+        (MakeProduct::At(name), _) if !built.contains(name) => {
+            format!("make built {}, and not {}", text::some_paths(&built), name.display())
+        }
+        (MakeProduct::At(name), _) | (MakeProduct::OnlyExecutable, [name]) => {
+            match std::fs::rename(folder.join(name), folder.join(BINARY)) {
+                Ok(()) => return Ok(()),
+                Err(error) => format!("the name {BINARY} is needed for the program: {error}"),
+            }
+        }
+        (MakeProduct::OnlyExecutable, _) => {
+            format!("make built several programs: {}", text::some_paths(&built))
+        }
+    };
+    Err(CompileError { message: Note::new(fault), is_certain: true })
+}
