@@ -76,6 +76,7 @@ impl Snapshot {
         for case in &problem.tests().cases {
             match &case.input {
                 Input::Stored(path) => self.add(path),
+                Input::Empty => {}
                 Input::Generated(recipe) => {
                     programs.extend(&problem.authoring().reference);
                     if let Generator::Program(spec) = &recipe.generator {

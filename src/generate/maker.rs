@@ -83,7 +83,7 @@ impl<'a> DataMaker<'a> {
         let Judge { engine, problem, .. } = *self.judge;
         let generator = |case: &&'a Case| match &case.input {
             Input::Generated(recipe) => Some(&recipe.generator),
-            Input::Stored(_) => None,
+            Input::Stored(_) | Input::Empty => None,
         };
         let solution = |case: &&'a Case| match &case.answer {
             Answer::FromSolution(spec) => Some(&**spec),
@@ -131,6 +131,7 @@ impl<'a> DataMaker<'a> {
         };
         let (input, mut answer) = match &case.input {
             Input::Stored(path) => (Data::File(path.clone()), None),
+            Input::Empty => (Data::empty(), None),
             Input::Generated(recipe) => {
                 let mut kept = self.cache.get(self.recipe_identity(recipe)?, || {
                     let Generated { input, answer } = self.generate(recipe)?;

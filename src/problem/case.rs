@@ -25,6 +25,8 @@ pub(crate) struct Case {
 pub(crate) enum Input {
     Stored(PathBuf),
     Generated(Arc<Recipe>),
+    /// The case has only arguments or files.
+    Empty,
 }
 
 #[derive(Clone, Debug)]

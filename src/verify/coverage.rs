@@ -66,6 +66,7 @@ impl Verification {
             let is_own = match &listed.input {
                 Input::Stored(path) => files.insert(path.canonicalize().unwrap_or(path.clone())),
                 Input::Generated(recipe) => recipes.insert(Arc::as_ptr(recipe)),
+                Input::Empty => true,
             };
             if is_own {
                 let key = (hash, &case.settings.arguments, &case.settings.files);

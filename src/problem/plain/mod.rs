@@ -1,13 +1,16 @@
 //! Plain folders of cases, in any of the usual layouts. Files pair up when they differ only in
 //! their in/out marker.
 
+mod extras;
 mod leftovers;
 mod names;
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use self::extras::Extras;
 use self::leftovers::Pair;
 use self::names::{
     Found, Role, classify, classify_name, is_number, marker, names_a_checker, names_a_sample,
@@ -40,26 +43,33 @@ pub(super) fn scan(
         .map(|path| files::parent(path).to_owned())
         .collect();
     paths.retain(|path| !inner.iter().any(|problem| path.starts_with(problem)));
+    let extras = Extras::take(root, &mut paths);
     let (pairs, mut warnings) = pairs_among(root, &paths)?;
     let shared = shared_folders(&pairs);
     let folder = root.join(shared.join("/"));
     let depth = shared.len();
     let mut answers = pairs.iter().flat_map(|(_, answer)| answer).peekable();
     let uses_out = answers.peek().is_some() && answers.all(|path| files::extension(path) == "out");
-    let case = |(input, answer): &Pair| Case {
-        name: input.name[depth..].join("/"),
-        sample: input.name[depth.saturating_sub(1)..].iter().any(|part| names_a_sample(part)),
-        input: Input::Stored(input.path.clone()),
-        answer: match answer {
-            Some(path) => Answer::Stored(path.clone()),
-            None => Answer::Missing(answer_path(root, input, if uses_out { "out" } else { "ans" })),
-        },
-        settings: settings.clone(),
+    let case = |(input, answer): &Pair| {
+        Ok(Case {
+            name: input.name[depth..].join("/"),
+            sample: input.name[depth.saturating_sub(1)..].iter().any(|part| names_a_sample(part)),
+            input: if extras.is_absent(input) {
+                Input::Empty
+            } else {
+                Input::Stored(input.path.clone())
+            },
+            answer: match answer {
+                Some(path) => Answer::Stored(path.clone()),
+                None => {
+                    Answer::Missing(answer_path(root, input, if uses_out { "out" } else { "ans" }))
+                }
+            },
+            settings: extras.settings(input, settings)?,
+        })
     };
-    let mut cases: Vec<_> = pairs.iter().map(case).collect();
-    cases.sort_by(|a, b| {
-        b.sample.cmp(&a.sample).then_with(|| alphanumeric_sort::compare_str(&a.name, &b.name))
-    });
+    let mut cases = pairs.iter().map(case).collect::<Result<Vec<_>>>()?;
+    cases.sort_by(samples_first);
     if let Some(problem) = inner.first() {
         warnings.push(format!(
             "{} is a problem of its own, and is left out",
@@ -74,6 +84,11 @@ pub(super) fn scan(
         folder: if folder.is_dir() { folder } else { root.to_owned() },
         warnings,
     })
+}
+
+fn samples_first(one: &Case, other: &Case) -> Ordering {
+    let by_name = || alphanumeric_sort::compare_str(&one.name, &other.name);
+    other.sample.cmp(&one.sample).then_with(by_name)
 }
 
 /// Also returns warnings of the files that pair with nothing.
