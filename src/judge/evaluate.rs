@@ -122,7 +122,7 @@ impl Evaluation<'_> {
             return Ok(known);
         }
         let (judge, case) = (&self.set.judge, &self.set.cases[index]);
-        let run = match judge.run(program, self.limits, case, is_cancelled) {
+        let mut run = match judge.run(program, self.limits, case, is_cancelled) {
             Ok(run) => run,
             Err(error) if error.is_cancelled() || judge.engine.is_cancelled() => {
                 return Err(Error::cancelled());
@@ -131,6 +131,7 @@ impl Evaluation<'_> {
                 return Ok(case.result(Verdict::JudgeError, text::escape(error.to_string())));
             }
         };
+        run.result.printed = run.printed(judge.problem.task().is_interactive())?;
         judge.engine.tell(Event::CaseJudged(&run.result));
         if let Some(history) = history {
             history.record(index, &run.result)?;

@@ -15,6 +15,9 @@ use crate::store::{Journal, Key};
 /// A case's key, with its result.
 type Record = (String, CaseResult, Credit);
 
+/// It changes when records gain something that the earlier ones lack.
+const RECORD_FORM: &str = "2";
+
 /// Where the results on one test set are kept.
 pub(crate) struct ResultStore {
     /// Each case's identity.
@@ -45,7 +48,8 @@ impl ResultStore {
     ) -> History<'a> {
         // A program may also answer wrongly for want of memory or of a process.
         let inherited: Vec<_> = set.judge.engine.executor().tight_limits().collect();
-        let key = program.with(set.judge.identity()).with_value(&(limits, inherited));
+        let key =
+            program.with(RECORD_FORM).with(set.judge.identity()).with_value(&(limits, inherited));
         let journal = set.judge.engine.store().journal(key);
         let records: Vec<Record> = if self.rejudges { Vec::new() } else { journal.read() };
         let by_key: HashMap<_, _> = records.iter().map(|record| (&record.0, record)).collect();

@@ -101,6 +101,9 @@ pub struct CaseResult {
     /// For a sample that lost points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) texts: Option<Box<CaseTexts>>,
+    /// For a case that lost points.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) printed: Option<Box<Printed>>,
     #[serde(skip)]
     pub(crate) credit: Credit,
 }
@@ -111,6 +114,20 @@ pub(crate) struct CaseTexts {
     pub input: String,
     pub expected: String,
     pub actual: String,
+}
+
+/// What a program printed on a case, ready to show. A line that begins with `…` marks a cut.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Printed {
+    /// Its start.
+    pub output: String,
+    /// Its end.
+    pub stderr: String,
+    /// Equal for equal outputs.
+    pub hash: String,
+    /// The texts were left out to save room.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub omitted: bool,
 }
 
 /// The result of one group of cases.
@@ -206,6 +223,7 @@ impl CaseResult {
             detail: String::new(),
             team_message: None,
             texts: None,
+            printed: None,
             credit: Credit::Full,
         }
     }
