@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use super::moment::Moment;
 use super::student::Student;
 use crate::error::{Context, Result};
 use crate::text;
@@ -12,8 +13,14 @@ use crate::yaml::Node;
 
 pub(super) const METADATA: &str = "submission_metadata.yml";
 
-/// The students of each submission's folder. Unset if `folder` is no such export.
-pub(super) fn submitters(folder: &Path) -> Result<Option<BTreeMap<String, Vec<Student>>>> {
+#[derive(Clone)]
+pub(super) struct Submitted {
+    pub students: Vec<Student>,
+    pub time: Option<Moment>,
+}
+
+/// By each submission's folder. Unset if `folder` is no such export.
+pub(super) fn submitted(folder: &Path) -> Result<Option<BTreeMap<String, Submitted>>> {
     let path = folder.join(METADATA);
     if !path.is_file() {
         return Ok(None);
@@ -33,8 +40,9 @@ pub(super) fn submitters(folder: &Path) -> Result<Option<BTreeMap<String, Vec<St
         if let Some(listed) = submission.get(":submitters")
             && !listed.items().is_empty()
         {
-            submitters
-                .insert(folder.clone(), listed.items().iter().map(student).collect::<Result<_>>()?);
+            let students = listed.items().iter().map(student).collect::<Result<_>>()?;
+            let time = submission.text_of(":created_at")?.and_then(|time| time.parse().ok());
+            submitters.insert(folder.clone(), Submitted { students, time });
         }
     }
     Ok(Some(submitters))
@@ -50,8 +58,8 @@ fn without_results(path: &Path) -> Result<String> {
         match (depth, &line[depth..]) {
             (0, [first, ..]) if !first.is_ascii_whitespace() => is_wanted = *first != b'\'',
             (2, rest @ [b':' | b'"', ..]) => {
-                is_wanted =
-                    rest[1..].starts_with(b"submitters") || rest[1..].starts_with(b":submitters")
+                let key = rest[1..].strip_prefix(b":").unwrap_or(&rest[1..]);
+                is_wanted = key.starts_with(b"submitters") || key.starts_with(b"created_at");
             }
             _ => {}
         }

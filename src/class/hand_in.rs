@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
+use super::moment::Moment;
 use super::naming::without_repeat_mark;
-use super::student::Student;
 use crate::archive::{self, ArchiveLimits, Rules, Unpacked};
 use crate::error::{Context, Result};
 use crate::files;
@@ -53,10 +53,24 @@ impl Workspace<'_> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Lateness {
+    #[default]
+    Unknown,
+    OnTime,
+    /// A platform's mark does not say by how many days.
+    Late {
+        days: Option<u64>,
+    },
+}
+
+/// One attempt.
+#[derive(Clone, Default)]
 pub(super) struct HandIn {
-    pub student: Student,
-    pub is_late: bool,
+    /// How notes tell it from its student's others.
+    pub name: String,
+    pub time: Option<Moment>,
+    pub lateness: Lateness,
     pub files: Vec<ProjectFile>,
     /// What could not be read.
     pub faults: Vec<String>,
@@ -68,8 +82,12 @@ pub(super) struct HandIn {
 }
 
 impl HandIn {
-    pub fn new(student: Student) -> Self {
-        Self { student, ..Self::default() }
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty() && self.faults.is_empty()
+    }
+
+    pub fn is_late(&self) -> bool {
+        matches!(self.lateness, Lateness::Late { .. })
     }
 
     /// Adds an entry of the download, which its student called `original`.

@@ -1,37 +1,46 @@
-//! Sorting a download into one hand-in for each student.
+//! Sorting a download by student.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::assignment::AttemptChoice;
+use super::attempts::{Attempt, Piece, Sorter};
 use super::download::Download;
-use super::hand_in::{HandIn, Workspace};
+use super::hand_in::{HandIn, Lateness, Workspace};
 use super::naming;
-use super::platforms::{Label, Platforms, Role};
+use super::participant::Participant;
+use super::platforms::{Label, Platform, Platforms, Role};
 use super::student::Student;
 use crate::error::{Result, bail};
 use crate::{archive, files};
 
 /// `skipped` are folders that may lie among the submissions without being one.
-pub(super) fn hand_ins(
+pub(super) fn participants(
     path: &Path,
     skipped: &[PathBuf],
+    choice: AttemptChoice,
     workspace: Workspace,
-) -> Result<Vec<HandIn>> {
+) -> Result<Vec<Participant>> {
     let download = Download::open(path, skipped, workspace)?;
-    let mut roll = Roll { download: &download, workspace, hand_ins: BTreeMap::new() };
+    let mut roll = Roll { download: &download, workspace, found: BTreeMap::new() };
     for (folder, problem) in folders_of_students(&download, workspace.problems)? {
         roll.add_all(&folder, problem)?;
     }
-    if roll.hand_ins.is_empty() {
+    if roll.found.is_empty() {
         bail!(
             "{}: no submissions; \
              expected a folder or an archive with a file, folder or archive for each student",
             path.display()
         );
     }
-    let mut hand_ins: Vec<_> = roll.hand_ins.into_values().collect();
-    hand_ins.iter_mut().try_for_each(|hand_in| hand_in.undo_repeat_marks(workspace.problems))?;
-    Ok(with_distinct_names(hand_ins))
+    // Namesakes without ids are one student.
+    let mut merged = BTreeMap::<_, Vec<_>>::new();
+    for (Student { name, id }, pieces) in std::mem::take(&mut roll.found).into_values() {
+        merged.entry((name, id)).or_default().extend(pieces);
+    }
+    let participant =
+        |((name, id), pieces): (_, Vec<_>)| roll.participant(Student { name, id }, &pieces, choice);
+    merged.into_iter().map(participant).collect()
 }
 
 /// A download may be sorted the other way round, with the students inside a folder for each
@@ -54,94 +63,98 @@ fn folders_of_students<'a>(
     })
 }
 
-/// The students found so far, by name and id.
+/// A student's name and id.
+type Identity = (String, Option<String>);
+
+/// The students found so far.
 struct Roll<'a> {
     download: &'a Download<'a>,
     workspace: Workspace<'a>,
-    hand_ins: BTreeMap<(String, Option<String>), HandIn>,
+    found: BTreeMap<Identity, (Student, Vec<Piece<'a>>)>,
 }
 
-impl Roll<'_> {
+impl<'a> Roll<'a> {
+    fn is_program(&self, path: &Path) -> bool {
+        let language = self.workspace.settings.by_extension(path);
+        archive::is_archive(path) || language.is_some_and(|language| language.can_start_in(path))
+    }
+
     /// Adds each entry of `folder`, all of which are for `problem` if that is set.
-    fn add_all(&mut self, folder: &Path, problem: Option<&String>) -> Result<()> {
+    fn add_all(&mut self, folder: &Path, problem: Option<&'a String>) -> Result<()> {
         let Workspace { settings, problems, .. } = self.workspace;
         let entries = self.download.entries(folder)?;
-        let is_program = |path: &Path| {
-            archive::is_archive(path)
-                || settings.by_extension(path).is_some_and(|language| language.can_start_in(path))
-        };
-        let platforms = Platforms::of(folder, &entries, is_program)?;
-        for entry in &entries {
-            let (label, problem) = match platforms.read(entry) {
+        let platforms = Platforms::of(folder, &entries, |path| self.is_program(path))?;
+        for entry in entries {
+            let (label, problem) = match platforms.read(&entry) {
                 Some(label) => (label, problem),
                 None => {
-                    let (name, own) = naming::read(
-                        entry,
-                        if problem.is_some() { &[] } else { problems },
-                        settings,
-                    );
+                    let among = if problem.is_some() { &[] } else { problems };
+                    let (name, own) = naming::read(&entry, among, settings);
                     let students = vec![Student { name, id: None }];
                     (Label { students, ..Label::default() }, problem.or(own))
                 }
             };
             for student in &label.students {
-                self.add(student, entry, &label, problem)?;
+                // Students do not spell their names alike from file to file.
+                let name = if problem.is_some() {
+                    student.name.to_lowercase()
+                } else {
+                    student.name.clone()
+                };
+                let known = self.found.entry((name, student.id.clone()));
+                let (_, pieces) = known.or_insert_with(|| (student.clone(), Vec::new()));
+                pieces.push(Piece { entry: entry.clone(), label: label.clone(), problem });
             }
         }
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        student: &Student,
-        entry: &Path,
-        label: &Label,
-        problem: Option<&String>,
-    ) -> Result<()> {
-        // Students do not spell their names alike from file to file.
-        let name =
-            if problem.is_some() { student.name.to_lowercase() } else { student.name.clone() };
-        let known = self.hand_ins.entry((name, student.id.clone()));
-        let hand_in = known.or_insert_with(|| HandIn::new(student.clone()));
-        hand_in.is_late |= label.is_late;
-        let original = match &label.role {
-            Role::Work => None,
-            Role::Renamed(name) => Some(name.as_str()),
-            Role::Receipt => return Ok(()),
-            Role::Superseded(time) => {
-                let note = format!("the attempt of {time} is not the latest, and was not graded");
-                if !hand_in.notes.contains(&note) {
-                    hand_in.notes.push(note);
-                }
-                return Ok(());
-            }
-        };
-        hand_in.faults.extend(self.download.faults_in(entry));
-        if entry.symlink_metadata().is_err() {
-            return Ok(());
-        }
-        hand_in.take(self.workspace, entry, original, Path::new(problem.map_or("", String::as_str)))
+    fn participant(
+        &self,
+        student: Student,
+        pieces: &[Piece],
+        choice: AttemptChoice,
+    ) -> Result<Participant> {
+        let is_program = &|path: &Path| self.is_program(path);
+        let all = Sorter { problems: self.workspace.problems, is_program }.attempts(pieces);
+        let first_kept = if choice == AttemptChoice::Latest { all.len() - 1 } else { 0 };
+        let (earlier, kept) = all.split_at(first_kept);
+        let mut attempts = kept.iter().map(|own| self.hand_in(own)).collect::<Result<Vec<_>>>()?;
+        attempts[0].notes.extend(earlier.iter().map(|attempt| {
+            format!("the attempt {} is not the latest, and was not graded", attempt.name)
+        }));
+        let latest = all.iter().rev().flat_map(|attempt| &attempt.pieces);
+        Ok(Participant {
+            student,
+            platform: pieces.iter().find_map(|piece| piece.label.platform),
+            attempts,
+            feedback_name: latest.filter_map(|piece| piece.label.feedback_name.clone()).next(),
+            roster_place: None,
+        })
     }
-}
 
-/// Namesakes are told apart by their ids. Without ids, they are one student.
-fn with_distinct_names(hand_ins: Vec<HandIn>) -> Vec<HandIn> {
-    let mut namesakes = BTreeMap::<String, usize>::new();
-    for hand_in in &hand_ins {
-        *namesakes.entry(hand_in.student.name.clone()).or_default() += 1;
-    }
-    let mut merged = BTreeMap::new();
-    for HandIn { mut student, is_late, files, faults, notes, .. } in hand_ins {
-        if namesakes[&student.name] > 1
-            && let Some(id) = &student.id
-        {
-            student.name = format!("{} ({id})", student.name);
+    fn hand_in(&self, attempt: &Attempt) -> Result<HandIn> {
+        let mut hand_in = HandIn::default();
+        hand_in.name = attempt.name.clone();
+        for Piece { entry, label, problem } in &attempt.pieces {
+            hand_in.time = label.time.or(hand_in.time);
+            if label.is_late {
+                hand_in.lateness = Lateness::Late { days: None };
+            } else if label.platform == Some(Platform::Canvas) && !hand_in.is_late() {
+                hand_in.lateness = Lateness::OnTime;
+            }
+            let original = match &label.role {
+                Role::Work => None,
+                Role::Renamed(name) => Some(name.as_str()),
+                Role::Receipt => continue,
+            };
+            hand_in.faults.extend(self.download.faults_in(entry));
+            if entry.symlink_metadata().is_ok() {
+                let under = Path::new(problem.map_or("", String::as_str));
+                hand_in.take(self.workspace, entry, original, under)?;
+            }
         }
-        let row = merged.entry(student.name.clone()).or_insert_with(|| HandIn::new(student));
-        row.is_late |= is_late;
-        row.files.extend(files);
-        row.faults.extend(faults);
-        row.notes.extend(notes);
+        hand_in.undo_repeat_marks(self.workspace.problems)?;
+        Ok(hand_in)
     }
-    merged.into_values().collect()
 }

@@ -12,13 +12,14 @@ use crate::{archive, files, platform};
 
 /// What Canvas and browsers add to the name of a file that is handed in again.
 static REPEAT_MARK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:-\d{1,2}| ?\(\d+\))((?:\.\w+)+)$").expect("the pattern is valid")
+    Regex::new(r"(?:-\d{1,2}| ?\(\d+\))((?:\.\w+)+)$|^((?i)makefile)-\d{1,2}$")
+        .expect("the pattern is valid")
 });
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// The name without a mark such as `-1` or ` (2)`.
 pub(super) fn without_repeat_mark(name: &str) -> String {
-    REPEAT_MARK.replace(name, "$1").into_owned()
+    REPEAT_MARK.replace(name, "$1$2").into_owned()
 }
 
 /// `ann` for `ann.c`, `ann.tar.gz`, and the `ann.c.txt` or `ann.c.c` that Windows makes.

@@ -2,13 +2,14 @@
 //!
 //! A new platform is one more function here, and a line in [`Platforms::read`].
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
-use super::gradescope;
+use super::gradescope::{self, Submitted};
+use super::moment::Moment;
 use super::student::Student;
 use crate::error::Result;
 use crate::{files, text};
@@ -19,7 +20,8 @@ static MOODLE: LazyLock<Regex> =
 /// As in `LATE_anon_x7Kp2_456_main.c` or `leeann_LATE_123_456_main.c`; the first that fits decides.
 /// Long numbers go before short ones, as a group's name may hold a number too.
 static CANVAS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-    let rest = |number: &str| format!(r"_(?:{number}_(?<file>.+)|(?:text|link)\.html)$");
+    let rest =
+        |number: &str| format!(r"_(?:(?<attachment>{number})_(?<file>.+)|(?:text|link)\.html)$");
     let named = |number: &str| {
         regex(&format!(r"(?i)^(?<name>.+?)_(?<late>late_)?(?<id>{number}){}", rest(number)))
     };
@@ -36,19 +38,43 @@ static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A Canvas id this long is no year or course number.
 const LONG_ID_DIGITS: usize = 5;
+const FEEDBACK_FILE: &str = "feedback.txt";
 const CLASSROOM_ENDING: &str = "-submissions";
 
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns in this file are valid")
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Platform {
+    Moodle,
+    Canvas,
+    Blackboard,
+    Gradescope,
+    Classroom,
+}
+
 /// What an entry's name says.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Label {
+    pub platform: Option<Platform>,
     /// Several for a team's work; none for the platform's own file.
     pub students: Vec<Student>,
     pub is_late: bool,
     pub role: Role,
+    pub upload: Option<Upload>,
+    pub time: Option<Moment>,
+    /// The name under which the platform hands a file back to the same student.
+    pub feedback_name: Option<String>,
+}
+
+/// An entry's place in time, where a student may have handed in several versions.
+#[derive(Clone)]
+pub(super) struct Upload {
+    /// It grows with time, if compared by its length first.
+    pub order: String,
+    /// Set if it replaces all earlier entries with the same, and not just one file.
+    pub series: Option<String>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -58,8 +84,6 @@ pub(super) enum Role {
     /// A file that its student gave this name, before the platform put theirs in front.
     Renamed(String),
     Receipt,
-    /// It belongs to an attempt at this time, and there is a later one.
-    Superseded(String),
 }
 
 /// What is known of a download as a whole.
@@ -67,9 +91,7 @@ pub(super) struct Platforms {
     is_canvas: bool,
     /// The title that begins each of Blackboard's names.
     title: String,
-    /// By what stands before `_attempt_`.
-    latest_attempts: BTreeMap<String, String>,
-    submitters: Option<BTreeMap<String, Vec<Student>>>,
+    submitted: Option<BTreeMap<String, Submitted>>,
     /// What GitHub Classroom puts before each login.
     slug: Option<String>,
 }
@@ -105,18 +127,12 @@ impl Platforms {
         entries: &[PathBuf],
         is_program: impl Fn(&Path) -> bool,
     ) -> Result<Self> {
-        let mut latest_attempts = BTreeMap::<String, String>::new();
-        for name in entries.iter().map(|entry| name_of(entry)) {
-            if let Some(parts) = BLACKBOARD.captures(&name) {
-                let latest = latest_attempts.entry(parts["head"].to_owned()).or_default();
-                *latest = parts["time"].to_owned().max(latest.clone());
-            }
-        }
+        let head = |entry: &PathBuf| Some(BLACKBOARD.captures(&name_of(entry))?["head"].to_owned());
+        let heads: BTreeSet<_> = entries.iter().filter_map(head).collect();
         Ok(Self {
             is_canvas: !has_common_prefix_only(entries, is_program),
-            title: common_title(&latest_attempts.keys().collect::<Vec<_>>()).to_owned(),
-            latest_attempts,
-            submitters: gradescope::submitters(folder)?,
+            title: common_title(&Vec::from_iter(&heads)).to_owned(),
+            submitted: gradescope::submitted(folder)?,
             slug: classroom_slug(folder, entries),
         })
     }
@@ -138,51 +154,73 @@ impl Platforms {
             Some(user) if !self.title.is_empty() => user,
             _ => head.rsplit('_').next()?,
         };
-        let role = match parts.name("file") {
-            _ if self.latest_attempts[head] != time => Role::Superseded(time.to_owned()),
-            Some(file) => Role::Renamed(file.as_str().to_owned()),
-            None => Role::Receipt,
-        };
-        let student = Student { name: user.to_owned(), id: Some(user.to_owned()) };
-        Some(Label { students: vec![student], is_late: false, role })
+        Some(Label {
+            platform: Some(Platform::Blackboard),
+            students: vec![Student { name: user.to_owned(), id: Some(user.to_owned()) }],
+            role: parts
+                .name("file")
+                .map_or(Role::Receipt, |file| Role::Renamed(file.as_str().into())),
+            upload: Some(Upload { order: time.to_owned(), series: Some(head.to_owned()) }),
+            time: time.parse().ok(),
+            ..Label::default()
+        })
     }
 
     fn gradescope(&self, entry: &Path) -> Option<Label> {
-        let (submitters, name) = (self.submitters.as_ref()?, name_of(entry));
-        let students =
-            if name == gradescope::METADATA { Vec::new() } else { submitters.get(&name)?.clone() };
-        Some(Label { students, ..Label::default() })
+        let (submitted, name) = (self.submitted.as_ref()?, name_of(entry));
+        if name == gradescope::METADATA {
+            return Some(Label::default());
+        }
+        let Submitted { students, time } = submitted.get(&name)?.clone();
+        Some(Label { platform: Some(Platform::Gradescope), students, time, ..Label::default() })
     }
 
     fn classroom(&self, entry: &Path) -> Option<Label> {
         let name = name_of(entry).strip_prefix(self.slug.as_ref()?)?.to_owned();
-        Some(Label { students: vec![Student { name, id: None }], ..Label::default() })
+        let students = vec![Student { name, id: None }];
+        Some(Label { platform: Some(Platform::Classroom), students, ..Label::default() })
     }
 }
 
-fn label_from(parts: &regex_lite::Captures, entry: &Path) -> Label {
-    let part = |name| {
-        parts.name(name).map(|part| part.as_str().to_owned()).filter(|part| !part.is_empty())
-    };
+fn part(parts: &Captures, name: &str) -> Option<String> {
+    parts.name(name).map(|part| part.as_str().to_owned()).filter(|part| !part.is_empty())
+}
+
+fn label_from(platform: Platform, parts: &Captures, entry: &Path) -> Label {
+    let file = if entry.is_dir() { None } else { part(parts, "file") };
     Label {
-        students: vec![Student { name: parts["name"].to_owned(), id: part("id") }],
-        is_late: part("late").is_some(),
-        role: if entry.is_dir() {
-            Role::Work
-        } else {
-            part("file").map_or(Role::Work, Role::Renamed)
-        },
+        platform: Some(platform),
+        students: vec![Student { name: parts["name"].to_owned(), id: part(parts, "id") }],
+        is_late: part(parts, "late").is_some(),
+        role: file.map_or(Role::Work, Role::Renamed),
+        ..Label::default()
     }
 }
 
+/// Moodle splits a name at its underscores, and goes by the id alone.
 fn moodle(entry: &Path) -> Option<Label> {
-    MOODLE.captures(&name_of(entry)).map(|parts| label_from(&parts, entry))
+    let name = name_of(entry);
+    let parts = MOODLE.captures(&name)?;
+    let shown = files::safe_name(&parts["name"]).replace(['_', '-'], " ");
+    let feedback_name =
+        part(&parts, "id").map(|id| format!("{shown}_{id}_assignsubmission_file_{FEEDBACK_FILE}"));
+    Some(Label { feedback_name, ..label_from(Platform::Moodle, &parts, entry) })
 }
 
+/// Canvas takes the first two numbers in a name for the user and the attachment.
 fn canvas(entry: &Path) -> Option<Label> {
     let name = name_of(entry);
     let parts = CANVAS.iter().find_map(|pattern| pattern.captures(&name))?;
-    (!entry.is_dir()).then(|| label_from(&parts, entry))
+    let letters: String = parts["name"].chars().filter(|c| c.is_alphabetic()).take(60).collect();
+    let attachment = part(&parts, "attachment");
+    let label = Label {
+        feedback_name: attachment
+            .as_ref()
+            .map(|number| format!("{letters}_{}_{number}_{FEEDBACK_FILE}", &parts["id"])),
+        upload: attachment.map(|order| Upload { order, series: None }),
+        ..label_from(Platform::Canvas, &parts, entry)
+    };
+    (!entry.is_dir()).then_some(label)
 }
 
 /// Whether Canvas's pattern would make one student of the whole class, as it would with

@@ -1,8 +1,11 @@
 //! From a download to each student's submission. No process is started.
 
-use super::hand_in::{HandIn, Workspace};
+use super::assignment::AttemptChoice;
+use super::hand_in::Workspace;
+use super::participant::{Participant, make_names_distinct};
 use super::{intake, matching};
 use crate::files::folder_with;
+use crate::model::BuildRules;
 use crate::program::Settings;
 use crate::store::Store;
 
@@ -13,7 +16,8 @@ const PROGRAM: &str = "int main() {}";
 fn each_hand_in<T>(
     names: &[&str],
     problems: &[&str],
-    describe: impl Fn(&HandIn, &[String]) -> T,
+    choice: AttemptChoice,
+    describe: impl Fn(&Participant, &[String]) -> T,
 ) -> Vec<T> {
     let content = |name: &str| if name.contains("helper") { "int help() {}" } else { PROGRAM };
     let files: Vec<_> = names.iter().map(|name| (*name, content(name))).collect();
@@ -29,16 +33,26 @@ fn each_hand_in<T>(
         name_encoding: None,
         warn: &drop,
     };
-    let hand_ins = intake::hand_ins(download.path(), &[], workspace).unwrap();
-    hand_ins.iter().map(|hand_in| describe(hand_in, &problems)).collect()
+    let mut class = intake::participants(download.path(), &[], choice, workspace).unwrap();
+    make_names_distinct(&mut class);
+    class.iter().map(|own| describe(own, &problems)).collect()
 }
 
 /// Each student's name, id, lateness and number of files.
 fn students(names: &[&str], problems: &[&str]) -> Vec<String> {
-    each_hand_in(names, problems, |HandIn { student, is_late, files, .. }, _| {
-        let id = student.id.as_deref().unwrap_or("-");
-        format!("{}|{id}|{}|{}", student.name, if *is_late { "late" } else { "" }, files.len())
-    })
+    each_hand_in(
+        names,
+        problems,
+        AttemptChoice::Latest,
+        |Participant { student, attempts, .. }, _| {
+            let (id, files) = (student.id.as_deref().unwrap_or("-"), attempts[0].files.len());
+            format!(
+                "{}|{id}|{}|{files}",
+                student.name,
+                if attempts[0].is_late() { "late" } else { "" }
+            )
+        },
+    )
 }
 
 /// What one student with these files gets graded on for the problem `sum`.
@@ -47,16 +61,16 @@ fn choice(names: &str, problems: &[&str]) -> String {
     // With a classmate, so that hers cannot be the folder round the class.
     let names: Vec<_> = names.iter().map(String::as_str).chain(["bob.c"]).collect();
     let settings = Settings::built_in().unwrap();
-    let choose = |hand_in: &HandIn, problems: &[String]| match matching::choose(
-        hand_in,
-        matching::Wanted { problem: "sum", has_driver: false },
+    let choose = |own: &Participant, problems: &[String]| match matching::choose(
+        &own.attempts[0],
+        matching::Wanted { problem: "sum", has_driver: false, rules: &BuildRules::default() },
         problems,
         &settings,
     ) {
         Ok(choice) => format!("{} +{}", choice.source.label, choice.source.companions.len()),
         Err(none) => format!("{:?}", none.status),
     };
-    each_hand_in(&names, problems, choose).remove(0)
+    each_hand_in(&names, problems, AttemptChoice::Latest, choose).remove(0)
 }
 
 #[test]
@@ -159,7 +173,34 @@ fn a_lone_folder_is_a_student_or_the_class_by_what_it_holds() {
         ("week/sum/ann.c week/sum/bob.c week/echo/ann.c", &["sum", "echo"], "ann bob"),
     ] {
         let listed: Vec<_> = names.split(' ').collect();
-        let found = each_hand_in(&listed, problems, |hand_in, _| hand_in.student.name.clone());
+        let found = each_hand_in(&listed, problems, AttemptChoice::Latest, |own, _| {
+            own.student.name.clone()
+        });
         assert_eq!(found.join(" "), expected, "{names}");
+    }
+}
+
+#[test]
+fn a_later_upload_replaces_only_an_earlier_version_of_itself() {
+    for (files, problems, expected) in [
+        ("902_a.c 1003_a-1.c", &["sum"][..], "a.c | a-1.c"),
+        ("903_a.c 902_a-1.c", &["sum"], "a-1.c | a.c"),
+        ("901_a.c 902_helper.h 905_a-1.c", &["sum"], "a.c helper.h | a-1.c helper.h"),
+        ("1_a.c 2_helper.h 3_a-1.c 4_helper-1.h", &["sum"], "a.c helper.h | a-1.c helper-1.h"),
+        ("901_a-1.c 902_a-2.c 903_a-3.c", &["sum"], "a-1.c | a-2.c | a-3.c"),
+        ("901_a.c 902_final.c", &["sum"], "a.c final.c"),
+        ("901_a.c 902_helper-1.c 903_helper-2.c", &["sum"], "a.c helper-1.c helper-2.c"),
+        ("901_ex-1.c 902_ex-2.c", &["ex1", "ex2"], "ex-1.c ex-2.c"),
+    ] {
+        let names: Vec<_> = files.split(' ').map(|file| format!("ann_54321_{file}")).collect();
+        let names: Vec<_> = names.iter().map(String::as_str).collect();
+        let attempts = each_hand_in(&names, problems, AttemptChoice::Best, |own, _| {
+            let listed = own.attempts.iter().map(|attempt| {
+                let names = attempt.files.iter().map(|file| file.name.display().to_string());
+                names.collect::<Vec<_>>().join(" ")
+            });
+            listed.collect::<Vec<_>>().join(" | ")
+        });
+        assert_eq!(attempts, [expected]);
     }
 }

@@ -1,0 +1,47 @@
+//! A student with all that they handed in.
+
+use std::collections::BTreeMap;
+
+use super::hand_in::HandIn;
+use super::platforms::Platform;
+use super::student::Student;
+
+#[derive(Clone)]
+pub(super) struct Participant {
+    pub student: Student,
+    pub platform: Option<Platform>,
+    /// Those that may be graded, the oldest first. For someone absent there is one that is empty.
+    pub attempts: Vec<HandIn>,
+    /// The name under which the platform hands a file back to them.
+    pub feedback_name: Option<String>,
+    /// Their place among the roster's students.
+    pub roster_place: Option<usize>,
+}
+
+impl Participant {
+    pub fn absent(student: Student) -> Self {
+        let attempts = vec![HandIn::default()];
+        Self { student, platform: None, attempts, feedback_name: None, roster_place: None }
+    }
+}
+
+/// Namesakes are told apart by their ids, or else by a number.
+pub(super) fn make_names_distinct(class: &mut [Participant]) {
+    let mut namesakes = BTreeMap::<String, usize>::new();
+    for Participant { student, .. } in &*class {
+        *namesakes.entry(student.name.clone()).or_default() += 1;
+    }
+    let mut taken = BTreeMap::<String, usize>::new();
+    for Participant { student, .. } in class {
+        if namesakes[&student.name] > 1
+            && let Some(id) = &student.id
+        {
+            student.name = format!("{} ({id})", student.name);
+        }
+        let count = taken.entry(student.name.clone()).or_default();
+        *count += 1;
+        if *count > 1 {
+            student.name = format!("{} #{count}", student.name);
+        }
+    }
+}
