@@ -14,6 +14,8 @@ pub(crate) enum Remedy {
     ListProblems,
     NameLanguage,
     NameEncoding,
+    /// That of the roster which gets the grades.
+    NameColumn,
     NameProtocol,
     /// Ignore the file that describes the problem.
     TakeAsPlain,
