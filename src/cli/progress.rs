@@ -41,6 +41,7 @@ fn title(stage: Stage) -> String {
         Stage::ExposingSurvivors => "searching for inputs that expose the survivors".into(),
         Stage::Exporting => "putting the package together".into(),
         Stage::Grading => "grading".into(),
+        Stage::CrossChecking { problem } => format!("cross-checking {problem}"),
         Stage::Inferring => "guessing what the inputs look like".into(),
         Stage::Searching => "searching for a failing input".into(),
         Stage::Shrinking => "shrinking the input".into(),

@@ -37,6 +37,7 @@ pub(crate) enum Stage<'a> {
     ExposingSurvivors,
     Exporting,
     Grading,
+    CrossChecking { problem: &'a str },
     Inferring,
     Searching,
     Shrinking,

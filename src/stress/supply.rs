@@ -22,6 +22,7 @@ use crate::model::Data;
 use crate::problem::Selection;
 use crate::program::Program;
 use crate::remedy::Note;
+use crate::store::Key;
 use crate::text;
 
 /// With many programs there may be time for few rounds, so one has the largest sizes early on.
@@ -150,6 +151,13 @@ impl<'a> Supply<'a> {
         });
         let best = shrunk.ok().map(|input| blake3::hash(&input));
         Ok(failing.into_iter().find(|(hash, _)| Some(*hash) == best).map(|(_, case)| case))
+    }
+
+    /// Changes with whatever decides which smaller inputs are legal, and how they are answered.
+    pub fn identity(&self) -> Key {
+        let authoring = self.trial.judge.problem.authoring();
+        let key = Key::new("supply").with(self.trial.submission.identity);
+        key.with_value(&(&self.widest, &authoring.validators))
     }
 
     /// What the stored cases showed, and why inputs were left out.
