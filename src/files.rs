@@ -49,6 +49,24 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, source: &str) -> Resu
     })
 }
 
+/// Fails unless the TOML file says that it has this version. It is asked before the other keys,
+/// which a later version may have more of.
+pub(crate) fn require_version(path: &Path, source: &str, version: u32) -> Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: Option<toml::Spanned<i64>>,
+    }
+    let (span, message) = match parse_toml::<Versioned>(path, source)?.version {
+        Some(found) if *found.get_ref() == i64::from(version) => return Ok(()),
+        Some(found) => (
+            found.span(),
+            format!("this grader reads version {version}; a newer one may read this file"),
+        ),
+        None => (0..0, format!("begin the file with `version = {version}`")),
+    };
+    Err(Error::at(&path.to_string_lossy(), source, span, &message))
+}
+
 /// Replaces `path` in one step, so that a failure leaves the old file whole.
 pub(crate) fn write_with(
     path: &Path,

@@ -6,20 +6,25 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::explaining::Explanation;
-use super::student::Student;
+use super::adjustments::Adjustments;
+use super::counterexample::CrossCheck;
+use super::entry::{Entry, Step};
+use super::mistakes::Mistake;
+use super::previews::{self, Preview};
+use super::roster::{Import, ImportPlan};
+use super::student::{Notice, Student};
 use crate::error::{Context, Result, bail};
+use crate::judge::TestSet;
 use crate::model::{JSON_VERSION, Report, Status, Verdict};
 use crate::program::Sources;
 use crate::text;
 
-/// How much of one submission's source the results hold.
-const SOURCE_BYTES: usize = 64 << 10;
-
 /// All results of a class, in the shape of `results.json`.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Gradebook {
     pub version: u32,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub title: String,
     /// The problems' ids, in the order given.
     pub problems: Vec<String>,
     /// Identifies the problems and submissions, so that only shards of one job are merged.
@@ -30,35 +35,33 @@ pub(crate) struct Gradebook {
     /// In a shard: by problem, each time limit that was derived on its machine.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub derived_limits_ms: BTreeMap<String, f64>,
+    /// In a shard, as it is carried out only for the whole.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) import_plan: Option<ImportPlan>,
+    /// Likewise.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pending_adjustments: Option<Adjustments>,
     /// Students are shown the edits that mend their programs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shows_repairs: bool,
     /// By student, then by problem.
     pub results: Vec<Entry>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Entry {
-    #[serde(flatten)]
-    pub student: Student,
-    /// The course platform marked the work as late.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub late: bool,
-    #[serde(flatten)]
-    pub report: Report,
-    /// What else the student handed in that was not judged.
+    /// By student, from the sum of their results to their total.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub adjusted_totals: BTreeMap<String, Vec<Step>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub notes: Vec<String>,
+    pub notices: Vec<Notice>,
+    /// The commonest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub sources: Vec<SourceText>,
-    #[serde(flatten)]
-    pub explanation: Explanation,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct SourceText {
-    pub name: String,
-    pub text: String,
+    pub mistakes: Vec<Mistake>,
+    /// By problem.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub cross_checks: BTreeMap<String, CrossCheck>,
+    /// By problem, then by the case's name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub failed_cases: BTreeMap<String, BTreeMap<String, Preview>>,
+    #[serde(skip)]
+    pub import: Option<Import>,
 }
 
 /// Part `index` of `count`, from 1.
@@ -106,24 +109,23 @@ impl Gradebook {
     }
 
     /// A book with one submission in it.
-    pub fn of_one(report: Report, sources: Option<&Sources>) -> Self {
-        let problems = vec![report.problem.clone()];
-        let entry = Entry {
-            student: Student { name: report.submission.clone(), id: None },
-            late: false,
-            report,
-            notes: Vec::new(),
-            sources: source_texts(sources),
-            explanation: Explanation::default(),
-        };
-        Self {
+    pub fn of_one(set: &TestSet, report: Report, sources: Option<&Sources>) -> Result<Self> {
+        let (id, previews) = (report.problem.clone(), previews::of_failed(set, [&report])?);
+        let student = Student { name: report.submission.clone(), id: None };
+        Ok(Self {
             version: JSON_VERSION,
-            problems,
-            fingerprint: String::new(),
-            shard: None,
-            derived_limits_ms: BTreeMap::new(),
-            shows_repairs: false,
-            results: vec![entry],
+            problems: vec![id.clone()],
+            results: vec![Entry::new(student, report, sources)],
+            failed_cases: [(id, previews)].into(),
+            ..Self::default()
+        })
+    }
+
+    /// That of the student with these entries; none while one of them could not be judged.
+    pub fn total(&self, entries: &[Entry]) -> Option<f64> {
+        match self.adjusted_totals.get(&entries[0].student.name).and_then(|steps| steps.last()) {
+            Some(last) => Some(last.score),
+            None => entries.iter().map(Entry::grade).sum(),
         }
     }
 
@@ -156,26 +158,4 @@ fn status_of(report: &Report) -> Status {
             .find(|status| report.message.starts_with(status.prefix()))
             .unwrap_or(Status::Unreadable),
     }
-}
-
-/// A student's total; none while something of theirs could not be judged.
-pub(crate) fn total(entries: &[Entry]) -> Option<f64> {
-    entries
-        .iter()
-        .map(|entry| (!entry.report.has_judge_error()).then_some(entry.report.score))
-        .sum()
-}
-
-pub(super) fn source_texts(sources: Option<&Sources>) -> Vec<SourceText> {
-    let mut room = SOURCE_BYTES;
-    let mut texts = Vec::new();
-    for (name, content) in sources.iter().flat_map(|sources| sources.as_handed_in()) {
-        let (shown, rest) = content.split_at(content.len().min(room));
-        room -= shown.len();
-        texts.push(SourceText {
-            name,
-            text: text::escape_lines(shown) + if rest.is_empty() { "" } else { "\n…" },
-        });
-    }
-    texts
 }

@@ -18,11 +18,12 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
             None => whole = Some(part),
             Some(whole)
                 if whole.fingerprint != part.fingerprint
+                    || whole.pending_adjustments != part.pending_adjustments
                     || whole.shard.is_some_and(|first| first.count != shard.count) =>
             {
                 bail!(
                     "{} does not match {}: \
-                     the problems, limits, submissions or number of shards differ",
+                     the problems, limits, settings, submissions or number of shards differ",
                     folder.display(),
                     folders[0].display()
                 )
@@ -33,8 +34,7 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
                     folder.display(),
                     folders[0].display()
                 ))?;
-                whole.shows_repairs &= part.shows_repairs;
-                whole.results.extend(part.results);
+                add_shard(whole, part);
             }
         }
         if let Some(earlier) = seen.insert(shard.index, folder) {
@@ -56,6 +56,19 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
     whole.derived_limits_ms.clear();
     whole.sort();
     Ok(whole)
+}
+
+fn add_shard(whole: &mut Gradebook, mut part: Gradebook) {
+    whole.shows_repairs &= part.shows_repairs;
+    whole.results.extend(part.results);
+    part.notices.retain(|notice| !whole.notices.contains(notice));
+    whole.notices.extend(part.notices);
+    for (problem, previews) in part.failed_cases {
+        whole.failed_cases.entry(problem).or_default().extend(previews);
+    }
+    for (problem, check) in part.cross_checks {
+        whole.cross_checks.entry(problem).or_default().add(check);
+    }
 }
 
 /// Each time limit by problem and language. A derived one also stands under no language.

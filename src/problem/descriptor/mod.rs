@@ -13,9 +13,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use serde::Deserialize;
-use toml::Spanned;
-
 use super::case::{Answer, Case, CaseSettings, Generator, Input, Patterns, Recipe};
 use super::definition::Problem;
 use super::description::InputDescription;
@@ -29,7 +26,7 @@ use crate::{files, solvers};
 use reader::Reader;
 use schema::{Descriptor, GenerateTable};
 
-const VERSION: i64 = 1;
+const VERSION: u32 = 1;
 const MAX_GENERATED: usize = 100_000;
 
 pub(crate) fn json_schema() -> schemars::Schema {
@@ -39,10 +36,6 @@ pub(crate) fn json_schema() -> schemars::Schema {
 }
 
 pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: Option<Spanned<i64>>,
-    }
     let root = files::parent(path);
     let source = files::read_text(path)?;
     let shown = &PathBuf::from(files::shown(path));
@@ -53,19 +46,8 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
         problem: Problem::new(root, id),
     };
     reader.problem.origin.descriptor = Some(path.to_owned());
-    match files::parse_toml::<Versioned>(shown, &source)?.version {
-        Some(version) if *version.get_ref() == VERSION => {
-            reader.read(files::parse_toml(shown, &source)?)
-        }
-        Some(version) => Err(reader.mistake(
-            &version,
-            &format!("this grader reads version {VERSION}; a newer one may read this file"),
-        )),
-        None => Err(reader.mistake(
-            &Spanned::new(0..0, ()),
-            &format!("begin the file with `version = {VERSION}`"),
-        )),
-    }
+    files::require_version(shown, &source, VERSION)?;
+    reader.read(files::parse_toml(shown, &source)?)
 }
 
 impl Reader<'_> {

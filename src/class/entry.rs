@@ -1,0 +1,146 @@
+//! One student's result on one problem.
+
+use serde::{Deserialize, Serialize};
+
+use super::counterexample::Counterexample;
+use super::explaining::Explanation;
+use super::student::Student;
+use crate::model::{Printed, Report, Status, Verdict};
+use crate::program::Sources;
+use crate::text;
+
+/// How much of one submission's source the results hold.
+const SOURCE_BYTES: usize = 64 << 10;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Entry {
+    #[serde(flatten)]
+    pub student: Student,
+    /// By the platform's mark or the due time, and after any extension.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    /// Its `score` and `max_score` are those of the last of `steps`, if there are any.
+    #[serde(flatten)]
+    pub report: Report,
+    /// From the points on the cases to those that count.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<Step>,
+    /// The teacher has given it its points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub settled: bool,
+    /// What else the student handed in that was not judged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<SourceText>,
+    #[serde(flatten)]
+    pub explanation: Explanation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Box<Counterexample>>,
+    /// The name under which the platform hands a file back to the student.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feedback_name: Option<String>,
+}
+
+/// The points after one rule or decision.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Step {
+    pub reason: String,
+    pub score: f64,
+    pub max_score: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_teacher: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SourceText {
+    pub name: String,
+    pub text: String,
+    /// It is the problem's, and not the student's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub given: bool,
+}
+
+impl Entry {
+    pub(super) fn new(student: Student, report: Report, sources: Option<&Sources>) -> Self {
+        Self {
+            student,
+            late: false,
+            report,
+            steps: Vec::new(),
+            settled: false,
+            notes: Vec::new(),
+            sources: sources.map_or_else(Vec::new, source_texts),
+            explanation: Explanation::default(),
+            counterexample: None,
+            feedback_name: None,
+        }
+    }
+
+    /// Unset while it could not be judged.
+    pub fn grade(&self) -> Option<f64> {
+        (self.settled || !self.report.has_judge_error()).then_some(self.report.score)
+    }
+
+    /// `JE` if any part could not be judged.
+    pub fn verdict(&self) -> Verdict {
+        if self.report.has_judge_error() { Verdict::JudgeError } else { self.report.verdict }
+    }
+
+    /// Whether something was handed in that has no true grade until the teacher looks at it.
+    pub fn is_open(&self) -> bool {
+        let is_unclear = matches!(self.report.status, Status::Ambiguous | Status::Unreadable);
+        self.grade().is_none() || (is_unclear && !self.settled)
+    }
+
+    /// The points and their maximum, before any of its steps.
+    pub fn judged_points(&self) -> (f64, Option<f64>) {
+        let of_report = (self.report.score, self.report.max_score);
+        self.steps.first().map_or(of_report, |first| (first.score, first.max_score))
+    }
+
+    pub(super) fn add_step(&mut self, step: Step) {
+        let Report { score, max_score, .. } = &mut self.report;
+        if self.steps.is_empty() {
+            self.steps.push(Step::new("on the cases", *score, *max_score));
+        }
+        (*score, *max_score) = (step.score, step.max_score);
+        self.steps.push(step);
+    }
+
+    /// Keeps what was printed for the first failing case, and then until `bytes` are used up.
+    pub(super) fn limit_printed(&mut self, bytes: usize) {
+        let mut used = 0;
+        for printed in self.report.cases.iter_mut().filter_map(|case| case.printed.as_deref_mut()) {
+            if used > bytes {
+                let hash = std::mem::take(&mut printed.hash);
+                *printed = Printed { hash, omitted: true, ..Printed::default() };
+            }
+            used += printed.output.len() + printed.stderr.len();
+        }
+    }
+}
+
+impl Step {
+    pub(super) fn new(reason: &str, score: f64, max_score: Option<f64>) -> Self {
+        // Products of decimals leave noise in the last places.
+        let score = (score * 1e9).round() / 1e9;
+        Self { reason: text::escape(reason), score, max_score, by_teacher: false }
+    }
+}
+
+fn source_texts(sources: &Sources) -> Vec<SourceText> {
+    let mut room = SOURCE_BYTES;
+    let mut texts = Vec::new();
+    for (name, content, given) in sources.as_handed_in() {
+        // A project may hold pictures and the like.
+        if content.contains(&0) || (given && content.is_empty()) {
+            continue;
+        }
+        let (shown, rest) = content.split_at(content.len().min(room));
+        room -= shown.len();
+        let end = if rest.is_empty() { "" } else { "\n… the rest is left out" };
+        texts.push(SourceText { name, text: text::escape_lines(shown) + end, given });
+    }
+    texts
+}
