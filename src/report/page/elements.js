@@ -3,103 +3,100 @@
 "use strict";
 
 /**
- * @typedef {"both" | "expected" | "actual"} Side
- * @typedef {{side: Side, line: number, text: string, mark?: [number, number]}} DiffLine
- * @typedef {[message: string, diff: DiffLine[], detail: string, hint: string | null]} Note
- * @typedef {{id: string, title: string, cases: string[]}} Problem
- * @typedef {{name: string, verdict: string, score: number, max_score: number | null,
- *   passed: number, cases: number}} Group
- * @typedef {object} Submission
- * @property {string} student
- * @property {string | null} student_id
- * @property {boolean} late
- * @property {string} problem
- * @property {string} file
- * @property {string | null} language
- * @property {string} verdict
- * @property {number} score
- * @property {number | null} max_score
- * @property {string | null} remark
- * @property {string} compiler_output
- * @property {number} time_limit_ms
- * @property {number} memory_limit_kib
- * @property {Group[]} groups
- * @property {{name: string, text: string}[]} sources
- * @property {{file: string, line: number, reason: string, source: string}[]} [suspects]
- * @property {{file: string, line: number, before: string, after: string}} [repair]
- * @property {[verdict: string, cpu_ms: number, memory_kib: number][]} cases
- * @property {number[]} partial The indices of the cases that earned part credit.
- * @property {Record<number, Note>} notes
  * @typedef {Record<string, string | number>} Attributes
- * @typedef {(Node | string)[]} Children
+ * @typedef {Node | string | false | null | undefined} Child What is false or unset is left out.
  */
-
-/** Each verdict's sign in the heat map, and its name. @type {Record<string, [string, string]>} */
-const VERDICTS = {
-  AC: ["✓", "accepted"],
-  PART: ["½", "part credit"],
-  WA: ["W", "wrong answer"],
-  TLE: ["T", "time limit"],
-  MLE: ["M", "memory limit"],
-  OLE: ["O", "output limit"],
-  RE: ["R", "runtime error"],
-  CE: ["C", "compile error"],
-  JE: ["J", "judge error"],
-  RAN: ["?", "no answer to compare"],
-  SKIP: ["·", "not run"],
-};
 
 /**
  * @template {Element} T
- * @param {T} node @param {Attributes} attributes @param {Children} children
+ * @param {T} node @param {Attributes} attributes @param {Child[]} children
  */
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
-  for (const child of children) node.append(child);
+  for (const child of children) if (child) node.append(child);
   return node;
 }
 
-/** @param {string} tag @param {Attributes} attributes @param {Children} children */
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
 function html(tag, attributes = {}, children = []) {
   return fill(document.createElement(tag), attributes, children);
 }
 
-/** @param {string} tag @param {Attributes} attributes @param {Children} children */
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
 function svg(tag, attributes = {}, children = []) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** @param {Children} headings @param {Children[]} rows The first cell of each names it. */
+/** @param {string} id */
+function part(id) {
+  const node = document.getElementById(id);
+  if (!node) throw new Error(`the page lacks #${id}`);
+  return node;
+}
+
+/** @param {string} id @param {string} title @param {Child[]} children */
+function section(id, title, children) {
+  return html("section", { id }, [html("h2", {}, [title]), ...children]);
+}
+
+/** @param {Child[]} children */
+function quiet(...children) {
+  return html("p", { class: "quiet" }, children);
+}
+
+/** @param {Child[]} headings @param {Child[][]} rows The first cell of each names it. */
 function table(headings, rows) {
-  const row = (/** @type {Children} */ cells) =>
-    html(
-      "tr",
-      {},
-      cells.map((cell, index) =>
-        index ? html("td", {}, [cell]) : html("th", { scope: "row" }, [cell]),
-      ),
-    );
-  const head = html(
-    "tr",
-    {},
-    headings.map((heading) => html("th", { scope: "col" }, [heading])),
-  );
-  return html("table", {}, [html("thead", {}, [head]), html("tbody", {}, rows.map(row))]);
+  const row = (/** @type {Child[]} */ [name, ...cells]) =>
+    html("tr", {}, [
+      html("th", { scope: "row" }, [name]),
+      ...cells.map((cell) => html("td", {}, [cell])),
+    ]);
+  const head = headings.map((heading) => html("th", { scope: "col" }, [heading]));
+  return html("table", {}, [
+    html("thead", {}, [html("tr", {}, head)]),
+    html("tbody", {}, rows.map(row)),
+  ]);
 }
 
-/** @param {string} verdict */
-function badge(verdict) {
-  return html("span", { class: `verdict ${verdict}`, title: VERDICTS[verdict][1] }, [verdict]);
+/** @param {string} label @param {Node} wide */
+function scrolling(label, wide) {
+  return html("div", { class: "scroll", tabindex: 0, role: "group", "aria-label": label }, [wide]);
 }
 
-/** Part credit counts as a verdict of its own. @param {Submission} one @param {number} index */
-function caseVerdict(one, index) {
-  return one.partial.includes(index) ? "PART" : one.cases[index][0];
+/** @param {Child[]} summary @param {Child[]} children */
+function folded(summary, children, isOpen = false) {
+  return html("details", isOpen ? { open: "" } : {}, [html("summary", {}, summary), ...children]);
 }
 
-/** @param {number} value */
+/** A text under its title. @param {string} title @param {string} text */
+function pane(title, text, ifEmpty = "(nothing)") {
+  const line = (/** @type {string} */ own) =>
+    html("span", own.startsWith("… ") ? { class: "cut" } : {}, [own || " "]);
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
+  return html("div", { class: "pane" }, [
+    html("h4", {}, [title]),
+    html("pre", {}, text ? lines.map(line) : [html("span", { class: "cut" }, [ifEmpty])]),
+  ]);
+}
+
+/** @param {Child[]} children */
+function panes(...children) {
+  return html("div", { class: "panes" }, children);
+}
+
+/** @param {number | null} value Unset while there is no grade. */
 function rounded(value) {
-  return String(Math.round(value * 100) / 100);
+  return value === null ? "?" : String(Math.round(value * 100) / 100);
+}
+
+/** @param {number | null} score @param {number | null} most */
+function outOf(score, most) {
+  return most === null ? rounded(score) : `${rounded(score)} / ${rounded(most)}`;
+}
+
+/** @param {number} count @param {string} noun */
+function plural(count, noun) {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** @param {number} ms */
@@ -110,9 +107,4 @@ function duration(ms) {
 /** @param {number} kib */
 function size(kib) {
   return `${Math.round(kib / 102.4) / 10} MiB`;
-}
-
-/** @param {string} verdict */
-function hasFailed(verdict) {
-  return !["AC", "RAN", "SKIP"].includes(verdict);
 }

@@ -1,99 +1,107 @@
-// One submission in full: compiler output, groups, cases with their diffs, and source.
+// One student's work on one problem: the points and their reasons, what went wrong, and the source.
 
-/** @param {string} text @param {Children} lines */
-function block(text, lines = []) {
-  return html("pre", { tabindex: 0 }, [...lines, text]);
+/** @param {Step[]} steps */
+function stepList(steps) {
+  const item = (/** @type {Step} */ { score, max_score, reason }) =>
+    html("li", {}, [html("b", {}, [outOf(score, max_score)]), ` ${reason}`]);
+  return steps.length > 0 && html("ol", { class: "steps" }, steps.map(item));
 }
 
-/** @param {DiffLine} row */
-function diffLine({ side, line, text, mark }) {
-  const signs = { both: " ", expected: "-", actual: "+" };
-  const [from, to] = mark ?? [0, 0];
-  const part = (/** @type {number[]} */ ...ends) => [...text].slice(...ends).join("");
-  const start = `${signs[side]} ${line}   ${part(0, from)}`;
-  return html("span", { class: side }, [start, html("u", {}, [part(from, to)]), part(to)]);
+/** The student's other problems, and their neighbours. @param {Student} student */
+function studentSection(student, index = 0) {
+  const neighbour = (/** @type {number} */ offset, /** @type {string} */ id) => {
+    const other = students[students.indexOf(student) + offset];
+    const text = offset < 0 ? `‹ ${other?.name}` : `${other?.name} ›`;
+    return other && link(placeOf(other, index), [text], { id });
+  };
+  const tab = (/** @type {Problem} */ { id }, /** @type {number} */ own) => {
+    const result = resultLink(student, own);
+    result.prepend(`${id} `);
+    return fill(result, own === index ? { "aria-current": "page" } : {}, []);
+  };
+  const total = html("b", { id: "total" }, [`Total ${outOf(student.total, topPoints(-1))}`]);
+  const links = [neighbour(-1, "previous"), neighbour(1, "next")];
+  return section("student", student.name, [
+    html("div", { class: "toolbar" }, [
+      total,
+      student.id && html("span", { class: "quiet" }, [`id ${student.id}`]),
+      html("nav", { class: "pager", "aria-label": "Students" }, links),
+    ]),
+    stepList(student.steps ?? []),
+    ...course.notices.map(
+      (own) => own.student === student.name && quiet(`${own.student} ${own.text}.`),
+    ),
+    problems.length > 1 && html("nav", { class: "tabs" }, problems.map(tab)),
+  ]);
 }
 
-/** @param {Note | undefined} note @param {boolean} isOpen */
-function caseNote(note, isOpen) {
-  if (!note) return "";
-  const [message, diff, detail, hint] = note;
-  const advice = hint ? `Hint: ${hint}` : "";
-  if (!diff.length && !detail) return advice ? `${message}. ${advice}` : message;
-  return html("details", isOpen ? { open: "" } : {}, [
-    html("summary", {}, [message]),
-    block(detail, diff.map(diffLine)),
-    advice,
+/** @param {Submission} one @param {Problem} problem */
+function resultSection(one, problem) {
+  const points = one.score === null ? "no grade yet" : `${outOf(one.score, one.max_score)} points`;
+  const facts = [points, one.late && "late", one.file, one.language].filter(Boolean);
+  const row = (/** @type {Group} */ group) => [
+    group.name,
+    badge(group.verdict),
+    `${group.passed} of ${group.cases}`,
+    outOf(group.score, group.max_score),
+  ];
+  const hasGroups = one.groups.length > 0 && wasRun(one);
+  return section("result", `${problem.id} ${problem.title}`, [
+    html("p", {}, [badge(one.outcome), ` ${facts.join(" · ")}`]),
+    stepList(one.steps),
+    one.remark && html("p", {}, [one.remark]),
+    one.open && quiet("To settle it, give a score and a reason in adjustments.toml."),
+    one.compiler_output && pane("Compiler output", one.compiler_output),
+    hasGroups && table(["Group", "Verdict", "Passed", "Points"], one.groups.map(row)),
+  ]);
+}
+
+/** @param {Counterexample} found */
+function counterexampleSection({ input, expected, actual, verdict, message, guessed }) {
+  return section("counterexample", "It fails on a made-up input", [
+    html("p", {}, [badge(verdict), ` ${message}`]),
+    panes(pane("Input", input), pane("Expected", expected), pane("Output", actual)),
+    quiet("This changes no grade.", guessed && " The input rests on a guess, and may be illegal."),
   ]);
 }
 
 /** @param {Submission} one */
-function explanation({ suspects, repair }) {
-  const parts = [];
-  if (suspects) parts.push(html("h3", {}, ["Suspects, the likeliest first"]));
-  for (const { file, line, reason, source } of suspects ?? []) {
-    parts.push(html("p", {}, [`${file}:${line}: ${reason}`]), block(source));
-  }
-  if (repair) {
-    const lines = [
-      html("span", { class: "actual" }, [`- ${repair.line}   ${repair.before}`]),
-      html("span", { class: "expected" }, [`+ ${repair.line}   ${repair.after}`]),
-    ];
-    const title = `An edit of ${repair.file} that passes these cases`;
-    parts.push(html("h3", {}, [title]), block("", lines));
-  }
-  return parts;
-}
-
-/** @param {number} score @param {number | null} most */
-function outOf(score, most) {
-  return most === null ? rounded(score) : `${rounded(score)} / ${rounded(most)}`;
-}
-
-/** @param {Submission} one @param {Problem} problem */
-function submissionView(one, problem) {
-  const points =
-    one.verdict === "JE" ? "no grade yet" : `${outOf(one.score, one.max_score)} points`;
-  const id = one.student_id && `student ${one.student_id}`;
-  const facts = [one.file, one.language, points, id, one.late && "late"];
-  const parts = [
-    html("h2", {}, [`${one.student}: ${problem.id} ${problem.title}`]),
-    html("p", {}, [badge(one.verdict), ` ${facts.filter(Boolean).join(" · ")}`]),
+function suspectsSection({ suspects = [], repair }) {
+  const edit = repair && [
+    html("span", { class: "actual" }, [`- ${repair.line}   ${repair.before}`]),
+    html("span", { class: "expected" }, [`+ ${repair.line}   ${repair.after}`]),
   ];
-  if (one.remark) parts.push(html("p", {}, [one.remark]));
-  if (one.compiler_output)
-    parts.push(html("h3", {}, ["Compiler output"]), block(one.compiler_output));
-  parts.push(...explanation(one));
-  if (one.cases.some(([verdict]) => verdict !== "SKIP")) {
-    if (one.groups.length) {
-      const rows = one.groups.map((group) => [
-        group.name,
-        badge(group.verdict),
-        `${group.passed} of ${group.cases}`,
-        outOf(group.score, group.max_score),
-      ]);
-      parts.push(html("h3", {}, ["Groups"]), table(["Group", "Verdict", "Passed", "Points"], rows));
-    }
-    const firstFailure = one.cases.findIndex(([verdict]) => hasFailed(verdict));
-    const rows = one.cases.map(([verdict, ms, kib], index) => {
-      const measure = (/** @type {string} */ text) =>
-        html("span", { class: "measure" }, [verdict === "SKIP" ? "" : text]);
-      return [
-        problem.cases[index],
-        badge(caseVerdict(one, index)),
-        measure(duration(ms)),
-        measure(size(kib)),
-        caseNote(one.notes[index], index === firstFailure),
-      ];
-    });
-    const cases = table(["Case", "Verdict", "Time", "Memory", "Message (- expected, + got)"], rows);
-    parts.push(html("h3", {}, ["Cases"]), html("div", { class: "scroll" }, [cases]));
-  }
-  for (const { name, text } of one.sources) {
-    const numbered = text
-      .split("\n")
-      .map((line, index) => `${String(index + 1).padStart(4)}  ${line}`);
-    parts.push(html("h3", {}, [name]), block(numbered.join("\n")));
-  }
-  return parts;
+  return section("suspects", "Suspect lines, the likeliest first", [
+    ...suspects.map((own) => pane(`${own.file}:${own.line}: ${own.reason}`, own.source)),
+    edit && html("h4", {}, [`An edit of ${repair.file} that passes these cases`]),
+    edit && html("pre", {}, edit),
+  ]);
+}
+
+/** @param {Submission} one */
+function sourcesSection({ sources, suspects = [] }) {
+  const listing = (/** @type {[string, string]} */ [name, text]) => {
+    const line = (/** @type {string} */ own, /** @type {number} */ index) => {
+      const isSuspect = suspects.some(({ file, line }) => file === name && line === index + 1);
+      const kind = own.startsWith("… ") ? "cut" : isSuspect ? "actual" : "";
+      return html("span", { class: kind }, [own || " "]);
+    };
+    return [html("h4", {}, [name]), html("pre", { class: "source" }, text.split("\n").map(line))];
+  };
+  return section("sources", "Source", sources.flatMap(listing));
+}
+
+/** @param {Student} student @param {number} index @param {string | undefined} chosenCase */
+function submissionView(student, index, chosenCase) {
+  const [one, problem] = [student.work[index], problems[index]];
+  const isInClass = !isSingleRun || student.name !== one.file;
+  return [
+    isInClass && studentSection(student, index),
+    resultSection(one, problem),
+    one.counterexample && counterexampleSection(one.counterexample),
+    (one.suspects || one.repair) && suspectsSection(one),
+    wasRun(one) && casesSection(one, problem, chosenCase),
+    isSingleRun && wasRun(one) && usageSection(index),
+    one.sources.length > 0 && sourcesSection(one),
+  ];
 }

@@ -1,0 +1,87 @@
+// A submission's cases: those that lost points in full and first, the rest folded away.
+
+const FOR_ROOM = "(left out to keep this file small)";
+
+/** @param {DiffLine} row */
+function diffLine({ side, line, text, mark }) {
+  const signs = { both: " ", expected: "-", actual: "+" };
+  const [from, to] = mark ?? [0, 0];
+  const piece = (/** @type {number[]} */ ...ends) => [...text].slice(...ends).join("");
+  const start = `${signs[side]} ${line}   ${piece(0, from)}`;
+  return html("span", { class: side }, [start, html("u", {}, [piece(from, to)]), piece(to)]);
+}
+
+/** @param {Printed} printed @param {string} verdict */
+function outputPane(printed, verdict) {
+  const wasStopped = ["RE", "TLE", "MLE"].includes(verdict);
+  const ifEmpty = wasStopped ? "(nothing; what it had not yet flushed is lost)" : "(nothing)";
+  return pane("Output", printed.output, printed.omitted ? FOR_ROOM : ifEmpty);
+}
+
+/** @param {Submission} one @param {Problem} problem @param {number} index */
+function caseBody(one, problem, index) {
+  const [details, name] = [one.details[index], problem.cases[index]];
+  const preview = Object.hasOwn(problem.previews ?? {}, name) && problem.previews?.[name];
+  const { hint, diff = [], tail, printed } = details ?? {};
+  return [
+    hint && html("p", { class: "hint" }, [`Hint: ${hint}`]),
+    diff.length > 0 && html("h4", {}, ["First difference (- expected, + got)"]),
+    diff.length > 0 && html("pre", { class: "diff" }, diff.map(diffLine)),
+    preview && preview.arguments && pane("Arguments", preview.arguments),
+    panes(
+      preview && pane("Input", preview.input),
+      preview && pane("Expected", preview.expected),
+      printed && outputPane(printed, one.cases[index][0]),
+    ),
+    printed?.stderr && pane("Standard error", printed.stderr),
+    tail && pane("At the end", tail),
+    !(details && preview) && quiet("More of this case is not in this file; `grader run` shows it."),
+  ];
+}
+
+/** @param {Submission} one @param {Problem} problem @param {string | undefined} chosen */
+function casesSection(one, problem, chosen) {
+  const indices = [...one.cases.keys()];
+  const lost = indices.filter((index) => hasLost(one, index));
+  const others = indices.filter((index) => !hasLost(one, index));
+  const wanted = problem.cases.indexOf(chosen ?? "");
+  const use = (/** @type {number} */ index) => {
+    const [verdict, ms, kib] = one.cases[index];
+    return html("span", { class: "quiet" }, [
+      verdict !== "SKIP" && `${duration(ms)}, ${size(kib)}`,
+    ]);
+  };
+  const name = (/** @type {number} */ index) =>
+    html("b", index === wanted ? { id: "chosen" } : {}, [problem.cases[index]]);
+  const card = (/** @type {number} */ index) =>
+    folded(
+      [
+        badge(caseVerdict(one, index)),
+        " ",
+        name(index),
+        " ",
+        use(index),
+        " ",
+        one.details[index]?.message,
+      ],
+      caseBody(one, problem, index),
+      index === (lost.includes(wanted) ? wanted : lost[0]),
+    );
+  const row = (/** @type {number} */ index) => [
+    name(index),
+    badge(caseVerdict(one, index)),
+    use(index),
+    one.details[index]?.message,
+  ];
+  const passed = others.filter((index) => one.cases[index][0] === "AC").length;
+  const rest = others.length > passed ? `, ${others.length - passed} not compared or not run` : "";
+  return section("cases", `Cases: ${passed} of ${indices.length} passed`, [
+    ...lost.map(card),
+    others.length > 0 &&
+      folded(
+        [`${passed} passed${rest}`],
+        [table(["Case", "Verdict", "Use", "Message"], others.map(row))],
+        others.includes(wanted),
+      ),
+  ]);
+}
