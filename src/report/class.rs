@@ -1,9 +1,12 @@
-//! A class's table for the terminal.
+//! A class's results for the terminal.
 
-use super::style::{self, BOLD, ODD, code, paint};
-use crate::class::{Entry, Gradebook, total};
+use super::style::{self, BOLD, ODD, code, indent, paint};
+use crate::class::{Entry, Gradebook, Notice, Step};
 use crate::model::{Status, Verdict};
-use crate::text::escape;
+use crate::text::{escape, escape_lines, plural, shorten, some_of};
+
+const SHOWN_MISTAKES: usize = 5;
+const SHOWN_COUNTEREXAMPLES: usize = 10;
 
 /// Why a submission has no ordinary result, or what was passed over.
 pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
@@ -21,43 +24,134 @@ pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
         .reduce(|all, next| format!("{all}; {next}"))
 }
 
-pub(super) fn name_cell(entry: &Entry) -> String {
-    let mark = if entry.late { paint(ODD, " (late)") } else { String::new() };
-    escape(&entry.student.name) + &mark
+/// For one student: each problem's id or `total`, with what there is to say on it.
+pub(super) fn remarks<'a>(book: &Gradebook, entries: &'a [Entry]) -> Vec<(&'a str, String)> {
+    let by_teacher = |steps: &[Step]| -> Vec<_> {
+        steps.iter().filter(|step| step.by_teacher).map(|step| step.reason.clone()).collect()
+    };
+    let on_problem = |entry: &'a Entry| {
+        (
+            entry.report.problem.as_str(),
+            [Vec::from_iter(remark(entry)), by_teacher(&entry.steps)].concat(),
+        )
+    };
+    let on_total = book
+        .adjusted_totals
+        .get(&entries[0].student.name)
+        .map(|steps| ("total", by_teacher(steps)));
+    let all = entries.iter().map(on_problem).chain(on_total);
+    all.filter(|(_, said)| !said.is_empty())
+        .map(|(subject, said)| (subject, said.join("; ")))
+        .collect()
 }
 
-pub(crate) fn table(book: &Gradebook) -> String {
-    let mut rows = vec![style::heading(
-        ["student"].into_iter().chain(book.problems.iter().map(String::as_str)).chain(["total"]),
-    )];
+pub(super) fn name_cell(entries: &[Entry]) -> String {
+    let mark =
+        if entries.iter().any(|own| own.late) { paint(ODD, " (late)") } else { String::new() };
+    escape(&entries[0].student.name) + &mark
+}
+
+/// What needs the teacher comes last, where a long table cannot push it out of sight.
+pub(crate) fn summary(book: &Gradebook) -> String {
+    let mut text = table(book);
+    let note = |said: String| format!("{} {}\n", paint(ODD, "note:"), escape(said));
     for entries in book.by_student() {
-        let cell = |id: &String| match entries
-            .iter()
-            .map(|entry| &entry.report)
-            .find(|report| report.problem == *id)
-        {
-            Some(report) if report.has_judge_error() => code(Verdict::JudgeError),
-            Some(report) => format!("{:>5} {}", style::points(report.score), code(report.verdict)),
-            None => String::new(),
-        };
-        let sum = total(entries).map_or("?".to_owned(), style::points);
-        rows.push(
-            [name_cell(&entries[0])]
-                .into_iter()
-                .chain(book.problems.iter().map(cell))
-                .chain([paint(BOLD, format!("{sum:>5}"))])
-                .collect(),
-        );
-    }
-    let mut text = style::table(&rows);
-    for entry @ Entry { student, report, .. } in &book.results {
-        if let Some(remark) = remark(entry) {
-            text += &format!(
-                "{} {}\n",
-                paint(ODD, "note:"),
-                escape(format!("{}, {}: {remark}", student.name, report.problem))
-            );
+        for (subject, remark) in remarks(book, entries) {
+            text += &note(format!("{}, {subject}: {remark}", entries[0].student.name));
         }
+    }
+    if book.shard.is_some() {
+        return text;
+    }
+    text += &(mistakes(book) + &cross_checks(book));
+    let notice = |Notice { student, text }: &Notice| match student {
+        Some(student) => escape(format!("{student} {text}")),
+        None => escape(text),
+    };
+    text += &section("Needs your attention", book.notices.iter().map(notice));
+    if let Some(import) = &book.import {
+        let (grades, columns) = (plural(import.grades, "grade"), import.columns.join(", "));
+        text += &(escape(format!("import.csv has {grades} under {columns}.")) + "\n");
+    }
+    text
+}
+
+fn table(book: &Gradebook) -> String {
+    let ids = book.problems.iter().map(String::as_str);
+    let mut rows = vec![style::heading(["student"].into_iter().chain(ids).chain(["total"]))];
+    for entries in book.by_student() {
+        let cell = |id: &String| {
+            let Some(entry) = entries.iter().find(|entry| entry.report.problem == *id) else {
+                return String::new();
+            };
+            match entry.grade() {
+                Some(score) => format!("{:>5} {}", style::points(score), code(entry.verdict())),
+                None => code(Verdict::JudgeError),
+            }
+        };
+        let sum = book.total(entries).map_or("?".to_owned(), style::points);
+        let cells = [name_cell(entries)].into_iter().chain(book.problems.iter().map(cell));
+        rows.push(cells.chain([paint(BOLD, format!("{sum:>5}"))]).collect());
+    }
+    style::table(&rows)
+}
+
+/// Nothing if there are no lines.
+fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
+    let body: String = lines.into_iter().map(|line| indent(&line, 2)).collect();
+    if body.is_empty() { body } else { format!("{}\n{body}", paint(BOLD, escape(title))) }
+}
+
+fn mistakes(book: &Gradebook) -> String {
+    let rows = book.mistakes.iter().take(SHOWN_MISTAKES).map(|own| {
+        let count = plural(own.students.len(), "student");
+        vec![count, escape(&own.problem), escape(shorten(&own.title, 110))]
+    });
+    section("Commonest mistakes", [style::table(&rows.collect::<Vec<_>>())])
+}
+
+fn cross_checks(book: &Gradebook) -> String {
+    let mut text = String::new();
+    for (id, check) in book.problems.iter().filter_map(|id| Some((id, book.cross_checks.get(id)?)))
+    {
+        let of_problem = book.results.iter().filter(|entry| entry.report.problem == *id);
+        let wrong: Vec<_> = of_problem
+            .filter_map(|own| Some((escape(&own.student.name), own.counterexample.as_ref()?)))
+            .collect();
+        let rows = wrong.iter().take(SHOWN_COUNTEREXAMPLES).map(|(name, found)| {
+            let input = escape(shorten(found.input.trim_end(), 30));
+            vec![
+                name.clone(),
+                code(found.verdict),
+                format!("on \"{input}\""),
+                escape(shorten(&found.message, 70)),
+            ]
+        });
+        let mut lines = vec![style::table(&rows.collect::<Vec<_>>())];
+        let rest: Vec<_> = wrong.iter().skip(SHOWN_COUNTEREXAMPLES).map(|(name, _)| name).collect();
+        lines.extend((!rest.is_empty()).then(|| format!("and {}", some_of(&rest))));
+        lines.push(match check.cases.len() {
+            0 => format!("Each got {}.", plural(check.inputs, "made-up input")),
+            count => format!(
+                "{} in proposed-cases/ would catch them. No grade has changed.",
+                plural(count, "case")
+            ),
+        });
+        lines.extend(check.guess.iter().map(|guess| {
+            format!(
+                "The inputs come from a guess, so some may be illegal:\n{}",
+                indent(&escape_lines(guess), 4)
+            )
+        }));
+        lines.extend(
+            check.notes.iter().map(|note| format!("{} {}", paint(ODD, "note:"), escape(note))),
+        );
+        let title = format!(
+            "Cross-check of {id}: {} of {} accepted programs fail",
+            wrong.len(),
+            check.checked
+        );
+        text += &section(&title, lines);
     }
     text
 }

@@ -5,35 +5,58 @@ use std::collections::BTreeMap;
 use super::class::name_cell;
 use super::style::{self, indent};
 use super::{run, suspects};
-use crate::class::{Entry, Explanation, total};
-use crate::model::{CaseResult, CaseTexts, Report};
+use crate::class::{Entry, Explanation, Gradebook, Step};
+use crate::model::{CaseResult, CaseTexts};
 use crate::text::{escape, plural};
 
-pub(super) fn render(entries: &[Entry], shows_repairs: bool) -> String {
-    let mut text = format!("Results for {}\n", name_cell(&entries[0]));
-    for Entry { report, notes, explanation, .. } in entries {
+pub(super) const NOT_JUDGED: &str = "This could not be judged yet, through no fault of yours.";
+
+/// `entries` are one student's.
+pub(super) fn render(book: &Gradebook, entries: &[Entry]) -> String {
+    let mut text = format!("Results for {}\n", name_cell(entries));
+    text += &indent(&book.title, 0);
+    for entry @ Entry { report, notes, explanation, .. } in entries {
         let title = format!("{}  {}", report.problem, report.title);
         let mut body = String::new();
         if !report.submission.is_empty() {
             body += &format!("File: {}\n", escape(&report.submission));
         }
         body.extend(notes.iter().map(|note| format!("Note: {note}\n")));
-        body += &outcome(report);
-        body += &where_to_look(explanation, shows_repairs);
+        body += &outcome(entry);
+        body += &steps(&entry.steps);
+        body += &where_to_look(explanation, book.shows_repairs);
         text += &format!("\n{}\n{}", escape(title.trim_end()), indent(&body, 2));
     }
-    if let Some(sum) = total(entries) {
-        text += &format!("\nTotal: {}\n", style::points(sum));
+    if let Some(sum) = book.total(entries) {
+        let adjusted =
+            book.adjusted_totals.get(&entries[0].student.name).map_or(&[][..], Vec::as_slice);
+        text += &format!("\n{}Total: {}\n", steps(adjusted), style::points(sum));
     }
     anstream::adapter::strip_str(&text).to_string()
 }
 
-fn outcome(report: &Report) -> String {
+/// What is the same for all of a team's members.
+pub(super) fn render_for_team(entries: &[Entry]) -> String {
+    let part = |entry: &Entry| {
+        format!("\n{}\n{}", escape(&entry.report.problem), indent(&outcome(entry), 2))
+    };
+    let text = format!("Results for your team\n{}", entries.iter().map(part).collect::<String>());
+    anstream::adapter::strip_str(&text).to_string()
+}
+
+fn steps(steps: &[Step]) -> String {
+    let row = |step: &Step| vec![style::out_of(step.score, step.max_score), step.reason.clone()];
+    let table = style::table(&steps.iter().map(row).collect::<Vec<_>>());
+    if steps.is_empty() { table } else { format!("Points\n{}", indent(&table, 4)) }
+}
+
+fn outcome(entry: &Entry) -> String {
+    let (report, (score, most)) = (&entry.report, entry.judged_points());
     if report.has_judge_error() {
-        return "This could not be judged yet, through no fault of yours.".to_owned();
+        return if entry.settled { String::new() } else { format!("{NOT_JUDGED}\n") };
     }
-    let points = style::out_of(report.score, report.max_score);
-    let mut text = format!("{}; {points} points\n", report.verdict.in_words());
+    let mut text =
+        format!("{}; {} points\n", report.verdict.in_words(), style::out_of(score, most));
     if !report.was_judged() {
         return text + &indent(&report.message, 2);
     }
@@ -46,7 +69,7 @@ fn outcome(report: &Report) -> String {
     text + &run::groups(report)
 }
 
-fn sample_details(case: &CaseResult) -> String {
+pub(super) fn sample_details(case: &CaseResult) -> String {
     let Some(CaseTexts { input, expected, actual }) = case.texts.as_deref() else {
         return style::details(case);
     };

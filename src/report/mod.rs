@@ -4,8 +4,10 @@
 pub(crate) mod class;
 mod feedback;
 pub(crate) mod finding;
+pub(crate) mod gradescope;
 pub(crate) mod hardening;
 pub(crate) mod junit;
+mod ledger;
 pub(crate) mod outputs;
 pub(crate) mod page;
 pub(crate) mod problem;

@@ -1,22 +1,25 @@
-//! Writing a class's files. A file that someone has edited since is set aside, never overwritten.
+//! The files of a class's results.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, DateTime, ZipWriter};
+
+use super::ledger::Ledger;
 use super::{feedback, page, spreadsheet};
-use crate::class::Gradebook;
+use crate::class::{Entry, Gradebook};
 use crate::error::{Context, Result};
 use crate::files;
 
-/// Lists the hashes of the files that the grader wrote into the folder.
-const LEDGER: &str = ".grader-files";
 const LOCK: &str = ".grader-lock";
 const FEEDBACK: &str = "feedback";
-
-fn hash(bytes: &[u8]) -> String {
-    blake3::hash(bytes).to_hex()[..32].to_owned()
-}
+const FEEDBACK_ZIP: &str = "feedback.zip";
+const IMPORT: &str = "import.csv";
+const SIMILARITY: &str = "similarity";
+const PROPOSED: &str = "proposed-cases";
 
 /// Keeps other graders from `folder` until what is returned is dropped. While another has it,
 /// `wait` is called again and again.
@@ -29,62 +32,90 @@ pub(crate) fn claim(folder: &Path, mut wait: impl FnMut() -> Result<()>) -> Resu
     Ok(lock)
 }
 
-/// Returns where edited files were moved.
+/// A shard gets only `results.json`. Returns where edited files were moved.
 pub(crate) fn write(book: &Gradebook, folder: &Path) -> Result<Vec<PathBuf>> {
-    let planned = render(book, folder)?;
-    let ledger = folder.join(LEDGER);
-    let earlier = fs::read_to_string(&ledger).unwrap_or_default();
-    let ours: BTreeSet<_> = earlier.lines().collect();
-    let is_ours = |content: &[u8]| ours.contains(hash(content).as_str());
-    let present: String = planned.iter().map(|(_, content)| hash(content) + "\n").collect();
-    // Both generations are listed while they are swapped, so a kill leaves no file looking edited.
-    files::write(&ledger, earlier.clone() + &present)?;
-    let mut edited = Vec::new();
-    for (path, content) in &planned {
-        match fs::read(path) {
-            Ok(existing) if existing == *content => continue,
-            Ok(existing) if !is_ours(&existing) => edited.push(set_aside(path)?),
-            _ => {}
-        }
-        files::write(path, content)?;
+    let mut ledger = Ledger::open(folder)?;
+    ledger.put_with(Path::new("results.json"), |file| Ok(serde_json::to_writer(file, book)?))?;
+    if book.shard.is_none() {
+        ledger.put("grades.csv", spreadsheet::render(book)?)?;
+        ledger.put("report.html", page::render(book)?)?;
+        book.import.iter().try_for_each(|import| ledger.put(IMPORT, &import.text))?;
+        let students = with_file_names(book);
+        write_feedback(book, &students, &mut ledger)?;
+        write_sources(&students, &mut ledger)?;
+        write_proposed_cases(book, &mut ledger)?;
     }
-    let current: BTreeSet<_> = planned.iter().map(|(path, _)| path).collect();
-    let listed = fs::read_dir(folder.join(FEEDBACK)).into_iter().flatten().flatten();
-    for path in listed.map(|entry| entry.path()).filter(|path| !current.contains(path)) {
-        if fs::read(&path).is_ok_and(|content| is_ours(&content)) {
-            fs::remove_file(&path).at(&path)?;
-        }
-    }
-    files::remove_stale_drafts(folder);
-    files::write(&ledger, present)?;
-    Ok(edited)
+    ledger.close(&[FEEDBACK, IMPORT, SIMILARITY, PROPOSED])
 }
 
-/// Every file with its content. A shard gets only `results.json`.
-fn render(book: &Gradebook, folder: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let mut planned = vec![(folder.join("results.json"), serde_json::to_vec(book).at(folder)?)];
-    if book.shard.is_some() {
-        return Ok(planned);
-    }
-    planned.push((folder.join("grades.csv"), spreadsheet::render(book)?));
-    planned.push((folder.join("report.html"), page::render(book)?.into_bytes()));
-    let mut taken = BTreeSet::new();
+/// Each student's entries, with a name that is theirs alone on any file system.
+fn with_file_names(book: &Gradebook) -> Vec<(String, &[Entry])> {
+    let (mut taken, mut students) = (BTreeSet::new(), Vec::new());
     for entries in book.by_student() {
         let name = files::safe_name(&entries[0].student.name);
         let mut candidates =
             [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
         let name = candidates.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-        let path = folder.join(FEEDBACK).join(name + ".txt");
-        planned.push((path, feedback::render(entries, book.shows_repairs).into_bytes()));
+        students.push((name, entries));
     }
-    Ok(planned)
+    students
 }
 
-/// Returns its new path.
-fn set_aside(path: &Path) -> Result<PathBuf> {
-    let extension = files::extension(path);
-    let mut names = (1..).map(|number| path.with_extension(format!("edited-{number}.{extension}")));
-    let kept = names.find(|name| !name.exists()).unwrap_or_default();
-    fs::rename(path, &kept).at(path)?;
-    Ok(kept)
+/// For a platform the zip has only those to whom it can hand a file, as it might take a number in
+/// another name for someone's id.
+fn write_feedback(
+    book: &Gradebook,
+    students: &[(String, &[Entry])],
+    ledger: &mut Ledger,
+) -> Result<()> {
+    let is_for_platform = book.results.iter().any(|entry| entry.feedback_name.is_some());
+    // Without a time in it, the same results give the same bytes.
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Stored)
+        .last_modified_time(DateTime::default());
+    let (mut zip, mut zipped) =
+        (ZipWriter::new(Cursor::new(Vec::new())), BTreeMap::<_, String>::new());
+    for (name, entries) in students {
+        let (name, text) = (format!("{name}.txt"), feedback::render(book, entries));
+        ledger.put(Path::new(FEEDBACK).join(&name), &text)?;
+        let in_zip = if is_for_platform { entries[0].feedback_name.clone() } else { Some(name) };
+        let Some(in_zip) = in_zip else { continue };
+        // A team gets one file, which must not tell what was decided on one member.
+        let is_shared = zipped.contains_key(&in_zip);
+        zipped.insert(in_zip, if is_shared { feedback::render_for_team(entries) } else { text });
+    }
+    for (name, text) in zipped {
+        zip.start_file(name, options).context(FEEDBACK_ZIP)?;
+        zip.write_all(text.as_bytes()).context(FEEDBACK_ZIP)?;
+    }
+    ledger.put(FEEDBACK_ZIP, zip.finish().context(FEEDBACK_ZIP)?.into_inner())
+}
+
+/// A folder for each problem, and in it one for each student, as detectors of similarity expect.
+fn write_sources(students: &[(String, &[Entry])], ledger: &mut Ledger) -> Result<()> {
+    for (name, entries) in students {
+        for Entry { report, sources, .. } in *entries {
+            let folder = Path::new(SIMILARITY).join(files::safe_name(&report.problem)).join(name);
+            for source in
+                sources.iter().filter(|own| !own.given && files::stays_inside(Path::new(&own.name)))
+            {
+                ledger.put(
+                    files::normalize(&folder.join(&source.name)),
+                    source.text.clone() + "\n",
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_proposed_cases(book: &Gradebook, ledger: &mut Ledger) -> Result<()> {
+    for (problem, check) in &book.cross_checks {
+        let folder = Path::new(PROPOSED).join(files::safe_name(problem));
+        for (case, number) in check.cases.iter().zip(1..) {
+            ledger.put(folder.join(format!("cross-check-{number}.in")), &case.input)?;
+            ledger.put(folder.join(format!("cross-check-{number}.ans")), &case.answer)?;
+        }
+    }
+    Ok(())
 }

@@ -1,10 +1,10 @@
 //! `grades.csv`.
 
-use super::class::remark;
+use super::class::remarks;
 use super::style::points;
-use crate::class::{Entry, Gradebook, total};
+use crate::class::{Entry, Gradebook};
 use crate::error::{Context, Result};
-use crate::model::{Report, Verdict};
+use crate::model::Verdict;
 use crate::text::{BYTE_ORDER_MARK, escape};
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
@@ -29,24 +29,28 @@ pub(super) fn render(book: &Gradebook) -> Result<Vec<u8>> {
     }
     header.extend(["total", "notes"].map(String::from));
     // They come last, so that the other columns have the same places in every class.
-    let is_from_platform = book.results.iter().any(|entry| entry.student.id.is_some());
+    let is_from_platform =
+        book.results.iter().any(|entry| entry.student.id.is_some() || entry.late);
     if is_from_platform {
         header.extend(["student id", "late"].map(String::from));
     }
     sheet.write_record(header.iter().map(|name| inert(name))).context("grades.csv")?;
     for entries in book.by_student() {
-        let Entry { student, late, .. } = &entries[0];
+        let (student, is_late) = (&entries[0].student, entries.iter().any(|entry| entry.late));
         let mut row = vec![inert(&student.name)];
         for id in &book.problems {
             let entry = entries.iter().find(|entry| entry.report.problem == *id);
-            row.extend(entry.map(|entry| cells(&entry.report)).unwrap_or_default());
+            row.extend(entry.map(cells).unwrap_or_default());
         }
-        let note = |entry: &Entry| Some(format!("{}: {}", entry.report.problem, remark(entry)?));
-        let notes: Vec<_> = entries.iter().filter_map(note).collect();
-        row.extend([total(entries).map(points).unwrap_or_default(), inert(&notes.join(" | "))]);
+        let note = |(subject, remark)| format!("{subject}: {remark}");
+        let notes: Vec<_> = remarks(book, entries).into_iter().map(note).collect();
+        row.extend([
+            book.total(entries).map(points).unwrap_or_default(),
+            inert(&notes.join(" | ")),
+        ]);
         if is_from_platform {
             row.push(inert(student.id.as_deref().unwrap_or_default()));
-            row.push(if *late { "yes" } else { "" }.to_owned());
+            row.push(if is_late { "yes" } else { "" }.to_owned());
         }
         sheet.write_record(row).context("grades.csv")?;
     }
@@ -54,10 +58,11 @@ pub(super) fn render(book: &Gradebook) -> Result<Vec<u8>> {
 }
 
 /// Points, verdict and cases passed.
-fn cells(report: &Report) -> [String; 3] {
-    if report.has_judge_error() {
+fn cells(entry: &Entry) -> [String; 3] {
+    let passed = entry.report.count(Verdict::Accepted).to_string();
+    match entry.grade() {
+        Some(score) => [points(score), entry.verdict().to_string(), passed],
         // An empty cell, as a zero would be a wrong grade.
-        return [String::new(), Verdict::JudgeError.to_string(), String::new()];
+        None => [String::new(), Verdict::JudgeError.to_string(), String::new()],
     }
-    [points(report.score), report.verdict.to_string(), report.count(Verdict::Accepted).to_string()]
 }
