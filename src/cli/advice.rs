@@ -116,7 +116,7 @@ impl Advisor {
     }
 
     /// What the user wrote for one of the running command's arguments.
-    fn values(&self, argument: &Arg) -> Vec<&OsStr> {
+    pub fn values(&self, argument: &Arg) -> Vec<&OsStr> {
         let id = argument.get_id().as_str();
         match self.0.given.subcommand() {
             Some((_, given)) if given.value_source(id) == Some(ValueSource::CommandLine) => {
@@ -184,6 +184,7 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
             "name-encoding",
             "--name-encoding reads them, given one such as gbk, shift_jis or windows-874",
         ),
+        Remedy::NameColumn => ("roster-column", "name one with --roster-column"),
         Remedy::NameProtocol => ("protocol", "say so with --protocol cms"),
         Remedy::TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
         Remedy::AllowRead => ("allow-read", "--allow-read opens more to programs"),

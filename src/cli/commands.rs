@@ -6,10 +6,9 @@ use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{
     add, doctor, explain, export, generate, grade, harden, infer, list, merge, new, receive, run,
-    show, solve, stress, terminal, verify, watch,
+    schema, show, solve, stress, terminal, verify, watch,
 };
 use crate::error::Result;
-use crate::problem::descriptor;
 
 const OVERVIEW: &str = "\
 Examples:
@@ -25,12 +24,6 @@ const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
   source <(grader completions bash)
   grader completions fish > ~/.config/fish/completions/grader.fish";
-
-const SCHEMA_EXAMPLES: &str = "\
-Examples:
-  grader schema > problem.schema.json
-
-Then begin problem.toml with the line: #:schema ./problem.schema.json";
 
 /// A local online judge
 #[derive(Parser)]
@@ -75,9 +68,8 @@ pub(super) enum Command {
     /// Print a shell's completion script
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
-    /// Print the JSON Schema of problem.toml, for editors
-    #[command(after_help = SCHEMA_EXAMPLES)]
-    Schema,
+    /// Print the JSON Schema of problem.toml or assignment.toml, for editors
+    Schema(schema::Arguments),
 }
 
 impl Command {
@@ -107,10 +99,7 @@ impl Command {
                 terminal::print(&String::from_utf8_lossy(&script))?;
                 Ok(ExitStatus::Success)
             }
-            Self::Schema => {
-                terminal::print(&format!("{:#}\n", descriptor::json_schema().as_value()))?;
-                Ok(ExitStatus::Success)
-            }
+            Self::Schema(arguments) => arguments.run(),
         }
     }
 }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::Format;
 use super::exit::ExitStatus;
-use super::grade::{claim, publish};
-use crate::class::merge;
-use crate::error::Result;
+use super::publishing::{claim, publish};
+use crate::class::{Adjustments, merge};
+use crate::error::{Result, bail};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader merge parts/* --out grades")]
@@ -15,7 +15,7 @@ pub(super) struct Arguments {
     /// The --out folder of every shard
     #[arg(required = true, value_name = "DIR")]
     shards: Vec<PathBuf>,
-    /// Where grades.csv, report.html, results.json and feedback/ go
+    /// Where grades.csv, report.html and the other results go
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// How the result is printed
@@ -25,8 +25,18 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let book = merge(&self.shards)?;
+        let mut book = merge(&self.shards)?;
+        let path = self.out.join(Adjustments::FILE_NAME);
+        if path.exists() {
+            let own = Adjustments::read(&path)?;
+            if *book.pending_adjustments.get_or_insert_with(|| own.clone()) != own {
+                bail!(
+                    "{} is not the file of adjustments that the shards were given",
+                    path.display()
+                );
+            }
+        }
         let _claim = claim(&self.out, || false)?;
-        publish(&book, &self.out, self.format, advisor)
+        publish(book, &self.out, self.format, advisor)
     }
 }

@@ -27,6 +27,7 @@ enum Format {
     Human,
     Json,
     Junit,
+    Gradescope,
 }
 
 #[derive(clap::Args)]
@@ -71,15 +72,18 @@ impl Arguments {
         let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
         let mut report = set.evaluate(&submission, Policy { skipping, ..Policy::default() })?;
         advisor.complete_report(&mut report);
-        report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
+        if !matches!(self.format, Format::Gradescope) {
+            report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
+        }
         match self.format {
             Format::Human => print(&report, self.all, advisor)?,
             Format::Json => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
+            Format::Gradescope => terminal::print_json(&report::gradescope::json(&report))?,
         }
         let status = ExitStatus::of_report(&report);
         if let Some(path) = &self.report {
-            let book = Gradebook::of_one(report, submission.sources());
+            let book = Gradebook::of_one(&set, report, submission.sources())?;
             files::write(path, report::page::render(&book)?)?;
         }
         Ok(status)

@@ -3,6 +3,7 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use crate::class::AttemptChoice;
 use crate::compare::Mode;
 use crate::problem::{Protocol, Scale, Scoring};
 use crate::scaffold::Kind;
@@ -57,4 +58,9 @@ words!(Kind {
     Plain = "plain": "The output is compared with one right answer",
     Checker = "checker": "Many outputs are right, and a program decides",
     Interactive = "interactive": "The submission talks to a program",
+});
+
+words!(AttemptChoice {
+    Latest = "latest": "The last that was handed in",
+    Best = "best": "For each problem, the one with the most points after any late penalty",
 });

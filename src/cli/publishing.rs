@@ -1,0 +1,74 @@
+//! The last steps of `grade` and `merge`: writing a class's files, and saying what they hold.
+
+use std::fs::File;
+use std::path::Path;
+use std::sync::Once;
+use std::time::Duration;
+
+use super::advice::Advisor;
+use super::arguments::Format;
+use super::exit::ExitStatus;
+use super::terminal;
+use crate::class::{Gradebook, Shard, finish};
+use crate::error::{Error, Result};
+use crate::report;
+use crate::text::{escape, plural};
+
+/// Waits for any other grader that is working on `out`.
+pub(super) fn claim(out: &Path, is_cancelled: impl Fn() -> bool) -> Result<File> {
+    let first_wait = Once::new();
+    report::outputs::claim(out, || {
+        first_wait.call_once(|| {
+            terminal::warn(format_args!("waiting for another grader that uses {}", out.display()))
+        });
+        std::thread::sleep(Duration::from_millis(50));
+        if is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    })
+}
+
+pub(super) fn publish(
+    mut book: Gradebook,
+    out: &Path,
+    format: Format,
+    advisor: &Advisor,
+) -> Result<ExitStatus> {
+    if book.shard.is_none() {
+        finish(&mut book)?;
+    }
+    for path in report::outputs::write(&book, out)? {
+        terminal::warn(format_args!(
+            "a file that the grader did not write, or that was edited since, is kept as {}",
+            path.display()
+        ));
+    }
+    match format {
+        Format::Human => {
+            let (summary, written) = (report::class::summary(&book), written(&book, out, advisor));
+            terminal::print(&format!("{summary}{}\n", escape(written)))?
+        }
+        Format::Json => terminal::print_json(&book)?,
+    }
+    let unjudged = book.results.iter().filter(|entry| entry.grade().is_none()).count();
+    if unjudged == 0 {
+        return Ok(ExitStatus::Success);
+    }
+    terminal::error(format_args!(
+        "{} could not be judged (JE); mend the cause and run again",
+        plural(unjudged, "submission")
+    ));
+    Ok(ExitStatus::CouldNotJudge)
+}
+
+fn written(book: &Gradebook, out: &Path, advisor: &Advisor) -> String {
+    if let Some(Shard { index, count }) = book.shard {
+        let shards = [out.as_os_str(), "OTHER-SHARDS...".as_ref()];
+        let merge = advisor.suggest("merge", &shards, &["--out", "DIR"]);
+        return format!("Shard {index}/{count} is in {}. Next: {merge}", out.display());
+    }
+    format!(
+        "{} graded. In {}: report.html, grades.csv, {}feedback.zip and more",
+        plural(book.by_student().count(), "student"),
+        out.display(),
+        if book.import.is_some() { "import.csv, " } else { "" }
+    )
+}
