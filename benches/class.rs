@@ -73,9 +73,9 @@ pub fn run(bench: &Bench) {
 }
 
 fn page(bench: &Bench) {
-    let probe = "<script>const opened = performance.now(); \
-        document.getElementById('sort-1').click(); \
-        document.body.offsetHeight;\n        document.title = `${opened} \
+    let probe = "<script>document.body.offsetHeight; const opened = performance.now(); \
+        history.replaceState(null, '', '#view=students&sort=total'); draw(); \
+        document.body.offsetHeight; document.title = `${opened} \
         ${performance.now() - opened}`;</script>";
     bench.write(
         "timed.html",

@@ -62,7 +62,8 @@ impl Deadline {
         untimed.dedup();
         if !untimed.is_empty() && (self.due.is_some() || self.penalty.is_some()) {
             notices.push(Notice::new(format!(
-                "counted as on time, as neither a platform's mark nor a time and a due time tell: {}",
+                "counted as on time, as neither a platform's mark nor a time and a due time \
+                 tell: {}",
                 text::some_of(&untimed)
             )));
         }

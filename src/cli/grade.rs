@@ -95,7 +95,8 @@ impl Arguments {
             ));
         } else if self.assignment.is_none() && !usual.exists() {
             bail!(
-                "name the problems and give --submissions, or write an {}; see `grader grade --help`",
+                "name the problems and give --submissions, or write an {}; see `grader grade \
+                 --help`",
                 usual.display()
             );
         }

@@ -68,7 +68,13 @@ impl Arguments {
         let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
         let spec = self.submission.spec(&problem)?;
         let set = prepare(&engine, &problem, &self.overrides.selection())?;
-        let submission = set.admit(&spec)?;
+        let submission = match (set.admit(&spec), self.format) {
+            (Err(error), Format::Gradescope) => {
+                terminal::print_json(&report::gradescope::refusal(&error))?;
+                return Err(error);
+            }
+            (admitted, _) => admitted?,
+        };
         let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
         let mut report = set.evaluate(&submission, Policy { skipping, ..Policy::default() })?;
         advisor.complete_report(&mut report);

@@ -4,16 +4,30 @@ use anstream::adapter::strip_str;
 use serde_json::{Value, json};
 
 use super::{feedback, style};
+use crate::error::{Error, ErrorKind};
 use crate::model::{CaseResult, Report, Verdict};
 use crate::text::{escape, plural};
 
-pub(crate) fn json(report: &Report) -> Value {
-    // Gradescope would otherwise read `output` as HTML.
-    let mut results = json!({
+/// Gradescope would read `output` as HTML if it were not told otherwise.
+fn as_plain_text() -> Value {
+    json!({
         "output_format": "text", "test_output_format": "text", "test_name_format": "text",
         "visibility": "visible", "stdout_visibility": "hidden",
-        "execution_time": (report.cases.iter().map(|case| case.wall_ms).sum::<f64>() / 1e3).round() as u64,
-    });
+    })
+}
+
+/// For a submission that could not be read. It gets a score only if the fault is surely its own.
+pub(crate) fn refusal(error: &Error) -> Value {
+    let mut results = as_plain_text();
+    results["output"] = error.to_string().into();
+    if error.kind() == ErrorKind::InvalidSubmission {
+        results["score"] = 0.into();
+    }
+    results
+}
+
+pub(crate) fn json(report: &Report) -> Value {
+    let mut results = as_plain_text();
     if report.has_judge_error() {
         // With no score, it is shown as the autograder's failure and not as a grade.
         results["output"] = feedback::NOT_JUDGED.into();

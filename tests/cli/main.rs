@@ -2,12 +2,17 @@
 
 mod advice;
 mod archives;
+mod assignments;
+mod autograders;
+mod browser;
 mod building;
 mod bundled;
 mod checkers;
 mod class;
 mod cms;
 mod comparing;
+mod course_rules;
+mod cross_checking;
 mod descriptors;
 mod dmoj;
 mod docs;
@@ -35,6 +40,7 @@ mod page;
 mod projects;
 mod released;
 mod resuming;
+mod rosters;
 mod sandbox;
 mod saved_files;
 mod scoring;

@@ -1,90 +1,165 @@
-//! `report.html`, in headless Chromium.
+//! `report.html`, used in a browser as a teacher would.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::browser::Browser;
 use crate::class::course;
-use crate::world::{SUM, World, has, is_root};
+use crate::world::{SUM, World, has};
 
 const HOSTILE: &str = r#"puts("</script><marquee>"); // <img src=x>"#;
+/// It goes wrong only on the last of `many`'s cases.
+const LATE_SLIP: &str = r#"int a, b; scanf("%d %d", &a, &b); fputs("a debugging line", stderr);
+    printf("%d%s\n", a + b, a == 44 ? "0000000000000000000000000000000000000009" : "");"#;
 
-fn drive(world: &World, page: &str) -> Value {
-    world.write(
-        "driven.html",
-        format!("{}<script>{}</script>", world.read(page), include_str!("programs/drive-page.js")),
-    );
-    let mut browser = std::process::Command::new("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]);
-    if is_root() {
-        browser.arg("--no-sandbox");
-    }
-    browser.arg(format!("--user-data-dir={}", world.absolute("profile")));
-    let dom = String::from_utf8(
-        browser.arg("--dump-dom").arg(world.path("driven.html")).output().unwrap().stdout,
-    )
-    .unwrap();
-    let title = dom
-        .split_once("<title>")
-        .and_then(|(_, rest)| rest.split_once("</title>"))
-        .expect("the page has a title")
-        .0;
-    let mut pieces = title.split('%');
-    let start = pieces.next().unwrap().as_bytes().to_vec();
-    let bytes = pieces.fold(start, |bytes, piece| {
-        [bytes, hex::decode(&piece[..2]).unwrap(), piece[2..].into()].concat()
-    });
-    serde_json::from_slice(&bytes).unwrap_or_else(|_| panic!("the script failed: {title}"))
-}
-
-#[test]
-fn a_class_can_be_sorted_filtered_and_opened_and_all_text_stays_text() {
-    if has("chromium") {
-        let world = course();
-        world.c("class/<img src=x>.c", HOSTILE).c("class/zoe.c", SUM).c("class/bob.c", "oops");
-        (0..55).for_each(|student| _ = world.write(&format!("class/s{student}.txt"), ""));
-        world.run("grade sum --submissions class --out out").exits(0);
-        let mut seen = drive(&world, "out/report.html");
-        let blocks = seen["blocks"].take();
-        assert!(
-            blocks.as_str().unwrap().contains("+ 1   </script><marquee>")
-                && blocks.as_str().unwrap().contains("// <img src=x>"),
-            "{blocks}"
-        );
-        let charts = [
-            "Score distribution",
-            "Cases that most people fail",
-            "Time",
-            "Memory",
-            "Heat map of the students listed above",
-        ];
-        let expected = json!({
-            "first": ["<img src=x>", "bob"], "rows": 50, "secondPage": 8, "charts": charts,
-            "best": "zoe", "focus": "sort-1",
-            "uncompiled": ["bob"], "isOpen": true, "themeChanged": true,
-            "injected": 0, "blocks": null,
-        });
-        assert_eq!(seen, expected);
-    }
-}
-
-#[test]
-fn one_submission_gets_the_same_page_and_no_other_file_is_overwritten() {
+/// The problem `many` has 45 cases.
+fn with_many() -> World {
     let world = course();
-    world.c("a.c", HOSTILE).run("run sum a.c --report a.c").exits(2).complains("not a report");
-    (0..2).for_each(|_| _ = world.run("run sum a.c --report page.html").exits(1));
-    if has("chromium") {
-        let seen = drive(&world, "page.html");
-        assert_eq!(
-            (&seen["charts"], &seen["injected"]),
-            (&json!(["Time", "Memory", "Heat map"]), &json!(0))
+    for number in 0..45 {
+        world.case(
+            &format!("many/long-name-{number}"),
+            format!("{number} 1\n"),
+            format!("{}\n", number + 1),
         );
-        assert!(seen["blocks"].as_str().unwrap().contains("// <img src=x>"));
     }
+    world
+}
+
+/// Sixty students on two problems.
+fn class() -> Option<(Browser, World)> {
+    let world = has("chromium").then(with_many)?;
+    for student in 0..54 {
+        world.c(&format!("class/s{student}/many.c"), if student < 3 { LATE_SLIP } else { SUM });
+    }
+    world.c("class/Émile/sum.c", SUM).c("class/Jose\u{301}/sum.c", "oops");
+    world
+        .c("class/<img src=x>/sum.c", HOSTILE)
+        .c("class/dee/a/sum.c", SUM)
+        .c("class/dee/b/sum.c", SUM);
+    world.c("class/cy/sum.c", r#"puts("so far"); fflush(stdout); abort();"#);
+    world
+        .c("class/zoe/many.c", SUM)
+        .c("class/zoe/sum.c", &format!("{}{SUM} // end", "\n".repeat(300)));
+    world.write(
+        "out/adjustments.toml",
+        "version = 1\n[[adjustment]]\nstudent = 'cy'\nadd = 5\nreason = '<b>tidy'",
+    );
+    world.run("grade sum many --submissions class --out out --title '<marquee>Lab'").exits(0);
+    Some((Browser::open(&world, "out/report.html"), world))
+}
+
+const NAMES: &str = "#list tbody th";
+
+#[test]
+fn it_opens_on_the_figures_and_every_mark_leads_to_the_students_behind_it() {
+    let Some((mut page, _world)) = class() else { return };
+    page.shows(".problem", "sum 2 of 60 solved mean 40 / 100").shows(".problem", "52 of 60 solved");
+    page.shows("#attention", "ambiguous dee, sum: could be any of").shows(".figures", "1 adjusted");
+    page.follow("#mistakes a", "3");
+    assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
+    page.leave_by("history.back()").follow(".histogram a", "200");
+    assert_eq!(page.texts(NAMES), ["zoe"]);
+    page.leave_by("history.back()").follow(".outcomes a", "ambiguous");
+    assert_eq!(page.texts("#list tbody tr"), ["dee 0 0ambiguous"]);
+
+    page.follow("#views a", "many").follow("#most-failed a", "long-name-44");
+    assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
+    page.leave_by("history.back()").follow(".heat td.WA a", "");
+    page.shows("#student h2", "s0").shows("#cases", "Input 44 1 Expected 45 Output 450");
+    page.shows("#cases", "Standard error a debugging line");
+    page.leave_by("history.back()").follow("#usage circle", "").shows("#chosen", "long-name-0");
+
+    page.leave_by("location.hash = 'view=submission&student=cy'").shows("#cases", "Output so far");
+    page.shows("#student", "+5 by the teacher: <b>tidy").shows("h1", "<marquee>Lab");
+    page.follow("#views a", "Students").follow("#list a", "<img src=x>");
+    page.shows("#cases", "+ 1 </script><marquee>").shows("#sources", "// <img src=x>");
+    assert_eq!(page.texts("img, marquee"), [""; 0]);
+}
+
+#[test]
+fn the_address_holds_the_view_through_reload_back_and_forward() {
+    let Some((mut page, _world)) = class() else { return };
+    page.follow("#views a", "Students").follow("#next", "");
+    assert_eq!(page.texts(NAMES).len(), 10);
+    page.follow("#sort-total", "");
+    assert_eq!(page.texts(NAMES)[0], "zoe");
+    assert_eq!(page.value("document.activeElement.id"), "sort-total");
+    assert_eq!(page.choose("show", "WA").texts(NAMES).len(), 4);
+    assert_eq!(page.choose("problem", "sum").texts(NAMES), ["<img src=x>"]);
+    page.choose("problem", "many");
+    for (step, problem, rows) in [
+        ("history.back()", "sum", 1),
+        ("location.reload()", "sum", 1),
+        ("history.forward()", "many", 3),
+    ] {
+        assert_eq!(
+            page.leave_by(step).value("document.getElementById('choose-problem').value"),
+            problem
+        );
+        assert_eq!(page.shows("#list thead", problem).texts(NAMES).len(), rows);
+    }
+
+    page.follow("#views a", "Students");
+    assert_eq!(page.search("emile").texts(NAMES), ["Émile"]);
+    assert_eq!(page.search("José").leave_by("location.reload()").texts(NAMES), ["Jose\u{301}"]);
+    page.search("s").follow("#list a", "s40");
+    assert_eq!(page.value("scrollY"), 0);
+    assert_ne!(page.leave_by("history.back()").value("scrollY"), 0);
+
+    let paper = "getComputedStyle(document.body).backgroundColor";
+    let before = page.value(paper);
+    page.click("#theme", "");
+    assert_ne!(page.value(paper), before);
+}
+
+#[test]
+fn it_prints_whole_and_fits_a_phone() {
+    let Some((mut page, _world)) = class() else { return };
+    let on_paper = page.follow("#views a", "Students").printed();
+    assert!(on_paper.contains("s53") && on_paper.contains("zoe"), "{on_paper}");
+    assert_eq!(page.texts(NAMES).len(), 50);
+    let on_paper = page.leave_by("location.hash = 'view=submission&student=zoe'").printed();
+    assert!(on_paper.contains("hidden-name") && on_paper.contains("// end"), "{on_paper}");
+
+    page.resize(390);
+    for (address, needed) in [
+        ("", ".outcomes a"),
+        ("view=students", "#list td:nth-child(2)"),
+        ("view=submission&student=s0&problem=many", "#total, .diff u"),
+        ("view=problem&problem=many", ".heat tbody th"),
+    ] {
+        let boxes = format!(
+            "[...document.querySelectorAll('{needed}')].map(node => node.getBoundingClientRect())"
+        );
+        page.leave_by(&format!("location.hash = '{address}'"));
+        let fits = format!("[{boxes}.length > 0, {boxes}.every(box => box.right <= 390)]");
+        assert_eq!(page.value(&fits), json!([true, true]), "{address}");
+        assert_eq!(page.value("document.documentElement.scrollWidth <= 390"), true, "{address}");
+    }
+    let heights = "[...document.querySelectorAll('.heat tbody tr')].map(row => row.offsetHeight)";
+    assert_eq!(page.value(&format!("Math.max(...{heights}) < 30")), true);
+}
+
+#[test]
+fn a_single_run_shows_its_failure_first_and_overwrites_no_other_file() {
+    let world = with_many();
+    world.c("a.c", LATE_SLIP).run("run many a.c --report a.c").exits(2).complains("not a report");
+    (0..2).for_each(|_| _ = world.run("run many a.c --report page.html").exits(1));
+    if has("chromium") {
+        let mut page = Browser::open(&world, "page.html");
+        assert!(page.texts("#cases summary")[0].starts_with("WA long-name-44"));
+        page.shows("#cases", "Input 44 1").shows("#usage", "Memory");
+        assert_eq!(page.texts("#views a, #student"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_flood_is_cut_and_the_cut_is_marked() {
+    let world = World::new();
+    world.case("p/1", "7\n".repeat(100_000), "8\n".repeat(100_000));
+    world.c("a.c", r#"for (int i = 0; i < 99999; i++) puts("wrong"), fputs("noise\n", stderr);"#);
+    world.run("run p a.c --report page.html").exits(1);
+    let page = world.read("page.html");
+    assert!(page.len() < 100_000, "{}", page.len());
+    assert_eq!(page.matches("KiB in all").count(), 3);
+    assert!(page.contains("… earlier lines are left out"));
 }

@@ -40,3 +40,11 @@ fn a_result_for_an_unlisted_problem_is_refused_and_not_dropped() {
     world.edit("part/results.json", r#""problem":"sum""#, r#""problem":"Sum""#);
     world.run("merge part --out out").exits(2).complains("`Sum`, which is not among its problems");
 }
+
+#[test]
+fn a_version_1_assignment_with_its_adjustments_still_grades() {
+    let world = World::new();
+    let path = format!("{PROJECT}/tests/stored/v1/week/assignment.toml");
+    world.run(&format!("grade --assignment {path} --out out")).exits(0);
+    assert!(world.read("out/import.csv").ends_with("4711,A,8\n\"Wu, Bo\",4712,A,3\n"));
+}

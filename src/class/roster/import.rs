@@ -101,7 +101,8 @@ impl ImportPlan {
         let header = &sheet.rows[layout.header];
         if layout.header > 0 && layout.kind != Kind::Other {
             plan.notices.push(Notice::new(format!(
-                "the roster's titles are on line {}; delete what is above them before you import it",
+                "the roster's titles are on line {}; delete what is above them before you import \
+                 it",
                 header.line
             )));
         }
@@ -159,7 +160,7 @@ impl ImportPlan {
         }
     }
 
-    pub(in crate::class) fn carry_out<'a>(
+    pub fn carry_out<'a>(
         mut self,
         grades: impl Iterator<Item = Grade<'a>>,
     ) -> Result<(Import, Vec<Notice>)> {

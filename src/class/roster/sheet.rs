@@ -88,7 +88,8 @@ impl Sheet {
                     return Err(self.mistake(row, "a quotation mark is not closed"));
                 } else if column >= width && !cell.text.is_empty() {
                     let message = format!(
-                        "more cells than the {width} titles; put one that holds {:?} in quotation marks",
+                        "more cells than the {width} titles; put one that holds {:?} in \
+                         quotation marks",
                         self.separator
                     );
                     return Err(self.mistake(row, message));

@@ -122,10 +122,10 @@ function topPoints(index) {
   return most || students.reduce((top, own) => Math.max(top, pointsOf(own, index) ?? 0), 0) || 1;
 }
 
-/** Whether they handed something in, and have points for it. @param {Student} student */
+/** Whether they handed something in, and have a true grade for it. @param {Student} student */
 function isGraded(student, index = -1) {
   const work = index < 0 ? student.work : [student.work[index]];
-  return pointsOf(student, index) !== null && work.some((one) => one.outcome !== "MISSING");
+  return !work.some((one) => one.open) && work.some((one) => one.outcome !== "MISSING");
 }
 
 /** The lowest first. @param {number} index */

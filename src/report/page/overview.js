@@ -35,7 +35,7 @@ function problemsSection() {
 }
 
 function overview() {
-  const note = quiet("Means and bars count those who handed something in.");
+  const note = quiet("Means and bars leave out the absent, and those who wait for a decision.");
   return [
     keyFigures(),
     attentionSection(),
