@@ -42,7 +42,7 @@ fn exact_flags_are_all_the_flags() {
     world.run("run sum a.c --compiler-flags -fnonsense").exits(2).complains("-fnonsense");
     world.write("a.sh", "echo 3").expect(&format!("sum a.sh {flags}"), "AC", "");
 
-    world.edit("a.c", "a + b", "a - b");
+    world.edit("a.c", "#error hidden", "").edit("a.c", "a + b", "a - b");
     let found = world.run(&format!("explain sum a.c {flags} --time 5min --format json")).json();
     assert!(found["repair"]["after"].as_str().unwrap().contains("a + b"), "{found:#}");
 }
