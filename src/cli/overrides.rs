@@ -91,7 +91,7 @@ pub(super) struct OverrideArguments {
     compiler_flags: Vec<ExactFlags>,
     /// Build with the submission's own Makefile, and run PROGRAM [default: the only one built]
     #[arg(long, value_name = "PROGRAM", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "", conflicts_with = "compiler_flags")]
+    #[arg(default_missing_value = "")]
     make: Option<String>,
     /// The solution that answers come from: a file or builtin:NAME
     #[arg(long, visible_alias = "solution", value_name = "PROGRAM")]

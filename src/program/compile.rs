@@ -9,7 +9,7 @@ use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
 use super::{hints, make, template};
-use crate::error::{Result, bail};
+use crate::error::{Context, Result, bail};
 use crate::exec::{IsCancelled, Slot};
 use crate::model::Data;
 use crate::platform::{self, Command};
@@ -78,6 +78,12 @@ impl Builder {
         let (sources, language) = (&compilation.sources, &compilation.sources.language);
         for (name, content) in &sources.files {
             slot.place(name, &content.clone().into())?;
+            // A Makefile may run its project's scripts.
+            if compilation.product.is_some()
+                && (content.starts_with(b"#!") || files::extension(name) == "sh")
+            {
+                platform::mark_executable(&slot.folder().join(name)).at(name)?;
+            }
         }
         if language.compile.0.is_empty() {
             return Ok(Ok(()));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::built::CompileError;
@@ -23,6 +23,7 @@ use crate::{files, platform, text};
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// Stands in an empty folder, which a Makefile may expect to find.
 const PLACEHOLDER: &str = ".keep";
+const FOLDER_DEPTH: usize = 4;
 
 pub(crate) fn is_makefile(path: &Path) -> bool {
     MAKEFILES.iter().any(|name| name.eq_ignore_ascii_case(&files::name(path)))
@@ -124,9 +125,9 @@ impl Builder {
         }
         // A Makefile that was handed in alone lies among other people's folders.
         if spec.home.as_ref().is_none_or(|home| home.is_dir()) {
-            for folder in files::children(root)?.iter().filter(|path| path.is_dir()) {
-                given.push(Path::new(&files::name(folder)).join(PLACEHOLDER));
-                contents.insert(given[given.len() - 1].clone(), Vec::new());
+            for name in folders_below(root) {
+                given.push(name.join(PLACEHOLDER));
+                contents.insert(name.join(PLACEHOLDER), Vec::new());
             }
         }
         Ok(Sources {
@@ -144,6 +145,22 @@ impl Builder {
             includes: Followed::default(),
         })
     }
+}
+
+fn folders_below(root: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_wanted = |entry: &DirEntry| {
+        entry.file_type().is_dir() && !files::is_junk(&entry.file_name().to_string_lossy())
+    };
+    let folders = WalkDir::new(root)
+        .min_depth(1)
+        .max_depth(FOLDER_DEPTH)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_wanted);
+    folders
+        .flatten()
+        .take(MAX_FILES / 2)
+        .filter_map(move |entry| Some(entry.path().strip_prefix(root).ok()?.to_owned()))
 }
 
 fn is_makefile_beside(path: &Path, root: &Path) -> bool {

@@ -63,6 +63,9 @@ fn a_project_is_built_by_its_own_makefile() {
     world.c("class/bob/main.c", "").executable("class/bob/sum", SUM, &[]);
     world.edit("class/cy/Makefile", "$(CC) -o $@ $^", "$(CC) -o $@ $^; cp $@ tool");
     std::fs::remove_file(world.path("class/dee/Makefile")).unwrap();
+    world.edit("class/ann/lab/Makefile", "$(CC) -o $@ $^", "./link.sh $^ && touch build/logs/done");
+    world.write("class/ann/lab/link.sh", "#!/bin/sh\ncc -o sum $1");
+    std::fs::create_dir_all(world.path("class/ann/lab/build/logs")).unwrap();
     let wildcard = "all:\n\t$(CC) -DBODY -o sum *.c\n";
     world
         .write("class/eve_10001_50001_Makefile", wildcard)
