@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::entry::{Entry, Step};
-use super::student::{self, Student};
+use super::student::{self, Aliases, Student};
 use crate::error::{Error, Result};
 use crate::{files, text};
 
@@ -100,7 +100,11 @@ impl Adjustments {
     }
 
     /// Changes `results`, which are sorted by student. Returns the steps to each adjusted total.
-    pub(super) fn apply(&self, results: &mut [Entry]) -> Result<BTreeMap<String, Vec<Step>>> {
+    pub(super) fn apply(
+        &self,
+        results: &mut [Entry],
+        aliases: &Aliases,
+    ) -> Result<BTreeMap<String, Vec<Step>>> {
         let mut class: Vec<_> = results.chunk_by_mut(|a, b| a.student == b.student).collect();
         let students: Vec<Student> =
             class.iter().map(|entries| entries[0].student.clone()).collect();
@@ -113,7 +117,7 @@ impl Adjustments {
                 Called::Text(text) => text.clone(),
                 Called::Number(number) => number.to_string(),
             };
-            let place = student::find(&students, &called)
+            let place = student::find(&students, aliases, &called)
                 .map_err(|why| self.mistake(&own.student, &why))?;
             let entries = &mut *class[place];
             let Some(problem) = &own.problem else {
@@ -128,7 +132,6 @@ impl Adjustments {
             };
             let entry = &mut entries[index];
             if let Some(step) = own.step(entry.grade(), entry.report.max_score) {
-                entry.settled |= own.score.is_some();
                 entry.add_step(step);
             }
         }
@@ -145,7 +148,11 @@ impl Adjustment {
             (_, add) => ((before? + add?).max(0.0), format!("{:+}", add?)),
         };
         let reason = format!("{how} by the teacher: {}", self.reason.trim());
-        Some(Step { by_teacher: true, ..Step::new(&reason, score, most) })
+        Some(Step {
+            by_teacher: true,
+            settles: self.score.is_some(),
+            ..Step::new(&reason, score, most)
+        })
     }
 
     fn adjust_total(&self, entries: &[Entry], steps: &mut Vec<Step>) {

@@ -2,7 +2,7 @@
 
 use super::hand_in::{HandIn, Lateness};
 use super::moment::Moment;
-use super::participant::Participant;
+use super::participant::{self, Participant};
 use super::student::{self, Notice};
 use crate::error::{Context, Result};
 use crate::text;
@@ -40,9 +40,10 @@ impl Deadline {
     /// Settles each attempt's lateness.
     pub(super) fn apply(&self, class: &mut [Participant]) -> Result<Vec<Notice>> {
         let students: Vec<_> = class.iter().map(|own| &own.student).collect();
-        let mut extensions = vec![None; class.len()];
+        let (aliases, mut extensions) = (participant::aliases(class), vec![None; class.len()]);
         for extension in &self.extensions {
-            let place = student::find(&students, &extension.student).context("an extension")?;
+            let place =
+                student::find(&students, &aliases, &extension.student).context("an extension")?;
             extensions[place] = Some(extension);
         }
         let (mut notices, mut untimed) = (Vec::new(), Vec::new());

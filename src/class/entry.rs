@@ -25,9 +25,9 @@ pub(crate) struct Entry {
     /// From the points on the cases to those that count.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub steps: Vec<Step>,
-    /// The teacher has given it its points.
+    /// It is `missing`, but among the student's files is one that may be meant for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub settled: bool,
+    pub unrecognised: bool,
     /// What else the student handed in that was not judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -50,6 +50,9 @@ pub(crate) struct Step {
     pub max_score: Option<f64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub by_teacher: bool,
+    /// The teacher set the points, whatever they were before.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub settles: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +71,7 @@ impl Entry {
             late: false,
             report,
             steps: Vec::new(),
-            settled: false,
+            unrecognised: false,
             notes: Vec::new(),
             sources: sources.map_or_else(Vec::new, source_texts),
             explanation: Explanation::default(),
@@ -77,9 +80,14 @@ impl Entry {
         }
     }
 
+    /// Whether the teacher has set its points.
+    pub fn is_settled(&self) -> bool {
+        self.steps.iter().any(|step| step.settles)
+    }
+
     /// Unset while it could not be judged.
     pub fn grade(&self) -> Option<f64> {
-        (self.settled || !self.report.has_judge_error()).then_some(self.report.score)
+        (self.is_settled() || !self.report.has_judge_error()).then_some(self.report.score)
     }
 
     /// `JE` if any part could not be judged.
@@ -90,7 +98,7 @@ impl Entry {
     /// Whether something was handed in that has no true grade until the teacher looks at it.
     pub fn is_open(&self) -> bool {
         let is_unclear = matches!(self.report.status, Status::Ambiguous | Status::Unreadable);
-        self.grade().is_none() || (is_unclear && !self.settled)
+        self.grade().is_none() || ((is_unclear || self.unrecognised) && !self.is_settled())
     }
 
     /// The points and their maximum, before any of its steps.
@@ -125,7 +133,7 @@ impl Step {
     pub(super) fn new(reason: &str, score: f64, max_score: Option<f64>) -> Self {
         // Products of decimals leave noise in the last places.
         let score = (score * 1e9).round() / 1e9;
-        Self { reason: text::escape(reason), score, max_score, by_teacher: false }
+        Self { reason: text::escape(reason), score, max_score, by_teacher: false, settles: false }
     }
 }
 

@@ -138,7 +138,11 @@ impl<'a> Exercise<'a> {
                 self.evaluate(participant, &self.assigned.problem.complete(source))?
             }
             Err(Unmatched { status, reason }) => {
-                Entry::new(student, self.set.unjudged("", None, status, Note::new(reason)), None)
+                let settings = self.set.judge.engine.settings();
+                let unrecognised = status == Status::Missing
+                    && matching::has_unrecognised(attempt, self.id(), self.ids, settings);
+                let report = self.set.unjudged("", None, status, Note::new(reason));
+                Entry { unrecognised, ..Entry::new(student, report, None) }
             }
         };
         Ok(Entry { notes: notes.iter().map(text::escape).collect(), ..entry })

@@ -3,30 +3,47 @@
 use super::entry::Entry;
 use super::gradebook::Gradebook;
 use super::mistakes;
-use super::roster::Grade;
+use super::roster::Grades;
 use super::student::Notice;
 use crate::error::Result;
 use crate::model::Status;
 use crate::text;
 
 pub(crate) fn finish(book: &mut Gradebook) -> Result<()> {
+    let aliases = std::mem::take(&mut book.aliases);
     if let Some(adjustments) = book.pending_adjustments.take() {
-        book.adjusted_totals = adjustments.apply(&mut book.results)?;
+        book.adjusted_totals = adjustments.apply(&mut book.results, &aliases)?;
     }
-    book.notices.extend(beyond_feedback(book));
+    book.notices.extend(above_maximum(book).into_iter().chain(beyond_feedback(book)));
     book.mistakes = mistakes::commonest(&book.results);
     book.cross_checks.values_mut().for_each(|check| check.keep_fewest_cases());
     if let Some(plan) = book.import_plan.take() {
-        let grades = book.by_student().map(|entries| Grade {
+        let class = book.by_student().map(|entries| Grades {
             entries,
             total: book.total(entries),
-            is_total_adjusted: book.adjusted_totals.contains_key(&entries[0].student.name),
+            steps: book.steps_to_total(entries),
         });
-        let (import, notices) = plan.carry_out(grades)?;
+        let (import, notices) = plan.carry_out(class, &book.problems);
         book.import = Some(import);
         book.notices.extend(notices);
     }
     Ok(())
+}
+
+/// It may be a bonus, or a slip of the teacher's finger.
+fn above_maximum(book: &Gradebook) -> Vec<Notice> {
+    let of_student = |entries: &[Entry]| {
+        let all =
+            entries.iter().map(|entry| &entry.steps[..]).chain([book.steps_to_total(entries)]);
+        let (score, most) = all.filter_map(<[_]>::last).find_map(|step| {
+            Some((step.score, step.max_score.filter(|most| step.score > *most)?))
+        })?;
+        Some(Notice::about(
+            &entries[0].student.name,
+            format!("is adjusted to {score} out of {most}"),
+        ))
+    };
+    book.by_student().filter_map(of_student).collect()
 }
 
 /// A platform hands a file back only to someone who uploaded one.

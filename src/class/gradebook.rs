@@ -12,7 +12,7 @@ use super::entry::{Entry, Step};
 use super::mistakes::Mistake;
 use super::previews::{self, Preview};
 use super::roster::{Import, ImportPlan};
-use super::student::{Notice, Student};
+use super::student::{self, Aliases, Notice, Student};
 use crate::error::{Context, Result, bail};
 use crate::judge::TestSet;
 use crate::model::{JSON_VERSION, Report, Status, Verdict};
@@ -41,6 +41,9 @@ pub(crate) struct Gradebook {
     /// Likewise.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pending_adjustments: Option<Adjustments>,
+    /// Likewise, for the adjustments to name students by.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) aliases: Aliases,
     /// Students are shown the edits that mend their programs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shows_repairs: bool,
@@ -121,9 +124,14 @@ impl Gradebook {
         })
     }
 
+    /// For the student with these entries; none unless their total is adjusted.
+    pub fn steps_to_total(&self, entries: &[Entry]) -> &[Step] {
+        self.adjusted_totals.get(&entries[0].student.name).map_or(&[], Vec::as_slice)
+    }
+
     /// That of the student with these entries; none while one of them could not be judged.
     pub fn total(&self, entries: &[Entry]) -> Option<f64> {
-        match self.adjusted_totals.get(&entries[0].student.name).and_then(|steps| steps.last()) {
+        match self.steps_to_total(entries).last() {
             Some(last) => Some(last.score),
             None => entries.iter().map(Entry::grade).sum(),
         }
@@ -136,11 +144,15 @@ impl Gradebook {
 
     pub(super) fn sort(&mut self) {
         let place = |entry: &Entry| self.problems.iter().position(|id| *id == entry.report.problem);
-        let by_name = |a: &str, b: &str| {
-            alphanumeric_sort::compare_str(a.to_lowercase(), b.to_lowercase()).then(a.cmp(b))
-        };
+        // Letter case and accents decide last.
+        let plain = |entry: &Entry| student::without_accents(&entry.student.name).to_lowercase();
+        let keys: BTreeMap<_, _> =
+            self.results.iter().map(|own| (own.student.name.clone(), plain(own))).collect();
         self.results.sort_by(|a, b| {
-            by_name(&a.student.name, &b.student.name).then(place(a).cmp(&place(b)))
+            let (one, other) = (&a.student.name, &b.student.name);
+            alphanumeric_sort::compare_str(&keys[one], &keys[other])
+                .then(one.cmp(other))
+                .then(place(a).cmp(&place(b)))
         });
     }
 }

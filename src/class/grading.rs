@@ -7,7 +7,7 @@ use super::assignment::Assignment;
 use super::enrolment::{Enrolment, enrol};
 use super::exercise::{Exercise, Graded};
 use super::gradebook::{Gradebook, Shard};
-use super::participant::Participant;
+use super::participant::{self, Participant};
 use super::student::Notice;
 use super::{cross_check, explaining, previews};
 use crate::error::{Context, Result, bail};
@@ -35,6 +35,7 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
         title: assignment.title.clone(),
         problems: ids.clone(),
         shard: assignment.shard,
+        aliases: participant::aliases(&enrolment.class),
         shows_repairs: assignment.shows_repairs,
         ..Gradebook::default()
     };

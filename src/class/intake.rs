@@ -116,7 +116,13 @@ impl<'a> Roll<'a> {
         choice: AttemptChoice,
     ) -> Result<Participant> {
         let is_program = &|path: &Path| self.is_program(path);
-        let all = Sorter { problems: self.workspace.problems, is_program }.attempts(pieces);
+        let mut all = Sorter { problems: self.workspace.problems, is_program }.attempts(pieces);
+        // An attempt that is only a comment does not take back the work before it.
+        let has_work =
+            |own: &Attempt| own.pieces.iter().any(|piece| piece.label.role != Role::Receipt);
+        if all.iter().any(has_work) {
+            all.retain(has_work);
+        }
         let first_kept = if choice == AttemptChoice::Latest { all.len() - 1 } else { 0 };
         let (earlier, kept) = all.split_at(first_kept);
         let mut attempts = kept.iter().map(|own| self.hand_in(own)).collect::<Result<Vec<_>>>()?;
@@ -129,7 +135,7 @@ impl<'a> Roll<'a> {
             platform: pieces.iter().find_map(|piece| piece.label.platform),
             attempts,
             feedback_name: latest.filter_map(|piece| piece.label.feedback_name.clone()).next(),
-            roster_place: None,
+            ..Participant::default()
         })
     }
 

@@ -171,3 +171,21 @@ fn nothing_found(
     };
     Unmatched { status: Status::Missing, reason: reason + &settings.advice_on_names(&all) }
 }
+
+/// Whether a hand-in in which nothing was found for `problem` has a file that may be meant for it.
+pub(super) fn has_unrecognised(
+    hand_in: &HandIn,
+    problem: &str,
+    problems: &[String],
+    settings: &Settings,
+) -> bool {
+    let owner = |file: &ProjectFile| problem_of(&file.name, problems);
+    let has_other_work = hand_in.files.iter().any(|file| owner(file).is_some());
+    hand_in.files.iter().any(|file| match owner(file) {
+        Some(id) => id == problem,
+        None => {
+            let language = settings.by_extension(&file.path);
+            !has_other_work || language.is_some_and(|language| language.can_start_in(&file.path))
+        }
+    })
+}

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::hand_in::HandIn;
 use super::platforms::Platform;
-use super::student::Student;
+use super::student::{Aliases, Student};
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Participant {
     pub student: Student,
     pub platform: Option<Platform>,
@@ -16,12 +16,19 @@ pub(super) struct Participant {
     pub feedback_name: Option<String>,
     /// Their place among the roster's students.
     pub roster_place: Option<usize>,
+    /// Their other ids, and their name in the download.
+    pub aliases: Vec<String>,
+    /// Why their zero may be wrong, if they seem absent.
+    pub doubt: Option<&'static str>,
 }
 
 impl Participant {
     pub fn absent(student: Student) -> Self {
-        let attempts = vec![HandIn::default()];
-        Self { student, platform: None, attempts, feedback_name: None, roster_place: None }
+        Self { student, attempts: vec![HandIn::default()], ..Self::default() }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.attempts.iter().all(HandIn::is_empty)
     }
 }
 
@@ -44,4 +51,10 @@ pub(super) fn make_names_distinct(class: &mut [Participant]) {
             student.name = format!("{} #{count}", student.name);
         }
     }
+}
+
+/// By name, for those who have any.
+pub(super) fn aliases(class: &[Participant]) -> Aliases {
+    let with_any = class.iter().filter(|own| !own.aliases.is_empty());
+    with_any.map(|own| (own.student.name.clone(), own.aliases.clone())).collect()
 }

@@ -1,5 +1,7 @@
 //! Who handed something in, and how a teacher names them.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -15,6 +17,9 @@ pub(crate) struct Student {
     #[serde(rename = "student_id", skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
 }
+
+/// By a student's name, what else they are known by.
+pub(super) type Aliases = BTreeMap<String, Vec<String>>;
 
 /// Something that the teacher should look at.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -41,20 +46,29 @@ pub(super) fn words(name: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
-/// The same without the accents of Latin letters. In other scripts a mark may be a vowel.
-pub(super) fn plain_words(name: &str) -> Vec<String> {
-    words(&name.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect::<String>())
+/// Those of Latin letters. In other scripts a mark may be a vowel.
+pub(super) fn without_accents(name: &str) -> String {
+    name.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect()
 }
 
-/// What two spellings of one id share. A spreadsheet drops a number's leading zeros.
+pub(super) fn plain_words(name: &str) -> Vec<String> {
+    words(&without_accents(name))
+}
+
+/// What two spellings of one id share. A spreadsheet may write `007` as `7` or `7.0`.
 pub(super) fn id_key(id: &str) -> String {
     let id: String = id.trim().nfc().collect::<String>().to_lowercase();
-    let is_number = !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_digit());
-    if is_number { format!("{:0>1}", id.trim_start_matches('0')) } else { id }
+    let digits = id.strip_suffix(".0").unwrap_or(&id);
+    let is_number = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
+    if is_number { format!("{:0>1}", digits.trim_start_matches('0')) } else { id }
 }
 
 /// The place of the one student whom a teacher means by a name or an id.
-pub(super) fn find(students: &[&Student], called: &str) -> Result<usize, String> {
+pub(super) fn find(
+    students: &[&Student],
+    aliases: &Aliases,
+    called: &str,
+) -> Result<usize, String> {
     let sorted = |name: &str| {
         let mut words = plain_words(name);
         words.sort();
@@ -66,7 +80,11 @@ pub(super) fn find(students: &[&Student], called: &str) -> Result<usize, String>
         let suffix = own.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
         [&own.name, own.name.trim_end_matches(&suffix)].into_iter().any(|own| sorted(own) == name)
     };
-    let tests: [&dyn Fn(&Student) -> bool; 3] = [&has_id, &|own| own.name == called, &has_name];
+    let has_alias = |own: &Student| {
+        aliases.get(&own.name).into_iter().flatten().any(|alias| id_key(alias) == id)
+    };
+    let tests: [&dyn Fn(&Student) -> bool; 4] =
+        [&has_id, &|own| own.name == called, &has_name, &has_alias];
     for is_meant in tests {
         let found: Vec<_> =
             (0..students.len()).filter(|place| is_meant(students[*place])).collect();

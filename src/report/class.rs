@@ -35,11 +35,8 @@ pub(super) fn remarks<'a>(book: &Gradebook, entries: &'a [Entry]) -> Vec<(&'a st
             [Vec::from_iter(remark(entry)), by_teacher(&entry.steps)].concat(),
         )
     };
-    let on_total = book
-        .adjusted_totals
-        .get(&entries[0].student.name)
-        .map(|steps| ("total", by_teacher(steps)));
-    let all = entries.iter().map(on_problem).chain(on_total);
+    let all =
+        entries.iter().map(on_problem).chain([("total", by_teacher(book.steps_to_total(entries)))]);
     all.filter(|(_, said)| !said.is_empty())
         .map(|(subject, said)| (subject, said.join("; ")))
         .collect()
@@ -68,7 +65,15 @@ pub(crate) fn summary(book: &Gradebook) -> String {
         Some(student) => escape(format!("{student} {text}")),
         None => escape(text),
     };
-    text += &section("Needs your attention", book.notices.iter().map(notice));
+    let is_told = |own: &&Entry| {
+        book.notices.iter().any(|notice| notice.student.as_ref() == Some(&own.student.name))
+    };
+    let open = book.results.iter().filter(|own| own.is_open()).filter(|own| !is_told(own));
+    let open: Vec<_> =
+        open.map(|own| format!("{} for {}", own.student.name, own.report.problem)).collect();
+    let open = (!open.is_empty()).then(|| escape(format!("no true grade yet: {}", some_of(&open))));
+    text +=
+        &section("Needs your attention", open.into_iter().chain(book.notices.iter().map(notice)));
     if let Some(import) = &book.import {
         let (grades, columns) = (plural(import.grades, "grade"), import.columns.join(", "));
         text += &(escape(format!("import.csv has {grades} under {columns}.")) + "\n");

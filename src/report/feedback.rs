@@ -28,8 +28,7 @@ pub(super) fn render(book: &Gradebook, entries: &[Entry]) -> String {
         text += &format!("\n{}\n{}", escape(title.trim_end()), indent(&body, 2));
     }
     if let Some(sum) = book.total(entries) {
-        let adjusted =
-            book.adjusted_totals.get(&entries[0].student.name).map_or(&[][..], Vec::as_slice);
+        let adjusted = book.steps_to_total(entries);
         text += &format!("\n{}Total: {}\n", steps(adjusted), style::points(sum));
     }
     anstream::adapter::strip_str(&text).to_string()
@@ -40,7 +39,10 @@ pub(super) fn render_for_team(entries: &[Entry]) -> String {
     let part = |entry: &Entry| {
         format!("\n{}\n{}", escape(&entry.report.problem), indent(&outcome(entry), 2))
     };
-    let text = format!("Results for your team\n{}", entries.iter().map(part).collect::<String>());
+    let text = format!(
+        "Results for your team, before any weights, lateness and adjustments\n{}",
+        entries.iter().map(part).collect::<String>()
+    );
     anstream::adapter::strip_str(&text).to_string()
 }
 
@@ -53,7 +55,7 @@ fn steps(steps: &[Step]) -> String {
 fn outcome(entry: &Entry) -> String {
     let (report, (score, most)) = (&entry.report, entry.judged_points());
     if report.has_judge_error() {
-        return if entry.settled { String::new() } else { format!("{NOT_JUDGED}\n") };
+        return if entry.is_settled() { String::new() } else { format!("{NOT_JUDGED}\n") };
     }
     let mut text =
         format!("{}; {} points\n", report.verdict.in_words(), style::out_of(score, most));

@@ -93,12 +93,18 @@ fn a_moodle_week_ends_in_its_worksheet_and_its_feedback_files() {
     assert_eq!((files.len(), &*files[1].0), (4, "Ann Lee_13_assignsubmission_file_feedback.txt"));
     assert!(files[1].1.contains("Total: 50") && files[3].1.contains("late: 25% off"), "{files:?}");
 
-    grade(&world, "--late-penalty 10%/day --due 2026-03-01").exits(0);
-    assert_eq!(world.read("out/import.csv"), filled(WORKSHEET, &["20", "10", "16", "0"]));
+    for due in ["", "--due 2026-03-01"] {
+        grade(&world, &format!("--late-penalty 10%/day {due}")).exits(0);
+        assert_eq!(world.read("out/import.csv"), filled(WORKSHEET, &["20", "10", "16", "0"]));
+    }
     let flags = "--late-penalty 50% --due '2026-03-01 23:00' --extension 'jose ruiz=2026-03-03'";
     grade(&world, flags).exits(0).prints("has an extension until 2026-03-03 23:59");
     assert_eq!(world.read("out/import.csv"), filled(WORKSHEET, &["10", "10", "20", "0"]));
     grade(&world, "--extension 'Ann Lee'").exits(2).complains("Ann Lee (12), Ann Lee (13)");
+
+    world.edit("roster.csv", "1 day 2 hours late", "Extension granted until: Friday");
+    let ran = grade(&world, "--late-penalty 50% --due 2026-02-28 --extension a@x.org").exits(0);
+    assert!(!ran.stdout.contains("(late)"), "{}", ran.stdout);
 }
 
 #[test]
@@ -185,7 +191,7 @@ fn a_worksheet_in_another_language_is_known_by_its_shape() {
 
 #[test]
 fn a_teams_grade_goes_to_its_members_and_not_to_whoever_has_its_id() {
-    let worksheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade\n\
+    let worksheet = "Identifier,Full name,Status,Groep,Grade,Maximum Grade\n\
         Participant 5,Ann,-,Red,[A],10\nParticipant 6,Bo,-,Blue,[B],10\n\
         Participant 7,Cy,-,Blue,[C],10\n";
     let world = with_download(&[("Blue_5_assignsubmission_file/a.c", SUM)], worksheet);
@@ -197,6 +203,9 @@ fn a_teams_grade_goes_to_its_members_and_not_to_whoever_has_its_id() {
     assert_eq!(world.read("out/import.csv"), filled(worksheet, &["0", "10", "5"]));
     let files = zipped(&world);
     assert!(files.len() == 1 && !files[0].1.contains("private"), "{files:?}");
+    for without_teams in [&filled(worksheet, &[]).replace("Blue", ""), "ID,Name\n5,Ann\n6,Bo\n"] {
+        grade(world.write("roster.csv", without_teams), "").exits(2).complains("is not for these");
+    }
 }
 
 #[test]
@@ -217,17 +226,18 @@ fn names_match_only_where_there_is_no_doubt() {
     let ran = grade(&world, "")
         .exits(0)
         .prints("ann-lee could be Ann Lee on line 4 or Ann Lee on line 5");
-    ran.prints("cydee matches Cy Dee on line 6, but so does").prints("Ed Fox has no true grade");
-    let with_column = roster.replace("Email", "Email,Grade");
-    assert_eq!(world.read("out/import.csv"), filled(&with_column, &[",100", ",50"]));
+    ran.prints("cydee is not the only work that matches Cy Dee on line 6")
+        .prints("Ed Fox has no true grade");
+    let with_column = roster.replace("Email", "Email,Grade").replace(".org", ".org,");
+    assert_eq!(world.read("out/import.csv"), filled(&with_column, &["100", "50"]));
 
     world.write(
         "out/adjustments.toml",
         "version = 1\n[[adjustment]]\nstudent = 'Ed Fox'\n\
         problem = 'sum'\nscore = 70\nreason = 'b.c'",
     );
-    grade(&world, "").exits(0).prints("Di Ray seems absent, but some work matches nobody");
-    assert_eq!(world.read("out/import.csv"), filled(&with_column, &[",100", ",50", "", ",70"]));
+    grade(&world, "").exits(0).prints("Di Ray seems absent, but some work may be theirs");
+    assert_eq!(world.read("out/import.csv"), filled(&with_column, &["100", "50", "", "70"]));
 }
 
 #[test]
@@ -260,4 +270,60 @@ fn shards_carry_the_roster_and_the_adjustments_to_their_merge() {
     assert_eq!(world.files("joined"), world.files("out"));
     world.run(&format!("{flags} --late-penalty 30% --out p2 --shard 2/2")).exits(0);
     world.run("merge p2 p1 --out joined").exits(2).complains("does not match");
+}
+
+#[test]
+fn no_zero_is_imported_for_someone_who_may_have_handed_work_in() {
+    let roster = "Student,ID,Section,sum (1)\nPoints Possible,,,10\nAnn Lee,10011,A,[A]\n\
+        Robert Wu,10012,A,[B]\n";
+    for (first, second, notice) in [
+        ("leeann_10011_50001_a.c", "wurobert_10012_link.html", "has no true grade"),
+        (
+            "Ann Lee_7_assignsubmission_file/a.c",
+            "Bob Wu_8_assignsubmission_file/a.c",
+            "seems absent",
+        ),
+        ("group1_10011_50001_a.c", "group1_10011_50002_a.h", "it may be a group's work"),
+    ] {
+        let world = with_download(&[(first, SUM), (second, SUM)], roster);
+        let adding = "version = 1\n[[adjustment]]\nstudent = 10012\nadd = 5\nreason = 'tidy'";
+        grade(world.write("out/adjustments.toml", adding), "").exits(0).prints(notice);
+        assert_eq!(world.read("out/import.csv"), filled(roster, &["10"]));
+    }
+    let files =
+        [("ann/sum.c", SUM), ("ann/main.c", HALF), ("bob/sum.c", SUM), ("bob/notes.pdf", "")];
+    let world = with_download(&files, "Name,sum,echo\nann,,\nbob,,\n");
+    grade(&world, "echo").exits(0).prints("ann has no true grade for echo");
+    assert_eq!(world.read("out/import.csv"), "Name,sum,echo\nann,100,\nbob,100,0\n");
+}
+
+#[test]
+fn a_plain_roster_loses_none_of_its_own_figures_unremarked() {
+    let world = with_download(&[("ann.c", SUM), ("bob.c", HALF)], "");
+    for (roster, import, said) in [
+        ("Name,Total\nann,11\nbob,3\n", "Name,Total,Grade\nann,11,100\nbob,3,50\n", "not scaled"),
+        (
+            "Name,Grade (out of 8)\nann,7\nbob,4\n",
+            "Name,Grade (out of 8)\nann,8\nbob,4\n",
+            "ann (7 to 8)",
+        ),
+        (
+            "Name,Email,Grade,Max\nann,,10\nbob,,,10\n",
+            "Name,Email,Grade,Max\nann,,10\nbob,,5,10\n",
+            "no maximum",
+        ),
+        (
+            "Name,ID,sum\nann,1.0,\nbob,2.0,\nMean,,\n",
+            "Name,ID,sum\nann,1.0,100\nbob,2.0,50\nMean,,\n",
+            "no student",
+        ),
+        (
+            "Seat,Name,Email,Year,Credits\nRow 1,ann,a,1,6\nRow 2,bob,b,2,6\n",
+            "Seat,Name,Email,Year,Credits,Grade\nRow 1,ann,a,1,6,100\nRow 2,bob,b,2,6,50\n",
+            "not scaled",
+        ),
+    ] {
+        grade(world.write("roster.csv", roster), "").exits(0).prints(said);
+        assert_eq!(world.read("out/import.csv"), import);
+    }
 }

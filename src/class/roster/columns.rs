@@ -11,15 +11,25 @@ use crate::error::{Error, Result};
 use crate::remedy::Remedy;
 use crate::text;
 
-const GRADE_TITLES: [&str; 5] = ["grade", "score", "points", "mark", "total"];
-const MAXIMUM_TITLES: [&str; 6] =
-    ["maximumgrade", "maximum", "max", "maxpoints", "maxscore", "outof"];
+/// Such a column is taken for the total only if it is empty, as it may be the whole course's.
+const SCORE_TITLES: [&str; 4] = ["score", "points", "mark", "total"];
+#[rustfmt::skip]
+const MAXIMUM_TITLES: [&str; 10] = [
+    "maximumgrade", "maximumpoints", "maximumscore", "maximum", "maxgrade", "maxpoints", "maxscore",
+    "max", "outof", "pointspossible",
+];
 
 /// What Canvas and Blackboard put after an assignment's title.
-static SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r" \(\d+\)$| \[Total Pts: (?:up to )?(?<most>[\d.,]+)[^\]]*\] ?\|\d+$";
-    Regex::new(pattern).expect("the pattern is valid")
+static PLATFORM_SUFFIX: LazyLock<Regex> = LazyLock::new(|| regex(r" \(\d+\)$| \[Total Pts: .*$"));
+/// As in `Lab [Total Pts: 10 Score] |123`, `Grade (out of 10)` and `Grade /10`.
+static MAXIMUM_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
+    let start = r" \[Total Pts: (?:up to )?| ?\((?:out of|max\.?) | \(?/ ?";
+    regex(&format!(r"(?i)(?:{start})([\d.,]+)(?:\)?$| .*\|\d+$)"))
 });
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the patterns in this file are valid")
+}
 
 pub(super) struct Target {
     /// Past the last title, if the column is to be added.
@@ -66,8 +76,13 @@ pub(super) fn targets(
     Ok(targets)
 }
 
+/// Blackboard has words for it.
+pub(super) fn holds_no_grade(cell: &str) -> bool {
+    ["", "-", "Needs Grading"].contains(&cell)
+}
+
 /// `1,5` and `1.000,5` too. Unset for `1,000`, which could be either.
-fn number(text: &str) -> Option<(f64, Option<char>)> {
+pub(super) fn number(text: &str) -> Option<(f64, Option<char>)> {
     let Some(place) = text.rfind(['.', ',']) else { return Some((text.parse().ok()?, None)) };
     let (whole, fraction) = (&text[..place], &text[place + 1..]);
     if fraction.len() == 3 && !whole.contains(['.', ',']) && whole != "0" {
@@ -78,15 +93,18 @@ fn number(text: &str) -> Option<(f64, Option<char>)> {
 }
 
 impl Search<'_> {
-    /// Those that do not say who a student is.
-    fn free_columns(&self) -> impl Iterator<Item = usize> {
-        let Layout { ids, names, titles, .. } = self.layout;
-        (0..titles.len()).filter(|column| !ids.contains(column) && !names.contains(column))
+    /// A column's title as a key, without what follows the assignment's name.
+    fn bare_title(&self, column: usize) -> String {
+        let title = MAXIMUM_SUFFIX.replace(self.header.get(column), "");
+        title_key(&PLATFORM_SUFFIX.replace(&title, ""))
     }
 
     fn unclear(&self, why: &str) -> Error {
-        let titles: Vec<_> =
-            self.free_columns().map(|column| text::escape(self.header.get(column))).collect();
+        let titles: Vec<_> = self
+            .layout
+            .free_columns()
+            .map(|column| text::escape(self.header.get(column)))
+            .collect();
         let titles = text::shorten(&titles.join(", "), 400);
         self.sheet
             .mistake(self.header, format_args!("{why}; the columns are: {titles}"))
@@ -100,29 +118,33 @@ impl Search<'_> {
         }
     }
 
+    fn columns_that(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        self.layout.free_columns().filter(|column| is_wanted(*column)).collect()
+    }
+
     fn titled(&self, title: &str) -> Result<Option<usize>> {
-        let own = |column: &usize| self.header.get(*column);
-        let exact: Vec<_> = self.free_columns().filter(|column| own(column) == title).collect();
-        let is_alike =
-            |column: &usize| title_key(&SUFFIX.replace(own(column), "")) == title_key(title);
-        let alike: Vec<_> = self.free_columns().filter(is_alike).collect();
+        let exact = self.columns_that(|column| self.header.get(column) == title);
+        let alike = self.columns_that(|column| self.bare_title(column) == title_key(title));
         self.only(if exact.is_empty() { &alike } else { &exact }, &format!("`{title}`"))
     }
 
     fn for_total(&self) -> Result<usize> {
-        let Layout { kind, titles, .. } = self.layout;
-        let is_for_grades = |column: &usize| GRADE_TITLES.contains(&titles[*column].as_str());
-        let is_assignment = |column: &usize| SUFFIX.is_match(self.header.get(*column));
-        let usual: Vec<_> = self.free_columns().filter(is_for_grades).collect();
-        let assignments: Vec<_> = self.free_columns().filter(is_assignment).collect();
-        let is_empty = |column: usize| self.rows.iter().all(|row| row.get(column).is_empty());
-        let found = match (kind, &assignments[..]) {
+        let is_empty = |column: usize| self.rows.iter().all(|row| holds_no_grade(row.get(column)));
+        let usual = self.columns_that(|column| match &*self.bare_title(column) {
+            "grade" => true,
+            title => SCORE_TITLES.contains(&title) && is_empty(column),
+        });
+        let assignments =
+            self.columns_that(|column| PLATFORM_SUFFIX.is_match(self.header.get(column)));
+        let found = match (self.layout.kind, &assignments[..]) {
             (Kind::Moodle, _) if usual.is_empty() => {
                 self.worksheet_maximum().map(|column| column - 1)
             }
             (Kind::Moodle, _) => usual.first().copied(),
             (_, [only]) if is_empty(*only) => Some(*only),
-            (Kind::Other, []) => self.only(&usual, "for the grades")?.or(Some(titles.len())),
+            (Kind::Other, []) => {
+                self.only(&usual, "for the grades")?.or(Some(self.layout.titles.len()))
+            }
             _ => None,
         };
         found.ok_or_else(|| self.unclear("it is not clear which column is for these grades"))
@@ -134,14 +156,14 @@ impl Search<'_> {
             let first = self.rows[0].get(*column);
             number(first).is_some() && self.rows.iter().all(|row| row.get(*column) == first)
         };
-        let found: Vec<_> = self.free_columns().filter(is_maximum).collect();
+        let found: Vec<_> = self.layout.free_columns().filter(is_maximum).collect();
         if found.len() == 1 { found.first().copied() } else { None }
     }
 
     fn target(&self, column: usize, problem: Option<&&str>) -> Result<Target> {
         let Layout { kind, points_row, .. } = self.layout;
         let in_title =
-            SUFFIX.captures(self.header.get(column)).and_then(|parts| parts.name("most"));
+            MAXIMUM_SUFFIX.captures(self.header.get(column)).and_then(|parts| parts.get(1));
         let maximum_column = match kind {
             _ if problem.is_some() => None,
             Kind::Moodle => self.layout.column(&MAXIMUM_TITLES).or(Some(column + 1)),

@@ -1,208 +1,103 @@
-//! Matching those who handed something in with the roster's rows. In doubt nobody is matched: a
-//! guess would give one student another's grade.
+//! Joining a download with its roster: the matched take their row's name, the absent are added, and
+//! whatever is in doubt is told.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-use super::layout::{Kind, Layout};
+use super::layout::Layout;
 use super::listed::Listed;
+use super::lookup::{Lookup, Match};
 use super::sheet::{Row, Sheet};
+use super::status::Standing;
 use crate::class::hand_in::Lateness;
 use crate::class::participant::Participant;
-use crate::class::platforms::Platform;
-use crate::class::student::{Notice, Student, id_key, plain_words, words};
+use crate::class::student::{Notice, Student};
 use crate::error::{Result, bail};
 use crate::text;
 
-/// Places among the listed students, by something that they are known by.
-#[derive(Default)]
-struct Index(HashMap<String, BTreeSet<usize>>);
+const STATUS_TITLES: [&str; 4] = ["status", "statut", "estado", "stato"];
 
-pub(super) struct Register<'a> {
-    sheet: &'a Sheet,
-    layout: &'a Layout,
-    students: &'a [Listed],
-    by_own_id: Index,
-    by_any_id: Index,
-    by_name: Index,
-    by_plain_name: Index,
-    by_team: Index,
+pub(super) struct Enroller<'a> {
+    pub sheet: &'a Sheet,
+    pub layout: &'a Layout,
+    pub students: &'a [Listed],
+    /// Whether the time of each work is to be read.
+    pub needs_times: bool,
 }
 
-enum Match {
-    /// Several for a team.
-    Found(Vec<usize>),
-    Unclear(Vec<usize>),
+fn with_id(Student { name, id }: &Student) -> String {
+    id.as_ref().map_or(name.clone(), |id| format!("{name} (id {id})"))
 }
 
-impl Index {
-    fn add(&mut self, keys: impl IntoIterator<Item = String>, place: usize) {
-        for key in keys.into_iter().filter(|key| !key.is_empty()) {
-            self.0.entry(key).or_default().insert(place);
-        }
-    }
-
-    fn get(&self, keys: impl IntoIterator<Item = String>) -> Vec<usize> {
-        let found = keys.into_iter().filter_map(|key| self.0.get(&key)).flatten();
-        found.copied().collect::<BTreeSet<_>>().into_iter().collect()
-    }
-}
-
-/// A name's words in any order, and run together with any of them first, as in `leeann`.
-fn name_keys(mut words: Vec<String>) -> Vec<String> {
-    let turned = |first: usize| [&words[first..], &words[..first]].concat().concat();
-    let mut keys: Vec<_> = (0..words.len().min(8)).map(turned).collect();
-    words.sort();
-    keys.push(words.join(" "));
-    keys
-}
-
-/// The keys under which a name is looked up.
-fn own_keys(mut words: Vec<String>) -> [String; 2] {
-    let together = words.concat();
-    words.sort();
-    [together, words.join(" ")]
-}
-
-impl<'a> Register<'a> {
-    pub fn new(sheet: &'a Sheet, layout: &'a Layout, students: &'a [Listed]) -> Self {
-        let [by_own_id, by_any_id, by_name, by_plain_name, by_team] = Default::default();
-        let mut register =
-            Self { sheet, layout, students, by_own_id, by_any_id, by_name, by_plain_name, by_team };
-        let team_column = layout.column(&["group", "team", "gruppe", "groupe", "grupo"]);
-        for (place, Listed { row, student, ids }) in students.iter().enumerate() {
-            let logins = ids.iter().filter_map(|id| Some(id.split_once('@')?.0));
-            register.by_own_id.add(student.id.as_deref().map(id_key), place);
-            register.by_any_id.add(ids.iter().map(String::as_str).chain(logins).map(id_key), place);
-            register.by_name.add(name_keys(words(&student.name)), place);
-            register.by_plain_name.add(name_keys(plain_words(&student.name)), place);
-            let team = team_column.map(|column| words(sheet.rows[*row].get(column)).concat());
-            register.by_team.add(team, place);
-        }
-        register
-    }
-
+impl Enroller<'_> {
     fn row(&self, place: usize) -> &Row {
         &self.sheet.rows[self.students[place].row]
     }
 
-    fn is_from_same_platform(&self, own: &Participant) -> bool {
-        matches!(
-            (self.layout.kind, own.platform),
-            (Kind::Moodle, Some(Platform::Moodle)) | (Kind::Canvas, Some(Platform::Canvas))
-        )
+    fn status(&self, place: usize) -> &str {
+        self.layout.column(&STATUS_TITLES).map_or("", |column| self.row(place).get(column))
     }
 
-    fn with_name(&self, name: &str) -> Vec<usize> {
-        let exact = self.by_name.get(own_keys(words(name)));
-        if exact.is_empty() { self.by_plain_name.get(own_keys(plain_words(name))) } else { exact }
-    }
-
-    fn with_id(&self, own: &Participant) -> Vec<usize> {
-        let Student { name, id } = &own.student;
-        let index = if self.is_from_same_platform(own) { &self.by_own_id } else { &self.by_any_id };
-        index.get([id_key(id.as_ref().unwrap_or(name))])
-    }
-
-    /// `ids_fit` says whether the roster has the download's kind of id.
-    fn find(&self, own: &Participant, ids_fit: bool) -> Match {
-        let Student { name, id } = &own.student;
-        let (by_id, by_name) = (self.with_id(own), self.with_name(name));
-        let team = self.by_team.get([words(name).concat()]);
-        let mut found = match (&by_id[..], id) {
-            // A team's id may be some student's too.
-            _ if by_name.is_empty() && !team.is_empty() && (by_id.is_empty() || id.is_some()) => {
-                return Match::Found(team);
-            }
-            (_, Some(_)) if !ids_fit => by_name,
-            ([], Some(_)) => return Match::Unclear(by_name),
-            ([place], _) if by_name.is_empty() || by_name.contains(place) => by_id,
-            _ => [by_id, by_name].concat(),
+    pub fn enrol(&self, class: &mut Vec<Participant>) -> Result<Vec<Notice>> {
+        let lookup = Lookup::new(self.sheet, self.layout, self.students);
+        let has_its_ids = lookup.has_ids_of(class);
+        let matches: Vec<_> = class.iter().map(|work| lookup.find(work, has_its_ids)).collect();
+        let is_stranger = |found: &Match| match found {
+            Match::Unclear(candidates) => has_its_ids || candidates.is_empty(),
+            _ => false,
         };
-        found.sort_unstable();
-        found.dedup();
-        if found.len() == 1 { Match::Found(found) } else { Match::Unclear(found) }
-    }
-
-    /// Ids of another kind may agree by chance, but then the names do not.
-    fn has_ids_of(&self, class: &[Participant]) -> bool {
-        let (mut agreeing, mut by_name_only) = (0, 0);
-        for own in class.iter().filter(|own| own.student.id.is_some()) {
-            let (by_id, by_name) = (self.with_id(own), self.with_name(&own.student.name));
-            if self.is_from_same_platform(own) {
-                return true;
-            } else if by_id.iter().any(|place| by_name.is_empty() || by_name.contains(place)) {
-                agreeing += 1;
-            } else if !by_name.is_empty() {
-                by_name_only += 1;
-            }
-        }
-        agreeing > by_name_only
-    }
-
-    pub fn enrol(&self, class: &mut Vec<Participant>, needs_times: bool) -> Result<Vec<Notice>> {
-        let ids_fit = self.has_ids_of(class);
-        let matches: Vec<_> = class.iter().map(|own| self.find(own, ids_fit)).collect();
-        if !matches.iter().any(|own| matches!(own, Match::Found(_))) {
-            self.refuse_strangers(class, &matches)?;
+        if matches.iter().all(is_stranger) {
+            return self.refuse(class);
         }
         let mut claims = vec![0; self.students.len()];
-        let mut is_in_doubt = vec![false; self.students.len()];
-        for own in &matches {
-            match own {
-                Match::Found(places) => places.iter().for_each(|place| claims[*place] += 1),
-                Match::Unclear(places) => {
-                    places.iter().for_each(|place| is_in_doubt[*place] = true)
+        matches.iter().flat_map(Match::places).for_each(|place| claims[*place] += 1);
+        let (mut notices, mut in_doubt, mut has_strays) = (Vec::new(), BTreeSet::new(), false);
+        for (work, found) in std::mem::take(class).into_iter().zip(matches) {
+            let mut tell = |fact: String| {
+                notices.push(Notice::new(format!("{} {fact}", with_id(&work.student))))
+            };
+            let fault = match &found {
+                Match::Unclear(places) if places.is_empty() => "matches no row".to_owned(),
+                Match::Unclear(places) => format!("could be {}", self.lines(places)),
+                _ if found.places().iter().any(|place| claims[*place] > 1) => {
+                    format!("is not the only work that matches {}", self.lines(found.places()))
                 }
-            }
-        }
-        let mut notices = Vec::new();
-        for (own, found) in std::mem::take(class).into_iter().zip(matches) {
-            let why = match found {
-                Match::Found(places) if places.iter().all(|place| claims[*place] == 1) => {
-                    for place in places {
-                        class.push(self.seated(own.clone(), place, needs_times)?);
+                _ => {
+                    if let Match::ByIdAlone(place) = found {
+                        has_strays = true;
+                        tell(format!(
+                            "matches {} by its id alone; it may be a group's work",
+                            self.lines(&[place])
+                        ));
+                    }
+                    for place in found.places() {
+                        class.push(self.matched(work.clone(), *place, &mut notices)?);
                     }
                     continue;
                 }
-                Match::Found(places) => {
-                    format!("matches {}, but so does other work", self.lines(&places))
-                }
-                Match::Unclear(places) if places.is_empty() => "matches no row".to_owned(),
-                Match::Unclear(places) => format!("could be {}", self.lines(&places)),
             };
-            let Student { name, id } = &own.student;
-            let id = id.as_ref().map(|id| format!(" (id {id})")).unwrap_or_default();
-            notices.push(Notice::new(format!(
-                "{name}{id} {why} in the roster, so the grade is not in import.csv"
-            )));
-            class.push(own);
+            tell(format!("{fault} in the roster, so the grade is not in import.csv"));
+            // Work with an id that the roster surely lacks is not that of someone on it.
+            let candidates = if let Match::Unclear(places) = found { places } else { Vec::new() };
+            has_strays |= !has_its_ids || work.student.id.is_none() || !candidates.is_empty();
+            in_doubt.extend(candidates);
+            class.push(work);
         }
-        for place in (0..self.students.len()).filter(|own| claims[*own] == 0 && !is_in_doubt[*own])
-        {
-            class.push(self.seated(Participant::absent(Student::default()), place, false)?);
-        }
+        let absent =
+            (0..claims.len()).filter(|place| claims[*place] == 0 && !in_doubt.contains(place));
+        notices.extend(self.add_absent(class, absent.collect(), has_strays));
         Ok(notices)
     }
 
     /// With the wrong file, everyone would be absent and get a zero.
-    fn refuse_strangers(&self, class: &[Participant], matches: &[Match]) -> Result<()> {
-        let has_same_ids = class.iter().any(|own| self.is_from_same_platform(own));
-        let is_stranger = |own: &Match| matches!(own, Match::Unclear(places) if places.is_empty());
-        if has_same_ids || matches.iter().all(is_stranger) {
-            let shown = |Student { name, id }: &Student| match id {
-                Some(id) => format!("{name} ({id})"),
-                None => name.clone(),
-            };
-            let handed_in: Vec<_> = class.iter().map(|own| shown(&own.student)).collect();
-            let listed: Vec<_> = self.students.iter().map(|own| shown(&own.student)).collect();
-            bail!(
-                "{} is not for these submissions: it lists {}, and they are from {}",
-                self.sheet.path,
-                text::some_of(&listed),
-                text::some_of(&handed_in)
-            );
-        }
-        Ok(())
+    fn refuse<T>(&self, class: &[Participant]) -> Result<T> {
+        let handed_in: Vec<_> = class.iter().map(|work| with_id(&work.student)).collect();
+        let listed: Vec<_> = self.students.iter().map(|own| with_id(&own.student)).collect();
+        bail!(
+            "{} is not for these submissions: it lists {}, and they are from {}",
+            self.sheet.path,
+            text::some_of(&listed),
+            text::some_of(&handed_in)
+        );
     }
 
     fn lines(&self, places: &[usize]) -> String {
@@ -212,29 +107,74 @@ impl<'a> Register<'a> {
         text::shorten(&places.iter().map(line).collect::<Vec<_>>().join(" or "), 300)
     }
 
-    /// `own` as the student at `place`, with what the roster says of the time of their work.
-    fn seated(&self, mut own: Participant, place: usize, needs_times: bool) -> Result<Participant> {
-        let (row, listed) = (self.row(place), &self.students[place].student);
-        own.student =
-            Student { id: listed.id.clone().or(own.student.id), name: listed.name.clone() };
-        own.roster_place = Some(place);
-        let Some(latest) = own.attempts.last_mut().filter(|latest| !latest.is_empty()) else {
-            return Ok(own);
-        };
-        let status = self
-            .layout
-            .column(&["status"])
-            .map(|column| words(row.get(column)))
-            .unwrap_or_default();
-        if status.iter().any(|word| word == "late") {
-            latest.lateness = Lateness::Late { days: None };
-        } else if status.first().is_some_and(|word| word == "submitted") && !latest.is_late() {
-            latest.lateness = Lateness::OnTime;
+    /// `has_strays`: some work might be that of one of them.
+    fn add_absent(
+        &self,
+        class: &mut Vec<Participant>,
+        places: Vec<usize>,
+        has_strays: bool,
+    ) -> Vec<Notice> {
+        // In any language, a status that those with work have says that there is work.
+        let of_present = class.iter().filter_map(|work| Some(self.status(work.roster_place?)));
+        let present: BTreeSet<_> =
+            of_present.filter(|status| status.contains(char::is_alphabetic)).collect();
+        let with_ids = self.students.iter().filter(|listed| listed.student.id.is_some()).count();
+        let mut notices = Vec::new();
+        for place in places {
+            let (Listed { student, ids, .. }, status) = (&self.students[place], self.status(place));
+            if student.id.is_none() && with_ids * 2 > self.students.len() {
+                notices.push(Notice::new(format!(
+                    "{} has no id, and is taken for no student",
+                    self.lines(&[place])
+                )));
+                continue;
+            }
+            let doubt = if present.contains(status) || Standing::of(status).is_submitted {
+                Some("has submitted, says the roster, but is not in the download")
+            } else {
+                has_strays.then_some("seems absent, but some work may be theirs")
+            };
+            let (roster_place, aliases) = (Some(place), ids.clone());
+            class.push(Participant {
+                roster_place,
+                aliases,
+                doubt,
+                ..Participant::absent(student.clone())
+            });
+        }
+        notices
+    }
+
+    /// `work` as that of the student at `place`, with what the roster says of its time.
+    fn matched(
+        &self,
+        mut work: Participant,
+        place: usize,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Participant> {
+        let (row, Listed { student, ids, .. }) = (self.row(place), &self.students[place]);
+        let Student { name, id } = work.student;
+        work.student =
+            Student { name: student.name.clone(), id: student.id.clone().or(id.clone()) };
+        work.aliases = ids.iter().cloned().chain(id).chain([name]).collect();
+        work.roster_place = Some(place);
+        let standing = Standing::of(self.status(place));
+        if standing.is_draft {
+            notices.push(Notice::new(format!(
+                "{} left the work as a draft, and it was graded",
+                with_id(student)
+            )));
+        }
+        let Some(latest) = work.attempts.last_mut() else { return Ok(work) };
+        if standing.lateness != Lateness::Unknown && !latest.is_late() {
+            latest.lateness = standing.lateness;
         }
         let time = self.layout.time_column().map_or("", |column| row.get(column));
-        if needs_times && latest.time.is_none() && !["", "-"].contains(&time) {
+        if standing.has_extension {
+            latest.notes.push("has an extension in the roster".to_owned());
+        } else if self.needs_times && latest.time.is_none() && !["", "-"].contains(&time) {
             latest.time = Some(time.parse().map_err(|why| self.sheet.mistake(row, why))?);
         }
-        Ok(own)
+        Ok(work)
     }
 }

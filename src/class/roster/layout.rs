@@ -91,7 +91,7 @@ impl Layout {
         let Some((place, layout)) = found.into_iter().next() else {
             bail!(
                 "{}: no row of titles with a column such as Name, ID or Username, \
-                 in cells that commas, semicolons or tabs part",
+                 in cells that commas, semicolons or tabs separate",
                 readings[0].path
             );
         };
@@ -114,12 +114,7 @@ impl Layout {
         if names.is_empty() {
             names = columns(&NAME_PART_TITLES);
         }
-        let has_identifier = |row: &Row| participant_id(row.get(0)).is_some();
-        // In another language, only its rows show what a worksheet is.
-        let is_worksheet = below.first().is_some_and(has_identifier)
-            && !has_identifier(row)
-            && (titles[0] == "identifier"
-                || (titles.len() >= LEAST_WORKSHEET_COLUMNS && below.iter().all(has_identifier)));
+        let is_worksheet = is_worksheet(&titles, row, below);
         let starts_like_canvas = ids.first().is_some_and(|id| titles[*id] == "id" && *id <= 2);
         let kind = if is_worksheet {
             ids.retain(|column| *column != 0);
@@ -134,7 +129,9 @@ impl Layout {
         } else {
             Kind::Other
         };
-        let has_points = |row: &Row| title_key(row.get(0)).contains("pointspossible");
+        let has_points = |row: &Row| {
+            row.cells.iter().any(|cell| title_key(&cell.text).contains("pointspossible"))
+        };
         let points_row =
             below.iter().take(MAX_TITLE_ROWS).position(has_points).map(|own| header + 1 + own);
         Self { kind, header, titles, ids, names, points_row }
@@ -145,9 +142,30 @@ impl Layout {
         self.titles.iter().position(|own| titles.contains(&own.as_str()))
     }
 
+    /// Those that do not say who a student is.
+    pub fn free_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.titles.len())
+            .filter(|column| !self.ids.contains(column) && !self.names.contains(column))
+    }
+
     pub fn time_column(&self) -> Option<usize> {
         self.column(&TIME_TITLES)
     }
+}
+
+/// In another language, only its rows show what it is.
+fn is_worksheet(titles: &[String], header: &Row, rows: &[Row]) -> bool {
+    let has_identifier = |row: &Row| participant_id(row.get(0)).is_some();
+    let identifiers = || rows.iter().map(|row| row.get(0)).collect::<BTreeSet<_>>();
+    let is_english =
+        || titles.iter().any(|title| ["name", "firstname", "grade"].contains(&&**title));
+    rows.first().is_some_and(has_identifier)
+        && !has_identifier(header)
+        && (titles[0] == "identifier"
+            || (titles.len() >= LEAST_WORKSHEET_COLUMNS
+                && !is_english()
+                && rows.iter().all(has_identifier)
+                && identifiers().len() == rows.len()))
 }
 
 fn mostly_differ(rows: &[Row], column: usize) -> bool {

@@ -6,12 +6,15 @@ mod enrolling;
 mod import;
 mod layout;
 mod listed;
+mod lookup;
 mod sheet;
+mod status;
+mod template;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use import::Import;
-pub(super) use import::{Grade, ImportPlan};
+pub(super) use import::{Grades, ImportPlan};
 
 use std::path::Path;
 
@@ -46,7 +49,7 @@ impl Roster {
         needs_times: bool,
     ) -> Result<Vec<Notice>> {
         let Self { sheet, layout, students, .. } = self;
-        enrolling::Register::new(sheet, layout, students).enrol(class, needs_times)
+        enrolling::Enroller { sheet, layout, students, needs_times }.enrol(class)
     }
 
     /// `class` is enrolled, and has distinct names.
