@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::class_settings::{ClassArguments, ProblemArguments};
+use super::class_settings::{ClassArguments, ProblemArguments, USUAL_OUT};
 use super::settings::{Settings, definition, is_switch, key_of, takes_path};
 use crate::error::{Context, Error, Result};
 use crate::{files, text};
@@ -69,11 +69,13 @@ impl AssignmentFile {
             file.problems.push((path, own.over(&for_all)));
         }
         if let Some(out) = flag_for::<ClassArguments>("out") {
+            // Assignments that share a folder must not share their results and adjustments.
+            let name = match files::name(path) == FILE_NAME {
+                true => USUAL_OUT.to_owned(),
+                false => format!("{USUAL_OUT}-{}", files::stem(path)),
+            };
             let mut usual = Settings::default();
-            usual.set(
-                &out,
-                out.get_default_values().iter().map(|name| Some(reader.folder.join(name).into())),
-            );
+            usual.set(&out, [Some(reader.folder.join(name).into())]);
             file.class = file.class.over(&usual);
         }
         Ok(file)

@@ -8,6 +8,8 @@ use super::overrides::{OverrideArguments, parse_share};
 use crate::class::{AttemptChoice, Extension, Moment, Penalty};
 use crate::model::Time;
 
+pub(super) const USUAL_OUT: &str = "grades";
+
 /// Those that hold for the whole assignment.
 #[derive(clap::Args)]
 pub(super) struct ClassArguments {
@@ -15,7 +17,7 @@ pub(super) struct ClassArguments {
     #[arg(long, value_name = "DIR")]
     pub submissions: Option<PathBuf>,
     /// Where grades.csv, report.html and the other results go
-    #[arg(long, value_name = "DIR", default_value = "grades")]
+    #[arg(long, value_name = "DIR", default_value = USUAL_OUT)]
     pub out: PathBuf,
     /// The assignment's name, for the report and the feedback
     #[arg(long, value_name = "TEXT")]

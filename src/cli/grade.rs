@@ -8,7 +8,7 @@ use super::assignment_file::{self, AssignmentFile};
 use super::class_settings::{ClassArguments, ProblemArguments};
 use super::exit::ExitStatus;
 use super::publishing::{claim, publish};
-use super::settings::{Settings, definition, key_of};
+use super::settings::{Settings, definition, is_switch, key_of};
 use super::terminal;
 use crate::class::{Adjustments, AssignedProblem, Assignment, Deadline, Roster, Shard, grade};
 use crate::error::{Context, Result, bail};
@@ -123,7 +123,11 @@ impl Arguments {
                 );
             };
             let mut own = Settings::default();
-            own.set(flag, [value.filter(|value| *value != "true").map(Into::into)]);
+            match value {
+                Some("false") if is_switch(flag) => own.set(flag, []),
+                Some("true") if is_switch(flag) => own.set(flag, [None]),
+                _ => own.set(flag, [value.map(Into::into)]),
+            }
             all.push((problem, own));
         }
         Ok(all)
@@ -211,10 +215,12 @@ fn adjustments_path(class: &ClassArguments, assignment: Option<&Path>) -> Result
     let mut found: Vec<_> =
         class.adjustments.iter().cloned().chain(usual.filter(|path| path.exists())).collect();
     found.dedup_by_key(|path| path.canonicalize().ok());
+    let unread =
+        assignment.and_then(Path::parent).unwrap_or(Path::new("")).join(Adjustments::FILE_NAME);
     match &found[..] {
-        [] if Path::new(Adjustments::FILE_NAME).exists() => terminal::warn(format_args!(
+        [] if unread.exists() => terminal::warn(format_args!(
             "{} is not read; name it with --adjustments, or move it into {}",
-            Adjustments::FILE_NAME,
+            unread.display(),
             class.out.display()
         )),
         [one, other, ..] => {

@@ -1,11 +1,12 @@
 //! `merge` joins the shards of one class.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::advice::Advisor;
 use super::arguments::Format;
 use super::exit::ExitStatus;
 use super::publishing::{claim, publish};
+use super::terminal;
 use crate::class::{Adjustments, merge};
 use crate::error::{Result, bail};
 
@@ -35,6 +36,13 @@ impl Arguments {
                     path.display()
                 );
             }
+        }
+        let nearby = Path::new(Adjustments::FILE_NAME);
+        if nearby.exists() && Adjustments::read(nearby).ok() != book.pending_adjustments {
+            terminal::warn(format_args!(
+                "{} is not what the shards were given, and is not read; grade them again",
+                nearby.display()
+            ));
         }
         let _claim = claim(&self.out, || false)?;
         publish(book, &self.out, self.format, advisor)

@@ -62,9 +62,17 @@ impl Settings {
         self.0.insert(long.to_owned(), values.into_iter().map(word).collect());
     }
 
-    /// `self` wins.
+    /// `self` wins, but extensions add up, as each is about another student.
     pub fn over(&self, lower: &Self) -> Self {
-        Self(lower.0.clone().into_iter().chain(self.0.clone()).collect())
+        let mut all = lower.clone();
+        for (long, words) in &self.0 {
+            let known = all.0.entry(long.clone()).or_default();
+            if long != "extension" {
+                known.clear();
+            }
+            known.extend(words.iter().cloned());
+        }
+        all
     }
 
     pub fn parse<T: Args + FromArgMatches>(&self) -> Result<T> {

@@ -35,6 +35,12 @@ fn the_file_and_the_flags_say_the_same_and_a_flag_wins() {
     world.run("grade --assignment week/assignment.toml --compare tokens").exits(0);
     assert_eq!(column(&results(&world, "week/grades"), "score"), "6 4 3 4");
     grade_in_week(&world, "../sum --submissions ../class").exits(0).complains("is not read");
+    world.write("week/lab2.toml", ASSIGNMENT).write("week/adjustments.toml", "version = 1");
+    world
+        .run("grade --assignment week/lab2.toml")
+        .exits(0)
+        .prints("In week/grades-lab2:")
+        .complains("week/adjustments.toml is not read");
 }
 
 #[test]
@@ -122,15 +128,18 @@ fn times_in_the_download_are_held_against_the_due_time() {
     attempt("ann", "04-00-00-00", SUM);
     attempt("bob", "02-10-00-00", SUM);
     attempt("cy", "09-10-00-00", SUM);
+    world.write("class/Lab_bob_attempt_2026-03-09-10-00-00.txt", "Only a comment");
     world.write(
         "assignment.toml",
         "version = 1\nsubmissions = 'class'\nscoring = 'sum'\ndue = 2026-03-01\n\
          late_penalty = '20%/day'\n\
          [extension]\nbob = 2026-03-02T12:00:00\n[[problem]]\npath = 'sum'\n",
     );
-    for (flags, scores, late) in
-        [("", "40 100 0", "true null true"), ("--attempt best", "50 100 0", "null null true")]
-    {
+    for (flags, scores, late) in [
+        ("", "40 100 0", "true null true"),
+        ("--attempt best", "50 100 0", "null null true"),
+        ("--extension cy", "40 100 100", "true null null"),
+    ] {
         world.run(&format!("grade {flags}")).exits(0);
         let results = results(&world, "grades");
         assert_eq!([column(&results, "score"), column(&results, "late")], [scores, late]);
