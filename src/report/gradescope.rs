@@ -20,7 +20,7 @@ fn as_plain_text() -> Value {
 pub(crate) fn refusal(error: &Error) -> Value {
     let mut results = as_plain_text();
     results["output"] = error.to_string().into();
-    if error.kind() == ErrorKind::InvalidSubmission {
+    if error.kind() == ErrorKind::InvalidSubmission && std::error::Error::source(error).is_none() {
         results["score"] = 0.into();
     }
     results

@@ -59,6 +59,7 @@ fn gradescope_gets_the_score_and_a_student_sees_only_the_samples() {
     world.write("broken.sh", "exit 3");
     let line = "run source/problem submission/b.c --checker broken.sh --format gradescope";
     assert!(world.run(line).exits(2).json()["score"].is_null());
+    assert!(world.run("run source/problem nowhere --format gradescope").json()["score"].is_null());
 }
 
 #[test]
