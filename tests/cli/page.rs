@@ -58,7 +58,7 @@ fn it_opens_on_the_figures_and_every_mark_leads_to_the_students_behind_it() {
     assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
     page.leave_by("history.back()").follow(".histogram a", "200");
     assert_eq!(page.texts(NAMES), ["zoe"]);
-    page.leave_by("history.back()").follow(".outcomes a", "ambiguous");
+    page.leave_by("history.back()").follow(".pieces .AMBIGUOUS", "");
     assert_eq!(page.texts("#list tbody tr"), ["dee 0 0ambiguous"]);
 
     page.follow("#views a", "many").follow("#most-failed a", "long-name-44");

@@ -38,17 +38,21 @@ function histogram(index) {
   return html("div", { class: "histogram" }, counts.map(column));
 }
 
-/** One bar that the outcomes on a problem share. @param {number} index */
+/** One bar that the outcomes on a problem share, over their counts. @param {number} index */
 function outcomeBar(index) {
-  const piece = (/** @type {string} */ outcome) => {
+  const [pieces, counts] = [html("div", { class: "pieces" }), html("div", { class: "counts" })];
+  for (const [outcome, [, inWords]] of Object.entries(OUTCOMES)) {
     const count = students.filter((student) => student.work[index].outcome === outcome).length;
-    const title = `${count} ${OUTCOMES[outcome][1]}`;
-    const place = listOf({ problem: problems[index].id, show: outcome });
-    const attributes = { class: outcome, style: `flex-grow: ${count}`, title, "aria-label": title };
-    const name = outcome.length > 4 ? OUTCOMES[outcome][1] : outcome;
-    return count > 0 && link(place, [`${count} ${name}`], attributes);
-  };
-  return html("div", { class: "outcomes" }, Object.keys(OUTCOMES).map(piece));
+    if (!count) continue;
+    const [place, title] = [
+      listOf({ problem: problems[index].id, show: outcome }),
+      `${count} ${inWords}`,
+    ];
+    const attributes = { class: outcome, style: `flex-grow: ${count}`, title, tabindex: -1 };
+    pieces.append(link(place, [], attributes));
+    counts.append(link(place, [title], { class: outcome }));
+  }
+  return html("div", { class: "outcomes" }, [pieces, counts]);
 }
 
 /** @param {{place: Place, label: Child[], count: number}[]} rows The largest first. */

@@ -64,6 +64,7 @@ const OUTCOMES = {
   JE: ["J", "could not be judged"],
   AMBIGUOUS: ["?", "ambiguous"],
   UNREADABLE: ["!", "unreadable"],
+  UNRECOGNISED: ["?", "unrecognised"],
   MISSING: ["–", "missing"],
   RAN: ["○", "no answer to compare"],
   SKIP: ["·", "not run"],

@@ -150,6 +150,7 @@ impl<'a> Submission<'a> {
             file: &report.submission,
             language: report.language.as_deref(),
             outcome: match (report.status, entry.verdict()) {
+                (Status::Missing, _) if entry.unrecognised => "UNRECOGNISED".into(),
                 (Status::Missing, _) => "MISSING".into(),
                 (Status::Ambiguous, _) => "AMBIGUOUS".into(),
                 (Status::Unreadable, _) => "UNREADABLE".into(),

@@ -26,7 +26,7 @@ function attentionSection() {
       badge(one.outcome),
       " ",
       link(placeOf(student, index), [`${student.name}, ${problems[index].id}`]),
-      `: ${(one.remark ?? "").replace(/^(ambiguous|unreadable): /, "")}`,
+      `: ${(one.remark ?? "").replace(/^(ambiguous|unreadable|missing): /, "")}`,
     ]),
   );
   const isListed = new Set(open.map(({ student }) => student.name));

@@ -44,7 +44,7 @@ function listedStudents(place) {
   const [index, filters] = [problemIndex(place.problem), chosenFilters(place)];
   const words = searchable(place.q ?? "").split(/\s+/);
   const isShown = (/** @type {Submission} */ one, /** @type {Student} */ student) =>
-    !place.show || one.outcome === place.show || MARKS[place.show]?.[1](one, student);
+    !place.show || one.outcome === place.show || MARKS[place.show]?.[1]?.(one, student);
   const isFound = (/** @type {Student} */ { name, id }) =>
     !place.q || words.every((word) => searchable(`${name} ${id ?? ""}`).includes(word));
   const listed = students.filter(
