@@ -66,7 +66,7 @@ pub fn run(bench: &Bench) {
     let started = Instant::now();
     let peak = bench.peak_mib(&grade("school"), 0);
     ratio("3,000 students / 300", started.elapsed().as_secs_f64(), first, Target::AtMost(11.0));
-    row("Memory, 3,000 students", "", peak, " MiB", Target::None);
+    row("Memory, 3,000 students", "", peak, " MiB", Target::AtMost(128.0));
     if which::which("chromium").is_ok() {
         page(bench);
     }

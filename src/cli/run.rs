@@ -90,7 +90,7 @@ impl Arguments {
         let status = ExitStatus::of_report(&report);
         if let Some(path) = &self.report {
             let book = Gradebook::of_one(&set, report, submission.sources())?;
-            files::write(path, report::page::render(&book)?)?;
+            files::write_with(path, |file| report::page::write(&book, file))?;
         }
         Ok(status)
     }

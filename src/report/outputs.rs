@@ -38,7 +38,7 @@ pub(crate) fn write(book: &Gradebook, folder: &Path) -> Result<Vec<PathBuf>> {
     ledger.put_with(Path::new("results.json"), |file| Ok(serde_json::to_writer(file, book)?))?;
     if book.shard.is_none() {
         ledger.put("grades.csv", spreadsheet::render(book)?)?;
-        ledger.put("report.html", page::render(book)?)?;
+        ledger.put_with(Path::new("report.html"), |file| page::write(book, file))?;
         book.import.iter().try_for_each(|import| ledger.put(IMPORT, &import.text))?;
         let students = with_file_names(book);
         write_feedback(book, &students, &mut ledger)?;

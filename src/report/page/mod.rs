@@ -7,8 +7,9 @@ pub(crate) mod verification;
 
 pub(crate) use frame::check_replaceable;
 
+use std::io::{self, Write};
+
 use crate::class::Gradebook;
-use crate::error::{Context, Result};
 
 /// They share one scope, and the last starts the page.
 const SCRIPTS: [&str; 11] = [
@@ -25,15 +26,29 @@ const SCRIPTS: [&str; 11] = [
     include_str!("page.js"),
 ];
 
-pub(crate) fn render(book: &Gradebook) -> Result<String> {
-    // With no `<` in it, nothing in the data can end its element.
-    let data = serde_json::to_string(&data::Course::new(book)).context("report.html")?;
-    let data = data.replace('<', "\\u003c");
+/// Writes JSON without any `<`, so that nothing in it can end its element.
+struct Embedded<'a>(&'a mut dyn Write);
+
+impl Write for Embedded<'_> {
+    fn write(&mut self, json: &[u8]) -> io::Result<usize> {
+        match memchr::memchr(b'<', json) {
+            Some(0) => self.0.write_all(br"\u003c").map(|()| 1),
+            end => self.0.write(&json[..end.unwrap_or(json.len())]),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub(crate) fn write(book: &Gradebook, page: &mut dyn Write) -> io::Result<()> {
     let head = frame::head("Grading report", include_str!("class.css"));
-    let (body, script) = (include_str!("body.html"), SCRIPTS.join("\n"));
-    Ok(format!(
-        "{head}{body}\
-         <script type=\"application/json\" id=\"data\">{data}</script>\n\
-         <script>\n{script}</script>\n"
-    ))
+    write!(
+        page,
+        "{head}{}<script type=\"application/json\" id=\"data\">",
+        include_str!("body.html")
+    )?;
+    serde_json::to_writer(Embedded(page), &data::Course::new(book))?;
+    write!(page, "</script>\n<script>\n{}</script>\n", SCRIPTS.join("\n"))
 }
