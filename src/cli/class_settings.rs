@@ -21,15 +21,18 @@ pub(super) struct ClassArguments {
     pub out: PathBuf,
     /// The assignment's name, for the report and the feedback
     #[arg(long, value_name = "TEXT")]
+    #[arg(hide_short_help = true)]
     pub title: Option<String>,
     /// A Moodle worksheet, Canvas gradebook or other CSV of the class, to fill in as import.csv
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     /// The roster's column for the total [default: those titled like the problems, or Grade]
     #[arg(long, value_name = "TITLE")]
+    #[arg(hide_short_help = true)]
     pub roster_column: Option<String>,
     /// Your changes to grades [default: adjustments.toml by assignment.toml or the results]
     #[arg(long, value_name = "FILE")]
+    #[arg(hide_short_help = true)]
     pub adjustments: Option<PathBuf>,
     /// Which of a student's attempts is graded [default: latest]
     #[arg(long, value_name = "WHICH", ignore_case = true)]
@@ -42,6 +45,7 @@ pub(super) struct ClassArguments {
     pub late_penalty: Option<Penalty>,
     /// A student's own due time, or without one a pardon; may be repeated
     #[arg(long = "extension", value_name = "STUDENT[=TIME]", value_parser = parse_extension)]
+    #[arg(hide_short_help = true)]
     pub extensions: Vec<Extension>,
     /// Try the accepted programs on N made-up inputs (200 by default); it changes no grade
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true)]
@@ -53,9 +57,11 @@ pub(super) struct ClassArguments {
     pub explain: Option<Time>,
     /// With --explain, let students see the edit that makes their program pass
     #[arg(long)]
+    #[arg(hide_short_help = true)]
     pub show_repairs: bool,
     /// The encoding of file names in zips that are not UTF-8, such as gbk or shift_jis
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    #[arg(hide_short_help = true)]
     pub name_encoding: Option<&'static Encoding>,
 }
 

@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     _class: ClassArguments,
     /// A setting for one problem, such as sum.weight=2 or sum.compare=exact; may be repeated
-    #[arg(long = "set", value_name = "PROBLEM.KEY=VALUE")]
+    #[arg(long = "set", value_name = "PROBLEM.KEY=VALUE", hide_short_help = true)]
     own_settings: Vec<String>,
     /// Run everything afresh, whatever results are stored
     #[arg(long)]
