@@ -116,10 +116,13 @@ pub(super) fn verdict(groups: &[Group], results: &[CaseResult], rule: Overall) -
     }
 }
 
-/// Without groups there are 100 points, and the worst case decides.
+/// Without groups there are 100 points, and the worst case that has an answer decides.
 pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
     if groups.is_empty() {
-        let all: Vec<_> = (0..results.len()).collect();
+        let mut all: Vec<_> = (0..results.len()).collect();
+        if results.iter().any(|result| result.verdict == Verdict::Accepted) {
+            all.retain(|index| results[*index].verdict != Verdict::Ran);
+        }
         return score(&[Group::of_cases("", &all, Some(Score::whole(100)), Scoring::Min)], results);
     }
     let dead = dead_groups(groups, &|group, case| {
