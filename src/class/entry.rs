@@ -124,7 +124,7 @@ impl Entry {
                 let hash = std::mem::take(&mut printed.hash);
                 *printed = Printed { hash, omitted: true, ..Printed::default() };
             }
-            used += printed.output.len() + printed.stderr.len();
+            used += printed.output.len() + printed.stderr.len() + printed.dialogue.len();
         }
     }
 }

@@ -18,6 +18,7 @@ mod generate;
 mod grade;
 mod harden;
 mod infer;
+mod judging;
 mod list;
 mod merge;
 mod new;

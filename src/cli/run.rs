@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::{RunningArguments, SubmissionArguments};
 use super::exit::ExitStatus;
+use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::class::Gradebook;
 use crate::error::Result;
 use crate::generate::prepare;
-use crate::judge::{Policy, Skipping};
-use crate::model::Report;
 use crate::{files, report};
 
 const EXAMPLES: &str = "\
@@ -35,12 +34,8 @@ enum Format {
 pub(super) struct Arguments {
     #[command(flatten)]
     submission: SubmissionArguments,
-    /// Run no case after the first that fails
-    #[arg(long)]
-    fail_fast: bool,
-    /// List every case, not just the first failure
-    #[arg(long, short)]
-    all: bool,
+    #[command(flatten)]
+    judging: JudgingArguments,
     /// How the result is printed
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -51,14 +46,6 @@ pub(super) struct Arguments {
     overrides: OverrideArguments,
     #[command(flatten)]
     running: RunningArguments,
-}
-
-/// The report for people, with the next step after a failure.
-pub(super) fn print(report: &Report, lists_every_case: bool, advisor: &Advisor) -> Result<()> {
-    let can_be_explained =
-        report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
-    let advice = can_be_explained.then(|| format!("Next: {}", advisor.rephrase("explain")));
-    terminal::print(&report::run::render(report, lists_every_case, advice))
 }
 
 impl Arguments {
@@ -75,14 +62,13 @@ impl Arguments {
             }
             (admitted, _) => admitted?,
         };
-        let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
-        let mut report = set.evaluate(&submission, Policy { skipping, ..Policy::default() })?;
+        let mut report = set.evaluate(&submission, self.judging.policy())?;
         advisor.complete_report(&mut report);
         if !matches!(self.format, Format::Gradescope) {
             report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         }
         match self.format {
-            Format::Human => print(&report, self.all, advisor)?,
+            Format::Human => self.judging.print(&report, advisor)?,
             Format::Json => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
             Format::Gradescope => terminal::print_json(&report::gradescope::json(&report))?,

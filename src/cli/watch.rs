@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use super::advice::Advisor;
 use super::arguments::{self, RunningArguments, SubmissionArguments};
 use super::exit::ExitStatus;
+use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
-use super::{run, terminal};
+use super::terminal;
 use crate::error::{Context, Result};
 use crate::generate::prepare;
-use crate::judge::{Policy, Skipping};
+use crate::judge::Policy;
 use crate::model::{Event, ProgramSpec};
 use crate::problem;
 use crate::program::{Access, Settings};
@@ -29,12 +30,8 @@ Examples:
 pub(super) struct Arguments {
     #[command(flatten)]
     submission: SubmissionArguments,
-    /// Run no case after the first that fails
-    #[arg(long)]
-    fail_fast: bool,
-    /// List every case, not just the first failure
-    #[arg(long, short)]
-    all: bool,
+    #[command(flatten)]
+    judging: JudgingArguments,
     #[command(flatten)]
     overrides: OverrideArguments,
     #[command(flatten)]
@@ -136,8 +133,7 @@ impl Arguments {
         let set = prepare(&engine, &problem, &self.overrides.selection())?;
         let submission = set.admit(&self.submission.spec(&problem)?)?;
 
-        let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
-        let policy = Policy { skipping, first: failures, ..Policy::default() };
+        let policy = Policy { first: failures, ..self.judging.policy() };
         let mut report = set.evaluate(&submission, policy)?;
         if report.was_judged() {
             *failures = report
@@ -149,6 +145,6 @@ impl Arguments {
         }
         advisor.complete_report(&mut report);
         report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
-        run::print(&report, self.all, advisor)
+        self.judging.print(&report, advisor)
     }
 }

@@ -1,6 +1,7 @@
 //! The end of a dialogue, with each line marked by who said it.
 
 const TRANSCRIPT_BYTES: usize = 4 << 10;
+const CUT_MARK: &str = "… earlier lines are left out\n… ";
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -23,7 +24,7 @@ impl Transcript {
             self.last_mark = mark;
         }
         if self.text.len() > 4 * TRANSCRIPT_BYTES {
-            self.text.drain(..self.text.len() - TRANSCRIPT_BYTES);
+            self.text.splice(..self.text.len() - TRANSCRIPT_BYTES, CUT_MARK.bytes());
         }
     }
 }

@@ -6,6 +6,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
+use super::printed::Verbosity;
 use super::run::Run;
 use super::run_limits::RunLimits;
 use super::schedule::{Schedule, Skipping};
@@ -22,6 +23,7 @@ use crate::text;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Policy<'a> {
     pub skipping: Skipping,
+    pub verbosity: Verbosity,
     /// The names of cases to start before the others.
     pub first: &'a [String],
     /// In place of the problem's.
@@ -131,7 +133,8 @@ impl Evaluation<'_> {
                 return Ok(case.result(Verdict::JudgeError, text::escape(error.to_string())));
             }
         };
-        run.result.printed = run.printed(judge.problem.task().is_interactive())?;
+        let is_dialogue = judge.problem.task().is_interactive();
+        run.result.printed = run.printed(is_dialogue, self.policy.verbosity)?;
         judge.engine.tell(Event::CaseJudged(&run.result));
         if let Some(history) = history {
             history.record(index, &run.result)?;

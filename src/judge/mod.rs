@@ -11,6 +11,7 @@ mod evaluate;
 mod hints;
 mod jury;
 mod pass;
+mod printed;
 mod problem_judge;
 mod protocol;
 mod run;
@@ -29,6 +30,7 @@ mod workers;
 
 pub(crate) use engine::{Engine, EngineOptions};
 pub(crate) use evaluate::Policy;
+pub(crate) use printed::Verbosity;
 pub(crate) use problem_judge::Judge;
 pub(crate) use run::Run;
 pub(crate) use run_limits::RunLimits;

@@ -1,7 +1,5 @@
 //! The one way to run a program on a case: every pass, the check, and what it printed.
 
-use bstr::ByteSlice;
-
 use super::check::Check;
 use super::hints;
 use super::pass::{Pass, PassRunner};
@@ -11,15 +9,13 @@ use super::test_case::{CaseFile, TestCase};
 use super::verdict::{self, Judgement};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
-use crate::model::{CaseResult, CaseTexts, Credit, Data, Limits, Printed, Verdict, milliseconds};
+use crate::model::{CaseResult, CaseTexts, Credit, Data, Limits, Verdict, milliseconds};
 use crate::platform::{Outcome, StopReason, Termination};
-use crate::program::Program;
-use crate::store::Key;
+use crate::program::{Aliases, Program};
 use crate::text;
 
 const DETAIL_LINES: usize = 8;
 const SHOWN_LINES: usize = 20;
-const HASHED_BYTES: u64 = 1 << 20;
 
 /// A result, and the output that it was given for.
 pub(crate) struct Run {
@@ -27,6 +23,8 @@ pub(crate) struct Run {
     /// What was judged; for an interactive case, the interactor's log.
     pub output: Data,
     pub stderr: Vec<u8>,
+    pub(super) transcript: Vec<u8>,
+    pub(super) aliases: Aliases,
     /// That of the last pass.
     outcome: Outcome,
 }
@@ -197,27 +195,8 @@ impl Run {
             }
             result.detail = program.in_users_names(detail.trim_matches('\n'));
         }
-        Self { result, output: last.output, stderr: last.stderr, outcome: last.outcome }
-    }
-
-    /// Unset if it lost no points. A dialogue's output is its interactor's.
-    pub(super) fn printed(&self, is_dialogue: bool) -> Result<Option<Box<Printed>>> {
-        if !self.result.verdict.is_failure() && self.result.credit == Credit::Full {
-            return Ok(None);
-        }
-        let output = if is_dialogue { &Data::empty() } else { &self.output };
-        let mut stderr = text::tail(&self.stderr, SHOWN_LINES);
-        if ByteSlice::lines(self.stderr.trim_ascii_end()).nth(SHOWN_LINES).is_some() {
-            stderr.insert_str(0, "… earlier lines are left out\n");
-        }
-        let hash = Key::new("output").with(output.start(HASHED_BYTES)?).with_value(&output.len()?);
-        let hash = hash.to_string()[..16].to_owned();
-        Ok(Some(Box::new(Printed {
-            output: output.head(SHOWN_LINES)?,
-            stderr,
-            hash,
-            omitted: false,
-        })))
+        let Pass { output, stderr, transcript, outcome, .. } = last;
+        Self { result, output, stderr, transcript, aliases: program.aliases.clone(), outcome }
     }
 
     /// The output of the reference, whose failure is the problem's.

@@ -81,6 +81,12 @@ impl Data {
         Ok(format!("{}\n… {} in all", text::head(shown.concat(), lines), Bytes(size)))
     }
 
+    /// Its first `bytes`, escaped, and how much more there is.
+    pub fn text(&self, bytes: u64) -> Result<String> {
+        let (start, size) = (text::escape_lines(self.start(bytes)?), self.len()?);
+        Ok(if size <= bytes { start } else { format!("{start}\n… {} in all", Bytes(size)) })
+    }
+
     /// The same data, in memory if it is small.
     pub fn loaded(&self) -> Result<Self> {
         let Some(path) = self.path() else { return Ok(self.clone()) };

@@ -101,7 +101,7 @@ pub struct CaseResult {
     /// For a sample that lost points.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) texts: Option<Box<CaseTexts>>,
-    /// For a case that lost points.
+    /// For a case that lost points or has no answer, and for the others on request.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) printed: Option<Box<Printed>>,
     #[serde(skip)]
@@ -123,6 +123,9 @@ pub(crate) struct Printed {
     pub output: String,
     /// Its end.
     pub stderr: String,
+    /// Its end, with each line marked by who said it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub dialogue: String,
     /// Equal for equal outputs.
     pub hash: String,
     /// The texts were left out to save room.

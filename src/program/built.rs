@@ -14,6 +14,9 @@ use crate::remedy::Note;
 use crate::store::Key;
 use crate::text;
 
+/// Paths and names as a program sees them, each with what the user knows it by.
+pub(crate) type Aliases = Arc<[(String, String)]>;
+
 /// Something that can be started.
 #[derive(Clone, Debug)]
 pub(crate) struct Program {
@@ -33,8 +36,7 @@ pub(crate) struct Program {
     pub(super) environment: Vec<OsString>,
     pub(super) readable: Vec<PathBuf>,
     pub(super) is_self_contained: bool,
-    /// Paths and names as the program sees them, each with what the user knows it by.
-    pub(super) aliases: Vec<(String, String)>,
+    pub aliases: Aliases,
 }
 
 impl Program {

@@ -63,7 +63,7 @@ impl Builder {
             environment,
             is_self_contained: sources.language.run.0[0] == "{binary}",
             data_files: sources.data_files.iter().map(in_folder).collect(),
-            aliases: sources.aliases(&folder),
+            aliases: sources.aliases(&folder).into(),
             readable: readable.into_iter().map(PathBuf::from).chain([folder]).collect(),
         }))
     }

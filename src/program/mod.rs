@@ -31,7 +31,7 @@ mod toolchain;
 mod variant;
 
 pub(crate) use builder::Builder;
-pub(crate) use built::{Built, CompileError, Program};
+pub(crate) use built::{Aliases, Built, CompileError, Program};
 pub(crate) use choice::{Choice, Chooser, NoChoice};
 
 pub(crate) use gather::gather;

@@ -57,7 +57,7 @@ impl Builder {
             readable,
             is_self_contained: tool.is_none(),
             data_files: Vec::new(),
-            aliases: Vec::new(),
+            aliases: Default::default(),
         }
     }
 

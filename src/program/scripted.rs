@@ -83,7 +83,7 @@ impl Builder {
             readable,
             is_self_contained: false,
             data_files: Vec::new(),
-            aliases: Vec::new(),
+            aliases: Default::default(),
         }))
     }
 

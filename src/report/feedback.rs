@@ -64,7 +64,10 @@ fn outcome(entry: &Entry) -> String {
     }
     let (samples, hidden): (Vec<_>, Vec<_>) = report.cases.iter().partition(|case| case.sample);
     let samples: Vec<_> = samples.into_iter().map(CaseResult::for_student).collect();
-    text += &run::cases(&samples.iter().collect::<Vec<_>>(), sample_details);
+    let details = |case: &CaseResult, is_first_of_kind| {
+        if is_first_of_kind { sample_details(case) } else { String::new() }
+    };
+    text += &run::cases(&samples.iter().collect::<Vec<_>>(), details);
     if !hidden.is_empty() {
         text += &hidden_cases(&hidden);
     }

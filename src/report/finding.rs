@@ -51,6 +51,7 @@ pub(crate) fn json(finding: &Finding) -> Result<Value> {
         "beyond": guessed.and_then(|guessed| guessed.beyond.as_ref()),
         "expected": text(failure.and_then(|failure| failure.case.answer.as_ref()))?,
         "actual": text(failure.map(|failure| &failure.output))?,
+        "stderr": failure.map(|failure| &failure.stderr),
         "message": message,
         "diagnosis": if causes.is_empty() { message.to_owned() } else { causes.join("\n") },
         "hint": hint,
@@ -128,7 +129,7 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
 }
 
 fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String> {
-    let Failure { case, result, output } = failure;
+    let Failure { case, result, output, stderr, dialogue } = failure;
     let caveat = match &finding.guessed {
         _ if !result.verdict.is_failure() => ", but only by luck",
         Some(Guessed { is_validated: false, beyond: Some(_), .. }) => {
@@ -165,13 +166,11 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
             text += &section("Expected (-) and got (+)", &style::diff(&result.diff));
         }
     }
+    if !stderr.is_empty() {
+        text += &section("Standard error", stderr);
+    }
     if result.verdict.is_failure() {
-        let detail = if cause(finding).is_some() && result.verdict == Verdict::RuntimeError {
-            ""
-        } else {
-            &result.detail
-        };
-        text += &section(result.verdict.in_words(), &format!("{}\n{detail}", result.message));
+        text += &section(result.verdict.in_words(), &format!("{}\n{dialogue}", result.message));
     }
     Ok(text + &findings(finding, result.hint.clone()) + &doubts(finding)?)
 }

@@ -2,23 +2,22 @@
 //! step.
 
 use super::style::{self, BOLD, DIM, ODD, code, indent, memory, paint, time};
+use crate::judge::Verbosity;
 use crate::model::{CaseResult, Report, Slip, Verdict};
 use crate::text::{escape, plural, shorten, some_of};
 
+/// How many cases with no answer are shown unasked.
+const SHOWN_UNANSWERED: usize = 5;
+
 /// `advice` ends the last line.
-pub(crate) fn render(report: &Report, lists_every_case: bool, advice: Option<String>) -> String {
+pub(crate) fn render(report: &Report, verbosity: Verbosity, advice: Option<String>) -> String {
     let mut text = header(report);
     text += &indent(&report.message, 2);
-    // One case of each kind that lost points: a crash behind a wrong answer is worth knowing of.
-    let mut shown: Vec<&CaseResult> = Vec::new();
-    for case in &report.cases {
-        let is_first_of_kind = shown.iter().all(|other| kind(other) != kind(case));
-        if lists_every_case || ((case.verdict.is_failure() || case.partial) && is_first_of_kind) {
-            shown.push(case);
-        }
-    }
-    text += &indent(&cases(&shown, style::details), 2);
-    if !lists_every_case && report.was_judged() {
+    let is_brief = verbosity == Verbosity::Usual;
+    let shown = if is_brief { telling_cases(report) } else { report.cases.iter().collect() };
+    let details = |case: &CaseResult, is_first| details(case, is_first, verbosity);
+    text += &indent(&cases(&shown, details), 2);
+    if is_brief && report.was_judged() {
         text += &indent(&rest(report, &shown), 2);
     }
     text += &indent(&groups(report), 2);
@@ -29,9 +28,49 @@ pub(crate) fn render(report: &Report, lists_every_case: bool, advice: Option<Str
     text + "\n"
 }
 
+/// One case of each kind that lost points, as a crash behind a wrong answer is worth knowing of,
+/// and those that only the user can check.
+fn telling_cases(report: &Report) -> Vec<&CaseResult> {
+    let mut shown: Vec<&CaseResult> = Vec::new();
+    for case in &report.cases {
+        let room = match case.verdict {
+            Verdict::Ran => SHOWN_UNANSWERED,
+            verdict => usize::from(verdict.is_failure() || case.partial),
+        };
+        if shown.iter().filter(|other| kind(other) == kind(case)).count() < room {
+            shown.push(case);
+        }
+    }
+    shown
+}
+
 /// Cases of one kind have the same to tell.
 fn kind(case: &CaseResult) -> (Verdict, Option<Slip>) {
     (case.verdict, case.slip)
+}
+
+fn details(case: &CaseResult, is_first_of_kind: bool, verbosity: Verbosity) -> String {
+    let Some(printed) = &case.printed else { return String::new() };
+    let is_full = verbosity == Verbosity::Full;
+    let is_explained = is_full || (is_first_of_kind && kind(case) != (Verdict::Accepted, None));
+    let mut text = if is_explained { style::diff(&case.diff) } else { String::new() };
+    if case.verdict == Verdict::Ran && printed.output.is_empty() {
+        text += &(paint(DIM, "no output") + "\n");
+    } else if case.verdict == Verdict::Ran || is_full {
+        text += &stream("output", &printed.output);
+    }
+    if is_explained {
+        text += &stream("dialogue", &printed.dialogue);
+    }
+    text += &stream("standard error", &printed.stderr);
+    if is_explained { text + &style::hint(case) } else { text }
+}
+
+fn stream(name: &str, content: &str) -> String {
+    if content.is_empty() {
+        return String::new();
+    }
+    format!("{}\n{}", paint(DIM, format_args!("{name}:")), indent(content, 2))
 }
 
 fn header(report: &Report) -> String {
@@ -52,8 +91,11 @@ fn header(report: &Report) -> String {
     )
 }
 
-/// A line for each case, and under the first failure of each kind its `details`.
-pub(crate) fn cases(cases: &[&CaseResult], details: fn(&CaseResult) -> String) -> String {
+/// A line for each case, and under it its `details`, which is told if it is the first of its kind.
+pub(crate) fn cases(
+    cases: &[&CaseResult],
+    details: impl Fn(&CaseResult, bool) -> String,
+) -> String {
     let row = |case: &&CaseResult| match case.verdict {
         Verdict::Skipped => vec![code(case.verdict), escape(&case.name)],
         _ => vec![
@@ -69,10 +111,11 @@ pub(crate) fn cases(cases: &[&CaseResult], details: fn(&CaseResult) -> String) -
     let mut explained = Vec::new();
     for (line, case) in lines.lines().zip(cases) {
         text += &format!("{line}\n");
-        if !explained.contains(&kind(case)) {
+        let is_first_of_kind = !explained.contains(&kind(case));
+        if is_first_of_kind {
             explained.push(kind(case));
-            text += &indent(&details(case), 4);
         }
+        text += &indent(&details(case, is_first_of_kind), 4);
     }
     text
 }
@@ -134,13 +177,15 @@ pub(super) fn groups(report: &Report) -> String {
     )
 }
 
-pub(super) fn conclusion(report: &Report) -> String {
-    let verdict = paint(style::colour_of(report.verdict), report.verdict.in_words());
-    if !report.was_judged() {
-        return format!("{verdict}.");
+fn conclusion(report: &Report) -> String {
+    let in_words = |verdict| paint(style::colour_of(verdict), Verdict::in_words(verdict));
+    let (passed, unanswered) = (report.count(Verdict::Accepted), report.count(Verdict::Ran));
+    let compared = report.cases.len() - unanswered;
+    if !report.was_judged() || compared == 0 {
+        return format!("{}.", in_words(report.verdict));
     }
-    let mut text =
-        format!("{verdict}: {} of {} passed", report.count(Verdict::Accepted), report.cases.len());
+    let verdict = if passed == compared { Verdict::Accepted } else { report.verdict };
+    let mut text = format!("{}: {passed} of {compared} passed", in_words(verdict));
     let partial = report.cases.iter().filter(|case| case.partial).count();
     if partial > 0 {
         text += &format!(" ({partial} for part credit)");
@@ -150,6 +195,9 @@ pub(super) fn conclusion(report: &Report) -> String {
             && Some(report.score) != report.max_score)
     {
         text += &format!(", {} points", style::out_of(report.score, report.max_score));
+    }
+    if unanswered > 0 {
+        text += &format!("; {} with no answer to compare", plural(unanswered, "more case"));
     }
     text + "."
 }

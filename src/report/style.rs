@@ -65,8 +65,11 @@ pub(super) fn reason(case: &CaseResult) -> String {
 
 /// What goes under a failing case's line: its diff, its last words and its hint.
 pub(super) fn details(case: &CaseResult) -> String {
-    let hint = case.hint.iter().map(|hint| format!("{} {hint}\n", paint(ODD, "hint:")));
-    diff(&case.diff) + &indent(&case.detail, 0) + &hint.collect::<String>()
+    diff(&case.diff) + &indent(&case.detail, 0) + &hint(case)
+}
+
+pub(super) fn hint(case: &CaseResult) -> String {
+    case.hint.iter().map(|hint| format!("{} {hint}\n", paint(ODD, "hint:"))).collect()
 }
 
 pub(super) fn indent(text: &str, spaces: usize) -> String {

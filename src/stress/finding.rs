@@ -2,7 +2,7 @@
 
 use crate::diagnose::Diagnosis;
 use crate::error::Error;
-use crate::judge::{Run, TestCase};
+use crate::judge::{Run, TestCase, Verbosity};
 use crate::model::{CaseResult, Data};
 use crate::program::CompileError;
 use crate::remedy::Note;
@@ -13,6 +13,9 @@ pub(crate) struct Failure {
     pub case: TestCase,
     pub result: CaseResult,
     pub output: Data,
+    /// The ends of both, ready to show.
+    pub stderr: String,
+    pub dialogue: String,
 }
 
 /// What `stress` or `explain` found.
@@ -64,7 +67,8 @@ pub(crate) struct SearchStats {
 
 impl Failure {
     pub(super) fn new(case: TestCase, run: Run) -> Self {
-        Self { case, result: run.result, output: run.output }
+        let [stderr, dialogue] = run.endings(Verbosity::Usual);
+        Self { case, result: run.result, output: run.output, stderr, dialogue }
     }
 }
 

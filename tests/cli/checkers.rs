@@ -121,7 +121,7 @@ fn whoever_fails_first_decides_a_dialogue() {
             .c("a.c", r#"getchar(); puts("4");"#)
             .run("run sum a.c")
             .exits(1)
-            .prints("< 1 2\n      > 4");
+            .prints("dialogue:\n        < 1 2\n        > 4");
     }
 }
 

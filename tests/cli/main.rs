@@ -45,6 +45,7 @@ mod sandbox;
 mod saved_files;
 mod scoring;
 mod settings;
+mod showing;
 mod stored_formats;
 mod stressing;
 mod structure;

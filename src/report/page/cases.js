@@ -1,4 +1,4 @@
-// A submission's cases: those that lost points in full and first, the rest folded away.
+// A submission's cases: those that lost points first, then those with text to show, then the rest.
 
 const FOR_ROOM = "(left out to keep this file small)";
 
@@ -31,11 +31,14 @@ function caseBody(one, problem, index) {
     panes(
       preview && pane("Input", preview.input),
       preview && pane("Expected", preview.expected),
-      printed && outputPane(printed, one.cases[index][0]),
+      printed && !printed.dialogue && outputPane(printed, one.cases[index][0]),
     ),
+    printed?.dialogue && pane("Dialogue", printed.dialogue),
     printed?.stderr && pane("Standard error", printed.stderr),
     tail && pane("At the end", tail),
-    !(details && preview) && quiet("More of this case is not in this file; `grader run` shows it."),
+    hasLost(one, index) &&
+      !(details && preview) &&
+      quiet("More of this case is not in this file; `grader run` shows it."),
   ];
 }
 
@@ -43,7 +46,10 @@ function caseBody(one, problem, index) {
 function casesSection(one, problem, chosen) {
   const indices = [...one.cases.keys()];
   const lost = indices.filter((index) => hasLost(one, index));
-  const others = indices.filter((index) => !hasLost(one, index));
+  const unharmed = indices.filter((index) => !hasLost(one, index));
+  const withText = unharmed.filter((index) => one.details[index]?.printed);
+  const others = unharmed.filter((index) => !one.details[index]?.printed);
+  const cards = [...lost, ...withText];
   const wanted = problem.cases.indexOf(chosen ?? "");
   const use = (/** @type {number} */ index) => {
     const [verdict, ms, kib] = one.cases[index];
@@ -65,7 +71,7 @@ function casesSection(one, problem, chosen) {
         one.details[index]?.message,
       ],
       caseBody(one, problem, index),
-      index === (lost.includes(wanted) ? wanted : lost[0]),
+      index === (cards.includes(wanted) ? wanted : cards[0]),
     );
   const row = (/** @type {number} */ index) => [
     name(index),
@@ -73,10 +79,13 @@ function casesSection(one, problem, chosen) {
     use(index),
     one.details[index]?.message,
   ];
-  const passed = others.filter((index) => one.cases[index][0] === "AC").length;
+  const count = (/** @type {number[]} */ among, /** @type {string} */ verdict) =>
+    among.filter((index) => one.cases[index][0] === verdict).length;
+  const passed = count(others, "AC");
   const rest = others.length > passed ? `, ${others.length - passed} not compared or not run` : "";
-  return section("cases", `Cases: ${passed} of ${indices.length} passed`, [
-    ...lost.map(card),
+  const compared = indices.length - count(indices, "RAN");
+  return section("cases", `Cases: ${count(unharmed, "AC")} of ${compared} passed`, [
+    ...cards.map(card),
     others.length > 0 &&
       folded(
         [`${passed} passed${rest}`],

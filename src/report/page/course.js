@@ -3,7 +3,7 @@
 /**
  * @typedef {{side: "both" | "expected" | "actual", line: number, text: string,
  *   mark?: [number, number]}} DiffLine
- * @typedef {{output: string, stderr: string, omitted?: boolean}} Printed
+ * @typedef {{output: string, stderr: string, dialogue?: string, omitted?: boolean}} Printed
  * @typedef {{message: string, hint: string | null, diff: DiffLine[], tail: string,
  *   printed: Printed | null}} Details
  * @typedef {{reason: string, score: number, max_score: number | null, by_teacher?: boolean}} Step

@@ -91,7 +91,7 @@ struct Details<'a> {
     message: String,
     hint: Option<&'a str>,
     diff: &'a [DiffLine],
-    /// The end of a dialogue, or of standard error where nothing else has it.
+    /// The end of a dialogue or of standard error, where `printed` lacks it.
     tail: &'a str,
     printed: Option<&'a Printed>,
 }
@@ -206,10 +206,13 @@ fn details(cases: &[CaseResult], room: usize) -> BTreeMap<usize, Details<'_>> {
     let (lost, passed): (Vec<_>, Vec<_>) =
         cases.iter().enumerate().partition(|(_, case)| case.verdict.is_failure() || case.partial);
     let (mut all, mut used) = (BTreeMap::new(), 0);
-    let with_message = passed.into_iter().filter(|(_, case)| !case.message.is_empty());
-    for (index, case) in lost.into_iter().chain(with_message) {
+    let has_details =
+        |(_, case): &(_, &CaseResult)| !case.message.is_empty() || case.printed.is_some();
+    for (index, case) in lost.into_iter().chain(passed.into_iter().filter(has_details)) {
         let printed = case.printed.as_deref();
-        let is_told = printed.is_some_and(|printed| printed.stderr.ends_with(&case.detail));
+        let is_told = printed.is_some_and(|printed| {
+            !printed.dialogue.is_empty() || printed.stderr.ends_with(&case.detail)
+        });
         let details = Details {
             message: style::reason(case),
             hint: case.hint.as_deref(),

@@ -1,0 +1,44 @@
+//! What `run` and `watch` share: how much is run, and how much is shown.
+
+use super::advice::Advisor;
+use super::terminal;
+use crate::error::Result;
+use crate::judge::{Policy, Skipping, Verbosity};
+use crate::model::Report;
+use crate::report;
+
+#[derive(clap::Args)]
+pub(super) struct JudgingArguments {
+    /// Run no case after the first that fails
+    #[arg(long)]
+    fail_fast: bool,
+    /// List every case with its standard error, not just the first failure
+    #[arg(long, short)]
+    all: bool,
+    /// The same, with each case's output and dialogue, and no limit on lines
+    #[arg(long, short)]
+    verbose: bool,
+}
+
+impl JudgingArguments {
+    fn verbosity(&self) -> Verbosity {
+        match (self.verbose, self.all) {
+            (true, _) => Verbosity::Full,
+            (false, true) => Verbosity::EveryCase,
+            (false, false) => Verbosity::Usual,
+        }
+    }
+
+    pub fn policy(&self) -> Policy<'static> {
+        let skipping = if self.fail_fast { Skipping::AfterFailure } else { Skipping::ByGroups };
+        Policy { skipping, verbosity: self.verbosity(), ..Policy::default() }
+    }
+
+    /// The report for people, with the next step after a failure.
+    pub fn print(&self, report: &Report, advisor: &Advisor) -> Result<()> {
+        let can_be_explained =
+            report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
+        let advice = can_be_explained.then(|| format!("Next: {}", advisor.rephrase("explain")));
+        terminal::print(&report::run::render(report, self.verbosity(), advice))
+    }
+}
