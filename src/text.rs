@@ -67,6 +67,16 @@ pub(crate) fn tail(bytes: impl AsRef<[u8]>, count: usize) -> String {
     shown.join("\n")
 }
 
+/// What stands above the end of a longer text.
+pub(crate) const CUT_MARK: &str = "… earlier lines are left out\n";
+
+/// The `tail`, under a mark if there was more.
+pub(crate) fn marked_tail(bytes: &[u8], count: usize) -> String {
+    let is_cut = ByteSlice::lines(bytes.trim_ascii_end()).nth(count).is_some();
+    let mark = if is_cut { CUT_MARK } else { "" };
+    mark.to_owned() + &tail(bytes, count)
+}
+
 fn clipped(line: &[u8]) -> String {
     shorten(&escape_lines(&line[..line.len().min(1024)]), 200)
 }

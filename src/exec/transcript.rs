@@ -1,7 +1,8 @@
 //! The end of a dialogue, with each line marked by who said it.
 
+use crate::text::CUT_MARK;
+
 const TRANSCRIPT_BYTES: usize = 4 << 10;
-const CUT_MARK: &str = "… earlier lines are left out\n… ";
 
 #[derive(Default)]
 pub(super) struct Transcript {
@@ -24,7 +25,9 @@ impl Transcript {
             self.last_mark = mark;
         }
         if self.text.len() > 4 * TRANSCRIPT_BYTES {
-            self.text.splice(..self.text.len() - TRANSCRIPT_BYTES, CUT_MARK.bytes());
+            // The cut may fall inside a line.
+            let mark = CUT_MARK.bytes().chain("… ".bytes());
+            self.text.splice(..self.text.len() - TRANSCRIPT_BYTES, mark);
         }
     }
 }

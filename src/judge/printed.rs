@@ -1,14 +1,11 @@
 //! What is kept of a run's output, standard error and dialogue, for a report to show.
 
-use bstr::ByteSlice;
-
-use super::run::Run;
+use super::run::{Run, SHOWN_LINES};
 use crate::error::Result;
 use crate::model::{Credit, Data, Printed, Verdict};
 use crate::store::Key;
 use crate::text;
 
-const EXCERPT_LINES: usize = 20;
 const FULL_BYTES: u64 = 64 << 10;
 const HASHED_BYTES: u64 = 1 << 20;
 
@@ -40,7 +37,7 @@ impl Run {
         let hash = hash.to_string()[..16].to_owned();
         let output = match verbosity {
             Verbosity::Full => output.text(FULL_BYTES)?,
-            _ => output.head(EXCERPT_LINES)?,
+            _ => output.head(SHOWN_LINES)?,
         };
         let [stderr, dialogue] = self.endings(verbosity);
         Ok(Some(Box::new(Printed { output, stderr, dialogue, hash, omitted: false })))
@@ -50,14 +47,8 @@ impl Run {
     pub fn endings(&self, verbosity: Verbosity) -> [String; 2] {
         let ending = |bytes: &[u8]| match verbosity {
             Verbosity::Full => text::escape_lines(bytes),
-            _ => last_lines(bytes),
+            _ => text::marked_tail(bytes, SHOWN_LINES),
         };
         [text::replace_all(&ending(&self.stderr), &self.aliases), ending(&self.transcript)]
     }
-}
-
-fn last_lines(bytes: &[u8]) -> String {
-    let is_cut = ByteSlice::lines(bytes.trim_ascii_end()).nth(EXCERPT_LINES).is_some();
-    let mark = if is_cut { "… earlier lines are left out\n" } else { "" };
-    mark.to_owned() + &text::tail(bytes, EXCERPT_LINES)
 }

@@ -15,7 +15,7 @@ use crate::program::{Aliases, Program};
 use crate::text;
 
 const DETAIL_LINES: usize = 8;
-const SHOWN_LINES: usize = 20;
+pub(super) const SHOWN_LINES: usize = 20;
 
 /// A result, and the output that it was given for.
 pub(crate) struct Run {
