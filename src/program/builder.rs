@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::includes::Access;
-use super::language::{Language, Settings};
+use super::language::Language;
+use super::settings::Settings;
 use super::toolchain::Tool;
 use crate::error::{Context, Result};
 use crate::exec::Executor;

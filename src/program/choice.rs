@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, MAX_TOTAL_BYTES};
 use super::includes::MAX_FILES;
-use super::language::{Family, Language, Settings};
+use super::language::{Family, Language};
 use super::project::{self, ProjectFile};
+use super::settings::Settings;
 use crate::model::SourceSpec;
 use crate::{files, text};
 

@@ -25,6 +25,7 @@ mod python;
 mod ready;
 mod rules;
 mod scripted;
+mod settings;
 mod sources;
 mod template;
 mod toolchain;
@@ -36,7 +37,7 @@ pub(crate) use choice::{Choice, Chooser, NoChoice};
 
 pub(crate) use gather::gather;
 pub(crate) use includes::Access;
-pub(crate) use language::{Family, Language, Settings};
+pub(crate) use language::{Family, Language};
 pub(crate) use make::{is_makefile, top_makefiles};
 pub(crate) use plan::Plan;
 pub(crate) use project::{
@@ -44,6 +45,7 @@ pub(crate) use project::{
 };
 pub(crate) use ready::BUILTIN_ARGUMENT;
 pub(crate) use scripted::has_scripts;
+pub(crate) use settings::Settings;
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 pub(crate) use variant::Variant;

@@ -1,6 +1,7 @@
 //! Holding a submission to a course's rules: its languages, and its compiler's flags.
 
-use super::language::{Family, Language, Settings};
+use super::language::{Family, Language};
+use super::settings::Settings;
 use crate::error::Result;
 use crate::model::BuildRules;
 

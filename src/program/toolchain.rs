@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf, is_separator};
 use std::process::{self, Stdio};
 use std::time::{Duration, Instant};
 
-use super::language::{Language, Settings};
+use super::language::Language;
+use super::settings::Settings;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files;
 use crate::model::Time;

@@ -1,0 +1,223 @@
+//! The built-in languages, with the user's `grader.toml` laid over them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::language::{Language, Row};
+use crate::error::{Context, Error, ErrorKind, Result, bail};
+use crate::model::{Bytes, Time};
+use crate::remedy::Remedy;
+use crate::{files, platform, text};
+
+const BUILT_IN: &str = include_str!("languages.toml");
+const FILE_NAME: &str = "grader.toml";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    cache_size: Option<Bytes>,
+    compile_time: Option<Time>,
+    #[serde(default, alias = "language")]
+    languages: BTreeMap<Spanned<String>, Row>,
+}
+
+/// Whether a file of settings may name something to run outside the sandbox, as `locate` does.
+#[derive(Clone, Copy, PartialEq)]
+enum Trust {
+    Full,
+    /// It may have come with a download.
+    SandboxOnly,
+}
+
+#[derive(Default)]
+pub(crate) struct Settings {
+    /// Later rows win an extension.
+    pub languages: Vec<Language>,
+    pub cache_size: Option<Bytes>,
+    pub compile_time: Option<Time>,
+    /// The `grader.toml` files that were read.
+    pub files: Vec<PathBuf>,
+}
+
+impl Settings {
+    pub fn built_in() -> Result<Self> {
+        let mut settings = Self::default();
+        settings.extend(Path::new("languages.toml"), BUILT_IN, Trust::Full)?;
+        Ok(settings)
+    }
+
+    /// Adds the user's own `grader.toml`, then the nearest in the current folder or above.
+    pub fn load() -> Result<Self> {
+        let mut settings = Self::built_in()?;
+        let personal = dirs::config_dir().map(|folder| folder.join("grader").join(FILE_NAME));
+        for (path, trust) in [(personal, Trust::Full), (nearest_file(), Trust::SandboxOnly)] {
+            let Some(path) = path else { continue };
+            if !path.exists() || settings.has_read(&path) {
+                continue;
+            }
+            settings.extend(&path, &files::read_text(&path)?, trust)?;
+            settings.files.push(path);
+        }
+        Ok(settings)
+    }
+
+    fn has_read(&self, path: &Path) -> bool {
+        self.files.iter().any(|read| read.canonicalize().ok() == path.canonicalize().ok())
+    }
+
+    /// A `grader.toml` in `folder` that is not among those read.
+    pub fn unread_in(&self, folder: &Path) -> Option<PathBuf> {
+        let path = folder.join(FILE_NAME);
+        (path.is_file() && !self.has_read(&path)).then_some(path)
+    }
+
+    fn extend(&mut self, path: &Path, source: &str, trust: Trust) -> Result<()> {
+        let file: File = files::parse_toml(path, source)?;
+        self.cache_size = file.cache_size.or(self.cache_size);
+        self.compile_time = file.compile_time.or(self.compile_time);
+        let mut rows: Vec<_> = file.languages.into_iter().collect();
+        rows.sort_by_key(|(id, _)| id.span().start);
+        let folder = std::path::absolute(files::parent(path)).at(path)?;
+        for (id, row) in rows {
+            let mut language = self
+                .language_from(id.get_ref(), row, trust)
+                .map_err(|why| Error::at(&path.to_string_lossy(), source, id.span(), &why))?;
+            for readable in &mut language.read {
+                *readable = folder.join(&readable);
+            }
+            if language.tool.contains(std::path::is_separator) && trust == Trust::SandboxOnly {
+                language.tool =
+                    files::normalize(&folder.join(&language.tool)).display().to_string();
+            }
+            self.languages.retain(|other| other.id != language.id);
+            self.languages.push(language);
+        }
+        Ok(())
+    }
+
+    /// The language that `row` starts from, before any of its other keys apply.
+    fn base_of(&self, id: &str, row: &mut Row) -> Result<Language, String> {
+        let has_extensions = row.extensions.as_ref().is_some_and(|listed| !listed.is_empty());
+        let mut language = match &row.like {
+            Some(model) => self.by_id(model).map_err(|error| error.to_string())?.clone(),
+            None => self
+                .by_id(id)
+                .cloned()
+                .unwrap_or(Language { name: id.to_owned(), ..Language::default() }),
+        };
+        if has_extensions {
+            // With other extensions it may be another language, which only borrows the commands.
+            if row.like.is_some() {
+                language.probe.clear();
+            }
+            language.variant_of = None;
+        } else if row.like.is_some() && language.id != id {
+            row.extensions = None;
+            language.variant_of.get_or_insert(language.id.clone());
+        }
+        Ok(Language { id: id.to_owned(), ..language })
+    }
+
+    fn language_from(&self, id: &str, mut row: Row, trust: Trust) -> Result<Language, String> {
+        let mut language = self.base_of(id, &mut row)?;
+        if trust == Trust::SandboxOnly {
+            if row.locate.is_some() {
+                let file = "the grader.toml of your configuration folder";
+                return Err(format!("`locate` is allowed only in {file}"));
+            }
+            let mut tools = row.tool.iter().chain(row.alternatives.iter().flatten());
+            if tools.any(|tool| {
+                tool.contains(std::path::is_separator) || !tool.starts_with(&language.tool)
+            }) {
+                language.locate.0.clear();
+            }
+        }
+        if row.compile.is_some() && row.like.is_some() {
+            language.exact_compile.0.clear();
+        }
+        language.refine(row);
+        let first_word = language.compile.0.first().or(language.run.0.first());
+        if language.tool.is_empty() {
+            language.tool =
+                first_word.filter(|word| !word.starts_with('{')).cloned().unwrap_or_default();
+        }
+        if language.run.0.is_empty() || language.tool.is_empty() {
+            return Err("a new language needs `run`, and `tool` if it uses {tool}".to_owned());
+        }
+        for extension in &mut language.extensions {
+            *extension = extension.trim_start_matches('.').to_owned();
+        }
+        Ok(language)
+    }
+
+    pub fn by_id(&self, id: &str) -> Result<&Language> {
+        let is_named = |language: &&Language| {
+            language.id.eq_ignore_ascii_case(id) || language.name.eq_ignore_ascii_case(id)
+        };
+        self.languages.iter().find(is_named).ok_or_else(|| {
+            let hint =
+                text::suggestion(id, self.languages.iter().map(|language| language.id.as_str()));
+            Error::of(ErrorKind::NoToolchain, format!("unknown language `{id}`{hint}"))
+        })
+    }
+
+    pub fn by_extension(&self, path: &Path) -> Option<&Language> {
+        let having = |wanted: &str| {
+            self.languages
+                .iter()
+                .rev()
+                .filter(|language| language.variant_of.is_none())
+                .find(|language| language.extensions.iter().any(|known| known == wanted))
+        };
+        having(path.extension()?.to_str()?).or_else(|| having(&files::extension(path)))
+    }
+
+    pub fn by_tool(&self, name: &str) -> Option<&Language> {
+        self.languages.iter().find(|language| language.tool == name)
+    }
+
+    /// Windows hides the `.txt` that Notepad adds to `main.cpp`. Reads after a complaint.
+    pub fn advice_on_names(&self, names: &[PathBuf]) -> String {
+        let meant = |name: &PathBuf| name.with_extension("");
+        match names.iter().find(|name| {
+            files::extension(name) == "txt" && self.by_extension(&meant(name)).is_some()
+        }) {
+            Some(name) => {
+                format!("; rename {} to {}", files::name(name), files::name(&meant(name)))
+            }
+            None => String::new(),
+        }
+    }
+
+    /// The one language that `sources`, the files of a folder, are written in.
+    pub fn of_folder(&self, sources: &[PathBuf]) -> Result<&Language> {
+        let mut found: Vec<_> = sources.iter().filter_map(|path| self.by_extension(path)).collect();
+        found.sort_by_key(|language| &language.id);
+        found.dedup_by_key(|language| &language.id);
+        // A build script beside the sources does not make the program a shell program.
+        if found.len() > 1 {
+            found.retain(|language| language.id != "shell");
+        }
+        match found[..] {
+            [language] => Ok(language),
+            [] => Err(Error::of(ErrorKind::NoToolchain, "holds no source in a known language")),
+            _ => {
+                let names: Vec<_> = found.iter().map(|language| &language.name).collect();
+                let names = text::some_of(&names);
+                bail!(Remedy::NameLanguage => "mixes the languages {names}")
+            }
+        }
+    }
+}
+
+/// Above the current folder only the user's own file counts, as anyone can write in some folders.
+fn nearest_file() -> Option<PathBuf> {
+    if Path::new(FILE_NAME).exists() {
+        return Some(FILE_NAME.into());
+    }
+    let here = std::env::current_dir().ok()?;
+    here.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| platform::is_users_own(path))
+}
