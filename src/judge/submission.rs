@@ -52,14 +52,14 @@ impl TestSet<'_> {
     }
 
     /// Takes back an answer that a command line named, and warns if one can be read all the same.
-    fn guard_answers(&self, program: &mut Program) {
+    fn guard_answers(&self, program: &mut Program, sources: Option<&Sources>) {
         let engine = self.judge.engine;
         program.stop_reading(|path| {
             self.answer_files().any(|answer| answer.as_os_str() == path.as_os_str())
         });
         if let Some(answer) = self.answer_files().next()
             && engine.executor().is_sandboxed()
-            && program.can_read(answer)
+            && (program.can_read(answer) || sources.is_some_and(|own| own.can_include(answer)))
         {
             engine.warn(Warning::AnswersReadable { answer: answer.to_owned() });
         }
@@ -102,7 +102,7 @@ impl Submission<'_> {
         let _stage = engine.stage(Stage::Building { submission: &self.label }, None);
         let mut built = engine.builder.build(&self.plan, &|| engine.is_cancelled())?;
         if let Ok(program) = &mut built {
-            self.set.guard_answers(program);
+            self.set.guard_answers(program, self.sources());
         }
         Ok(built)
     }

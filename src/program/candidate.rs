@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 
+use super::directives::included;
 use super::entry::{has_main_function, imported_names};
-use super::includes;
 use super::language::{Family, Language};
 use super::project::{self, ProjectFile};
 use crate::{files, text};
@@ -96,7 +96,7 @@ impl<'a> Candidate<'a> {
     fn needs(&self, other: &Candidate) -> bool {
         match self.language.family {
             Some(Family::C) => {
-                includes::directives(&self.content).any(|(name, _)| files::stem(name) == other.stem)
+                included(&self.content).any(|(name, _)| files::stem(name) == other.stem)
                     || (other.rank == 0 && self.mentions(other))
             }
             _ => self.mentions(other),
@@ -109,9 +109,7 @@ impl<'a> Candidate<'a> {
         let family = self.language.family;
         let mut parts = Parts::default();
         for peer in peers.iter().filter(|peer| belong(peer) && family == Some(Family::C)) {
-            parts
-                .included
-                .extend(includes::directives(&peer.content).map(|(name, _)| files::name(name)));
+            parts.included.extend(included(&peer.content).map(|(name, _)| files::name(name)));
         }
         peers.retain(|peer| !peer.is(self));
         let is_included = |peer: &mut &Self| parts.included.contains(&files::name(&peer.file.path));

@@ -38,10 +38,11 @@ impl Compilation {
             language.compile = language.exact_compile.clone();
         }
         let flags = exact_flags.map_or_else(|| usual_flags(spec, language), <[_]>::to_vec);
-        let Sources { language, units, main, entry, .. } = &sources;
+        let Sources { language, units, main, entry, libraries, .. } = &sources;
         let mut key = Key::new("build").with(tool.identity);
         key = key.with_value(&(language, &flags, builder.access(), units, main, entry));
-        for (name, content) in &sources.files {
+        key = key.with_value(&libraries.folders);
+        for (name, content) in sources.files.iter().chain(&libraries.headers) {
             key = key.with(name.as_os_str().as_encoded_bytes()).with(content);
         }
         let (label, called) = (spec.label.clone(), Vec::new());
@@ -82,9 +83,11 @@ impl Compilation {
     /// The same for a compiler, which runs in the folder.
     pub(super) fn compiler(&self, builder: &Builder, line: &Words) -> Result<Command> {
         let mut command = self.command(builder, line, Path::new("."))?;
-        let searched = &self.sources.includes.search_folders;
-        if !searched.is_empty() {
-            let folders = searched.iter().map(|folder| Path::new(".").join(folder));
+        let (own, libraries) = (&self.sources.includes.search_folders, &self.sources.libraries);
+        command.readable.extend(libraries.folders.iter().map(Into::into));
+        if !own.is_empty() || !libraries.folders.is_empty() {
+            let folders = own.iter().chain(&libraries.folders);
+            let folders = folders.map(|folder| Path::new(".").join(folder));
             let mut variable = OsString::from("CPATH=");
             variable.push(std::env::join_paths(folders).context("cannot search for headers")?);
             command.environment.push(variable);

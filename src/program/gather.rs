@@ -10,6 +10,7 @@ use super::candidate::MAX_TOTAL_BYTES;
 use super::choice::{Chooser, NoChoice};
 use super::includes::{self, Access, Followed, IncludeScope, MAX_FILES, clean_source, read_source};
 use super::language::{Family, Language};
+use super::libraries::Libraries;
 use super::project::{self, MAX_OWN_FILES, ProjectFile};
 use super::python;
 use super::settings::Settings;
@@ -236,13 +237,21 @@ impl Gathering<'_> {
         }
     }
 
+    fn library_folders(&self) -> Vec<PathBuf> {
+        match self.owner.family {
+            Some(Family::C) => self.settings.libraries.clone(),
+            _ => Vec::new(),
+        }
+    }
+
     fn follow_includes(&mut self, first: &Path, access: &Access) -> Result<Followed> {
         let home = match &self.spec.home {
             Some(home) => Some(home.canonicalize().at(home)?),
             None if self.spec.text.is_some() => None,
             None => Some(self.folder.clone()),
         };
-        let scope = IncludeScope { home: home.as_deref(), access, jury: self.spec.jury.as_deref() };
+        let (jury, libraries) = (self.spec.jury.as_deref(), &self.library_folders());
+        let scope = IncludeScope { home: home.as_deref(), access, jury, libraries };
         match self.owner.family {
             Some(Family::C) => scope.follow(&mut self.contents, &self.folder),
             None if !self.is_folder => scope.follow_imports(&mut self.contents, first),
@@ -258,6 +267,7 @@ impl Gathering<'_> {
         own_name: Option<String>,
         mut includes: Followed,
     ) -> Sources {
+        let libraries = Libraries::reached_by(self.contents.values(), self.library_folders());
         let Self { spec, is_folder, folder, contents, units, data_files, given, prelude, .. } =
             self;
         let holds_all = |base: &&Path| contents.keys().all(|path| path.starts_with(base));
@@ -266,7 +276,7 @@ impl Gathering<'_> {
         includes.search_folders = includes.search_folders.iter().map(relative).collect();
         let mut sources = Sources {
             language: language.clone(),
-            origins: contents.keys().cloned().collect(),
+            origins: contents.keys().chain(libraries.headers.keys()).cloned().collect(),
             files: contents.into_iter().map(|(path, content)| (relative(&path), content)).collect(),
             units: units.iter().map(relative).collect(),
             main: PathBuf::new(),
@@ -280,6 +290,7 @@ impl Gathering<'_> {
             renamed: Vec::new(),
             passed_over: Vec::new(),
             includes,
+            libraries,
         };
         let own = units.iter().position(|unit| unit == first).unwrap_or(0);
         if let Some(name) = own_name {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use regex_lite::Regex;
 
+use super::language::Family;
 use super::sources::Sources;
 use crate::{files, text};
 
@@ -90,10 +91,12 @@ pub(super) fn of_compile_error(message: &str, sources: &Sources) -> Option<Strin
     let message = &message.replace(['‘', '’'], "'");
     let headers = named(MISSING_HEADER, message);
     let misnamed = headers.first().and_then(|header| misnamed_header(header, sources));
+    let unfound = headers.first().and_then(|header| unfound_header(header, sources));
     let hint = misnamed
         .or_else(|| windows_only(&[headers, named(UNKNOWN_NAME, message)].concat()))
         .or_else(|| second_main(message, sources))
-        .or_else(|| outdated(message));
+        .or_else(|| outdated(message))
+        .or(unfound);
     hint.map(text::escape)
 }
 
@@ -123,6 +126,20 @@ fn misnamed_header(header: &str, sources: &Sources) -> Option<String> {
     })?;
     (meant != header)
         .then(|| format!("only the letter case of the header differs: {header} should be {meant}"))
+}
+
+fn unfound_header(header: &str, sources: &Sources) -> Option<String> {
+    if sources.language.family != Some(Family::C) {
+        return None;
+    }
+    if let Some(gone) = sources.libraries.folders.iter().find(|folder| !folder.is_dir()) {
+        return Some(format!("`include` in grader.toml names {}, no folder", gone.display()));
+    }
+    let example = if header.starts_with("atcoder/") { "ac-library" } else { "lib" };
+    Some(format!(
+        "if {header} belongs to a library, name the library's folder in grader.toml, \
+         as in include = [\"{example}\"]"
+    ))
 }
 
 /// How the file `path` below `folder` is really spelt.

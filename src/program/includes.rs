@@ -4,8 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use bstr::ByteSlice;
-
+use super::directives::included;
 use super::entry::imported_names;
 use crate::error::Result;
 use crate::model::JuryContext;
@@ -32,24 +31,6 @@ pub(super) fn is_header(path: &Path) -> bool {
     HEADER_EXTENSIONS.contains(&files::extension(path).as_str())
 }
 
-/// The name in each `#include` line, and whether it is in angle brackets.
-pub(super) fn directives(source: &[u8]) -> impl Iterator<Item = (&Path, bool)> {
-    source.lines().filter_map(|line| {
-        let rest = line
-            .trim_ascii_start()
-            .strip_prefix(b"#")?
-            .trim_ascii_start()
-            .strip_prefix(b"include")?;
-        let (opening, rest) = rest.trim_ascii_start().split_first()?;
-        let closing = match opening {
-            b'"' => b'"',
-            b'<' => b'>',
-            _ => return None,
-        };
-        Some((rest[..rest.find_byte(closing)?].to_path().ok()?, closing == b'>'))
-    })
-}
-
 /// What programs may read besides their own files and the system's.
 #[derive(Debug)]
 pub(crate) enum Access {
@@ -64,6 +45,7 @@ pub(super) struct IncludeScope<'a> {
     pub home: Option<&'a Path>,
     pub access: &'a Access,
     pub jury: Option<&'a JuryContext>,
+    pub libraries: &'a [PathBuf],
 }
 
 #[derive(Clone, Default)]
@@ -79,8 +61,9 @@ impl IncludeScope<'_> {
         let Access::Sandboxed(open) = self.access else { return true };
         let jury_folders =
             self.jury.into_iter().flat_map(|jury| jury.include_folders.iter().chain([&jury.root]));
+        let mut whole = open.iter().chain(self.libraries).chain(jury_folders);
         (self.home.is_some_and(|home| real.starts_with(home)) && is_header(real))
-            || open.iter().chain(jury_folders).any(|folder| real.starts_with(folder))
+            || whole.any(|folder| real.starts_with(folder))
     }
 
     /// Adds to `sources` each file beside `main` that it imports, and may.
@@ -124,7 +107,7 @@ impl IncludeScope<'_> {
         let mut pending: Vec<_> = sources.keys().map(|path| (path.clone(), path.clone())).collect();
         while let Some((placed, origin)) = pending.pop() {
             let source = sources[&placed].clone();
-            for (name, is_angled) in directives(&source).filter(|(name, _)| name.is_relative()) {
+            for (name, is_angled) in included(&source).filter(|(name, _)| name.is_relative()) {
                 let beside = if is_angled { main_folder } else { files::parent(&placed) };
                 let own = (!is_angled).then(|| files::parent(&origin));
                 let of_problem = self.jury.iter().flat_map(|jury| &jury.include_folders);

@@ -11,6 +11,7 @@ use super::candidate::MAX_TOTAL_BYTES;
 use super::compilation::Compilation;
 use super::includes::{Followed, MAX_FILES, is_header, read_source};
 use super::language::{Language, Words};
+use super::libraries::Libraries;
 use super::project::{self, MAX_OWN_FILES};
 use super::sources::Sources;
 use super::template::BINARY;
@@ -143,6 +144,7 @@ impl Builder {
             origins: paths.to_vec(),
             passed_over: Vec::new(),
             includes: Followed::default(),
+            libraries: Libraries::default(),
         })
     }
 }

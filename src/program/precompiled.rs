@@ -5,7 +5,7 @@ use std::path::Path;
 use super::builder::Builder;
 use super::compilation::Compilation;
 use super::language::Words;
-use super::{compiler, includes};
+use super::{compiler, directives};
 use crate::error::{Context, Result};
 use crate::exec::IsCancelled;
 use crate::files;
@@ -24,7 +24,7 @@ impl Builder {
         let language = &compilation.sources.language;
         let header = Path::new(&language.precompile);
         let is_included =
-            |source: &Vec<u8>| includes::directives(source).any(|(name, _)| name == header);
+            |source: &Vec<u8>| directives::included(source).any(|(name, _)| name == header);
         if language.precompile.is_empty() || !compilation.sources.files.values().any(is_included) {
             return Ok(());
         }

@@ -20,6 +20,8 @@ const FILE_NAME: &str = "grader.toml";
 struct File {
     cache_size: Option<Bytes>,
     compile_time: Option<Time>,
+    #[serde(default)]
+    include: Vec<PathBuf>,
     #[serde(default, alias = "language")]
     languages: BTreeMap<Spanned<String>, Row>,
 }
@@ -38,6 +40,8 @@ pub(crate) struct Settings {
     pub languages: Vec<Language>,
     pub cache_size: Option<Bytes>,
     pub compile_time: Option<Time>,
+    /// Folders of C and C++ headers, those of the nearest file first.
+    pub libraries: Vec<PathBuf>,
     /// The `grader.toml` files that were read.
     pub files: Vec<PathBuf>,
 }
@@ -81,12 +85,13 @@ impl Settings {
         let mut rows: Vec<_> = file.languages.into_iter().collect();
         rows.sort_by_key(|(id, _)| id.span().start);
         let folder = std::path::absolute(files::parent(path)).at(path)?;
+        self.libraries.splice(0..0, file.include.iter().map(|path| resolve(&folder, path)));
         for (id, row) in rows {
             let mut language = self
                 .language_from(id.get_ref(), row, trust)
                 .map_err(|why| Error::at(&path.to_string_lossy(), source, id.span(), &why))?;
             for readable in &mut language.read {
-                *readable = folder.join(&readable);
+                *readable = resolve(&folder, readable);
             }
             if language.tool.contains(std::path::is_separator) && trust == Trust::SandboxOnly {
                 language.tool =
@@ -211,6 +216,15 @@ impl Settings {
             }
         }
     }
+}
+
+/// A path as a file of settings in `folder` means it.
+fn resolve(folder: &Path, path: &Path) -> PathBuf {
+    let path = match (path.strip_prefix("~"), dirs::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => folder.join(path),
+    };
+    path.canonicalize().unwrap_or(path)
 }
 
 /// Above the current folder only the user's own file counts, as anyone can write in some folders.

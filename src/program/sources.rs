@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::includes::Followed;
 use super::language::{Family, Language};
+use super::libraries::Libraries;
 use super::{entry, java};
 use crate::model::SourceSpec;
 use crate::{files, text};
@@ -29,11 +30,12 @@ pub(crate) struct Sources {
     pub(super) given: Vec<PathBuf>,
     /// What the problem put before the author's own text.
     pub(super) prelude: String,
-    /// Where the originals are.
+    /// Where the originals are, and the headers that it takes from libraries.
     pub origins: Vec<PathBuf>,
     /// The other sources in its folder.
     pub passed_over: Vec<PathBuf>,
     pub(super) includes: Followed,
+    pub(super) libraries: Libraries,
 }
 
 impl Sources {
@@ -91,6 +93,11 @@ impl Sources {
     /// The files that it names and that exist, but that are not copied with it.
     pub fn hidden_files(&self) -> &[PathBuf] {
         &self.includes.refused
+    }
+
+    /// Whether its compiler can read `path` as a part of a library.
+    pub fn can_include(&self, path: &Path) -> bool {
+        self.libraries.holds(path)
     }
 
     /// What the author wrote, file by file.

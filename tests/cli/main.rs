@@ -31,6 +31,7 @@ mod icpc_generators;
 mod icpc_rules;
 mod inferring;
 mod languages;
+mod libraries;
 mod library;
 mod limits;
 mod machine_faults;
