@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::crash::{self, Crash, Place};
 use super::probes::Probed;
 use super::subject::Subject;
 use super::survey::Observation;
 use super::suspect::Suspect;
 use super::trace::Trace;
 use crate::error::Result;
+use crate::judge::crash::{self, Crash, Place};
 use crate::judge::{Run, RunLimits, TestCase};
 use crate::model::{Limits, MIB, Verdict};
 use crate::program::{Program, Variant};

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use super::checks::{self, CheckedBuild};
 use super::clues::Clues;
-use super::crash::Crash;
 use super::diagnosis::Diagnosis;
 use super::memory::MemoryCheck;
 use super::mended::{Mended, Target};
@@ -18,6 +17,7 @@ use super::suspect::{Clue, Evidence};
 use super::symptoms::Symptoms;
 use super::warnings::{self, Warning};
 use crate::error::Result;
+use crate::judge::crash::Crash;
 use crate::judge::{Run, Submission, TestCase, TestSet};
 use crate::model::{CaseResult, Stage, Verdict};
 use crate::program::{Program, Sources, Variant};

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::crash::{Place, mentions};
 use super::subject::{PLAIN_FLAGS, Subject};
 use super::suspect::Suspect;
 use super::warnings::Warning;
 use crate::error::Result;
 use crate::judge::TestCase;
+use crate::judge::crash::{Place, mentions};
 use crate::model::{Limits, MIB};
 use crate::program::{Program, Variant};
 use crate::syntax::{Shape, Variables, descendants, line_of};

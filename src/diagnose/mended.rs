@@ -5,13 +5,13 @@
 
 use bstr::ByteSlice;
 
-use super::crash::Place;
 use super::subject::Subject;
 use super::survey::{Survey, is_right};
 use super::suspect::{Clue, Evidence, Repair, Suspect};
 use super::symptoms::Symptoms;
 use super::warnings;
 use crate::error::Result;
+use crate::judge::crash::Place;
 use crate::model::Verdict;
 use crate::program::{Program, Variant};
 use crate::syntax::{Dialect, Edit, EditKind, Mismatch, SourceFile};

@@ -5,7 +5,6 @@
 
 mod checks;
 mod clues;
-mod crash;
 mod diagnosis;
 mod inquiry;
 mod memory;

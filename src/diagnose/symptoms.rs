@@ -1,12 +1,12 @@
 //! The lines at which a run goes wrong, by which one fault is told from another.
 
 use super::checks::CheckedBuild;
-use super::crash::Place;
 use super::output::WrongOutput;
 use super::probes::Probed;
 use super::subject::Subject;
 use super::survey::{Observation, Tracer};
 use crate::error::Result;
+use crate::judge::crash::Place;
 use crate::syntax::SourceFile;
 
 #[derive(Clone, Default)]

@@ -1,9 +1,9 @@
 //! The few warnings of a C or C++ compiler that nearly always mean a fault.
 
-use super::crash::{Place, mentions};
 use super::subject::Subject;
 use super::suspect::{Clue, Evidence};
 use crate::error::Result;
+use crate::judge::crash::{Place, mentions};
 use crate::program::Variant;
 
 /// As errors, they are all that a failed build says.

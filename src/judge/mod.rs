@@ -6,6 +6,7 @@
 
 mod admission;
 mod check;
+pub(crate) mod crash;
 mod engine;
 mod evaluate;
 mod hints;

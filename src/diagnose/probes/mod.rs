@@ -12,8 +12,8 @@ pub(super) use site::{Role, Site};
 
 use std::path::PathBuf;
 
-use super::crash::Place;
 use super::subject::PLAIN_FLAGS;
+use crate::judge::crash::Place;
 use crate::program::Variant;
 use crate::syntax::{Dialect, SourceFile, Wrap, wrapped};
 

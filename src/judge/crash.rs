@@ -8,7 +8,7 @@ use regex_lite::Regex;
 use crate::program::Sources;
 use crate::{files, text};
 
-pub(super) struct Crash {
+pub(crate) struct Crash {
     /// A line that the author wrote.
     pub place: Option<Place>,
     pub cause: String,
@@ -17,7 +17,7 @@ pub(super) struct Crash {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub path: PathBuf,
     pub line: usize,
 }
@@ -94,7 +94,7 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns in this file are valid")
 }
 
-pub(super) fn read(report: &str, sources: &Sources) -> Option<Crash> {
+pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
     let (found, meaning) = CAUSES
         .iter()
         .find_map(|(pattern, meaning)| Some((regex(pattern).captures(report)?, *meaning)))?;
@@ -128,7 +128,7 @@ pub(super) fn read(report: &str, sources: &Sources) -> Option<Crash> {
 }
 
 /// Each of the author's lines that `report` names, with the column if it gives one.
-pub(super) fn mentions(report: &str, sources: &Sources) -> Vec<(Place, Option<usize>)> {
+pub(crate) fn mentions(report: &str, sources: &Sources) -> Vec<(Place, Option<usize>)> {
     let mention = regex(r#"(?:^|[\s/("])([^\s/("]+?)(?::|", line )(\d+)(?::(\d+))?"#);
     let place = |found: regex_lite::Captures| {
         let before = &report[..found.get(1)?.end()];
