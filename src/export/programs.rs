@@ -100,13 +100,13 @@ impl Portable {
 }
 
 fn side_by_side(sources: &Sources, label: &str) -> Result<BTreeMap<String, Vec<u8>>> {
-    let names: Vec<_> = sources.files.keys().map(|path| files::name(path)).collect();
+    let names: Vec<_> = sources.with_libraries().map(|(path, _)| files::name(path)).collect();
     let beside = |found: &Captures| match names.iter().any(|name| *name == found[2]) {
         true => format!("{}\"{}\"", &found[1], portable(&found[2])),
         false => found[0].to_owned(),
     };
     let mut flat = BTreeMap::new();
-    for (name, content) in names.iter().zip(sources.files.values()) {
+    for (name, (_, content)) in names.iter().zip(sources.with_libraries()) {
         let moved = |text: &str| INCLUDE.replace_all(text, beside).into_owned().into_bytes();
         let content = str::from_utf8(content).map_or(content.clone(), moved);
         if flat.insert(portable(name), content.clone()).is_some_and(|other| other != content) {

@@ -95,6 +95,11 @@ impl Sources {
         &self.includes.refused
     }
 
+    /// Its files, then the headers that it takes from libraries.
+    pub fn with_libraries(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
+        self.files.iter().chain(&self.libraries.headers)
+    }
+
     /// Whether its compiler can read `path` as a part of a library.
     pub fn can_include(&self, path: &Path) -> bool {
         self.libraries.holds(path)

@@ -50,3 +50,12 @@ fn only_the_compiler_reads_it_and_answers_in_it_get_a_warning() {
     world.write("grader.toml", "include = ['.']");
     world.run("run sum contest/b.c").complains("programs can read the answers");
 }
+
+#[test]
+fn an_export_takes_along_the_headers_that_its_programs_use() {
+    let world = with_library();
+    world.run("new p --kind checker").exits(0);
+    world.write("p/checker.c", format!("#include <mine/all>\n{}", world.read("p/checker.c")));
+    world.write("grader.toml", "include = ['lib']").run("export p --to icpc --out q").exits(0);
+    world.write("grader.toml", "").expect("q p/submissions/right-halves.c", "AC", "");
+}
