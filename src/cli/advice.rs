@@ -19,7 +19,7 @@ use crate::text::escape;
 pub(super) const OVERRIDES_HEADING: &str = "Overriding the problem";
 pub(super) const RUNNING_HEADING: &str = "Running";
 /// Besides those under the shared headings, these flags mean the same in every command.
-const SHARED_FLAGS: [&str; 3] = ["command", "language", "shrink-time"];
+const SHARED_FLAGS: [&str; 4] = ["command", "language", "flags", "shrink-time"];
 
 #[derive(Clone)]
 pub(super) struct Advisor(Arc<Invocation>);

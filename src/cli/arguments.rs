@@ -8,13 +8,11 @@ use std::sync::atomic::AtomicBool;
 use super::advice::{Advisor, RUNNING_HEADING};
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::error::{Context, Result, bail};
+use crate::error::{Context, Result};
 use crate::judge::{Engine, EngineOptions};
-use crate::model::{Event, ProgramSpec};
-use crate::problem::Problem;
-use crate::program::Settings;
-
+use crate::model::Event;
 use crate::platform;
+use crate::program::Settings;
 use crate::store::Store;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -83,33 +81,4 @@ impl RunningArguments {
 /// The cache, for a command that runs nothing.
 pub(super) fn store() -> Result<Store> {
     Store::open(None, Settings::load()?.cache_size)
-}
-
-/// A problem, and a submission to it.
-#[derive(clap::Args)]
-pub(super) struct SubmissionArguments {
-    /// A folder, a zip, or an id from `grader list`
-    pub problem: PathBuf,
-    /// A source file, a folder of sources, an executable or builtin:NAME [default: the reference]
-    pub submission: Option<PathBuf>,
-    /// A command line to judge, in place of a submission
-    #[arg(long, short, value_name = "LINE", conflicts_with_all = ["submission", "language"])]
-    command: Option<String>,
-    /// The submission's language, where its extension does not say: see `grader doctor`
-    #[arg(long, short, value_name = "ID")]
-    language: Option<String>,
-}
-
-impl SubmissionArguments {
-    pub fn spec(&self, problem: &Problem) -> Result<ProgramSpec> {
-        match (&self.submission, &self.command, &problem.authoring().reference) {
-            (Some(path), ..) => Ok(problem.submission(path, self.language.as_deref())),
-            (_, Some(line), _) => Ok(ProgramSpec::Command(line.clone())),
-            (.., Some(reference)) => Ok(reference.clone()),
-            _ => bail!(
-                "{} has no reference solution; name a submission, or give --command",
-                problem.id()
-            ),
-        }
-    }
 }

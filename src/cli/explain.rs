@@ -1,9 +1,10 @@
 //! `explain` says why the first failing case fails.
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments, SubmissionArguments};
+use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
+use super::submission::SubmissionArguments;
 use super::terminal;
 use crate::error::Result;
 use crate::generate::prepare;
@@ -54,7 +55,7 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
         let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
-        let spec = self.submission.spec(&problem)?;
+        let spec = self.submission.spec(&problem, false)?;
         let selection = self.overrides.selection();
         let is_chosen = selection != Selection::All;
         // Lost points want explaining too.

@@ -1,4 +1,4 @@
-//! What `run` and `watch` share: how much is run, and how much is shown.
+//! What `run` and `watch` share: how the program is built, how much is run, and how much is shown.
 
 use super::advice::Advisor;
 use super::terminal;
@@ -9,6 +9,9 @@ use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct JudgingArguments {
+    /// Build with sanitizers, checked containers, warnings and -DLOCAL, and widen the limits
+    #[arg(long, short, conflicts_with = "command")]
+    pub debug: bool,
     /// Run no case after the first that fails
     #[arg(long)]
     fail_fast: bool,

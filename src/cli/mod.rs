@@ -32,6 +32,7 @@ mod settings;
 mod show;
 mod solve;
 mod stress;
+mod submission;
 mod terminal;
 mod values;
 mod verify;

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::{RunningArguments, SubmissionArguments};
+use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
+use super::submission::SubmissionArguments;
 use super::terminal;
 use crate::class::Gradebook;
 use crate::error::Result;
@@ -53,7 +54,7 @@ impl Arguments {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
         let engine = self.running.engine(advisor)?;
         let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
-        let spec = self.submission.spec(&problem)?;
+        let spec = self.submission.spec(&problem, self.judging.debug)?;
         let set = prepare(&engine, &problem, &self.overrides.selection())?;
         let submission = match (set.admit(&spec), self.format) {
             (Err(error), Format::Gradescope) => {

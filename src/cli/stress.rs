@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments, SubmissionArguments};
+use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
+use super::submission::SubmissionArguments;
 use super::{explain, terminal};
 use crate::error::{Result, bail};
 use crate::generate::save_found;
@@ -60,7 +61,7 @@ impl Arguments {
         let engine = self.running.engine(advisor)?;
         let problem =
             engine.load_allowing_empty(&self.submission.problem, &self.overrides.read()?)?;
-        let spec = self.submission.spec(&problem)?;
+        let spec = self.submission.spec(&problem, false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)
             && problem.task().checker().is_none()
             && problem.task().interactor().is_none()

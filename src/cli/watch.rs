@@ -5,10 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::advice::Advisor;
-use super::arguments::{self, RunningArguments, SubmissionArguments};
+use super::arguments::{self, RunningArguments};
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
+use super::submission::SubmissionArguments;
 use super::terminal;
 use crate::error::{Context, Result};
 use crate::generate::prepare;
@@ -47,7 +48,7 @@ impl Arguments {
             &problem::Overrides { as_plain: self.overrides.plain, ..Default::default() },
             &arguments::store()?,
         )?;
-        if let ProgramSpec::Source(source) = self.submission.spec(&problem)? {
+        if let ProgramSpec::Source(source) = self.submission.spec(&problem, self.judging.debug)? {
             source.path.metadata().at(&source.path)?;
         }
         let mut watcher = Watcher::new()?;
@@ -92,7 +93,9 @@ impl Arguments {
                 &arguments::store()?,
             )?;
             snapshot.add_problem(&problem, &settings);
-            submission.spec(&problem).map(|spec| snapshot.add_program(&spec, &settings, &access))
+            submission
+                .spec(&problem, self.judging.debug)
+                .map(|spec| snapshot.add_program(&spec, &settings, &access))
         };
         let _: Result<()> = add_the_rest();
         snapshot
@@ -131,7 +134,7 @@ impl Arguments {
         let engine = self.running.engine_with(advisor, stale.clone(), tell_early)?;
         let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
         let set = prepare(&engine, &problem, &self.overrides.selection())?;
-        let submission = set.admit(&self.submission.spec(&problem)?)?;
+        let submission = set.admit(&self.submission.spec(&problem, self.judging.debug)?)?;
 
         let policy = Policy { first: failures, ..self.judging.policy() };
         let mut report = set.evaluate(&submission, policy)?;

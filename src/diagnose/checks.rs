@@ -1,7 +1,6 @@
 //! Running a submission with its language's run-time checks, to find the line that goes wrong.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::probes::Probed;
 use super::subject::Subject;
@@ -11,12 +10,11 @@ use super::trace::Trace;
 use crate::error::Result;
 use crate::judge::crash::{self, Crash, Place};
 use crate::judge::{Run, RunLimits, TestCase};
-use crate::model::{Limits, MIB, Verdict};
+use crate::model::Verdict;
 use crate::program::{Program, Variant};
 
-/// Run-time checks make a program this much slower, at a guess, and much larger.
+/// Run-time checks make a program this much slower, at a guess.
 const CHECKED_SLOWDOWN: u32 = 10;
-const CHECKED_TIME: Duration = Duration::from_secs(20);
 
 pub(super) struct CheckedBuild {
     /// The ordinary program, where there is no other.
@@ -79,14 +77,10 @@ impl CheckedBuild {
 }
 
 fn limits(subject: &Subject, verdict: Verdict) -> RunLimits {
-    let Limits { time, memory, output } = subject.limits().nominal;
-    let limits = Limits {
-        time: (time * CHECKED_SLOWDOWN).min(CHECKED_TIME).max(time),
-        memory: memory * 4 + 512 * MIB,
-        output,
-    };
+    let usual = subject.limits().nominal;
     // With the stack cut to the real limit, endless recursion gets a stack trace.
-    RunLimits { stack: (verdict == Verdict::MemoryLimit).then_some(memory), ..limits.into() }
+    let stack = (verdict == Verdict::MemoryLimit).then_some(usual.memory);
+    RunLimits { stack, ..usual.for_checks(CHECKED_SLOWDOWN).into() }
 }
 
 /// The variables of a C or C++ line as they were when a check stopped the program there.

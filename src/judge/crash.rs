@@ -1,5 +1,6 @@
 //! Reading a sanitizer's report or a traceback, for the guilty line and its cause in plain words.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
@@ -125,6 +126,18 @@ pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
         cause: text::shorten(&text::escape(cause), 300),
         kind: kind(meaning),
     })
+}
+
+/// Standard error without the parts of AddressSanitizer's report that hide the rest: the frames in
+/// libraries, and the map of memory at its end.
+pub(super) fn abridged(stderr: &[u8]) -> Cow<'_, [u8]> {
+    let Some(start) = stderr.find("==ERROR: AddressSanitizer") else { return stderr.into() };
+    let library_frame = regex(r"^ +#\d+ 0x\w+ .*(?: /usr/| \.\./|/include/|\+0x\w+\))");
+    let report = stderr[start..].lines_with_terminator();
+    let told = report
+        .take_while(|line| !line.starts_with(b"SUMMARY: "))
+        .filter(|line| !line.trim_ascii().is_empty() && !library_frame.is_match(&line.to_str_lossy()));
+    bstr::concat([&stderr[..start]].into_iter().chain(told)).into()
 }
 
 /// Each of the author's lines that `report` names, with the column if it gives one.

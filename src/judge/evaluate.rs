@@ -46,7 +46,7 @@ struct Evaluation<'a> {
 impl TestSet<'_> {
     /// A submission's failure is a verdict in the report, and never an error.
     pub fn evaluate(&self, submission: &Submission, policy: Policy) -> Result<Report> {
-        let mut limits = RunLimits::from(self.judge.limits_for(submission.language()));
+        let mut limits = self.judge.run_limits_in(submission.language());
         limits.nominal.time = policy.time_limit.unwrap_or(limits.nominal.time);
         limits.margin = policy.margin.unwrap_or(limits.margin);
         let first: HashSet<_> = policy.first.iter().collect();
@@ -91,6 +91,7 @@ impl Evaluation<'_> {
         // A stored report must read the same when it is recalled.
         if policy.stored.is_none() {
             report.build_ms = program.build_time.map(milliseconds);
+            report.warnings = program.warnings.clone();
         }
         Ok(report)
     }
@@ -133,6 +134,11 @@ impl Evaluation<'_> {
                 return Ok(case.result(Verdict::JudgeError, text::escape(error.to_string())));
             }
         };
+        if let Some(sources) = self.submission.sources()
+            && sources.language.is_debug
+        {
+            run.name_crash(sources);
+        }
         let is_dialogue = judge.problem.task().is_interactive();
         run.result.printed = run.printed(is_dialogue, self.policy.verbosity)?;
         judge.engine.tell(Event::CaseJudged(&run.result));

@@ -18,6 +18,9 @@ fn regex(pattern: &str) -> Regex {
 
 static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| regex(r"\bvoid\s+main\s*\("));
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)/\*.*?\*/|//[^\n]*"));
+static LOCAL_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?s)#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL)\b(.*?)#\s*(?:else|elif|endif)")
+});
 /// A call that opens a file for reading, on a line that is no comment.
 static OPENS_INPUT: LazyLock<Regex> = LazyLock::new(|| {
     regex(concat!(
@@ -39,6 +42,12 @@ pub(super) fn of_run(
     let source = check.source.unwrap_or_default();
     if verdict == Verdict::RuntimeError && pass.output.len()? > 0 && check.matches(&pass.output)? {
         return Ok(Some(bad_ending(pass.outcome.termination, source)));
+    }
+    if check.is_debug
+        && files.input.is_none()
+        && let Some(hint) = local_input(source)
+    {
+        return Ok(Some(hint));
     }
     if pass.output.len()? == 0 {
         if let Some(name) = &pass.stray_file {
@@ -69,6 +78,15 @@ fn bad_ending(termination: Termination, source: &str) -> Hint {
         }
         _ => "the output is right, but the program crashed after printing it".to_owned(),
     })
+}
+
+/// Templates often read a file when they are not on a judge, as in a debug build.
+fn local_input(source: &str) -> Option<Hint> {
+    let mut blocks = LOCAL_BLOCK.captures_iter(source);
+    let name = blocks.find_map(|block| Some(OPENS_INPUT.captures(&block[1])?[1].to_owned()))?;
+    let text =
+        format!("a debug build opens the file {name}, but the input comes on standard input");
+    Some(Slip::OwnFile.hint(text))
 }
 
 /// What fails wherever it is reached. Code under a condition of the preprocessor may not be.

@@ -1,5 +1,6 @@
 //! What is kept of a run's output, standard error and dialogue, for a report to show.
 
+use super::crash;
 use super::run::{Run, SHOWN_LINES};
 use crate::error::Result;
 use crate::model::{Credit, Data, Printed, Verdict};
@@ -47,7 +48,7 @@ impl Run {
     pub fn endings(&self, verbosity: Verbosity) -> [String; 2] {
         let ending = |bytes: &[u8]| match verbosity {
             Verbosity::Full => text::escape_lines(bytes),
-            _ => text::marked_tail(bytes, SHOWN_LINES),
+            _ => text::marked_tail(&crash::abridged(bytes), SHOWN_LINES),
         };
         [text::replace_all(&ending(&self.stderr), &self.aliases), ending(&self.transcript)]
     }

@@ -13,6 +13,9 @@ use crate::problem::{JuryProgram, NamedFiles, Problem, Task};
 use crate::program::{Language, Plan, Program};
 use crate::store::Key;
 
+/// Checks may cost more, but an endless loop must not keep the user waiting for long.
+const DEBUG_SLOWDOWN: u32 = 5;
+
 #[derive(Clone)]
 pub(crate) struct Judge<'a> {
     pub engine: &'a Engine,
@@ -53,18 +56,26 @@ impl<'a> Judge<'a> {
     }
 
     pub fn run_limits_for(&self, program: &Program) -> RunLimits {
-        self.limits_for(program.language.as_ref()).into()
+        self.run_limits_in(program.language.as_ref())
+    }
+
+    pub(super) fn run_limits_in(&self, language: Option<&Language>) -> RunLimits {
+        let limits = self.limits_for(language);
+        // Endless recursion must end in a stack trace, before the memory runs out.
+        let stack = language.is_some_and(Language::has_checks_on).then_some(limits.memory / 3);
+        RunLimits { stack, ..limits.into() }
     }
 
     /// A large runtime gets its allowance on top, unless the problem sets that language's memory.
     pub fn limits_for(&self, language: Option<&Language>) -> Limits {
         let Some(language) = language else { return self.limits };
         let own = self.problem.limits().by_language.get(&language.id).copied().unwrap_or_default();
-        Limits {
+        let limits = Limits {
             time: own.time.map_or(self.limits.time, |time| time.0),
             memory: own.memory.map_or(self.limits.memory + allowance(language), |memory| memory.0),
             output: self.limits.output,
-        }
+        };
+        if language.has_checks_on() { limits.for_checks(DEBUG_SLOWDOWN) } else { limits }
     }
 
     /// For a solution that is run for its answer, with a `time` that follows from the problem's.

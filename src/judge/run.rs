@@ -1,6 +1,9 @@
 //! The one way to run a program on a case: every pass, the check, and what it printed.
 
+use bstr::ByteSlice;
+
 use super::check::Check;
+use super::crash::{self, Crash, Place};
 use super::hints;
 use super::pass::{Pass, PassRunner};
 use super::problem_judge::Judge;
@@ -11,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
 use crate::model::{CaseResult, CaseTexts, Credit, Data, Limits, Verdict, milliseconds};
 use crate::platform::{Outcome, StopReason, Termination};
-use crate::program::{Aliases, Program};
+use crate::program::{Aliases, Program, Sources};
 use crate::text;
 
 const DETAIL_LINES: usize = 8;
@@ -130,6 +133,7 @@ impl Judge<'_> {
     ) -> Result<Run> {
         let mut check = Check::new(self, case)?;
         check.source = program.source.as_deref();
+        check.is_debug = program.language.as_ref().is_some_and(|language| language.is_debug);
         let answer_bytes = check.answer.as_ref().map_or(Ok(0), |answer| answer.loaded.len())?;
         limits.nominal = self.limits_on(case, program, limits.nominal);
         limits.nominal.output = Some(limits.nominal.output_for(answer_bytes));
@@ -191,12 +195,29 @@ impl Run {
         if verdict.is_failure() {
             let mut detail = text::tail(&last.transcript, DETAIL_LINES);
             if verdict == Verdict::RuntimeError {
-                detail += &format!("\n{}", text::tail(&last.stderr, DETAIL_LINES));
+                detail += &format!("\n{}", text::tail(crash::abridged(&last.stderr), DETAIL_LINES));
             }
             result.detail = program.in_users_names(detail.trim_matches('\n'));
         }
         let Pass { output, stderr, transcript, outcome, .. } = last;
         Self { result, output, stderr, transcript, aliases: program.aliases.clone(), outcome }
+    }
+
+    /// Says where and why it crashed, if its standard error tells.
+    pub(super) fn name_crash(&mut self, sources: &Sources) {
+        if self.result.verdict != Verdict::RuntimeError {
+            return;
+        }
+        let Some(Crash { place, cause, .. }) = crash::read(&self.stderr.to_str_lossy(), sources)
+        else {
+            return;
+        };
+        self.result.message = match place {
+            Some(Place { path, line }) => {
+                format!("{}:{line}: {cause}", text::escape(sources.users_name(&path)))
+            }
+            None => cause,
+        };
     }
 
     /// The output of the reference, whose failure is the problem's.

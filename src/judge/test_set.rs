@@ -93,6 +93,8 @@ impl<'a> TestSet<'a> {
             time_limit_ms: milliseconds(limits.time),
             memory_limit_kib: limits.memory / 1024,
             build_ms: None,
+            debug: language.is_some_and(|language| language.is_debug),
+            warnings: String::new(),
             groups: groups.into_iter().map(|(group, _)| group).collect(),
             cases,
         };

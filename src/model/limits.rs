@@ -27,6 +27,13 @@ impl Limits {
     pub const JURY: Self =
         Self { time: Duration::from_secs(10), memory: 2048 * MIB, output: Some(1024 * MIB) };
 
+    /// With room for run-time checks, which make a program slower and much larger.
+    pub fn for_checks(self, slowdown: u32) -> Self {
+        const LONGEST: Duration = Duration::from_secs(20);
+        let time = (self.time * slowdown).min(LONGEST).max(self.time);
+        Self { time, memory: self.memory * 4 + 512 * MIB, ..self }
+    }
+
     pub fn output_for(&self, answer_bytes: u64) -> u64 {
         self.output.unwrap_or((64 * MIB).max(2 * answer_bytes))
     }

@@ -48,6 +48,18 @@ pub(crate) struct SourceSpec {
     /// `text`.
     pub home: Option<PathBuf>,
     pub rules: BuildRules,
+    pub options: BuildOptions,
+}
+
+/// How the user wants their own program built, this once.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct BuildOptions {
+    /// With run-time checks and warnings, and `LOCAL` in place of `ONLINE_JUDGE`.
+    pub is_debug: bool,
+    /// After all others, even a course's.
+    pub flags: Vec<String>,
+    /// Folders of headers, searched before those of the settings.
+    pub libraries: Vec<PathBuf>,
 }
 
 /// What a course demands of its students' programs. A problem's own programs are exempt.

@@ -46,6 +46,12 @@ pub struct Report {
     /// Unset when nothing was compiled in this run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) build_ms: Option<f64>,
+    /// It is a debug build's, perhaps under wider limits than the problem's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) debug: bool,
+    /// The compiler's, if they were asked for.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub(crate) warnings: String,
     /// The problem's named groups of cases; often none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,

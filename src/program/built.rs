@@ -26,6 +26,8 @@ pub(crate) struct Program {
     pub identity: Key,
     /// Unset if it came from the cache or needed no build.
     pub build_time: Option<Duration>,
+    /// Its compiler's, if they were asked for.
+    pub warnings: String,
     /// It was built by its language's row of the table.
     pub(super) is_from_source: bool,
     /// Its author's own text, for hints. Unset if there is none, or a great deal.

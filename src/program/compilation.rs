@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::builder::Builder;
 use super::compiler::LIMITS;
-use super::language::{Language, Words};
+use super::language::{JUDGE_MACRO, Language, Words};
 use super::sources::Sources;
 use super::template;
 use super::toolchain::{Tool, base_environment};
@@ -37,12 +37,17 @@ impl Compilation {
         if exact_flags.is_some() && !language.exact_compile.0.is_empty() {
             language.compile = language.exact_compile.clone();
         }
-        let flags = exact_flags.map_or_else(|| usual_flags(spec, language), <[_]>::to_vec);
+        let mut flags = exact_flags.map_or_else(|| usual_flags(spec, language), <[_]>::to_vec);
+        if spec.options.is_debug {
+            flags.retain(|flag| !flag.contains(JUDGE_MACRO));
+            flags.extend(language.switch_to_debug());
+        }
+        flags.extend(spec.options.flags.iter().cloned());
         let Sources { language, units, main, entry, libraries, .. } = &sources;
         let mut key = Key::new("build").with(tool.identity);
         key = key.with_value(&(language, &flags, builder.access(), units, main, entry));
         key = key.with_value(&libraries.folders);
-        for (name, content) in sources.files.iter().chain(&libraries.headers) {
+        for (name, content) in sources.with_libraries() {
             key = key.with(name.as_os_str().as_encoded_bytes()).with(content);
         }
         let (label, called) = (spec.label.clone(), Vec::new());
@@ -53,6 +58,16 @@ impl Compilation {
         let identities = called.iter().map(|(_, tool)| tool.identity);
         let key = identities.fold(self.key.with_value(&product), Key::with);
         Self { key, product: Some(product), called, ..self }
+    }
+
+    /// Whether the user has asked for the compiler's warnings.
+    pub(super) fn wants_warnings(&self) -> bool {
+        let switches_on = |flag: &String| {
+            let is_other =
+                ["-Wno-", "-Wl,", "-Wa,", "-Wp,"].iter().any(|own| flag.starts_with(own));
+            (flag.starts_with("-W") && !is_other) || flag.starts_with("-Xlint")
+        };
+        !self.is_variant && (self.sources.language.is_debug || self.flags.iter().any(switches_on))
     }
 
     /// One of the language's command lines, for the program's files in `folder`.

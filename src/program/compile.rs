@@ -8,6 +8,7 @@ use super::builder::Builder;
 use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
+use super::sources::Sources;
 use super::{hints, make, template};
 use crate::error::{Context, Result, bail};
 use crate::exec::{IsCancelled, Slot};
@@ -16,6 +17,9 @@ use crate::platform::{self, Command};
 use crate::remedy::{Note, Remedy};
 use crate::store::Key;
 use crate::{files, text};
+
+/// In a build's entry, if they were asked for.
+const WARNINGS: &str = ".warnings";
 
 impl Builder {
     /// `key`, joined with the present content of the files outside the program that its last
@@ -42,12 +46,23 @@ impl Builder {
             Some(folder) => folder,
             None => {
                 let mut slot = self.executor.slot()?;
-                if let Err(error) = self.compile_in(&mut slot, compilation, is_cancelled)? {
-                    return Ok(Err(error));
-                }
+                let warnings = match self.compile_in(&mut slot, compilation, is_cancelled)? {
+                    Ok(warnings) => warnings,
+                    Err(error) => return Ok(Err(error)),
+                };
                 identity = self.with_dependencies(*key);
-                self.store.put(identity, |entry| keep_products(slot.folder(), entry))?
+                self.store.put(identity, |entry| {
+                    keep_products(slot.folder(), entry)?;
+                    if compilation.wants_warnings() {
+                        files::write(&entry.join(WARNINGS), warnings)?;
+                    }
+                    Ok(())
+                })?
             }
+        };
+        let warnings = match compilation.wants_warnings() {
+            true => files::read_text(&folder.join(WARNINGS)).unwrap_or_default(),
+            false => String::new(),
         };
         let Command { arguments, environment, readable, .. } =
             compilation.command(self, &sources.language.run, &folder)?;
@@ -59,6 +74,7 @@ impl Builder {
             language: Some(sources.language.clone()),
             identity,
             build_time: is_built_now.then(|| started.elapsed()),
+            warnings,
             arguments,
             environment,
             is_self_contained: sources.language.run.0[0] == "{binary}",
@@ -69,12 +85,13 @@ impl Builder {
     }
 
     /// Leaves the built program in the slot's folder, and remembers what else the compiler read.
+    /// Returns its warnings.
     pub(super) fn compile_in(
         &self,
         slot: &mut Slot,
         compilation: &Compilation,
         is_cancelled: IsCancelled,
-    ) -> Result<Result<(), CompileError>> {
+    ) -> Result<Result<String, CompileError>> {
         let (sources, language) = (&compilation.sources, &compilation.sources.language);
         for (name, content) in &sources.files {
             slot.place(name, &content.clone().into())?;
@@ -86,41 +103,28 @@ impl Builder {
             }
         }
         if language.compile.0.is_empty() {
-            return Ok(Ok(()));
+            return Ok(Ok(String::new()));
         }
         let mut command = compilation.compiler(self, &language.compile)?;
         self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
         let printed = match compiler::run(self, slot, command, is_cancelled)? {
             Ok(printed) => printed,
-            Err(mut error) => {
-                let aliases = sources.aliases(Path::new("."));
-                error.message = Note::new(text::replace_all(&error.message.text, &aliases));
-                if let Some(hint) = hints::of_compile_error(&error.message.text, sources) {
-                    error.message.text += &format!("\nhint: {hint}");
-                }
-                if !sources.hidden_files().is_empty() {
-                    error.message.text += &format!(
-                        "\nnote: the sandbox hides {} from a source that is submitted alone",
-                        text::some_paths(sources.hidden_files())
-                    );
-                    error.message.remedy = Some(Remedy::AllowRead);
-                }
-                return Ok(Err(error));
-            }
+            Err(error) => return Ok(Err(explained(error, sources))),
         };
+        let warnings = text::replace_all(&printed.warnings, &sources.aliases(Path::new(".")));
         if let Some(product) = &compilation.product {
-            return Ok(make::adopt_product(slot.folder(), product));
+            return Ok(make::adopt_product(slot.folder(), product).map(|()| warnings));
         }
         if language.run.0.iter().any(|word| word == "{binary}")
             && !slot.folder().join(template::BINARY).is_file()
         {
             bail!("the compiler for {} succeeded, but wrote no {{binary}}", language.name);
         }
-        let dependencies = self.outside_dependencies(slot.folder(), &printed.bytes()?);
+        let dependencies = self.outside_dependencies(slot.folder(), &printed.stdout.bytes()?);
         if !dependencies.is_empty() {
             self.store.remember(compilation.key.with("dependencies"), &dependencies)?;
         }
-        Ok(Ok(()))
+        Ok(Ok(warnings))
     }
 
     /// The absolute paths in the make-style lists that the compiler printed or left in `.d` files.
@@ -143,4 +147,21 @@ impl Builder {
             })
             .collect()
     }
+}
+
+/// In the user's names for the files, and with what may mend it.
+fn explained(error: CompileError, sources: &Sources) -> CompileError {
+    let aliases = sources.aliases(Path::new("."));
+    let mut message = Note::new(text::replace_all(&error.message.text, &aliases));
+    if let Some(hint) = hints::of_compile_error(&message.text, sources) {
+        message.text += &format!("\nhint: {hint}");
+    }
+    if !sources.hidden_files().is_empty() {
+        message.text += &format!(
+            "\nnote: the sandbox hides {} from a source that is submitted alone",
+            text::some_paths(sources.hidden_files())
+        );
+        message.remedy = Some(Remedy::AllowRead);
+    }
+    CompileError { message, ..error }
 }

@@ -27,13 +27,20 @@ pub(super) const LIMITS: HardLimits = HardLimits {
 
 const MESSAGE_LINES: usize = 60;
 
-/// Runs `command` under a compiler's limits, and returns what it printed to standard output.
+/// What a compiler that succeeded has printed.
+pub(super) struct Printed {
+    pub stdout: Data,
+    /// Their start, ready to show.
+    pub warnings: String,
+}
+
+/// Runs `command` under a compiler's limits.
 pub(super) fn run(
     builder: &Builder,
     slot: &mut Slot,
     command: Command,
     is_cancelled: IsCancelled,
-) -> Result<Result<Data, CompileError>> {
+) -> Result<Result<Printed, CompileError>> {
     let executor = &builder.executor;
     let time = builder.settings.compile_time.unwrap_or(Time(LIMITS.cpu));
     let command = Command { limits: HardLimits { cpu: time.0, wall: time.0, ..LIMITS }, ..command };
@@ -43,7 +50,9 @@ pub(super) fn run(
     let said = text::head([&stdout[..], &finished.stderr].concat(), MESSAGE_LINES);
     let said = said.replace(&slot.folder().join("").display().to_string(), "");
     let (message, is_certain) = match finished.outcome.termination {
-        Termination::Exited(0) => return Ok(Ok(finished.stdout)),
+        Termination::Exited(0) => {
+            return Ok(Ok(Printed { stdout: finished.stdout, warnings: said }));
+        }
         Termination::Exited(_) if !said.is_empty() => (said, true),
         other => (format!("the compiler {}\n{said}", describe(other, time)), false),
     };

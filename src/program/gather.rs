@@ -239,7 +239,9 @@ impl Gathering<'_> {
 
     fn library_folders(&self) -> Vec<PathBuf> {
         match self.owner.family {
-            Some(Family::C) => self.settings.libraries.clone(),
+            Some(Family::C) => {
+                [&self.spec.options.libraries[..], &self.settings.libraries].concat()
+            }
             _ => Vec::new(),
         }
     }

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use crate::model::Bytes;
 use crate::platform::shell_split;
 
+pub(super) const JUDGE_MACRO: &str = "ONLINE_JUDGE";
+
 /// Rules that a table cannot express.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -25,6 +27,8 @@ macro_rules! language {
             pub id: String,
             /// The language whose extensions it shares. It is then used only when asked for.
             pub variant_of: Option<String>,
+            /// It is the row for a debug build.
+            pub is_debug: bool,
             $($(#[$doc])* pub $key: $type,)*
         }
 
@@ -59,7 +63,12 @@ language! {
     exact_compile: Words,
     run: Words,
     flags: Words,
+    /// They switch the run-time checks on.
     debug_flags: Words,
+    /// What else a debug build gets: warnings, and the macro `LOCAL`.
+    local_flags: Words,
+    /// The same for the runtime that starts it.
+    local_run_flags: Words,
     /// A trivial program. If that fails too, the toolchain is at fault and not the submission.
     probe: String,
     precompile: String,
@@ -68,6 +77,23 @@ language! {
     read: Vec<PathBuf>,
     extra_memory: Option<Bytes>,
     out_of_memory: String,
+}
+
+impl Language {
+    /// Makes this the row for a debug build, and returns the flags that the build needs.
+    pub(super) fn switch_to_debug(&mut self) -> Vec<String> {
+        self.is_debug = true;
+        for word in self.compile.0.iter_mut().chain(&mut self.run.0) {
+            *word = word.replace(JUDGE_MACRO, "LOCAL");
+        }
+        self.run.0.splice(1..1, self.local_run_flags.0.iter().cloned());
+        [&self.debug_flags.0[..], &self.local_flags.0].concat()
+    }
+
+    /// Whether its programs are much slower and larger than on a judge.
+    pub fn has_checks_on(&self) -> bool {
+        self.is_debug && !self.debug_flags.0.is_empty()
+    }
 }
 
 /// A command line, written as one text and split like a shell's.

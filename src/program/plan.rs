@@ -10,7 +10,7 @@ use super::scripted;
 use super::sources::Sources;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
-use crate::model::{ProgramSpec, SourceSpec};
+use crate::model::{BuildOptions, ProgramSpec, SourceSpec};
 use crate::remedy::Note;
 use crate::store::Key;
 use crate::{files, platform};
@@ -56,6 +56,13 @@ impl Builder {
     fn plan_source(&self, source: &SourceSpec) -> Result<Plan> {
         let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
         let is_executable = self.is_executable(source)?;
+        if source.options != BuildOptions::default()
+            && (is_executable || source.rules.make.is_some())
+        {
+            let what = if is_executable { "is built already" } else { "is built by its Makefile" };
+            let message = format!("{} {what}, so it cannot be built otherwise", source.label);
+            return Err(Error::of(ErrorKind::InvalidSubmission, message));
+        }
         if let Some(product) = &source.rules.make {
             return Ok(match self.plan_make(source, product).map_err(unreadable)? {
                 Ok(compilation) => Plan::Compile(Box::new(compilation)),

@@ -44,7 +44,7 @@ impl Builder {
             let Some(trivial) = self.trivial_program(language)? else { return Ok(()) };
             let trivial = Compilation { flags: flags.to_vec(), ..trivial };
             let built = self.compile_in(&mut self.executor.slot()?, &trivial, is_cancelled)?;
-            built.map_err(|error| broken(&trivial, "build", error.message))
+            built.map(drop).map_err(|error| broken(&trivial, "build", error.message))
         })
     }
 
@@ -83,6 +83,11 @@ impl Builder {
 fn broken(trivial: &Compilation, step: &str, why: impl Display) -> Error {
     let (name, tool) = (&trivial.sources.language.name, trivial.tool.path.display());
     let why = text::head(why.to_string().trim_end(), MESSAGE_LINES);
-    let message = format!("{tool} does not work: it cannot {step} a trivial {name} program: {why}");
+    let with = match &trivial.flags[..] {
+        [] => String::new(),
+        flags => format!(" with `{}`", flags.join(" ")),
+    };
+    let message =
+        format!("{tool} does not work{with}: it cannot {step} a trivial {name} program: {why}");
     Error::of(ErrorKind::NoToolchain, message)
 }

@@ -50,6 +50,7 @@ impl Builder {
                 self.executor.is_sandboxed(),
             )),
             build_time: None,
+            warnings: String::new(),
             is_from_source: false,
             source: None,
             arguments,

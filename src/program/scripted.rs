@@ -76,6 +76,7 @@ impl Builder {
             language: None,
             identity: key,
             build_time: None,
+            warnings: String::new(),
             is_from_source: false,
             source: None,
             arguments,

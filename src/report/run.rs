@@ -13,6 +13,7 @@ const SHOWN_UNANSWERED: usize = 5;
 pub(crate) fn render(report: &Report, verbosity: Verbosity, advice: Option<String>) -> String {
     let mut text = header(report);
     text += &indent(&report.message, 2);
+    text += &indent(&report.warnings, 2);
     let is_brief = verbosity == Verbosity::Usual;
     let shown = if is_brief { telling_cases(report) } else { report.cases.iter().collect() };
     let details = |case: &CaseResult, is_first| details(case, is_first, verbosity);
@@ -75,7 +76,8 @@ fn stream(name: &str, content: &str) -> String {
 
 fn header(report: &Report) -> String {
     let built = report.build_ms.map(|ms| format!("built in {}", time(ms)));
-    let facts: Vec<_> = report.language.iter().cloned().chain(built).collect();
+    let debug = report.debug.then(|| "debug build".to_owned());
+    let facts: Vec<_> = report.language.iter().cloned().chain(debug).chain(built).collect();
     let facts = if facts.is_empty() {
         String::new()
     } else {

@@ -13,6 +13,7 @@ mod cms;
 mod comparing;
 mod course_rules;
 mod cross_checking;
+mod debugging;
 mod descriptors;
 mod dmoj;
 mod docs;
