@@ -54,8 +54,9 @@ pub(super) fn print(finding: &Finding, format: Format, next: Option<String>) -> 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
-        let spec = self.submission.spec(&problem, false)?;
+        let operands = self.submission.operands(engine.settings());
+        let problem = engine.load(&operands.problem(), &self.overrides.read()?)?;
+        let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         let selection = self.overrides.selection();
         let is_chosen = selection != Selection::All;
         // Lost points want explaining too.

@@ -1,6 +1,5 @@
 //! What `run` and `watch` share: how the program is built, how much is run, and how much is shown.
 
-use super::advice::Advisor;
 use super::terminal;
 use crate::error::Result;
 use crate::judge::{Policy, Skipping, Verbosity};
@@ -37,11 +36,11 @@ impl JudgingArguments {
         Policy { skipping, verbosity: self.verbosity(), ..Policy::default() }
     }
 
-    /// The report for people, with the next step after a failure.
-    pub fn print(&self, report: &Report, advisor: &Advisor) -> Result<()> {
+    /// The report for people, with the `explain` command after a failure.
+    pub fn print(&self, report: &Report, explain: String) -> Result<()> {
         let can_be_explained =
             report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
-        let advice = can_be_explained.then(|| format!("Next: {}", advisor.rephrase("explain")));
+        let advice = can_be_explained.then(|| format!("Next: {explain}"));
         terminal::print(&report::run::render(report, self.verbosity(), advice))
     }
 }

@@ -16,6 +16,7 @@ use crate::{files, report};
 
 const EXAMPLES: &str = "\
 Examples:
+  grader run mine.cpp --debug      In a folder with cases
   grader run hdu1728 mine.cpp
   grader run test/ mine.py --time-limit 500ms --tolerance 1e-6
   grader run test/ --command 'ruby mine.rb'
@@ -53,8 +54,10 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
         let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
-        let spec = self.submission.spec(&problem, self.judging.debug)?;
+        let operands = self.submission.operands(engine.settings());
+        let problem = engine.load(&operands.problem(), &self.overrides.read()?)?;
+        let spec =
+            self.submission.spec(&operands, &problem, engine.settings(), self.judging.debug)?;
         let set = prepare(&engine, &problem, &self.overrides.selection())?;
         let submission = match (set.admit(&spec), self.format) {
             (Err(error), Format::Gradescope) => {
@@ -69,7 +72,7 @@ impl Arguments {
             report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         }
         match self.format {
-            Format::Human => self.judging.print(&report, advisor)?,
+            Format::Human => self.judging.print(&report, advisor.rephrase("explain"))?,
             Format::Json => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
             Format::Gradescope => terminal::print_json(&report::gradescope::json(&report))?,

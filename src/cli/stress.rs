@@ -59,9 +59,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
-        let problem =
-            engine.load_allowing_empty(&self.submission.problem, &self.overrides.read()?)?;
-        let spec = self.submission.spec(&problem, false)?;
+        let operands = self.submission.operands(engine.settings());
+        let problem = engine.load_allowing_empty(&operands.problem(), &self.overrides.read()?)?;
+        let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)
             && problem.task().checker().is_none()
             && problem.task().interactor().is_none()

@@ -1,18 +1,22 @@
 //! The operands that name a problem and a submission to it, and the flags for building that.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result, bail};
 use crate::model::{BuildOptions, ProgramSpec};
 use crate::platform::shell_split;
-use crate::problem::Problem;
+use crate::problem::{self, Origin, Problem};
+use crate::program::Settings;
+use crate::{files, text};
 
 #[derive(clap::Args)]
 pub(super) struct SubmissionArguments {
-    /// A folder, a zip, or an id from `grader list`
-    pub problem: PathBuf,
-    /// A source file, a folder of sources, an executable or builtin:NAME [default: the reference]
-    pub submission: Option<PathBuf>,
+    /// A folder, a zip, or an id from `grader list` [default: the submission's folder, or this one]
+    problem: Option<PathBuf>,
+    /// A source file, a folder of sources, an executable or builtin:NAME
+    /// [default: a named problem's reference, or the only source in the problem's folder]
+    submission: Option<PathBuf>,
     /// A command line to judge, in place of a submission
     #[arg(long, short, value_name = "LINE", conflicts_with_all = ["submission", "language"])]
     command: Option<String>,
@@ -24,16 +28,83 @@ pub(super) struct SubmissionArguments {
     flags: Vec<String>,
 }
 
+/// What the operands stand for. Either may have been left out.
+#[derive(Clone)]
+pub(super) struct Operands {
+    problem: Option<PathBuf>,
+    pub submission: Option<PathBuf>,
+}
+
+impl Operands {
+    pub fn problem(&self) -> PathBuf {
+        let near = || self.submission.as_deref().map(problem::folder_near);
+        self.problem.clone().or_else(near).unwrap_or_else(|| ".".into())
+    }
+
+    /// The same for work that needs no cases. Unset if a lone source has no described problem.
+    pub fn described_problem(&self) -> Option<PathBuf> {
+        match (&self.problem, &self.submission) {
+            (None, Some(source)) => problem::described_near(source),
+            _ => Some(self.problem()),
+        }
+    }
+}
+
 impl SubmissionArguments {
-    pub fn spec(&self, problem: &Problem, is_debug: bool) -> Result<ProgramSpec> {
-        let mut spec = match (&self.submission, &self.command, &problem.authoring().reference) {
-            (Some(path), ..) => problem.submission(path, self.language.as_deref()),
-            (_, Some(line), _) => ProgramSpec::Command(line.clone()),
-            (.., Some(reference)) => reference.clone(),
-            _ => bail!(
-                "{} has no reference solution; name a submission, or give --command",
+    pub fn operands(&self, settings: &Settings) -> Operands {
+        let is_submission = |name: &PathBuf| {
+            (name.is_file() || settings.by_extension(name).is_some()) && !problem::is_problem(name)
+        };
+        match (self.problem.clone(), self.submission.clone()) {
+            (Some(name), None) if self.command.is_none() && is_submission(&name) => {
+                Operands { problem: None, submission: Some(name) }
+            }
+            (problem, submission) => Operands { problem, submission },
+        }
+    }
+
+    /// The submission's path. Unset if it is a command line, or the reference.
+    pub fn path(
+        &self,
+        operands: &Operands,
+        problem: &Problem,
+        settings: &Settings,
+    ) -> Result<Option<PathBuf>> {
+        let has_reference = problem.authoring().reference.is_some();
+        if operands.submission.is_some()
+            || self.command.is_some()
+            || (has_reference && operands.problem.is_some())
+        {
+            return Ok(operands.submission.clone());
+        }
+        match &users_sources(problem, settings)?[..] {
+            [only] => Ok(Some(files::shown(only).into())),
+            [] if has_reference => Ok(None),
+            [] => bail!(
+                "{} has no reference solution and no source; write one there, \
+                 name a submission, or give --command",
                 problem.id()
             ),
+            several => {
+                let names: Vec<_> = several.iter().map(|path| files::shown(path)).collect();
+                bail!("name the submission: it could be any of {}", text::some_of(&names))
+            }
+        }
+    }
+
+    pub fn spec(
+        &self,
+        operands: &Operands,
+        problem: &Problem,
+        settings: &Settings,
+        is_debug: bool,
+    ) -> Result<ProgramSpec> {
+        let named = self.path(operands, problem, settings)?;
+        let named = named.map(|path| problem.submission(&path, self.language.as_deref()));
+        let line = self.command.clone().map(ProgramSpec::Command);
+        let Some(mut spec) = named.or(line).or_else(|| problem.authoring().reference.clone())
+        else {
+            bail!("name a submission")
         };
         let options = self.build_options(is_debug)?;
         match &mut spec {
@@ -65,4 +136,20 @@ impl SubmissionArguments {
         }
         Ok(options)
     }
+}
+
+/// Those in the problem's folder that are not the problem's own.
+fn users_sources(problem: &Problem, settings: &Settings) -> Result<Vec<PathBuf>> {
+    let Origin { root, unused_checker, .. } = problem.origin();
+    let programs = problem.programs().filter_map(|program| match program {
+        ProgramSpec::Source(source) => Some(source.path.clone()),
+        _ => None,
+    });
+    let given = problem.grader_files().iter().flat_map(|set| &set.files);
+    let own = programs.chain(given.map(|(_, path)| path.clone()));
+    let own = own.chain(unused_checker.iter().map(|name| root.join(name)));
+    let own: HashSet<_> = own.flat_map(|path| path.canonicalize()).collect();
+    let mut sources = settings.sources_in(root)?;
+    sources.retain(|path| path.canonicalize().is_ok_and(|real| !own.contains(&real)));
+    Ok(sources)
 }

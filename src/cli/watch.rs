@@ -1,6 +1,7 @@
 //! `watch` judges again after each save.
 
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -9,13 +10,13 @@ use super::arguments::{self, RunningArguments};
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
-use super::submission::SubmissionArguments;
+use super::submission::{Operands, SubmissionArguments};
 use super::terminal;
 use crate::error::{Context, Result};
 use crate::generate::prepare;
 use crate::judge::Policy;
 use crate::model::{Event, ProgramSpec};
-use crate::problem;
+use crate::problem::{self, Problem};
 use crate::program::{Access, Settings};
 use crate::report::style::{DIM, paint};
 use crate::text;
@@ -23,8 +24,9 @@ use crate::watch::{Snapshot, Watcher};
 
 const EXAMPLES: &str = "\
 Examples:
+  grader watch                     In a folder with cases and one source
   grader watch hdu1728 mine.cpp
-  grader watch test/ mine.py --fail-fast";
+  grader watch test/ mine.cpp --debug --fail-fast";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -43,23 +45,28 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let interrupted = arguments::interruption()?;
         // A mistyped name ends the command; whatever breaks later can be mended while it waits.
+        let operands = self.submission.operands(&Settings::load()?);
+        let mut session = Session { problem: operands.problem(), operands, arguments: &self };
         let problem = problem::load_allowing_empty(
-            &self.submission.problem,
+            &session.problem,
             &problem::Overrides { as_plain: self.overrides.plain, ..Default::default() },
             &arguments::store()?,
         )?;
-        if let ProgramSpec::Source(source) = self.submission.spec(&problem, self.judging.debug)? {
+        if let Some(name) = &session.operands.submission
+            && let ProgramSpec::Source(source) = problem.submission(name, None)
+        {
             source.path.metadata().at(&source.path)?;
         }
         let mut watcher = Watcher::new()?;
         let mut failures = Vec::new();
         loop {
-            let seen = self.look();
+            session.settle_source();
+            let seen = session.look();
             let stale = Arc::<AtomicBool>::default();
             let has_changed = std::thread::scope(|scope| {
-                scope.spawn(|| self.round(advisor, &stale, &mut failures));
+                scope.spawn(|| session.round(advisor, &stale, &mut failures));
                 let has_changed =
-                    watcher.wait_for_change(&seen, || self.look(), || interrupted.load(Relaxed));
+                    watcher.wait_for_change(&seen, || session.look(), || interrupted.load(Relaxed));
                 stale.store(true, Relaxed);
                 has_changed
             })?;
@@ -68,14 +75,44 @@ impl Arguments {
             }
         }
     }
+}
+
+struct Session<'a> {
+    arguments: &'a Arguments,
+    operands: Operands,
+    problem: PathBuf,
+}
+
+impl Session<'_> {
+    fn load(&self) -> Result<(Problem, Settings)> {
+        let overrides = self.arguments.overrides.read()?;
+        let problem =
+            problem::load_allowing_empty(&self.problem, &overrides, &arguments::store()?)?;
+        Ok((problem, Settings::load()?))
+    }
+
+    fn spec(&self, problem: &Problem, settings: &Settings) -> Result<ProgramSpec> {
+        let Arguments { submission, judging, .. } = self.arguments;
+        submission.spec(&self.operands, problem, settings, judging.debug)
+    }
+
+    /// Once a folder's only source is found it stays the submission, whatever is put beside it.
+    fn settle_source(&mut self) {
+        if self.operands.submission.is_none()
+            && let Ok((problem, settings)) = self.load()
+            && let Ok(path) = self.arguments.submission.path(&self.operands, &problem, &settings)
+        {
+            self.operands.submission = path;
+        }
+    }
 
     fn look(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let Self { submission, overrides, running, .. } = self;
-        let descriptor = submission.problem.join(problem::DESCRIPTOR);
-        [&submission.problem, &descriptor, &"grader.toml".into()]
+        let running = &self.arguments.running;
+        let descriptor = self.problem.join(problem::DESCRIPTOR);
+        [&self.problem, &descriptor, &"grader.toml".into()]
             .into_iter()
-            .chain(&submission.submission)
+            .chain(&self.operands.submission)
             .for_each(|path| snapshot.add(path));
         let access = if running.no_sandbox {
             Access::Unrestricted
@@ -85,19 +122,12 @@ impl Arguments {
             )
         };
         // What cannot be loaded now is reported by the round itself.
-        let mut add_the_rest = || {
-            let settings = Settings::load()?;
-            let problem = problem::load_allowing_empty(
-                &submission.problem,
-                &overrides.read()?,
-                &arguments::store()?,
-            )?;
+        if let Ok((problem, settings)) = self.load() {
             snapshot.add_problem(&problem, &settings);
-            submission
-                .spec(&problem, self.judging.debug)
-                .map(|spec| snapshot.add_program(&spec, &settings, &access))
-        };
-        let _: Result<()> = add_the_rest();
+            if let Ok(spec) = self.spec(&problem, &settings) {
+                snapshot.add_program(&spec, &settings, &access);
+            }
+        }
         snapshot
     }
 
@@ -131,12 +161,13 @@ impl Arguments {
                 ));
             }
         };
-        let engine = self.running.engine_with(advisor, stale.clone(), tell_early)?;
-        let problem = engine.load(&self.submission.problem, &self.overrides.read()?)?;
-        let set = prepare(&engine, &problem, &self.overrides.selection())?;
-        let submission = set.admit(&self.submission.spec(&problem, self.judging.debug)?)?;
+        let Arguments { running, overrides, judging, .. } = self.arguments;
+        let engine = running.engine_with(advisor, stale.clone(), tell_early)?;
+        let problem = engine.load(&self.problem, &overrides.read()?)?;
+        let set = prepare(&engine, &problem, &overrides.selection())?;
+        let submission = set.admit(&self.spec(&problem, engine.settings())?)?;
 
-        let policy = Policy { first: failures, ..self.judging.policy() };
+        let policy = Policy { first: failures, ..judging.policy() };
         let mut report = set.evaluate(&submission, policy)?;
         if report.was_judged() {
             *failures = report
@@ -148,6 +179,8 @@ impl Arguments {
         }
         advisor.complete_report(&mut report);
         report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
-        self.judging.print(&report, advisor)
+        let named = [&self.problem].into_iter().chain(&self.operands.submission);
+        let named: Vec<_> = named.map(|path| path.as_os_str()).collect();
+        judging.print(&report, advisor.suggest("explain", &named, &[]))
     }
 }

@@ -134,9 +134,9 @@ pub(super) fn abridged(stderr: &[u8]) -> Cow<'_, [u8]> {
     let Some(start) = stderr.find("==ERROR: AddressSanitizer") else { return stderr.into() };
     let library_frame = regex(r"^ +#\d+ 0x\w+ .*(?: /usr/| \.\./|/include/|\+0x\w+\))");
     let report = stderr[start..].lines_with_terminator();
-    let told = report
-        .take_while(|line| !line.starts_with(b"SUMMARY: "))
-        .filter(|line| !line.trim_ascii().is_empty() && !library_frame.is_match(&line.to_str_lossy()));
+    let told = report.take_while(|line| !line.starts_with(b"SUMMARY: ")).filter(|line| {
+        !line.trim_ascii().is_empty() && !library_frame.is_match(&line.to_str_lossy())
+    });
     bstr::concat([&stderr[..start]].into_iter().chain(told)).into()
 }
 

@@ -7,7 +7,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Case, CaseSettings, Subtask};
+use super::case::{Case, CaseSettings, Generator, Input, Subtask};
 use super::description::InputDescription;
 use super::example::Example;
 use super::group::{Group, Overall, Scoring};
@@ -189,6 +189,20 @@ impl Problem {
             rules: self.build_rules.clone(),
             ..source
         })
+    }
+
+    /// Its checker, interactor, validators, generators and solutions.
+    pub(crate) fn programs(&self) -> impl Iterator<Item = &ProgramSpec> {
+        let Authoring { reference, validators, examples, .. } = &self.authoring;
+        let generators = self.tests.cases.iter().filter_map(|case| match &case.input {
+            Input::Generated(recipe) => match &recipe.generator {
+                Generator::Program(program) => Some(program),
+                _ => None,
+            },
+            _ => None,
+        });
+        let jury = self.task.programs().chain(validators).map(|jury| &jury.program);
+        jury.chain(generators).chain(reference).chain(examples.iter().map(|own| &own.program))
     }
 
     pub(crate) fn remedy_for_missing_answers(&self) -> Remedy {

@@ -25,6 +25,14 @@ pub(crate) fn known_ids() -> Result<Vec<String>> {
     Ok(ids)
 }
 
+/// Whether `name` could be opened as a problem. A file that is named like an id counts as that id.
+pub(crate) fn is_problem(name: &Path) -> bool {
+    let opens = |path: &Path| path.is_dir() || archive::is_archive(path) || format::is_marker(path);
+    opens(name)
+        || (files::stays_inside(name) && opens(&Path::new(LOCAL_FOLDER).join(name)))
+        || bundled::ids().any(|id| name.as_os_str().eq_ignore_ascii_case(id))
+}
+
 pub(crate) fn load(name: &Path, overrides: &Overrides, store: &Store) -> Result<Problem> {
     let problem = load_with(name, overrides, store, true)?;
     if problem.tests.cases.is_empty() {

@@ -20,6 +20,7 @@ mod library_checker;
 mod limits;
 mod listed;
 mod locate;
+mod nearby;
 mod overrides;
 mod pins;
 mod plain;
@@ -33,13 +34,15 @@ mod tests;
 pub(crate) use case::{
     Answer, Case, CaseSettings, Delivery, Generator, Input, Patterns, Recipe, ScoreFile, Subtask,
 };
+pub(crate) use definition::Origin;
 pub use definition::Problem;
 pub(crate) use description::InputDescription;
 pub(crate) use example::{Bound, Example, Expectation};
 pub(crate) use format::DESCRIPTOR;
 pub(crate) use group::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
 pub(crate) use limits::Timing;
-pub(crate) use locate::{known_ids, load, load_allowing_empty, problems_in};
+pub(crate) use locate::{is_problem, known_ids, load, load_allowing_empty, problems_in};
+pub(crate) use nearby::{described_near, folder_near};
 pub(crate) use overrides::Overrides;
 pub(crate) use pins::{Pins, pin_name};
 pub(crate) use selection::Selection;

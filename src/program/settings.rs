@@ -22,6 +22,7 @@ struct File {
     compile_time: Option<Time>,
     #[serde(default)]
     include: Vec<PathBuf>,
+    template: Option<PathBuf>,
     #[serde(default, alias = "language")]
     languages: BTreeMap<Spanned<String>, Row>,
 }
@@ -42,6 +43,8 @@ pub(crate) struct Settings {
     pub compile_time: Option<Time>,
     /// Folders of C and C++ headers, those of the nearest file first.
     pub libraries: Vec<PathBuf>,
+    /// The source that each received problem starts with.
+    pub template: Option<PathBuf>,
     /// The `grader.toml` files that were read.
     pub files: Vec<PathBuf>,
 }
@@ -86,6 +89,7 @@ impl Settings {
         rows.sort_by_key(|(id, _)| id.span().start);
         let folder = std::path::absolute(files::parent(path)).at(path)?;
         self.libraries.splice(0..0, file.include.iter().map(|path| resolve(&folder, path)));
+        self.template = file.template.map(|path| resolve(&folder, &path)).or(self.template.take());
         for (id, row) in rows {
             let mut language = self
                 .language_from(id.get_ref(), row, trust)
@@ -182,6 +186,18 @@ impl Settings {
 
     pub fn by_tool(&self, name: &str) -> Option<&Language> {
         self.languages.iter().find(|language| language.tool == name)
+    }
+
+    /// The sources right in `folder`. Shell scripts count only where there is no other.
+    pub fn sources_in(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let language_of = |path: &Path| self.by_extension(path).map(|language| &*language.id);
+        let mut sources = files::children(folder)?;
+        sources.retain(|path| language_of(path).is_some() && path.is_file());
+        sources.retain(|path| path.canonicalize().ok() != self.template || self.template.is_none());
+        if sources.iter().any(|path| language_of(path) != Some("shell")) {
+            sources.retain(|path| language_of(path) != Some("shell"));
+        }
+        Ok(sources)
     }
 
     /// Windows hides the `.txt` that Notepad adds to `main.cpp`. Reads after a complaint.

@@ -94,6 +94,20 @@ fn watch_judges_each_save_and_drops_a_stale_run() {
     assert!(world.has_no_scratch() && !world.read("log").contains("Time limit"));
 }
 
+#[test]
+fn watch_waits_for_a_source_keeps_to_it_and_follows_its_library() {
+    let world = World::new();
+    world.case("1", "", "3").write("lib/k.h", "#define K 4");
+    let watcher = Background::start(&world, "watch --debug --flags '-Ilib -DJ=0'");
+    let sees = |words: &str| eventually(words, || world.read("log").contains(words));
+    sees("no source");
+    world.c("a.c", "#include <k.h>\nMAIN printf(\"%d\", K + J + LOCAL - 1);");
+    sees("Wrong answer: 0 of 1 passed.  Next: grader explain . a.c");
+    world.c("brute.c", "").write("lib/k.h", "#define K 3");
+    sees("Accepted: 1 of 1");
+    watcher.interrupt();
+}
+
 /// A port that was free a moment ago may have been taken since, so this tries a few.
 fn start_receiver(world: &World) -> (Background, u16) {
     let is_listening = || world.read("log").contains("Listening");

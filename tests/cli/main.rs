@@ -36,6 +36,7 @@ mod libraries;
 mod library;
 mod limits;
 mod machine_faults;
+mod operands;
 mod other_judges;
 mod packages;
 mod page;
