@@ -19,7 +19,7 @@ pub(super) struct JudgingArguments {
     all: bool,
     /// The same, with each case's output and dialogue, and no limit on lines
     #[arg(long, short)]
-    verbose: bool,
+    pub verbose: bool,
 }
 
 impl JudgingArguments {
@@ -37,10 +37,13 @@ impl JudgingArguments {
     }
 
     /// The report for people, with the `explain` command after a failure.
-    pub fn print(&self, report: &Report, explain: String) -> Result<()> {
+    pub fn print(&self, report: &Report, explain: Option<String>) -> Result<()> {
         let can_be_explained =
             report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
-        let advice = can_be_explained.then(|| format!("Next: {explain}"));
+        let advice = match explain {
+            Some(line) if can_be_explained => Some(format!("Next: {line}")),
+            _ => None,
+        };
         terminal::print(&report::run::render(report, self.verbosity(), advice))
     }
 }

@@ -23,6 +23,7 @@ mod list;
 mod merge;
 mod new;
 mod overrides;
+mod paste;
 mod progress;
 mod publishing;
 mod receive;

@@ -7,16 +7,19 @@ use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
-use super::submission::SubmissionArguments;
-use super::terminal;
+use super::submission::{Operands, SubmissionArguments};
+use super::{paste, terminal};
 use crate::class::Gradebook;
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::generate::prepare;
+use crate::judge::{Engine, TestSet};
+use crate::problem::{Problem, Selection};
 use crate::{files, report};
 
 const EXAMPLES: &str = "\
 Examples:
   grader run mine.cpp --debug      In a folder with cases
+  grader run mine.cpp --paste      On an input that you paste
   grader run hdu1728 mine.cpp
   grader run test/ mine.py --time-limit 500ms --tolerance 1e-6
   grader run test/ --command 'ruby mine.rb'
@@ -38,6 +41,9 @@ pub(super) struct Arguments {
     submission: SubmissionArguments,
     #[command(flatten)]
     judging: JudgingArguments,
+    /// Run on an input that you paste or pipe in, and show all that is printed
+    #[arg(long, short, conflicts_with = "cases")]
+    paste: bool,
     /// How the result is printed
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -51,14 +57,41 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+    /// A pasted input needs no cases, nor even a problem.
+    fn load(&self, engine: &Engine, operands: &Operands) -> Result<Problem> {
+        let overrides = self.overrides.read()?;
+        if !self.paste {
+            return engine.load(&operands.problem(), &overrides);
+        }
+        let empty = || {
+            let folder = engine.executor().scratch().join("no problem");
+            std::fs::create_dir(&folder).at(&folder).map(|()| folder)
+        };
+        engine
+            .load_allowing_empty(&operands.described_problem().map_or_else(empty, Ok)?, &overrides)
+    }
+
+    fn test_set<'a>(&self, engine: &'a Engine, problem: &'a Problem) -> Result<TestSet<'a>> {
+        if !self.paste {
+            return prepare(engine, problem, &self.overrides.selection());
+        }
+        let judge = prepare(engine, problem, &Selection::Nothing)?.judge;
+        let cases = vec![paste::case(&judge, None)?];
+        Ok(TestSet { judge, cases, groups: Vec::new() })
+    }
+
+    pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
-        let engine = self.running.engine(advisor)?;
+        self.judging.verbose |= self.paste;
+        let engine = match self.paste {
+            true => self.running.engine_for_typing(advisor)?,
+            false => self.running.engine(advisor)?,
+        };
         let operands = self.submission.operands(engine.settings());
-        let problem = engine.load(&operands.problem(), &self.overrides.read()?)?;
+        let problem = self.load(&engine, &operands)?;
         let spec =
             self.submission.spec(&operands, &problem, engine.settings(), self.judging.debug)?;
-        let set = prepare(&engine, &problem, &self.overrides.selection())?;
+        let set = self.test_set(&engine, &problem)?;
         let submission = match (set.admit(&spec), self.format) {
             (Err(error), Format::Gradescope) => {
                 terminal::print_json(&report::gradescope::refusal(&error))?;
@@ -72,7 +105,10 @@ impl Arguments {
             report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         }
         match self.format {
-            Format::Human => self.judging.print(&report, advisor.rephrase("explain"))?,
+            Format::Human => {
+                let explain = (!self.paste).then(|| advisor.rephrase("explain"));
+                self.judging.print(&report, explain)?
+            }
             Format::Json => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
             Format::Gradescope => terminal::print_json(&report::gradescope::json(&report))?,

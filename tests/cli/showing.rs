@@ -60,3 +60,32 @@ fn a_passing_dialogue_is_shown_on_request() {
     assert!(!world.run(&format!("{line} --all")).exits(0).stdout.contains("dialogue"));
     world.run(&format!("{line} -v")).exits(0).prints("dialogue:").prints("> ").prints("< ");
 }
+
+#[test]
+fn a_pasted_input_needs_no_problem_and_shows_everything() {
+    let world = chatty();
+    let before = world.files("sum");
+    for line in ["run a.c --paste", "run sum a.c -p", "run --paste --debug"] {
+        let ran = world.feed(line, "\u{feff}40\r\n2").exits(0).prints("output:\n        42\n");
+        ran.prints("a=40");
+    }
+    assert_eq!(world.files("sum"), before);
+    assert!(world.has_no_scratch());
+    world.run("run -h").prints("--paste");
+
+    world.c("b.c", "puts(\"partly\"); return 3;");
+    let ran = world.feed("run b.c --paste", "").exits(1).prints("partly").prints("Runtime error");
+    assert!(!ran.stdout.contains("explain"));
+}
+
+#[test]
+fn a_pasted_input_goes_where_its_problem_says() {
+    let world = World::new();
+    world.write("p/problem.toml", "version = 1\n[io]\ninput = 'a.txt'");
+    world.c("p/a.c", &format!(r#"freopen("a.txt", "r", stdin); {SUM}"#));
+    world.feed("run p/a.c --paste", "40 2").exits(0).prints("  42\n");
+
+    world.run("new q --kind interactive").exits(0);
+    let secret = world.read("q/cases/sample-1.in");
+    world.feed("run q --paste", &secret).exits(0).prints("dialogue:").prints("Accepted");
+}
