@@ -72,7 +72,9 @@ impl Advisor {
         };
         Some(match remedy {
             Remedy::ListProblems => "`grader list` shows the ids".to_owned(),
-            Remedy::NameInteractor => "write one, and name it in problem.toml".to_owned(),
+            Remedy::NameInteractor => "write one and name it in problem.toml, \
+                or paste the judge's side into `grader run --paste`"
+                .to_owned(),
             Remedy::NameReference if self.0.given.subcommand_name() == Some("solve") => {
                 "name a solver after the problem".to_owned()
             }

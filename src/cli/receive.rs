@@ -9,7 +9,9 @@ use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{arguments, terminal};
 use crate::error::Result;
-use crate::receive::{PORTS, Received, listen};
+use crate::program::Settings;
+use crate::receive::{Inbox, PORTS, Received, listen};
+use crate::report::style::{DIM, paint};
 use crate::text::{escape, plural};
 
 /// Also lets the last reply leave before the process does.
@@ -33,26 +35,25 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let interrupted = arguments::interruption()?;
         let (sender, results) = channel();
-        let port =
-            listen(self.port.as_ref().map_or(&PORTS, std::slice::from_ref), &self.out, &sender)?;
+        let settings = Settings::load()?;
+        let has_template = settings.template.is_some();
+        let ports = self.port.as_ref().map_or(&PORTS[..], std::slice::from_ref);
+        let port = listen(ports, Inbox::new(&self.out, settings)?, &sender)?;
         terminal::remark(format_args!(
             "Listening on localhost:{port}. \
              Click the extension's button on a problem or contest page. Ctrl-C stops."
         ));
+        if !has_template {
+            let tip =
+                "With template = \"FILE\" in grader.toml, each problem starts with a copy of it.";
+            terminal::remark(paint(DIM, tip));
+        }
         let mut received = 0;
         while !interrupted.load(Relaxed) {
             match results.recv_timeout(POLL_INTERVAL) {
-                Ok(Ok(Received { folder, cases, notes })) => {
+                Ok(Ok(problem)) => {
                     received += 1;
-                    let next =
-                        advisor.suggest("watch", &[folder.as_os_str(), "mine.cpp".as_ref()], &[]);
-                    let folder = folder.to_string_lossy();
-                    terminal::print(&format!(
-                        "{}: {}.  Next: {next}\n",
-                        escape(&*folder),
-                        plural(cases, "sample")
-                    ))?;
-                    notes.iter().for_each(|note| terminal::warn(advisor.note(note)));
+                    announce(problem, advisor)?;
                 }
                 Ok(Err(error)) => terminal::warn(error),
                 Err(_) if self.count.is_some_and(|count| received >= count) => {
@@ -63,4 +64,17 @@ impl Arguments {
         }
         Ok(ExitStatus::Interrupted)
     }
+}
+
+fn announce(problem: Received, advisor: &Advisor) -> Result<()> {
+    let Received { folder, is_known, new_samples, source, notes } = problem;
+    let facts = match is_known {
+        true => format!("already here, {}", plural(new_samples, "new sample")),
+        false => plural(new_samples, "sample"),
+    };
+    let next = advisor.suggest("watch", &[source.as_ref().unwrap_or(&folder).as_os_str()], &[]);
+    let folder = escape(&*folder.to_string_lossy());
+    terminal::print(&format!("{folder}: {facts}.  Next: {next}\n"))?;
+    notes.iter().for_each(|note| terminal::warn(advisor.note(note)));
+    Ok(())
 }

@@ -4,9 +4,10 @@ use super::cache::CacheUse;
 use super::maker::DataMaker;
 use super::pins::{Hashes, check_pins};
 use super::time_limit::settle_time_limit;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::judge::{Engine, Judge, TestSet};
 use crate::problem::{Case, Problem, Selection};
+use crate::remedy::Remedy;
 
 /// Whatever is generated must match its pins.
 pub(crate) fn prepare<'a>(
@@ -15,6 +16,10 @@ pub(crate) fn prepare<'a>(
     selection: &Selection,
 ) -> Result<TestSet<'a>> {
     let cases = selection.cases_of(problem)?;
+    if !problem.task().is_interactive() && cases.iter().any(|case| case.is_dialogue()) {
+        let message = format!("{} is interactive, but has no interactor", problem.id());
+        return Err(Error::of(ErrorKind::InvalidProblem, message).with(Remedy::NameInteractor));
+    }
     let (mut set, hashes) = make_test_set(engine, problem, &cases, CacheUse::Reuse)?;
     check_pins(problem, &hashes).map_err(|error| error.within(problem.id()))?;
     settle_time_limit(&mut set, CacheUse::Reuse)?;

@@ -21,6 +21,16 @@ pub(crate) struct Case {
     pub settings: Arc<CaseSettings>,
 }
 
+/// That of a file which holds the program's side of a sample dialogue, in place of an answer.
+pub(crate) const DIALOGUE_EXTENSION: &str = "dialogue";
+
+impl Case {
+    pub fn is_dialogue(&self) -> bool {
+        let Answer::Missing(path) = &self.answer else { return false };
+        path.with_extension(DIALOGUE_EXTENSION).exists()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
     Stored(PathBuf),

@@ -32,7 +32,8 @@ mod task;
 mod tests;
 
 pub(crate) use case::{
-    Answer, Case, CaseSettings, Delivery, Generator, Input, Patterns, Recipe, ScoreFile, Subtask,
+    Answer, Case, CaseSettings, DIALOGUE_EXTENSION, Delivery, Generator, Input, Patterns, Recipe,
+    ScoreFile, Subtask,
 };
 pub(crate) use definition::Origin;
 pub use definition::Problem;

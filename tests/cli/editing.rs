@@ -1,36 +1,7 @@
-//! `new`, `add`, `watch`, `receive` and `completions`.
+//! `new`, `add`, `watch` and `completions`.
 
-use std::io::{Read, Write};
-use std::net::{TcpListener, TcpStream};
-use std::process::Child;
-
-use rustix::process::Signal;
-use serde_json::json;
-
-use crate::world::{Ran, SUM, World, c_source, eventually, signal};
-
-/// A grader that runs until interrupted, and is killed if the test fails first.
-struct Background(Child);
-
-impl Background {
-    /// Everything that it prints goes to the file `log`.
-    fn start(world: &World, line: &str) -> Self {
-        let log = std::fs::File::create(world.path("log")).unwrap();
-        Self(world.command(line).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
-    }
-
-    fn interrupt(mut self) {
-        signal(&self.0, Signal::INT);
-        assert_eq!(self.0.wait().unwrap().code(), Some(130));
-    }
-}
-
-impl Drop for Background {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
+use crate::background::Background;
+use crate::world::{Ran, SUM, World, c_source, eventually};
 
 #[test]
 fn a_new_problem_verifies_at_once_and_nothing_is_overwritten() {
@@ -106,86 +77,6 @@ fn watch_waits_for_a_source_keeps_to_it_and_follows_its_library() {
     world.c("brute.c", "").write("lib/k.h", "#define K 3");
     sees("Accepted: 1 of 1");
     watcher.interrupt();
-}
-
-/// A port that was free a moment ago may have been taken since, so this tries a few.
-fn start_receiver(world: &World) -> (Background, u16) {
-    let is_listening = || world.read("log").contains("Listening");
-    for _ in 0..5 {
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let mut receiver = Background::start(world, &format!("receive --port {port} --out got"));
-        eventually("it listens or ends", || {
-            is_listening() || receiver.0.try_wait().unwrap().is_some()
-        });
-        if is_listening() {
-            return (receiver, port);
-        }
-    }
-    panic!("it never listens: {}", world.read("log"));
-}
-
-/// Returns the status code.
-fn post(port: u16, headers: &str, body: &str) -> String {
-    let mut connection = TcpStream::connect(("127.0.0.1", port)).unwrap();
-    let length = body.len();
-    write!(connection, "POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {length}\r\n\r\n{body}")
-        .unwrap();
-    let mut status = [0; 12];
-    connection.read_exact(&mut status).unwrap();
-    String::from_utf8_lossy(&status[9..]).into_owned()
-}
-
-#[test]
-fn a_received_problem_with_a_pattern_for_its_input_takes_files_or_streams() {
-    let world = World::new();
-    let (receiver, port) = start_receiver(&world);
-    let task = json!({
-        "name": "Cup", "tests": [{"input": "1\n", "output": "1\n"}],
-        "input": {"type": "regex", "pattern": "cup_.*input[.]txt"},
-        "output": {"type": "file", "fileName": "cup_output.txt"},
-    });
-    let headers = "Host: localhost\r\nContent-Type: application/json";
-    assert_eq!(post(port, headers, &task.to_string()), "200");
-    receiver.interrupt();
-    world.expect("got/cup -c cat", "AC", "");
-    world.write("files.sh", "cat cup_*input.txt > cup_output.txt; echo done");
-    world.expect("got/cup files.sh", "AC", "");
-    world.expect("got/cup -c 'echo 2'", "WA", "");
-}
-
-#[test]
-fn receive_takes_the_extensions_problems_and_nothing_else() {
-    let world = World::new();
-    let (receiver, port) = start_receiver(&world);
-    let post = |headers: &str, body: &str| post(port, headers, body);
-    let task = json!({
-        "name": "../A. \"Sum\"\n", "url": "https://example.com/a",
-        "timeLimit": 1500, "memoryLimit": 64,
-        "tests": [{"input": "1 2\n", "output": "3\n"}],
-        "input": {"type": "file", "fileName": "a.in"}, "output": {"type": "stdout"},
-    })
-    .to_string();
-    let usual = format!("Host: localhost:{port}\r\nContent-Type: application/json");
-    assert_eq!(post(&format!("{usual}\r\nOrigin: https://example.com"), &task), "403");
-    assert_eq!(post(&usual.replace("localhost", "example.com"), &task), "403");
-    assert_eq!(post(&usual.replace("application/json", "text/plain"), &task), "415");
-    assert_eq!(post(&usual, "{}"), "400");
-    assert_eq!(post(&usual, &" ".repeat(9 << 20)), "413");
-    assert!(!world.path("got").exists());
-    assert_eq!(
-        [post(&format!("{usual}\r\nOrigin: moz-extension://id"), &task), post(&usual, &task)],
-        ["200", "200"]
-    );
-    receiver.interrupt();
-
-    world.c("a.c", &format!(r#"freopen("a.in", "r", stdin); {SUM}"#));
-    for folder in ["got/a-sum", "got/a-sum-2"] {
-        let report = world.expect(&format!("{folder} a.c"), "AC", "");
-        assert_eq!(
-            (&report["time_limit_ms"], &report["memory_limit_kib"]),
-            (&json!(1500.0), &json!(65536))
-        );
-    }
 }
 
 #[test]
