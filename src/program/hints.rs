@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use bstr::ByteSlice;
 use regex_lite::Regex;
 
+use super::java;
 use super::language::Family;
 use super::sources::Sources;
 use crate::{files, text};
@@ -95,6 +97,7 @@ pub(super) fn of_compile_error(message: &str, sources: &Sources) -> Option<Strin
     let hint = misnamed
         .or_else(|| windows_only(&[headers, named(UNKNOWN_NAME, message)].concat()))
         .or_else(|| second_main(message, sources))
+        .or_else(|| compact_java(message, sources))
         .or_else(|| outdated(message))
         .or(unfound);
     hint.map(text::escape)
@@ -165,6 +168,13 @@ fn second_main(message: &str, sources: &Sources) -> Option<String> {
         ),
         None => "two of the files have a `main`; keep one".to_owned(),
     })
+}
+
+fn compact_java(message: &str, sources: &Sources) -> Option<String> {
+    let is_compact = || java::outline(&sources.files[sources.main()].to_str_lossy()).is_compact;
+    let is_refused = regex("class, interface,.* expected|preview feature").is_match(message);
+    (sources.language.family == Some(Family::Java) && is_refused && is_compact())
+        .then(|| "a `main` outside any class needs Java 25 or later".to_owned())
 }
 
 fn outdated(message: &str) -> Option<String> {

@@ -20,6 +20,8 @@ pub(super) struct Outline {
     pub public_type: Option<String>,
     /// The binary name of each class that has a `main` method, the public one first.
     pub main_classes: Vec<String>,
+    /// It has a `main` outside any class, so its class takes the file's name.
+    pub is_compact: bool,
 }
 
 pub(super) fn outline(source: &str) -> Outline {
@@ -43,7 +45,8 @@ pub(super) fn outline(source: &str) -> Outline {
             ["{", ..] => blocks.push(declared.take()),
             ["}", ..] => (_, is_public) = (blocks.pop(), false),
             [";", ..] => declared = None,
-            ["void", "main", "(", ..] if !blocks.is_empty() => {
+            ["void", "main", "(", ..] if blocks.is_empty() => outline.is_compact = true,
+            ["void", "main", "(", ..] => {
                 let names: Vec<_> = blocks.iter().flatten().copied().collect();
                 let is_public = outline.public_type.as_deref() == names.first().copied();
                 let place =
@@ -54,4 +57,13 @@ pub(super) fn outline(source: &str) -> Outline {
         }
     }
     outline
+}
+
+/// A name for a compact source's class. Its file's may be no identifier, or hide a type in use.
+pub(super) fn unused_name(is_used: impl Fn(&str) -> bool) -> String {
+    let mut name = "Main".to_owned();
+    while is_used(&name) {
+        name.push('_');
+    }
+    name
 }

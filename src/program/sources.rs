@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::includes::Followed;
 use super::language::{Family, Language};
 use super::libraries::Libraries;
@@ -83,6 +85,15 @@ impl Sources {
             let source = String::from_utf8_lossy(content).into_owned();
             let outline = java::outline(&source);
             *content = source.into_bytes();
+            if outline.is_compact {
+                let name = java::unused_name(|name| {
+                    let mut all = self.files.iter();
+                    all.any(|(path, text)| files::stem(path) == name || text.contains_str(name))
+                });
+                self.rename(index, &format!("{name}.java"));
+                main_classes.push(name);
+                continue;
+            }
             let stem = outline.public_type.unwrap_or_else(|| files::stem(&self.units[index]));
             self.rename(index, &format!("{stem}.java"));
             main_classes.extend(outline.main_classes);
