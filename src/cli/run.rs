@@ -22,7 +22,7 @@ Examples:
   grader run mine.cpp --paste      On an input that you paste
   grader run hdu1728 mine.cpp
   grader run test/ mine.py --time-limit 500ms --tolerance 1e-6
-  grader run test/ --command 'ruby mine.rb'
+  grader run test/ --command 'perl mine.pl'
   grader run package.zip mine.java --format json";
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]

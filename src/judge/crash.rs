@@ -87,6 +87,11 @@ const CAUSES: &[(&str, &str)] = &[
     (r"panicked at .*\n(.*)", "panics: $1"),
     (r#"Exception in thread "[^"]*" (?:\w+\.)*(.*)"#, "throws $1"),
     (r"(?s)Traceback \(most recent call last\):.*\n([A-Za-z_][\w.]*(?::[^\n]*)?)\n", "raises $1"),
+    (r"Unhandled Exception:\n(?:\w+\.)*(.*)", "throws $1"),
+    (r"(?m)^\S+\.rb:\d+:in .*?': (.*) \((\w+)\)$", "raises $2: $1"),
+    (r"Runtime error 201 at|ERangeError", "an index or a value is out of its range"),
+    (r"Runtime error 215 at|EIntOverflow", "an integer overflows"),
+    (r"Runtime error 200 at|EDivByZero", "divides by zero"),
     (r"(?m)^panic: (.*)", "panics: $1"),
     (r"(?m)^(\w*Error: .*)\n +at ", "throws $1"),
 ];
@@ -142,6 +147,8 @@ pub(super) fn abridged(stderr: &[u8]) -> Cow<'_, [u8]> {
 
 /// Each of the author's lines that `report` names, with the column if it gives one.
 pub(crate) fn mentions(report: &str, sources: &Sources) -> Vec<(Place, Option<usize>)> {
+    // Pascal names the line first.
+    let report = &regex(r"  line (\d+) of (.+)").replace_all(report, " $2:$1");
     let mention = regex(r#"(?:^|[\s/("])([^\s/("]+?)(?::|", line )(\d+)(?::(\d+))?"#);
     let place = |found: regex_lite::Captures| {
         let before = &report[..found.get(1)?.end()];

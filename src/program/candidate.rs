@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 
 use super::directives::included;
-use super::entry::{has_main_function, imported_names};
+use super::entry::imported_names;
 use super::language::{Family, Language};
 use super::project::{self, ProjectFile};
 use crate::{files, text};
@@ -64,7 +64,7 @@ impl<'a> Candidate<'a> {
     }
 
     pub fn can_start(&self) -> bool {
-        self.language.is_script() || has_main_function(&self.content)
+        self.language.is_script() || self.language.has_start(&self.content)
     }
 
     /// Nobody would wonder why it was not judged.

@@ -80,14 +80,16 @@ impl Compilation {
         let mut arguments = template::expand(line, &self.sources, &self.tool, &self.flags, folder);
         let mut tools: Vec<_> =
             self.called.iter().map(|(_, tool)| tool).chain([&self.tool]).collect();
-        let other;
-        if let Some(name) = line.0.first()
-            && !name.starts_with('{')
-        {
-            other = builder.tool_named(name, Some(&self.tool))?;
-            arguments[0] = other.path.clone().into();
-            tools.push(&other);
+        let first_tool = |line: &Words| {
+            let name = line.0.first().filter(|name| !name.starts_with('{'));
+            name.map(|name| builder.tool_named(name, Some(&self.tool))).transpose()
+        };
+        // A compiler may itself run on its language's runtime, as Kotlin's does.
+        let (own, runtime) = (first_tool(line)?, first_tool(&self.sources.language.run)?);
+        if let Some(own) = &own {
+            arguments[0] = own.path.clone().into();
         }
+        tools.extend(own.as_ref().or(runtime.as_ref()));
         let mut environment = base_environment(&tools);
         environment.extend(self.sources.language.environment.iter().map(Into::into));
         let readable = tools.iter().flat_map(|tool| &tool.readable).chain(&builder.allow_read);

@@ -12,7 +12,7 @@ const USUAL_NAMES: [&str; 3] = ["__main__", "grader", "main"];
 /// The words of each line that brings in another file, in any of the built-in languages.
 pub(super) fn imported_names(source: &[u8]) -> Vec<&str> {
     let is_import = |line: &&str| {
-        let starts = ["import ", "from ", "mod ", "pub mod ", "source ", ". "];
+        let starts = ["import ", "from ", "mod ", "pub mod ", "source ", ". ", "require_relative "];
         starts.iter().any(|start| line.trim_start().starts_with(start)) || line.contains("require(")
     };
     let lines = source.lines().filter_map(|line| line.to_str().ok()).filter(is_import);
@@ -32,7 +32,7 @@ pub(super) fn loads_code(source: &[u8]) -> bool {
         .any(|sign| source.contains_str(sign))
 }
 
-pub(super) fn has_main_function(source: &[u8]) -> bool {
+fn has_main_function(source: &[u8]) -> bool {
     let is_definition = |start: usize| {
         source[..start].last().is_none_or(u8::is_ascii_whitespace)
             && source[start + 4..].trim_ascii_start().starts_with(b"(")
@@ -46,10 +46,17 @@ impl Language {
         self.run.0.iter().any(|word| word.contains("{main}") || word.contains("{source}"))
     }
 
+    pub(super) fn has_start(&self, source: &[u8]) -> bool {
+        match &self.start {
+            Some(pattern) => pattern.0.is_match(&source.to_str_lossy()),
+            None => has_main_function(source),
+        }
+    }
+
     /// Whether the file could be a whole program by itself.
     pub fn can_start_in(&self, path: &Path) -> bool {
         self.is_script()
-            || files::read(path).is_ok_and(|source| has_main_function(&text::unix(&source)))
+            || files::read(path).is_ok_and(|source| self.has_start(&text::unix(&source)))
     }
 
     /// The indices of the files that could be the start: scripts that no other imports, or sources
@@ -59,7 +66,7 @@ impl Language {
         let imports: Vec<_> = sources.iter().map(|(_, source)| imported_names(source)).collect();
         let could_start = |&index: &usize| {
             if !self.is_script() {
-                return has_main_function(sources[index].1);
+                return self.has_start(sources[index].1);
             }
             let stem = stem(index);
             let mut others = imports.iter().enumerate().filter(|(other, _)| *other != index);

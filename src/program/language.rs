@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use regex_lite::Regex;
 use serde::Deserialize;
 
 use crate::model::Bytes;
@@ -58,6 +59,8 @@ language! {
     /// Prints where the toolchain really is, behind any shim.
     locate: Words,
     family: Option<Family>,
+    /// Matches a source in which a program can start. Unset: one that has a function `main`.
+    start: Option<Pattern>,
     compile: Words,
     /// The same with no flag that changes the program, if `compile` has any.
     exact_compile: Words,
@@ -93,6 +96,18 @@ impl Language {
     /// Whether its programs are much slower and larger than on a judge.
     pub fn has_checks_on(&self) -> bool {
         self.is_debug && !self.debug_flags.0.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Pattern(pub Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = regex_lite::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        Regex::new(&pattern).map(Self)
     }
 }
 

@@ -21,7 +21,11 @@ const MESSAGE_LINES: usize = 3;
 impl Builder {
     /// Fails unless the language's tools can build a program and run it.
     pub fn probe(&self, language: &Language, is_cancelled: IsCancelled) -> Result<()> {
-        self.probe_compiler(language, &language.flags.0, is_cancelled)?;
+        let Some(trivial) = self.trivial_program(language)? else { return Ok(()) };
+        // Without a stored build, trying the runtime tries the compiler too.
+        if self.store.get(self.with_dependencies(trivial.key)).is_some() {
+            self.probe_compiler(language, &language.flags.0, is_cancelled)?;
+        }
         self.probe_runtime(language, is_cancelled)
     }
 

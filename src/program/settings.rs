@@ -112,10 +112,10 @@ impl Settings {
         let has_extensions = row.extensions.as_ref().is_some_and(|listed| !listed.is_empty());
         let mut language = match &row.like {
             Some(model) => self.by_id(model).map_err(|error| error.to_string())?.clone(),
-            None => self
-                .by_id(id)
-                .cloned()
-                .unwrap_or(Language { name: id.to_owned(), ..Language::default() }),
+            None => match self.by_id(id) {
+                Ok(known) if !replaces_whole(known, row) => known.clone(),
+                _ => Language { name: id.to_owned(), ..Language::default() },
+            },
         };
         if has_extensions {
             // With other extensions it may be another language, which only borrows the commands.
@@ -232,6 +232,13 @@ impl Settings {
             }
         }
     }
+}
+
+/// Users defined these before they were built in. Such a row must not pick up another tool's keys.
+fn replaces_whole(known: &Language, row: &Row) -> bool {
+    ["csharp", "pascal", "haskell", "ruby"].contains(&known.id.as_str())
+        && row.extensions.is_some()
+        && row.run.is_some()
 }
 
 /// A path as a file of settings in `folder` means it.

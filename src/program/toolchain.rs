@@ -127,7 +127,9 @@ impl Tool {
         });
         let mut readable = vec![target.clone()];
         for prefix in prefixes.into_iter().flatten().chain(homes.iter().map(PathBuf::as_path)) {
-            if homes.iter().any(|home| home == prefix) && holds_only_tools(prefix) {
+            if (homes.iter().any(|home| home == prefix) || is_java_home(prefix))
+                && holds_only_tools(prefix)
+            {
                 readable.push(prefix.to_owned());
             } else {
                 readable.extend(TOOL_FOLDERS.map(|name| prefix.join(name)));
@@ -171,6 +173,10 @@ pub(crate) fn file_identity(path: &Path) -> Key {
     Key::new("file").with_value(&(path, version))
 }
 
+fn is_java_home(prefix: &Path) -> bool {
+    prefix.join("lib/modules").is_file() && prefix.join("release").is_file()
+}
+
 fn holds_only_tools(prefix: &Path) -> bool {
     let personal =
         [dirs::home_dir(), dirs::cache_dir(), dirs::data_dir(), std::env::current_dir().ok()];
@@ -191,6 +197,11 @@ fn on_path(name: &str) -> Option<PathBuf> {
 pub(super) fn base_environment(tools: &[&Tool]) -> Vec<OsString> {
     let mut environment =
         platform::base_environment(tools.iter().filter_map(|tool| tool.path.parent()));
+    // Some of conda's scripts find their programs by this.
+    let mut prefixes = tools.iter().filter_map(|tool| tool.path.parent()?.parent());
+    if let Some(prefix) = prefixes.find(|prefix| prefix.join("conda-meta").is_dir()) {
+        environment.push(OsString::from_iter(["CONDA_PREFIX=".as_ref(), prefix.as_os_str()]));
+    }
     // LeakSanitizer traces its own process, which the sandbox forbids.
     environment.push("ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1".into());
     environment

@@ -23,7 +23,7 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_folders() {
     );
     world
         .c("p/submissions/accepted/slow.c", &format!("spin(0.22); {SUM}"))
-        .write("p/submissions/accepted/sum.hs", "main = undefined");
+        .write("p/submissions/accepted/sum.ml", "let () = ()");
     world
         .c("p/submissions/wrong_answer/three.c", r#"puts("3");"#)
         .c("p/input_validators/valid.c", "return 42;");
@@ -34,7 +34,7 @@ fn a_legacy_package_derives_its_time_limit_and_checks_its_folders() {
         (column(&report["cases"], "name"), &report["time_limit_ms"]),
         ("sample/1 secret/10 secret/2".into(), &2000.0.into())
     );
-    world.run("verify p").exits(0).prints("inputs are valid").prints("not run: accepted/sum.hs");
+    world.run("verify p").exits(0).prints("inputs are valid").prints("not run: accepted/sum.ml");
     world.run("gen p --out data").exits(0);
     world
         .c("slower.c", &format!("spin(1.2); {SUM}"))

@@ -1,4 +1,4 @@
-//! Every built-in language but Kotlin and Python 2, with its real toolchain.
+//! Every built-in language but Python 2, with its real toolchain.
 
 use crate::world::{SUM, World, has};
 
@@ -88,6 +88,112 @@ fn shell() {
 }
 
 #[test]
+fn csharp() {
+    let source = "using System; using System.Linq; using System.Numerics;\n\
+        class Sum { static void Main() { Console.WriteLine(Console.ReadLine().Split()\n\
+        .Select(BigInteger.Parse).Aggregate(BigInteger.Add)); } }";
+    passes_and_fails_to_compile("mcs mono", "my-sum.cs", source);
+}
+
+#[test]
+fn pascal() {
+    if has("fpc") {
+        let world = World::with_sum();
+        let source = "\u{feff}{ sum }\r\nuses math; var a, b: int64;\r\n\
+            begin readln(a, b); writeln(max(a + b, 0)) end.";
+        world.write("1 a.PAS", source).expect("sum '1 a.PAS' -m 32", "AC", "");
+        world.write("b.pas", "begin oops end.").expect("sum b.pas", "CE", "b.pas(1,7)");
+    }
+}
+
+#[test]
+fn haskell() {
+    let source = "import qualified Data.Map as M\nimport qualified Data.ByteString.Char8 as B\n\
+        main :: IO ()\nmain = B.getLine >>= print . sum . map (read . B.unpack) . B.words";
+    passes_and_fails_to_compile("ghc", "a-1.hs", source);
+}
+
+#[test]
+fn ruby() {
+    passes_and_fails_to_compile("ruby", "a.rb", "require 'set'\nputs gets.split.sum(&:to_i)");
+}
+
+#[test]
+fn kotlin() {
+    let world = World::with_sum().with_newer_tools();
+    if world.has_version("kotlinc -version 2>&1", [1, 6]) {
+        let source = "\u{feff}fun main() {\r\nprintln(readln().split(' ').sumOf { it.toLong() }) }";
+        world.write("a-1.kt", source).expect("sum a-1.kt -m 32 -t 20", "AC", "");
+        world.write("b.kt", "fun main() { oops }").expect("sum b.kt", "CE", "b.kt:1");
+    }
+}
+
+#[test]
+fn a_compact_java_source_may_have_any_name() {
+    let world = World::with_sum().with_newer_tools();
+    if world.has_version("javac -version", [25, 0]) {
+        let source = "record Main(long sum) {}\nvoid main() { var in = new Scanner(System.in);\n\
+            IO.println(new Main(in.nextLong() + in.nextLong()).sum()); }";
+        for name in ["1-a.java", "Scanner.java"] {
+            world.write(name, source).expect(&format!("sum {name} -t 20"), "AC", "");
+        }
+        world.write("b-2.java", "void main() { oops(); }").expect(
+            "sum b-2.java",
+            "CE",
+            "b-2.java:1",
+        );
+    }
+    if has("javac") {
+        let world = World::with_sum();
+        world.write("grader.toml", "[languages.java]\nflags = '--release 11'");
+        world.write("a.java", "void main() {}").expect("sum a.java", "CE", "needs Java 25");
+    }
+}
+
+#[test]
+fn a_debug_build_names_the_line_in_other_languages_too() {
+    let world = World::with_sum();
+    let csharp = "class A { static void Main(string[] x) {\nSystem.Console.Write(x[1]); } }";
+    let pascal = "var a: array[1..2] of longint; i: longint;\nbegin read(i);\na[i + 2] := 1 end.";
+    for (tool, name, source, told) in [
+        ("mcs", "a.cs", csharp, "a.cs:2: throws IndexOutOfRange"),
+        ("fpc", "a.pas", pascal, "a.pas:3: an index or a value is out of its range"),
+        ("ruby", "a.rb", "x = 0\nputs 1 / x", "a.rb:2: raises ZeroDivisionError"),
+    ] {
+        if has(tool) {
+            world.write(name, source).expect(&format!("sum {name} --debug -t 20"), "RE", told);
+        }
+    }
+}
+
+#[test]
+fn a_project_starts_where_its_language_says() {
+    let world = World::with_sum();
+    world
+        .write("mcs/A.cs", "static class A { public const int K = 3; }")
+        .write("mcs/B.cs", "class B { static void Main() { System.Console.Write(A.K); } }")
+        .write(
+            "fpc/a.pas",
+            "{ a program's part } unit a; interface const k = 3; implementation end.",
+        )
+        .write("fpc/b.pas", "(* b *) uses a; begin write(k) end.")
+        .write("ghc/A.hs", "module A where\nk = 3")
+        .write("ghc/b.hs", "import A\nmain = print k")
+        .write("ruby/a.rb", "K = 3")
+        .write("ruby/b.rb", "require_relative 'a'\nputs K");
+    for tool in ["mcs", "fpc", "ghc", "ruby"].into_iter().filter(|tool| has(tool)) {
+        world.expect(&format!("sum {tool} -t 20"), "AC", "");
+    }
+}
+
+#[test]
+fn a_users_whole_row_takes_nothing_from_a_language_that_was_built_in_later() {
+    let world = World::with_sum();
+    world.write("grader.toml", "[languages.pascal]\nextensions = ['pas']\nrun = 'cat {main}'");
+    world.write("a.pas", "3").expect("sum a.pas", "AC", "");
+}
+
+#[test]
 fn java_finds_its_class_in_any_package() {
     if has("javac") {
         let world = World::with_sum();
@@ -120,11 +226,18 @@ fn recursion_may_go_a_million_deep() {
     let cpp = "#include <cstdio>\nint f(int n) { volatile int pad[16] = {1}; \
         return n ? f(n - 1) ^ pad[0] : 3; } int main() { printf(\"%d\", f(1000000)); }";
     let node = "const f = (n) => (n ? f(n - 1) ^ 1 : 3); console.log(f(1000000));";
+    let csharp = "class R { static int F(int n) { return n == 0 ? 3 : F(n - 1) ^ 1; } \
+        static void Main() { System.Console.Write(F(1000000)); } }";
+    let pascal = "function f(n: longint): longint; \
+        begin if n = 0 then f := 3 else f := f(n - 1) xor 1 end; begin write(f(1000000)) end.";
     for (tool, name, source) in [
         ("javac", "r.java", java),
         ("rustc", "r.rs", rust),
         ("g++", "r.cpp", cpp),
         ("node", "r.js", node),
+        ("ruby", "r.rb", "def f(n) n == 0 ? 3 : f(n - 1) ^ 1 end; puts f(1000000)"),
+        ("mcs", "r.cs", csharp),
+        ("fpc", "r.pas", pascal),
     ] {
         if has(tool) {
             world.write(name, source).expect(&format!("sum {name} -t 20"), "AC", "");

@@ -93,6 +93,20 @@ impl World {
         self
     }
 
+    /// With the toolchains that are newer than the system's first on the PATH, if there are any.
+    pub fn with_newer_tools(self) -> Self {
+        let Ok(folder) = std::env::var("GRADER_TEST_NEWER_TOOLS") else { return self };
+        self.with("PATH", &format!("{folder}:{}", std::env::var("PATH").unwrap()))
+    }
+
+    /// Whether `line`, which asks a tool for its version, prints at least `least`.
+    pub fn has_version(&self, line: &str, least: [u32; 2]) -> bool {
+        let asked = self.prepare(Command::new("sh")).args(["-c", line]).output().unwrap();
+        let printed = String::from_utf8_lossy(&asked.stdout);
+        let numbers = printed.split(|c: char| !c.is_ascii_digit()).flat_map(str::parse::<u32>);
+        can_test(numbers.take(2).ge(least), &format!("`{line}` to give {least:?} or more"))
+    }
+
     /// From now on the grader runs as an ordinary user, who owns all that is here so far.
     pub fn for_ordinary_user(mut self) -> Self {
         if is_root() {

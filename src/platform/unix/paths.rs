@@ -20,7 +20,8 @@ pub(super) const SYSTEM_PATHS: &[&str] = &[
 pub(super) const TOOL_PATHS: &[&str] = &[
     "/usr/include", "/usr/libexec", "/usr/local/bin", "/usr/local/include", "/usr/local/libexec",
     "/etc/localtime", "/etc/ssl/openssl.cnf", "/etc/crypto-policies", "/etc/java*", "/etc/perl",
-    "/etc/pypy*", "/etc/python*", "/proc/cpuinfo", "/proc/meminfo",
+    "/etc/pypy*", "/etc/python*", "/etc/fpc*", "/etc/mono", "/var/lib/ghc", "/var/lib/gems",
+    "/proc/cpuinfo", "/proc/meminfo",
 ];
 
 /// What is granted of a prefix that also holds other things, such as a home folder.

@@ -18,10 +18,10 @@ use super::plan::case_name;
 /// Each with our language. Of two programs of one name, the earlier kind is taken: a source before
 /// an executable, which may have been built for another machine.
 #[rustfmt::skip]
-const EXTENSIONS: [(&str, &str); 12] = [
+const EXTENSIONS: [(&str, &str); 15] = [
     ("cpp", "cpp"), ("cc", "cpp"), ("c", "c"), ("rs", "rust"), ("go", "go"), ("java", "java"),
     ("py", "python"), ("js", "javascript"), ("sh", "shell"), ("kt", "kotlin"), ("pas", "pascal"),
-    ("", ""),
+    ("cs", "csharp"), ("hs", "haskell"), ("rb", "ruby"), ("", ""),
 ];
 const NO_PROGRAM: [&str; 6] = ["h", "hpp", "o", "md", "txt", "yaml"];
 const OFFICIAL: [&str; 2] = ["solution", "soluzione"];

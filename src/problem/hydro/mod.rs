@@ -27,9 +27,10 @@ const KEYS: [&str; 26] = [
 
 /// Hydro's ids of languages, up to the first dot, with ours.
 #[rustfmt::skip]
-const LANGUAGES: [(&str, &str); 9] = [
+const LANGUAGES: [(&str, &str); 13] = [
     ("c", "c"), ("cc", "cpp"), ("py", "python"), ("java", "java"), ("kt", "kotlin"),
-    ("rs", "rust"), ("go", "go"), ("js", "javascript"), ("bash", "shell"),
+    ("rs", "rust"), ("go", "go"), ("js", "javascript"), ("bash", "shell"), ("cs", "csharp"),
+    ("pas", "pascal"), ("hs", "haskell"), ("rb", "ruby"),
 ];
 
 pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {

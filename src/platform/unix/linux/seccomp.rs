@@ -103,6 +103,8 @@ fn guard_arguments(filter: &mut Filter) {
     // These could otherwise be aimed at another process.
     filter.on_argument(libc::SYS_prlimit64, (0, ALL), &[0], ALLOW, FORBID);
     filter.on_argument(libc::SYS_sched_setaffinity, (0, ALL), &[0], ALLOW, FORBID);
+    // Mono gives each thread its priority, and aborts if it cannot.
+    filter.on(libc::SYS_sched_setscheduler, &[answer(PRETEND)]);
     // An owner gets signals, and a lease blocks other readers.
     filter.on_argument(
         libc::SYS_fcntl,
