@@ -62,6 +62,12 @@ impl<'a> Slot<'a> {
         &self.worker().folder
     }
 
+    /// The same, for the caller to put things in.
+    pub fn folder_to_fill(&mut self) -> &Path {
+        self.is_dirty = true;
+        self.folder()
+    }
+
     /// Puts a file in the folder, replacing whatever has its name.
     pub fn place(&mut self, name: impl AsRef<Path>, data: &Data) -> Result<()> {
         let path = self.folder().join(&name);

@@ -27,8 +27,8 @@ pub(crate) use system::{
 // Files and folders.
 pub(crate) use system::{
     OBJECT_EXTENSIONS, bytes_on_disk, create_private_folder, empty_folder, file_version,
-    free_bytes, is_machine_code, is_marked_executable, is_users_own, mark_executable, new_draft,
-    new_private_folder, owner_access, remove_folder, touch,
+    free_bytes, is_machine_code, is_marked_executable, is_users_own, link_file, mark_executable,
+    new_draft, new_private_folder, owner_access, remove_folder, touch,
 };
 
 // Where the system keeps things.

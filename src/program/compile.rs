@@ -106,6 +106,7 @@ impl Builder {
             return Ok(Ok(String::new()));
         }
         let mut command = compilation.compiler(self, &language.compile)?;
+        self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
         self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
         let printed = match compiler::run(self, slot, command, is_cancelled)? {
             Ok(printed) => printed,

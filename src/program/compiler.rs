@@ -25,6 +25,7 @@ pub(super) const LIMITS: HardLimits = HardLimits {
     disk: 1024 * MIB,
 };
 
+const SHARED_WORK_TIME: Time = Time(Duration::from_secs(300));
 const MESSAGE_LINES: usize = 60;
 
 /// What a compiler that succeeded has printed.
@@ -41,8 +42,27 @@ pub(super) fn run(
     command: Command,
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
-    let executor = &builder.executor;
     let time = builder.settings.compile_time.unwrap_or(Time(LIMITS.cpu));
+    run_within(time, &builder.executor, slot, command, is_cancelled)
+}
+
+/// The same for work that later builds share, which a user's limit for one build must not cut short.
+pub(super) fn run_for_cache(
+    builder: &Builder,
+    slot: &mut Slot,
+    command: Command,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
+    run_within(SHARED_WORK_TIME, &builder.executor, slot, command, is_cancelled)
+}
+
+fn run_within(
+    time: Time,
+    executor: &Executor,
+    slot: &mut Slot,
+    command: Command,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
     let command = Command { limits: HardLimits { cpu: time.0, wall: time.0, ..LIMITS }, ..command };
     let finished = executor.shared(|| exec::run(slot, &command, None, is_cancelled)).0?;
     let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");

@@ -64,6 +64,8 @@ language! {
     compile: Words,
     /// The same with no flag that changes the program, if `compile` has any.
     exact_compile: Words,
+    /// Fills the compiler's own cache, once, with what every build needs.
+    warm_up: Words,
     run: Words,
     flags: Words,
     /// They switch the run-time checks on.

@@ -32,6 +32,7 @@ mod sources;
 mod template;
 mod toolchain;
 mod variant;
+mod warm_up;
 
 pub(crate) use builder::Builder;
 pub(crate) use built::{Aliases, Built, CompileError, Program};

@@ -146,6 +146,7 @@ impl Settings {
         }
         if row.compile.is_some() && row.like.is_some() {
             language.exact_compile.0.clear();
+            language.warm_up.0.clear();
         }
         language.refine(row);
         let first_word = language.compile.0.first().or(language.run.0.first());

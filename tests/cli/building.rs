@@ -162,3 +162,38 @@ fn outside_headers_of_every_unit_are_tracked() {
         world.write("lib/k.h", header).expect("sum app --allow-read lib", verdict, "");
     }
 }
+
+#[test]
+fn a_build_starts_from_the_warm_cache_and_cannot_change_it() {
+    let world = World::with_sum();
+    let compile =
+        "cat .c/large .c/small > seen; echo x >> .c/large; echo x >> .c/small; touch .c/new";
+    world.write(
+        "grader.toml",
+        format!(
+            "[languages.toy]\nextensions = ['toy']\ntool = 'sh'\n\
+             warm_up = \"sh -c 'mkdir .c; seq 999 > .c/large; ls . .c > .c/small'\"\n\
+             compile = \"sh -c '{compile}; ls .c >> seen'\"\nrun = 'cat {{folder}}/seen'"
+        ),
+    );
+    let numbers: String = (1..=999).map(|number| format!("{number}\n")).collect();
+    world.write("sum/1.ans", numbers + ".: .c: large small  large new small");
+    for source in ["first", "second"] {
+        assert!(world.write("a.toy", source).expect("sum a.toy", "AC", "")["build_ms"].is_number());
+    }
+}
+
+#[test]
+fn a_go_build_does_not_compile_the_standard_library_again() {
+    let world = World::with_sum().with_newer_tools();
+    if world.has_version("go version", [1, 20]) {
+        // `-v` names each package that is compiled, and `--debug` shows what the compiler says.
+        world.write("grader.toml", "[languages.go]\nflags = '-v'");
+        for (import, compiled) in [("sort", ""), ("encoding/hex", "encoding/hex\n")] {
+            let main = "func main() { fmt.Println(3) }";
+            world.write("a.go", format!("package main\nimport (\"fmt\"; _ \"{import}\")\n{main}"));
+            let report = world.expect("sum a.go --debug", "AC", "");
+            assert_eq!(report["warnings"], format!("{compiled}command-line-arguments"));
+        }
+    }
+}

@@ -43,6 +43,11 @@ pub(crate) fn mark_executable(path: &Path) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(0o755))
 }
 
+/// Makes `link` stand for `target`, without giving any more access to it.
+pub(crate) fn link_file(target: &Path, link: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, link)
+}
+
 /// What the owner may do with a file, as far as using it goes.
 pub(crate) fn owner_access(file: &Metadata) -> u32 {
     file.mode() & 0o500
