@@ -41,6 +41,7 @@ impl Judge<'_> {
         case: &TestCase,
         is_cancelled: IsCancelled,
     ) -> Result<Run> {
+        self.engine.halt_background();
         let run = self.run_undisturbed(program, limits, case, is_cancelled)?;
         if run.result.verdict == Verdict::RuntimeError {
             self.engine.builder.probe_runtime_of(program, &|| self.engine.is_cancelled())?;

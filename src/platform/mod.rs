@@ -3,6 +3,7 @@
 //! The cut is where a program is started: above it there are commands, pipes and outcomes, and no
 //! descriptor, handle or signal. A system is one module that offers the items listed below.
 
+mod gate;
 mod process;
 #[cfg(unix)]
 mod unix;
@@ -11,6 +12,7 @@ mod usage;
 #[cfg(not(unix))]
 compile_error!("grader has a platform layer for Unix only; on Windows, use WSL 2");
 
+pub(crate) use gate::Gate;
 pub(crate) use process::{
     Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
     StopReason, Termination,
@@ -20,8 +22,8 @@ use unix as system;
 
 // Running programs.
 pub(crate) use system::{
-    Awaited, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
-    is_bad_access, serve_as_launcher, wait_for,
+    Awaited, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, detached, inherited_limits,
+    is_bad_access, lower_priority, serve_as_launcher, wait_for,
 };
 
 // Files and folders.

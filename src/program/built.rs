@@ -75,6 +75,7 @@ impl Program {
                 stderr: output.max(256 * MIB),
                 disk: output.max(64 * MIB),
             },
+            gate: None,
         }
     }
 

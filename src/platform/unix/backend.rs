@@ -6,7 +6,7 @@ use std::os::fd::{BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, Timespec};
-use rustix::process::{Resource, Rlimit, getrlimit};
+use rustix::process::{Pid, Resource, Rlimit, getrlimit};
 
 use crate::platform::process::{Command, HardLimits, Protection, Termination};
 use crate::platform::usage::Sample;
@@ -17,6 +17,9 @@ pub(super) trait Backend {
 
     /// Starts the program in a process group of its own, on these three standard streams.
     fn start(&mut self, command: &Command, streams: &[OwnedFd; 3]) -> io::Result<()>;
+
+    /// The running program's process group.
+    fn group(&self) -> Option<Pid>;
 
     /// Becomes readable when the program may have ended.
     fn exit_signal(&self) -> BorrowedFd<'_>;

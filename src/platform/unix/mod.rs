@@ -5,6 +5,7 @@
 //! `posix` with limits only.
 
 mod backend;
+mod background;
 mod console;
 mod crash;
 mod files;
@@ -22,6 +23,7 @@ mod posix;
 mod protocol;
 mod server;
 
+pub(crate) use background::{detached, lower_priority};
 pub(crate) use console::*;
 pub(crate) use crash::{describe_crash, is_bad_access};
 pub(crate) use files::*;

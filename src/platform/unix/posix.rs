@@ -88,6 +88,10 @@ impl Backend for Posix {
         Ok(())
     }
 
+    fn group(&self) -> Option<Pid> {
+        Pid::from_raw(self.group)
+    }
+
     fn exit_signal(&self) -> BorrowedFd<'_> {
         self.child_signals.as_fd()
     }

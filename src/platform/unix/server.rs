@@ -16,9 +16,10 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Resource, setrlimit};
 
 use super::backend::{Backend, fixed_limit, is_ready, poll};
+use super::background::Pacer;
 use super::protocol::{self, Reply, Request, Setup};
 use super::{folder, inherited, native, posix};
-use crate::platform::process::{Command, HardLimits, Outcome, StopReason, Termination};
+use crate::platform::process::{Command, Outcome, StopReason, Termination};
 use crate::platform::usage::Usage;
 
 pub(super) const ARGUMENT: &str = "__launcher";
@@ -105,7 +106,7 @@ fn run(
     })?;
     drop(streams);
     let mut usage = Usage::default();
-    let stopped = watch(backend, socket, Path::new(home), &command.limits, started, &mut usage);
+    let stopped = watch(backend, socket, Path::new(home), &command, started, &mut usage);
     let wall = started.elapsed();
     let reaped = backend.finish();
     let (stopped, reaped) = stopped
@@ -157,12 +158,16 @@ fn watch(
     backend: &mut dyn Backend,
     socket: &UnixStream,
     home: &Path,
-    limits: &HardLimits,
+    command: &Command,
     started: Instant,
     usage: &mut Usage,
 ) -> io::Result<Option<StopReason>> {
+    let mut pacer = command.gate.as_ref().map(|gate| Pacer::new(gate.as_ref())).transpose()?;
     let mut samples = 0;
     loop {
+        if let Some(pacer) = &mut pacer {
+            pacer.pace(backend.group());
+        }
         let mut watched = [
             PollFd::from_borrowed_fd(backend.exit_signal(), PollFlags::IN),
             PollFd::new(socket, PollFlags::IN),
@@ -183,7 +188,7 @@ fn watch(
         if checks_disk {
             sample.disk = sample.disk.saturating_add(folder::size(home));
         }
-        if let Some(reason) = usage.add(&sample, wall, limits) {
+        if let Some(reason) = usage.add(&sample, wall, &command.limits) {
             return Ok(Some(reason));
         }
     }

@@ -154,6 +154,10 @@ impl Backend for Linux {
         Ok(())
     }
 
+    fn group(&self) -> Option<Pid> {
+        self.tree.root()
+    }
+
     fn exit_signal(&self) -> BorrowedFd<'_> {
         self.pidfd.as_fd()
     }

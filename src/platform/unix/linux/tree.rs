@@ -63,6 +63,10 @@ impl Tree {
         Self { root, ..Self::default() }
     }
 
+    pub fn root(&self) -> Option<Pid> {
+        Pid::from_raw(self.root)
+    }
+
     pub fn was_sampled(&self) -> bool {
         !self.ticks.is_empty()
     }
@@ -109,7 +113,7 @@ impl Tree {
     }
 
     pub fn kill_and_reap(&self) -> io::Result<Reaped> {
-        let root = Pid::from_raw(self.root).ok_or(io::ErrorKind::NotFound)?;
+        let root = self.root().ok_or(io::ErrorKind::NotFound)?;
         // The root is not reaped yet, so neither id can have been given to a stranger.
         let _ = kill_process_group(root, Signal::KILL);
         let _ = kill_process(root, Signal::KILL);

@@ -1,0 +1,47 @@
+//! Work that nobody waits for: starting it, and making it give way.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+
+use rustix::process::{Pid, Signal, kill_process_group, setpriority_process};
+
+use crate::platform::gate::Gate;
+
+const LOWEST_PRIORITY: i32 = 19;
+
+/// The process then outlives a Ctrl-C in the terminal.
+pub(crate) fn detached(command: &mut Command) -> &mut Command {
+    command.process_group(0)
+}
+
+/// For this process, and those that it starts.
+pub(crate) fn lower_priority() {
+    let _ = setpriority_process(None, LOWEST_PRIORITY);
+}
+
+/// Stops a program while its gate is shut.
+pub(super) struct Pacer {
+    gate: Gate,
+    is_stopped: bool,
+}
+
+impl Pacer {
+    pub fn new(folder: &Path) -> io::Result<Self> {
+        Ok(Self { gate: Gate::open(folder)?, is_stopped: false })
+    }
+
+    /// `group` is the program's, and not yet reaped.
+    pub fn pace(&mut self, group: Option<Pid>) {
+        let must_stop = !self.gate.is_open();
+        if let Some(group) = group
+            && std::mem::replace(&mut self.is_stopped, must_stop) != must_stop
+        {
+            let _ = kill_process_group(group, if must_stop { Signal::STOP } else { Signal::CONT });
+        }
+        if must_stop {
+            self.gate.leave();
+        }
+    }
+}
