@@ -34,6 +34,9 @@ pub(super) struct RunningArguments {
     /// Keep the limits, but let programs do whatever you can
     #[arg(long)]
     pub no_sandbox: bool,
+    /// The command is a step of the edit-and-run loop.
+    #[arg(skip)]
+    pub is_interactive: bool,
 }
 
 /// A flag that Ctrl-C or a request to terminate sets.
@@ -66,6 +69,7 @@ impl RunningArguments {
             jobs: self.jobs.and_then(|jobs| NonZero::new(jobs.into())),
             no_sandbox: self.no_sandbox,
             allow_read: self.allow_read.clone(),
+            is_interactive: self.is_interactive,
             cancelled,
             ..EngineOptions::default()
         };

@@ -12,7 +12,7 @@ use super::{solve, terminal};
 use crate::api::HAS_CALLED_INIT;
 use crate::error::Error;
 use crate::platform;
-use crate::program::BUILTIN_ARGUMENT;
+use crate::program::{BUILTIN_ARGUMENT, PRECOMPILE_ARGUMENT, precompile_in_background};
 
 /// Lets this executable start judged programs. Call it first in `main`.
 ///
@@ -30,6 +30,7 @@ pub fn init() {
     let result = match platform::serve_as_launcher(&first) {
         Some(served) => served.map_err(Error::caused_by),
         None if first == BUILTIN_ARGUMENT => solve::builtin(&next_word(), &next_word()),
+        None if first == PRECOMPILE_ARGUMENT => precompile_in_background(),
         None => return HAS_CALLED_INIT.store(true, Relaxed),
     };
     if let Err(error) = result {

@@ -82,6 +82,7 @@ impl Arguments {
 
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
+        self.running.is_interactive = true;
         self.judging.verbose |= self.paste;
         let engine = match self.paste {
             true => self.running.engine_for_typing(advisor)?,

@@ -42,7 +42,8 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+    pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
+        self.running.is_interactive = true;
         let interrupted = arguments::interruption()?;
         // A mistyped name ends the command; whatever breaks later can be mended while it waits.
         let operands = self.submission.operands(&Settings::load()?);

@@ -4,13 +4,13 @@ use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::workers::Workers;
 use crate::error::{Context, ErrorKind, Result};
 use crate::exec::{self, Executor, Finished, Slot};
 use crate::model::{Data, Event, Stage, Warning};
-use crate::platform::Command;
+use crate::platform::{Command, Gate};
 use crate::problem::{self, Overrides, Problem};
 use crate::program::{Builder, Language, Settings, Tool};
 use crate::store::Store;
@@ -26,6 +26,8 @@ pub(crate) struct EngineOptions {
     /// Unset: this program.
     pub launcher: Option<PathBuf>,
     pub cache: Option<PathBuf>,
+    /// Someone waits for each build, so what only speeds up later ones is left to a helper process.
+    pub is_interactive: bool,
     /// Once set, running programs are stopped and no new one starts.
     pub cancelled: Arc<AtomicBool>,
 }
@@ -33,6 +35,8 @@ pub(crate) struct EngineOptions {
 pub(crate) struct Engine {
     pub(super) builder: Builder,
     pub workers: Workers,
+    /// Shut from the first timed case on. Unset within where nothing can be locked.
+    gate: OnceLock<Option<Gate>>,
     observer: Observer,
     warned: Mutex<Vec<Warning>>,
 }
@@ -53,10 +57,12 @@ impl Engine {
         let settings =
             Settings::load().map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
         let store = Store::open(options.cache, settings.cache_size)?;
-        let builder = Builder::new(executor, store, settings, &options.allow_read)
+        let mut builder = Builder::new(executor, store, settings, &options.allow_read)
             .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+        builder.precompiles_in_background = options.is_interactive;
         Ok(Self {
             builder,
+            gate: OnceLock::new(),
             workers: Workers::new(options.jobs, options.cancelled),
             observer,
             warned: Mutex::default(),
@@ -97,6 +103,11 @@ impl Engine {
         for text in &problem.origin().warnings {
             self.warn(Warning::Problem { id: problem.id().to_owned(), text: text.clone() });
         }
+    }
+
+    /// Makes every helper for this cache stand still, for as long as this engine lives.
+    pub(super) fn halt_background(&self) {
+        self.gate.get_or_init(|| Gate::create(self.store().root()).and_then(Gate::shut).ok());
     }
 
     pub fn is_cancelled(&self) -> bool {

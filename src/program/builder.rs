@@ -19,6 +19,8 @@ pub(crate) struct Builder {
     pub settings: Settings,
     /// What every compiler and program may read besides its own files.
     pub allow_read: Vec<PathBuf>,
+    /// Someone waits for each build, so headers are precompiled by a helper process.
+    pub precompiles_in_background: bool,
     tools: Once<String, Result<Tool>>,
     /// Whether each toolchain works. This is not stored, as it can change at any time.
     pub(super) probes: Once<String, Result<()>>,
@@ -40,6 +42,7 @@ impl Builder {
             store,
             settings,
             allow_read,
+            precompiles_in_background: false,
             tools: Once::default(),
             probes: Once::default(),
             building: Once::default(),

@@ -62,11 +62,8 @@ impl Compilation {
 
     /// Whether the user has asked for the compiler's warnings.
     pub(super) fn wants_warnings(&self) -> bool {
-        let switches_on = |flag: &String| {
-            let is_other =
-                ["-Wno-", "-Wl,", "-Wa,", "-Wp,"].iter().any(|own| flag.starts_with(own));
-            (flag.starts_with("-W") && !is_other) || flag.starts_with("-Xlint")
-        };
+        let switches_on =
+            |flag: &String| is_warning(flag) && flag != "-w" && !flag.starts_with("-Wno-");
         !self.is_variant && (self.sources.language.is_debug || self.flags.iter().any(switches_on))
     }
 
@@ -114,6 +111,11 @@ impl Compilation {
         }
         Ok(command)
     }
+}
+
+/// Whether the flag switches warnings on or off. `-Wl,` and its like pass other flags on.
+pub(super) fn is_warning(flag: &str) -> bool {
+    flag == "-w" || flag.starts_with("-Xlint") || (flag.starts_with("-W") && !flag.contains(','))
 }
 
 fn usual_flags(spec: &SourceSpec, language: &Language) -> Vec<String> {

@@ -1,6 +1,5 @@
 //! Compiling in the sandbox, with the result cached by content.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -9,7 +8,7 @@ use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
 use super::sources::Sources;
-use super::{hints, make, template};
+use super::{dependencies, hints, make, template};
 use crate::error::{Context, Result, bail};
 use crate::exec::{IsCancelled, Slot};
 use crate::model::Data;
@@ -121,32 +120,17 @@ impl Builder {
         {
             bail!("the compiler for {} succeeded, but wrote no {{binary}}", language.name);
         }
-        let dependencies = self.outside_dependencies(slot.folder(), &printed.stdout.bytes()?);
+        let mut dependencies = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
+        // The system's own headers change with the compiler, and are too many to read for each run.
+        dependencies.retain(|path| {
+            !path.starts_with(self.store.root())
+                && !platform::is_system_header(path)
+                && path.is_file()
+        });
         if !dependencies.is_empty() {
             self.store.remember(compilation.key.with("dependencies"), &dependencies)?;
         }
         Ok(Ok(warnings))
-    }
-
-    /// The absolute paths in the make-style lists that the compiler printed or left in `.d` files.
-    /// The system's own headers change with the compiler, and are too many to read for each run.
-    fn outside_dependencies(&self, folder: &Path, printed: &[u8]) -> BTreeSet<PathBuf> {
-        let lists = files::children(folder)
-            .unwrap_or_default()
-            .into_iter()
-            .filter(|path| files::extension(path) == "d");
-        let text: String = lists.filter_map(|path| files::read_text(&path).ok()).collect();
-        let text = (text + &String::from_utf8_lossy(printed)).replace("\\ ", "\0");
-        let paths = text.split_whitespace().map(|word| PathBuf::from(word.replace('\0', " ")));
-        let known = [folder, self.store.root()];
-        paths
-            .filter(|path| {
-                path.is_absolute()
-                    && !known.iter().any(|known| path.starts_with(known))
-                    && !platform::is_system_header(path)
-                    && path.is_file()
-            })
-            .collect()
     }
 }
 

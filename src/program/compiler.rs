@@ -25,7 +25,7 @@ pub(super) const LIMITS: HardLimits = HardLimits {
     disk: 1024 * MIB,
 };
 
-const SHARED_WORK_TIME: Time = Time(Duration::from_secs(300));
+pub(super) const SHARED_WORK_TIME: Time = Time(Duration::from_secs(300));
 const MESSAGE_LINES: usize = 60;
 
 /// What a compiler that succeeded has printed.
@@ -46,14 +46,14 @@ pub(super) fn run(
     run_within(time, &builder.executor, slot, command, is_cancelled)
 }
 
-/// The same for work that later builds share, which a user's limit for one build must not cut short.
+/// The same for work that later builds share, which the limit for one build must not cut short.
 pub(super) fn run_for_cache(
-    builder: &Builder,
+    executor: &Executor,
     slot: &mut Slot,
     command: Command,
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
-    run_within(SHARED_WORK_TIME, &builder.executor, slot, command, is_cancelled)
+    run_within(SHARED_WORK_TIME, executor, slot, command, is_cancelled)
 }
 
 fn run_within(

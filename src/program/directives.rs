@@ -22,3 +22,57 @@ pub(super) fn header_name(operand: &[u8]) -> Option<(&Path, bool)> {
     };
     Some((rest[..rest.find_byte(closing)?].to_path().ok()?, closing == b'>'))
 }
+
+/// The name and operand of each directive before the source's first code. They end early at
+/// anything that takes more than one line to read.
+pub(super) fn leading(source: &[u8]) -> Leading<'_> {
+    Leading(source)
+}
+
+pub(super) struct Leading<'a>(&'a [u8]);
+
+impl<'a> Leading<'a> {
+    /// Whether the whole source has been read.
+    pub fn is_at_end(&mut self) -> bool {
+        self.skip_comments().is_some() && self.0.is_empty()
+    }
+
+    /// The rest of the line, unless a backslash continues it.
+    fn line(&self) -> Option<&'a [u8]> {
+        let line = self.0.split(|byte| *byte == b'\n').next()?;
+        (!line.trim_ascii_end().ends_with(b"\\") && !line.contains(&b'\r')).then_some(line)
+    }
+
+    fn skip_comments(&mut self) -> Option<()> {
+        loop {
+            self.0 = self.0.trim_ascii_start();
+            let length = match self.0 {
+                [b'/', b'/', ..] => self.line()?.len(),
+                [b'/', b'*', rest @ ..] => {
+                    let comment = &rest[..rest.find("*/")?];
+                    (!comment.contains_str("*\\\n/")).then_some(comment.len() + 4)?
+                }
+                _ => return Some(()),
+            };
+            self.0 = &self.0[length..];
+        }
+    }
+}
+
+impl<'a> Iterator for Leading<'a> {
+    type Item = (&'a str, &'a str);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.skip_comments()?;
+        let line = self.line()?;
+        let text = line.strip_prefix(b"#")?;
+        let text = text[..text.find("//").unwrap_or(text.len())].to_str().ok()?.trim();
+        if text.contains("/*") {
+            return None;
+        }
+        self.0 = &self.0[line.len()..];
+        let (name, operand) =
+            text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+        Some((name, operand.trim()))
+    }
+}

@@ -52,7 +52,7 @@ impl Builder {
     fn warm_up(&self, command: Command, home: &Path, is_cancelled: IsCancelled) -> Result<()> {
         fs::create_dir(home).at(home)?;
         let mut slot = self.executor.slot()?;
-        match compiler::run_for_cache(self, &mut slot, command, is_cancelled)? {
+        match compiler::run_for_cache(&self.executor, &mut slot, command, is_cancelled)? {
             Ok(_) => mirror(slot.folder(), home, |from, to| fs::copy(from, to).map(drop)),
             Err(_) => Ok(()),
         }

@@ -95,6 +95,18 @@ impl Store {
         &self.root
     }
 
+    pub fn capacity(&self) -> u64 {
+        self.capacity
+    }
+
+    /// A folder for unfinished work. The last grader to leave empties it.
+    pub fn drafts(&self) -> Result<PathBuf> {
+        let drafts = self.root.join(DRAFTS);
+        trim::mark_grown(&self.root)?;
+        fs::create_dir_all(&drafts).at(&drafts)?;
+        Ok(drafts)
+    }
+
     fn path(&self, key: Key) -> PathBuf {
         self.root.join(ENTRIES).join(key.to_string())
     }
@@ -112,10 +124,8 @@ impl Store {
 
     /// Makes an entry from what `fill` writes into an empty folder.
     pub fn put(&self, key: Key, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-        let drafts = self.root.join(DRAFTS);
-        trim::mark_grown(&self.root)?;
-        let new_draft =
-            || fs::create_dir_all(&drafts).and_then(|()| tempfile::tempdir_in(&drafts)).at(&drafts);
+        let drafts = self.drafts()?;
+        let new_draft = || tempfile::tempdir_in(&drafts).at(&drafts);
         let draft = new_draft()?;
         fill(draft.path())?;
         fs::write(draft.path().join(MANIFEST), list_hashes(draft.path())?).at(draft.path())?;

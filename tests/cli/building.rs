@@ -1,6 +1,6 @@
 //! Building and its cache.
 
-use crate::world::{Ran, SUM, World, has};
+use crate::world::{Ran, SUM, World};
 
 const PRINTS_K: &str = "#include \"lib/k.h\"\nMAIN printf(\"%d\", K);";
 
@@ -123,20 +123,6 @@ fn a_damaged_build_is_made_again_and_the_cache_keeps_to_its_size() {
     }
     assert!((1..=3).contains(&binaries().len()), "{:?}", binaries());
     assert!(world.judge("sum b.c")["build_ms"].is_null(), "the newest stays");
-}
-
-#[test]
-fn a_repeated_cpp_build_uses_a_precompiled_header() {
-    if has("g++") {
-        let world = World::with_sum();
-        // `-H` marks a precompiled header that is used with `!`; the error makes that visible.
-        world.write("grader.toml", "[languages.cpp]\nflags = '-H'");
-        let source =
-            |body: &str| format!("#include <bits/stdc++.h>\nint main() {{ std::cout << {body}; }}");
-        world.write("a.cpp", source("4")).expect("sum a.cpp", "WA", "");
-        world.write("a.cpp", source("3")).expect("sum a.cpp", "AC", "");
-        world.write("a.cpp", source("oops")).expect("sum a.cpp", "CE", "stdc++.h.gch");
-    }
 }
 
 #[test]

@@ -41,6 +41,7 @@ mod operands;
 mod other_judges;
 mod packages;
 mod page;
+mod precompiling;
 mod projects;
 mod receiving;
 mod released;
