@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::matching::problem_of;
 use super::naming::without_repeat_mark;
 use super::platforms::{Label, Role};
+use super::problem_ids::ProblemIds;
 use crate::{files, program};
 
 /// An entry of the download.
@@ -27,7 +27,7 @@ pub(super) struct Attempt<'a> {
 }
 
 pub(super) struct Sorter<'a> {
-    pub problems: &'a [String],
+    pub problems: &'a ProblemIds,
     /// Whether a program could start in a file.
     pub is_program: &'a dyn Fn(&Path) -> bool,
 }
@@ -96,7 +96,7 @@ impl Sorter<'_> {
         let is_id =
             |name| self.problems.iter().any(|id| id.eq_ignore_ascii_case(&files::stem(name)));
         let is_for_same_problem = (is_id(unmarked) && !is_id(name))
-            || problem_of(name, self.problems) == problem_of(unmarked, self.problems);
+            || self.problems.of_file(name) == self.problems.of_file(unmarked);
         let has_original = all.iter().any(|other| Path::new(other.own_name()) == unmarked);
         let mentions_it = |other: &Piece| {
             without_repeat_mark(other.own_name()) != without_repeat_mark(piece.own_name())

@@ -4,6 +4,7 @@ use super::assignment::Assignment;
 use super::hand_in::Workspace;
 use super::intake;
 use super::participant::{Participant, make_names_distinct};
+use super::problem_ids::ProblemIds;
 use super::roster::ImportPlan;
 use super::student::Notice;
 use crate::error::Result;
@@ -16,7 +17,11 @@ pub(super) struct Enrolment {
 }
 
 /// `ids` are those of the assignment's problems.
-pub(super) fn enrol(engine: &Engine, assignment: &Assignment, ids: &[String]) -> Result<Enrolment> {
+pub(super) fn enrol(
+    engine: &Engine,
+    assignment: &Assignment,
+    ids: &ProblemIds,
+) -> Result<Enrolment> {
     let Assignment { submissions, roster, deadline, out, own_files, .. } = assignment;
     let roots = assignment.problems.iter().map(|own| &own.problem.origin().root);
     let not_students = roots.chain([out]).chain(own_files);

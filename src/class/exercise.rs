@@ -8,6 +8,7 @@ use super::explaining::{self, Explanation};
 use super::hand_in::HandIn;
 use super::matching::{self, Unmatched, Wanted};
 use super::participant::Participant;
+use super::problem_ids::ProblemIds;
 use crate::error::{ErrorKind, Result, bail};
 use crate::generate::prepare;
 use crate::judge::{Engine, Policy, ResultStore, Submission, TestSet};
@@ -22,7 +23,7 @@ pub(super) struct Exercise<'a> {
     pub assigned: &'a AssignedProblem,
     assignment: &'a Assignment,
     /// Those of all the assignment's problems.
-    ids: &'a [String],
+    ids: &'a ProblemIds,
 }
 
 /// An entry, with the attempt that it is for.
@@ -36,7 +37,7 @@ impl<'a> Exercise<'a> {
         engine: &'a Engine,
         assigned: &'a AssignedProblem,
         assignment: &'a Assignment,
-        ids: &'a [String],
+        ids: &'a ProblemIds,
     ) -> Result<Self> {
         let problem = &assigned.problem;
         let set = prepare(engine, problem, &assigned.selection)?;

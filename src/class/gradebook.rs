@@ -143,7 +143,8 @@ impl Gradebook {
     }
 
     pub(super) fn sort(&mut self) {
-        let place = |entry: &Entry| self.problems.iter().position(|id| *id == entry.report.problem);
+        let places: BTreeMap<_, _> = self.problems.iter().zip(0..).collect();
+        let place = |entry: &Entry| places.get(&entry.report.problem);
         // Letter case and accents decide last.
         let plain = |entry: &Entry| student::without_accents(&entry.student.name).to_lowercase();
         let keys: BTreeMap<_, _> =

@@ -8,6 +8,7 @@ use super::enrolment::{Enrolment, enrol};
 use super::exercise::{Exercise, Graded};
 use super::gradebook::{Gradebook, Shard};
 use super::participant::{self, Participant};
+use super::problem_ids::ProblemIds;
 use super::student::Notice;
 use super::{cross_check, explaining, previews};
 use crate::error::{Context, Result, bail};
@@ -33,7 +34,7 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
     let mut book = Gradebook {
         version: JSON_VERSION,
         title: assignment.title.clone(),
-        problems: ids.clone(),
+        problems: ids.to_vec(),
         shard: assignment.shard,
         aliases: participant::aliases(&enrolment.class),
         shows_repairs: assignment.shows_repairs,
@@ -66,7 +67,7 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
     Ok(book)
 }
 
-fn problem_ids(assignment: &Assignment) -> Result<Vec<String>> {
+fn problem_ids(assignment: &Assignment) -> Result<ProblemIds> {
     let problems = &assignment.problems;
     let ids: Vec<_> = problems.iter().map(|own| own.problem.id().to_owned()).collect();
     if ids.iter().map(|id| id.to_lowercase()).collect::<BTreeSet<_>>().len() < ids.len() {
@@ -77,7 +78,7 @@ fn problem_ids(assignment: &Assignment) -> Result<Vec<String>> {
     {
         bail!("{} has no weight; give one to every problem, or to none", own.problem.id());
     }
-    Ok(ids)
+    Ok(ProblemIds::new(ids))
 }
 
 fn judge_all<'a>(

@@ -1,12 +1,15 @@
 //! One student's files, gathered from folders and archives. Nothing is dropped silently: what
 //! cannot be read is recorded.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use encoding_rs::Encoding;
 
 use super::moment::Moment;
 use super::naming::without_repeat_mark;
+use super::problem_ids::ProblemIds;
 use crate::archive::{self, ArchiveLimits, Rules, Unpacked};
 use crate::error::{Context, Result};
 use crate::files;
@@ -25,7 +28,7 @@ pub(super) struct Workspace<'a> {
     /// Where files get their own names back.
     pub scratch: &'a Path,
     pub settings: &'a Settings,
-    pub problems: &'a [String],
+    pub problems: &'a ProblemIds,
     /// That of names in archives which are not UTF-8.
     pub name_encoding: Option<&'static Encoding>,
     pub warn: &'a dyn Fn(Warning),
@@ -79,6 +82,8 @@ pub(super) struct HandIn {
     /// Where files are gathered that the download had spread out.
     gathered: Option<PathBuf>,
     archives: usize,
+    /// The places in `files` of each problem's. They are sorted out once all are taken in.
+    by_problem: OnceLock<HashMap<Option<String>, Vec<usize>>>,
 }
 
 impl HandIn {
@@ -88,6 +93,19 @@ impl HandIn {
 
     pub fn is_late(&self) -> bool {
         matches!(self.lateness, Lateness::Late { .. })
+    }
+
+    /// Those that are named for `problem`, or for none.
+    pub fn files_for(&self, problem: Option<&str>, ids: &ProblemIds) -> Vec<&ProjectFile> {
+        let by_problem = self.by_problem.get_or_init(|| {
+            let mut by_problem = HashMap::<_, Vec<_>>::new();
+            for (place, file) in self.files.iter().enumerate() {
+                by_problem.entry(ids.of_file(&file.name).cloned()).or_default().push(place);
+            }
+            by_problem
+        });
+        let places = by_problem.get(&problem.map(str::to_owned)).into_iter().flatten();
+        places.map(|place| &self.files[*place]).collect()
     }
 
     /// Adds an entry of the download, which its student called `original`.

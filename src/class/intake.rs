@@ -88,7 +88,7 @@ impl<'a> Roll<'a> {
             let (label, problem) = match platforms.read(&entry) {
                 Some(label) => (label, problem),
                 None => {
-                    let among = if problem.is_some() { &[] } else { problems };
+                    let among = if problem.is_some() { &[] } else { &problems[..] };
                     let (name, own) = naming::read(&entry, among, settings);
                     let students = vec![Student { name, id: None }];
                     (Label { students, ..Label::default() }, problem.or(own))

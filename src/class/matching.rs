@@ -1,15 +1,15 @@
 //! Deciding which of a student's files are for which problem.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
 use super::hand_in::HandIn;
-use super::naming::without_repeat_mark;
+use super::problem_ids::{ProblemIds, is_named_exactly};
 use crate::model::{BuildRules, SourceSpec, Status};
 use crate::problem::Problem;
 use crate::program::{self, Choice, Chooser, NoChoice, ProjectFile, Settings};
-use crate::text::{self, words};
+use crate::text;
 use crate::{files, platform};
 
 /// What is sought.
@@ -34,48 +34,15 @@ impl<'a> Wanted<'a> {
     }
 }
 
-/// `sum.py.py` is named `sum` too.
-fn is_named_exactly(file: &Path, id: &str) -> bool {
-    let name = files::name(file);
-    let stem = |name: &str| files::stem(Path::new(name));
-    let doubled = format!(".{}", files::extension(file));
-    let stems = [stem(&name), stem(&without_repeat_mark(&name))];
-    stems.iter().any(|stem| words(stem.trim_end_matches(&doubled)).concat() == words(id).concat())
-}
-
-/// The problem that a file is for. A folder with just that name decides; then a file with just that
-/// name; then the nearest name that holds an id, and the longest such id.
-pub(super) fn problem_of<'a>(file: &Path, problems: &'a [String]) -> Option<&'a String> {
-    let folders: Vec<_> =
-        files::parent(file).iter().rev().map(|folder| words(&folder.to_string_lossy())).collect();
-    let own = words(&files::stem(file));
-    let rank = |id: &String| {
-        let wanted = words(id);
-        let holds_id =
-            |name: &Vec<String>| name.windows(wanted.len().max(1)).any(|part| part == wanted);
-        let rank = match folders.iter().position(|folder| folder.concat() == wanted.concat()) {
-            Some(place) => (0, place),
-            None if is_named_exactly(file, id) => (1, 0),
-            None => (2, [&own].into_iter().chain(&folders).position(holds_id)?),
-        };
-        Some((rank, std::cmp::Reverse(id.len())))
-    };
-    problems.iter().filter_map(|id| Some((rank(id)?, id))).min().map(|(_, id)| id)
-}
-
 /// The student's submission for one of `problems`.
 pub(super) fn choose(
     hand_in: &HandIn,
     wanted: Wanted,
-    problems: &[String],
+    problems: &ProblemIds,
     settings: &Settings,
 ) -> Result<Choice, Unmatched> {
     let Wanted { problem, has_driver, rules } = wanted;
-    let owned_by = |owner: Option<&str>| -> Vec<_> {
-        let is_owned =
-            |file: &&ProjectFile| problem_of(&file.name, problems).map(String::as_str) == owner;
-        hand_in.files.iter().filter(is_owned).collect()
-    };
+    let owned_by = |owner| hand_in.files_for(owner, problems);
     // A file that names no problem is for the only one there is, or else at most a helper.
     let (mut own, mut unclaimed) = (owned_by(Some(problem)), owned_by(None));
     if problems.len() == 1 {
@@ -176,16 +143,14 @@ fn nothing_found(
 pub(super) fn has_unrecognised(
     hand_in: &HandIn,
     problem: &str,
-    problems: &[String],
+    problems: &ProblemIds,
     settings: &Settings,
 ) -> bool {
-    let owner = |file: &ProjectFile| problem_of(&file.name, problems);
-    let has_other_work = hand_in.files.iter().any(|file| owner(file).is_some());
-    hand_in.files.iter().any(|file| match owner(file) {
-        Some(id) => id == problem,
-        None => {
-            let language = settings.by_extension(&file.path);
-            !has_other_work || language.is_some_and(|language| language.can_start_in(&file.path))
-        }
-    })
+    let unclaimed = hand_in.files_for(None, problems);
+    let has_other_work = unclaimed.len() < hand_in.files.len();
+    let may_be_meant = |file: &&ProjectFile| {
+        let language = settings.by_extension(&file.path);
+        !has_other_work || language.is_some_and(|language| language.can_start_in(&file.path))
+    };
+    !hand_in.files_for(Some(problem), problems).is_empty() || unclaimed.iter().any(may_be_meant)
 }

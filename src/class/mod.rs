@@ -29,6 +29,7 @@ mod naming;
 mod participant;
 mod platforms;
 mod previews;
+mod problem_ids;
 mod roster;
 mod student;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use super::assignment::AttemptChoice;
 use super::hand_in::Workspace;
 use super::participant::{Participant, make_names_distinct};
+use super::problem_ids::ProblemIds;
 use super::{intake, matching};
 use crate::files::folder_with;
 use crate::model::BuildRules;
@@ -17,13 +18,13 @@ fn each_hand_in<T>(
     names: &[&str],
     problems: &[&str],
     choice: AttemptChoice,
-    describe: impl Fn(&Participant, &[String]) -> T,
+    describe: impl Fn(&Participant, &ProblemIds) -> T,
 ) -> Vec<T> {
     let content = |name: &str| if name.contains("helper") { "int help() {}" } else { PROGRAM };
     let files: Vec<_> = names.iter().map(|name| (*name, content(name))).collect();
     let (download, scratch) = (folder_with(&files), folder_with(&[]));
     let store = Store::open(Some(scratch.path().to_owned()), None).unwrap();
-    let problems: Vec<_> = problems.iter().map(ToString::to_string).collect();
+    let problems = ProblemIds::new(problems.iter().map(ToString::to_string).collect());
     let settings = Settings::built_in().unwrap();
     let workspace = Workspace {
         store: &store,
@@ -61,7 +62,7 @@ fn choice(names: &str, problems: &[&str]) -> String {
     // With a classmate, so that hers cannot be the folder round the class.
     let names: Vec<_> = names.iter().map(String::as_str).chain(["bob.c"]).collect();
     let settings = Settings::built_in().unwrap();
-    let choose = |own: &Participant, problems: &[String]| match matching::choose(
+    let choose = |own: &Participant, problems: &ProblemIds| match matching::choose(
         &own.attempts[0],
         matching::Wanted { problem: "sum", has_driver: false, rules: &BuildRules::default() },
         problems,
