@@ -120,13 +120,26 @@ impl Bench {
         second: &str,
         target: Target,
     ) {
-        let mut pairs: Vec<_> = (0..=turns)
-            .map(|_| (self.seconds(first, code), self.seconds(second, 0)))
-            .skip(1)
-            .collect();
-        pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-        ratio(work, pairs[turns / 2].0, pairs[turns / 2].1, target);
+        let turn = |_| (self.seconds(first, code), self.seconds(second, 0));
+        turn(0);
+        median_ratio(work, (0..turns).map(turn), target);
     }
+
+    /// The folders in `/proc` of the processes that work in, or below, this folder.
+    pub fn processes(&self) -> Vec<PathBuf> {
+        let all = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+        let works_here = |process: &PathBuf| {
+            process.join("cwd").read_link().is_ok_and(|folder| folder.starts_with(self.path("")))
+        };
+        all.filter(works_here).collect()
+    }
+}
+
+pub fn median_ratio(work: &str, turns: impl Iterator<Item = (f64, f64)>, target: Target) {
+    let mut turns: Vec<_> = turns.collect();
+    turns.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let (first, second) = turns[turns.len() / 2];
+    ratio(work, first, second, target);
 }
 
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {

@@ -1,12 +1,16 @@
-//! The benchmark: `cargo bench -- [SECTION...] [--oj PATH] [--baseline PROBLEM=EXECUTABLE]...`
+//! The benchmark:
+//! `cargo bench -- [SECTION...] [--rounds N] [--oj PATH] [--baseline PROBLEM=EXECUTABLE]...`
 //!
 //! Each figure is a ratio of two things timed in turns within this run, with the sandbox on.
 
 mod bench;
 mod class;
+mod edits;
 mod harden;
 mod infer;
 mod overhead;
+mod regrade;
+mod runtimes;
 mod soak;
 mod solvers;
 mod stress;
@@ -21,12 +25,15 @@ use bench::Bench;
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Section {
     Overhead,
+    Runtimes,
+    Edits,
     Solvers,
     Stress,
     Infer,
     Harden,
     Watch,
     Class,
+    Regrade,
     Soak,
 }
 
@@ -40,6 +47,9 @@ struct Arguments {
     /// A compiled solution to time `builtin:fast` against, as PROBLEM=EXECUTABLE
     #[arg(long)]
     baseline: Vec<String>,
+    /// How many rounds of 100,000 runs the soak has
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    rounds: u8,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -55,13 +65,16 @@ fn main() {
         let bench = Bench::new();
         match section {
             Section::Overhead => overhead::run(&bench, arguments.oj.as_deref()),
+            Section::Runtimes => runtimes::run(&bench),
+            Section::Edits => edits::run(&bench),
+            Section::Regrade => regrade::run(&bench),
             Section::Solvers => solvers::run(&bench, &arguments.baseline),
             Section::Stress => stress::run(&bench),
             Section::Infer => infer::run(&bench),
             Section::Harden => harden::run(&bench),
             Section::Watch => watch::run(&bench),
             Section::Class => class::run(&bench),
-            Section::Soak => soak::run(&bench),
+            Section::Soak => soak::run(&bench, arguments.rounds.into()),
         }
     }
 }

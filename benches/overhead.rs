@@ -8,13 +8,13 @@ pub fn run(bench: &Bench, oj: Option<&Path>) {
     let inputs = bench.tiny_cases("thousand", 1000);
     let floor = bench.floor("list", inputs.iter().map(|input| ("./sum", input)));
     let thousand = "grader run thousand ./sum -j 2";
-    bench.compare("1,000 tiny cases / the floor", 15, (thousand, 0), &floor, Target::AtMost(1.5));
+    bench.compare("1,000 tiny cases / the floor", 15, (thousand, 0), &floor, Target::AtMost(1.2));
     bench.compare(
         "The same with a checker / the floor",
         15,
         (&format!("{thousand} --checker ./check"), 0),
         &floor,
-        Target::AtMost(3.0),
+        Target::AtMost(2.3),
     );
     if let Some(oj) = oj {
         let line = format!("'{}' test -j 2 -d thousand -c ./sum", oj.display());
@@ -38,7 +38,7 @@ pub fn run(bench: &Bench, oj: Option<&Path>) {
         201,
         (&cached, 0),
         "./sum",
-        Target::AtMost(10.0),
+        Target::AtMost(5.0),
     );
 
     for case in 0..16 {

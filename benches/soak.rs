@@ -1,9 +1,9 @@
-//! 100,000 mixed runs, watched for wrong verdicts and for leaks.
+//! Rounds of 100,000 mixed runs, watched for wrong verdicts and for leaks.
 
 use std::fs;
 use std::path::PathBuf;
 
-use crate::bench::{Bench, Target, row};
+use crate::bench::{Bench, Target, median, row};
 
 const RUNS: usize = 100_000;
 
@@ -27,52 +27,49 @@ fn mood(run: usize) -> (&'static str, &'static str) {
     }
 }
 
-/// The folders in `/proc` of the processes that work in, or below, the bench's folder.
-fn processes(bench: &Bench) -> Vec<PathBuf> {
-    let all = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
-    all.filter(|process| {
-        process.join("cwd").read_link().is_ok_and(|folder| folder.starts_with(bench.path("")))
-    })
-    .collect()
-}
-
-pub fn run(bench: &Bench) {
-    for run in 0..RUNS {
-        bench.write(&format!("cases/{run}.in"), mood(run).0);
-        bench.write(&format!("cases/{run}.ans"), "right");
-    }
+/// Returns the number of wrong verdicts, and the usual number of open descriptors in each half.
+fn round(bench: &Bench) -> (usize, [f64; 2]) {
     let mut command = bench
         .command("grader run cases ./moody -j 2 -t 0.5 -m 32 --output-limit 64KiB --format json");
     let mut grader =
         command.stdout(fs::File::create(bench.path("report.json")).unwrap()).spawn().unwrap();
+    let open_in = |process: &PathBuf| fs::read_dir(process.join("fd")).map_or(0, Iterator::count);
     let mut descriptors = Vec::new();
     while grader.try_wait().unwrap().is_none() {
-        descriptors.push(
-            processes(bench)
-                .iter()
-                .map(|process| fs::read_dir(process.join("fd")).map_or(0, Iterator::count))
-                .sum::<usize>() as f64,
-        );
+        descriptors.push(bench.processes().iter().map(open_in).sum::<usize>() as f64);
         std::thread::sleep(std::time::Duration::from_millis(100));
     }
     let report: serde_json::Value =
         serde_json::from_slice(&fs::read(bench.path("report.json")).unwrap()).unwrap();
-    let wrong = (0..RUNS).filter(|run| report["cases"][run]["verdict"] != mood(*run).1).count();
-    row("Soak: wrong verdicts", "of 100,000 runs", wrong as f64, "", Target::AtMost(0.0));
+    let is_wrong = |run: &usize| report["cases"][run]["verdict"] != mood(*run).1;
+    let wrong = (0..RUNS).filter(is_wrong).inspect(|run| eprintln!("{}", report["cases"][run]));
+    let (early, late) = descriptors.split_at(descriptors.len() / 2);
+    (wrong.count(), [early, late].map(|counts| median(counts.iter().copied())))
+}
+
+pub fn run(bench: &Bench, rounds: usize) {
+    for run in 0..RUNS {
+        bench.write(&format!("cases/{run}.in"), mood(run).0);
+        bench.write(&format!("cases/{run}.ans"), "right");
+    }
+    let (wrong, descriptors): (Vec<_>, Vec<_>) = (0..rounds).map(|_| round(bench)).unzip();
+    let wrong = wrong.iter().sum::<usize>() as f64;
     row(
-        "Soak: processes and files left",
-        "",
-        (processes(bench).len() + fs::read_dir(bench.path("tmp")).unwrap().count()) as f64,
+        "Soak: wrong verdicts",
+        &format!("of {rounds} × 100,000 runs"),
+        wrong,
         "",
         Target::AtMost(0.0),
     );
+    let left = bench.processes().len() + fs::read_dir(bench.path("tmp")).unwrap().count();
+    row("Soak: processes and files left", "", left as f64, "", Target::AtMost(0.0));
     // Even one descriptor lost in a thousand runs would add fifty between the halves.
-    let (early, late) = descriptors.split_at(descriptors.len() / 2);
-    let [early, late] = [early, late].map(|counts| crate::bench::median(counts.iter().copied()));
+    let growth = |[early, late]: &[f64; 2]| late / early;
+    let worst = descriptors.iter().max_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap();
     row(
-        "Soak: open descriptors, second half / first",
-        &format!("{late} / {early}"),
-        late / early,
+        "Soak: open descriptors, second half / first, in the worst round",
+        &format!("{} / {}", worst[1], worst[0]),
+        growth(worst),
         "×",
         Target::AtMost(1.2),
     );

@@ -5,19 +5,14 @@ use std::process::Stdio;
 use std::time::Instant;
 
 use crate::bench::{Bench, Target, median, ratio};
+use crate::edits::cpp_source;
 
-const WARM_UP_SAVES: usize = 2;
+const WARM_UP_SAVES: usize = 4;
 
 pub fn run(bench: &Bench) {
     let inputs = bench.tiny_cases("cases", 10);
     let runs = bench.floor("list", inputs.iter().map(|input| ("./plain", input)));
-    let source = |save: usize| {
-        format!(
-            "#include <bits/stdc++.h>\nusing namespace std;\n\
-             int main() {{ vector<long> v(2); cin >> v[0] >> v[1]; sort(v.begin(), v.end());\n\
-             cout << accumulate(v.begin(), v.end(), 0L) << endl; }} // save {save}\n"
-        )
-    };
+    let source = |save| cpp_source("#include <bits/stdc++.h>\n", save);
     bench.write("a.cpp", source(0));
     let mut watcher =
         bench.command("grader watch cases a.cpp").stdout(Stdio::piped()).spawn().unwrap();
