@@ -50,12 +50,12 @@ impl Builder {
     }
 
     pub fn tool(&self, language: &Language) -> Result<Tool> {
-        self.tools.get(format!("language {}", language.id), || Tool::of(language))
+        self.tools.get(format!("language {}", language.id), || Tool::of(language, &self.store))
     }
 
     pub fn tool_named(&self, name: &str, neighbour: Option<&Tool>) -> Result<Tool> {
         let key = format!("{name} beside {:?}", neighbour.map(|tool| &tool.path));
-        self.tools.get(key, || Tool::named(name, neighbour, &self.settings))
+        self.tools.get(key, || Tool::named(name, neighbour, &self.settings, &self.store))
     }
 
     pub(super) fn exclusively<T>(&self, key: Key, work: impl FnOnce() -> T) -> T {

@@ -9,11 +9,11 @@ use std::time::{Duration, Instant};
 
 use super::language::Language;
 use super::settings::Settings;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::files;
 use crate::model::Time;
 use crate::platform::{self, TOOL_FOLDERS, is_system_path};
-use crate::store::Key;
+use crate::store::{Key, Store};
 use crate::text::escape;
 
 /// How long a tool may take to say where it lives.
@@ -28,7 +28,7 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
-    pub fn of(language: &Language) -> Result<Self> {
+    pub fn of(language: &Language, store: &Store) -> Result<Self> {
         let mut names = std::iter::once(&language.tool).chain(&language.alternatives);
         let Some(path) = names.find_map(|name| on_path(name)) else {
             let message = format!(
@@ -40,7 +40,7 @@ impl Tool {
         let mut tool = if language.locate.0.is_empty() {
             Self::at(path, &[])
         } else {
-            Self::locate(language, &path)?
+            Self::locate(language, &path, store)?
         };
         tool.readable.extend(language.read.iter().cloned());
         Ok(tool)
@@ -48,7 +48,12 @@ impl Tool {
 
     /// A program named in a command line. It is looked for beside `neighbour` first, so that
     /// `java` comes from the same kit as `javac`.
-    pub fn named(name: &str, neighbour: Option<&Tool>, settings: &Settings) -> Result<Self> {
+    pub fn named(
+        name: &str,
+        neighbour: Option<&Tool>,
+        settings: &Settings,
+        store: &Store,
+    ) -> Result<Self> {
         let beside = neighbour
             .map(|tool| tool.path.with_file_name(name))
             .filter(|path| !name.contains(is_separator) && path.is_file());
@@ -73,7 +78,7 @@ impl Tool {
             .find(is_its_tool)
         {
             // Asking runs it outside the sandbox, so it must be one that the user put on the PATH.
-            Some(language) if !name.contains(is_separator) => Self::locate(language, &path),
+            Some(language) if !name.contains(is_separator) => Self::locate(language, &path, store),
             _ => Ok(Self::at(path, &[])),
         }
     }
@@ -83,8 +88,26 @@ impl Tool {
         Self { readable: Vec::new(), ..Self::at(path, &[]) }
     }
 
-    /// Asks the tool where it lives. Each path that it prints is its real executable or its home.
-    fn locate(language: &Language, shim: &Path) -> Result<Self> {
+    /// A shim may choose anew each time. The answer of a tool that is no shim is kept, as asking
+    /// can take longer than a case.
+    fn locate(language: &Language, asked: &Path, store: &Store) -> Result<Self> {
+        let target = asked.canonicalize().at(asked)?;
+        let key = file_identity(&target).with("located").with_value(&(asked, &language.locate));
+        if let Some((path, homes)) = store.recall::<(PathBuf, Vec<PathBuf>)>(key)
+            && path.is_file()
+            && homes.iter().all(|home| home.is_dir())
+        {
+            return Ok(Self::at(path, &homes));
+        }
+        let (real, homes) = Self::ask_where(language, asked)?;
+        if real.as_ref().is_some_and(|real| real.canonicalize().is_ok_and(|real| real == target)) {
+            store.remember(key, &(&real, &homes))?;
+        }
+        Ok(Self::at(real.unwrap_or_else(|| asked.to_owned()), &homes))
+    }
+
+    /// Each path that the tool prints is its real executable or one of its homes.
+    fn ask_where(language: &Language, shim: &Path) -> Result<(Option<PathBuf>, Vec<PathBuf>)> {
         let words: Vec<OsString> = language
             .locate
             .0
@@ -116,7 +139,7 @@ impl Tool {
         let homes: Vec<_> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
         let in_homes = homes.iter().map(|home| home.join("bin").join(files::name(shim)));
         let real = paths.iter().cloned().chain(in_homes).find(|path| path.is_file());
-        Ok(Self::at(real.unwrap_or_else(|| shim.to_owned()), &homes))
+        Ok((real, homes))
     }
 
     /// `path` is kept as it is: a virtual environment's Python knows itself by its link.

@@ -300,7 +300,24 @@ fn a_toolchain_behind_a_shim_is_started_directly() {
             .write("a.py", "import installed\nprint(installed.THREE)")
             .expect("sum a.py", "AC", "");
         assert_eq!(world.read("log"), "started\n");
+        world.expect("sum a.py", "AC", "");
+        assert_eq!(world.read("log"), "started\nstarted\n", "a shim may choose anew");
     }
+}
+
+#[test]
+fn a_tool_that_is_no_shim_is_asked_again_only_once_it_has_changed() {
+    let world = World::with_sum();
+    let (tool, log) = (world.absolute("toy"), world.absolute("log"));
+    let row = format!(
+        "extensions = ['toy']\ntool = '{tool}'\nlocate = '{{tool}} where'\nrun = '{{tool}}'"
+    );
+    world.write("config/grader/grader.toml", format!("[languages.toy]\n{row}")).write("a.toy", "");
+    for version in ["1", "22"] {
+        world.script("toy", &format!("[ $1 ] && echo {version} >> {log} && echo $0 || echo 3"));
+        (0..2).for_each(|_| _ = world.expect("sum a.toy", "AC", ""));
+    }
+    assert_eq!(world.read("log"), "1\n22\n");
 }
 
 #[test]
