@@ -5,7 +5,7 @@
 
 use std::ffi::OsStr;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
@@ -26,13 +26,15 @@ pub(super) struct Advisor(Arc<Invocation>);
 
 struct Invocation {
     definition: Command,
+    /// With every command's flags, which only advice needs.
+    whole_definition: OnceLock<Command>,
     given: ArgMatches,
 }
 
 impl Advisor {
     /// `given` is what `definition` made of the user's words.
     pub fn new(definition: Command, given: ArgMatches) -> Self {
-        Self(Arc::new(Invocation { definition, given }))
+        Self(Arc::new(Invocation { definition, whole_definition: OnceLock::new(), given }))
     }
 
     /// The error's message, and what to do about it.
@@ -106,7 +108,12 @@ impl Advisor {
 
     /// The flags and operands that the command of this name takes.
     fn arguments_of(&self, command: &str) -> impl Iterator<Item = &Arg> + use<'_> {
-        self.0.definition.find_subcommand(command).into_iter().flat_map(Command::get_arguments)
+        let whole = self.0.whole_definition.get_or_init(|| {
+            let mut whole = self.0.definition.clone();
+            whole.build();
+            whole
+        });
+        whole.find_subcommand(command).into_iter().flat_map(Command::get_arguments)
     }
 
     fn own_arguments(&self) -> impl Iterator<Item = &Arg> {

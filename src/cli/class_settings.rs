@@ -10,7 +10,7 @@ use crate::model::Time;
 
 pub(super) const USUAL_OUT: &str = "grades";
 
-/// Those that hold for the whole assignment.
+// Those that hold for the whole assignment. A doc comment would become the command's summary.
 #[derive(clap::Args)]
 pub(super) struct ClassArguments {
     /// A folder or archive with a file, folder or archive for each student
@@ -65,7 +65,7 @@ pub(super) struct ClassArguments {
     pub name_encoding: Option<&'static Encoding>,
 }
 
-/// Those that each problem may have its own of.
+// Those that each problem may have its own of.
 #[derive(clap::Args)]
 pub(super) struct ProblemArguments {
     /// What full marks on a problem are worth [default: its own points]

@@ -27,7 +27,7 @@ Examples:
 
 /// A local online judge
 #[derive(Parser)]
-#[command(name = "grader", version, after_help = OVERVIEW)]
+#[command(name = "grader", version, after_help = OVERVIEW, defer = true)]
 pub(super) enum Command {
     /// Judge a submission on every case
     Run(run::Arguments),

@@ -37,13 +37,10 @@ impl JudgingArguments {
     }
 
     /// The report for people, with the `explain` command after a failure.
-    pub fn print(&self, report: &Report, explain: Option<String>) -> Result<()> {
+    pub fn print(&self, report: &Report, explain: impl Fn() -> Option<String>) -> Result<()> {
         let can_be_explained =
             report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
-        let advice = match explain {
-            Some(line) if can_be_explained => Some(format!("Next: {line}")),
-            _ => None,
-        };
+        let advice = can_be_explained.then(explain).flatten().map(|line| format!("Next: {line}"));
         terminal::print(&report::run::render(report, self.verbosity(), advice))
     }
 }

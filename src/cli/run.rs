@@ -107,7 +107,7 @@ impl Arguments {
         }
         match self.format {
             Format::Human => {
-                let explain = (!self.paste).then(|| advisor.rephrase("explain"));
+                let explain = || (!self.paste).then(|| advisor.rephrase("explain"));
                 self.judging.print(&report, explain)?
             }
             Format::Json => terminal::print_json(&report)?,
