@@ -69,6 +69,7 @@ impl RunningArguments {
             jobs: self.jobs.and_then(|jobs| NonZero::new(jobs.into())),
             no_sandbox: self.no_sandbox,
             allow_read: self.allow_read.clone(),
+            is_command: true,
             is_interactive: self.is_interactive,
             cancelled,
             ..EngineOptions::default()

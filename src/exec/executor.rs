@@ -40,8 +40,8 @@ pub(crate) struct Executor {
 
 impl Executor {
     /// `executable` must call [`platform::serve_as_launcher`] first. `warn` is told once, before
-    /// anything runs, what this machine lacks.
-    pub fn new(executable: PathBuf, sandbox: bool, warn: Warn) -> Result<Self> {
+    /// anything runs, what this machine lacks. `may_fork` is for the first launcher.
+    pub fn new(executable: PathBuf, may_fork: bool, sandbox: bool, warn: Warn) -> Result<Self> {
         let temporary = std::env::temp_dir();
         let temporary = temporary.canonicalize().at(&temporary)?;
         let scratch = platform::new_private_folder(&temporary, "grader-")
@@ -63,7 +63,7 @@ impl Executor {
             .tight_limits()
             .for_each(|limit| (executor.warn)(Warning::Inherited(limit.to_string())));
         // It gets ready while the problem loads.
-        executor.idle.push(executor.launch()?);
+        executor.idle.push(executor.launch(may_fork)?);
         Ok(executor)
     }
 
@@ -98,7 +98,7 @@ impl Executor {
     }
 
     pub fn slot(&self) -> Result<Slot<'_>> {
-        let mut worker = self.idle.pop().map_or_else(|| self.launch(), Ok)?;
+        let mut worker = self.idle.pop().map_or_else(|| self.launch(false), Ok)?;
         if !worker.is_ready {
             let protections = worker.launcher.wait_until_ready().map_err(Error::caused_by)?;
             worker.is_ready = true;
@@ -139,10 +139,11 @@ impl Executor {
         platform::free_bytes(&self.scratch).is_some_and(|free| free < bytes)
     }
 
-    fn launch(&self) -> Result<Worker> {
+    fn launch(&self, may_fork: bool) -> Result<Worker> {
         let folder = self.scratch.join(self.launched.fetch_add(1, SeqCst).to_string());
         let options = LauncherOptions {
             helper: &self.executable,
+            may_fork,
             scratch: &self.scratch,
             folder: &folder,
             sandbox: self.sandbox,

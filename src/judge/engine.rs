@@ -25,6 +25,8 @@ pub(crate) struct EngineOptions {
     pub allow_read: Vec<PathBuf>,
     /// Unset: this program.
     pub launcher: Option<PathBuf>,
+    /// This process is the `grader` command, and not a host that may be large.
+    pub is_command: bool,
     pub cache: Option<PathBuf>,
     /// Someone waits for each build, so what only speeds up later ones is left to a helper process.
     pub is_interactive: bool,
@@ -51,6 +53,7 @@ impl Engine {
         let told = observer.clone();
         let executor = Executor::new(
             launcher,
+            options.is_command,
             !options.no_sandbox,
             Box::new(move |gaps| told(Event::Warning(&gaps))),
         )?;

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct LauncherOptions<'a> {
     /// An executable that calls `serve_as_launcher` first, for a system that needs a helper.
     pub helper: &'a Path,
+    /// This process is that executable, and still small, so a copy of it will do.
+    pub may_fork: bool,
     /// To be removed if the grader dies.
     pub scratch: &'a Path,
     /// Below `scratch`: the programs' working folder, and the only place where they may write.

@@ -160,7 +160,7 @@ pub(crate) fn precompile_in_background() -> Result<()> {
     let gate = Gate::create(store.root()).at(store.root())?;
     job.command.gate = Some(store.root().into());
     let executable = std::env::current_exe().context("cannot find the launcher")?;
-    let executor = Executor::new(executable, is_sandboxed, Box::new(drop))?;
+    let executor = Executor::new(executable, false, is_sandboxed, Box::new(drop))?;
     let started = Instant::now();
     let is_cancelled = || started.elapsed() > SHARED_WORK_TIME.0 || !store.root().exists();
     let mut slot = executor.slot()?;

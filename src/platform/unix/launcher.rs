@@ -2,24 +2,23 @@
 
 use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{self, Child, Stdio};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags};
 
 use super::backend::{is_ready, poll};
+use super::helper::Helper;
+use super::native;
 use super::pipes::{InputPipe, OutputPipe, Pipes};
 use super::protocol::{self, Reply, Request, Setup};
-use super::{native, server};
 use crate::platform::process::{Command, LauncherOptions, Outcome, Protection, Stdin};
 
 /// Runs one program at a time. Dropping it ends the program, and so does the grader's death.
 pub(crate) struct Launcher {
-    process: Child,
+    process: Helper,
     socket: UnixStream,
     scratch: PathBuf,
 }
@@ -38,15 +37,8 @@ impl Launcher {
             max_landlock_abi: max_abi.unwrap_or(u32::MAX),
         };
         protocol::send(&socket, &setup, &[])?;
-        // In a group of its own, it outlives a signal to the grader's group, and cleans up.
-        let process = process::Command::new(options.helper)
-            .arg(server::ARGUMENT)
-            .env_clear()
-            .process_group(0)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
+        let forked = if options.may_fork { Helper::fork(&socket, &theirs)? } else { None };
+        let process = forked.map_or_else(|| Helper::spawn(options.helper, theirs), Ok)?;
         Ok(Self { process, socket, scratch: options.scratch.to_owned() })
     }
 
@@ -104,7 +96,7 @@ impl Launcher {
 impl Drop for Launcher {
     fn drop(&mut self) {
         self.ask_to_quit();
-        let _ = self.process.wait();
+        self.process.wait();
     }
 }
 

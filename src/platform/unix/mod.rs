@@ -10,6 +10,7 @@ mod console;
 mod crash;
 mod files;
 mod folder;
+mod helper;
 mod inherited;
 mod launcher;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]

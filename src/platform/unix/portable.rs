@@ -19,3 +19,8 @@ pub(super) fn enlarge_pipe(_pipe: BorrowedFd) {}
 
 /// Without a sandbox, a program could open the same files itself.
 pub(super) fn withhold_inherited_files() {}
+
+/// POSIX has no way to tell.
+pub(super) fn is_single_threaded() -> bool {
+    false
+}

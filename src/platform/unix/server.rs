@@ -35,7 +35,7 @@ pub(crate) fn serve_as_launcher(first_argument: &str) -> Option<io::Result<()>> 
 }
 
 /// Serves the grader on the socket that is standard input, until told to quit.
-fn serve() -> io::Result<()> {
+pub(super) fn serve() -> io::Result<()> {
     native::withhold_inherited_files();
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (setup, _): (Setup, _) = protocol::receive(&socket)?;

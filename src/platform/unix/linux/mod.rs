@@ -197,6 +197,10 @@ pub(super) fn anonymous_file(bytes: &[u8], _scratch: &Path) -> io::Result<File> 
     Ok(file)
 }
 
+pub(super) fn is_single_threaded() -> bool {
+    std::fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1)
+}
+
 pub(super) fn enlarge_pipe(pipe: BorrowedFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
