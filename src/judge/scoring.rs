@@ -116,15 +116,26 @@ pub(super) fn verdict(groups: &[Group], results: &[CaseResult], rule: Overall) -
     }
 }
 
-/// Without groups there are 100 points, and the worst case that has an answer decides.
+/// A case with no answer is left out of its group, unless nothing else is in it.
+fn without_unanswered(group: &Group, results: &[CaseResult]) -> Group {
+    let counts = |member: &Member| match member {
+        Member::Case { index, .. } => results[*index].verdict != Verdict::Ran,
+        Member::Group(_) => true,
+    };
+    let mut group = group.clone();
+    if group.members.iter().any(counts) {
+        group.members.retain(counts);
+    }
+    group
+}
+
+/// Without groups there are 100 points, and the worst case decides.
 pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
     if groups.is_empty() {
-        let mut all: Vec<_> = (0..results.len()).collect();
-        if results.iter().any(|result| result.verdict == Verdict::Accepted) {
-            all.retain(|index| results[*index].verdict != Verdict::Ran);
-        }
+        let all: Vec<_> = (0..results.len()).collect();
         return score(&[Group::of_cases("", &all, Some(Score::whole(100)), Scoring::Min)], results);
     }
+    let groups: &Vec<_> = &groups.iter().map(|group| without_unanswered(group, results)).collect();
     let dead = dead_groups(groups, &|group, case| {
         let CaseResult { verdict, credit, .. } = &results[case];
         *verdict != Verdict::Accepted || (group.is_strict && !is_whole(credit, &None))

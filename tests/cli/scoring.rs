@@ -94,3 +94,16 @@ fn part_credit_is_never_shown_as_a_plain_pass() {
         assert!(world.read("out/feedback/ann.txt").contains("1 AC, 1 AC for part credit"));
     }
 }
+
+#[test]
+fn a_case_with_no_answer_fails_neither_its_group_nor_those_that_require_it() {
+    let world = scored(
+        &[("a1", true), ("b1", true)],
+        &[("a", "'a*'", "points = 30"), ("b", "'b*'", "points = 70\nrequires = ['a']")],
+    );
+    let report = world.write("p/a2.in", "new").judge("p --command cat");
+    assert_eq!(
+        (column(&report["groups"], "verdict"), &report["score"]),
+        ("AC AC".into(), &100.into())
+    );
+}
