@@ -39,10 +39,14 @@ pub fn run(bench: &Bench) {
         bench.run("rm -rf cache", 0);
         let slowest = (0..6).map(|number| edit(LIBRARY, number)).fold(0.0, f64::max);
         await_helper(bench);
-        (slowest, median((0..3).map(|_| by_hand())))
+        let plain = [(); 6].map(|()| by_hand());
+        [slowest, plain.into_iter().fold(0.0, f64::max), median(plain.into_iter())]
     };
+    let rounds = [0; 5].map(round);
     let work = "The slowest of six C++ edits, from an empty cache / `g++` and the runs";
-    median_ratio(work, (0..5).map(round), Target::AtMost(1.2));
+    median_ratio(work, rounds.iter().map(|times| (times[0], times[2])), Target::AtMost(1.2));
+    let noise = "The machine's noise: the slowest of six plain builds / their median";
+    median_ratio(noise, rounds.iter().map(|times| (times[1], times[2])), Target::None);
 
     bench.write("template.h", TEMPLATE);
     for (name, first) in [
