@@ -19,7 +19,7 @@ use crate::store::Key;
 /// Within the entry.
 const HOME: &str = "home";
 /// Smaller files are copied, as a compiler rewrites its bookkeeping in place.
-const LINKED_BYTES: u64 = 256;
+const LINKED_BYTES: u64 = 64;
 
 impl Builder {
     /// Lays the warm cache into `slot`, where `command` is about to run.

@@ -21,12 +21,17 @@ pub(super) fn size(folder: &Path) -> u64 {
                 if entries > MAX_ENTRIES {
                     return Err(io::Error::other("too many files"));
                 }
-                match entry.metadata() {
-                    Ok(metadata) if metadata.is_dir() => {
-                        total = total.saturating_add(1);
-                        pending.push(entry.path());
-                    }
-                    Ok(metadata) => total = total.saturating_add(metadata.size().max(1)),
+                let kind = entry.file_type();
+                if kind.as_ref().is_ok_and(|kind| kind.is_dir()) {
+                    pending.push(entry.path());
+                }
+                // Only a regular file can be large, and asking takes a system call.
+                let size = match kind {
+                    Ok(kind) if !kind.is_file() => Ok(0),
+                    _ => entry.metadata().map(|file| file.size()),
+                };
+                match size {
+                    Ok(size) => total = total.saturating_add(size.max(1)),
                     Err(error) if is_gone(&error) => {}
                     Err(error) => return Err(error),
                 }
@@ -45,7 +50,7 @@ fn is_gone(error: &io::Error) -> bool {
 }
 
 /// Removes everything in `folder`. Subfolders are first moved up to the top, so that no nesting
-/// is too deep and no mode too strict.
+/// is too deep and no mode too strict. That is spared for those that hold only files.
 pub(crate) fn empty(folder: &Path) -> io::Result<()> {
     let mut pending = Vec::new();
     let mut moved = 0u64;
@@ -55,6 +60,9 @@ pub(crate) fn empty(folder: &Path) -> io::Result<()> {
             let mut path = entry.path();
             if !entry.file_type()?.is_dir() {
                 fs::remove_file(path)?;
+                continue;
+            }
+            if remove_flat(&path).is_ok() {
                 continue;
             }
             let _ = fs::set_permissions(&path, Permissions::from_mode(0o700));
@@ -79,6 +87,11 @@ pub(crate) fn empty(folder: &Path) -> io::Result<()> {
             None => return Ok(()),
         }
     }
+}
+
+fn remove_flat(folder: &Path) -> io::Result<()> {
+    fs::read_dir(folder)?.try_for_each(|entry| fs::remove_file(entry?.path()))?;
+    fs::remove_dir(folder)
 }
 
 pub(crate) fn remove(folder: &Path) -> io::Result<()> {
