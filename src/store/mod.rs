@@ -10,7 +10,9 @@ mod trim;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::{self, File};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub(crate) use journal::Journal;
 use serde::Serialize;
@@ -181,14 +183,33 @@ impl Drop for Store {
 }
 
 fn list_hashes(folder: &Path) -> Result<Vec<u8>> {
-    let mut hashes = BTreeMap::new();
+    // Fewer are not worth a second thread.
+    const MANY_FILES: usize = 100;
+    let mut paths = Vec::new();
     for entry in WalkDir::new(folder) {
         let entry = entry.at(folder)?;
         if entry.file_type().is_file() && entry.file_name() != MANIFEST {
-            let access = platform::owner_access(&entry.path().metadata().at(folder)?);
-            let name = entry.path().strip_prefix(folder).at(folder)?.to_owned();
-            hashes.insert(name, (Data::File(entry.into_path()).digest()?, access));
+            paths.push(entry.into_path());
         }
     }
-    Ok(format!("{hashes:?}").into_bytes())
+    let next = AtomicUsize::new(0);
+    let hash_the_rest = || {
+        let mut hashes = BTreeMap::new();
+        while let Some(path) = paths.get(next.fetch_add(1, Relaxed)) {
+            let access = platform::owner_access(&path.metadata().at(folder)?);
+            let name = path.strip_prefix(folder).at(folder)?;
+            hashes.insert(name, (Data::File(path.clone()).digest()?, access));
+        }
+        Result::<_>::Ok(hashes)
+    };
+    // Not the workers' pool: a thread that waits there takes up other jobs, with its locks held.
+    std::thread::scope(|scope| {
+        let start_helper = || std::thread::Builder::new().spawn_scoped(scope, hash_the_rest).ok();
+        let helper = (paths.len() >= MANY_FILES).then(start_helper).flatten();
+        let mut hashes = hash_the_rest()?;
+        if let Some(helper) = helper {
+            hashes.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic))?);
+        }
+        Ok(format!("{hashes:?}").into_bytes())
+    })
 }
