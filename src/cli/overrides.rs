@@ -24,7 +24,7 @@ pub(super) struct OverrideArguments {
     #[arg(long, short, value_name = "SIZE")]
     memory_limit: Option<Bytes>,
     /// Size of the output [default: 64MiB or twice the answer]
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", hide_short_help = true)]
     output_limit: Option<Bytes>,
     /// How output and answer are compared [default: tokens]
     #[arg(long, value_name = "MODE", ignore_case = true)]
@@ -36,13 +36,13 @@ pub(super) struct OverrideArguments {
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     tolerance: Option<f64>,
     /// Allow no error where the answer is an integer
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     exact_integers: bool,
     /// Leave prompts such as `Enter n: ` out of the output
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     ignore_prompts: bool,
     /// Give this share of the points, such as 50%, where only the format is wrong
-    #[arg(long, value_name = "SHARE", value_parser = parse_share)]
+    #[arg(long, value_name = "SHARE", value_parser = parse_share, hide_short_help = true)]
     slip_credit: Option<f64>,
     /// Only the cases whose names match; may be repeated
     #[arg(long = "case", value_name = "GLOB")]
@@ -54,19 +54,20 @@ pub(super) struct OverrideArguments {
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
     /// A program that decides whether an input is legal; may be repeated
-    #[arg(long = "validator", value_name = "FILE")]
+    #[arg(long = "validator", value_name = "FILE", hide_short_help = true)]
     validators: Vec<PathBuf>,
     /// How the checker, interactor and validators are called [default: testlib]
-    #[arg(long, ignore_case = true)]
+    #[arg(long, ignore_case = true, hide_short_help = true)]
     protocol: Option<Protocol>,
     /// What a testlib checker's points mean [default: fraction]
-    #[arg(long, value_name = "SCALE", ignore_case = true)]
+    #[arg(long, value_name = "SCALE", ignore_case = true, hide_short_help = true)]
     points: Option<Scale>,
     /// Let the checker ask for up to this many runs of each case
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    #[arg(hide_short_help = true)]
     passes: Option<u32>,
     /// Give 100 points over all cases in this way, in place of any groups
-    #[arg(long, value_name = "RULE", ignore_case = true)]
+    #[arg(long, value_name = "RULE", ignore_case = true, hide_short_help = true)]
     scoring: Option<Scoring>,
     /// The program reads this file
     #[arg(long, value_name = "NAME")]
@@ -75,23 +76,24 @@ pub(super) struct OverrideArguments {
     #[arg(long, value_name = "NAME")]
     output_file: Option<String>,
     /// Keep CRLF and a byte-order mark in inputs
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     raw_input: bool,
     /// Take the problem as a plain folder of cases, whatever describes it
-    #[arg(long)]
+    #[arg(long, hide_short_help = true)]
     pub plain: bool,
     /// A file to compile with the submission; may be repeated
-    #[arg(long = "grader-file", value_name = "FILE")]
+    #[arg(long = "grader-file", value_name = "FILE", hide_short_help = true)]
     grader_files: Vec<PathBuf>,
     /// The only languages that submissions may be in, such as c,cpp
-    #[arg(long, value_name = "IDS", value_delimiter = ',')]
+    #[arg(long, value_name = "IDS", value_delimiter = ',', hide_short_help = true)]
     languages: Vec<String>,
     /// All flags for C and C++, with no -O2 or -lm added; for one language, ID=FLAGS
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, value_parser = parse_flags)]
+    #[arg(hide_short_help = true)]
     compiler_flags: Vec<ExactFlags>,
     /// Build with the submission's own Makefile, and run PROGRAM [default: the only one built]
     #[arg(long, value_name = "PROGRAM", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "")]
+    #[arg(default_missing_value = "", hide_short_help = true)]
     make: Option<String>,
     /// The solution that answers come from: a file or builtin:NAME
     #[arg(long, visible_alias = "solution", value_name = "PROGRAM")]
