@@ -137,7 +137,7 @@ pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
 /// libraries, and the map of memory at its end.
 pub(super) fn abridged(stderr: &[u8]) -> Cow<'_, [u8]> {
     let Some(start) = stderr.find("==ERROR: AddressSanitizer") else { return stderr.into() };
-    let library_frame = regex(r"^ +#\d+ 0x\w+ .*(?: /usr/| \.\./|/include/|\+0x\w+\))");
+    let library_frame = regex(r"^ +#\d+ 0x\w+ .*(?:in __| /usr/| \.\./|/include/|\+0x\w+\))");
     let report = stderr[start..].lines_with_terminator();
     let told = report.take_while(|line| !line.starts_with(b"SUMMARY: ")).filter(|line| {
         !line.trim_ascii().is_empty() && !library_frame.is_match(&line.to_str_lossy())
@@ -197,8 +197,9 @@ fn kind(meaning: &'static str) -> &'static str {
 /// Whether the subscript at `column`, or else the line's first, is given a value. The bounds checks
 /// do not say.
 fn is_assigned(line: &str, column: Option<usize>) -> bool {
-    let (before, after) =
-        line.split_at_checked(column.unwrap_or(1).saturating_sub(1)).unwrap_or(("", line));
+    let start =
+        column.map_or_else(|| line.find('[').unwrap_or(0), |column| column.saturating_sub(1));
+    let (before, after) = line.split_at_checked(start).unwrap_or(("", line));
     regex(r"^[^\]]*\](?:\[[^\]]*\])*\s*(?:\+\+|--|[-+*/%|&^]?=[^=])").is_match(after)
         || regex(r"(?:cin\s*>>|scanf\s*\()[^;]*$").is_match(before)
 }
