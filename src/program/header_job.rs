@@ -61,9 +61,19 @@ impl HeaderJob {
         Key::new("header").with(&self.tool).with_value(&(arguments, environment)).with(&self.text)
     }
 
-    /// GCC does not notice that a header has changed since it was precompiled.
+    /// GCC does not notice that a header has changed since it was precompiled, or that a library
+    /// has gained one of the same name.
     fn key_with(&self, headers: &[PathBuf]) -> Key {
-        headers.iter().map(|path| file_identity(path)).fold(self.key(), Key::with)
+        let mut key = self.key();
+        for header in headers {
+            key = key.with(file_identity(header));
+            let names = header.ancestors().skip(1).take(3).flat_map(|up| header.strip_prefix(up));
+            for name in names {
+                let has_it = self.libraries.iter().any(|library| library.join(name).exists());
+                key = key.with([u8::from(has_it)]);
+            }
+        }
+        key
     }
 
     pub fn stored(&self, store: &Store) -> Option<PathBuf> {

@@ -46,6 +46,8 @@ static IDLE_PRAGMA: LazyLock<Regex> =
 static SWITCH: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"^(NDEBUG|_USE_MATH_DEFINES|_CRT_\w+|_GLIBCXX_(?:DEBUG\w*|ASSERTIONS))(?:\s+\d)?$")
 });
+static GUARD: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)^(\w*_(?:H|HH|HPP|INCLUDED|GUARD)_*)(?:\s+1)?$"));
 static DEFINED: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|\b(\w+))$"));
 
@@ -70,8 +72,9 @@ impl Opening {
 
     /// That of the main source, as far as it is understood. `given` are the command line's macros.
     pub fn of(sources: &Sources, given: &BTreeSet<&str>) -> Self {
-        let (opening, settled, entered) = Default::default();
-        let mut reader = Reader { sources, given, opening, settled, entered, directives: 0 };
+        let (opening, settled, entered, guards) = Default::default();
+        let mut reader =
+            Reader { sources, given, opening, settled, entered, guards, directives: 0 };
         reader.read(sources.main(), 0);
         reader.settled
     }
@@ -131,6 +134,7 @@ struct Reader<'a> {
     /// As it was after its last system header.
     settled: Opening,
     entered: BTreeSet<PathBuf>,
+    guards: BTreeSet<String>,
     directives: usize,
 }
 
@@ -145,24 +149,24 @@ impl Reader<'_> {
         let mut directives = leading(content);
         // For each open condition, whether its present branch is taken.
         let mut branches = Vec::new();
-        let mut guard = None;
+        let mut missing = None;
         for (directive, operand) in directives.by_ref() {
             self.directives += 1;
             let is_active = !branches.contains(&false);
-            let last_guard = guard.take();
+            let last_missing = missing.take();
             match directive {
                 _ if self.directives > MAX_DIRECTIVES => return None,
                 "if" | "ifdef" | "ifndef" if is_active => {
                     let (name, wanted) = condition(directive, operand)?;
-                    branches.push(self.is_defined(name) == wanted);
-                    guard = (!wanted).then_some(name);
+                    branches.push(self.is_defined(name)? == wanted);
+                    missing = (!wanted).then_some(name);
                 }
                 "if" | "ifdef" | "ifndef" => branches.push(false),
                 "else" => *branches.last_mut()? ^= true,
                 "endif" => _ = branches.pop()?,
                 "elif" | "elifdef" | "elifndef" => return None,
                 _ if !is_active => {}
-                "define" => self.define(operand, last_guard)?,
+                "define" => self.define(operand, last_missing)?,
                 "pragma" => self.pragma(operand)?,
                 "include" => self.include(path, operand, depth)?,
                 _ => return None,
@@ -172,20 +176,25 @@ impl Reader<'_> {
     }
 
     /// Any other macro is taken to be undefined, which the header asserts.
-    fn is_defined(&mut self, name: &str) -> bool {
+    fn is_defined(&mut self, name: &str) -> Option<bool> {
         let is_given = self.given.contains(name);
         let is_defined = is_given || self.opening.defined.contains(name);
         self.opening.lines.push(assertion(name, is_defined));
         self.opening.tested.insert((name.to_owned(), is_given));
-        is_defined
+        (!self.guards.contains(name)).then_some(is_defined)
     }
 
-    fn define(&mut self, definition: &str, guard: Option<&str>) -> Option<()> {
-        let name = match guard {
-            Some(name) if matches!(definition.strip_prefix(name), Some("" | " 1")) => name,
-            _ => SWITCH.captures(definition)?.get(1)?.as_str(),
-        };
-        self.opening.define(name, definition);
+    /// `missing` is the macro that the line before found undefined.
+    fn define(&mut self, definition: &str, missing: Option<&str>) -> Option<()> {
+        let name_in = |pattern: &Regex| Some(pattern.captures(definition)?.get(1)?.as_str());
+        // Between two headers it would act on the second reading of the first, as on <cassert>.
+        if let (Some(name), []) = (name_in(&SWITCH), &self.opening.headers[..]) {
+            self.opening.define(name, definition);
+            return Some(());
+        }
+        // A guard stays out of the header, which asserts that no system header has the same.
+        let guard = name_in(&GUARD).filter(|name| Some(*name) == missing)?;
+        self.guards.insert(guard.to_owned());
         Some(())
     }
 

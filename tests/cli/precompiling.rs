@@ -103,8 +103,23 @@ fn an_opening_that_is_read_wrongly_or_that_a_library_takes_part_in_is_not() {
         assert!(!is_precompiled(&world, "// \\\n#define _GLIBCXX_DEBUG\n#include <vector>"));
         assert!(!is_precompiled(&world, "#pragma GCC optimize(\"Os\")\n#include <vector>"));
         world.write("grader.toml", "include = ['lib']");
+        assert!(is_precompiled(&world, "#include <vector>"));
         world.write("lib/initializer_list", "#include_next <initializer_list>");
-        assert!(!is_precompiled(&world, "#include <vector>"));
+        assert!(!build(&world, "#include <vector>", 4).1);
+        eventually("the helper ends", || background(&world).is_empty());
+        assert!(!build(&world, "#include <vector>", 5).1);
+    }
+}
+
+#[test]
+fn macros_that_system_headers_set_or_read_again_keep_their_meaning() {
+    if has("g++") {
+        let world = world();
+        let late_switch = "#include <cassert>\n#include <vector>\n#define NDEBUG\n\
+            #include <ext/pb_ds/assoc_container.hpp>\nvoid check() { assert(0); }";
+        assert!(is_precompiled(&world, late_switch));
+        let no_guard = "#ifndef EOF\n#define EOF 1\n#endif\n#include <string>\n#include <vector>";
+        assert!(!is_precompiled(&world, &format!("{no_guard}\nint end = EOF;")));
     }
 }
 
