@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use super::builder::Builder;
 use super::compilation::Compilation;
 use super::compiler;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::{IsCancelled, Slot};
 use crate::platform::{self, Command};
 use crate::store::Key;
@@ -48,13 +48,18 @@ impl Builder {
         Ok(())
     }
 
-    /// Leaves `home` empty if the command fails. Builds are then slower, and no more.
+    /// Leaves `home` empty if the compiler refuses. Builds are then slower, and no more.
     fn warm_up(&self, command: Command, home: &Path, is_cancelled: IsCancelled) -> Result<()> {
         fs::create_dir(home).at(home)?;
         let mut slot = self.executor.slot()?;
         match compiler::run_for_cache(&self.executor, &mut slot, command, is_cancelled)? {
             Ok(_) => mirror(slot.folder(), home, |from, to| fs::copy(from, to).map(drop)),
-            Err(_) => Ok(()),
+            Err(error) if error.is_certain => Ok(()),
+            Err(error) => {
+                let message =
+                    format!("the compiler's cache could not be filled: {}", error.message);
+                Err(Error::of(ErrorKind::NoToolchain, message))
+            }
         }
     }
 }
