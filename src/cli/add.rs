@@ -24,6 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A problem's folder, or a plain folder of cases
+    #[arg(default_value = ".")]
     problem: PathBuf,
     /// The input's file [default: standard input]
     input: Option<PathBuf>,

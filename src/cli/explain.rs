@@ -57,6 +57,7 @@ impl Arguments {
         let operands = self.submission.operands(engine.settings());
         let problem = engine.load(&operands.problem(), &self.overrides.read()?)?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
+        operands.warn_of_mixed_cases(&problem);
         let selection = self.overrides.selection();
         let is_chosen = selection != Selection::All;
         // Lost points want explaining too.

@@ -92,6 +92,7 @@ impl Arguments {
         let problem = self.load(&engine, &operands)?;
         let spec =
             self.submission.spec(&operands, &problem, engine.settings(), self.judging.debug)?;
+        operands.warn_of_mixed_cases(&problem);
         let set = self.test_set(&engine, &problem)?;
         let submission = match (set.admit(&spec), self.format) {
             (Err(error), Format::Gradescope) => {

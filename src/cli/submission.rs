@@ -1,12 +1,13 @@
 //! The operands that name a problem and a submission to it, and the flags for building that.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::terminal;
 use crate::error::{Context, Result, bail};
 use crate::model::{BuildOptions, ProgramSpec};
 use crate::platform::shell_split;
-use crate::problem::{self, Origin, Problem};
+use crate::problem::{self, Case, Origin, Problem};
 use crate::program::Settings;
 use crate::{files, text};
 
@@ -46,6 +47,23 @@ impl Operands {
         match (&self.problem, &self.submission) {
             (None, Some(source)) => problem::described_near(source),
             _ => Some(self.problem()),
+        }
+    }
+
+    /// Nobody named the problem, and its cases may be those of several.
+    pub fn warn_of_mixed_cases(&self, problem: &Problem) {
+        let folder = |case: &Case| Some(case.name.split_once('/')?.0.to_owned());
+        let cases = &problem.tests().cases;
+        let folders: Option<BTreeSet<_>> = cases.iter().map(folder).collect();
+        if self.problem.is_none()
+            && !cases.iter().any(|case| case.sample)
+            && problem.origin().descriptor.is_none()
+            && let folders @ [_, _, ..] = &Vec::from_iter(folders.unwrap_or_default())[..]
+        {
+            terminal::warn(format_args!(
+                "the cases in {} are taken for one problem; if they are not, name its folder first",
+                text::some_of(folders)
+            ));
         }
     }
 }

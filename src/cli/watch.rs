@@ -165,6 +165,7 @@ impl Session<'_> {
         let Arguments { running, overrides, judging, .. } = self.arguments;
         let engine = running.engine_with(advisor, stale.clone(), tell_early)?;
         let problem = engine.load(&self.problem, &overrides.read()?)?;
+        self.operands.warn_of_mixed_cases(&problem);
         let set = prepare(&engine, &problem, &overrides.selection())?;
         let submission = set.admit(&self.spec(&problem, engine.settings())?)?;
 

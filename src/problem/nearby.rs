@@ -9,25 +9,29 @@ fn is_described(folder: &Path) -> bool {
     format::detect(folder).is_ok_and(|found| found.is_some())
 }
 
-/// Its own folder, one that is named like it, or the current one, if a file there describes a
-/// problem. No case is looked for.
-pub(crate) fn described_near(source: &Path) -> Option<PathBuf> {
-    let own = files::parent(source).to_owned();
-    [Some(own), namesake(source), Some(".".into())]
-        .into_iter()
-        .flatten()
-        .find(|own| is_described(own))
+fn has_cases(folder: &Path) -> bool {
+    let scan = plain::scan(folder, &Default::default(), format::is_marker);
+    scan.is_ok_and(|scan| !scan.cases.is_empty())
 }
 
-/// The same, or else the first of those folders that has cases.
+/// Its own folder, one that is named like it, or the current one above it, if a file there
+/// describes a problem. No case is looked for.
+pub(crate) fn described_near(source: &Path) -> Option<PathBuf> {
+    let above = files::stays_inside(source).then(|| ".".into());
+    let near = [Some(files::parent(source).to_owned()), namesake(source), above];
+    near.into_iter().flatten().find(|folder| is_described(folder))
+}
+
+/// The first of those that is described or has cases, or else the current folder.
 pub(crate) fn folder_near(source: &Path) -> PathBuf {
-    let has_cases = |folder: &PathBuf| {
-        let scan = plain::scan(folder, &Default::default(), format::is_marker);
-        scan.is_ok_and(|scan| !scan.cases.is_empty())
-    };
-    let own = Some(files::parent(source).to_owned()).filter(|own| own != Path::new("."));
-    let plain = || [namesake(source), own].into_iter().flatten().find(has_cases);
-    described_near(source).or_else(plain).unwrap_or_else(|| ".".into())
+    let (own, here) = (files::parent(source), Path::new("."));
+    let is_problem = |folder: &Path| is_described(folder) || has_cases(folder);
+    match namesake(source) {
+        _ if is_described(own) => own.to_owned(),
+        Some(folder) if is_problem(&folder) => folder,
+        _ if own == here || has_cases(own) => own.to_owned(),
+        _ => here.to_owned(),
+    }
 }
 
 /// The folder `A` beside `a.cpp`.

@@ -1,6 +1,6 @@
 //! Leaving out the problem or the submission.
 
-use crate::world::{SUM, World};
+use crate::world::{Ran, SUM, World};
 
 #[test]
 fn in_a_problems_folder_the_source_is_enough_and_a_lone_one_needs_no_name() {
@@ -28,6 +28,9 @@ fn in_a_contests_folder_a_source_finds_its_own_problem() {
     for (source, problem) in [("a.c", "A"), ("b/main.c", "b"), ("c/mine.c", "c")] {
         assert_eq!(world.expect(source, "AC", "")["problem"], problem);
     }
+    let mut elsewhere = world.command("run ../b/main.c");
+    Ran::of(elsewhere.current_dir(world.path("c")).spawn().unwrap()).exits(0).prints("b   2 s");
+    world.c("d.c", SUM).run("run d.c").complains("the cases in A, b are taken for one problem");
 }
 
 #[test]
