@@ -137,9 +137,13 @@ impl Advisor {
 
     /// Another command on the same problem and submission, such as `explain` after `run`.
     pub fn rephrase(&self, command: &str) -> String {
+        self.rephrase_with(command, &[])
+    }
+
+    pub fn rephrase_with(&self, command: &str, flags: &[&str]) -> String {
         let operands = self.own_arguments().filter(|argument| argument.is_positional());
         let operands: Vec<_> = operands.flat_map(|operand| self.values(operand)).collect();
-        self.suggest(command, &operands, &[])
+        self.suggest(command, &operands, flags)
     }
 
     /// A line to paste into a shell. The user's own flags come along where they apply.

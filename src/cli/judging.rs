@@ -37,10 +37,20 @@ impl JudgingArguments {
     }
 
     /// The report for people, with the `explain` command after a failure.
-    pub fn print(&self, report: &Report, explain: impl Fn() -> Option<String>) -> Result<()> {
+    pub fn print(
+        &self,
+        report: &Report,
+        explain: impl Fn(&[&str]) -> Option<String>,
+    ) -> Result<()> {
         let can_be_explained =
             report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
-        let advice = can_be_explained.then(explain).flatten().map(|line| format!("Next: {line}"));
+        // The usual build may pass, and only a case that is named is then looked into.
+        let flags: &[_] = match report.first_failure() {
+            Some(case) if self.debug => &["--case", &case.name],
+            _ => &[],
+        };
+        let advice = can_be_explained.then(|| explain(flags)).flatten();
+        let advice = advice.map(|line| format!("Next: {line}"));
         terminal::print(&report::run::render(report, self.verbosity(), advice))
     }
 }

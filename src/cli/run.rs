@@ -108,7 +108,8 @@ impl Arguments {
         }
         match self.format {
             Format::Human => {
-                let explain = || (!self.paste).then(|| advisor.rephrase("explain"));
+                let explain =
+                    |flags: &[&str]| (!self.paste).then(|| advisor.rephrase_with("explain", flags));
                 self.judging.print(&report, explain)?
             }
             Format::Json => terminal::print_json(&report)?,

@@ -183,6 +183,6 @@ impl Session<'_> {
         report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         let named = [&self.problem].into_iter().chain(&self.operands.submission);
         let named: Vec<_> = named.map(|path| path.as_os_str()).collect();
-        judging.print(&report, || Some(advisor.suggest("explain", &named, &[])))
+        judging.print(&report, |flags| Some(advisor.suggest("explain", &named, flags)))
     }
 }

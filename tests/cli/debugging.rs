@@ -41,6 +41,7 @@ fn a_debug_build_names_the_line_of_a_fault_that_the_usual_one_hides() {
     assert_eq!((&report["debug"], &report["time_limit_ms"]), (&true.into(), &10_000.0.into()));
     let ran = world.run("run sum a.c --debug").exits(1).prints("debug build").prints("WRITE of");
     assert!(!ran.stdout.contains("Shadow byte"), "{}", ran.stdout);
+    world.run(ran.stdout.rsplit_once("grader ").unwrap().1).exits(1).prints("a.c:5");
     world.run("run sum a.c -dv").prints("Shadow byte");
 
     world.write("b.c", "int f(int n) {\nreturn f(n + 1) + 1; }\nint main(void) { return f(0); }");
