@@ -30,6 +30,8 @@ pub(crate) enum Remedy {
     CompareNumbers,
     /// Judge through the files that the program uses.
     NameFiles,
+    /// Give a debug build the macros of a judge.
+    PoseAsJudge,
     GiveTimeLimit,
     DescribeInput,
     /// A description or a generator.

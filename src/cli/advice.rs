@@ -208,6 +208,11 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         Remedy::NameFiles => {
             ("output-file", "if it should, name them with --input-file and --output-file")
         }
+        Remedy::PoseAsJudge => (
+            "flags",
+            "add --flags '-DONLINE_JUDGE -ULOCAL', or name the files with --input-file and \
+             --output-file",
+        ),
         Remedy::GiveTimeLimit => ("time-limit", "give --time-limit"),
         Remedy::DescribeInput => ("input", "give one with --input"),
         Remedy::GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),

@@ -16,8 +16,8 @@ pub(super) struct Check<'a> {
     pub answer: Option<CaseFile>,
     /// The source of the program that printed the output, if that is known.
     pub source: Option<&'a str>,
-    /// That program is a debug build.
-    pub is_debug: bool,
+    /// That program was built to know that it is not on a judge.
+    pub is_local: bool,
     /// Started only when it is first needed, so that it gets the launcher that the submission has
     /// just left, on the same core.
     checker: Option<JuryProcess<'a>>,
@@ -26,7 +26,7 @@ pub(super) struct Check<'a> {
 impl<'a> Check<'a> {
     pub fn new(judge: &'a Judge<'a>, case: &'a TestCase) -> Result<Self> {
         let (input, answer) = (judge.input_of(case)?, judge.answer_of(case)?);
-        Ok(Self { judge, case, input, answer, source: None, is_debug: false, checker: None })
+        Ok(Self { judge, case, input, answer, source: None, is_local: false, checker: None })
     }
 
     pub fn judge(&mut self, output: &Data, is_cancelled: IsCancelled) -> Result<Judgement> {

@@ -43,7 +43,7 @@ pub(super) fn of_run(
     if verdict == Verdict::RuntimeError && pass.output.len()? > 0 && check.matches(&pass.output)? {
         return Ok(Some(bad_ending(pass.outcome.termination, source)));
     }
-    if check.is_debug
+    if check.is_local
         && files.input.is_none()
         && let Some(hint) = local_input(source)
     {
@@ -84,9 +84,8 @@ fn bad_ending(termination: Termination, source: &str) -> Hint {
 fn local_input(source: &str) -> Option<Hint> {
     let mut blocks = LOCAL_BLOCK.captures_iter(source);
     let name = blocks.find_map(|block| Some(OPENS_INPUT.captures(&block[1])?[1].to_owned()))?;
-    let text =
-        format!("a debug build opens the file {name}, but the input comes on standard input");
-    Some(Slip::OwnFile.hint(text))
+    let text = format!("a debug build has LOCAL and no ONLINE_JUDGE, so the source opens {name}");
+    Some(Slip::LocalFile.hint(text))
 }
 
 /// What fails wherever it is reached. Code under a condition of the preprocessor may not be.

@@ -134,7 +134,7 @@ impl Judge<'_> {
     ) -> Result<Run> {
         let mut check = Check::new(self, case)?;
         check.source = program.source.as_deref();
-        check.is_debug = program.language.as_ref().is_some_and(|language| language.is_debug);
+        check.is_local = program.language.as_ref().is_some_and(|language| language.is_local);
         let answer_bytes = check.answer.as_ref().map_or(Ok(0), |answer| answer.loaded.len())?;
         limits.nominal = self.limits_on(case, program, limits.nominal);
         limits.nominal.output = Some(limits.nominal.output_for(answer_bytes));

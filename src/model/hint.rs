@@ -22,6 +22,7 @@ pub(crate) enum Slip {
     StopsEarly,
     WrongStream,
     OwnFile,
+    LocalFile,
     ExitCode,
     WindowsOnly,
 }
@@ -54,6 +55,7 @@ impl Slip {
             Self::StopsEarly => "the output stops early",
             Self::WrongStream => "the answer goes to standard error",
             Self::OwnFile => "the program uses a file that the problem does not name",
+            Self::LocalFile => "the program uses a file when it is not on a judge",
             Self::ExitCode => "the output is right, but the program then ends with an error",
             Self::WindowsOnly => "the program uses something that only Windows has",
         }
@@ -76,6 +78,7 @@ impl Slip {
             | Self::StopsEarly
             | Self::WrongStream
             | Self::OwnFile
+            | Self::LocalFile
             | Self::ExitCode
             | Self::WindowsOnly => false,
         }
@@ -86,6 +89,7 @@ impl Slip {
         match self {
             Self::SameNumber => Some(Remedy::CompareNumbers),
             Self::OwnFile => Some(Remedy::NameFiles),
+            Self::LocalFile => Some(Remedy::PoseAsJudge),
             _ => None,
         }
     }

@@ -41,6 +41,8 @@ impl Compilation {
         if spec.options.is_debug {
             flags.retain(|flag| !flag.contains(JUDGE_MACRO));
             flags.extend(language.switch_to_debug());
+            let poses_as_judge = |flag: &String| flag.contains(JUDGE_MACRO) || flag == "-ULOCAL";
+            language.is_local = !spec.options.flags.iter().any(poses_as_judge);
         }
         flags.extend(spec.options.flags.iter().cloned());
         let Sources { language, units, main, entry, libraries, .. } = &sources;

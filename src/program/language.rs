@@ -30,6 +30,8 @@ macro_rules! language {
             pub variant_of: Option<String>,
             /// It is the row for a debug build.
             pub is_debug: bool,
+            /// The same, and the user has left its macros as they are.
+            pub is_local: bool,
             $($(#[$doc])* pub $key: $type,)*
         }
 

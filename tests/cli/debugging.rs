@@ -98,6 +98,10 @@ fn a_file_that_only_a_local_build_opens_is_named() {
     let local =
         "\n#ifndef ONLINE_JUDGE\nif (!freopen(\"in.txt\", \"r\", stdin)) return 0;\n#endif\n";
     world.c("a.c", &format!("{local}{SUM}")).expect("sum a.c", "AC", "");
-    world.run("run sum a.c --debug").exits(1).prints("a debug build opens the file in.txt");
+    world.run("run sum a.c --debug").exits(1).prints("opens in.txt; add --flags '-DONLINE_JUDGE");
+    let posing = "sum a.c --debug --flags '-DONLINE_JUDGE -ULOCAL'";
+    world.expect(posing, "AC", "");
+    assert!(world.write("sum/1.ans", "9").expect(posing, "WA", "")["cases"][0]["slip"].is_null());
+    world.write("sum/1.ans", "3");
     world.expect("sum a.c --debug --input-file in.txt", "AC", "");
 }
