@@ -46,10 +46,10 @@ impl Snapshot {
                 .for_each(|path| self.add(path)),
             ProgramSpec::Source(source) => {
                 self.add(&source.path);
-                gather(source, settings, access)
-                    .iter()
-                    .flat_map(|sources| &sources.origins)
-                    .for_each(|path| self.add(path));
+                if let Ok(sources) = gather(source, settings, access) {
+                    let sought = sources.sought_in_libraries();
+                    sources.origins.iter().chain(&sought).for_each(|path| self.add(path));
+                }
             }
         }
     }

@@ -142,7 +142,10 @@ impl SubmissionArguments {
             let mut words = words.into_iter();
             while let Some(word) = words.next() {
                 // The compiler runs elsewhere, and reads only what it is granted.
-                let folder = match word.strip_prefix("-I") {
+                let folder = match ["-I", "-isystem", "-iquote"]
+                    .iter()
+                    .find_map(|own| word.strip_prefix(own))
+                {
                     Some("") => words.next(),
                     attached => attached.map(str::to_owned),
                 };

@@ -100,7 +100,7 @@ impl Compilation {
     pub(super) fn compiler(&self, builder: &Builder, line: &Words) -> Result<Command> {
         let mut command = self.command(builder, line, Path::new("."))?;
         let (own, libraries) = (&self.sources.includes.search_folders, &self.sources.libraries);
-        command.readable.extend(libraries.folders.iter().map(Into::into));
+        command.readable.extend(libraries.readable().map(Into::into));
         if !own.is_empty() || !libraries.folders.is_empty() {
             let folders = own.iter().chain(&libraries.folders);
             let folders = folders.map(|folder| Path::new(".").join(folder));

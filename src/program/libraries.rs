@@ -44,6 +44,12 @@ impl Libraries {
         libraries
     }
 
+    /// The folders, and where the headers really lie if a link leads out of those.
+    pub fn readable(&self) -> impl Iterator<Item = PathBuf> {
+        let real = self.headers.keys().flat_map(|path| path.canonicalize());
+        self.folders.iter().cloned().chain(real.filter(|path| !self.holds(path)))
+    }
+
     /// The header of this name, in `first` or else in a library.
     pub fn find(&self, name: &Path, first: Option<&Path>) -> Option<PathBuf> {
         let searched = first.into_iter().chain(self.folders.iter().map(PathBuf::as_path));

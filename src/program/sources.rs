@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::includes::Followed;
 use super::language::{Family, Language};
 use super::libraries::Libraries;
-use super::{entry, java};
+use super::{directives, entry, java};
 use crate::model::SourceSpec;
 use crate::{files, text};
 
@@ -109,6 +109,16 @@ impl Sources {
     /// Its files, then the headers that it takes from libraries.
     pub fn with_libraries(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
         self.files.iter().chain(&self.libraries.headers)
+    }
+
+    /// Where a library would have each header that it names, and the folders for those.
+    pub fn sought_in_libraries(&self) -> Vec<PathBuf> {
+        let names = self.files.values().flat_map(|source| directives::included(source));
+        let names = names.map(|(name, _)| name).filter(|name| files::stays_inside(name));
+        let places = names.flat_map(Path::ancestors);
+        places
+            .flat_map(|name| self.libraries.folders.iter().map(move |own| own.join(name)))
+            .collect()
     }
 
     /// Whether its compiler can read `path` as a part of a library.

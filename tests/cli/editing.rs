@@ -68,13 +68,15 @@ fn watch_judges_each_save_and_drops_a_stale_run() {
 #[test]
 fn watch_waits_for_a_source_keeps_to_it_and_follows_its_library() {
     let world = World::new();
-    world.case("1", "", "3").write("lib/k.h", "#define K 4");
-    let watcher = Background::start(&world, "watch --debug --flags '-Ilib -DJ=0'");
+    world.case("p/1", "", "3").write("lib/other.h", "");
+    let watcher = Background::start(&world, "watch p --debug --flags '-Ilib -DJ=0'");
     let sees = |words: &str| eventually(words, || world.read("log").contains(words));
     sees("no source");
-    world.c("a.c", "#include <k.h>\nMAIN printf(\"%d\", K + J + LOCAL - 1);");
-    sees("Wrong answer: 0 of 1 passed.  Next: grader explain . a.c");
-    world.c("brute.c", "").write("lib/k.h", "#define K 3");
+    world.c("p/a.c", "#include <k.h>\nMAIN printf(\"%d\", K + J + LOCAL - 1);");
+    sees("k.h: No such file");
+    world.write("lib/k.h", "#define K 4");
+    sees("Wrong answer: 0 of 1 passed.  Next: grader explain p p/a.c");
+    world.c("p/brute.c", "").write("lib/k.h", "#define K 3");
     sees("Accepted: 1 of 1");
     watcher.interrupt();
 }

@@ -59,3 +59,11 @@ fn an_export_takes_along_the_headers_that_its_programs_use() {
     world.write("grader.toml", "include = ['lib']").run("export p --to icpc --out q").exits(0);
     world.write("grader.toml", "").expect("q p/submissions/right-halves.c", "AC", "");
 }
+
+#[test]
+fn a_library_may_be_linked_into_another() {
+    let world = with_library();
+    world.write("grader.toml", "include = ['all']").write("all/other.h", "");
+    std::os::unix::fs::symlink(world.path("lib/mine"), world.path("all/mine")).unwrap();
+    world.expect("sum contest/a.c", "AC", "");
+}
