@@ -10,6 +10,7 @@ use crate::program::Settings;
 use crate::remedy::Note;
 use crate::{files, text};
 
+const MAIN: &str = "main";
 const CASES: &str = "cases";
 
 pub(crate) struct Inbox {
@@ -58,12 +59,17 @@ impl Inbox {
         })
     }
 
-    /// The source that was saved last, or else a new copy of the template.
+    /// Of the sources that are not the problem's own: the main one, or the one saved last, or else
+    /// a new copy of the template.
     fn source_in(&self, folder: &Path) -> Result<Option<PathBuf>> {
         let saved_at = |path: &PathBuf| path.metadata().and_then(|file| file.modified()).ok();
-        let latest = self.settings.sources_in(folder)?.into_iter().max_by_key(saved_at);
+        let descriptor = files::read_text(&folder.join(DESCRIPTOR))?;
+        let mut sources = self.settings.sources_in(folder)?;
+        sources.retain(|path| !descriptor.contains(&files::name(path)));
+        let latest =
+            sources.into_iter().max_by_key(|path| (files::stem(path) == MAIN, saved_at(path)));
         let (None, Some(template)) = (&latest, &self.settings.template) else { return Ok(latest) };
-        let copy = folder.join("main").with_extension(template.extension().unwrap_or_default());
+        let copy = folder.join(MAIN).with_extension(template.extension().unwrap_or_default());
         if copy.symlink_metadata().is_err() {
             files::write(&copy, files::read(template)?)?;
         }

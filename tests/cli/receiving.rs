@@ -105,7 +105,9 @@ fn a_problem_starts_from_the_template_and_its_next_command_works() {
     world.write("mine.c", c_source(SUM).replace('\n', "\r\n"));
     let (receiver, port) = start_receiver(&world);
     send(port, &sum("a", &[("1 2\n", "3\n")]));
-    eventually("it is announced", || world.read("log").contains("Next"));
+    world.write("got/a-sum/brute.py", "");
+    send(port, &sum("a", &[]));
+    eventually("it is announced", || world.read("log").contains("already here"));
     receiver.interrupt();
     assert_eq!(world.read("got/a-sum/main.c"), world.read("mine.c"));
 
