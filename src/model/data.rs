@@ -83,8 +83,13 @@ impl Data {
 
     /// Its first `bytes`, escaped, and how much more there is.
     pub fn text(&self, bytes: u64) -> Result<String> {
-        let (start, size) = (text::escape_lines(self.start(bytes)?), self.len()?);
-        Ok(if size <= bytes { start } else { format!("{start}\n… {} in all", Bytes(size)) })
+        let (start, size) = (self.start(bytes)?, self.len()?);
+        if size <= bytes {
+            return Ok(text::escape_lines(start));
+        }
+        // A number that is cut short would pass for another.
+        let whole = start.iter().rposition(u8::is_ascii_whitespace).unwrap_or(start.len());
+        Ok(format!("{}\n… {} in all", text::escape_lines(&start[..whole]), Bytes(size)))
     }
 
     /// The same data, in memory if it is small.
