@@ -3,7 +3,8 @@
 use crate::bench::{Bench, Target};
 
 const JAVA: &str = "public class Main { public static void main(String[] x) {
-    var in = new java.util.Scanner(System.in); System.out.println(in.nextLong() + in.nextLong()); } }";
+    var in = new java.util.Scanner(System.in);
+    System.out.println(in.nextLong() + in.nextLong()); } }";
 
 pub fn run(bench: &Bench) {
     bench.write("a.py", "print(sum(map(int, input().split())))");

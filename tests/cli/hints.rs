@@ -164,7 +164,7 @@ fn compile_errors_of_programs_from_other_machines_are_named() {
     world.c("driver.c", SUM).c("own.c", SUM);
     expect("own.c --grader-file driver.c", "the problem brings its own `main`, in driver.c");
     world.c("absent.c", "#include \"absent.h\"\nMAIN");
-    assert!(!world.run("run sum absent.c").exits(1).stdout.contains("hint"));
+    expect("absent.c", "if absent.h belongs to a library");
     if has("g++ python3") {
         world.c("gets.cpp", "char line[9]; gets(line);");
         expect("gets.cpp", "needs a standard before");

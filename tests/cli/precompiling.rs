@@ -73,7 +73,8 @@ fn usual_openings_are_precompiled_and_give_the_same_program() {
         );
         for opening in [
             &format!("/* me */\r\n#pragma GCC optimize(\"Ofast\")\n{TARGET}\n#include <vector>"),
-            "#ifndef LOCAL // fast\n#pragma GCC optimize(\"O3,unroll-loops\")\n#define NDEBUG\n#else\n\
+            "#ifndef LOCAL // fast\n#pragma GCC optimize(\"O3,unroll-loops\")\n\
+             #define NDEBUG\n#else\n\
              #include \"debug.h\"\n#endif\n#include <cassert>\n#include <vector>",
             "#include \"first.h\"\n#include <mine.h>",
         ] {
