@@ -15,6 +15,18 @@ pub(crate) const MAX_TEXT_BYTES: u64 = 16 << 20;
 const MAX_DEPTH: usize = 32;
 const MAX_FILES: usize = 1_000_000;
 
+pub(crate) trait RealPath {
+    /// The absolute path behind all links. `canonicalize` would begin it with `\\?\` on Windows,
+    /// which neither compilers nor people read.
+    fn real_path(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real_path(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
+
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     let metadata = fs::metadata(path).at(path)?;
     if !metadata.is_file() {
@@ -108,7 +120,7 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// The same for a user's own file, which keeps its permissions, and its place behind a link.
 pub(crate) fn rewrite(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
-    let path = &path.canonicalize().at(path)?;
+    let path = &path.real_path().at(path)?;
     let permissions = fs::metadata(path).at(path)?.permissions();
     write(path, bytes)?;
     fs::set_permissions(path, permissions).at(path)

@@ -11,7 +11,7 @@ use std::time::Duration;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::error::{Context, Result};
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::ProgramSpec;
 use crate::platform::shell_split;
 use crate::problem::{Answer, DESCRIPTOR, Generator, Input, Problem};
@@ -29,7 +29,7 @@ pub(crate) struct Snapshot(BTreeMap<PathBuf, Key>);
 
 impl Snapshot {
     pub fn add(&mut self, path: &Path) {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default();
+        let path = path.real_path().or_else(|_| std::path::absolute(path)).unwrap_or_default();
         // A folder's own times change with every swap file in it.
         let state = if path.is_dir() { Key::new("folder") } else { file_identity(&path) };
         self.0.insert(path, state);

@@ -7,8 +7,9 @@ use super::matching::{self, Wanted};
 use super::platforms;
 use crate::archive::{self, ArchiveLimits};
 use crate::error::{Context, Result};
+use crate::files::{self, RealPath};
 use crate::model::{BuildRules, Status, Warning};
-use crate::{files, program};
+use crate::program;
 
 const MAX_WRAPPERS: usize = 3;
 
@@ -22,8 +23,7 @@ pub(super) struct Download<'a> {
 
 impl<'a> Download<'a> {
     pub fn open(path: &Path, skipped: &'a [PathBuf], workspace: Workspace) -> Result<Self> {
-        let mut download =
-            Self { folder: path.canonicalize().at(path)?, faults: Vec::new(), skipped };
+        let mut download = Self { folder: path.real_path().at(path)?, faults: Vec::new(), skipped };
         let is_archive = archive::is_archive(&download.folder);
         if is_archive {
             // A link could hand one student another's work.
@@ -118,7 +118,7 @@ impl<'a> Download<'a> {
 /// Whether `folder`, read as one student's, has more than one program for some problem.
 fn holds_rival_programs(folder: &Path, workspace: Workspace) -> Result<bool> {
     // No one student has so many files of their own.
-    if program::list_project(&folder.canonicalize().at(folder)?).is_too_large {
+    if program::list_project(&folder.real_path().at(folder)?).is_too_large {
         return Ok(true);
     }
     let mut as_one = HandIn::default();

@@ -8,6 +8,7 @@ use super::problem_ids::ProblemIds;
 use super::roster::ImportPlan;
 use super::student::Notice;
 use crate::error::Result;
+use crate::files::RealPath;
 use crate::judge::Engine;
 
 pub(super) struct Enrolment {
@@ -25,7 +26,7 @@ pub(super) fn enrol(
     let Assignment { submissions, roster, deadline, out, own_files, .. } = assignment;
     let roots = assignment.problems.iter().map(|own| &own.problem.origin().root);
     let not_students = roots.chain([out]).chain(own_files);
-    let skipped: Vec<_> = not_students.filter_map(|path| path.canonicalize().ok()).collect();
+    let skipped: Vec<_> = not_students.filter_map(|path| path.real_path().ok()).collect();
     let workspace = Workspace {
         store: engine.store(),
         scratch: engine.executor().scratch(),

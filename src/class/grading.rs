@@ -12,6 +12,7 @@ use super::problem_ids::ProblemIds;
 use super::student::Notice;
 use super::{cross_check, explaining, previews};
 use crate::error::{Context, Result, bail};
+use crate::files::RealPath;
 use crate::judge::Engine;
 use crate::model::{Data, JSON_VERSION, Stage, milliseconds};
 use crate::program::ProjectFile;
@@ -131,9 +132,9 @@ fn require_sandbox(engine: &Engine) -> Result<()> {
 
 /// Before hours of judging, not after.
 fn check_out_folder(Assignment { submissions, out, shard, .. }: &Assignment) -> Result<()> {
-    let submissions = submissions.canonicalize().at(submissions)?;
+    let submissions = submissions.real_path().at(submissions)?;
     std::fs::create_dir_all(out).at(out)?;
-    if out.canonicalize().at(out)? == submissions {
+    if out.real_path().at(out)? == submissions {
         bail!(
             "the results' folder must not be that of the submissions, \
              or they would be taken for students"

@@ -12,7 +12,7 @@ use super::naming::without_repeat_mark;
 use super::problem_ids::ProblemIds;
 use crate::archive::{self, ArchiveLimits, Rules, Unpacked};
 use crate::error::{Context, Result};
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::{Data, Warning};
 use crate::program::{self, MAX_OWN_FILES, ProjectFile, Settings};
 use crate::store::Store;
@@ -179,7 +179,7 @@ impl HandIn {
         under: &Path,
         depth: usize,
     ) -> Result<()> {
-        let listing = program::list_project(&folder.canonicalize().at(folder)?);
+        let listing = program::list_project(&folder.real_path().at(folder)?);
         if listing.is_too_large {
             self.faults.push(format!("more than {MAX_OWN_FILES} files"));
         }

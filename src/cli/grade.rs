@@ -12,8 +12,9 @@ use super::settings::{Settings, definition, is_switch, key_of};
 use super::terminal;
 use crate::class::{Adjustments, AssignedProblem, Assignment, Deadline, Roster, Shard, grade};
 use crate::error::{Context, Result, bail};
+use crate::files::{self, RealPath};
 use crate::judge::Engine;
-use crate::{files, problem, text};
+use crate::{problem, text};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -214,7 +215,7 @@ fn adjustments_path(class: &ClassArguments, assignment: Option<&Path>) -> Result
     let usual = beside.into_iter().chain([class.out.join(Adjustments::FILE_NAME)]);
     let mut found: Vec<_> =
         class.adjustments.iter().cloned().chain(usual.filter(|path| path.exists())).collect();
-    found.dedup_by_key(|path| path.canonicalize().ok());
+    found.dedup_by_key(|path| path.real_path().ok());
     let unread =
         assignment.and_then(Path::parent).unwrap_or(Path::new("")).join(Adjustments::FILE_NAME);
     match &found[..] {

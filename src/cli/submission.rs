@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::terminal;
 use crate::error::{Context, Result, bail};
+use crate::files::{self, RealPath};
 use crate::model::{BuildOptions, ProgramSpec};
 use crate::platform::shell_split;
 use crate::problem::{self, Case, Origin, Problem};
 use crate::program::Settings;
-use crate::{files, text};
+use crate::text;
 
 #[derive(clap::Args)]
 pub(super) struct SubmissionArguments {
@@ -150,7 +151,7 @@ impl SubmissionArguments {
                     attached => attached.map(str::to_owned),
                 };
                 match folder.as_deref().map(Path::new) {
-                    Some(folder) => options.libraries.push(folder.canonicalize().at(folder)?),
+                    Some(folder) => options.libraries.push(folder.real_path().at(folder)?),
                     None => options.flags.push(word),
                 }
             }
@@ -169,8 +170,8 @@ fn users_sources(problem: &Problem, settings: &Settings) -> Result<Vec<PathBuf>>
     let given = problem.grader_files().iter().flat_map(|set| &set.files);
     let own = programs.chain(given.map(|(_, path)| path.clone()));
     let own = own.chain(unused_checker.iter().map(|name| root.join(name)));
-    let own: HashSet<_> = own.flat_map(|path| path.canonicalize()).collect();
+    let own: HashSet<_> = own.flat_map(|path| path.real_path()).collect();
     let mut sources = settings.sources_in(root)?;
-    sources.retain(|path| path.canonicalize().is_ok_and(|real| !own.contains(&real)));
+    sources.retain(|path| path.real_path().is_ok_and(|real| !own.contains(&real)));
     Ok(sources)
 }

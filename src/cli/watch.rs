@@ -13,6 +13,7 @@ use super::overrides::OverrideArguments;
 use super::submission::{Operands, SubmissionArguments};
 use super::terminal;
 use crate::error::{Context, Result};
+use crate::files::RealPath;
 use crate::generate::prepare;
 use crate::judge::Policy;
 use crate::model::{Event, ProgramSpec};
@@ -118,9 +119,7 @@ impl Session<'_> {
         let access = if running.no_sandbox {
             Access::Unrestricted
         } else {
-            Access::Sandboxed(
-                running.allow_read.iter().flat_map(|path| path.canonicalize()).collect(),
-            )
+            Access::Sandboxed(running.allow_read.iter().flat_map(|path| path.real_path()).collect())
         };
         // What cannot be loaded now is reported by the round itself.
         if let Ok((problem, settings)) = self.load() {

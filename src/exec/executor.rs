@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::slot::{IdleWorkers, Slot, Worker};
 use crate::error::{Context, Error, Result};
+use crate::files::RealPath;
 use crate::model::{MIB, Warning};
 use crate::platform::{self, HardLimits, InheritedLimit, Launcher, LauncherOptions, Protection};
 
@@ -43,7 +44,7 @@ impl Executor {
     /// anything runs, what this machine lacks. `may_fork` is for the first launcher.
     pub fn new(executable: PathBuf, may_fork: bool, sandbox: bool, warn: Warn) -> Result<Self> {
         let temporary = std::env::temp_dir();
-        let temporary = temporary.canonicalize().at(&temporary)?;
+        let temporary = temporary.real_path().at(&temporary)?;
         let scratch = platform::new_private_folder(&temporary, "grader-")
             .context("cannot make a scratch folder")?;
         let executor = Self {

@@ -6,6 +6,7 @@ use super::joining::Joining;
 use super::pins::add_pins;
 use super::save::NewCaseFiles;
 use crate::error::Result;
+use crate::files::RealPath;
 use crate::judge::{Judge, TestCase, TestSet};
 use crate::problem::{Problem, descriptor};
 use crate::remedy::Note;
@@ -125,5 +126,5 @@ pub(crate) fn save_and_pin(
 
 fn is_same(one: &Path, other: &Path) -> bool {
     one == other
-        || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+        || one.real_path().is_ok_and(|one| other.real_path().is_ok_and(|other| one == other))
 }

@@ -2,7 +2,7 @@
 
 use super::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::{ProgramSpec, SourceSpec, Warning};
 use crate::program::{Plan, Program};
 
@@ -11,7 +11,7 @@ impl Engine {
         let plan = self.builder.plan(spec)?;
         if let ProgramSpec::Source(source @ SourceSpec { jury: None, home: None, text: None, .. }) =
             spec
-            && let Ok(folder) = files::parent(&source.path).canonicalize()
+            && let Ok(folder) = files::parent(&source.path).real_path()
         {
             self.warn_of_settings_in(&folder);
         }

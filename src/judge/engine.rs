@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::workers::Workers;
 use crate::error::{Context, ErrorKind, Result};
 use crate::exec::{self, Executor, Finished, Slot};
+use crate::files::RealPath;
 use crate::model::{Data, Event, Stage, Warning};
 use crate::platform::{Command, Gate};
 use crate::problem::{self, Overrides, Problem};
@@ -47,7 +48,7 @@ impl Engine {
     pub fn new(options: EngineOptions, observer: Observer) -> Result<Self> {
         let launcher = options
             .launcher
-            .map_or_else(std::env::current_exe, |path| path.canonicalize())
+            .map_or_else(std::env::current_exe, |path| path.real_path())
             .context("cannot find the launcher")
             .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
         let told = observer.clone();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Context, Result};
-use crate::files;
+use crate::files::{self, RealPath};
 
 #[derive(Clone, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "nearly every program is a source")]
@@ -165,7 +165,7 @@ impl ProgramSpec {
     /// A program of the user's own, such as a checker, which may include anything from its folder.
     pub fn trusted(path: &Path) -> Result<Self> {
         let folder = if path.is_dir() { path } else { files::parent(path) };
-        let jury = Some(JuryContext::at(&folder.canonicalize().at(path)?));
+        let jury = Some(JuryContext::at(&folder.real_path().at(path)?));
         Ok(Self::Source(SourceSpec { jury, ..SourceSpec::at(path) }))
     }
 

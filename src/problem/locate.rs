@@ -10,9 +10,10 @@ use super::{
 };
 use crate::archive::{self, Rules, Unpacked};
 use crate::error::{Context, Error, ErrorKind, Result, bail};
+use crate::files::{self, RealPath};
 use crate::remedy::Remedy;
 use crate::store::Store;
-use crate::{files, text};
+use crate::text;
 
 const LOCAL_FOLDER: &str = "problems";
 
@@ -165,7 +166,7 @@ fn locate(name: &Path, store: &Store) -> Result<Location> {
         }
         if path.is_dir() || (path.is_file() && format::is_marker(path)) {
             let folder = if path.is_dir() { path } else { files::parent(path) };
-            let folder = folder.canonicalize().at(path)?;
+            let folder = folder.real_path().at(path)?;
             let is_users = !folder.starts_with(store.root());
             return Ok(Location { id: files::name(&folder), folder, is_users, is_packed: false });
         }

@@ -10,6 +10,7 @@ use super::settings::Settings;
 use super::toolchain::Tool;
 use crate::error::{Context, Result};
 use crate::exec::Executor;
+use crate::files::RealPath;
 use crate::store::{Key, Store};
 
 /// Builds programs in the sandbox, and keeps the results.
@@ -36,7 +37,7 @@ impl Builder {
         allow_read: &[PathBuf],
     ) -> Result<Self> {
         let allow_read =
-            allow_read.iter().map(|path| path.canonicalize().at(path)).collect::<Result<_>>()?;
+            allow_read.iter().map(|path| path.real_path().at(path)).collect::<Result<_>>()?;
         Ok(Self {
             executor,
             store,

@@ -16,9 +16,10 @@ use super::python;
 use super::settings::Settings;
 use super::sources::Sources;
 use crate::error::{Context, Error, ErrorKind, Result, bail};
+use crate::files::{self, RealPath};
 use crate::model::{GraderFiles, SourceSpec};
 use crate::remedy::Remedy;
-use crate::{files, text};
+use crate::text;
 
 /// The files found so far, by their absolute paths.
 struct Gathering<'a> {
@@ -49,7 +50,7 @@ pub(crate) fn gather(spec: &SourceSpec, settings: &Settings, access: &Access) ->
 
 /// A project's program as a single file with its companions, and the sources that it leaves out.
 fn choose_in_folder(spec: &SourceSpec, settings: &Settings) -> Result<(SourceSpec, Vec<PathBuf>)> {
-    let listing = project::list(&spec.path.canonicalize().at(&spec.path)?);
+    let listing = project::list(&spec.path.real_path().at(&spec.path)?);
     if listing.is_too_large {
         bail!("{}: more than {MAX_OWN_FILES} files", spec.label);
     }
@@ -105,8 +106,8 @@ fn gather_all(
 ) -> Result<Sources> {
     let folder = if is_folder { &spec.path } else { files::parent(&spec.path) };
     let folder = match spec.text {
-        Some(_) => folder.canonicalize().or_else(|_| std::path::absolute(folder)),
-        None => folder.canonicalize(),
+        Some(_) => folder.real_path().or_else(|_| std::path::absolute(folder)),
+        None => folder.real_path(),
     };
     let folder = folder.at(&spec.path)?;
     let names = if is_folder {
@@ -248,7 +249,7 @@ impl Gathering<'_> {
 
     fn follow_includes(&mut self, first: &Path, access: &Access) -> Result<Followed> {
         let home = match &self.spec.home {
-            Some(home) => Some(home.canonicalize().at(home)?),
+            Some(home) => Some(home.real_path().at(home)?),
             None if self.spec.text.is_some() => None,
             None => Some(self.folder.clone()),
         };

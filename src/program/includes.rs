@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 use super::directives::included;
 use super::entry::imported_names;
 use crate::error::Result;
+use crate::files::{self, RealPath};
 use crate::model::JuryContext;
-use crate::{files, text};
+use crate::text;
 
 pub(super) const MAX_FILES: usize = 2000;
 const INCLUDE_FOLDERS: [&str; 5] = ["include", "inc", "includes", "headers", "Include"];
@@ -80,7 +81,7 @@ impl IncludeScope<'_> {
             for name in imported_names(&source) {
                 let path =
                     main.with_file_name(name).with_extension(main.extension().unwrap_or_default());
-                match path.canonicalize() {
+                match path.real_path() {
                     Ok(real) if sources.contains_key(&path) || !real.is_file() => {}
                     Ok(real) if self.allows(&real) => {
                         let content = read_source(&real, self.jury)?;
@@ -157,7 +158,7 @@ impl IncludeScope<'_> {
         if let Some(generated) = self.jury.and_then(|jury| jury.generated.get(path)) {
             return Ok(Some(generated.clone().into_bytes()));
         }
-        match path.canonicalize() {
+        match path.real_path() {
             Ok(real) if real.is_file() && self.allows(&real) => {
                 return read_source(&real, self.jury).map(Some);
             }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::directives::included;
-use crate::{files, text};
+use crate::files::{self, RealPath};
+use crate::text;
 
 const MAX_HEADERS: usize = 2000;
 
@@ -46,7 +47,7 @@ impl Libraries {
 
     /// The folders, and where the headers really lie if a link leads out of those.
     pub fn readable(&self) -> impl Iterator<Item = PathBuf> {
-        let real = self.headers.keys().flat_map(|path| path.canonicalize());
+        let real = self.headers.keys().flat_map(|path| path.real_path());
         self.folders.iter().cloned().chain(real.filter(|path| !self.holds(path)))
     }
 

@@ -16,9 +16,10 @@ use super::project::{self, MAX_OWN_FILES};
 use super::sources::Sources;
 use super::template::BINARY;
 use crate::error::{Context, Result, bail};
+use crate::files::{self, RealPath};
 use crate::model::{MakeProduct, SourceSpec};
 use crate::remedy::Note;
-use crate::{files, platform, text};
+use crate::{platform, text};
 
 /// In the order in which GNU make tries them.
 const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -50,7 +51,7 @@ fn project_of(spec: &SourceSpec) -> Result<Option<(PathBuf, Vec<PathBuf>)>> {
         Some(_) => return Ok(Some((spec.path.clone(), spec.attachments.clone()))),
         None => files::parent(&spec.path),
     };
-    let listing = project::list(&folder.canonicalize().at(folder)?);
+    let listing = project::list(&folder.real_path().at(folder)?);
     if listing.is_too_large {
         bail!("{}: more than {MAX_OWN_FILES} files", spec.label);
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::files;
+use crate::files::{self, RealPath};
 
 pub(crate) const MAX_OWN_FILES: usize = 10_000;
 
@@ -179,7 +179,7 @@ pub(crate) fn list(home: &Path) -> Listing {
             }
         };
         let name = relative(&path);
-        if !path.canonicalize().is_ok_and(|real| real.starts_with(home)) {
+        if !path.real_path().is_ok_and(|real| real.starts_with(home)) {
             listing.faults.push((name, "a link that leads out of the submission"));
         } else if path.is_file() && !is_product(&name) {
             let count = if folders_aside(&name) == 0 { &mut own_count } else { &mut aside_count };

@@ -9,12 +9,13 @@ use super::builder::Builder;
 use super::built::Program;
 use super::toolchain::{Tool, base_environment, file_identity};
 use crate::error::{Context, Error, ErrorKind, Result};
+use crate::files::{self, RealPath};
 use crate::model::{Data, SourceSpec};
 use crate::platform::{self, is_system_path, shell_split};
 use crate::remedy::Remedy;
+use crate::solvers;
 use crate::store::Key;
 use crate::text;
-use crate::{files, solvers};
 
 /// The first argument that makes the grader's executable act as a built-in solver.
 pub(crate) const BUILTIN_ARGUMENT: &str = "__builtin";
@@ -79,7 +80,7 @@ impl Builder {
 
     pub(super) fn executable(&self, source: &SourceSpec) -> Result<Program> {
         let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
-        let mut path = source.path.canonicalize().at(&source.path).map_err(unreadable)?;
+        let mut path = source.path.real_path().at(&source.path).map_err(unreadable)?;
         let content = Data::File(path.clone());
         let identity = Key::new("executable").with_data(&content).map_err(unreadable)?;
         if let Some(mut words) = shebang(&content)? {
@@ -118,7 +119,7 @@ impl Builder {
                 is_system_path(real)
                     || self.allow_read.iter().any(|folder| real.starts_with(folder))
             };
-            path.canonicalize().is_ok_and(|real| real.is_file() && is_granted(&real))
+            path.real_path().is_ok_and(|real| real.is_file() && is_granted(&real))
         };
         let base_name = files::name(Path::new(name));
         let language = self
@@ -160,7 +161,7 @@ impl Builder {
         };
         for word in rest {
             program.identity = program.identity.with(word);
-            match Path::new(word).canonicalize() {
+            match Path::new(word).real_path() {
                 Ok(path) if path.is_file() && !platform::is_device_path(Path::new(word)) => {
                     program.identity = program.identity.with_data(&Data::File(path.clone()))?;
                     program.arguments.push(path.clone().into());

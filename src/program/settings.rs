@@ -8,9 +8,10 @@ use toml::Spanned;
 
 use super::language::{Language, Row};
 use crate::error::{Context, Error, ErrorKind, Result, bail};
+use crate::files::{self, RealPath};
 use crate::model::{Bytes, Time};
 use crate::remedy::Remedy;
-use crate::{files, platform, text};
+use crate::{platform, text};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const FILE_NAME: &str = "grader.toml";
@@ -72,7 +73,7 @@ impl Settings {
     }
 
     fn has_read(&self, path: &Path) -> bool {
-        self.files.iter().any(|read| read.canonicalize().ok() == path.canonicalize().ok())
+        self.files.iter().any(|read| read.real_path().ok() == path.real_path().ok())
     }
 
     /// A `grader.toml` in `folder` that is not among those read.
@@ -194,7 +195,7 @@ impl Settings {
         let language_of = |path: &Path| self.by_extension(path).map(|language| &*language.id);
         let mut sources = files::children(folder)?;
         sources.retain(|path| language_of(path).is_some() && path.is_file());
-        sources.retain(|path| path.canonicalize().ok() != self.template || self.template.is_none());
+        sources.retain(|path| path.real_path().ok() != self.template || self.template.is_none());
         if sources.iter().any(|path| language_of(path) != Some("shell")) {
             sources.retain(|path| language_of(path) != Some("shell"));
         }
@@ -248,7 +249,7 @@ fn resolve(folder: &Path, path: &Path) -> PathBuf {
         (Ok(rest), Some(home)) => home.join(rest),
         _ => folder.join(path),
     };
-    path.canonicalize().unwrap_or(path)
+    path.real_path().unwrap_or(path)
 }
 
 /// Above the current folder only the user's own file counts, as anyone can write in some folders.

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use super::language::Language;
 use super::settings::Settings;
 use crate::error::{Context, Error, ErrorKind, Result};
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::model::Time;
 use crate::platform::{self, TOOL_FOLDERS, is_system_path};
 use crate::store::{Key, Store};
@@ -91,7 +91,7 @@ impl Tool {
     /// A shim may choose anew each time. The answer of a tool that is no shim is kept, as asking
     /// can take longer than a case.
     fn locate(language: &Language, asked: &Path, store: &Store) -> Result<Self> {
-        let target = asked.canonicalize().at(asked)?;
+        let target = asked.real_path().at(asked)?;
         let key = file_identity(&target).with("located").with_value(&(asked, &language.locate));
         if let Some((path, homes)) = store.recall::<(PathBuf, Vec<PathBuf>)>(key)
             && path.is_file()
@@ -100,7 +100,7 @@ impl Tool {
             return Ok(Self::at(path, &homes));
         }
         let (real, homes) = Self::ask_where(language, asked)?;
-        if real.as_ref().is_some_and(|real| real.canonicalize().is_ok_and(|real| real == target)) {
+        if real.as_ref().is_some_and(|real| real.real_path().is_ok_and(|real| real == target)) {
             store.remember(key, &(&real, &homes))?;
         }
         Ok(Self::at(real.unwrap_or_else(|| asked.to_owned()), &homes))
@@ -144,7 +144,7 @@ impl Tool {
 
     /// `path` is kept as it is: a virtual environment's Python knows itself by its link.
     fn at(path: PathBuf, homes: &[PathBuf]) -> Self {
-        let target = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let target = path.real_path().unwrap_or_else(|_| path.clone());
         let prefixes = [&path, &target].map(|path| {
             path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
         });

@@ -20,8 +20,9 @@ use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use crate::error::{Context, Error, Result};
+use crate::files::{self, RealPath};
 use crate::model::{Bytes, Data, MIB};
-use crate::{files, platform};
+use crate::platform;
 
 const DEFAULT_CAPACITY: u64 = 4096 * MIB;
 const ENTRIES: &str = "entries";
@@ -85,7 +86,7 @@ impl Store {
             let lock = files::open_lock(&root.join("lock"))?;
             // Where nothing can be locked, nothing is ever trimmed either.
             let _ = lock.lock_shared();
-            std::io::Result::Ok(Self { root: root.canonicalize()?, capacity, lock })
+            std::io::Result::Ok(Self { root: root.real_path()?, capacity, lock })
         };
         open().context(format_args!(
             "cannot use the cache {} (GRADER_CACHE_DIR names another)",

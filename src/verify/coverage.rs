@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::verification::Verification;
 use crate::error::Result;
-use crate::files;
+use crate::files::{self, RealPath};
 use crate::input::{Description, Unreached};
 use crate::judge::{TestCase, TestSet};
 use crate::model::ProgramSpec;
@@ -64,7 +64,7 @@ impl Verification {
         for ((case, hash), listed) in set.cases.iter().zip(hashes).zip(&problem.tests().cases) {
             // Some formats let groups share a case, by a link or by naming its recipe twice.
             let is_own = match &listed.input {
-                Input::Stored(path) => files.insert(path.canonicalize().unwrap_or(path.clone())),
+                Input::Stored(path) => files.insert(path.real_path().unwrap_or(path.clone())),
                 Input::Generated(recipe) => recipes.insert(Arc::as_ptr(recipe)),
                 Input::Empty => true,
             };
@@ -104,7 +104,7 @@ impl Verification {
             ProgramSpec::Source(source) => Some(&source.path),
             _ => None,
         });
-        let real = |path: &Path| path.canonicalize().unwrap_or(path.to_owned());
+        let real = |path: &Path| path.real_path().unwrap_or(path.to_owned());
         let known: Vec<_> =
             listed.chain(&problem.authoring().unjudged).map(|path| real(path)).collect();
         let mut unlisted = files::walk(&folder)?;

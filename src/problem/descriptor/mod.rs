@@ -21,8 +21,9 @@ use super::task::{NamedFiles, Task, TaskParts};
 use super::{format, plain};
 use crate::compare::Comparison;
 use crate::error::{Context, Result};
+use crate::files::{self, RealPath};
 use crate::model::{GraderFiles, JuryContext, Limits};
-use crate::{files, solvers};
+use crate::solvers;
 use reader::Reader;
 use schema::{Descriptor, GenerateTable};
 
@@ -151,7 +152,7 @@ impl Reader<'_> {
         let usual = if root.join("cases").is_dir() { root.join("cases") } else { root.clone() };
         let folder = descriptor.cases.as_ref().map_or(Ok(usual), |folder| self.existing(folder))?;
         let scan = plain::scan(
-            &folder.canonicalize().at(&folder)?,
+            &folder.real_path().at(&folder)?,
             &self.problem.tests.settings,
             format::is_marker_by_name,
         )?;
