@@ -254,6 +254,11 @@ pub(crate) fn safe_name(name: &str) -> String {
     }
 }
 
+/// A relative path as packages and descriptors write it, whatever this system's separator is.
+pub(crate) fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 /// A path as short as the current folder allows.
 pub(crate) fn shown(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();

@@ -47,7 +47,7 @@ impl Portable {
                 let content = files::read(&source.path.join(name))?;
                 let context = source.jury.as_ref();
                 Ok((
-                    name.display().to_string(),
+                    files::slashed(name),
                     context.map_or(content.clone(), |own| own.substitute(content)),
                 ))
             };

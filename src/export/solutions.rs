@@ -210,7 +210,7 @@ fn add_sources(
             }
             (None, ProgramSpec::Source(source)) if source.path.is_dir() => {
                 let named =
-                    |name: &Path| (name.display().to_string(), Data::File(source.path.join(name)));
+                    |name: &Path| (files::slashed(name), Data::File(source.path.join(name)));
                 files::walk(&source.path)?.iter().map(|name| named(name)).collect()
             }
             (None, ProgramSpec::Source(source)) => {

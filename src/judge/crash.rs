@@ -149,7 +149,7 @@ pub(super) fn abridged(stderr: &[u8]) -> Cow<'_, [u8]> {
 pub(crate) fn mentions(report: &str, sources: &Sources) -> Vec<(Place, Option<usize>)> {
     // Pascal names the line first.
     let report = &regex(r"  line (\d+) of (.+)").replace_all(report, " $2:$1");
-    let mention = regex(r#"(?:^|[\s/("])([^\s/("]+?)(?::|", line )(\d+)(?::(\d+))?"#);
+    let mention = regex(r#"(?:^|[\s/\\("])([^\s/\\("]+?)(?::|", line )(\d+)(?::(\d+))?"#);
     let place = |found: regex_lite::Captures| {
         let before = &report[..found.get(1)?.end()];
         let is_meant = |path: &&std::path::Path| {

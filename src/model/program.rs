@@ -125,7 +125,7 @@ impl JuryContext {
     /// The program at `path`, which is relative to the problem's folder or inside it.
     pub fn source(self: &Arc<Self>, path: impl AsRef<Path>) -> SourceSpec {
         let path = self.root.join(path);
-        let label = path.strip_prefix(&self.root).unwrap_or(&path).display().to_string();
+        let label = files::slashed(path.strip_prefix(&self.root).unwrap_or(&path));
         SourceSpec {
             path,
             label,

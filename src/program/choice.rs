@@ -106,7 +106,7 @@ impl Chooser<'_> {
         Ok(Choice {
             source: SourceSpec {
                 path: main.file.path.clone(),
-                label: main.file.name.display().to_string(),
+                label: files::slashed(&main.file.name),
                 home: Some(main.file.home.clone()),
                 companions: parts.units.iter().map(|unit| unit.file.path.clone()).collect(),
                 attachments: parts.attachments.iter().map(|part| part.file.path.clone()).collect(),

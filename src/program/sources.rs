@@ -158,16 +158,13 @@ impl Sources {
     pub fn users_name(&self, path: &Path) -> String {
         let name = files::name(path);
         let renamed = self.renamed.iter().find(|(ours, _)| *ours == name);
-        renamed
-            .map_or(path.to_owned(), |(_, theirs)| path.with_file_name(theirs))
-            .display()
-            .to_string()
+        files::slashed(&renamed.map_or(path.to_owned(), |(_, theirs)| path.with_file_name(theirs)))
     }
 
     /// Each file by the name that the user knows, and whether it was given to them.
     pub fn as_handed_in(&self) -> impl Iterator<Item = (String, &[u8], bool)> {
         self.files.iter().map(|(name, content)| {
-            let known = text::replace_all(&name.to_string_lossy(), &self.renamed);
+            let known = text::replace_all(&files::slashed(name), &self.renamed);
             (known, &content[..], self.given.contains(name))
         })
     }
@@ -177,7 +174,7 @@ impl Sources {
         let plain = self
             .files
             .keys()
-            .map(|name| (folder.join(name).display().to_string(), name.display().to_string()));
+            .map(|name| (folder.join(name).display().to_string(), files::slashed(name)));
         plain.chain(self.renamed.iter().cloned()).collect()
     }
 

@@ -73,7 +73,7 @@ fn collect(
     let pattern = RegexBuilder::new(&pattern).case_insensitive(true).build();
     let pattern = pattern.map_err(|why| format.unwrap_or(config).mistake(why))?;
     for path in files::walk(archive)? {
-        let name = path.to_string_lossy();
+        let name = files::slashed(&path);
         let lower = name.to_lowercase();
         let is_of_kind =
             format.is_some() || lower.starts_with(key) || lower.contains(&format!(".{key}"));
@@ -87,7 +87,7 @@ fn collect(
         if let Some((_, other)) = keys.iter().find(|(own, _)| own == key) {
             bail!("{name} and {} are the same case's `{key}`", other.text()?);
         }
-        keys.push((key.to_owned(), config.derived(Value::Text(name.to_string()))));
+        keys.push((key.to_owned(), config.derived(Value::Text(name.clone()))));
     }
     Ok(())
 }
