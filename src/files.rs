@@ -92,7 +92,8 @@ pub(crate) fn write_with(
     let mut writer = BufWriter::with_capacity(1 << 16, draft.as_file());
     fill(&mut writer).and_then(|()| writer.flush()).at(path)?;
     drop(writer);
-    draft.persist(path).map_err(io::Error::from).at(path).map(drop)
+    let (_locked, draft) = draft.keep().map_err(io::Error::from).at(path)?;
+    platform::rename(&draft, path).inspect_err(|_| drop(fs::remove_file(&draft))).at(path)
 }
 
 /// How a file still being written is named.
@@ -142,12 +143,14 @@ pub(crate) fn create_folder_with(
     fs::create_dir_all(parent).at(parent)?;
     let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(parent).at(parent)?;
     fill(draft.path())?;
-    // Making the folder claims its name; the rename then replaces only that empty folder.
-    match fs::create_dir(folder) {
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        claimed => {
-            claimed.and_then(|()| fs::rename(draft.path(), folder)).at(folder).map(|()| true)
-        }
+    let is_taken = || folder.symlink_metadata().is_ok();
+    if is_taken() {
+        return Ok(false);
+    }
+    // Of a folder that has come since, a rename replaces only an empty one.
+    match platform::rename(draft.path(), folder) {
+        Err(_) if is_taken() => Ok(false),
+        renamed => renamed.at(folder).map(|()| true),
     }
 }
 

@@ -30,7 +30,7 @@ pub(crate) use system::{
 pub(crate) use system::{
     OBJECT_EXTENSIONS, bytes_on_disk, create_private_folder, empty_folder, file_version,
     free_bytes, is_machine_code, is_marked_executable, is_users_own, link_file, mark_executable,
-    new_draft, new_private_folder, owner_access, remove_folder, touch,
+    new_draft, new_private_folder, owner_access, remove_folder, rename, touch,
 };
 
 // Where the system keeps things.

@@ -134,10 +134,10 @@ impl Store {
         fs::write(draft.path().join(MANIFEST), list_hashes(draft.path())?).at(draft.path())?;
         let folder = self.path(key);
         // A whole entry that another grader made first stays, as it may be in use.
-        if fs::rename(draft.path(), &folder).is_err() && self.get(key).is_none() {
+        if platform::rename(draft.path(), &folder).is_err() && self.get(key).is_none() {
             let damaged = new_draft()?;
             let _ = fs::rename(&folder, damaged.path().join("entry"));
-            if let Err(error) = fs::rename(draft.path(), &folder) {
+            if let Err(error) = platform::rename(draft.path(), &folder) {
                 return self.get(key).ok_or(error).at(&folder);
             }
         }

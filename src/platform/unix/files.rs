@@ -48,6 +48,10 @@ pub(crate) fn link_file(target: &Path, link: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
 /// What the owner may do with a file, as far as using it goes.
 pub(crate) fn owner_access(file: &Metadata) -> u32 {
     file.mode() & 0o500
