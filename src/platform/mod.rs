@@ -3,6 +3,7 @@
 //! The cut is where a program is started: above it there are commands, pipes and outcomes, and no
 //! descriptor, handle or signal. A system is one module that offers the items listed below.
 
+mod executable;
 mod gate;
 mod process;
 #[cfg(unix)]
@@ -12,6 +13,7 @@ mod usage;
 #[cfg(not(unix))]
 compile_error!("grader has a platform layer for Unix only; on Windows, use WSL 2");
 
+pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
 pub(crate) use gate::Gate;
 pub(crate) use process::{
     Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
@@ -28,9 +30,9 @@ pub(crate) use system::{
 
 // Files and folders.
 pub(crate) use system::{
-    OBJECT_EXTENSIONS, bytes_on_disk, create_private_folder, empty_folder, file_version,
-    free_bytes, is_machine_code, is_marked_executable, is_users_own, link_file, mark_executable,
-    new_draft, new_private_folder, owner_access, remove_folder, rename, touch,
+    bytes_on_disk, create_private_folder, empty_folder, file_version, free_bytes,
+    is_marked_executable, is_users_own, link_file, mark_executable, new_draft, new_private_folder,
+    owner_access, remove_folder, rename, touch,
 };
 
 // Where the system keeps things.

@@ -1,8 +1,8 @@
-//! What the standard library cannot say about a file on every system: modes, versions and formats.
+//! What the standard library cannot say about a file on every system: modes and versions.
 
 use std::fmt::Debug;
 use std::fs::{self, DirBuilder, File, Metadata, Permissions};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -10,24 +10,6 @@ use std::time::SystemTime;
 use tempfile::NamedTempFile;
 
 const PRIVATE_MODE: u32 = 0o700;
-
-/// Files that begin like an executable, but are only a part of one.
-pub(crate) const OBJECT_EXTENSIONS: [&str; 2] = ["o", "so"];
-
-/// Whether the file holds this system's machine code, whatever its name and mode.
-pub(crate) fn is_machine_code(path: &Path) -> bool {
-    const THIN_AND_FAT_MACH_O: [[u8; 4]; 2] = [*b"\xcf\xfa\xed\xfe", *b"\xca\xfe\xba\xbe"];
-    let mut magic = [0; 4];
-    if !path.is_file() || File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_err()
-    {
-        return false;
-    }
-    if cfg!(target_vendor = "apple") {
-        THIN_AND_FAT_MACH_O.contains(&magic)
-    } else {
-        magic == *b"\x7fELF"
-    }
-}
 
 /// Whether the system would let someone start the file.
 pub(crate) fn is_marked_executable(path: &Path) -> bool {
