@@ -5,6 +5,7 @@
 
 mod executable;
 mod gate;
+mod languages;
 mod process;
 #[cfg(unix)]
 mod unix;
@@ -15,6 +16,7 @@ compile_error!("grader has a platform layer for Unix only; on Windows, use WSL 2
 
 pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
 pub(crate) use gate::Gate;
+pub(crate) use languages::SYSTEM_LANGUAGES;
 pub(crate) use process::{
     Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
     StopReason, Termination,

@@ -76,7 +76,8 @@ impl Compilation {
         line: &Words,
         folder: &Path,
     ) -> Result<Command> {
-        let mut arguments = template::expand(line, &self.sources, &self.tool, &self.flags, folder);
+        let flags = [&self.sources.language.system_flags.0[..], &self.flags].concat();
+        let mut arguments = template::expand(line, &self.sources, &self.tool, &flags, folder);
         let mut tools: Vec<_> =
             self.called.iter().map(|(_, tool)| tool).chain([&self.tool]).collect();
         let first_tool = |line: &Words| {

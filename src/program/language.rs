@@ -70,6 +70,8 @@ language! {
     warm_up: Words,
     run: Words,
     flags: Words,
+    /// They make a program behave here as on a judge. Even a course's exact flags come after them.
+    system_flags: Words,
     /// They switch the run-time checks on.
     debug_flags: Words,
     /// What else a debug build gets: warnings, and the macro `LOCAL`.

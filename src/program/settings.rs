@@ -54,6 +54,9 @@ impl Settings {
     pub fn built_in() -> Result<Self> {
         let mut settings = Self::default();
         settings.extend(Path::new("languages.toml"), BUILT_IN, Trust::Full)?;
+        let order: Vec<_> = settings.languages.iter().map(|language| language.id.clone()).collect();
+        settings.extend(Path::new("languages.toml"), platform::SYSTEM_LANGUAGES, Trust::Full)?;
+        settings.languages.sort_by_key(|language| order.iter().position(|id| *id == language.id));
         Ok(settings)
     }
 
@@ -148,6 +151,7 @@ impl Settings {
         if row.compile.is_some() && row.like.is_some() {
             language.exact_compile.0.clear();
             language.warm_up.0.clear();
+            language.system_flags.0.clear();
         }
         language.refine(row);
         let first_word = language.compile.0.first().or(language.run.0.first());

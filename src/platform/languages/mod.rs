@@ -1,0 +1,4 @@
+//! What each system changes in the built-in languages. The files have the shape of `grader.toml`.
+
+pub(crate) const SYSTEM_LANGUAGES: &str =
+    if cfg!(target_arch = "aarch64") { include_str!("linux-arm64.toml") } else { "" };
