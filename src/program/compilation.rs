@@ -100,6 +100,7 @@ impl Compilation {
     /// The same for a compiler, which runs in the folder.
     pub(super) fn compiler(&self, builder: &Builder, line: &Words) -> Result<Command> {
         let mut command = self.command(builder, line, Path::new("."))?;
+        keep_last_standard(&mut command.arguments);
         let (own, libraries) = (&self.sources.includes.search_folders, &self.sources.libraries);
         command.readable.extend(libraries.readable().map(Into::into));
         if !own.is_empty() || !libraries.folders.is_empty() {
@@ -113,6 +114,14 @@ impl Compilation {
             *word = template::with_memory(word, LIMITS.memory / 2);
         }
         Ok(command)
+    }
+}
+
+/// The last one wins anyway, and an old compiler would refuse the table's.
+fn keep_last_standard(arguments: &mut Vec<OsString>) {
+    let is_standard = |word: &OsString| word.as_encoded_bytes().starts_with(b"-std=");
+    if let Some(last) = arguments.iter().rposition(is_standard) {
+        arguments.extract_if(..last, |word| is_standard(word)).for_each(drop);
     }
 }
 

@@ -91,7 +91,15 @@ fn broken(trivial: &Compilation, step: &str, why: impl Display) -> Error {
         [] => String::new(),
         flags => format!(" with `{}`", flags.join(" ")),
     };
-    let message =
+    let mut message =
         format!("{tool} does not work{with}: it cannot {step} a trivial {name} program: {why}");
+    if why.contains("-std=") && trivial.flags.is_empty() {
+        let id = &trivial.sources.language.id;
+        let standard = if id == "c" { "gnu11" } else { "gnu++14" };
+        message += &format!(
+            "\nhint: install a newer compiler, or write languages.{id}.flags = \"-std={standard}\" \
+             in grader.toml"
+        );
+    }
     Error::of(ErrorKind::NoToolchain, message)
 }
