@@ -13,6 +13,8 @@ mod folder;
 mod helper;
 mod inherited;
 mod launcher;
+#[cfg(target_os = "macos")]
+mod libproc;
 #[cfg(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod linux;
 mod native;
@@ -22,6 +24,8 @@ mod pipes;
 mod portable;
 mod posix;
 mod protocol;
+#[cfg(not(target_os = "macos"))]
+mod ps;
 mod server;
 
 pub(crate) use background::{detached, lower_priority};

@@ -7,26 +7,25 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process;
-use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
 use rustix::process::{Pid, Signal, kill_process_group, setrlimit};
 
 use super::backend::{Backend, Reaped, reap, resource_limits};
+#[cfg(target_os = "macos")]
+use super::libproc::GroupMeter;
 use super::protocol::Setup;
+#[cfg(not(target_os = "macos"))]
+use super::ps::GroupMeter;
 use crate::platform::process::{Command, Protection};
 use crate::platform::usage::Sample;
-
-/// `ps` is the only portable view of a running process, and too slow to ask often.
-const PS_INTERVAL: Duration = Duration::from_millis(100);
 
 struct Posix {
     folder: PathBuf,
     child_signals: UnixStream,
     group: i32,
     reaped: Option<Reaped>,
-    last_ps: Instant,
-    wants_a_core: bool,
+    meter: GroupMeter,
 }
 
 pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
@@ -38,8 +37,7 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
         child_signals,
         group: 0,
         reaped: None,
-        last_ps: Instant::now(),
-        wants_a_core: false,
+        meter: GroupMeter::new(0),
     }))
 }
 
@@ -83,8 +81,7 @@ impl Backend for Posix {
             })
         };
         self.group = child.spawn()?.id() as i32;
-        self.last_ps = Instant::now();
-        self.wants_a_core = false;
+        self.meter = GroupMeter::new(self.group);
         Ok(())
     }
 
@@ -103,31 +100,7 @@ impl Backend for Posix {
     }
 
     fn sample(&mut self, _count_files: bool) -> Sample {
-        let mut sample = Sample::default();
-        if self.last_ps.elapsed() >= PS_INTERVAL {
-            let listing = process::Command::new("/bin/ps")
-                .args(["-A", "-o", "pgid=", "-o", "rss=", "-o", "stat=", "-o", "time="])
-                .output();
-            self.last_ps = Instant::now();
-            self.wants_a_core = false;
-            for line in
-                String::from_utf8_lossy(&listing.map(|listing| listing.stdout).unwrap_or_default())
-                    .lines()
-            {
-                if let [group, kib, state, time] = line.split_whitespace().collect::<Vec<_>>()[..]
-                    && group.parse() == Ok(self.group)
-                {
-                    let seconds = time
-                        .split(':')
-                        .fold(0.0, |total, part| total * 60.0 + part.parse().unwrap_or(0.0));
-                    sample.cpu += Duration::try_from_secs_f64(seconds).unwrap_or_default();
-                    sample.memory += kib.parse().unwrap_or(0) * 1024;
-                    sample.tasks += 1;
-                    self.wants_a_core |= state.starts_with('R');
-                }
-            }
-        }
-        Sample { wants_a_core: self.wants_a_core, ..sample }
+        self.meter.sample()
     }
 
     fn finish(&mut self) -> io::Result<Reaped> {
