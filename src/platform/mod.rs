@@ -26,8 +26,8 @@ use unix as system;
 
 // Running programs.
 pub(crate) use system::{
-    Awaited, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, detached, inherited_limits,
-    is_bad_access, lower_priority, serve_as_launcher, wait_for,
+    Awaited, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
+    is_bad_access, lower_priority, serve_as_launcher, spawn_detached, wait_for,
 };
 
 // Files and folders.

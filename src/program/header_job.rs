@@ -148,7 +148,7 @@ impl HeaderJob {
             let mut command = process::Command::new(executor.executable());
             command.arg(PRECOMPILE_ARGUMENT).env_clear().env("TMPDIR", drafts).current_dir(drafts);
             command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            let mut helper = platform::detached(&mut command).spawn()?;
+            let mut helper = platform::spawn_detached(&mut command)?;
             let mut input = helper.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
             std::thread::Builder::new().spawn(move || helper.wait())?;
             input.write_all(&serde_json::to_vec(&request)?)

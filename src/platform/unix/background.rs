@@ -3,17 +3,18 @@
 use std::io;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 
 use rustix::process::{Pid, Signal, kill_process_group, setpriority_process};
 
+use super::descriptors::while_none_is_made;
 use crate::platform::gate::Gate;
 
 const LOWEST_PRIORITY: i32 = 19;
 
 /// The process then outlives a Ctrl-C in the terminal.
-pub(crate) fn detached(command: &mut Command) -> &mut Command {
-    command.process_group(0)
+pub(crate) fn spawn_detached(command: &mut Command) -> io::Result<Child> {
+    while_none_is_made(|| command.process_group(0).spawn())
 }
 
 /// For this process, and those that it starts.

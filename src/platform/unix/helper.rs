@@ -10,6 +10,7 @@ use std::process::{self, Stdio};
 
 use rustix::process::{Pid, WaitOptions, setpgid, waitpid};
 
+use super::descriptors::while_none_is_made;
 use super::{native, server};
 
 /// It is in a group of its own, so that it outlives a signal to the grader's group, and cleans up.
@@ -17,14 +18,15 @@ pub(super) struct Helper(Pid);
 
 impl Helper {
     pub fn spawn(executable: &Path, socket: UnixStream) -> io::Result<Self> {
-        let child = process::Command::new(executable)
+        let mut command = process::Command::new(executable);
+        command
             .arg(server::ARGUMENT)
             .env_clear()
             .process_group(0)
             .stdin(OwnedFd::from(socket))
             .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()?;
+            .stderr(Stdio::null());
+        let child = while_none_is_made(|| command.spawn())?;
         Ok(Self(Pid::from_child(&child)))
     }
 

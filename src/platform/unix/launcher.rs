@@ -10,6 +10,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags};
 
 use super::backend::{is_ready, poll};
+use super::descriptors::while_none_is_started;
 use super::helper::Helper;
 use super::native;
 use super::pipes::{InputPipe, OutputPipe, Pipes};
@@ -26,7 +27,7 @@ pub(crate) struct Launcher {
 impl Launcher {
     /// Returns at once; [`Self::wait_until_ready`] must come before the first program.
     pub fn spawn(options: LauncherOptions) -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
+        let (socket, theirs) = while_none_is_started(UnixStream::pair)?;
         let max_abi = std::env::var("GRADER_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
         let setup = Setup {
             version: env!("CARGO_PKG_VERSION").to_owned(),

@@ -8,6 +8,7 @@ mod backend;
 mod background;
 mod console;
 mod crash;
+mod descriptors;
 mod files;
 mod folder;
 mod helper;
@@ -28,7 +29,7 @@ mod protocol;
 mod ps;
 mod server;
 
-pub(crate) use background::{detached, lower_priority};
+pub(crate) use background::{lower_priority, spawn_detached};
 pub(crate) use console::*;
 pub(crate) use crash::{describe_crash, is_bad_access};
 pub(crate) use files::*;

@@ -5,6 +5,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use rustix::io::Errno;
 
+use super::descriptors::while_none_is_started;
 use super::native;
 
 pub(crate) struct Pipes {
@@ -26,7 +27,7 @@ pub(crate) struct OutputPipe {
 
 impl OutputPipe {
     pub(super) fn new() -> io::Result<Self> {
-        let (reader, programs_end) = io::pipe()?;
+        let (reader, programs_end) = while_none_is_started(io::pipe)?;
         rustix::io::ioctl_fionbio(&reader, true)?;
         Ok(Self {
             reader,
@@ -84,7 +85,7 @@ pub(crate) struct InputPipe {
 
 impl InputPipe {
     pub(super) fn new() -> io::Result<Self> {
-        let (programs_end, writer) = io::pipe()?;
+        let (programs_end, writer) = while_none_is_started(io::pipe)?;
         rustix::io::ioctl_fionbio(&writer, true)?;
         Ok(Self { writer, programs_end })
     }
