@@ -61,6 +61,11 @@ const CAUSES: &[(&str, &str)] = &[
         "misuses a container: $1",
     ),
     (r"Assertion [`'](.*)' failed", "the assertion `$1` does not hold"),
+    (r"Assertion failed: \((.*)\), function ", "the assertion `$1` does not hold"),
+    (
+        r"terminating (?:due to|with) uncaught exception of type (\S+?)(?:: (.*))?\n",
+        "throws $1, which nothing catches. $2",
+    ),
     (
         r"terminate called after throwing an instance of '(.*)'(?:\s+what\(\): +(.*))?",
         "throws $1, which nothing catches. $2",

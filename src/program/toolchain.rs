@@ -207,7 +207,12 @@ fn holds_only_tools(prefix: &Path) -> bool {
         && !personal.iter().flatten().any(|folder| folder.starts_with(prefix))
 }
 
+/// A final `*` stands for the highest version that is installed.
 fn on_path(name: &str) -> Option<PathBuf> {
+    const HIGHEST_VERSION: u32 = 40;
+    if let Some(start) = name.strip_suffix('*') {
+        return (1..=HIGHEST_VERSION).rev().find_map(|number| on_path(&format!("{start}{number}")));
+    }
     // A compiler cache cannot write its files from the sandbox, so the compiler behind it is used.
     let is_cache = |path: &PathBuf| {
         path.read_link().is_ok_and(|target| files::name(&target).ends_with("ccache"))

@@ -12,8 +12,10 @@ use crate::platform::process::InheritedLimit;
 pub(crate) fn inherited_limits() -> Vec<InheritedLimit> {
     let hard = |resource| getrlimit(resource).maximum;
     let address_space = hard(Resource::As).into_iter().chain(hard(Resource::Data)).min();
+    // On macOS there always is one, and the stack that a program is linked with goes before it.
+    let stack = if cfg!(target_os = "macos") { None } else { hard(Resource::Stack) };
     let limits = [
-        hard(Resource::Stack).map(InheritedLimit::Stack),
+        stack.map(InheritedLimit::Stack),
         hard(Resource::Fsize).map(InheritedLimit::FileSize),
         address_space.map(InheritedLimit::AddressSpace),
         hard(Resource::Nproc).map(InheritedLimit::Tasks),

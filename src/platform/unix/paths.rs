@@ -56,5 +56,6 @@ pub(crate) fn base_environment<'a>(tool_folders: impl Iterator<Item = &'a Path>)
         search_path.push(":");
     }
     search_path.push(SYSTEM_SEARCH_PATH);
-    vec![search_path, "LANG=C.UTF-8".into()]
+    let locale = if cfg!(target_os = "macos") { "LANG=en_US.UTF-8" } else { "LANG=C.UTF-8" };
+    vec![search_path, locale.into()]
 }
