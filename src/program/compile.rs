@@ -1,5 +1,6 @@
 //! Compiling in the sandbox, with the result cached by content.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -8,7 +9,7 @@ use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
 use super::sources::Sources;
-use super::{dependencies, hints, make, template};
+use super::{dependencies, hints, make, template, whole_library};
 use crate::error::{Context, Result, bail};
 use crate::exec::{IsCancelled, Slot};
 use crate::model::Data;
@@ -107,7 +108,12 @@ impl Builder {
         let mut command = compilation.compiler(self, &language.compile)?;
         self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
         self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
-        let printed = match compiler::run(self, slot, command, is_cancelled)? {
+        let mut result = compiler::run(self, slot, command.clone(), is_cancelled)?;
+        if result.as_ref().is_err_and(whole_library::is_missed) {
+            whole_library::supply(&self.store, &mut command)?;
+            result = compiler::run(self, slot, command, is_cancelled)?;
+        }
+        let printed = match result {
             Ok(printed) => printed,
             Err(error) => return Ok(Err(explained(error, sources))),
         };
@@ -120,7 +126,12 @@ impl Builder {
         {
             bail!("the compiler for {} succeeded, but wrote no {{binary}}", language.name);
         }
-        let mut dependencies = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
+        let read = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
+        self.remember_dependencies(compilation.key, read)?;
+        Ok(Ok(warnings))
+    }
+
+    fn remember_dependencies(&self, key: Key, mut dependencies: BTreeSet<PathBuf>) -> Result<()> {
         // The system's own headers change with the compiler, and are too many to read for each run.
         dependencies.retain(|path| {
             !path.starts_with(self.store.root())
@@ -128,9 +139,9 @@ impl Builder {
                 && path.is_file()
         });
         if !dependencies.is_empty() {
-            self.store.remember(compilation.key.with("dependencies"), &dependencies)?;
+            self.store.remember(key.with("dependencies"), &dependencies)?;
         }
-        Ok(Ok(warnings))
+        Ok(())
     }
 }
 

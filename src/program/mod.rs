@@ -36,6 +36,7 @@ mod template;
 mod toolchain;
 mod variant;
 mod warm_up;
+mod whole_library;
 
 pub(crate) use builder::Builder;
 pub(crate) use built::{Aliases, Built, CompileError, Program};
