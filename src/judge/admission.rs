@@ -4,7 +4,7 @@ use super::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, RealPath};
 use crate::model::{ProgramSpec, SourceSpec, Warning};
-use crate::program::{Plan, Program};
+use crate::program::{Language, Plan, Program};
 
 impl Engine {
     pub(super) fn plan(&self, spec: &ProgramSpec) -> Result<Plan> {
@@ -28,6 +28,9 @@ impl Engine {
         {
             let files = sources.passed_over.clone();
             self.warn(Warning::PassedOver { submission: spec.to_string(), files });
+        }
+        if plan.language().is_some_and(Language::has_only_basic_checks) {
+            self.warn(Warning::NoSanitizers);
         }
         Ok(plan)
     }

@@ -82,7 +82,7 @@ impl Submission<'_> {
 
     /// The same submission in another build. Unset if it has no sources.
     pub fn variant(&self, variant: Variant) -> Option<Self> {
-        let plan = self.plan.varied(variant)?;
+        let plan = self.set.judge.engine.builder.vary(&self.plan, variant)?;
         Some(Self { set: self.set, label: self.label.clone(), plan, built: OnceLock::new() })
     }
 

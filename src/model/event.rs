@@ -55,6 +55,8 @@ pub(crate) enum Warning {
     SandboxGaps(Vec<(String, String)>),
     /// A limit that the grader was started under, in words.
     Inherited(String),
+    /// A debug build has only the checks that need no library.
+    NoSanitizers,
     /// What a loader had to pass over.
     Problem {
         id: String,
@@ -99,6 +101,10 @@ impl Warning {
                 "{limit}, so a program that needs more cannot be judged; \
                  a soft limit, set with `ulimit -S`, does no harm"
             )),
+            Self::NoSanitizers => Note::new(
+                "this compiler has no sanitizers, so indices, arithmetic and containers are \
+                 checked, but not memory behind pointers",
+            ),
             Self::Problem { id, text } => Note::new(format!("{id}: {text}")),
             Self::ValidatorNotRun(why) => Note { text: format!("not run: {why}"), ..why.clone() },
             Self::OtherProtocol { checker } => Note::new(format!(

@@ -9,7 +9,7 @@ use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
 use super::sources::Sources;
-use super::{dependencies, hints, make, template, whole_library};
+use super::{basic_checks, dependencies, hints, make, template, whole_library};
 use crate::error::{Context, Result, bail};
 use crate::exec::{IsCancelled, Slot};
 use crate::model::Data;
@@ -105,6 +105,7 @@ impl Builder {
         if language.compile.0.is_empty() {
             return Ok(Ok(String::new()));
         }
+        basic_checks::place_runtime(slot, &compilation.flags)?;
         let mut command = compilation.compiler(self, &language.compile)?;
         self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
         self.use_precompiled_header(compilation, &mut command, is_cancelled)?;

@@ -74,6 +74,8 @@ language! {
     system_flags: Words,
     /// They switch the run-time checks on.
     debug_flags: Words,
+    /// If the compiler cannot build with those, GCC's basic checks take their place.
+    may_lack_sanitizers: bool,
     /// What else a debug build gets: warnings, and the macro `LOCAL`.
     local_flags: Words,
     /// The same for the runtime that starts it.

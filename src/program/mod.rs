@@ -3,6 +3,7 @@
 //! Languages are rows of `languages.toml`, not code. A program's files are copied before a
 //! compiler sees them, compilers run in the sandbox, and what they make is cached by content.
 
+mod basic_checks;
 mod builder;
 mod built;
 mod candidate;

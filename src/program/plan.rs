@@ -76,7 +76,10 @@ impl Builder {
         let language = sources.as_ref().map(|sources| &sources.language);
         Ok(match (self.settings.refusal(language, &source.rules), sources) {
             (Some(reason), sources) => Plan::Refused { reason, sources: sources.map(Box::new) },
-            (None, Some(sources)) => {
+            (None, Some(mut sources)) => {
+                if source.options.is_debug {
+                    self.settle_checks(&mut sources.language);
+                }
                 Plan::Compile(Box::new(Compilation::of(self, source, sources)?))
             }
             (None, None) => Plan::Ready(Box::new(self.executable(source)?)),

@@ -153,6 +153,7 @@ impl Settings {
             language.warm_up.0.clear();
             language.system_flags.0.clear();
         }
+        language.may_lack_sanitizers &= row.debug_flags.is_none();
         language.refine(row);
         let first_word = language.compile.0.first().or(language.run.0.first());
         if language.tool.is_empty() {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::builder::Builder;
 use super::compilation::Compilation;
 use super::language::Family;
 use super::plan::Plan;
@@ -20,10 +21,10 @@ pub(crate) struct Variant {
     pub checks_syntax: bool,
 }
 
-impl Plan {
+impl Builder {
     /// Unset if there are no sources to build.
-    pub fn varied(&self, variant: Variant) -> Option<Self> {
-        let Self::Compile(original) = self else { return None };
+    pub fn vary(&self, plan: &Plan, variant: Variant) -> Option<Plan> {
+        let Plan::Compile(original) = plan else { return None };
         let mut varied = Compilation { is_variant: true, ..(**original).clone() };
         let Compilation { sources, flags, key, .. } = &mut varied;
         // The grader's own code in a variant is not written for a course's old or strict dialect.
@@ -34,7 +35,8 @@ impl Plan {
                 !is_old_standard(flag) && !flag.starts_with("-pedantic") && flag != "-ansi"
             });
         }
-        if variant.has_checks {
+        if variant.has_checks && !sources.language.is_debug {
+            self.settle_checks(&mut sources.language);
             flags.extend(sources.language.debug_flags.0.iter().cloned());
         }
         if sources.language.family == Some(Family::C) {
@@ -63,6 +65,6 @@ impl Plan {
             sources.files.insert(path.clone(), text.into());
             sources.units.push(path);
         }
-        Some(Self::Compile(Box::new(varied)))
+        Some(Plan::Compile(Box::new(varied)))
     }
 }
