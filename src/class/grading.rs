@@ -122,7 +122,7 @@ fn explain_all(engine: &Engine, results: &mut Results, budget: Duration) -> Resu
 fn require_sandbox(engine: &Engine) -> Result<()> {
     let protections = engine.executor().protections()?;
     let gap = protections.iter().find(|protection| protection.essential && !protection.active);
-    if engine.executor().is_sandboxed()
+    if engine.executor().wants_sandbox()
         && let Some(gap) = gap
     {
         bail!(Remedy::DisableSandbox => "there is no working sandbox here ({})", gap.how);

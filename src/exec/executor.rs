@@ -72,8 +72,13 @@ impl Executor {
         &self.executable
     }
 
-    pub fn is_sandboxed(&self) -> bool {
+    /// Whether the user has not waived it, even if this system has none.
+    pub fn wants_sandbox(&self) -> bool {
         self.sandbox
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.sandbox && platform::HAS_SANDBOX
     }
 
     /// A private folder that goes when the grader ends, however it ends.
@@ -114,7 +119,7 @@ impl Executor {
     fn warn_of_gaps(&self, protections: &[Protection]) {
         let gaps = protections.iter().filter(|protection| !protection.active);
         let gaps: Vec<_> = gaps.map(|gap| (gap.name.clone(), gap.how.clone())).collect();
-        if self.sandbox && !gaps.is_empty() {
+        if self.is_sandboxed() && !gaps.is_empty() {
             (self.warn)(Warning::SandboxGaps(gaps));
         }
     }

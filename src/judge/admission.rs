@@ -8,6 +8,7 @@ use crate::program::{Language, Plan, Program};
 
 impl Engine {
     pub(super) fn plan(&self, spec: &ProgramSpec) -> Result<Plan> {
+        self.warn_if_system_has_no_sandbox();
         let plan = self.builder.plan(spec)?;
         if let ProgramSpec::Source(source @ SourceSpec { jury: None, home: None, text: None, .. }) =
             spec

@@ -14,7 +14,7 @@ use crate::model::{Data, Event, Stage, Warning};
 use crate::platform::{Command, Gate};
 use crate::problem::{self, Overrides, Problem};
 use crate::program::{Builder, Language, Settings, Tool};
-use crate::store::Store;
+use crate::store::{Key, Store};
 
 pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -112,6 +112,17 @@ impl Engine {
     /// Makes every helper for this cache stand still, for as long as this engine lives.
     pub(super) fn halt_background(&self) {
         self.gate.get_or_init(|| Gate::create(self.store().root()).and_then(Gate::shut).ok());
+    }
+
+    /// Nothing can be done about it, so it is said only once for each cache.
+    pub(super) fn warn_if_system_has_no_sandbox(&self) {
+        if self.executor().wants_sandbox() && !self.executor().is_sandboxed() {
+            let key = Key::new("told of no sandbox");
+            if self.store().recall::<()>(key).is_none() {
+                self.warn(Warning::NoSandbox);
+                let _ = self.store().remember(key, &());
+            }
+        }
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -53,6 +53,8 @@ pub(crate) enum Stage<'a> {
 pub(crate) enum Warning {
     /// Each protection that this machine lacks, with the reason.
     SandboxGaps(Vec<(String, String)>),
+    /// The grader has none for this system.
+    NoSandbox,
     /// A limit that the grader was started under, in words.
     Inherited(String),
     /// A debug build has only the checks that need no library.
@@ -97,6 +99,10 @@ impl Warning {
                     gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect();
                 Note::new(format!("protection is off for: {}", gaps.join("; ")))
             }
+            Self::NoSandbox => Note::new(
+                "there is no sandbox on this system: programs run under limits, but can do all \
+                 that you can, so judge only code that you trust. This is said only once.",
+            ),
             Self::Inherited(limit) => Note::new(format!(
                 "{limit}, so a program that needs more cannot be judged; \
                  a soft limit, set with `ulimit -S`, does no harm"

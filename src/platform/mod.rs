@@ -26,7 +26,7 @@ use unix as system;
 
 // Running programs.
 pub(crate) use system::{
-    Awaited, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
+    Awaited, HAS_SANDBOX, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
     is_bad_access, lower_priority, serve_as_launcher, spawn_detached, wait_for,
 };
 

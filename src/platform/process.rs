@@ -119,6 +119,10 @@ pub(crate) struct Protection {
 }
 
 impl Protection {
+    pub fn none(reason: &str) -> Self {
+        Self::new("the whole sandbox", true, Err(reason.to_owned()))
+    }
+
     pub fn new(name: &str, essential: bool, state: Result<String, String>) -> Self {
         let active = state.is_ok();
         Self { name: name.to_owned(), active, essential, how: state.unwrap_or_else(|why| why) }

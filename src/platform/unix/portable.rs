@@ -5,7 +5,14 @@ use std::io::{self, Seek, Write};
 use std::os::fd::BorrowedFd;
 use std::path::Path;
 
-pub(super) use super::posix::open;
+use super::backend::Backend;
+use super::protocol::Setup;
+
+pub(crate) const HAS_SANDBOX: bool = false;
+
+pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
+    super::posix::open(setup, "the grader has one for Linux only")
+}
 
 pub(super) fn anonymous_file(bytes: &[u8], scratch: &Path) -> io::Result<File> {
     let mut file = tempfile::tempfile_in(scratch)?;

@@ -21,6 +21,7 @@ use crate::platform::process::{Command, Protection};
 use crate::platform::usage::Sample;
 
 struct Posix {
+    reason: &'static str,
     folder: PathBuf,
     child_signals: UnixStream,
     group: i32,
@@ -28,11 +29,13 @@ struct Posix {
     meter: GroupMeter,
 }
 
-pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
+/// `reason` says why there is no sandbox.
+pub(super) fn open(setup: &Setup, reason: &'static str) -> io::Result<Box<dyn Backend>> {
     let (child_signals, writer) = UnixStream::pair()?;
     child_signals.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, writer)?;
     Ok(Box::new(Posix {
+        reason,
         folder: setup.folder.clone().into(),
         child_signals,
         group: 0,
@@ -43,11 +46,7 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
 
 impl Backend for Posix {
     fn protections(&self) -> Vec<Protection> {
-        vec![Protection::new(
-            "the whole sandbox",
-            true,
-            Err("the POSIX back end has limits only".to_owned()),
-        )]
+        vec![Protection::none(self.reason)]
     }
 
     fn start(

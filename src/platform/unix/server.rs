@@ -85,7 +85,11 @@ fn open_backend(setup: &Setup) -> io::Result<Box<dyn Backend>> {
         setrlimit(resource, limit)?;
     }
     inherited::lift_soft_limits();
-    if setup.posix { posix::open(setup) } else { native::open(setup) }
+    if setup.posix {
+        posix::open(setup, "the POSIX back end has limits only")
+    } else {
+        native::open(setup)
+    }
 }
 
 fn run(

@@ -31,6 +31,8 @@ use landlock::Landlock;
 use spawn::Plan;
 use tree::Tree;
 
+pub(crate) const HAS_SANDBOX: bool = true;
+
 struct Linux {
     folder: CString,
     sandbox: Option<Sandbox>,
@@ -52,10 +54,10 @@ struct Sandbox {
 
 pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
     if !tree::is_visible() {
-        return super::posix::open(setup);
+        return super::posix::open(setup, "/proc does not list the children of a process");
     }
     let Ok(pidfd) = process::pidfd_open(process::getpid(), PidfdFlags::empty()) else {
-        return super::posix::open(setup);
+        return super::posix::open(setup, "the kernel has no pidfd_open");
     };
     process::set_child_subreaper(Some(Pid::INIT))?;
     let (sandbox, protections) = if setup.sandbox {
