@@ -242,7 +242,15 @@ pub(crate) fn stays_inside(path: &Path) -> bool {
         && path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
 }
 
-/// A name that is one harmless path component on any system. Letters of every script stay.
+/// Whether this system allows each name in the relative `path`.
+pub(crate) fn can_exist(path: &Path) -> bool {
+    path.components().all(|part| match part {
+        Component::Normal(name) => platform::is_usable_name(&name.to_string_lossy()),
+        _ => true,
+    })
+}
+
+/// A name that is one harmless path component. Letters of every script stay.
 pub(crate) fn safe_name(name: &str) -> String {
     let keep = |c: char| {
         c.is_alphanumeric()
@@ -253,6 +261,7 @@ pub(crate) fn safe_name(name: &str) -> String {
     let joined = words.join("-");
     match &joined[..joined.floor_char_boundary(120)] {
         "" => "unnamed".to_owned(),
+        reserved if !platform::is_usable_name(reserved) => format!("{reserved}_"),
         short => short.to_owned(),
     }
 }

@@ -120,7 +120,8 @@ fn extract(archive: &Archive, rules: Rules, folder: &Path) -> io::Result<Unpacke
     let mut writer =
         Writer { folder, rules, left: rules.limits, links: Vec::new(), faults: Vec::new() };
     for (Header { name, is_folder, .. }, is_wanted) in headers.iter().zip(&mut wanted) {
-        if *is_folder && std::mem::take(is_wanted) && files::stays_inside(name) {
+        let is_allowed = files::stays_inside(name) && files::can_exist(name);
+        if *is_folder && std::mem::take(is_wanted) && is_allowed {
             writer.note(name, fs::create_dir_all(folder.join(name)))?;
         }
     }
@@ -146,6 +147,7 @@ impl Writer<'_> {
             _ if !files::stays_inside(name) => {
                 refuse("it would be written outside the archive's folder")
             }
+            _ if !files::can_exist(name) => refuse("this system allows no file of that name"),
             Content::File(source) => self.write(source, name),
             Content::Unreadable(why) => refuse(&why),
             Content::Link(_) if !self.rules.copies_links => refuse("a link, which is not followed"),

@@ -14,6 +14,7 @@ use crate::class::{Adjustments, AssignedProblem, Assignment, Deadline, Roster, S
 use crate::error::{Context, Result, bail};
 use crate::files::{self, RealPath};
 use crate::judge::Engine;
+use crate::platform::expand_wildcards;
 use crate::{problem, text};
 
 const EXAMPLES: &str = "\
@@ -89,7 +90,9 @@ impl Arguments {
                     usual.display()
                 ));
             }
-            let problems = self.problems.iter().map(|path| (path.clone(), Settings::default()));
+            let problems = expand_wildcards(&self.problems)
+                .into_iter()
+                .map(|path| (path, Settings::default()));
             return Ok((
                 None,
                 AssignmentFile { problems: problems.collect(), ..Default::default() },

@@ -9,6 +9,7 @@ use super::publishing::{claim, publish};
 use super::terminal;
 use crate::class::{Adjustments, merge};
 use crate::error::{Result, bail};
+use crate::platform::expand_wildcards;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader merge parts/* --out grades")]
@@ -26,7 +27,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let mut book = merge(&self.shards)?;
+        let mut book = merge(&expand_wildcards(&self.shards))?;
         let path = self.out.join(Adjustments::FILE_NAME);
         if path.exists() {
             let own = Adjustments::read(&path)?;

@@ -7,7 +7,7 @@ use super::terminal;
 use crate::error::{Context, Result, bail};
 use crate::judge::{Engine, Judge, TestCase};
 use crate::model::{Data, Spool};
-use crate::platform::MAX_TYPED_LINE_BYTES;
+use crate::platform::{END_OF_INPUT_KEYS, MAX_TYPED_LINE_BYTES};
 
 /// The file at `path`, or else standard input. `what` names it in messages.
 pub(super) fn read(engine: &Engine, path: Option<&Path>, what: &str) -> Result<Data> {
@@ -18,7 +18,7 @@ pub(super) fn read(engine: &Engine, path: Option<&Path>, what: &str) -> Result<D
     }
     let is_typed = io::stdin().is_terminal();
     if is_typed {
-        terminal::remark(format_args!("Paste the {what}, then press Ctrl-D on a line of its own:"));
+        terminal::remark(format_args!("Paste the {what}, then press {END_OF_INPUT_KEYS}:"));
     }
     io::copy(&mut io::stdin().lock(), &mut spool)
         .context(format_args!("cannot read the {what}"))?;

@@ -11,6 +11,7 @@ use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::error::Result;
 use crate::model::JSON_VERSION;
+use crate::platform::expand_wildcards;
 use crate::verify::{Verification, verify};
 use crate::{files, problem, report};
 
@@ -42,6 +43,7 @@ impl Arguments {
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
         let engine = self.running.engine(advisor)?;
+        self.problems = expand_wildcards(&self.problems);
         if self.problems.is_empty() {
             self.problems = problem::known_ids()?.into_iter().map(PathBuf::from).collect();
         }

@@ -62,6 +62,8 @@ const CAUSES: &[(&str, &str)] = &[
     ),
     (r"Assertion [`'](.*)' failed", "the assertion `$1` does not hold"),
     (r"Assertion failed: \((.*)\), function ", "the assertion `$1` does not hold"),
+    (r"Assertion failed: (.*), file .*, line \d", "the assertion `$1` does not hold"),
+    (r"(?s)Assertion failed!.*?Expression: ([^\n]*)", "the assertion `$1` does not hold"),
     (
         r"terminating (?:due to|with) uncaught exception of type (\S+?)(?:: (.*))?\n",
         "throws $1, which nothing catches. $2",
@@ -152,8 +154,9 @@ pub(super) fn abridged(stderr: &[u8]) -> Cow<'_, [u8]> {
 
 /// Each of the author's lines that `report` names, with the column if it gives one.
 pub(crate) fn mentions(report: &str, sources: &Sources) -> Vec<(Place, Option<usize>)> {
-    // Pascal names the line first.
+    // Pascal names the line first, and `assert` outside Linux has its own form.
     let report = &regex(r"  line (\d+) of (.+)").replace_all(report, " $2:$1");
+    let report = &regex(r#"(?i)file:? ([^\s"]+), line (\d+)"#).replace_all(report, " $1:$2");
     let mention = regex(r#"(?:^|[\s/\\("])([^\s/\\("]+?)(?::|", line )(\d+)(?::(\d+))?"#);
     let place = |found: regex_lite::Captures| {
         let before = &report[..found.get(1)?.end()];

@@ -7,7 +7,7 @@ use super::verdict::Judgement;
 use crate::error::Result;
 use crate::exec::{self, IsCancelled, Slot};
 use crate::model::{Data, Limits, Verdict};
-use crate::platform::{Command, Termination};
+use crate::platform::{Command, Termination, can_pass_path};
 use crate::problem::{Argument, CaseSettings, Protocol, Scale};
 use crate::program::Program;
 use crate::text;
@@ -41,8 +41,8 @@ impl JuryProcess<'_> {
         let mut readable = Vec::new();
         let mut path_of = |extension: &str, data: &Data| {
             let path = match data.path() {
-                Some(path) => path.to_owned(),
-                None => self.slot.lend(extension, data)?,
+                Some(path) if can_pass_path(path) => path.to_owned(),
+                _ => self.slot.lend(extension, data)?,
             };
             readable.push(OsString::from(&path));
             Result::<_>::Ok(OsString::from(path))

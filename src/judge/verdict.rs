@@ -59,6 +59,9 @@ pub(super) fn of_outcome(
             (RuntimeError, termination.to_string())
         }
         _ if outcome.memory > limits.memory => (MemoryLimit, format!("used more than {memory}")),
+        Termination::Stopped(StopReason::Memory) => {
+            (MemoryLimit, format!("asked for more memory than {memory}"))
+        }
         _ if outcome.cpu > limits.time => (TimeLimit, format!("used more than {time} of CPU time")),
         Termination::Stopped(StopReason::Wall) => (
             TimeLimit,

@@ -4,18 +4,22 @@
 //! descriptor, handle or signal. A system is one module that offers the items listed below.
 
 mod executable;
+// Windows has no work in the background, no inherited limits, and no helper process.
+#[cfg_attr(windows, allow(dead_code))]
 mod gate;
+mod interrupt;
 mod languages;
+#[cfg_attr(windows, allow(dead_code))]
 mod process;
 #[cfg(unix)]
 mod unix;
 mod usage;
-
-#[cfg(not(unix))]
-compile_error!("grader has a platform layer for Unix only; on Windows, use WSL 2");
+#[cfg(windows)]
+mod windows;
 
 pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
 pub(crate) use gate::Gate;
+pub(crate) use interrupt::on_interrupt;
 pub(crate) use languages::SYSTEM_LANGUAGES;
 pub(crate) use process::{
     Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
@@ -23,6 +27,8 @@ pub(crate) use process::{
 };
 #[cfg(unix)]
 use unix as system;
+#[cfg(windows)]
+use windows as system;
 
 // Running programs.
 pub(crate) use system::{
@@ -30,11 +36,14 @@ pub(crate) use system::{
     is_bad_access, lower_priority, serve_as_launcher, spawn_detached, wait_for,
 };
 
+// What its programs are like.
+pub(crate) use system::{PROGRAM_NAME, STARTS_SCRIPTS, can_pass_path, prepare_program};
+
 // Files and folders.
 pub(crate) use system::{
     bytes_on_disk, create_private_folder, empty_folder, file_version, free_bytes,
-    is_marked_executable, is_users_own, link_file, mark_executable, new_draft, new_private_folder,
-    owner_access, remove_folder, rename, touch,
+    is_marked_executable, is_usable_name, is_users_own, link_file, mark_executable, new_draft,
+    new_private_folder, owner_access, remove_folder, rename, touch,
 };
 
 // Where the system keeps things.
@@ -45,5 +54,6 @@ pub(crate) use system::{
 
 // The user's terminal and shell.
 pub(crate) use system::{
-    MAX_TYPED_LINE_BYTES, on_interrupt, shell_quote, shell_split, survive_file_size_limit,
+    END_OF_INPUT_KEYS, MAX_TYPED_LINE_BYTES, expand_wildcards, shell_quote, shell_split,
+    survive_file_size_limit,
 };

@@ -136,5 +136,5 @@ pub(super) fn keep_products(from: &Path, to: &Path) -> Result<()> {
 
 /// Not every sandbox lets a linker mark its product itself.
 pub(super) fn keep_executable(from: &Path, to: &Path) -> Result<()> {
-    fs::copy(from, to).and_then(|_| platform::mark_executable(to)).at(to)
+    fs::copy(from, to).and_then(|_| platform::prepare_program(to)).at(to)
 }

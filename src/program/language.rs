@@ -56,7 +56,7 @@ language! {
     name: String,
     extensions: Vec<String>,
     tool: String,
-    /// Tried when `tool` is not installed.
+    /// Tried when `tool` is not installed, or cannot say where it is.
     alternatives: Vec<String>,
     /// Prints where the toolchain really is, behind any shim.
     locate: Words,
@@ -99,6 +99,10 @@ impl Language {
         }
         self.run.0.splice(1..1, self.local_run_flags.0.iter().cloned());
         [&self.debug_flags.0[..], &self.local_flags.0].concat()
+    }
+
+    pub(super) fn has_tool(&self, name: &str) -> bool {
+        self.tool == name || self.alternatives.iter().any(|other| other == name)
     }
 
     /// Whether its programs are much slower and larger than on a judge.

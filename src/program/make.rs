@@ -175,6 +175,7 @@ fn made_by_make(language: &Language) -> Language {
         id: "make".to_owned(),
         name: format!("{} with make", language.name),
         tool: "make".to_owned(),
+        alternatives: vec!["mingw32-make".to_owned()],
         compile: Words(vec!["{tool}".to_owned()]),
         run: Words(vec!["{binary}".to_owned()]),
         out_of_memory: language.out_of_memory.clone(),
@@ -195,6 +196,13 @@ pub(super) fn adopt_product(folder: &Path, product: &MakeProduct) -> Result<(), 
         .filter(is_program)
         .filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned()));
     let built: Vec<_> = names.collect();
+    // A linker on Windows adds the extension unasked.
+    let product = match product {
+        MakeProduct::At(name) if !built.contains(name) => {
+            &MakeProduct::At(name.with_added_extension(std::env::consts::EXE_EXTENSION))
+        }
+        _ => product,
+    };
     let fault = match (product, &built[..]) {
         (_, []) => "make built no program".to_owned(),
         (MakeProduct::At(name), _) if !built.contains(name) => {

@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use super::builder::Builder;
 use super::built::Program;
-use super::toolchain::{Tool, base_environment, file_identity};
+use super::toolchain::{Tool, base_environment, command_name, file_identity};
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::files::{self, RealPath};
 use crate::model::{Data, SourceSpec};
@@ -33,7 +33,7 @@ impl Builder {
             self.allow_read.iter().chain(tool.iter().flat_map(|tool| &tool.readable)).cloned(),
         );
         let language = tool.and_then(|tool| {
-            let name = files::name(&tool.path);
+            let name = command_name(&tool.path);
             self.settings.by_tool(&name).or_else(|| {
                 self.settings
                     .languages
@@ -113,7 +113,7 @@ impl Builder {
 
     /// The interpreter that a script names. A stranger chose the name, so it must not get anything
     /// run outside the sandbox, or made readable in it, beyond the user's own toolchains.
-    fn interpreter(&self, name: &str) -> Result<Tool> {
+    pub(super) fn interpreter(&self, name: &str) -> Result<Tool> {
         let is_open = |path: &PathBuf| {
             let is_granted = |real: &Path| {
                 is_system_path(real)
@@ -182,7 +182,7 @@ fn invalid(message: impl std::fmt::Display) -> Error {
 }
 
 /// The interpreter that a script names, and its options.
-fn shebang(script: &Data) -> Result<Option<Vec<String>>> {
+pub(super) fn shebang(script: &Data) -> Result<Option<Vec<String>>> {
     let start = text::unix(&script.start(256)?);
     let Some(line) = start.strip_prefix(b"#!").and_then(|rest| rest.lines().next()) else {
         return Ok(None);

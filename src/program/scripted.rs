@@ -7,6 +7,7 @@ use super::builder::Builder;
 use super::built::{Built, CompileError, Program};
 use super::compiler::{self, keep_products};
 use super::includes::read_source;
+use super::ready::shebang;
 use super::toolchain::base_environment;
 use crate::error::{Context, Result, bail};
 use crate::exec::{IsCancelled, Slot};
@@ -90,10 +91,15 @@ impl Builder {
 
     /// A script that names no interpreter is a shell's.
     fn starting(&self, script: PathBuf) -> Result<Vec<OsString>> {
-        if platform::is_machine_code(&script) || files::starts_with(&script, b"#!") {
-            return Ok(vec![script.into()]);
-        }
-        Ok(vec![self.tool_named("sh", None)?.path.into(), script.into()])
+        let mut words = match shebang(&Data::File(script.clone()))? {
+            Some(_) if platform::STARTS_SCRIPTS => return Ok(vec![script.into()]),
+            None if platform::is_machine_code(&script) => return Ok(vec![script.into()]),
+            Some(words) => words,
+            None => return Ok(vec![self.tool_named("sh", None)?.path.into(), script.into()]),
+        };
+        let interpreter = self.interpreter(&words.remove(0))?.path.into();
+        let options = words.into_iter().map(Into::into);
+        Ok([interpreter].into_iter().chain(options).chain([script.into()]).collect())
     }
 
     /// `setting` has the script's environment and what it may read. There need be no script.

@@ -192,7 +192,7 @@ impl Settings {
     }
 
     pub fn by_tool(&self, name: &str) -> Option<&Language> {
-        self.languages.iter().find(|language| language.tool == name)
+        self.languages.iter().find(|language| language.has_tool(name))
     }
 
     /// The sources right in `folder`. Shell scripts count only where there is no other.

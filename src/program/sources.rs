@@ -10,6 +10,7 @@ use super::language::{Family, Language};
 use super::libraries::Libraries;
 use super::{directives, entry, java};
 use crate::model::SourceSpec;
+use crate::platform::can_pass_path;
 use crate::{files, text};
 
 /// More text than this is not searched for slips.
@@ -51,6 +52,7 @@ impl Sources {
         {
             self.rename(0, &format!("{}.{extension}", files::name(&self.units[0])));
         }
+        self.rename_for_compiler();
         let main_classes = match self.language.family {
             Some(Family::Java) => self.name_java_files(),
             _ => Vec::new(),
@@ -74,6 +76,18 @@ impl Sources {
         self.entry = wanted
             .or(named_like_main.or(main_classes.first()).map(String::as_str))
             .map_or(files::stem(&self.main), str::to_owned);
+    }
+
+    /// Renames each source whose name the compiler would not get whole, if no other can name it.
+    fn rename_for_compiler(&mut self) {
+        let is_alone = self.units.len() == 1 && self.language.run.0[0] == "{binary}";
+        for index in 0..self.units.len() {
+            let unit = &self.units[index];
+            if !can_pass_path(unit) && (is_alone || self.language.family == Some(Family::C)) {
+                let extension = unit.extension().unwrap_or_default().to_string_lossy();
+                self.rename(index, &format!("source_{index}.{extension}"));
+            }
+        }
     }
 
     /// Names each file after its public type, and returns the classes that have a `main`.

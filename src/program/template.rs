@@ -8,7 +8,7 @@ use super::sources::Sources;
 use super::toolchain::Tool;
 use crate::model::MIB;
 
-pub(super) const BINARY: &str = "program.bin";
+pub(super) const BINARY: &str = crate::platform::PROGRAM_NAME;
 
 /// The words of `line` for a program whose files are in `folder`. A file's name is never split or
 /// searched for placeholders, and never begins with `-`.

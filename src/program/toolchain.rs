@@ -1,5 +1,6 @@
 //! Finding a language's tools: the real ones, behind any shim, and what they need to read.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -29,19 +30,22 @@ pub(crate) struct Tool {
 
 impl Tool {
     pub fn of(language: &Language, store: &Store) -> Result<Self> {
-        let mut names = std::iter::once(&language.tool).chain(&language.alternatives);
-        let Some(path) = names.find_map(|name| on_path(name)) else {
-            let message = format!(
-                "{} needs `{}`, which is not installed or not on the PATH",
-                language.name, language.tool
-            );
-            return Err(Error::of(ErrorKind::NoToolchain, message));
-        };
-        let mut tool = if language.locate.0.is_empty() {
-            Self::at(path, &[])
-        } else {
-            Self::locate(language, &path, store)?
-        };
+        let message = format!(
+            "{} needs `{}`, which is not installed or not on the PATH",
+            language.name, language.tool
+        );
+        let mut found = Err(Error::of(ErrorKind::NoToolchain, message));
+        let names = std::iter::once(&language.tool).chain(&language.alternatives);
+        for path in names.filter_map(|name| on_path(name)) {
+            found = match language.locate.0.is_empty() {
+                true => Ok(Self::at(path, &[])),
+                false => Self::locate(language, &path, store),
+            };
+            if found.is_ok() {
+                break;
+            }
+        }
+        let mut tool = found?;
         tool.readable.extend(language.read.iter().cloned());
         Ok(tool)
     }
@@ -55,7 +59,7 @@ impl Tool {
         store: &Store,
     ) -> Result<Self> {
         let beside = neighbour
-            .map(|tool| tool.path.with_file_name(name))
+            .map(|tool| tool.path.with_file_name(format!("{name}{EXE_SUFFIX}")))
             .filter(|path| !name.contains(is_separator) && path.is_file());
         if let (Some(path), Some(tool)) = (beside, neighbour) {
             return Ok(Self { path, ..tool.clone() });
@@ -67,9 +71,9 @@ impl Tool {
             )
         };
         let path = on_path(name).ok_or_else(missing)?;
-        let base_name = files::name(&path);
+        let base_name = command_name(&path);
         let is_its_tool = |language: &&Language| {
-            language.tool == base_name || language.tool == format!("{base_name}3")
+            language.has_tool(&base_name) || language.has_tool(&format!("{base_name}3"))
         };
         match settings
             .languages
@@ -188,6 +192,12 @@ fn ask(words: &[OsString]) -> io::Result<process::Output> {
         file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes)
     };
     Ok(process::Output { status, stdout: content(stdout)?, stderr: content(stderr)? })
+}
+
+/// What one types to start the program at `path`.
+pub(super) fn command_name(path: &Path) -> String {
+    let name = files::name(path);
+    name.strip_suffix(EXE_SUFFIX).unwrap_or(&name).to_owned()
 }
 
 /// Tells versions of an installed file apart without reading it.

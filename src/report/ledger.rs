@@ -93,6 +93,8 @@ impl<'a> Ledger<'a> {
                 emptied.for_each(|own| _ = fs::remove_dir(self.folder.join(own)));
             }
         }
+        // Not every system can replace a file that is open.
+        drop(self.list);
         files::remove_stale_drafts(self.folder);
         files::write(&self.folder.join(FILE_NAME), &self.present)?;
         Ok(self.set_aside)

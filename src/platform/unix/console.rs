@@ -1,22 +1,12 @@
-//! What the user's terminal and shell do: Ctrl-C, long lines and quoting.
+//! What the user's terminal and shell do: long lines, quoting and wildcards.
 
-use std::io;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::path::PathBuf;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+/// They end what is typed or pasted.
+pub(crate) const END_OF_INPUT_KEYS: &str = "Ctrl-D on a line of its own";
 
 /// A terminal drops the rest of a typed line that is this long.
 pub(crate) const MAX_TYPED_LINE_BYTES: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
-
-/// Sets `flag` on Ctrl-C or a request to terminate. A second one exits at once with `status`.
-pub(crate) fn on_interrupt(flag: &Arc<AtomicBool>, status: i32) -> io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_shutdown(signal, status, flag.clone())?;
-        signal_hook::flag::register(signal, flag.clone())?;
-    }
-    Ok(())
-}
 
 /// `word` as the shell needs it written.
 pub(crate) fn shell_quote(word: &str) -> String {
@@ -29,4 +19,9 @@ pub(crate) fn shell_quote(word: &str) -> String {
 /// The words of a command line, as the shell would split it. Unset if a quotation mark is open.
 pub(crate) fn shell_split(line: &str) -> Option<Vec<String>> {
     shlex::split(line)
+}
+
+/// The shell has done so already.
+pub(crate) fn expand_wildcards(operands: &[PathBuf]) -> Vec<PathBuf> {
+    operands.to_vec()
 }

@@ -16,6 +16,11 @@ pub(crate) fn is_marked_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.mode() & 0o111 != 0)
 }
 
+/// Whether a plain file can have this name, which holds no separator.
+pub(crate) fn is_usable_name(_name: &str) -> bool {
+    true
+}
+
 /// Whether the file exists, and belongs to whoever runs the grader.
 pub(crate) fn is_users_own(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|file| file.uid() == rustix::process::geteuid().as_raw())

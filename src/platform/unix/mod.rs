@@ -24,6 +24,7 @@ mod pipes;
 #[cfg(not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))))]
 mod portable;
 mod posix;
+mod programs;
 mod protocol;
 #[cfg(not(target_os = "macos"))]
 mod ps;
@@ -39,4 +40,5 @@ pub(crate) use launcher::{Awaited, Launcher, wait_for};
 pub(crate) use native::HAS_SANDBOX;
 pub(crate) use paths::*;
 pub(crate) use pipes::{InputPipe, OutputPipe, Pipes};
+pub(crate) use programs::*;
 pub(crate) use server::serve_as_launcher;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use super::names::{Found, Role, classify};
 use crate::error::{Result, bail};
+use crate::files;
 use crate::problem::case::CaseSettings;
-use crate::{files, platform};
 
 const ARGUMENTS: &str = "args";
 const FILES: &str = "files";
@@ -79,7 +79,7 @@ impl Extras {
                 Arc::make_mut(&mut settings).files = Some(path.clone());
                 continue;
             }
-            let Some(arguments) = platform::shell_split(&files::read_text(path)?) else {
+            let Some(arguments) = shlex::split(&files::read_text(path)?) else {
                 bail!("{}: a quotation mark is not closed", files::shown(path));
             };
             Arc::make_mut(&mut settings).arguments = arguments;

@@ -1,0 +1,21 @@
+//! What a program is like on Unix.
+
+use std::io;
+use std::path::Path;
+
+use super::files::mark_executable;
+
+/// That of what a compiler makes.
+pub(crate) const PROGRAM_NAME: &str = "program.bin";
+/// Whether the system itself starts a file that begins with `#!`.
+pub(crate) const STARTS_SCRIPTS: bool = true;
+
+/// Whether any program can open `path` when it is given as an argument.
+pub(crate) fn can_pass_path(_path: &Path) -> bool {
+    true
+}
+
+/// Makes a copy of what a build left ready to start.
+pub(crate) fn prepare_program(path: &Path) -> io::Result<()> {
+    mark_executable(path)
+}

@@ -1,0 +1,53 @@
+//! Where Windows keeps its programs, and what they need in their environment.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+/// Programs and compilers find the system, its DLLs and Visual Studio by these.
+const PASSED_ON: [&str; 8] = [
+    "SystemRoot",
+    "SystemDrive",
+    "windir",
+    "ComSpec",
+    "PATHEXT",
+    "ProgramData",
+    "ProgramFiles",
+    "ProgramFiles(x86)",
+];
+
+/// With no sandbox, nothing has to be granted.
+pub(crate) const TOOL_FOLDERS: [&str; 0] = [];
+
+/// With no sandbox, every path is open to every program.
+pub(crate) fn is_system_path(_path: &Path) -> bool {
+    true
+}
+
+/// A compiler may lie anywhere, so its headers cannot be told from a user's.
+pub(crate) fn is_system_header(_path: &Path) -> bool {
+    false
+}
+
+/// Whether much else is installed under `prefix`, besides any one toolchain.
+pub(crate) fn is_shared_prefix(prefix: &Path) -> bool {
+    prefix.parent().is_none()
+}
+
+/// Whether `path` means something else to each process. Other judges' packages write `/dev/null`.
+pub(crate) fn is_device_path(path: &Path) -> bool {
+    path.starts_with("/dev") || path.as_os_str().as_encoded_bytes().starts_with(br"\\.\")
+}
+
+/// What every program's environment holds. It looks for tools and DLLs in `tool_folders` first.
+pub(crate) fn base_environment<'a>(tool_folders: impl Iterator<Item = &'a Path>) -> Vec<OsString> {
+    let mut search_path = OsString::from("PATH=");
+    for folder in tool_folders {
+        search_path.push(folder);
+        search_path.push(";");
+    }
+    search_path.push(std::env::var_os("PATH").unwrap_or_default());
+    let passed_on = PASSED_ON.iter().filter_map(|name| {
+        Some(OsString::from_iter([format!("{name}=").into(), std::env::var_os(name)?]))
+    });
+    passed_on.chain([search_path]).collect()
+}
