@@ -109,7 +109,7 @@ impl<'a> Slot<'a> {
         }
         let mut spool = Spool::new(self.scratch);
         Data::File(path.clone()).write_to(&mut spool).at(&path)?;
-        Ok(Some(spool.finish()))
+        spool.finish().without_systems_line_ends(self.scratch).map(Some)
     }
 
     /// The name of a file with content that a program has left in the folder.

@@ -162,9 +162,12 @@ impl<'a> Judge<'a> {
             return self.normalized(answer).map(Some);
         }
         let mut file = CaseFile::raw(answer)?;
-        if case.settings.comparison.mode != Mode::Exact {
-            file.loaded = file.loaded.decoded(self.engine.executor().scratch())?;
-        }
+        let scratch = self.engine.executor().scratch();
+        file.loaded = match case.settings.comparison.mode {
+            // It is compared with an output that has lost them.
+            Mode::Exact => file.loaded.without_systems_line_ends(scratch)?,
+            _ => file.loaded.decoded(scratch)?,
+        };
         Ok(Some(file))
     }
 

@@ -11,6 +11,7 @@ use tempfile::{NamedTempFile, TempPath};
 
 use super::limits::Bytes;
 use crate::error::{Context, Result};
+use crate::platform;
 use crate::text::{self, BYTE_ORDER_MARK};
 
 const IN_MEMORY_BYTES: usize = 1 << 20;
@@ -199,6 +200,17 @@ impl Data {
         }
         let mut spool = Spool::new(scratch);
         self.decoded(scratch)?.write_unix(|piece| spool.write_all(piece))?;
+        Ok(spool.finish())
+    }
+
+    /// The data with LF for CRLF, on a system whose programs write that. A large copy goes in
+    /// `scratch`.
+    pub fn without_systems_line_ends(self, scratch: &Path) -> Result<Self> {
+        if !platform::WRITES_CRLF || !self.looks_like_windows()? {
+            return Ok(self);
+        }
+        let mut spool = Spool::new(scratch);
+        self.pieces(|piece| spool.write_all(&piece.replace("\r\n", "\n")).map(|()| true))?;
         Ok(spool.finish())
     }
 

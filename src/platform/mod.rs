@@ -37,7 +37,9 @@ pub(crate) use system::{
 };
 
 // What its programs are like.
-pub(crate) use system::{PROGRAM_NAME, STARTS_SCRIPTS, can_pass_path, prepare_program};
+pub(crate) use system::{
+    PROGRAM_NAME, STARTS_SCRIPTS, WRITES_CRLF, can_pass_path, prepare_program,
+};
 
 // Files and folders.
 pub(crate) use system::{

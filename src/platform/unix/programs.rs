@@ -9,6 +9,8 @@ use super::files::mark_executable;
 pub(crate) const PROGRAM_NAME: &str = "program.bin";
 /// Whether the system itself starts a file that begins with `#!`.
 pub(crate) const STARTS_SCRIPTS: bool = true;
+/// Whether a program that writes `\n` gives CRLF.
+pub(crate) const WRITES_CRLF: bool = false;
 
 /// Whether any program can open `path` when it is given as an argument.
 pub(crate) fn can_pass_path(_path: &Path) -> bool {
