@@ -93,59 +93,64 @@ pub(crate) enum Warning {
 
 impl Warning {
     pub fn to_note(&self) -> Note {
+        let remedy = match self {
+            Self::ValidatorNotRun(why) => why.remedy.clone(),
+            Self::OtherProtocol { .. } => Some(Remedy::NameProtocol),
+            Self::NamesNotUtf8 => Some(Remedy::NameEncoding),
+            Self::FilesHidden { .. } => Some(Remedy::AllowRead),
+            _ => None,
+        };
+        Note { text: self.text(), remedy }
+    }
+
+    fn text(&self) -> String {
         match self {
             Self::SandboxGaps(gaps) => {
                 let gaps: Vec<_> =
                     gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect();
-                Note::new(format!("protection is off for: {}", gaps.join("; ")))
+                format!("protection is off for: {}", gaps.join("; "))
             }
-            Self::NoSandbox => Note::new(
-                "there is no sandbox on this system: programs run under limits, but can do all \
-                 that you can, so judge only code that you trust. This is said only once.",
-            ),
-            Self::Inherited(limit) => Note::new(format!(
+            Self::NoSandbox => {
+                "there is no sandbox on this system: programs run under limits, but \
+                can do all that you can, so judge only code that you trust. This is said only once."
+                    .to_owned()
+            }
+            Self::Inherited(limit) => format!(
                 "{limit}, so a program that needs more cannot be judged; \
                  a soft limit, set with `ulimit -S`, does no harm"
-            )),
-            Self::NoSanitizers => Note::new(
-                "this compiler has no sanitizers, so indices, arithmetic and containers are \
-                 checked, but not memory behind pointers",
             ),
-            Self::Problem { id, text } => Note::new(format!("{id}: {text}")),
-            Self::ValidatorNotRun(why) => Note { text: format!("not run: {why}"), ..why.clone() },
-            Self::OtherProtocol { checker } => Note::new(format!(
+            Self::NoSanitizers => "this compiler has no sanitizers, so indices, arithmetic and \
+                containers are checked, but not memory behind pointers"
+                .to_owned(),
+            Self::Problem { id, text } => format!("{id}: {text}"),
+            Self::ValidatorNotRun(why) => format!("not run: {why}"),
+            Self::OtherProtocol { checker } => format!(
                 "{checker} prints a score and exits with 0, so it seems to speak the CMS protocol; \
                  as it is read now, it accepts everything"
-            ))
-            .with(Remedy::NameProtocol),
-            Self::Download(text) => Note::new(text),
+            ),
+            Self::Download(text) => text.clone(),
             Self::NamesNotUtf8 => {
-                Note::new("some names in an archive are not UTF-8, and may be garbled")
-                    .with(Remedy::NameEncoding)
+                "some names in an archive are not UTF-8, and may be garbled".into()
             }
-            Self::SettingsNotRead(path) => Note::new(format!(
+            Self::SettingsNotRead(path) => format!(
                 "{} is not read: only the nearest one in the current folder or above it is",
                 files::shown(path)
-            )),
-            Self::AnswersReadable { answer } => Note::new(format!(
+            ),
+            Self::AnswersReadable { answer } => format!(
                 "programs can read the answers: {} lies in a folder that is open to them",
                 answer.display()
-            )),
-            Self::FilesHidden { submission, files } => {
-                let names = text::some_paths(files);
-                Note::new(format!(
-                    "the sandbox hides {names} from {submission}, \
-                     unless its whole folder is submitted"
-                ))
-                .with(Remedy::AllowRead)
-            }
+            ),
+            Self::FilesHidden { submission, files } => format!(
+                "the sandbox hides {} from {submission}, unless its whole folder is submitted",
+                text::some_paths(files)
+            ),
             Self::PassedOver { submission, files } => {
-                Note::new(format!("{submission} is judged without {}", text::some_paths(files)))
+                format!("{submission} is judged without {}", text::some_paths(files))
             }
-            Self::SameInput { source, runs } => Note::new(format!(
+            Self::SameInput { source, runs } => format!(
                 "{source} gave the same input {runs} times; \
                  a generator must use the seed that is its first argument"
-            )),
+            ),
         }
     }
 }
