@@ -5,8 +5,8 @@ use clap::{CommandFactory, Parser};
 use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{
-    add, doctor, explain, export, generate, grade, harden, infer, list, merge, new, receive, run,
-    schema, show, solve, stress, terminal, verify, watch,
+    add, doctor, explain, export, generate, grade, harden, infer, list, man, merge, new, receive,
+    run, schema, show, solve, stress, terminal, verify, watch,
 };
 use crate::error::Result;
 
@@ -68,6 +68,8 @@ pub(super) enum Command {
     /// Print a shell's completion script
     #[command(after_help = COMPLETIONS_EXAMPLES)]
     Completions { shell: clap_complete::Shell },
+    /// Write the man pages into a folder
+    Man(man::Arguments),
     /// Print the JSON Schema of problem.toml or assignment.toml, for editors
     Schema(schema::Arguments),
 }
@@ -99,6 +101,7 @@ impl Command {
                 terminal::print(&String::from_utf8_lossy(&script))?;
                 Ok(ExitStatus::Success)
             }
+            Self::Man(arguments) => arguments.run(Self::command()),
             Self::Schema(arguments) => arguments.run(),
         }
     }
