@@ -1,13 +1,19 @@
 //! A program that embeds the grader, and has opened a file and started a thread before `init`.
 //! It needs a `main` of its own, so it stands outside the test harness.
 
-use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
-use std::time::Duration;
-
-use grader::{Grader, Options, Submission, Verdict};
-
+#[cfg(windows)]
 fn main() {
+    println!("embedding: skipped, as a launcher is no process here");
+}
+
+#[cfg(unix)]
+fn main() {
+    use std::fs::{self, File};
+    use std::os::unix::fs::MetadataExt;
+    use std::time::Duration;
+
+    use grader::{Grader, Options, Submission, Verdict};
+
     let file = File::open(std::env::current_exe().unwrap()).unwrap();
     let inode = file.metadata().unwrap().ino();
     // In a launcher, which is a copy of this program, the thread goes on while `init` serves.

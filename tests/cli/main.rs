@@ -1,4 +1,7 @@
 //! Tests of the real binary with real programs. They share one executable, which links faster.
+//!
+//! They lean on the sandbox, `/proc` and GNU's tools. Those in `systems` run everywhere.
+#![cfg(target_os = "linux")]
 
 mod advice;
 mod archives;
@@ -57,5 +60,7 @@ mod stressing;
 mod structure;
 mod subtasks;
 mod suspects;
+mod toolchains;
 mod verifying;
+#[path = "../world/mod.rs"]
 mod world;

@@ -1,18 +1,21 @@
 //! A scratch folder with its own cache, and ways to run the grader in it.
 
+#[cfg(target_os = "linux")]
+mod linux;
+
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
+#[cfg(target_os = "linux")]
+pub use linux::{is_root, signal};
+
 pub const GRADER: &str = env!("CARGO_BIN_EXE_grader");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
-const NOBODY: u32 = 65534;
 
 /// Adds the two numbers of its input.
 pub const SUM: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b);"#;
@@ -34,10 +37,6 @@ pub fn can_test(is_possible: bool, what: &str) -> bool {
 
 pub fn has(tools: &str) -> bool {
     tools.split(' ').all(|tool| can_test(which::which(tool).is_ok(), tool))
-}
-
-pub fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
 }
 
 /// Waits generously for something that should happen soon.
@@ -107,21 +106,8 @@ impl World {
         can_test(numbers.take(2).ge(least), &format!("`{line}` to give {least:?} or more"))
     }
 
-    /// From now on the grader runs as an ordinary user, who owns all that is here so far.
-    pub fn for_ordinary_user(mut self) -> Self {
-        if is_root() {
-            self.is_nobody = true;
-            fs::copy(GRADER, self.path("grader")).unwrap();
-            for entry in walkdir::WalkDir::new(self.folder.path()) {
-                std::os::unix::fs::lchown(entry.unwrap().path(), Some(NOBODY), Some(NOBODY))
-                    .unwrap();
-            }
-        }
-        self
-    }
-
     pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().canonicalize().unwrap().join(name)
+        dunce::canonicalize(self.folder.path()).unwrap().join(name)
     }
 
     pub fn absolute(&self, name: &str) -> String {
@@ -131,12 +117,6 @@ impl World {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) -> &Self {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
-        self
-    }
-
-    pub fn script(&self, name: &str, content: &str) -> &Self {
-        self.write(name, format!("#!/bin/sh\n{content}\n"));
-        fs::set_permissions(self.path(name), fs::Permissions::from_mode(0o755)).unwrap();
         self
     }
 
@@ -217,27 +197,20 @@ impl World {
         fs::read_dir(self.path("tmp")).unwrap().next().is_none()
     }
 
-    /// How many live processes have their working folder in this world's scratch space.
-    pub fn programs_running(&self) -> usize {
-        let folders = fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .filter_map(|process| process.path().join("cwd").read_link().ok());
-        folders.filter(|folder| folder.starts_with(self.path("tmp"))).count()
-    }
-
     pub fn prepare(&self, mut command: Command) -> Command {
         command
             .current_dir(self.path(""))
             .env("GRADER_CACHE_DIR", self.path("cache"))
-            .env("TMPDIR", self.path("tmp"));
+            .env("TMPDIR", self.path("tmp"))
+            .env("TMP", self.path("tmp"));
         command
             .env("XDG_CONFIG_HOME", self.path("config"))
             .env_remove("CLICOLOR_FORCE")
             .envs(self.variables.iter().cloned());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        #[cfg(target_os = "linux")]
         if self.is_nobody {
-            command.uid(NOBODY).gid(NOBODY).env("PATH", "/usr/bin:/bin").env("HOME", self.path(""));
+            self.as_nobody(&mut command);
         }
         command
     }
@@ -295,10 +268,6 @@ fn start(command: &mut Command) -> Child {
             child => return child.unwrap(),
         }
     }
-}
-
-pub fn signal(child: &Child, signal: rustix::process::Signal) {
-    rustix::process::kill_process(rustix::process::Pid::from_child(child), signal).unwrap();
 }
 
 /// One field of each item of a list, joined by blanks.
