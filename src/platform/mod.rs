@@ -7,7 +7,6 @@ mod executable;
 // Windows has no work in the background, no inherited limits, and no helper process.
 #[cfg_attr(windows, allow(dead_code))]
 mod gate;
-mod interrupt;
 mod languages;
 #[cfg_attr(windows, allow(dead_code))]
 mod process;
@@ -19,7 +18,6 @@ mod windows;
 
 pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
 pub(crate) use gate::Gate;
-pub(crate) use interrupt::on_interrupt;
 pub(crate) use languages::SYSTEM_LANGUAGES;
 pub(crate) use process::{
     Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
@@ -56,6 +54,6 @@ pub(crate) use system::{
 
 // The user's terminal and shell.
 pub(crate) use system::{
-    END_OF_INPUT_KEYS, MAX_TYPED_LINE_BYTES, expand_wildcards, shell_quote, shell_split,
-    survive_file_size_limit,
+    END_OF_INPUT_KEYS, MAX_TYPED_LINE_BYTES, expand_wildcards, on_interrupt, shell_quote,
+    shell_split, survive_file_size_limit,
 };

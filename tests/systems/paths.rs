@@ -3,7 +3,7 @@
 use std::env::consts::EXE_SUFFIX;
 use std::process::Command;
 
-use crate::programs::{PYTHON_SUM, SUM, c, has_python, world};
+use crate::programs::{PYTHON, PYTHON_SUM, SUM, c, has_python, world};
 use crate::world::Ran;
 
 #[test]
@@ -32,10 +32,9 @@ fn an_executable_and_a_command_line_are_submissions() {
     Ran::of(compiler.args(["-w", "a.c", "-o", "my sum"]).spawn().unwrap()).exits(0);
     world.expect(&format!("sum 'my sum{EXE_SUFFIX}'"), "AC", "");
     if has_python() {
-        let python = if cfg!(windows) { "python" } else { "python3" };
         let script = world.write("my work/a.py", PYTHON_SUM).path("my work").join("a.py");
         let mut run = world.command("run sum -t 20 --command");
-        Ran::of(run.arg(format!("{python} \"{}\"", script.display())).spawn().unwrap()).exits(0);
+        Ran::of(run.arg(format!("{PYTHON} \"{}\"", script.display())).spawn().unwrap()).exits(0);
     }
 }
 

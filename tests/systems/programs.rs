@@ -5,6 +5,7 @@ use std::process::Command;
 use crate::world::{World, has};
 
 pub const SUM: &str = r#"long long a, b; scanf("%lld %lld", &a, &b); printf("%lld\n", a + b);"#;
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 pub const PYTHON_SUM: &str = "print(sum(map(int, input().split())))\n";
 
 /// Whatever stands before the word `MAIN` goes outside `main`.
@@ -32,5 +33,5 @@ pub fn world() -> World {
 }
 
 pub fn has_python() -> bool {
-    has(if cfg!(windows) { "python" } else { "python3" })
+    has(PYTHON)
 }

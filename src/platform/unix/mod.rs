@@ -13,6 +13,7 @@ mod files;
 mod folder;
 mod helper;
 mod inherited;
+mod interrupt;
 mod launcher;
 #[cfg(target_os = "macos")]
 mod libproc;
@@ -36,6 +37,7 @@ pub(crate) use crash::{describe_crash, is_bad_access};
 pub(crate) use files::*;
 pub(crate) use folder::{empty as empty_folder, remove as remove_folder};
 pub(crate) use inherited::{inherited_limits, survive_file_size_limit};
+pub(crate) use interrupt::on_interrupt;
 pub(crate) use launcher::{Awaited, Launcher, wait_for};
 pub(crate) use native::HAS_SANDBOX;
 pub(crate) use paths::*;
