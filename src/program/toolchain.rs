@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::language::Language;
 use super::settings::Settings;
-use crate::error::{Context, Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, RealPath};
 use crate::model::Time;
 use crate::platform::{self, TOOL_FOLDERS, is_system_path};
@@ -95,7 +95,8 @@ impl Tool {
     /// A shim may choose anew each time. The answer of a tool that is no shim is kept, as asking
     /// can take longer than a case.
     fn locate(language: &Language, asked: &Path, store: &Store) -> Result<Self> {
-        let target = asked.real_path().at(asked)?;
+        // The aliases by which Windows starts a Python from its Store have no real path.
+        let target = asked.real_path().unwrap_or_else(|_| asked.to_owned());
         let key = file_identity(&target).with("located").with_value(&(asked, &language.locate));
         if let Some((path, homes)) = store.recall::<(PathBuf, Vec<PathBuf>)>(key)
             && path.is_file()
