@@ -1,6 +1,7 @@
 //! Writing an archive's entries into the cache. One that cannot be written is a fault of its own,
 //! which the caller may lay at one student's door.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -117,12 +118,13 @@ fn extract(archive: &Archive, rules: Rules, folder: &Path) -> io::Result<Unpacke
     let has_garbled_names = kept().any(|header| header.is_garbled);
 
     fs::create_dir(folder)?;
-    let mut writer =
-        Writer { folder, rules, left: rules.limits, links: Vec::new(), faults: Vec::new() };
+    let (links, faults, names) = Default::default();
+    let mut writer = Writer { folder, rules, left: rules.limits, links, faults, names };
     for (Header { name, is_folder, .. }, is_wanted) in headers.iter().zip(&mut wanted) {
         let is_allowed = files::stays_inside(name) && files::can_exist(name);
         if *is_folder && std::mem::take(is_wanted) && is_allowed {
-            writer.note(name, fs::create_dir_all(folder.join(name)))?;
+            let made = writer.claim(name).and_then(fs::create_dir_all);
+            writer.note(name, made)?;
         }
     }
     archive
@@ -138,9 +140,26 @@ struct Writer<'a> {
     /// Each with where it points.
     links: Vec<(PathBuf, PathBuf)>,
     faults: Vec<(PathBuf, String)>,
+    /// Of the files and folders so far, as the archive spells them.
+    names: HashSet<PathBuf>,
 }
 
 impl Writer<'_> {
+    /// Where `name` goes. Fails if the disk takes it, or a folder of it, for an earlier other name.
+    fn claim(&mut self, name: &Path) -> io::Result<PathBuf> {
+        let mut spelt = PathBuf::new();
+        for part in &files::normalize(name) {
+            spelt.push(part);
+            if !self.names.contains(&spelt) && self.folder.join(&spelt).symlink_metadata().is_ok() {
+                return Err(io::Error::other(
+                    "this disk cannot tell its name from another's, as by letter case",
+                ));
+            }
+            self.names.insert(spelt.clone());
+        }
+        Ok(self.folder.join(spelt))
+    }
+
     fn add(&mut self, name: &Path, content: Content) -> io::Result<()> {
         let refuse = |why: &str| Err(io::Error::other(why));
         let written = match content {
@@ -173,7 +192,7 @@ impl Writer<'_> {
 
     /// Declared sizes may lie, and links multiply what an archive holds, so this counts again.
     fn write(&mut self, source: &mut dyn Read, name: &Path) -> io::Result<()> {
-        let target = self.folder.join(name);
+        let target = self.claim(name)?;
         fs::create_dir_all(files::parent(&target))?;
         let mut limited = source.take(self.left.bytes + 1);
         let copied = io::copy(&mut limited, &mut File::create(&target)?);

@@ -63,6 +63,17 @@ impl<'a> Download<'a> {
         Ok(entries)
     }
 
+    /// Whether `entry` is there. A disk that ignores letter case would give another student's in
+    /// place of one that could not be unpacked.
+    pub fn has(&self, entry: &Path) -> bool {
+        let is_listed = |path: &Path| {
+            files::children(files::parent(path)).is_ok_and(|all| all.iter().any(|own| own == path))
+        };
+        let is_whole = !self.faults.iter().any(|(path, _)| path.starts_with(entry));
+        let mut levels = entry.ancestors().take_while(|path| *path != self.folder);
+        entry.symlink_metadata().is_ok() && (is_whole || levels.all(is_listed))
+    }
+
     /// In words, those at or below `entry`.
     pub fn faults_in(&self, entry: &Path) -> Vec<String> {
         let describe = |(path, why): &(PathBuf, String)| {

@@ -155,7 +155,7 @@ impl<'a> Roll<'a> {
                 Role::Receipt => continue,
             };
             hand_in.faults.extend(self.download.faults_in(entry));
-            if entry.symlink_metadata().is_ok() {
+            if self.download.has(entry) {
                 let under = Path::new(problem.map_or("", String::as_str));
                 hand_in.take(self.workspace, entry, original, under)?;
             }

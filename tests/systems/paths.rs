@@ -4,7 +4,7 @@ use std::env::consts::EXE_SUFFIX;
 use std::process::Command;
 
 use crate::programs::{PYTHON, PYTHON_SUM, SUM, c, has_python, world};
-use crate::world::Ran;
+use crate::world::{Ran, column};
 
 #[test]
 fn any_name_will_do() {
@@ -48,4 +48,17 @@ fn an_archive_cannot_name_a_device() {
     } else {
         ran.exits(0);
     }
+}
+
+#[test]
+fn one_students_work_never_stands_in_for_anothers_of_nearly_the_same_name() {
+    let world = world();
+    let (right, wrong) = (c(SUM), c("puts(\"4\");"));
+    world.zip("class.zip", &[("ann/sum.c", right.as_bytes()), ("Ann/sum.c", wrong.as_bytes())]);
+    let book = world.run("grade sum --submissions class.zip --no-sandbox --format json").json();
+    let tells_them_apart = !world.path("SUM").exists();
+    let mut verdicts: Vec<_> =
+        column(&book["results"], "verdict").split(' ').map(str::to_owned).collect();
+    verdicts.sort();
+    assert_eq!(verdicts, ["AC", if tells_them_apart { "WA" } else { "SKIP" }], "{book:#}");
 }
