@@ -43,7 +43,7 @@ pub(crate) use system::{
 pub(crate) use system::{
     bytes_on_disk, create_private_folder, empty_folder, file_version, free_bytes,
     is_marked_executable, is_usable_name, is_users_own, link_file, mark_executable, new_draft,
-    new_private_folder, owner_access, remove_folder, rename, touch,
+    new_private_folder, owner_access, passable_path, remove_folder, rename, touch,
 };
 
 // Where the system keeps things.

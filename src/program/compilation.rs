@@ -11,7 +11,7 @@ use super::template;
 use super::toolchain::{Tool, base_environment};
 use crate::error::{Context, Result};
 use crate::model::{MakeProduct, SourceSpec};
-use crate::platform::Command;
+use crate::platform::{Command, passable_path};
 use crate::store::Key;
 
 #[derive(Clone)]
@@ -105,7 +105,7 @@ impl Compilation {
         command.readable.extend(libraries.readable().map(Into::into));
         if !own.is_empty() || !libraries.folders.is_empty() {
             let folders = own.iter().chain(&libraries.folders);
-            let folders = folders.map(|folder| Path::new(".").join(folder));
+            let folders = folders.map(|folder| passable_path(&Path::new(".").join(folder)));
             let mut variable = OsString::from("CPATH=");
             variable.push(std::env::join_paths(folders).context("cannot search for headers")?);
             command.environment.push(variable);

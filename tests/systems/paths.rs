@@ -62,3 +62,16 @@ fn one_students_work_never_stands_in_for_anothers_of_nearly_the_same_name() {
     verdicts.sort();
     assert_eq!(verdicts, ["AC", if tells_them_apart { "WA" } else { "SKIP" }], "{book:#}");
 }
+
+#[test]
+fn a_library_named_above_the_folder_is_found_and_followed_through_its_edits() {
+    let world = world();
+    let standards = std::fs::read_to_string(world.path("grader.toml")).unwrap_or_default();
+    world.write("grader.toml", format!("include = ['José 张三']\n{standards}"));
+    world.write("sum/a.c", c("#define HEADER <answer.h>\n#include HEADER\nMAIN puts(ANSWER);"));
+    for (answer, status) in [(3, 0), (44, 1)] {
+        world.write("José 张三/answer.h", format!("#define ANSWER \"{answer}\"\n"));
+        let mut run = world.command("run a.c");
+        Ran::of(run.current_dir(world.path("sum")).spawn().unwrap()).exits(status);
+    }
+}

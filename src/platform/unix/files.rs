@@ -75,6 +75,11 @@ pub(crate) fn new_private_folder(parent: &Path, prefix: &str) -> io::Result<Path
     Ok(tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)?.keep())
 }
 
+/// A name for the folder `path` that any program can be given.
+pub(crate) fn passable_path(path: &Path) -> PathBuf {
+    path.to_owned()
+}
+
 /// A temporary file with the permissions of any new file, so that it can take one's place.
 pub(crate) fn new_draft(folder: &Path, prefix: &str) -> io::Result<NamedTempFile> {
     let usual = Permissions::from_mode(0o666);

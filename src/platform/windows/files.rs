@@ -121,20 +121,22 @@ pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
 }
 
-/// Makes a folder of a new name in `parent`. Its path is one that any program can be given, if the
-/// disk keeps short names.
+/// Makes a folder of a new name in `parent`.
 pub(crate) fn new_private_folder(parent: &Path, prefix: &str) -> io::Result<PathBuf> {
-    let folder = tempfile::Builder::new().prefix(prefix).tempdir_in(parent)?.keep();
-    if folder.as_os_str().is_ascii() {
-        return Ok(folder);
+    Ok(passable_path(&tempfile::Builder::new().prefix(prefix).tempdir_in(parent)?.keep()))
+}
+
+/// A name for the folder `path` that any program can be given, if the disk keeps short names.
+pub(crate) fn passable_path(path: &Path) -> PathBuf {
+    if path.as_os_str().is_ascii() || path.is_relative() {
+        return path.to_owned();
     }
     let mut short = [0; 260];
     // SAFETY: the name ends in NUL, and the buffer has the length that is given.
-    let length = unsafe {
-        GetShortPathNameW(wide(&folder).as_ptr(), short.as_mut_ptr(), short.len() as u32)
-    };
+    let length =
+        unsafe { GetShortPathNameW(wide(path).as_ptr(), short.as_mut_ptr(), short.len() as u32) };
     let short = short.get(..length as usize).filter(|short| !short.is_empty());
-    Ok(short.map_or(folder, |short| OsString::from_wide(short).into()))
+    short.map_or(path.to_owned(), |short| OsString::from_wide(short).into())
 }
 
 /// A temporary file that can take the place of any other.
