@@ -42,7 +42,9 @@ pub(super) fn write(package: &Package, path: &Path, scratch: &Path) -> Result<()
 /// DOMjudge wants the files at the zip's root, and an entry for a submission that is a folder.
 fn zipped(package: &Package, scratch: &Path) -> io::Result<std::fs::File> {
     let mut archive = zip::ZipWriter::new(tempfile::tempfile_in(scratch)?);
-    let (options, mut folders) = (SimpleFileOptions::default(), BTreeSet::new());
+    // Only then do the modes count, wherever it is written.
+    let options = SimpleFileOptions::default().system(zip::System::Unix);
+    let mut folders = BTreeSet::new();
     for (name, File { data, is_executable }) in &package.files {
         for (end, _) in name.match_indices('/') {
             if folders.insert(&name[..end]) {

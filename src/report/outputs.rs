@@ -71,6 +71,7 @@ fn write_feedback(
     let is_for_platform = book.results.iter().any(|entry| entry.feedback_name.is_some());
     // Without a time in it, the same results give the same bytes.
     let options = SimpleFileOptions::default()
+        .system(zip::System::Unix)
         .compression_method(CompressionMethod::Stored)
         .last_modified_time(DateTime::default());
     let (mut zip, mut zipped) =

@@ -89,6 +89,16 @@ fn a_problem_is_made_pinned_verified_and_exported() {
 }
 
 #[test]
+fn an_exported_script_can_be_started_on_a_judge() {
+    let world = world();
+    world.run("new pair --kind checker").exits(0);
+    world.run("export pair --to icpc --out pair.zip").exits(0);
+    let mut package = zip::ZipArchive::new(File::open(world.path("pair.zip")).unwrap()).unwrap();
+    let script = package.by_name("output_validators/validator/build").unwrap();
+    assert_eq!(script.unix_mode(), Some(0o100755));
+}
+
+#[test]
 fn watch_judges_each_save() {
     let world = world();
     let log = File::create(world.write("a.c", c("puts(\"4\");")).path("log")).unwrap();
