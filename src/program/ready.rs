@@ -116,7 +116,8 @@ impl Builder {
     pub(super) fn interpreter(&self, name: &str) -> Result<Tool> {
         let is_open = |path: &PathBuf| {
             let is_granted = |real: &Path| {
-                is_system_path(real)
+                !platform::HAS_SANDBOX
+                    || is_system_path(real)
                     || self.allow_read.iter().any(|folder| real.starts_with(folder))
             };
             path.real_path().is_ok_and(|real| real.is_file() && is_granted(&real))
@@ -135,6 +136,10 @@ impl Builder {
         }
         match which::which_all(&base_name).into_iter().flatten().find(is_open) {
             Some(path) => Ok(Tool::bare(path)),
+            None if !platform::HAS_SANDBOX => {
+                let message = format!("its interpreter `{base_name}` is not on the PATH");
+                Err(Error::of(ErrorKind::NoToolchain, message))
+            }
             None => {
                 let message =
                     format!("its interpreter `{name}` is not among the system's programs");
