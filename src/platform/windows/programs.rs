@@ -34,8 +34,8 @@ pub(crate) fn prepare_program(path: &Path) -> io::Result<()> {
     let header = u64::from(u32::from_le_bytes(pointer));
     let size: &[u8] = match read_at::<26>(&mut file, header) {
         Some([b'P', b'E', 0, 0, .., 0x0b, 2]) => &(2112_u64 << 20).to_le_bytes(),
-        // A 32-bit program has only 2 GiB of addresses.
-        Some([b'P', b'E', 0, 0, .., 0x0b, 1]) => &(576_u32 << 20).to_le_bytes(),
+        // A 32-bit program has only 2 GiB of addresses, and each thread gets this much.
+        Some([b'P', b'E', 0, 0, .., 0x0b, 1]) => &(256_u32 << 20).to_le_bytes(),
         _ => return Ok(()),
     };
     file.seek(SeekFrom::Start(header + STACK_RESERVE))?;
