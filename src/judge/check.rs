@@ -4,6 +4,7 @@ use super::jury::JuryProcess;
 use super::problem_judge::Judge;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::Judgement;
+use crate::compare::Mode;
 use crate::error::Result;
 use crate::exec::IsCancelled;
 use crate::model::{Credit, Data, Score, Verdict, Warning};
@@ -58,6 +59,13 @@ impl<'a> Check<'a> {
 
     fn compare(&self, answer: &Data, printed: &Data) -> Result<Judgement> {
         let rule = &self.case.settings.comparison;
+        // A CRLF that the program wrote itself has got one more CR, and has lost only that.
+        let printed = &match rule.mode {
+            Mode::Exact => {
+                printed.clone().without_systems_line_ends(self.judge.engine.executor().scratch())?
+            }
+            _ => printed.clone(),
+        };
         let accepted = || Ok(Judgement::new(Verdict::Accepted, ""));
         let Some(mut difference) = rule.check(answer, printed)? else { return accepted() };
         let kept = rule.without_prompts(answer, printed)?;

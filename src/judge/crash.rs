@@ -51,13 +51,13 @@ const CAUSES: &[(&str, &str)] = &[
     (r"\d: runtime error: (.*)", "undefined behaviour: $1"),
     (
         concat!(
-            r"Error: attempt to subscript container with out-of-bounds index (\S+), ",
+            r"[Ee]rror: attempt to subscript container with out-of-bounds\s+index\s+(\S+),\s+",
             r"but\s+container\s+only\s+holds\s+(\d+)"
         ),
         "{access} at index $1 of a container of size $2",
     ),
     (
-        r"(?s)\nError: (attempt to .*?|comparison .*?|elements in .*?|function requires .*?)\.\n",
+        r"(?s)\s[Ee]rror: ((?:attempt to|comparison|elements in|function requires) .*?)\.\n",
         "misuses a container: $1",
     ),
     (r"Assertion [`'](.*)' failed", "the assertion `$1` does not hold"),

@@ -8,7 +8,7 @@ use super::check::Check;
 use super::pass::Pass;
 use crate::error::Result;
 use crate::model::{Hint, Slip, Verdict};
-use crate::platform::Termination;
+use crate::platform::{HAS_PAUSE_COMMAND, Termination};
 use crate::problem::NamedFiles;
 use crate::text::{escape, shorten};
 
@@ -17,6 +17,7 @@ fn regex(pattern: &str) -> Regex {
 }
 
 static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| regex(r"\bvoid\s+main\s*\("));
+static PAUSES: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?im)^[^/\n]*\bsystem\s*\(\s*"pause""#));
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)/\*.*?\*/|//[^\n]*"));
 static LOCAL_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
     regex(r"(?s)#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL)\b(.*?)#\s*(?:else|elif|endif)")
@@ -60,6 +61,10 @@ pub(super) fn of_run(
             let text = "the right answer went to standard error, and not to standard output";
             return Ok(Some(Slip::WrongStream.hint(text)));
         }
+    }
+    if HAS_PAUSE_COMMAND && verdict == Verdict::WrongAnswer && PAUSES.is_match(source) {
+        let text = "`system(\"pause\")` prints its prompt among the output; remove it";
+        return Ok(Some(Slip::WindowsOnly.hint(text)));
     }
     let may_lack_input =
         files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);

@@ -36,7 +36,7 @@ pub(crate) use system::{
 
 // What its programs are like.
 pub(crate) use system::{
-    PROGRAM_NAME, STARTS_SCRIPTS, WRITES_CRLF, can_pass_path, prepare_program,
+    HAS_PAUSE_COMMAND, PROGRAM_NAME, STARTS_SCRIPTS, WRITES_CRLF, can_pass_path, prepare_program,
 };
 
 // Files and folders.

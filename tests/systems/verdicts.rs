@@ -62,6 +62,8 @@ fn line_ends_are_the_same_in_every_stream() {
     if cfg!(windows) {
         world.write("sum/1.ans", "3\r\n").write("right.c", c(SUM));
         world.expect("sum right.c --compare exact", "AC", "");
+        world.write("own.c", c(r#"printf("3\r\n");"#));
+        world.expect("sum own.c --compare exact", "AC", "");
     }
 }
 
@@ -92,6 +94,28 @@ fn cpp_behaves_as_on_an_x86_judge() {
         volatile double x = 1 + 1e-9; double y = x; volatile double square = y * y; \
         std::cout << (int)c << ' ' << (y * y - square == 0) << std::endl; }\n";
     world().case("sum/1", "", "-56 1\n").write("a.cpp", source).expect("sum a.cpp", "AC", "");
+}
+
+#[test]
+fn a_bad_index_of_a_container_is_named() {
+    if has("g++") && !cfg!(target_os = "macos") {
+        let source = "#include <vector>\nint main() { std::vector<int> v(2); v[7] = 1; }\n";
+        world().write("a.cpp", source).expect(
+            "sum a.cpp --debug",
+            "RE",
+            "7 of a container of size 2",
+        );
+    }
+}
+
+#[test]
+fn a_pause_is_named_where_it_spoils_the_output() {
+    let report = world().write("a.c", c("puts(\"3\"); system(\"pause\");")).judge("sum a.c -t 20");
+    if cfg!(windows) {
+        assert_eq!(report["cases"][0]["slip"], "windows_only", "{report:#}");
+    } else {
+        assert_eq!(report["verdict"], "AC");
+    }
 }
 
 #[test]

@@ -9,6 +9,8 @@ use super::files::mark_executable;
 pub(crate) const PROGRAM_NAME: &str = "program.bin";
 /// Whether the system itself starts a file that begins with `#!`.
 pub(crate) const STARTS_SCRIPTS: bool = true;
+/// Whether `system("pause")` prints a prompt.
+pub(crate) const HAS_PAUSE_COMMAND: bool = false;
 /// Whether a program that writes `\n` gives CRLF.
 pub(crate) const WRITES_CRLF: bool = false;
 

@@ -10,6 +10,8 @@ use super::files::is_marked_executable;
 pub(crate) const PROGRAM_NAME: &str = "program.exe";
 /// Whether the system itself starts a file that begins with `#!`.
 pub(crate) const STARTS_SCRIPTS: bool = false;
+/// Whether `system("pause")` prints a prompt.
+pub(crate) const HAS_PAUSE_COMMAND: bool = true;
 /// Whether a program that writes `\n` gives CRLF. Pipes turn that back themselves.
 pub(crate) const WRITES_CRLF: bool = true;
 
