@@ -128,9 +128,10 @@ mod tests {
     #[test]
     fn a_suggestion_keeps_the_flags_that_its_command_takes() {
         let run = advisor("grader run -aj2 s 'my w.py' --format=human --case a --case=-b -t1");
+        let source = if cfg!(windows) { "\"my w.py\"" } else { "'my w.py'" };
         assert_eq!(
             run.rephrase("explain"),
-            "grader explain s 'my w.py' --time-limit 1 --case a --case=-b --jobs 2"
+            format!("grader explain s {source} --time-limit 1 --case a --case=-b --jobs 2")
         );
         let odd = advisor("grader run --no-sandbox -- s -w.py");
         assert_eq!(odd.rephrase("explain"), "grader explain --no-sandbox -- s -w.py");
