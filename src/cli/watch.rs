@@ -17,6 +17,7 @@ use crate::files::RealPath;
 use crate::generate::prepare;
 use crate::judge::Policy;
 use crate::model::{Event, ProgramSpec};
+use crate::platform::HAS_SANDBOX;
 use crate::problem::{self, Problem};
 use crate::program::{Access, Settings};
 use crate::report::style::{DIM, paint};
@@ -116,7 +117,7 @@ impl Session<'_> {
             .into_iter()
             .chain(&self.operands.submission)
             .for_each(|path| snapshot.add(path));
-        let access = if running.no_sandbox {
+        let access = if running.no_sandbox || !HAS_SANDBOX {
             Access::Unrestricted
         } else {
             Access::Sandboxed(running.allow_read.iter().flat_map(|path| path.real_path()).collect())

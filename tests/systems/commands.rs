@@ -1,12 +1,13 @@
 //! One use of each workflow.
 
 use std::fs::File;
+use std::panic::UnwindSafe;
 use std::path::Path;
 
 use walkdir::WalkDir;
 
 use crate::programs::{SUM, c, world};
-use crate::world::{PROJECT, column, eventually};
+use crate::world::{PROJECT, World, column, eventually};
 
 const NARROW: &str = r#"int a, b; scanf("%d %d", &a, &b);
     printf("%d\n", a < 100 ? a + b : 0);"#;
@@ -98,17 +99,33 @@ fn an_exported_script_can_be_started_on_a_judge() {
     assert_eq!(script.unix_mode(), Some(0o100755));
 }
 
-#[test]
-fn watch_judges_each_save() {
-    let world = world();
-    let log = File::create(world.write("a.c", c("puts(\"4\");")).path("log")).unwrap();
-    let mut watch = world.command("watch sum a.c");
+/// `line` starts a watch of a wrong program, which `mend` then makes right.
+fn assert_watch_notices(world: &World, line: &str, mend: impl FnOnce() + UnwindSafe) {
+    let log = File::create(world.path("log")).unwrap();
+    let mut watch = world.command(line);
     let mut grader = watch.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
     let judges_both = std::panic::catch_unwind(|| {
         eventually("the first verdict", || world.read("log").contains("Wrong answer"));
-        world.write("a.c", c(SUM));
+        mend();
         eventually("the second verdict", || world.read("log").contains("Accepted"));
     });
     grader.kill().and_then(|()| grader.wait()).unwrap();
     assert!(judges_both.is_ok(), "{}", world.read("log"));
+}
+
+#[test]
+fn watch_judges_each_save() {
+    let world = world();
+    world.write("a.c", c("puts(\"4\");"));
+    assert_watch_notices(&world, "watch sum a.c", || _ = world.write("a.c", c(SUM)));
+}
+
+#[test]
+fn without_a_sandbox_watch_follows_a_header_outside_the_sources_folder() {
+    let world = world();
+    world.write("work/a.c", c("#include \"../lib/answer.h\"\nMAIN puts(ANSWER);"));
+    let answer = |text| _ = world.write("lib/answer.h", format!("#define ANSWER \"{text}\"\n"));
+    answer("44");
+    let waiver = if cfg!(target_os = "linux") { "--no-sandbox" } else { "" };
+    assert_watch_notices(&world, &format!("watch sum work/a.c {waiver}"), || answer("3"));
 }
