@@ -4,7 +4,7 @@ use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 
 use super::workers::Workers;
 use crate::error::{Context, ErrorKind, Result};
@@ -40,6 +40,7 @@ pub(crate) struct Engine {
     pub workers: Workers,
     /// Shut from the first timed case on. Unset within where nothing can be locked.
     gate: OnceLock<Option<Gate>>,
+    sandbox_notice: Once,
     observer: Observer,
     warned: Mutex<Vec<Warning>>,
 }
@@ -67,6 +68,7 @@ impl Engine {
         Ok(Self {
             builder,
             gate: OnceLock::new(),
+            sandbox_notice: Once::new(),
             workers: Workers::new(options.jobs, options.cancelled),
             observer,
             warned: Mutex::default(),
@@ -116,13 +118,16 @@ impl Engine {
 
     /// Nothing can be done about it, so it is said only once for each cache.
     pub(super) fn warn_if_system_has_no_sandbox(&self) {
-        if self.executor().wants_sandbox() && !self.executor().is_sandboxed() {
+        if self.executor().is_sandboxed() || !self.executor().wants_sandbox() {
+            return;
+        }
+        self.sandbox_notice.call_once(|| {
             let key = Key::new("told of no sandbox");
             if self.store().recall::<()>(key).is_none() {
                 self.warn(Warning::NoSandbox);
                 let _ = self.store().remember(key, &());
             }
-        }
+        });
     }
 
     pub fn is_cancelled(&self) -> bool {
