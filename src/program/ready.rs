@@ -83,20 +83,10 @@ impl Builder {
         let mut path = source.path.real_path().at(&source.path).map_err(unreadable)?;
         let content = Data::File(path.clone());
         let identity = Key::new("executable").with_data(&content).map_err(unreadable)?;
-        if let Some(mut words) = shebang(&content)? {
-            let tool =
-                self.interpreter(&words.remove(0)).map_err(|error| error.within(&source.label))?;
-            let arguments = [tool.path.clone().into()]
-                .into_iter()
-                .chain(words.into_iter().map(Into::into))
-                .chain([path.clone().into()]);
-            return Ok(self.ready(
-                &source.label,
-                identity,
-                arguments.collect(),
-                vec![path],
-                Some(&tool),
-            ));
+        if let Some(words) = shebang(&content)? {
+            let (tool, arguments) =
+                self.interpreting(words, &path).map_err(|error| error.within(&source.label))?;
+            return Ok(self.ready(&source.label, identity, arguments, vec![path], Some(&tool)));
         }
         if !platform::is_machine_code(&path) {
             let message = "not a program for this system, nor a source in a known language";
@@ -111,9 +101,21 @@ impl Builder {
         Ok(self.ready(&source.label, identity, vec![path.clone().into()], vec![path], None))
     }
 
+    /// The interpreter that the `shebang` names, and the words that start `script` with it.
+    pub(super) fn interpreting(
+        &self,
+        mut shebang: Vec<String>,
+        script: &Path,
+    ) -> Result<(Tool, Vec<OsString>)> {
+        let tool = self.interpreter(&shebang.remove(0))?;
+        let options = shebang.into_iter().map(Into::into);
+        let words = [tool.path.clone().into()].into_iter().chain(options).chain([script.into()]);
+        Ok((tool, words.collect()))
+    }
+
     /// The interpreter that a script names. A stranger chose the name, so it must not get anything
     /// run outside the sandbox, or made readable in it, beyond the user's own toolchains.
-    pub(super) fn interpreter(&self, name: &str) -> Result<Tool> {
+    fn interpreter(&self, name: &str) -> Result<Tool> {
         let is_open = |path: &PathBuf| {
             let is_granted = |real: &Path| {
                 !platform::HAS_SANDBOX

@@ -91,15 +91,12 @@ impl Builder {
 
     /// A script that names no interpreter is a shell's.
     fn starting(&self, script: PathBuf) -> Result<Vec<OsString>> {
-        let mut words = match shebang(&Data::File(script.clone()))? {
-            Some(_) if platform::STARTS_SCRIPTS => return Ok(vec![script.into()]),
-            None if platform::is_machine_code(&script) => return Ok(vec![script.into()]),
-            Some(words) => words,
-            None => return Ok(vec![self.tool_named("sh", None)?.path.into(), script.into()]),
-        };
-        let interpreter = self.interpreter(&words.remove(0))?.path.into();
-        let options = words.into_iter().map(Into::into);
-        Ok([interpreter].into_iter().chain(options).chain([script.into()]).collect())
+        Ok(match shebang(&Data::File(script.clone()))? {
+            Some(_) if platform::STARTS_SCRIPTS => vec![script.into()],
+            Some(words) => self.interpreting(words, &script)?.1,
+            None if platform::is_machine_code(&script) => vec![script.into()],
+            None => vec![self.tool_named("sh", None)?.path.into(), script.into()],
+        })
     }
 
     /// `setting` has the script's environment and what it may read. There need be no script.
