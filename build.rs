@@ -1,8 +1,37 @@
-//! The problems and templates are embedded, so the binary is stale when they change.
+//! Gives each build an id that follows from its sources, and sets the stack's size on Windows.
 
-fn main() {
-    println!("cargo::rerun-if-changed=problems");
-    println!("cargo::rerun-if-changed=src/scaffold/templates");
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{fs, io};
+
+/// Everything that can change a verdict. The problems are embedded in the binary.
+const SOURCES: [&str; 4] = ["src", "problems", "Cargo.lock", "build.rs"];
+
+/// Ignores carriage returns, so that a checkout on Windows gets the same id.
+fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    path.file_name().unwrap_or_default().to_string_lossy().hash(hasher);
+    if path.is_file() {
+        let mut content = fs::read(path)?;
+        content.retain(|byte| *byte != b'\r');
+        content.hash(hasher);
+    } else if path.is_dir() {
+        let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
+        let mut children = entries.collect::<io::Result<Vec<_>>>()?;
+        children.sort();
+        children.iter().try_for_each(|child| hash_tree(child, hasher))?;
+    }
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    for source in SOURCES {
+        println!("cargo::rerun-if-changed={source}");
+        hash_tree(Path::new(source), &mut hasher)?;
+    }
+    let version = env!("CARGO_PKG_VERSION");
+    println!("cargo::rustc-env=GRADER_BUILD={version}+{:016x}", hasher.finish());
+
     // The limits on nesting are set for the 8 MiB that a main thread has elsewhere.
     let target = std::env::var("TARGET").unwrap_or_default();
     if target.ends_with("windows-msvc") {
@@ -10,4 +39,5 @@ fn main() {
     } else if target.contains("windows") {
         println!("cargo::rustc-link-arg-bins=-Wl,--stack,8388608");
     }
+    Ok(())
 }

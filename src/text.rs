@@ -48,6 +48,10 @@ pub(crate) fn shorten(text: &str, characters: usize) -> String {
     }
 }
 
+pub(crate) fn first_line(text: impl ToString) -> String {
+    text.to_string().lines().take(1).collect()
+}
+
 /// The first `count` lines, escaped and clipped, then how many were left out.
 pub(crate) fn head(bytes: impl AsRef<[u8]>, count: usize) -> String {
     let mut lines = ByteSlice::lines(bytes.as_ref());

@@ -74,9 +74,10 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     let trials = Trials::new(exercise, made_up_cases(exercise, &supply, rounds)?)?;
     let mut notes: Vec<_> = supply.notes().iter().map(|note| text::escape(&note.text)).collect();
     if trials.set.cases.is_empty() {
+        let reasons = notes.iter().map(|note| format!("; {note}")).collect::<String>();
         bail!(
-            "no input could be made up{}",
-            notes.iter().map(|note| format!("; {note}")).collect::<String>()
+            "no usable input could be generated{reasons}. Describe the input with `input`, \
+             or correct that description"
         );
     }
     let is_accepted = |report: &Report| {
@@ -172,6 +173,7 @@ impl<'a> Checker<'a> {
             submission.identity().with("shrunk").with(case.identity()?).with(judge.identity());
         let key =
             key.with(self.supply.identity()).with_value(&judge.limits_for(submission.language()));
+        let key = key.with(submission.installed_state());
         let with_data = |(input, answer): (Vec<u8>, Option<Vec<u8>>)| TestCase {
             input: input.into(),
             answer: answer.map(Data::from),
@@ -195,7 +197,9 @@ impl<'a> Checker<'a> {
         }
         let TestCase { input, answer, .. } = smallest.as_ref().unwrap_or(case);
         let data = (input.bytes()?, answer.as_ref().map(Data::bytes).transpose()?);
-        engine.store().remember(key, &data)?;
+        if !must_stop() {
+            engine.store().remember(key, &data)?;
+        }
         Ok(with_data(data))
     }
 }

@@ -16,6 +16,9 @@ pub(crate) struct Explanation {
     pub suspects: Vec<Suspect>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repair: Option<Repair>,
+    /// Time ran out, or the machine failed a step, so the search may have missed a line.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub search_unfinished: bool,
 }
 
 /// The case to explain. A student can do more with a sample.
@@ -40,6 +43,7 @@ pub(super) fn explain(
         .identity()
         .with("explanation")
         .with(submission.label())
+        .with(submission.installed_state())
         .with(set.judge.identity());
     let limits = set.judge.limits_for(submission.language());
     let has_valgrind = engine.helper(MEMORY_CHECKER).is_ok();
@@ -54,8 +58,14 @@ pub(super) fn explain(
         return Ok(Explanation::default());
     };
     let diagnosis = inquiry.examine(&set.cases[index], result, budget, None)?;
-    let explanation =
-        Explanation { repair: diagnosis.repair().cloned(), suspects: diagnosis.suspects };
-    engine.store().remember(key, &explanation)?;
+    let explanation = Explanation {
+        repair: diagnosis.repair().cloned(),
+        search_unfinished: diagnosis.is_unfinished,
+        suspects: diagnosis.suspects,
+    };
+    // The next run may get further.
+    if !explanation.search_unfinished {
+        engine.store().remember(key, &explanation)?;
+    }
     Ok(explanation)
 }

@@ -15,6 +15,7 @@ pub(crate) fn finish(book: &mut Gradebook) -> Result<()> {
         book.adjusted_totals = adjustments.apply(&mut book.results, &aliases)?;
     }
     book.notices.extend(above_maximum(book).into_iter().chain(beyond_feedback(book)));
+    book.notices.extend(unfinished_searches(book));
     book.mistakes = mistakes::commonest(&book.results);
     book.cross_checks.values_mut().for_each(|check| check.keep_fewest_cases());
     if let Some(plan) = book.import_plan.take() {
@@ -28,6 +29,16 @@ pub(crate) fn finish(book: &mut Gradebook) -> Result<()> {
         book.notices.extend(notices);
     }
     Ok(())
+}
+
+fn unfinished_searches(book: &Gradebook) -> Option<Notice> {
+    let count = book.results.iter().filter(|entry| entry.explanation.search_unfinished).count();
+    let text = format!(
+        "the search for faulty lines ran out of time, or could not finish, for {}; \
+         give `explain` a longer time and run again",
+        text::plural(count, "program")
+    );
+    (count > 0).then(|| Notice::new(text))
 }
 
 /// It may be a bonus, or a slip of the teacher's finger.

@@ -15,6 +15,8 @@ pub(crate) struct Diagnosis {
     /// What a run-time check said of a place outside the author's lines.
     pub unplaced_cause: Option<String>,
     pub notes: Vec<Note>,
+    /// Time ran out, or the machine failed a step, before all the evidence was gathered.
+    pub is_unfinished: bool,
     pub(super) symptoms: Symptoms,
     pub(super) mended: Option<Mended>,
 }

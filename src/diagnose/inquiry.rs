@@ -37,6 +37,7 @@ pub(crate) struct Inquiry<'a> {
     tracer: OnceLock<Result<Tracer>>,
     warnings: OnceLock<Result<Vec<Warning>>>,
     memory: OnceLock<Result<MemoryCheck>>,
+    machine_fault: OnceLock<String>,
 }
 
 /// Each build is made when it is first needed.
@@ -55,7 +56,7 @@ impl<'a> Inquiry<'a> {
         let (files, unparsed) = parse_sources(sources);
         let note = |(name, why)| Note::new(format!("{name} gets only run-time checks, as {why}"));
         let notes = unparsed.into_iter().map(note).collect();
-        let (checked, tracer, warnings, memory) = Default::default();
+        let (checked, tracer, warnings, memory, machine_fault) = Default::default();
         Some(Self {
             set,
             submission,
@@ -67,12 +68,14 @@ impl<'a> Inquiry<'a> {
             tracer,
             warnings,
             memory,
+            machine_fault,
         })
     }
 
     fn subject(&self, deadline: Instant) -> Subject<'_> {
         let Self { set, submission, program, sources, .. } = *self;
-        Subject { set, submission, program, sources, files: &self.files, deadline }
+        let Self { files, machine_fault, .. } = self;
+        Subject { set, submission, program, sources, files, deadline, machine_fault }
     }
 
     fn is_c(&self) -> bool {
@@ -131,17 +134,26 @@ impl<'a> Inquiry<'a> {
                 let found = repair::search(&target, &tracer.probed)?;
                 clues.extend(found.partial);
                 diagnosis.mended = found.mended;
-                if found.is_unfinished {
-                    let note = Note::new("time ran out before all small edits were tried");
-                    diagnosis.notes.push(note.with(Remedy::SearchLonger));
-                }
+                diagnosis.is_unfinished = found.is_unfinished;
             }
             if let Some(mended) = &diagnosis.mended {
                 mended.weigh_in(&mut clues, result.verdict, is_of_format);
             }
         }
         diagnosis.rank(clues);
+        self.note_unfinished_work(&mut diagnosis);
         Ok(diagnosis)
+    }
+
+    fn note_unfinished_work(&self, diagnosis: &mut Diagnosis) {
+        if diagnosis.is_unfinished {
+            let note = Note::new("time ran out before all small edits were tried");
+            diagnosis.notes.push(note.with(Remedy::SearchLonger));
+        }
+        if let Some(fault) = self.machine_fault.get() {
+            diagnosis.notes.push(Note::new(format!("part of the search was left out: {fault}")));
+            diagnosis.is_unfinished = true;
+        }
     }
 
     /// Builds the program with its language's run-time checks, and says whether there are any.

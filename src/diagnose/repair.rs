@@ -88,7 +88,7 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
         }
     }
     if fallback.is_some() {
-        return Ok(Found { mended: fallback, ..Found::default() });
+        return Ok(Found { mended: fallback, partial: None, is_unfinished: subject.is_late() });
     }
     let partial = best.and_then(|(gain, candidate)| search.partial(gain, candidate));
     Ok(Found { mended: None, partial, is_unfinished: subject.is_late() })

@@ -1,6 +1,7 @@
 //! The submission under inquiry: its sources, its variants, and the time that is left.
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use bstr::ByteSlice;
@@ -9,7 +10,7 @@ use super::suspect::Suspect;
 use crate::error::{Error, Result};
 use crate::judge::{Judge, Run, RunLimits, Submission, TestCase, TestSet};
 use crate::model::{CaseResult, Event};
-use crate::program::{Program, Sources, Variant};
+use crate::program::{CompileError, Program, Sources, Variant};
 use crate::syntax::SourceFile;
 use crate::text;
 
@@ -28,6 +29,8 @@ pub(super) struct Subject<'a> {
     /// The author's files that could be parsed.
     pub files: &'a [SourceFile],
     pub deadline: Instant,
+    /// The first step that the machine failed. Such a step says nothing about the program.
+    pub machine_fault: &'a OnceLock<String>,
 }
 
 /// A variant, or what the compiler said against it.
@@ -46,11 +49,11 @@ impl Subject<'_> {
         let Some(variant) = self.submission.variant(variant) else {
             return Ok(Err("it has no source".to_owned()));
         };
-        match variant.program() {
-            Ok(built) => Ok(built.cloned().map_err(|error| error.message.text.clone())),
-            Err(error) if error.is_cancelled() => Err(error),
-            Err(error) => Ok(Err(error.to_string())),
+        let built = variant.program()?;
+        if let Err(CompileError { message, is_certain: false }) = built {
+            self.machine_fault.get_or_init(|| text::first_line(message));
         }
+        Ok(built.cloned().map_err(|error| error.message.text.clone()))
     }
 
     /// Unset if time ran out, or the machine cannot run this variant.
@@ -73,7 +76,14 @@ impl Subject<'_> {
         let engine = judge.engine;
         let run = judge.run(program, limits, case, &|| engine.is_cancelled() || self.is_late());
         engine.tell(Event::Tried);
-        if engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(run.ok()) }
+        match run {
+            _ if engine.is_cancelled() => Err(Error::cancelled()),
+            Err(error) if !error.is_cancelled() => {
+                self.machine_fault.get_or_init(|| text::first_line(error));
+                Ok(None)
+            }
+            run => Ok(run.ok()),
+        }
     }
 
     pub fn limits(&self) -> RunLimits {

@@ -1,5 +1,6 @@
 //! What every job shares: the builder, the worker threads, cancellation and events.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -13,7 +14,7 @@ use crate::files::RealPath;
 use crate::model::{Data, Event, Stage, Warning};
 use crate::platform::{Command, Gate};
 use crate::problem::{self, Overrides, Problem};
-use crate::program::{Builder, Language, Settings, Tool};
+use crate::program::{Builder, Language, Program, Settings, Tool};
 use crate::store::{Key, Store};
 
 pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
@@ -43,6 +44,8 @@ pub(crate) struct Engine {
     sandbox_notice: Once,
     observer: Observer,
     warned: Mutex<Vec<Warning>>,
+    /// The identities of the programs that have run to their end at least once.
+    started_programs: Mutex<HashSet<Key>>,
 }
 
 impl Engine {
@@ -72,6 +75,7 @@ impl Engine {
             workers: Workers::new(options.jobs, options.cancelled),
             observer,
             warned: Mutex::default(),
+            started_programs: Mutex::default(),
         })
     }
 
@@ -128,6 +132,16 @@ impl Engine {
                 let _ = self.store().remember(key, &());
             }
         });
+    }
+
+    pub(super) fn has_run(&self, program: &Program) -> bool {
+        let started = self.started_programs.lock().unwrap_or_else(PoisonError::into_inner);
+        started.contains(&program.identity)
+    }
+
+    pub(super) fn note_run(&self, program: &Program) {
+        let mut started = self.started_programs.lock().unwrap_or_else(PoisonError::into_inner);
+        started.insert(program.identity);
     }
 
     pub fn is_cancelled(&self) -> bool {

@@ -61,23 +61,19 @@ impl Evaluation<'_> {
     fn report(&self) -> Result<Report> {
         let Self { set, submission, policy, .. } = self;
         let limits = &self.limits.nominal;
-        let mut history =
-            policy.stored.map(|stored| stored.history(set, submission.identity(), limits));
+        let history_of =
+            |program| policy.stored.map(|stored| stored.history(set, submission, program, limits));
+        let mut history = policy.stored.and_then(|_| history_of(submission.identity()));
         if let Some(report) = history.as_ref().and_then(|history| self.recall(history)) {
             return Ok(report);
         }
         let program = match submission.program()? {
             Ok(program) => program,
-            Err(error) => {
-                if let Some(stored) = policy.stored {
-                    stored.record_compile_error(set, submission, error)?;
-                }
-                return Ok(self.not_compiled(error.message.clone()));
-            }
+            Err(error) => return Ok(self.not_compiled(error.message.clone())),
         };
         // A first build may have found further files that the program depends on.
         if history.as_ref().is_some_and(|history| history.program != program.identity) {
-            history = policy.stored.map(|stored| stored.history(set, program.identity, limits));
+            history = history_of(program.identity);
         }
         let engine = set.judge.engine;
         let stage = Stage::Judging { submission: submission.label() };
@@ -99,14 +95,9 @@ impl Evaluation<'_> {
     /// The report, if what is stored settles it.
     fn recall(&self, history: &History) -> Option<Report> {
         let Self { set, submission, .. } = self;
-        if let Some(results) = self.schedule.complete(&history.known) {
-            set.judge.engine.advance(set.cases.len());
-            return Some(set.report(submission.label(), submission.language(), results));
-        }
-        if history.known.iter().any(Option::is_some) {
-            return None;
-        }
-        Some(self.not_compiled(self.policy.stored?.compile_error(set, submission)?))
+        let results = self.schedule.complete(&history.known)?;
+        set.judge.engine.advance(set.cases.len());
+        Some(set.report(submission.label(), submission.language(), results))
     }
 
     fn not_compiled(&self, message: Note) -> Report {

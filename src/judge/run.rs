@@ -1,5 +1,7 @@
 //! The one way to run a program on a case: every pass, the check, and what it printed.
 
+use std::path::PathBuf;
+
 use bstr::ByteSlice;
 
 use super::check::Check;
@@ -13,7 +15,7 @@ use super::verdict::{self, Judgement};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
 use crate::model::{CaseResult, CaseTexts, Credit, Data, Limits, Verdict, milliseconds};
-use crate::platform::{Outcome, StopReason, Termination};
+use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};
 use crate::program::{Aliases, Program, Sources};
 use crate::text;
 
@@ -43,6 +45,11 @@ impl Judge<'_> {
     ) -> Result<Run> {
         self.engine.halt_background();
         let run = self.run_undisturbed(program, limits, case, is_cancelled)?;
+        if run.result.verdict.is_failure() {
+            let programs = self.task.programs().map(|jury| &jury.program).chain([program]);
+            let files = programs.flat_map(|program| program.cached_files.iter());
+            self.engine.store().require(files.map(PathBuf::as_path))?;
+        }
         if run.result.verdict == Verdict::RuntimeError {
             self.engine.builder.probe_runtime_of(program, &|| self.engine.is_cancelled())?;
         }
@@ -59,10 +66,15 @@ impl Judge<'_> {
     ) -> Result<Run> {
         let executor = self.engine.executor();
         let run_once = || self.run_passes(program, limits, case, is_cancelled);
+        let is_new = SCANS_NEW_PROGRAMS && !self.engine.has_run(program);
         let (run, was_shared) = executor.shared(run_once);
         let run = run?;
-        // It may have been idle only because the grader was suspended.
-        if run.outcome.grader_paused
+        if is_new {
+            self.engine.note_run(program);
+        }
+        // It may have been idle only because the grader was suspended, or because the system was
+        // still scanning its executable.
+        if (run.outcome.grader_paused || is_new)
             && run.outcome.termination == Termination::Stopped(StopReason::Wall)
         {
             return executor.exclusive(run_once);

@@ -91,6 +91,11 @@ impl Submission<'_> {
         self.set.judge.engine.builder.identity(&self.plan)
     }
 
+    /// Changes with the installed libraries and opened files that its results may depend on.
+    pub fn installed_state(&self) -> Key {
+        self.set.judge.engine.builder.installed_state(self.language())
+    }
+
     /// Builds it on the first call.
     pub fn program(&self) -> Result<Result<&Program, &CompileError>> {
         let built = self.built.get_or_init(|| self.build());

@@ -20,8 +20,8 @@ pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
 pub(crate) use gate::Gate;
 pub(crate) use languages::SYSTEM_LANGUAGES;
 pub(crate) use process::{
-    Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection, Stdin,
-    StopReason, Termination,
+    BUILD_ID, Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection,
+    Stdin, StopReason, Termination,
 };
 #[cfg(unix)]
 use unix as system;
@@ -36,7 +36,8 @@ pub(crate) use system::{
 
 // What its programs are like.
 pub(crate) use system::{
-    HAS_PAUSE_COMMAND, PROGRAM_NAME, STARTS_SCRIPTS, WRITES_CRLF, can_pass_path, prepare_program,
+    CPU_CLOCK_TICK, HAS_PAUSE_COMMAND, PROGRAM_NAME, SCANS_NEW_PROGRAMS, STARTS_SCRIPTS,
+    WRITES_CRLF, can_pass_path, prepare_program,
 };
 
 // Files and folders.
@@ -48,8 +49,8 @@ pub(crate) use system::{
 
 // Where the system keeps things.
 pub(crate) use system::{
-    TOOL_FOLDERS, base_environment, is_device_path, is_shared_prefix, is_system_header,
-    is_system_path,
+    INSTALLATION_PATHS, TOOL_FOLDERS, base_environment, is_device_path, is_shared_prefix,
+    is_system_header, is_system_path,
 };
 
 // The user's terminal and shell.

@@ -6,6 +6,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+/// The version, and a hash of the sources that this executable was built from.
+pub(crate) const BUILD_ID: &str = env!("GRADER_BUILD");
+
 /// What a launcher is for, over all its runs.
 #[derive(Clone, Copy)]
 pub(crate) struct LauncherOptions<'a> {

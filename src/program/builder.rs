@@ -25,6 +25,8 @@ pub(crate) struct Builder {
     tools: Once<String, Result<Tool>>,
     /// Whether each toolchain works. This is not stored, as it can change at any time.
     pub(super) probes: Once<String, Result<()>>,
+    /// By language, the state of the libraries that its programs can load.
+    pub(super) installed: Once<String, Key>,
     /// Held while one thing is built, so that two threads do not both build it.
     building: Once<Key, Arc<Mutex<()>>>,
 }
@@ -46,6 +48,7 @@ impl Builder {
             precompiles_in_background: false,
             tools: Once::default(),
             probes: Once::default(),
+            installed: Once::default(),
             building: Once::default(),
         })
     }

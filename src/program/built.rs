@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use walkdir::{DirEntry, WalkDir};
+
 use super::language::Language;
 use super::template;
 use super::toolchain::Tool;
@@ -39,6 +41,13 @@ pub(crate) struct Program {
     pub(super) readable: Vec<PathBuf>,
     pub(super) is_self_contained: bool,
     pub aliases: Aliases,
+    /// What it needs from the cache. If one of these is gone, a failure is not the program's fault.
+    pub cached_files: Arc<[PathBuf]>,
+}
+
+/// The files of the cache entry in `folder`.
+pub(super) fn cached_files(folder: &Path) -> Arc<[PathBuf]> {
+    WalkDir::new(folder).into_iter().flatten().map(DirEntry::into_path).collect()
 }
 
 impl Program {

@@ -9,6 +9,7 @@ use super::language::{JUDGE_MACRO, Language, Words};
 use super::sources::Sources;
 use super::template;
 use super::toolchain::{Tool, base_environment};
+use super::{directives, installed};
 use crate::error::{Context, Result};
 use crate::model::{MakeProduct, SourceSpec};
 use crate::platform::{Command, passable_path};
@@ -48,7 +49,15 @@ impl Compilation {
         let Sources { language, units, main, entry, libraries, .. } = &sources;
         let mut key = Key::new("build").with(tool.identity);
         key = key.with_value(&(language, &flags, builder.access(), units, main, entry));
-        key = key.with_value(&libraries.folders);
+        // The library headers that it names are in the key. Other folders matter only if it can
+        // reach a header without naming it.
+        if sources.with_libraries().any(|(_, text)| directives::has_unnamed_includes(text)) {
+            key = key.with_value(&libraries.folders);
+        }
+        // A problem's generated cases must not be made again after each upgrade of the system.
+        if spec.jury.is_none() && !language.is_script() {
+            key = key.with(installed::system_state());
+        }
         for (name, content) in sources.with_libraries() {
             key = key.with(name.as_os_str().as_encoded_bytes()).with(content);
         }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::builder::Builder;
-use super::built::{Built, CompileError, Program};
+use super::built::{Built, CompileError, Program, cached_files};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
+use super::directives;
 use super::sources::Sources;
 use super::{basic_checks, dependencies, hints, make, template, whole_library};
 use crate::error::{Context, Result, bail};
@@ -80,6 +81,7 @@ impl Builder {
             is_self_contained: sources.language.run.0[0] == "{binary}",
             data_files: sources.data_files.iter().map(in_folder).collect(),
             aliases: sources.aliases(&folder).into(),
+            cached_files: cached_files(&folder),
             readable: readable.into_iter().map(PathBuf::from).chain([folder]).collect(),
         }))
     }
@@ -112,11 +114,14 @@ impl Builder {
         let mut result = compiler::run(self, slot, command.clone(), is_cancelled)?;
         if result.as_ref().is_err_and(whole_library::is_missed) {
             whole_library::supply(&self.store, &mut command)?;
-            result = compiler::run(self, slot, command, is_cancelled)?;
+            result = compiler::run(self, slot, command.clone(), is_cancelled)?;
         }
         let printed = match result {
             Ok(printed) => printed,
-            Err(error) => return Ok(Err(explained(error, sources))),
+            Err(error) => {
+                self.store.require(command.readable.iter().map(Path::new))?;
+                return Ok(Err(explained(error, sources)));
+            }
         };
         let warnings = text::replace_all(&printed.warnings, &sources.aliases(Path::new(".")));
         if let Some(product) = &compilation.product {
@@ -128,15 +133,25 @@ impl Builder {
             bail!("the compiler for {} succeeded, but wrote no {{binary}}", language.name);
         }
         let read = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
-        self.remember_dependencies(compilation.key, read)?;
+        self.remember_dependencies(compilation, read)?;
         Ok(Ok(warnings))
     }
 
-    fn remember_dependencies(&self, key: Key, mut dependencies: BTreeSet<PathBuf>) -> Result<()> {
-        // The system's own headers change with the compiler, and are too many to read for each run.
+    fn remember_dependencies(
+        &self,
+        Compilation { sources, key, is_variant, .. }: &Compilation,
+        mut dependencies: BTreeSet<PathBuf>,
+    ) -> Result<()> {
+        // The system's headers are too many to read for each run, so only those that the program
+        // names are watched. A name without an extension is that of a standard C++ header.
+        let named = sources.files.values().flat_map(|source| directives::included(source));
+        let named: Vec<_> = named.map(|(name, _)| name).collect();
+        let is_watched = |path: &Path| {
+            !is_variant && path.extension().is_some() && named.iter().any(|it| path.ends_with(it))
+        };
         dependencies.retain(|path| {
             !path.starts_with(self.store.root())
-                && !platform::is_system_header(path)
+                && (!platform::is_system_header(path) || is_watched(path))
                 && path.is_file()
         });
         if !dependencies.is_empty() {

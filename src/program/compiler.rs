@@ -84,10 +84,18 @@ fn run_within(
 fn blame_machine(executor: &Executor, outcome: &Outcome, message: &str) -> Result<()> {
     const SIGNS_OF_WANT: [&str; 7] =
         ["memory", "alloc", "heap", "resource", "thread", "too large", "limit exceeded"];
+    const SIGNS_OF_KILL: [&str; 3] =
+        ["killed signal terminated program", "unable to execute command: killed", "(sigkill)"];
     let message = message.to_lowercase();
     let room_needed = if message.contains("no space left") { LIMITS.disk } else { MIB };
     if executor.has_less_room_than(room_needed) {
         bail!("no space left to compile in {}", executor.scratch().display());
+    }
+    // The grader stops a whole build at once. One process alone is killed by the system, for
+    // example in a container that has less memory than a compiler may use.
+    if SIGNS_OF_KILL.iter().any(|sign| message.contains(sign)) {
+        let message = "the system killed the compiler, probably for lack of memory";
+        return Err(Error::of(ErrorKind::NoToolchain, message));
     }
     let was_in_want = !matches!(outcome.termination, Termination::Exited(_))
         || SIGNS_OF_WANT.iter().any(|sign| message.contains(sign));

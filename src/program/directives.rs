@@ -12,7 +12,17 @@ pub(super) fn included(source: &[u8]) -> impl Iterator<Item = (&Path, bool)> {
     })
 }
 
-/// The same, from what follows the word `include`.
+/// Whether it looks for a header in a way that [`included`] cannot follow, such as by a macro.
+pub(super) fn has_unnamed_includes(source: &[u8]) -> bool {
+    let is_include = |line: &&[u8]| {
+        let directive = line.trim_ascii_start().strip_prefix(b"#");
+        directive.is_some_and(|directive| directive.trim_ascii_start().starts_with(b"include"))
+    };
+    source.contains_str("__has_include")
+        || source.lines().filter(is_include).count() > included(source).count()
+}
+
+/// A header's name and whether it is in angle brackets, from what follows the word `include`.
 pub(super) fn header_name(operand: &[u8]) -> Option<(&Path, bool)> {
     let (opening, rest) = operand.trim_ascii_start().split_first()?;
     let closing = match opening {

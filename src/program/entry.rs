@@ -43,7 +43,7 @@ fn has_main_function(source: &[u8]) -> bool {
 impl Language {
     /// Whether its files are run as they are, with no `main` function to look for.
     pub fn is_script(&self) -> bool {
-        self.run.0.iter().any(|word| word.contains("{main}") || word.contains("{source}"))
+        self.run.0.iter().any(|word| word.contains("{main}"))
     }
 
     pub(super) fn has_start(&self, source: &[u8]) -> bool {

@@ -18,6 +18,7 @@ mod gather;
 mod header_job;
 mod hints;
 mod includes;
+mod installed;
 mod java;
 mod language;
 mod libraries;

@@ -60,6 +60,7 @@ impl Builder {
             is_self_contained: tool.is_none(),
             data_files: Vec::new(),
             aliases: Default::default(),
+            cached_files: Default::default(),
         }
     }
 

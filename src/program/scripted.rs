@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
-use super::built::{Built, CompileError, Program};
+use super::built::{Built, CompileError, Program, cached_files};
 use super::compiler::{self, keep_products};
 use super::includes::read_source;
 use super::ready::shebang;
@@ -71,6 +71,7 @@ impl Builder {
             }
         };
         let arguments = self.starting(folder.join("run"))?;
+        let cached_files = cached_files(&folder);
         readable.push(folder);
         Ok(Ok(Program {
             label: spec.label.clone(),
@@ -86,6 +87,7 @@ impl Builder {
             is_self_contained: false,
             data_files: Vec::new(),
             aliases: Default::default(),
+            cached_files,
         }))
     }
 

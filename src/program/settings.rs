@@ -24,7 +24,7 @@ struct File {
     #[serde(default)]
     include: Vec<PathBuf>,
     template: Option<PathBuf>,
-    #[serde(default, alias = "language")]
+    #[serde(default)]
     languages: BTreeMap<Spanned<String>, Row>,
 }
 
@@ -117,8 +117,8 @@ impl Settings {
         let mut language = match &row.like {
             Some(model) => self.by_id(model).map_err(|error| error.to_string())?.clone(),
             None => match self.by_id(id) {
-                Ok(known) if !replaces_whole(known, row) => known.clone(),
-                _ => Language { name: id.to_owned(), ..Language::default() },
+                Ok(known) => known.clone(),
+                Err(_) => Language { name: id.to_owned(), ..Language::default() },
             },
         };
         if has_extensions {
@@ -239,13 +239,6 @@ impl Settings {
             }
         }
     }
-}
-
-/// Users defined these before they were built in. Such a row must not pick up another tool's keys.
-fn replaces_whole(known: &Language, row: &Row) -> bool {
-    ["csharp", "pascal", "haskell", "ruby"].contains(&known.id.as_str())
-        && row.extensions.is_some()
-        && row.run.is_some()
 }
 
 /// A path as a file of settings in `folder` means it.

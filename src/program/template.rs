@@ -24,7 +24,7 @@ pub(super) fn expand(
         "tool" => Some(tool.path.clone().into_os_string()),
         "folder" => Some(folder.into()),
         "binary" => Some(in_folder(&BINARY.into())),
-        "main" | "source" => Some(in_folder(&sources.main)),
+        "main" => Some(in_folder(&sources.main)),
         "entry" => Some(sources.entry.clone().into()),
         _ => None,
     };

@@ -107,7 +107,10 @@ fn hidden_cases(cases: &[&CaseResult]) -> String {
     text
 }
 
-fn where_to_look(Explanation { suspects, repair }: &Explanation, shows_repairs: bool) -> String {
+fn where_to_look(
+    Explanation { suspects, repair, .. }: &Explanation,
+    shows_repairs: bool,
+) -> String {
     let mut text = String::new();
     if !suspects.is_empty() {
         text += "Lines to look at, the likeliest first\n";

@@ -19,7 +19,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, Result, bail};
 use crate::files::{self, RealPath};
 use crate::model::{Bytes, Data, MIB};
 use crate::platform;
@@ -28,6 +28,7 @@ const DEFAULT_CAPACITY: u64 = 4096 * MIB;
 const ENTRIES: &str = "entries";
 const DRAFTS: &str = "drafts";
 const MANIFEST: &str = ".manifest";
+const LOCK: &str = "lock";
 
 /// The name of an entry: a hash of everything that decides its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +36,8 @@ pub(crate) struct Key(blake3::Hash);
 
 impl Key {
     pub fn new(purpose: &str) -> Self {
-        Self(blake3::hash(env!("CARGO_PKG_VERSION").as_bytes())).with(purpose)
+        // What another build of the grader has stored may be wrong by this one's rules.
+        Self(blake3::hash(platform::BUILD_ID.as_bytes())).with(purpose)
     }
 
     pub fn with(self, part: impl AsRef<[u8]>) -> Self {
@@ -83,7 +85,7 @@ impl Store {
             // A folder of our own, so that trimming can touch nothing else that lies in `folder`.
             let root = folder.join("grader-cache-1");
             platform::create_private_folder(&root.join(ENTRIES))?;
-            let lock = files::open_lock(&root.join("lock"))?;
+            let lock = files::open_lock(&root.join(LOCK))?;
             // Where nothing can be locked, nothing is ever trimmed either.
             let _ = lock.lock_shared();
             std::io::Result::Ok(Self { root: root.real_path()?, capacity, lock })
@@ -100,6 +102,15 @@ impl Store {
 
     pub fn capacity(&self) -> u64 {
         self.capacity
+    }
+
+    /// Fails if the cache has been cleared while in use, or if one of `files` has left it.
+    pub fn require<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+        let is_gone = |path: &Path| path.starts_with(&self.root) && !path.exists();
+        if is_gone(&self.root.join(LOCK)) || files.into_iter().any(is_gone) {
+            bail!("files were removed from the cache {} while it was in use", self.root.display());
+        }
+        Ok(())
     }
 
     /// A folder for unfinished work. The last grader to leave empties it.

@@ -6,13 +6,14 @@ use super::trial::Trial;
 use crate::error::Result;
 use crate::input::Description;
 use crate::model::{Stage, Time, Verdict};
+use crate::platform::CPU_CLOCK_TICK;
 
 const SMALLEST_SHARE: f64 = 1e-5;
 const STEP: f64 = 1.4;
 const SEEDS: u64 = 2;
 const BUDGET: Duration = Duration::from_secs(20);
 /// Shorter times are mostly noise.
-const MEASURABLE_MS: f64 = 5.0;
+const MEASURABLE_MS: f64 = 5.0 * 1000.0 * CPU_CLOCK_TICK.as_secs_f64();
 
 struct Line {
     slope: f64,

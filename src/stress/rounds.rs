@@ -176,7 +176,7 @@ impl<'a> Rounds<'a> {
             }
             Attempt::Failed(failure) => Outcome::Failed(failure),
             Attempt::Unjudged(error) if is_guessed => {
-                Outcome::Skipped(Skip::ReferenceFailed, error.to_string().lines().take(1).collect())
+                Outcome::Skipped(Skip::ReferenceFailed, text::first_line(error))
             }
             Attempt::TooLarge(_) if round > 0 || is_guessed => {
                 self.too_large.fetch_min(if size < LARGE_BYTES { u64::MAX } else { size }, Relaxed);

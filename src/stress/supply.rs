@@ -118,7 +118,7 @@ impl<'a> Supply<'a> {
             return Ok(Err((Skip::Invalid, violation)));
         }
         Ok(self.trial.answered(case, is_cancelled)?.map_err(|ended| match ended {
-            Attempt::Unjudged(error) => (Skip::ReferenceFailed, error.to_string()),
+            Attempt::Unjudged(error) => (Skip::ReferenceFailed, text::first_line(error)),
             _ => (Skip::ReferenceTooSlow, String::new()),
         }))
     }

@@ -15,7 +15,7 @@ use super::helper::Helper;
 use super::native;
 use super::pipes::{InputPipe, OutputPipe, Pipes};
 use super::protocol::{self, Reply, Request, Setup};
-use crate::platform::process::{Command, LauncherOptions, Outcome, Protection, Stdin};
+use crate::platform::process::{BUILD_ID, Command, LauncherOptions, Outcome, Protection, Stdin};
 
 /// Runs one program at a time. Dropping it ends the program, and so does the grader's death.
 pub(crate) struct Launcher {
@@ -30,7 +30,7 @@ impl Launcher {
         let (socket, theirs) = while_none_is_started(UnixStream::pair)?;
         let max_abi = std::env::var("GRADER_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
         let setup = Setup {
-            version: env!("CARGO_PKG_VERSION").to_owned(),
+            build_id: BUILD_ID.to_owned(),
             scratch: options.scratch.into(),
             folder: options.folder.into(),
             sandbox: options.sandbox,

@@ -24,6 +24,14 @@ pub(super) const TOOL_PATHS: &[&str] = &[
     "/proc/cpuinfo", "/proc/meminfo",
 ];
 
+/// At least one of these changes whenever a program, a library or a header is installed.
+#[rustfmt::skip]
+pub(crate) const INSTALLATION_PATHS: &[&str] = &[
+    "/etc/ld.so.cache", "/usr/bin", "/usr/include", "/usr/local/bin", "/usr/local/include",
+    "/usr/local/lib", "/var/lib/dpkg/status", "/var/lib/pacman/local", "/lib/apk/db/installed",
+    "/opt/homebrew/opt",
+];
+
 /// What is granted of a prefix that also holds other things, such as a home folder.
 pub(crate) const TOOL_FOLDERS: [&str; 6] =
     ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"];

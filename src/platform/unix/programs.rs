@@ -2,6 +2,7 @@
 
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 use super::files::mark_executable;
 
@@ -13,6 +14,10 @@ pub(crate) const STARTS_SCRIPTS: bool = true;
 pub(crate) const HAS_PAUSE_COMMAND: bool = false;
 /// Whether a program that writes `\n` gives CRLF.
 pub(crate) const WRITES_CRLF: bool = false;
+/// Whether the system holds a new executable back while it scans it for malware.
+pub(crate) const SCANS_NEW_PROGRAMS: bool = cfg!(target_os = "macos");
+/// The step in which CPU time is counted.
+pub(crate) const CPU_CLOCK_TICK: Duration = Duration::from_millis(1);
 
 /// Whether any program can open `path` when it is given as an argument.
 pub(crate) fn can_pass_path(_path: &Path) -> bool {

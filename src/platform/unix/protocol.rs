@@ -18,7 +18,8 @@ use crate::platform::process::{Command, Outcome};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Setup {
-    pub version: String,
+    /// The two sides understand each other only if they come from the same sources.
+    pub build_id: String,
     pub scratch: OsString,
     pub folder: OsString,
     pub sandbox: bool,

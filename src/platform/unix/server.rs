@@ -19,7 +19,7 @@ use super::backend::{Backend, fixed_limit, is_ready, poll};
 use super::background::Pacer;
 use super::protocol::{self, Reply, Request, Setup};
 use super::{folder, inherited, native, posix};
-use crate::platform::process::{Command, Outcome, StopReason, Termination};
+use crate::platform::process::{BUILD_ID, Command, Outcome, StopReason, Termination};
 use crate::platform::usage::Usage;
 
 pub(super) const ARGUMENT: &str = "__launcher";
@@ -68,12 +68,9 @@ fn serve_requests(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
 }
 
 fn open_backend(setup: &Setup) -> io::Result<Box<dyn Backend>> {
-    if setup.version != env!("CARGO_PKG_VERSION") {
-        return Err(io::Error::other(format!(
-            "it is of version {}, not {}",
-            env!("CARGO_PKG_VERSION"),
-            setup.version
-        )));
+    if setup.build_id != BUILD_ID {
+        let wanted = &setup.build_id;
+        return Err(io::Error::other(format!("it is of version {BUILD_ID}, not {wanted}")));
     }
     // SAFETY: restoring a default action installs no handler. An inherited "ignore" would make
     // the kernel discard children's exit statuses.

@@ -15,6 +15,9 @@ const PASSED_ON: [&str; 8] = [
     "ProgramFiles(x86)",
 ];
 
+/// Windows has no common place for libraries: each toolchain keeps its own.
+pub(crate) const INSTALLATION_PATHS: &[&str] = &[];
+
 /// With no sandbox, nothing has to be granted.
 pub(crate) const TOOL_FOLDERS: [&str; 0] = [];
 

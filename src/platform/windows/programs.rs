@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use super::files::is_marked_executable;
 
@@ -14,6 +15,10 @@ pub(crate) const STARTS_SCRIPTS: bool = false;
 pub(crate) const HAS_PAUSE_COMMAND: bool = true;
 /// Whether a program that writes `\n` gives CRLF. Pipes turn that back themselves.
 pub(crate) const WRITES_CRLF: bool = true;
+/// Whether the system holds a new executable back while it scans it for malware.
+pub(crate) const SCANS_NEW_PROGRAMS: bool = true;
+/// The step in which CPU time is counted.
+pub(crate) const CPU_CLOCK_TICK: Duration = Duration::from_micros(15_625);
 
 /// C programs, GCC among them, get their arguments in a code page that lacks most scripts.
 pub(crate) fn can_pass_path(path: &Path) -> bool {

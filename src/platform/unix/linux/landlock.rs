@@ -47,7 +47,12 @@ pub(super) struct Landlock {
     tools: LazyCell<Vec<(OwnedFd, u64)>>,
 }
 
-pub(super) struct Rules(OwnedFd);
+pub(super) struct Rules {
+    ruleset: OwnedFd,
+    /// On 9p, which WSL uses for Windows' drives, a rule holds only while its path is open.
+    /// So the rules must be kept until the run ends.
+    granted: Vec<OwnedFd>,
+}
 
 impl Landlock {
     pub fn open(max_abi: u32) -> io::Result<Self> {
@@ -85,17 +90,18 @@ impl Landlock {
             )
         })?;
         // SAFETY: the call returned a new descriptor that nothing else owns.
-        let rules = Rules(unsafe { OwnedFd::from_raw_fd(file as i32) });
+        let ruleset = unsafe { OwnedFd::from_raw_fd(file as i32) };
+        let mut rules = Rules { ruleset, granted: Vec::new() };
         let tools = if command.is_self_contained { &[][..] } else { &self.tools };
         for (path, access) in self.system.iter().chain(tools) {
             rules.allow(path.as_fd(), *access)?;
         }
-        for (path, access) in
-            command.readable.iter().filter_map(|path| open_readable(Path::new(path)).ok())
-        {
+        let readable = command.readable.iter().flat_map(|path| open_readable(Path::new(path)));
+        let writable = (open_path(folder)?, handled & !(MAKE_CHAR | MAKE_BLOCK | MAKE_SOCK));
+        for (path, access) in readable.chain([writable]) {
             rules.allow(path.as_fd(), access)?;
+            rules.granted.push(path);
         }
-        rules.allow(open_path(folder)?.as_fd(), handled & !(MAKE_CHAR | MAKE_BLOCK | MAKE_SOCK))?;
         // For `/dev/stdin`. This fails for pipes and anonymous files, which need no rule.
         let _ = rules.allow(stdin, READ_FILE);
         Ok(rules)
@@ -109,7 +115,7 @@ impl Rules {
         checked(unsafe {
             libc::syscall(
                 libc::SYS_landlock_add_rule,
-                self.0.as_raw_fd(),
+                self.ruleset.as_raw_fd(),
                 RULE_PATH_BENEATH,
                 &rule,
                 0u32,
@@ -124,7 +130,7 @@ impl Rules {
         self.allow(open_path(c"/proc/self")?.as_fd(), READ_FILE | READ_DIR)?;
         // SAFETY: the call takes a descriptor and flags, and touches no memory.
         checked(unsafe {
-            libc::syscall(libc::SYS_landlock_restrict_self, self.0.as_raw_fd(), 0u32)
+            libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0u32)
         })
         .map(drop)
     }

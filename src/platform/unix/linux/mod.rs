@@ -40,6 +40,8 @@ struct Linux {
     /// The running program, or the launcher itself before the first.
     pidfd: OwnedFd,
     tree: Tree,
+    /// The Landlock rules of the running program.
+    rules: Option<landlock::Rules>,
 }
 
 struct Sandbox {
@@ -68,7 +70,7 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
     };
     let folder = CString::new(setup.folder.as_bytes())?;
     footprint::shed();
-    Ok(Box::new(Linux { folder, sandbox, protections, pidfd, tree: Tree::default() }))
+    Ok(Box::new(Linux { folder, sandbox, protections, pidfd, tree: Tree::default(), rules: None }))
 }
 
 impl Sandbox {
@@ -144,9 +146,10 @@ impl Backend for Linux {
         if let Some(sandbox) = &self.sandbox {
             limits.push(fixed_limit(Resource::Nproc, sandbox.identity.task_ceiling()));
             let landlock = sandbox.landlock.as_ref();
-            plan.rules = landlock
+            self.rules = landlock
                 .map(|landlock| landlock.rules(&self.folder, command, streams[0].as_fd()))
                 .transpose()?;
+            plan.rules = self.rules.as_ref();
             plan.password = sandbox.password;
             plan.filters_signals = sandbox.filters_signals;
         }
@@ -178,6 +181,7 @@ impl Backend for Linux {
 
     fn finish(&mut self) -> io::Result<Reaped> {
         let reaped = self.tree.kill_and_reap();
+        self.rules = None;
         if self.tree.was_sampled() {
             footprint::shed();
         }

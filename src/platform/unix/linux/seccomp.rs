@@ -14,6 +14,7 @@ use super::syscalls::{self, architecture};
 const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
 const FORBID: u32 = libc::SECCOMP_RET_ERRNO | libc::EPERM as u32;
 const UNKNOWN: u32 = libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+const UNSUPPORTED: u32 = libc::SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32;
 /// Reports success and does nothing.
 const PRETEND: u32 = libc::SECCOMP_RET_ERRNO;
 
@@ -130,8 +131,6 @@ fn guard_arguments(filter: &mut Filter) {
         ALLOW,
         libc::SECCOMP_RET_ERRNO | libc::ENOTTY as u32,
     );
-    // It could reserve disk space past the size limit. Callers cope with its absence.
-    filter.on(libc::SYS_fallocate, &[answer(libc::SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32)]);
     // One half of a datagram pair could send to any named socket.
     filter.on_argument(
         libc::SYS_socketpair,
@@ -183,6 +182,7 @@ pub(super) fn main_filter(password: u64, support: Support) -> Vec<sock_filter> {
     let mut allowed = [syscalls::ALLOWED, architecture::ALLOWED].concat();
     allowed.extend(support.landlock_checks_truncation.then_some(libc::SYS_truncate));
     filter.on_each(allowed, ALLOW);
+    filter.on_each(syscalls::UNSUPPORTED.to_vec(), UNSUPPORTED);
 
     guard_arguments(&mut filter);
     // Everything a program starts stays in its group, so one signal ends it all, racing no fork.

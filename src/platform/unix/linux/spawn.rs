@@ -20,7 +20,7 @@ pub(super) struct Plan<'a> {
     pub streams: &'a [OwnedFd; 3],
     pub folder: &'a CStr,
     pub limits: &'a [(Resource, Rlimit)],
-    pub rules: Option<Rules>,
+    pub rules: Option<&'a Rules>,
     pub password: u64,
     pub filters_signals: bool,
 }

@@ -49,7 +49,16 @@ pub(super) const ALLOWED: &[c_long] = &[
 #[rustfmt::skip]
 pub(super) const FORBIDDEN: &[c_long] = &[
     SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_fchmod, SYS_fchmodat, SYS_fchown,
-    SYS_fchownat, SYS_utimensat, SYS_setxattr, SYS_fsetxattr, SYS_lsetxattr, SYS_setpriority,
+    SYS_fchownat, SYS_utimensat, SYS_setpriority,
+];
+
+/// Refused as "not supported", which is what callers expect of a file system that lacks them.
+/// `fallocate` could reserve disk space past the size limit.
+#[rustfmt::skip]
+pub(super) const UNSUPPORTED: &[c_long] = &[
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr,
+    SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_removexattr, SYS_lremovexattr,
+    SYS_fremovexattr, SYS_fallocate,
 ];
 
 /// Where there is a broker, it hears of these, and of every call that may create a file.
