@@ -3,7 +3,9 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
@@ -99,13 +101,30 @@ pub(crate) fn write_with(
 /// How a file still being written is named.
 const DRAFT_PREFIX: &str = ".grader-draft";
 
+/// A folder's draft is named like the draft file that holds its lock, with this extension.
+const DRAFT_FOLDER_EXTENSION: &str = "d";
+/// The file that marks a folder of a class's results.
+pub(crate) const RESULTS_LOCK: &str = ".grader-lock";
+
 /// Removes the drafts at or below `folder` that a killed grader left.
 pub(crate) fn remove_stale_drafts(folder: &Path) {
-    for entry in WalkDir::new(folder).max_depth(MAX_DEPTH).into_iter().flatten() {
-        let path = entry.path();
-        let is_draft = entry.file_type().is_file() && name(path).starts_with(DRAFT_PREFIX);
-        if is_draft && open_lock(path).is_ok_and(|draft| draft.try_lock().is_ok()) {
-            let _ = fs::remove_file(path);
+    remove_stale_drafts_within(folder, MAX_DEPTH);
+}
+
+/// The same for the drafts beside `path` only.
+pub(crate) fn remove_stale_drafts_beside(path: &Path) {
+    remove_stale_drafts_within(parent(path), 1);
+}
+
+fn remove_stale_drafts_within(folder: &Path, depth: usize) {
+    let is_draft = |path: &Path| name(path).starts_with(DRAFT_PREFIX);
+    let entries = WalkDir::new(folder).max_depth(depth).into_iter().flatten();
+    let drafts: Vec<_> = entries.filter(|entry| is_draft(entry.path())).collect();
+    for entry in drafts {
+        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+        let lock = if is_folder { path.with_extension("") } else { path.to_owned() };
+        if !lock.is_file() || open_lock(&lock).is_ok_and(|draft| draft.try_lock().is_ok()) {
+            let _ = if is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) };
         }
     }
 }
@@ -141,7 +160,12 @@ pub(crate) fn create_folder_with(
 ) -> Result<bool> {
     let parent = parent(folder);
     fs::create_dir_all(parent).at(parent)?;
-    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempdir_in(parent).at(parent)?;
+    remove_stale_drafts_beside(folder);
+    let lock = platform::new_draft(parent, DRAFT_PREFIX).at(parent)?;
+    let _ = lock.as_file().lock();
+    let draft_name = name(&lock.path().with_added_extension(DRAFT_FOLDER_EXTENSION));
+    let draft = tempfile::Builder::new().prefix(&draft_name).rand_bytes(0).tempdir_in(parent);
+    let draft = draft.at(parent)?;
     fill(draft.path())?;
     let is_taken = || folder.symlink_metadata().is_ok();
     if is_taken() {
@@ -165,9 +189,20 @@ pub(crate) fn starts_with(path: &Path, magic: &[u8]) -> bool {
 /// Names that editors, archivers and file managers leave behind.
 pub(crate) fn is_junk(name: &str) -> bool {
     name.starts_with('.')
+        || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with('~')
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+}
+
+/// The name without the mark that a browser or a file manager gives to a second copy, as in
+/// `ann (1).py` or `ann - Copy.py`.
+pub(crate) fn without_copy_mark(name: &str) -> String {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?i)(.)(?: ?\(\d{1,2}\)|(?: -)? copy(?: \d| \(\d\))?)((?:\.\w+)*)$")
+            .expect("the pattern is valid")
+    });
+    MARK.replace(name, "$1$2").trim_end().to_owned()
 }
 
 /// Every file below `root` but junk, relative to it, in natural order. Links are followed.

@@ -6,10 +6,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Serialize, Serializer};
 
 /// A path in one of these is a problem, by the name under which it was opened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Remedy {
     ListProblems,
     NameLanguage,
@@ -21,6 +21,10 @@ pub(crate) enum Remedy {
     TakeAsPlain,
     /// Open more files to the sandbox.
     AllowRead,
+    /// Let a problem use files outside its folder.
+    ShareFolder,
+    /// Say which cases a program is for.
+    ChooseCases,
     DisableSandbox,
     NameReference,
     NameInteractor,
@@ -28,6 +32,8 @@ pub(crate) enum Remedy {
     SetCheckerAside,
     /// Compare numbers by their values.
     CompareNumbers,
+    /// Let numbers differ by a small error.
+    AllowError,
     /// Judge through the files that the program uses.
     NameFiles,
     /// Give a debug build the macros of a judge.

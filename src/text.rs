@@ -28,6 +28,25 @@ pub(crate) fn escape(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// Like [`escape`], but also for characters that only look like a space, or like nothing.
+pub(crate) fn reveal(bytes: &[u8]) -> String {
+    escape_where(&escape(bytes), |character| {
+        (character.is_whitespace() && character != ' ')
+            || matches!(character, '\u{ad}' | '\u{200c}'..='\u{200f}' | '\u{2060}')
+    })
+}
+
+fn escape_where(text: &str, is_escaped: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match is_escaped(character) {
+            true => escaped.extend(character.escape_unicode()),
+            false => escaped.push(character),
+        }
+    }
+    escaped
+}
+
 /// Characters that take no room on screen, or reorder what does.
 fn is_hidden(character: char) -> bool {
     character.is_control()
@@ -82,7 +101,8 @@ pub(crate) fn marked_tail(bytes: &[u8], count: usize) -> String {
 }
 
 fn clipped(line: &[u8]) -> String {
-    shorten(&escape_lines(&line[..line.len().min(1024)]), 200)
+    let looks_like_space = |c| matches!(c, '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}');
+    shorten(&escape_where(&escape_lines(&line[..line.len().min(1024)]), looks_like_space), 200)
 }
 
 pub(crate) fn plural(count: usize, noun: &str) -> String {
@@ -121,11 +141,18 @@ pub(crate) fn replace_all(text: &str, pairs: &[(String, String)]) -> String {
 /// `; did you mean ...?` for the known word closest to `word`, if any is close.
 pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();
+    let near = |candidate: &'a str| {
+        let known = candidate.to_lowercase();
+        let distance = strsim::osa_distance(&word, &known);
+        let shorter = word.chars().count().min(known.chars().count());
+        // A word may also have been cut short, or have got an ending.
+        let has_same_start = shorter >= 3 && (known.starts_with(&word) || word.starts_with(&known));
+        (distance <= (shorter / 3).max(1) || has_same_start).then_some((distance, candidate))
+    };
     known
         .into_iter()
-        .map(|candidate| (strsim::jaro_winkler(&word, candidate), candidate))
-        .filter(|(likeness, _)| *likeness > 0.6)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .filter_map(near)
+        .min_by_key(|(distance, _)| *distance)
         .map_or_else(String::new, |(_, best)| format!("; did you mean `{best}`?"))
 }
 

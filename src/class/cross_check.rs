@@ -63,9 +63,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     let Some(reference) = &judge.problem.authoring().reference else {
         bail!("it has no reference solution");
     };
-    let has_extras =
-        |case: &TestCase| !case.settings.arguments.is_empty() || case.settings.files.is_some();
-    if exercise.set.cases.iter().any(has_extras) {
+    if exercise.set.cases.iter().any(|case| case.settings.has_arguments_or_files()) {
         bail!("its cases have arguments or files, which cannot be made up");
     }
     let _stage = engine.stage(Stage::CrossChecking { problem: exercise.id() }, None);

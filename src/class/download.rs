@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::hand_in::{HandIn, Workspace};
 use super::matching::{self, Wanted};
+use super::naming;
 use super::platforms;
 use crate::archive::{self, ArchiveLimits};
 use crate::error::{Context, Result};
@@ -41,7 +42,11 @@ impl<'a> Download<'a> {
             download.folder = unpacked.folder;
         }
         for depth in 0..MAX_WRAPPERS {
-            match &download.entries(&download.folder)?[..] {
+            let mut entries = download.entries(&download.folder)?;
+            if !platforms::is_download(&download.folder, &entries) {
+                entries.retain(|entry| !naming::is_document(entry, workspace.settings));
+            }
+            match &entries[..] {
                 [only] if download.holds_class(only, is_archive && depth == 0, workspace)? => {
                     download.folder = only.clone()
                 }

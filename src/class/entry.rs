@@ -11,6 +11,7 @@ use crate::text;
 
 /// How much of one submission's source the results hold.
 const SOURCE_BYTES: usize = 64 << 10;
+const CUT_MARK: &str = "\n… the rest is left out";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -28,6 +29,9 @@ pub(crate) struct Entry {
     /// It is `missing`, but among the student's files is one that may be meant for it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unrecognised: bool,
+    /// Why its points may be wrong, although it was judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// What else the student handed in that was not judged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -72,6 +76,7 @@ impl Entry {
             report,
             steps: Vec::new(),
             unrecognised: false,
+            doubt: None,
             notes: Vec::new(),
             sources: sources.map_or_else(Vec::new, source_texts),
             explanation: Explanation::default(),
@@ -80,14 +85,19 @@ impl Entry {
         }
     }
 
+    /// A single submission, whose label stands for its student.
+    pub fn of_one(report: Report, sources: Option<&Sources>) -> Self {
+        Self::new(Student { name: report.submission.clone(), id: None }, report, sources)
+    }
+
     /// Whether the teacher has set its points.
     pub fn is_settled(&self) -> bool {
         self.steps.iter().any(|step| step.settles)
     }
 
-    /// Unset while it could not be judged.
+    /// `None` while the grade is held back. Every output takes its points from here.
     pub fn grade(&self) -> Option<f64> {
-        (self.is_settled() || !self.report.has_judge_error()).then_some(self.report.score)
+        (!self.is_open()).then_some(self.report.score)
     }
 
     /// `JE` if any part could not be judged.
@@ -95,10 +105,11 @@ impl Entry {
         if self.report.has_judge_error() { Verdict::JudgeError } else { self.report.verdict }
     }
 
-    /// Whether something was handed in that has no true grade until the teacher looks at it.
+    /// Whether its grade is held back until the teacher has looked at it.
     pub fn is_open(&self) -> bool {
         let is_unclear = matches!(self.report.status, Status::Ambiguous | Status::Unreadable);
-        self.grade().is_none() || ((is_unclear || self.unrecognised) && !self.is_settled())
+        let is_doubtful = is_unclear || self.unrecognised || self.doubt.is_some();
+        (is_doubtful || self.report.has_judge_error()) && !self.is_settled()
     }
 
     /// The points and their maximum, before any of its steps.
@@ -129,6 +140,12 @@ impl Entry {
     }
 }
 
+impl SourceText {
+    pub fn is_cut(&self) -> bool {
+        self.text.ends_with(CUT_MARK)
+    }
+}
+
 impl Step {
     pub(super) fn new(reason: &str, score: f64, max_score: Option<f64>) -> Self {
         // Products of decimals leave noise in the last places.
@@ -138,16 +155,18 @@ impl Step {
 }
 
 fn source_texts(sources: &Sources) -> Vec<SourceText> {
-    let mut room = SOURCE_BYTES;
+    // The student's files and the problem's each have this much room.
+    let mut rooms = [SOURCE_BYTES; 2];
     let mut texts = Vec::new();
     for (name, content, given) in sources.as_handed_in() {
         // A project may hold pictures and the like.
         if content.contains(&0) || (given && content.is_empty()) {
             continue;
         }
-        let (shown, rest) = content.split_at(content.len().min(room));
-        room -= shown.len();
-        let end = if rest.is_empty() { "" } else { "\n… the rest is left out" };
+        let room = &mut rooms[usize::from(given)];
+        let (shown, rest) = content.split_at(content.len().min(*room));
+        *room -= shown.len();
+        let end = if rest.is_empty() { "" } else { CUT_MARK };
         texts.push(SourceText { name, text: text::escape_lines(shown) + end, given });
     }
     texts

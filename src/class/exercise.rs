@@ -1,5 +1,6 @@
 //! One problem of an assignment, ready for every student.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::assignment::{AssignedProblem, Assignment};
@@ -9,7 +10,8 @@ use super::hand_in::HandIn;
 use super::matching::{self, Unmatched, Wanted};
 use super::participant::Participant;
 use super::problem_ids::ProblemIds;
-use crate::error::{ErrorKind, Result, bail};
+use crate::error::{Context, ErrorKind, Result, bail};
+use crate::files::{self, RealPath};
 use crate::generate::prepare;
 use crate::judge::{Engine, Policy, ResultStore, Submission, TestSet};
 use crate::model::{ProgramSpec, Status, Warning};
@@ -40,7 +42,7 @@ impl<'a> Exercise<'a> {
         ids: &'a ProblemIds,
     ) -> Result<Self> {
         let problem = &assigned.problem;
-        let set = prepare(engine, problem, &assigned.selection)?;
+        let set = prepare(engine, problem, &assigned.selection)?.without_guessed_cases();
         if let Some(case) = set.cases.iter().find(|case| case.answer.is_none()) {
             bail!(
                 problem.remedy_for_missing_answers() =>
@@ -49,6 +51,7 @@ impl<'a> Exercise<'a> {
                 case.name
             );
         }
+        refuse_cases_among_submissions(&set, &assignment.submissions)?;
         let stored = ResultStore::new(&set, assignment.rejudge)?;
         Ok(Self { set, stored, assigned, assignment, ids })
     }
@@ -129,23 +132,30 @@ impl<'a> Exercise<'a> {
 
     fn judge(&self, participant: &Participant, attempt: &HandIn) -> Result<Entry> {
         let (student, mut notes) = (participant.student.clone(), attempt.notes.clone());
-        let entry = match self.choose(attempt) {
+        let mut entry = match self.choose(attempt) {
             Ok(Choice { source, passed_over, .. }) => {
                 notes.splice(0..0, attempt.faults.iter().map(|fault| format!("not read: {fault}")));
                 if !passed_over.is_empty() {
                     let others = text::some_paths(&passed_over);
                     notes.push(format!("graded {}, and not {others}", source.label));
                 }
-                self.evaluate(participant, &self.assigned.problem.complete(source))?
+                let mut entry =
+                    self.evaluate(participant, &self.assigned.problem.complete(source))?;
+                if !attempt.faults.is_empty() && !entry.report.has_full_marks() {
+                    entry.doubt.get_or_insert("some of the files could not be read".to_owned());
+                }
+                entry
             }
             Err(Unmatched { status, reason }) => {
                 let settings = self.set.judge.engine.settings();
+                let wanted = Wanted::of(&self.assigned.problem);
                 let unrecognised = status == Status::Missing
-                    && matching::has_unrecognised(attempt, self.id(), self.ids, settings);
+                    && matching::has_unrecognised(attempt, wanted, self.ids, settings);
                 let report = self.set.unjudged("", None, status, Note::new(reason));
                 Entry { unrecognised, ..Entry::new(student, report, None) }
             }
         };
+        entry.doubt = entry.doubt.or(participant.doubt.clone()).map(text::escape);
         Ok(Entry { notes: notes.iter().map(text::escape).collect(), ..entry })
     }
 
@@ -155,11 +165,32 @@ impl<'a> Exercise<'a> {
         let (status, why) = match set.admit(spec) {
             Ok(submission) => match set.evaluate(&submission, policy) {
                 Err(error) if error.kind() == ErrorKind::NoToolchain => (Status::JudgeError, error),
-                report => return Ok(Entry::new(student, report?, submission.sources())),
+                report => {
+                    let report = report?;
+                    let doubt = set.doubt(&submission, &report, policy)?;
+                    return Ok(Entry {
+                        doubt,
+                        ..Entry::new(student, report, submission.sources())
+                    });
+                }
             },
             Err(error) if error.kind() == ErrorKind::NoToolchain => (Status::JudgeError, error),
             Err(error) => (Status::Unreadable, error),
         };
         Ok(Entry::new(student, set.unjudged(&spec.to_string(), None, status, why.to_note()), None))
+    }
+}
+
+/// Inside a problem's folder, a student's own test files would count as cases for the whole class.
+fn refuse_cases_among_submissions(set: &TestSet, submissions: &Path) -> Result<()> {
+    let (root, folder) =
+        (&set.judge.problem.origin().root, submissions.real_path().at(submissions)?);
+    let mut inputs = set.cases.iter().filter_map(|case| case.input.path());
+    match inputs.find(|input| !root.starts_with(&folder) && input.starts_with(&folder)) {
+        Some(input) => bail!(
+            "{} would be taken for a case; move the submissions out of the problem's folder",
+            files::shown(input)
+        ),
+        None => Ok(()),
     }
 }

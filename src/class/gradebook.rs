@@ -12,7 +12,7 @@ use super::entry::{Entry, Step};
 use super::mistakes::Mistake;
 use super::previews::{self, Preview};
 use super::roster::{Import, ImportPlan};
-use super::student::{self, Aliases, Notice, Student};
+use super::student::{self, Aliases, Notice};
 use crate::error::{Context, Result, bail};
 use crate::judge::TestSet;
 use crate::model::{JSON_VERSION, Report, Status, Verdict};
@@ -114,11 +114,10 @@ impl Gradebook {
     /// A book with one submission in it.
     pub fn of_one(set: &TestSet, report: Report, sources: Option<&Sources>) -> Result<Self> {
         let (id, previews) = (report.problem.clone(), previews::of_failed(set, [&report])?);
-        let student = Student { name: report.submission.clone(), id: None };
         Ok(Self {
             version: JSON_VERSION,
             problems: vec![id.clone()],
-            results: vec![Entry::new(student, report, sources)],
+            results: vec![Entry::of_one(report, sources)],
             failed_cases: [(id, previews)].into(),
             ..Self::default()
         })
@@ -129,7 +128,7 @@ impl Gradebook {
         self.adjusted_totals.get(&entries[0].student.name).map_or(&[], Vec::as_slice)
     }
 
-    /// That of the student with these entries; none while one of them could not be judged.
+    /// That of the student with these entries; none while one of their grades is held back.
     pub fn total(&self, entries: &[Entry]) -> Option<f64> {
         match self.steps_to_total(entries).last() {
             Some(last) => Some(last.score),

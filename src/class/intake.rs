@@ -11,7 +11,7 @@ use super::naming;
 use super::participant::Participant;
 use super::platforms::{Label, Platform, Platforms, Role};
 use super::student::Student;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result};
 use crate::{archive, files};
 
 /// `skipped` are folders that may lie among the submissions without being one.
@@ -23,16 +23,10 @@ pub(super) fn participants(
 ) -> Result<Vec<Participant>> {
     let download = Download::open(path, skipped, workspace)?;
     let mut roll = Roll { download: &download, workspace, found: BTreeMap::new() };
-    for (folder, problem) in folders_of_students(&download, workspace.problems)? {
+    for (folder, problem) in folders_of_students(&download, workspace)? {
         roll.add_all(&folder, problem)?;
     }
-    if roll.found.is_empty() {
-        bail!(
-            "{}: no submissions; \
-             expected a folder or an archive with a file, folder or archive for each student",
-            path.display()
-        );
-    }
+    roll.join_second_copies();
     // Namesakes without ids are one student.
     let mut merged = BTreeMap::<_, Vec<_>>::new();
     for (Student { name, id }, pieces) in std::mem::take(&mut roll.found).into_values() {
@@ -43,15 +37,21 @@ pub(super) fn participants(
     merged.into_iter().map(participant).collect()
 }
 
+pub(super) fn no_submissions(path: &Path) -> Error {
+    Error::new(format!(
+        "{}: no submissions; \
+         expected a folder or an archive with a file, folder or archive for each student",
+        path.display()
+    ))
+}
+
 /// A download may be sorted the other way round, with the students inside a folder for each
 /// problem. Each such folder comes with its problem.
 fn folders_of_students<'a>(
     download: &Download,
-    problems: &'a [String],
+    Workspace { problems, settings, .. }: Workspace<'a>,
 ) -> Result<Vec<(PathBuf, Option<&'a String>)>> {
-    let is_stray = |entry: &PathBuf| {
-        entry.is_file() && ["txt", "md", "pdf", "csv"].contains(&files::extension(entry).as_str())
-    };
+    let is_stray = |entry: &PathBuf| naming::is_document(entry, settings);
     let with_problem = |entry: PathBuf| {
         let problem = problems.iter().find(|id| id.eq_ignore_ascii_case(&files::name(&entry)))?;
         entry.is_dir().then_some((entry, Some(problem)))
@@ -109,6 +109,29 @@ impl<'a> Roll<'a> {
         Ok(())
     }
 
+    /// `ann (1).py` is a second file of `ann`. But `student (1)` and `student (2)` are two people,
+    /// unless there is also a `student`.
+    fn join_second_copies(&mut self) {
+        let unmarked = |(name, _): &Identity| (files::without_copy_mark(name), None);
+        let mut marked = BTreeMap::<Identity, Vec<Identity>>::new();
+        for key in self.found.keys().filter(|key| key.1.is_none() && unmarked(key) != **key) {
+            marked.entry(unmarked(key)).or_default().push(key.clone());
+        }
+        marked.retain(|original, copies| copies.len() == 1 || self.found.contains_key(original));
+        for (original, copies) in marked {
+            for (student, pieces) in
+                Vec::from_iter(copies.iter().flat_map(|it| self.found.remove(it)))
+            {
+                let student = Student { name: files::without_copy_mark(&student.name), id: None };
+                self.found
+                    .entry(original.clone())
+                    .or_insert((student, Vec::new()))
+                    .1
+                    .extend(pieces);
+            }
+        }
+    }
+
     fn participant(
         &self,
         student: Student,
@@ -129,12 +152,20 @@ impl<'a> Roll<'a> {
         attempts[0].notes.extend(earlier.iter().map(|attempt| {
             format!("the attempt {} is not the latest, and was not graded", attempt.name)
         }));
+        // Text is easier to open than an archive.
+        let is_zip = |name: &String| name.ends_with(".zip");
         let latest = all.iter().rev().flat_map(|attempt| &attempt.pieces);
         Ok(Participant {
             student,
             platform: pieces.iter().find_map(|piece| piece.label.platform),
             attempts,
-            feedback_name: latest.filter_map(|piece| piece.label.feedback_name.clone()).next(),
+            may_be_stray: pieces.iter().all(|piece| {
+                piece.label.platform.is_none()
+                    && naming::is_document(&piece.entry, self.workspace.settings)
+            }),
+            feedback_name: latest
+                .filter_map(|piece| piece.label.feedback_name.clone())
+                .min_by_key(is_zip),
             ..Participant::default()
         })
     }
@@ -156,8 +187,15 @@ impl<'a> Roll<'a> {
             };
             hand_in.faults.extend(self.download.faults_in(entry));
             if self.download.has(entry) {
-                let under = Path::new(problem.map_or("", String::as_str));
-                hand_in.take(self.workspace, entry, original, under)?;
+                let mut under = PathBuf::from(problem.map_or("", String::as_str));
+                let name = files::name(entry);
+                if entry.is_dir()
+                    && attempt.pieces.len() > 1
+                    && files::without_copy_mark(&name) != name
+                {
+                    under.push(name);
+                }
+                hand_in.take(self.workspace, entry, original, &under)?;
             }
         }
         hand_in.undo_repeat_marks(self.workspace.problems)?;

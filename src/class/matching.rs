@@ -1,6 +1,6 @@
 //! Deciding which of a student's files are for which problem.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
@@ -47,10 +47,15 @@ pub(super) fn choose(
     let (mut own, mut unclaimed) = (owned_by(Some(problem)), owned_by(None));
     if problems.len() == 1 {
         own.append(&mut unclaimed);
+    } else if !own.iter().any(|file| settings.by_extension(&file.path).is_some()) {
+        // A student may pack all their work into `sum.zip`, also the program for `max`.
+        let misplaced = hand_in.files.iter().filter(|file| is_misplaced(file, problem, problems));
+        own.extend(misplaced);
+        unclaimed =
+            hand_in.files.iter().filter(|it| !own.iter().any(|own| own.path == it.path)).collect();
     }
     let is_named = |file: &ProjectFile| is_named_exactly(&file.name, problem);
-    let chooser =
-        Chooser { settings, is_named: &is_named, has_driver, languages: &rules.languages };
+    let chooser = Chooser { settings, is_named: &is_named, has_driver, rules };
     let by_sources = || match chooser.choose(&own, &unclaimed) {
         Err(NoChoice::NoSource(_)) => executable_among(&own, is_named),
         chosen => chosen,
@@ -59,10 +64,18 @@ pub(super) fn choose(
         || makefile_among(&own, hand_in).or_else(|| makefile_among(&unclaimed, hand_in));
     let chosen = rules.make.as_ref().and_then(|_| by_makefile()).unwrap_or_else(by_sources);
     chosen.map_err(|why| match why {
-        NoChoice::Ambiguous(_) => Unmatched { status: Status::Ambiguous, reason: why.to_string() },
+        NoChoice::Ambiguous(_) | NoChoice::TwoVersions(_) => {
+            Unmatched { status: Status::Ambiguous, reason: why.to_string() }
+        }
         NoChoice::TooLarge => Unmatched { status: Status::Unreadable, reason: why.to_string() },
         NoChoice::NoSource(names) => nothing_found(hand_in, names, problem, settings),
     })
+}
+
+/// Whether `file` is named for `problem`, but lies in a folder that is named for another.
+fn is_misplaced(file: &ProjectFile, problem: &str, problems: &ProblemIds) -> bool {
+    let is_for_problem = |name: &Path| problems.of_file(name).is_some_and(|id| id == problem);
+    !is_for_problem(&file.name) && is_for_problem(Path::new(&files::name(&file.name)))
 }
 
 /// Unset if there is none.
@@ -88,7 +101,7 @@ fn makefile_among(files: &[&ProjectFile], hand_in: &HandIn) -> Option<Result<Cho
         attachments: project.map(as_known).collect(),
         ..SourceSpec::at(&makefile.name)
     };
-    Some(Ok(Choice { source, has_rivals: false, passed_over: Vec::new() }))
+    Some(Ok(Choice::whole(source)))
 }
 
 fn names(files: &[&ProjectFile]) -> Vec<PathBuf> {
@@ -110,8 +123,15 @@ fn executable_among(
         found.iter().partition(|file| found.len() == 1 || is_named(file));
     match named[..] {
         [program] => {
-            let source = SourceSpec { path: program.path.clone(), ..SourceSpec::at(&program.name) };
-            Ok(Choice { source, has_rivals: !others.is_empty(), passed_over: names(&others) })
+            let spec =
+                |it: &ProjectFile| SourceSpec { path: it.path.clone(), ..SourceSpec::at(&it.name) };
+            let source =
+                SourceSpec { rivals: others.iter().map(|it| spec(it)).collect(), ..spec(program) };
+            Ok(Choice {
+                has_rivals: !others.is_empty(),
+                passed_over: names(&others),
+                ..Choice::whole(source)
+            })
         }
         _ if found.is_empty() => Err(NoChoice::NoSource(names(own))),
         _ => Err(NoChoice::Ambiguous(names(&found))),
@@ -142,7 +162,7 @@ fn nothing_found(
 /// Whether a hand-in in which nothing was found for `problem` has a file that may be meant for it.
 pub(super) fn has_unrecognised(
     hand_in: &HandIn,
-    problem: &str,
+    wanted: Wanted,
     problems: &ProblemIds,
     settings: &Settings,
 ) -> bool {
@@ -152,5 +172,12 @@ pub(super) fn has_unrecognised(
         let language = settings.by_extension(&file.path);
         !has_other_work || language.is_some_and(|language| language.can_start_in(&file.path))
     };
-    !hand_in.files_for(Some(problem), problems).is_empty() || unclaimed.iter().any(may_be_meant)
+    let has_spare_program = |problem: &String| {
+        !hand_in.files_for(Some(problem), problems).is_empty()
+            && choose(hand_in, Wanted { problem, ..wanted }, problems, settings)
+                .is_ok_and(|choice| choice.has_rivals)
+    };
+    !hand_in.files_for(Some(wanted.problem), problems).is_empty()
+        || unclaimed.iter().any(may_be_meant)
+        || problems.iter().any(has_spare_program)
 }

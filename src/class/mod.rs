@@ -39,7 +39,7 @@ pub(crate) use adjustments::Adjustments;
 pub(crate) use assignment::{AssignedProblem, Assignment, AttemptChoice};
 pub(crate) use counterexample::{Counterexample, CrossCheck};
 pub(crate) use deadline::{Deadline, Extension, Penalty};
-pub(crate) use entry::{Entry, Step};
+pub(crate) use entry::{Entry, SourceText, Step};
 pub(crate) use explaining::Explanation;
 pub(crate) use finishing::finish;
 pub(crate) use gradebook::{Gradebook, Shard};

@@ -17,6 +17,21 @@ static REPEAT_MARK: LazyLock<Regex> = LazyLock::new(|| {
 });
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
+/// The extensions of documents and backups, which teachers and platforms put beside the work.
+const DOCUMENTS: &str = "bak csv db doc docx gif htm html ini jpeg jpg json log md odp ods odt \
+    old orig pdf png ppt pptx rst rtf swp tex tmp toml tsv txt url xls xlsx xml yaml yml";
+
+/// Whether a file is no program, by its name. A source that Windows has called `a.c.txt` is one.
+pub(super) fn is_document(path: &Path, settings: &Settings) -> bool {
+    let extension = files::extension(path);
+    let is_named_so = match extension.as_str() {
+        "" => !platform::is_machine_code(path) && !files::starts_with(path, b"#!"),
+        "txt" => settings.by_extension(&path.with_extension("")).is_none(),
+        _ => DOCUMENTS.split(' ').any(|known| known == extension),
+    };
+    is_named_so && path.is_file() && settings.by_extension(path).is_none()
+}
+
 /// The name without a mark such as `-1` or ` (2)`.
 pub(super) fn without_repeat_mark(name: &str) -> String {
     REPEAT_MARK.replace(name, "$1$2").into_owned()

@@ -18,8 +18,10 @@ pub(super) struct Participant {
     pub roster_place: Option<usize>,
     /// Their other ids, and their name in the download.
     pub aliases: Vec<String>,
-    /// Why their zero may be wrong, if they seem absent.
-    pub doubt: Option<&'static str>,
+    /// Why the files that were taken for theirs may not be all of their work.
+    pub doubt: Option<String>,
+    /// All that they handed in is a document, such as `README.md`, so they may be no student.
+    pub may_be_stray: bool,
 }
 
 impl Participant {

@@ -11,6 +11,7 @@ use regex_lite::{Captures, Regex};
 use super::gradescope::{self, Submitted};
 use super::moment::Moment;
 use super::student::Student;
+use crate::archive;
 use crate::error::Result;
 use crate::{files, text};
 
@@ -213,10 +214,15 @@ fn canvas(entry: &Path) -> Option<Label> {
     let parts = CANVAS.iter().find_map(|pattern| pattern.captures(&name))?;
     let letters: String = parts["name"].chars().filter(|c| c.is_alphabetic()).take(60).collect();
     let attachment = part(&parts, "attachment");
+    // Canvas shows the feedback under the name of the student's upload, so it must be of that kind.
+    let feedback_file = match files::extension(entry).as_str() {
+        "zip" => Some("feedback.zip"),
+        "pdf" | "doc" | "docx" | "odt" | "exe" | "jar" | "class" => None,
+        _ => (!archive::is_archive(entry)).then_some(FEEDBACK_FILE),
+    };
     let label = Label {
-        feedback_name: attachment
-            .as_ref()
-            .map(|number| format!("{letters}_{}_{number}_{FEEDBACK_FILE}", &parts["id"])),
+        feedback_name: (attachment.as_ref().zip(feedback_file))
+            .map(|(number, file)| format!("{letters}_{}_{number}_{file}", &parts["id"])),
         upload: attachment.map(|order| Upload { order, series: None }),
         ..label_from(Platform::Canvas, &parts, entry)
     };

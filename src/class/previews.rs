@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::judge::TestSet;
 use crate::model::{Data, Report};
-use crate::{platform, text};
 
 const LINES: usize = 20;
 /// For one problem. Each student's first failures are taken first.
@@ -37,12 +36,10 @@ pub(super) fn of_failed<'a>(
     let mut previews = BTreeMap::new();
     for case in ranked.into_iter().map(|(_, index)| &set.cases[index]) {
         if previews.len() < MAX_CASES && !previews.contains_key(&case.name) {
-            let words: Vec<_> =
-                case.settings.arguments.iter().map(|word| platform::shell_quote(word)).collect();
             let preview = Preview {
                 input: head(&case.input)?,
                 expected: case.answer.as_ref().map(head).transpose()?.unwrap_or_default(),
-                arguments: text::shorten(&text::escape(words.join(" ")), 1000),
+                arguments: case.settings.shown_arguments(),
             };
             previews.insert(case.name.clone(), preview);
         }

@@ -43,8 +43,11 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine_for_typing(advisor)?;
-        let overrides = Overrides { reference: self.reference, ..Overrides::default() };
-        let problem = problem::load_allowing_empty(&self.problem, &overrides, engine.store())?;
+        let (program, reference) = (self.reference.clone(), self.reference);
+        let overrides = Overrides { program, reference, ..Overrides::default() };
+        let access = engine.outside_access();
+        let problem =
+            problem::load_allowing_empty(&self.problem, &overrides, engine.store(), &access)?;
         let new_files = NewCaseFiles::find(&problem, None, self.name.as_deref(), "added")?;
 
         let judge = Judge::new(&engine, &problem)?;
@@ -67,6 +70,9 @@ impl Arguments {
             }
             _ => None,
         };
+        if self.answer.is_none() && problem.authoring().reference.is_some() {
+            judge.require_accepted_answer(&case)?;
+        }
         let path = new_files.fill(&case)?;
         let with = if case.answer.is_some() {
             " and its answer"
@@ -75,7 +81,10 @@ impl Arguments {
         } else {
             ""
         };
-        terminal::print(&format!("Saved {}{with}.\n", escape(files::shown(&path))))
-            .map(|()| ExitStatus::Success)
+        let mut text = format!("Saved {}{with}.\n", escape(files::shown(&path)));
+        if case.settings.has_arguments_or_files() {
+            text += "It has a copy of the arguments and files of the problem's first case.\n";
+        }
+        terminal::print(&text).map(|()| ExitStatus::Success)
     }
 }

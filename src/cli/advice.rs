@@ -74,6 +74,14 @@ impl Advisor {
         };
         Some(match remedy {
             Remedy::ListProblems => "`grader list` shows the ids".to_owned(),
+            Remedy::ShareFolder => {
+                let flag =
+                    if self.has_flag("allow-read") { "pass --allow-read PATH, or " } else { "" };
+                format!(
+                    "if you trust the problem, {flag}list a folder that holds both under \
+                     `shared_folders` in the grader.toml of your configuration folder"
+                )
+            }
             Remedy::NameInteractor => "write one and name it in problem.toml, \
                 or paste the judge's side into `grader run --paste`"
                 .to_owned(),
@@ -205,6 +213,10 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         Remedy::NameReference => ("reference", "name one with --reference FILE"),
         Remedy::SetCheckerAside => ("compare", "add --compare to set it aside"),
         Remedy::CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
+        Remedy::AllowError => {
+            ("tolerance", "if the statement allows an error, give it, as in --tolerance 1e-6")
+        }
+        Remedy::ChooseCases => ("case", "--case '*' takes them all the same"),
         Remedy::NameFiles => {
             ("output-file", "if it should, name them with --input-file and --output-file")
         }
@@ -224,6 +236,7 @@ fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
         }
         Remedy::GenerateInPlace => ("out", "settle that without --out"),
         Remedy::ListProblems
+        | Remedy::ShareFolder
         | Remedy::NameInteractor
         | Remedy::Explain
         | Remedy::Infer(_)

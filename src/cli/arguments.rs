@@ -10,7 +10,7 @@ use super::exit::ExitStatus;
 use super::terminal;
 use crate::error::{Context, Result};
 use crate::judge::{Engine, EngineOptions};
-use crate::model::Event;
+use crate::model::{Event, OutsideAccess};
 use crate::platform;
 use crate::program::Settings;
 use crate::store::Store;
@@ -48,6 +48,10 @@ pub(super) fn interruption() -> Result<Arc<AtomicBool>> {
 }
 
 impl RunningArguments {
+    pub fn outside_access(&self) -> Result<OutsideAccess> {
+        outside_access(&self.allow_read)
+    }
+
     /// An engine that Ctrl-C stops in good order.
     pub fn engine(&self, advisor: &Advisor) -> Result<Engine> {
         self.engine_with(advisor, interruption()?, |_| {})
@@ -86,4 +90,9 @@ impl RunningArguments {
 /// The cache, for a command that runs nothing.
 pub(super) fn store() -> Result<Store> {
     Store::open(None, Settings::load()?.cache_size)
+}
+
+/// What problems may use outside their folders, for a command that has no engine.
+pub(super) fn outside_access(allow_read: &[PathBuf]) -> Result<OutsideAccess> {
+    Ok(Settings::load()?.outside_access(allow_read))
 }

@@ -55,7 +55,9 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
-        let problem = engine.load(&operands.problem(), &self.overrides.read()?)?;
+        let problem = self.submission.load(&operands, engine.settings(), |name, source| {
+            engine.load(name, &self.overrides.read_for(source)?)
+        })?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         operands.warn_of_mixed_cases(&problem);
         let selection = self.overrides.selection();

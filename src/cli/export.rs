@@ -64,7 +64,7 @@ impl Arguments {
         export::check_free(&self.out)?;
         let engine = self.running.engine(advisor)?;
         let problem = engine.load(&self.problem, &self.overrides.read()?)?;
-        let set = prepare(&engine, &problem, &self.overrides.selection())?;
+        let set = prepare(&engine, &problem, &self.overrides.selection())?.without_guessed_cases();
         let (version, name) = match (self.to, self.format_version) {
             (Target::Icpc, FormatVersion::Legacy) => (Version::Legacy, "legacy"),
             (Target::Icpc, FormatVersion::V2025) => (Version::V2025, "2025-09"),

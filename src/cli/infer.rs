@@ -19,6 +19,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A folder, a zip, or an id from `grader list`
+    #[arg(default_value = ".")]
     problem: PathBuf,
     #[command(flatten)]
     overrides: OverrideArguments,

@@ -142,10 +142,18 @@ impl OverrideArguments {
         if self.cases.is_empty() { Selection::All } else { Selection::Matching(self.cases.clone()) }
     }
 
+    /// For a command that judges one submission.
+    pub fn read_for(&self, submission: Option<&PathBuf>) -> Result<Overrides> {
+        let overrides = self.read()?;
+        let named = submission.cloned().filter(|_| self.cases.is_empty());
+        Ok(Overrides { program: named.or(overrides.program.clone()), ..overrides })
+    }
+
     pub fn read(&self) -> Result<Overrides> {
         let program = |path: &PathBuf| ProgramSpec::trusted(path);
         Ok(Overrides {
             as_plain: self.plain,
+            program: self.reference.clone().filter(|_| self.cases.is_empty()),
             time_limit: self.time_limit.map(|time| time.0),
             memory_limit: self.memory_limit.map(|size| size.0),
             output_limit: self.output_limit.map(|size| size.0),

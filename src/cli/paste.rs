@@ -37,5 +37,6 @@ pub(super) fn case(judge: &Judge, path: Option<&Path>) -> Result<TestCase> {
         let scratch = judge.engine.executor().scratch();
         input = input.unix(scratch)?.with_final_newline(scratch)?;
     }
-    Ok(TestCase { name: "pasted".to_owned(), ..judge.case_for(input) })
+    let settings = judge.problem.tests().settings_for_new_case(|| 0);
+    Ok(TestCase { name: "pasted".to_owned(), settings, ..judge.case_for(input) })
 }

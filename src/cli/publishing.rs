@@ -9,10 +9,17 @@ use super::advice::Advisor;
 use super::arguments::Format;
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::class::{Gradebook, Shard, finish};
+use crate::class::{Entry, Gradebook, Shard, finish};
 use crate::error::{Error, Result};
 use crate::report;
-use crate::text::{escape, plural};
+use crate::text::{escape_lines, plural};
+
+/// Moodle skips rows in silence. Uploading feedback creates a grade record, newer than the sheet.
+const MOODLE_ADVICE: &str = "\
+In Moodle, upload import.csv first and feedback.zip second: Moodle skips a student whose record is
+newer than the worksheet. To grade again, download a new worksheet. Some versions of Moodle skip
+a grade of 0, so check those.
+";
 
 /// Waits for any other grader that is working on `out`.
 pub(super) fn claim(out: &Path, is_cancelled: impl Fn() -> bool) -> Result<File> {
@@ -44,11 +51,12 @@ pub(super) fn publish(
     match format {
         Format::Human => {
             let (summary, written) = (report::class::summary(&book), written(&book, out, advisor));
-            terminal::print(&format!("{summary}{}\n", escape(written)))?
+            terminal::print(&format!("{summary}{}\n", escape_lines(written)))?
         }
         Format::Json => terminal::print_json(&book)?,
     }
-    let unjudged = book.results.iter().filter(|entry| entry.grade().is_none()).count();
+    let is_unjudged = |entry: &&Entry| entry.is_open() && entry.report.has_judge_error();
+    let unjudged = book.results.iter().filter(is_unjudged).count();
     if unjudged == 0 {
         return Ok(ExitStatus::Success);
     }
@@ -65,8 +73,10 @@ fn written(book: &Gradebook, out: &Path, advisor: &Advisor) -> String {
         let merge = advisor.suggest("merge", &shards, &["--out", "DIR"]);
         return format!("Shard {index}/{count} is in {}. Next: {merge}", out.display());
     }
+    let moodle = book.import.as_ref().filter(|import| import.is_for_moodle).map(|_| MOODLE_ADVICE);
     format!(
-        "{} graded. In {}: report.html, grades.csv, {}feedback.zip and more",
+        "{}{} graded. In {}: report.html, grades.csv, {}feedback.zip and more",
+        moodle.unwrap_or_default(),
         plural(book.by_student().count(), "student"),
         out.display(),
         if book.import.is_some() { "import.csv, " } else { "" }

@@ -9,10 +9,11 @@ use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
 use super::submission::{Operands, SubmissionArguments};
 use super::{paste, terminal};
-use crate::class::Gradebook;
+use crate::class::{Entry, Gradebook};
 use crate::error::{Context, Result};
 use crate::generate::prepare;
-use crate::judge::{Engine, TestSet};
+use crate::judge::{Engine, Submission, TestSet};
+use crate::model::{ProgramSpec, Report};
 use crate::problem::{Problem, Selection};
 use crate::{files, report};
 
@@ -25,7 +26,7 @@ Examples:
   grader run test/ --command 'perl mine.pl'
   grader run package.zip mine.java --format json";
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Format {
     #[default]
     Human,
@@ -59,10 +60,12 @@ pub(super) struct Arguments {
 impl Arguments {
     /// A pasted input needs no cases, nor even a problem.
     fn load(&self, engine: &Engine, operands: &Operands) -> Result<Problem> {
-        let overrides = self.overrides.read()?;
         if !self.paste {
-            return engine.load(&operands.problem(), &overrides);
+            return self.submission.load(operands, engine.settings(), |name, source| {
+                engine.load(name, &self.overrides.read_for(source)?)
+            });
         }
+        let overrides = self.overrides.read()?;
         let empty = || {
             let folder = engine.executor().scratch().join("no problem");
             std::fs::create_dir(&folder).at(&folder).map(|()| folder)
@@ -94,31 +97,43 @@ impl Arguments {
             self.submission.spec(&operands, &problem, engine.settings(), self.judging.debug)?;
         operands.warn_of_mixed_cases(&problem);
         let set = self.test_set(&engine, &problem)?;
-        let submission = match (set.admit(&spec), self.format) {
-            (Err(error), Format::Gradescope) => {
-                terminal::print_json(&report::gradescope::refusal(&error))?;
-                return Err(error);
-            }
-            (admitted, _) => admitted?,
-        };
+        if self.format == Format::Gradescope {
+            let set = set.without_guessed_cases();
+            return self.grade_for_gradescope(&set, &spec).inspect_err(|error| {
+                let _ = terminal::print_json(&report::gradescope::refusal(error));
+            });
+        }
+        let submission = set.admit(&spec)?;
         let mut report = set.evaluate(&submission, self.judging.policy())?;
         advisor.complete_report(&mut report);
-        if !matches!(self.format, Format::Gradescope) {
-            report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
-        }
+        report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         match self.format {
             Format::Human => {
                 let explain =
                     |flags: &[&str]| (!self.paste).then(|| advisor.rephrase_with("explain", flags));
                 self.judging.print(&report, explain)?
             }
-            Format::Json => terminal::print_json(&report)?,
+            Format::Json | Format::Gradescope => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
-            Format::Gradescope => terminal::print_json(&report::gradescope::json(&report))?,
         }
+        self.finish(&set, report, &submission)
+    }
+
+    /// This is a grade, so it is held back wherever `grade` would hold it back.
+    fn grade_for_gradescope(&self, set: &TestSet, spec: &ProgramSpec) -> Result<ExitStatus> {
+        set.require_answers()?;
+        let submission = set.admit(spec)?;
+        let report = set.evaluate(&submission, self.judging.policy())?;
+        let doubt = set.doubt(&submission, &report, self.judging.policy())?;
+        let entry = Entry { doubt, ..Entry::of_one(report, submission.sources()) };
+        let status = self.finish(set, entry.report.clone(), &submission)?;
+        terminal::print_json(&report::gradescope::json(&entry)).map(|()| status)
+    }
+
+    fn finish(&self, set: &TestSet, report: Report, submission: &Submission) -> Result<ExitStatus> {
         let status = ExitStatus::of_report(&report);
         if let Some(path) = &self.report {
-            let book = Gradebook::of_one(&set, report, submission.sources())?;
+            let book = Gradebook::of_one(set, report, submission.sources())?;
             files::write_with(path, |file| report::page::write(&book, file))?;
         }
         Ok(status)

@@ -13,12 +13,15 @@ use crate::{problem, report};
 pub(super) struct Arguments {
     /// A folder, a zip, or an id from `grader list`
     problem: PathBuf,
+    /// Let the problem use this file or folder outside its own; may be repeated
+    #[arg(long, value_name = "PATH")]
+    allow_read: Vec<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self) -> Result<ExitStatus> {
-        let store = arguments::store()?;
-        let problem = problem::load(&self.problem, &Overrides::default(), &store)?;
+        let (store, access) = (arguments::store()?, arguments::outside_access(&self.allow_read)?);
+        let problem = problem::load(&self.problem, &Overrides::default(), &store, &access)?;
         problem.origin().warnings.iter().for_each(terminal::warn);
         terminal::print(&report::problem::render(&problem)?).map(|()| ExitStatus::Success)
     }

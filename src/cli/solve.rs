@@ -58,7 +58,8 @@ impl Arguments {
         }
         let store = arguments::store()?;
         let overrides = Overrides { reference: self.solver, ..Overrides::default() };
-        let problem = problem::load_allowing_empty(&self.problem, &overrides, &store)?;
+        let access = arguments::outside_access(&[])?;
+        let problem = problem::load_allowing_empty(&self.problem, &overrides, &store, &access)?;
         match (
             &problem.authoring().reference,
             solvers::family(&problem.authoring().family).and_then(|family| family.witness),

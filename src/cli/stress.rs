@@ -1,6 +1,7 @@
 //! `stress` searches for an input that a submission gets wrong.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
@@ -11,8 +12,9 @@ use super::{explain, terminal};
 use crate::error::{Result, bail};
 use crate::generate::save_found;
 use crate::guess::SAVED_PREFIX;
-use crate::judge::Judge;
+use crate::judge::{Judge, TestCase};
 use crate::model::{ProgramSpec, Time};
+use crate::problem::GUESSED_EXTENSION;
 use crate::stress::{Search, stress};
 use crate::text::escape;
 use crate::{files, report};
@@ -47,6 +49,9 @@ pub(super) struct Arguments {
     /// Keep the failing case among the problem's, or with --save=DIR in that folder
     #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
     save: Option<Option<PathBuf>>,
+    /// Let the saved case count in grades, even if it comes from a guessed description
+    #[arg(long, requires = "save")]
+    trust_guess: bool,
     /// How the result is printed
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -60,7 +65,9 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
-        let problem = engine.load_allowing_empty(&operands.problem(), &self.overrides.read()?)?;
+        let problem = self.submission.load(&operands, engine.settings(), |name, source| {
+            engine.load_allowing_empty(name, &self.overrides.read_for(source)?)
+        })?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)
             && problem.task().checker().is_none()
@@ -93,17 +100,26 @@ impl Arguments {
                 escape(files::shown(&path))
             ));
         }
-        if let (Some(failure), Some(folder)) = (&finding.failure, self.save) {
-            let judge = Judge::new(&engine, &problem)?;
-            let saved = save_found(&judge, &[&failure.case], SAVED_PREFIX, folder.as_deref())?;
-            for case in &saved.cases {
-                terminal::remark(report::saved::line(case));
-            }
-            saved.notes.iter().for_each(terminal::warn);
-            if finding.guessed.is_some_and(|guessed| !guessed.is_validated) {
-                terminal::warn("it rests on a guess: delete it if the statement does not allow it");
-            }
+        if let (Some(failure), Some(folder)) = (&finding.failure, &self.save) {
+            let is_guessed = finding.rests_on_guess() && !self.trust_guess;
+            save(&Judge::new(&engine, &problem)?, &failure.case, is_guessed, folder.as_deref())?;
         }
         Ok(status)
     }
+}
+
+fn save(judge: &Judge, case: &TestCase, is_guessed: bool, folder: Option<&Path>) -> Result<()> {
+    let mut case = case.clone();
+    Arc::make_mut(&mut case.settings).is_guessed = is_guessed;
+    let saved = save_found(judge, &[&case], SAVED_PREFIX, folder)?;
+    saved.cases.iter().for_each(|case| terminal::remark(report::saved::line(case)));
+    saved.notes.iter().for_each(terminal::warn);
+    for case in saved.cases.iter().filter(|_| is_guessed) {
+        terminal::warn(format_args!(
+            "it rests on a guess, so it changes no grade. If the statement allows its input, delete \
+             {} to make it count; if not, delete the case",
+            files::shown(&case.path.with_extension(GUESSED_EXTENSION))
+        ));
+    }
+    Ok(())
 }

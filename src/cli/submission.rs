@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::terminal;
 use crate::error::{Context, Result, bail};
 use crate::files::{self, RealPath};
-use crate::model::{BuildOptions, ProgramSpec};
+use crate::model::{BuildOptions, ProgramSpec, SourceSpec};
 use crate::platform::shell_split;
 use crate::problem::{self, Case, Origin, Problem};
-use crate::program::Settings;
+use crate::program::{Settings, choose_in_folder};
 use crate::text;
 
 #[derive(clap::Args)]
@@ -82,6 +82,22 @@ impl SubmissionArguments {
         }
     }
 
+    /// Loads the problem for the submission. If that was not named, it is found in the problem's
+    /// folder. A plain folder is then loaded again, as it may hold other programs' cases too.
+    pub fn load(
+        &self,
+        operands: &Operands,
+        settings: &Settings,
+        load: impl Fn(&Path, Option<&PathBuf>) -> Result<Problem>,
+    ) -> Result<Problem> {
+        let name = operands.problem();
+        let problem = load(&name, operands.submission.as_ref())?;
+        if operands.submission.is_some() || !problem.origin().is_plain {
+            return Ok(problem);
+        }
+        self.path(operands, &problem, settings)?.map_or(Ok(problem), |it| load(&name, Some(&it)))
+    }
+
     /// The submission's path. Unset if it is a command line, or the reference.
     pub fn path(
         &self,
@@ -96,7 +112,17 @@ impl SubmissionArguments {
         {
             return Ok(operands.submission.clone());
         }
-        match &users_sources(problem, settings)?[..] {
+        let mut sources = users_sources(problem, settings)?;
+        if is_project(problem, &sources, settings) {
+            return Ok(Some(
+                Path::new(".").join(files::shown(&problem.origin().root)).components().collect(),
+            ));
+        }
+        let is_main = |path: &PathBuf| files::stem(path).eq_ignore_ascii_case("main");
+        if sources.iter().any(is_main) {
+            sources.retain(is_main);
+        }
+        match &sources[..] {
             [only] => Ok(Some(files::shown(only).into())),
             [] if has_reference => Ok(None),
             [] => bail!(
@@ -160,15 +186,22 @@ impl SubmissionArguments {
     }
 }
 
+/// Whether the problem's folder is also a project, whose program is more than one of `sources`.
+fn is_project(problem: &Problem, sources: &[PathBuf], settings: &Settings) -> bool {
+    let root = &problem.origin().root;
+    let ProgramSpec::Source(folder) = problem.complete(SourceSpec::at(root)) else { return false };
+    problem.task().programs().next().is_none()
+        && problem.authoring().examples.is_empty()
+        && choose_in_folder(&folder, settings).is_ok_and(|choice| {
+            let is_at_top = sources.contains(&choice.source.path);
+            (is_at_top && choice.has_parts) || (sources.is_empty() && root.join("src").is_dir())
+        })
+}
+
 /// Those in the problem's folder that are not the problem's own.
 fn users_sources(problem: &Problem, settings: &Settings) -> Result<Vec<PathBuf>> {
     let Origin { root, unused_checker, .. } = problem.origin();
-    let programs = problem.programs().filter_map(|program| match program {
-        ProgramSpec::Source(source) => Some(source.path.clone()),
-        _ => None,
-    });
-    let given = problem.grader_files().iter().flat_map(|set| &set.files);
-    let own = programs.chain(given.map(|(_, path)| path.clone()));
+    let own = problem.program_files().cloned();
     let own = own.chain(unused_checker.iter().map(|name| root.join(name)));
     let own: HashSet<_> = own.flat_map(|path| path.real_path()).collect();
     let mut sources = settings.sources_in(root)?;

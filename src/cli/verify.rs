@@ -48,7 +48,8 @@ impl Arguments {
             self.problems = problem::known_ids()?.into_iter().map(PathBuf::from).collect();
         }
         let mut all = Vec::new();
-        let mut is_complete = true;
+        // Each problem that could not be checked, with the reason.
+        let mut unchecked = Vec::new();
         let overrides = self.overrides.read()?;
         for name in self
             .problems
@@ -72,14 +73,14 @@ impl Arguments {
                 // One broken problem does not keep the others from being checked.
                 Err(error) => {
                     terminal::error(advisor.error(&error));
-                    is_complete = false;
+                    unchecked.push((name.display().to_string(), advisor.error(&error)));
                 }
             }
         }
         if let Some(path) = &self.report {
-            files::write(path, report::page::verification::render(&all))?;
+            files::write(path, report::page::verification::render(&all, &unchecked))?;
         }
-        self.conclude(&all, is_complete)
+        self.conclude(&all, unchecked.is_empty())
     }
 
     fn conclude(&self, all: &[Verification], is_complete: bool) -> Result<ExitStatus> {

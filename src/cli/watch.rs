@@ -54,6 +54,7 @@ impl Arguments {
             &session.problem,
             &problem::Overrides { as_plain: self.overrides.plain, ..Default::default() },
             &arguments::store()?,
+            &self.running.outside_access()?,
         )?;
         if let Some(name) = &session.operands.submission
             && let ProgramSpec::Source(source) = problem.submission(name, None)
@@ -89,8 +90,8 @@ struct Session<'a> {
 impl Session<'_> {
     fn load(&self) -> Result<(Problem, Settings)> {
         let overrides = self.arguments.overrides.read()?;
-        let problem =
-            problem::load_allowing_empty(&self.problem, &overrides, &arguments::store()?)?;
+        let (store, access) = (arguments::store()?, self.arguments.running.outside_access()?);
+        let problem = problem::load_allowing_empty(&self.problem, &overrides, &store, &access)?;
         Ok((problem, Settings::load()?))
     }
 
@@ -164,7 +165,8 @@ impl Session<'_> {
         };
         let Arguments { running, overrides, judging, .. } = self.arguments;
         let engine = running.engine_with(advisor, stale.clone(), tell_early)?;
-        let problem = engine.load(&self.problem, &overrides.read()?)?;
+        let source = self.operands.submission.as_ref();
+        let problem = engine.load(&self.problem, &overrides.read_for(source)?)?;
         self.operands.warn_of_mixed_cases(&problem);
         let set = prepare(&engine, &problem, &overrides.selection())?;
         let submission = set.admit(&self.spec(&problem, engine.settings())?)?;

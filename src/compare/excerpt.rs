@@ -4,12 +4,14 @@ use std::io::{self, Cursor, Read, Seek};
 
 use bstr::ByteSlice;
 use similar::{Algorithm, ChangeTag};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::place::Place;
 use super::rule::{Comparison, Mode};
 use super::scan::{Offsets, first_difference, is_space};
 use crate::model::{DiffLine, Hint, Side};
-use crate::text::{escape, shorten};
+use crate::text::{escape, reveal, shorten};
 
 pub(crate) struct Difference {
     pub message: String,
@@ -74,9 +76,31 @@ pub(super) fn describe(
         differing,
         if is_empty { "no output" } else { "the end of the output" },
     );
-    let message =
+    let mut message =
         format!("{}: expected {wanted}, got {got}", position(&expected, &actual, differing));
+    message.extend(look_alikes(&wanted, &got));
     Ok(Difference { message, diff: diff(rule, &expected, &actual, differing), at, only: None })
+}
+
+/// The code points at which two texts part, if they may look the same: an accent that is stored
+/// in two ways, or a Latin letter and its twin from another alphabet.
+fn look_alikes(wanted: &str, got: &str) -> Option<String> {
+    let is_twin = |one: char, other: char| {
+        one.is_ascii_alphabetic() && ('\u{370}'..='\u{4ff}').contains(&other)
+    };
+    let place = wanted.chars().zip(got.chars()).position(|(one, other)| one != other)?;
+    let (one, other) = (wanted.chars().nth(place)?, got.chars().nth(place)?);
+    let code_points = |text: &str| {
+        let rest = text.chars().skip(place).enumerate();
+        let letter = rest.take_while(|(index, c)| *index == 0 || is_combining_mark(*c));
+        letter.map(|(_, c)| format!("U+{:04X}", u32::from(c))).collect::<Vec<_>>().join(" ")
+    };
+    (wanted.nfkc().eq(got.nfkc()) || is_twin(one, other) || is_twin(other, one)).then(|| {
+        let (wanted, got) = (code_points(wanted), code_points(got));
+        format!(
+            " (the characters look alike, but the answer has {wanted} and the output has {got})"
+        )
+    })
 }
 
 /// Where one line ends and the other goes on, the difference is the next token, not its blank.
@@ -145,21 +169,6 @@ fn name(place: &Place, differing: Differing, end: &str) -> String {
         Some(b' ') => "a space".to_owned(),
         Some(byte) => format!("\"{}\"", escape([*byte])),
     }
-}
-
-/// Like [`escape`], but also for characters that only look like a blank, or like nothing.
-fn reveal(bytes: &[u8]) -> String {
-    let mut text = String::new();
-    for character in escape(bytes).chars() {
-        if (character.is_whitespace() && character != ' ')
-            || matches!(character, '\u{ad}' | '\u{200c}'..='\u{200f}' | '\u{2060}')
-        {
-            text.extend(character.escape_unicode());
-        } else {
-            text.push(character);
-        }
-    }
-    text
 }
 
 fn clip_start(bytes: &[u8], keep: usize) -> Vec<u8> {

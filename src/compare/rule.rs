@@ -19,7 +19,8 @@ pub(crate) enum Mode {
 pub(crate) enum LineBreaks {
     #[default]
     AsMode,
-    /// Between two tokens there must be as many as in the answer.
+    /// Between two tokens there must be as many as in the answer. When lines are compared, so
+    /// must there be at the end.
     Counted,
     /// Between two tokens there must be some if, and only if, the answer has any.
     Separating,

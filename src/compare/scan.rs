@@ -216,6 +216,8 @@ fn reconcile(rule: &Comparison, answer: &mut Window, output: &mut Window) -> io:
             LineBreaks::AsMode | LineBreaks::AnyStyle => true,
         }),
         (Mode::Tokens, ..) | (_, Some(b'\n'), Some(b'\n')) => Ok(true),
+        (_, None, None) => Ok(true),
+        _ if rule.line_breaks == LineBreaks::Counted => Ok(false),
         (_, None, _) | (_, _, None) => {
             answer.skip(is_space)?;
             output.skip(is_space)?;

@@ -14,6 +14,9 @@ pub(super) fn quoted(text: &str) -> String {
 /// `source` is the program's, if it is known.
 pub(super) fn slip(expected: &Atom, actual: &Atom, source: Option<&str>) -> Option<Hint> {
     let (slip, remark) = match (expected.kind, actual.kind) {
+        (Kind::Number, Kind::Number) if let Some(hint) = precision(expected.text, actual.text) => {
+            return Some(hint);
+        }
         (Kind::Number, Kind::Number) => of_numbers(expected.text, actual.text)?,
         (Kind::Word, Kind::Word) => of_words(expected.text, actual.text, source)?,
         _ => return None,
@@ -40,6 +43,24 @@ fn of_words(expected: &str, actual: &str, source: Option<&str>) -> Option<(Slip,
         && got.len() < 2 * wanted.len()
         && strsim::osa_distance(&wanted, &got) == 1;
     (is_misspelt && is_typed()).then_some((Slip::Spelling, "a word is misspelt"))
+}
+
+/// Nobody is asked to match this many decimals exactly. Such a problem allows an error, which
+/// the cases alone do not say.
+fn precision(expected: &str, actual: &str) -> Option<Hint> {
+    const MANY_DECIMALS: i32 = 9;
+    const USUAL_TOLERANCE: f64 = 1e-6;
+    let (wanted, got): (f64, f64) = (expected.parse().ok()?, actual.parse().ok()?);
+    let error = (wanted - got).abs() / wanted.abs().max(1.0);
+    if decimals(expected)?.max(decimals(actual)?) < MANY_DECIMALS || error > USUAL_TOLERANCE {
+        return None;
+    }
+    let agreement = match error {
+        0.0 => "have the same value".to_owned(),
+        _ => format!("agree to about 1e{}", error.log10().ceil()),
+    };
+    let (got, wanted) = (quoted(actual), quoted(expected));
+    Some(Slip::Precision.hint(format!("the numbers {got} and {wanted} {agreement}")))
 }
 
 fn of_numbers(expected: &str, actual: &str) -> Option<(Slip, &'static str)> {

@@ -96,10 +96,12 @@ impl Target<'_> {
         let before = file.bytes.lines().nth(line - 1).unwrap_or_default();
         let [before, after] =
             [before, &after].map(|line| text::escape_lines(line.trim_ascii_end()));
+        // Edits take a word of the answer only into a text that the program prints.
         let word = &self.mismatch.expected;
         let quotes_hidden_answer = !self.survey.focus.case.is_public()
-            && edit.text.contains(word)
-            && !file.bytes.contains_str(word);
+            && edit.kind == EditKind::Text
+            && !word.is_empty()
+            && edit.text.to_lowercase().contains(&word.to_lowercase());
         let repair =
             Repair { file: suspect.file.clone(), line, before, after, quotes_hidden_answer };
         Ok(Some(Mended { repair, program, suspect, leaves_fault }))

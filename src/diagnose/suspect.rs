@@ -91,7 +91,7 @@ pub(super) fn ranked(mut clues: Vec<Clue>) -> Vec<Clue> {
 }
 
 impl Suspect {
-    pub fn reason_for_student(&self) -> &str {
+    fn reason_for_student(&self) -> &str {
         self.team_reason.as_ref().unwrap_or(&self.reason)
     }
 

@@ -77,9 +77,16 @@ impl Config<'_> {
                 keys[key] = text.into();
             }
         }
-        if task.is_interactive() && self.has_scores {
-            package
-                .lose("DOMjudge takes an interactor that gives scores only in the 2025-09 version");
+        if self.has_scores {
+            package.lose(if task.is_interactive() {
+                "DOMjudge cannot judge this package: 8.3 drops an interactor that gives part \
+                 credit, and 9.0 takes it for a checker; use the 2025-09 version there"
+            } else {
+                "DOMjudge 8.3 cannot judge this package: it drops a checker that gives part credit"
+            });
+        }
+        if self.is_scored {
+            package.lose("DOMjudge gives points only from version 10 on");
         }
         let timing = judge.problem.limits().timing;
         keys["limits"]["time_multiplier"] = number(timing.accepted_margin);

@@ -49,12 +49,13 @@ pub(super) fn add(set: &TestSet, is_scored: bool, package: &mut Package) -> Resu
     if gives_credit && !is_scored {
         package.lose("part credit, if the checker gives any: without groups it is a rejection");
     }
-    // DOMjudge does not know a legacy interactor that gives scores, so none does without need.
-    if is_scored && task.is_interactive() && package.is_legacy() && !gives_credit {
-        package.lose(
-            "part credit from the interactor, which by a guess from its text gives none: \
+    // DOMjudge 8.3 drops a legacy validator that gives scores, so none does without need.
+    if is_scored && package.is_legacy() && !gives_credit {
+        let role = if task.is_interactive() { "interactor" } else { "checker" };
+        package.lose(format!(
+            "part credit from the {role}, which by a guess from its text gives none: \
              it would be a rejection, as it is not in 2025-09",
-        );
+        ));
         return Ok(false);
     }
     Ok(is_scored)

@@ -5,6 +5,7 @@ use super::{config, latex};
 use crate::error::Result;
 use crate::files;
 use crate::problem::Problem;
+use crate::text;
 
 pub(super) fn add(problem: &Problem, package: &mut Package) -> Result<()> {
     let folder = package.pick("problem_statement", "statement");
@@ -18,7 +19,7 @@ pub(super) fn add(problem: &Problem, package: &mut Package) -> Result<()> {
         package.lose(format!("only DOMjudge reads a statement in .{extension}"));
         return Ok(());
     }
-    let text = files::read_text(path)?;
+    let text = text::replace_all(&files::read_text(path)?, &problem.origin().constants);
     if ["![", "<img", "\\includegraphics", "\\illustration", "\\input{"]
         .iter()
         .any(|sign| text.contains(sign))

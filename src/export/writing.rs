@@ -22,6 +22,7 @@ pub(crate) fn check_free(path: &Path) -> Result<()> {
 
 pub(super) fn write(package: &Package, path: &Path, scratch: &Path) -> Result<()> {
     check_free(path)?;
+    files::remove_stale_drafts_beside(path);
     if path.is_dir() {
         std::fs::remove_dir(path).at(path)?;
     }

@@ -94,12 +94,13 @@ impl Saved {
         if groups.is_empty() && !problem.tests().groups.is_empty() {
             self.notes.push(Note::new(format!("{name} is in no group, so it costs no points")));
         }
-        let path = place.fill(case)?;
+        // The groups come first, so that the case is never there without them.
         if let Some(descriptor) = &problem.origin().descriptor {
             let unnamed = groups.iter().filter(|group| !group.cases.matches(&name));
             let unnamed: Vec<_> = unnamed.map(|group| group.name.as_str()).collect();
             descriptor::add_to_groups(descriptor, &name, &unnamed)?;
         }
+        let path = place.fill(case)?;
         let groups = groups.iter().map(|group| group.name.clone()).collect();
         self.cases.push(SavedCase { name, path, is_in_problem: true, groups });
         Ok(())

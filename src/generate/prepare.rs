@@ -4,10 +4,9 @@ use super::cache::CacheUse;
 use super::maker::DataMaker;
 use super::pins::{Hashes, check_pins};
 use super::time_limit::settle_time_limit;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::judge::{Engine, Judge, TestSet};
 use crate::problem::{Case, Problem, Selection};
-use crate::remedy::Remedy;
 
 /// Whatever is generated must match its pins.
 pub(crate) fn prepare<'a>(
@@ -16,10 +15,7 @@ pub(crate) fn prepare<'a>(
     selection: &Selection,
 ) -> Result<TestSet<'a>> {
     let cases = selection.cases_of(problem)?;
-    if !problem.task().is_interactive() && cases.iter().any(|case| case.is_dialogue()) {
-        let message = format!("{} is interactive, but has no interactor", problem.id());
-        return Err(Error::of(ErrorKind::InvalidProblem, message).with(Remedy::NameInteractor));
-    }
+    problem.require_interactor(cases.iter().any(|case| case.is_dialogue()))?;
     let (mut set, hashes) = make_test_set(engine, problem, &cases, CacheUse::Reuse)?;
     check_pins(problem, &hashes).map_err(|error| error.within(problem.id()))?;
     settle_time_limit(&mut set, CacheUse::Reuse)?;

@@ -2,15 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result, bail};
+use crate::error::{Context, Error, Result, bail};
 use crate::files;
 use crate::judge::TestCase;
-use crate::problem::{Answer, Problem};
+use crate::model::Data;
+use crate::problem::{ARGUMENTS_EXTENSION, Answer, FILES_EXTENSION, GUESSED_EXTENSION, Problem};
+
+const GUESSED_TEXT: &str = "\
+This case was made from a guessed description, so it changes no grade.
+If the statement allows its input, delete this file to make the case count.
+";
 
 pub(super) fn writable_folder(problem: &Problem) -> Result<&Path> {
     let refusal = || {
         Error::new(format!(
-            "{} is bundled or in another tool's format, so nothing is written into it",
+            "{} is bundled, is in another tool's format or keeps its cases elsewhere, so nothing is \
+             written into it",
             problem.id()
         ))
     };
@@ -43,7 +50,9 @@ impl NewCaseFiles {
         let path = |name: &str, extension: &str| folder.join(format!("{name}.{extension}"));
         let is_free = |name: &String| {
             !problem.tests().cases.iter().any(|case| case.name.eq_ignore_ascii_case(name))
-                && ["in", "ans", "out"].iter().all(|extension| !path(name, extension).exists())
+                && ["in", "ans", "out", ARGUMENTS_EXTENSION, FILES_EXTENSION, GUESSED_EXTENSION]
+                    .iter()
+                    .all(|extension| !path(name, extension).exists())
         };
         let name = match name {
             Some(name) if !files::stays_inside(Path::new(name)) || files::is_junk(name) => {
@@ -52,7 +61,11 @@ impl NewCaseFiles {
             Some(name) if is_free(&name.to_owned()) => name.to_owned(),
             Some(name) => bail!("there is already a case `{name}`"),
             None => {
-                (1..).map(|number| format!("{prefix}-{number}")).find(is_free).unwrap_or_default()
+                let start = &problem.origin().case_prefix;
+                (1..)
+                    .map(|number| format!("{start}{prefix}-{number}"))
+                    .find(is_free)
+                    .unwrap_or_default()
             }
         };
         Ok(Self { input: path(&name, "in"), answer: path(&name, answer_extension(problem)) })
@@ -67,10 +80,40 @@ impl NewCaseFiles {
         if self.input.exists() || self.answer.exists() {
             bail!("{} has appeared meanwhile, and is left as it is", self.input.display());
         }
-        // The answer first: an input alone would be a case with no answer.
-        if let Some(answer) = &case.answer {
-            files::write_with(&self.answer, |file| answer.write_to(file))?;
+        for (path, data) in files_of_case(case, &self.input, &self.answer)? {
+            files::write_with(&path, |file| data.write_to(file))?;
         }
-        files::write_with(&self.input, |file| case.input.write_to(file)).map(|()| self.input)
+        Ok(self.input)
     }
+}
+
+/// The files that store `case`, in the order in which to write them. If the grader is killed
+/// between two of them, the folder has no case that judges wrongly.
+pub(super) fn files_of_case(
+    case: &TestCase,
+    input: &Path,
+    answer: &Path,
+) -> Result<Vec<(PathBuf, Data)>> {
+    let mut all = Vec::new();
+    if case.settings.is_guessed {
+        all.push((
+            input.with_extension(GUESSED_EXTENSION),
+            GUESSED_TEXT.as_bytes().to_vec().into(),
+        ));
+    }
+    if !case.settings.arguments.is_empty() {
+        let words = case.settings.arguments.iter().map(String::as_str);
+        let line = shlex::try_join(words).at(input)? + "\n";
+        all.push((input.with_extension(ARGUMENTS_EXTENSION), line.into_bytes().into()));
+    }
+    let folder = input.with_extension(FILES_EXTENSION);
+    all.extend(case.files()?.into_iter().map(|(name, data)| (folder.join(name), data)));
+    let mut pair = vec![(input.to_owned(), case.input.clone())];
+    pair.extend(case.answer.clone().map(|data| (answer.to_owned(), data)));
+    // An answer alone is no case, but an answer with arguments is one without input.
+    if !case.settings.has_arguments_or_files() {
+        pair.reverse();
+    }
+    all.append(&mut pair);
+    Ok(all)
 }

@@ -9,7 +9,7 @@ use super::cache::CacheUse;
 use super::maker::DataMaker;
 use super::pins::{Hashes, broken_pins, check_pins, hashes_of};
 use super::prepare::make_test_set;
-use super::save::{answer_extension, writable_folder};
+use super::save::{answer_extension, files_of_case, writable_folder};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::files;
 use crate::judge::{Engine, TestCase, TestSet, Validators};
@@ -53,10 +53,14 @@ pub(crate) fn write_data(engine: &Engine, problem: &Problem, request: &Request) 
     let (mut set, _) = make_test_set(engine, problem, &cases, CacheUse::Refresh)?;
     let answers = answer_stored_cases(&mut set, &own, request)?;
     refuse_invalid(&set)?;
+    if problem.authoring().reference.is_some() {
+        refuse_rejected_answers(&set, &own)?;
+    }
     let planned = match (&request.out, &problem.origin().case_folder) {
-        (Some(out), _) => files_of(&set.cases, out, "ans"),
+        (Some(out), _) => files_of(&set.cases, out, "ans")?,
         (None, Some(folder)) => {
-            [answers, files_of(&set.cases[own.len()..], folder, answer_extension(problem))].concat()
+            [answers, files_of(&set.cases[own.len()..], folder, answer_extension(problem))?]
+                .concat()
         }
         (None, None) => answers,
     };
@@ -93,11 +97,11 @@ fn new_cases(problem: &Problem, request: &Request) -> Result<Vec<Case>> {
         _ => "random".to_owned(),
     };
     let case = |seed: &u64| Case {
-        name: format!("{prefix}-{seed}"),
+        name: format!("{}{prefix}-{seed}", problem.origin().case_prefix),
         sample: false,
         input: Input::Generated(Arc::new(Recipe::seeded(generator.clone(), &[], *seed))),
         answer: Answer::FromReference,
-        settings: problem.tests().settings.clone(),
+        settings: problem.tests().settings_for_new_case(|| *seed),
     };
     Ok(seeds.iter().map(case).collect())
 }
@@ -151,15 +155,25 @@ pub(crate) fn refuse_invalid(set: &TestSet) -> Result<()> {
     set.judge.engine.workers.map(&set.cases, check).map(drop)
 }
 
-fn files_of(cases: &[TestCase], folder: &Path, answer_extension: &str) -> Files {
+/// Fails if the checker rejects an answer that is about to be stored. `set` begins with `own`.
+fn refuse_rejected_answers(set: &TestSet, own: &[&Case]) -> Result<()> {
+    let is_new =
+        |place: &usize| own.get(*place).is_none_or(|it| matches!(it.answer, Answer::Missing(_)));
+    let new: Vec<_> = (0..set.cases.len()).filter(is_new).map(|place| &set.cases[place]).collect();
+    let check = |case: &&TestCase| {
+        let accepted = set.judge.require_accepted_answer(case);
+        accepted.map_err(|error| error.within(format_args!("case {}", case.name)))
+    };
+    set.judge.engine.workers.map(&new, check).map(drop)
+}
+
+fn files_of(cases: &[TestCase], folder: &Path, answer_extension: &str) -> Result<Files> {
     let mut planned = Vec::new();
-    for TestCase { name, input, answer, .. } in cases {
-        planned.push((folder.join(format!("{name}.in")), input.clone()));
-        if let Some(answer) = answer {
-            planned.push((folder.join(format!("{name}.{answer_extension}")), answer.clone()));
-        }
+    for case in cases {
+        let path = |extension: &str| folder.join(format!("{}.{extension}", case.name));
+        planned.extend(files_of_case(case, &path("in"), &path(answer_extension))?);
     }
-    planned
+    Ok(planned)
 }
 
 /// Those that must be written, and the names of those among them that would replace a file.

@@ -4,7 +4,7 @@ use super::cases::{evidence, smallest};
 use super::validation::{check_validators, refine};
 use crate::error::{Error, Result, bail};
 use crate::files;
-use crate::infer::{self, Defeat, Draft, Reading, Refined};
+use crate::infer::{self, Defeat, Draft, Level, Reading, Refined};
 use crate::input::Description;
 use crate::judge::{Engine, Judge, TestCase, Validators};
 use crate::model::{Bytes, MIB, Stage};
@@ -12,7 +12,7 @@ use crate::problem::{Problem, Selection};
 use crate::remedy::Remedy;
 use crate::text::{self, plural};
 
-/// The smallest inputs are looked at, up to these limits.
+/// Inputs of all sizes are looked at, up to these limits.
 const MAX_INPUTS: usize = 200;
 const MAX_TOTAL_BYTES: u64 = 2 * MIB;
 /// For an input that must be looked at: the only one, or the one that is to be shrunk.
@@ -36,6 +36,8 @@ pub(crate) fn describe(
     let judge = Judge::new(engine, problem)?;
     let cases = evidence(&judge, selection)?;
     let guess = Guess::from_all(&judge, &Validators::new(&judge)?, &chosen(&cases, None)?)?;
+    let misfit = if guess.evidence < cases.len() { first_misfit(&guess, &cases)? } else { None };
+    let misfit = misfit.map(|sentence| format!("# {sentence}\n")).unwrap_or_default();
     let remark = match guess.refined {
         _ if guess.draft.is_last_resort => "It is a poor guess: no number explains the lines.",
         None => "The bounds are those seen, or a little wider.",
@@ -48,12 +50,44 @@ pub(crate) fn describe(
         _ => plural(guess.evidence, "input"),
     };
     let draft = guess.draft.commented();
-    Ok(format!("# Guessed from {inputs}: check it against the statement.\n# {remark}\n{draft}"))
+    let heading = format!("# Guessed from {inputs}: check it against the statement.");
+    Ok(format!("{heading}\n# {remark}\n{misfit}{draft}"))
 }
 
-/// The smallest of `cases`, and then `required`.
+/// A sentence on the smallest of `cases` that the printed description does not hold.
+fn first_misfit(guess: &Guess, cases: &[TestCase]) -> Result<Option<String>> {
+    let description = guess.description(Level::Likely)?;
+    for (_, case) in smallest(cases, usize::MAX, u64::MAX)? {
+        let name = text::escape(&case.name);
+        match read(case).map(|input| description.validate_loosely(&input)) {
+            Ok(Ok(_)) => {}
+            Ok(Err(why)) => {
+                return Ok(Some(format!("The case {name} was not used, and does not fit: {why}")));
+            }
+            Err(_) => {
+                return Ok(Some(format!(
+                    "The case {name} is too large to check, and may not fit."
+                )));
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// The smallest of `cases` and as many larger ones as there is room for, and then `required`.
 fn chosen<'a>(cases: &'a [TestCase], required: Option<&'a TestCase>) -> Result<Vec<&'a TestCase>> {
     let mut sized = smallest(cases, MAX_INPUTS, MAX_TOTAL_BYTES)?;
+    // Of very many cases, the smallest are often all alike.
+    if sized.len() == MAX_INPUTS {
+        sized.truncate(MAX_INPUTS / 2);
+        let mut room = MAX_TOTAL_BYTES - sized.iter().map(|(size, _)| size).sum::<u64>();
+        let rest = smallest(cases, usize::MAX, u64::MAX)?.split_off(sized.len());
+        let spread = rest.iter().rev().step_by(rest.len().div_ceil(MAX_INPUTS / 2));
+        let fits =
+            |(size, _): &&(u64, _)| room.checked_sub(*size).map(|left| room = left).is_some();
+        sized.extend(spread.filter(fits));
+        sized.sort_by_key(|(size, _)| *size);
+    }
     if sized.is_empty() && required.is_none() {
         sized = smallest(cases, 1, u64::MAX)?;
     }

@@ -53,7 +53,8 @@ struct Hardener<'a> {
     solutions: &'a [Solution<'a>],
 }
 
-pub(crate) fn harden(set: &TestSet, request: &Request) -> Result<Hardening> {
+pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
+    let set = &whole.scored_cases();
     let (judge, problem) = (&set.judge, set.judge.problem);
     set.require_answers()?;
     let cases = smallest_first(set);
@@ -65,6 +66,12 @@ pub(crate) fn harden(set: &TestSet, request: &Request) -> Result<Hardening> {
         notes: examples.notes.clone(),
         ..Hardening::default()
     };
+    if cases.len() < whole.cases.len() {
+        found.notes.push(Note::new(format!(
+            "left out {} that no group gives points for",
+            plural(whole.cases.len() - cases.len(), "case")
+        )));
+    }
     let runner = Runner { judge, deadline: None, jury_fault: &OnceLock::new() };
     let solutions = solutions(&runner, &examples, &cases, &mut found)?;
     let (examples, solutions, started) = (&examples, &solutions[..], Instant::now());

@@ -4,9 +4,26 @@ use super::engine::Engine;
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::{self, RealPath};
 use crate::model::{ProgramSpec, SourceSpec, Warning};
-use crate::program::{Language, Plan, Program};
+use crate::program::{
+    Choice, Language, Plan, Program, choose_in_folder, has_scripts, is_project_folder,
+};
 
 impl Engine {
+    /// `spec` itself, or the program that is found in it if it is a project's folder.
+    pub(super) fn resolve(&self, spec: &ProgramSpec) -> Result<ProgramSpec> {
+        let source = match spec {
+            ProgramSpec::Source(it) if is_project_folder(it) && it.rules.make.is_none() => it,
+            _ => return Ok(spec.clone()),
+        };
+        let Choice { source, passed_over: files, .. } =
+            choose_in_folder(source, self.settings())
+                .map_err(|error| error.or_kind(ErrorKind::InvalidSubmission))?;
+        if !files.is_empty() {
+            self.warn(Warning::PassedOver { submission: spec.to_string(), files });
+        }
+        Ok(ProgramSpec::Source(source))
+    }
+
     pub(super) fn plan(&self, spec: &ProgramSpec) -> Result<Plan> {
         self.warn_if_system_has_no_sandbox();
         let plan = self.builder.plan(spec)?;
@@ -24,12 +41,6 @@ impl Engine {
             let files = sources.hidden_files().to_vec();
             self.warn(Warning::FilesHidden { submission: spec.to_string(), files });
         }
-        if let Some(sources) = plan.sources()
-            && !sources.passed_over.is_empty()
-        {
-            let files = sources.passed_over.clone();
-            self.warn(Warning::PassedOver { submission: spec.to_string(), files });
-        }
         if plan.language().is_some_and(Language::has_only_basic_checks) {
             self.warn(Warning::NoSanitizers);
         }
@@ -38,11 +49,14 @@ impl Engine {
 
     /// Builds a program that belongs to a problem. If it does not compile, the problem is broken.
     pub fn build_jury(&self, role: &str, spec: &ProgramSpec) -> Result<Program> {
-        let is_cancelled = || self.is_cancelled();
-        let built = self
-            .builder
-            .build_scripted(spec, &is_cancelled)
-            .unwrap_or_else(|| self.builder.build(&self.plan(spec)?, &is_cancelled));
+        let found = match spec {
+            ProgramSpec::Source(source) if has_scripts(&source.path) => {
+                ProgramSpec::Source(SourceSpec { is_scripted: true, ..source.clone() })
+            }
+            _ => self.resolve(spec)?,
+        };
+        let built =
+            self.plan(&found).and_then(|plan| self.builder.build(&plan, &|| self.is_cancelled()));
         built.map_err(|error| error.within(format_args!("the {role}")))?.map_err(|error| {
             Error::of(
                 ErrorKind::BadData,

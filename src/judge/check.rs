@@ -5,7 +5,7 @@ use super::problem_judge::Judge;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::Judgement;
 use crate::compare::Mode;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
 use crate::model::{Credit, Data, Score, Verdict, Warning};
 
@@ -92,6 +92,24 @@ impl<'a> Check<'a> {
 }
 
 impl Judge<'_> {
+    /// Whether one call of a checker decides a case, so that it can be asked about any output.
+    pub fn has_simple_checker(&self) -> bool {
+        let task = &self.task;
+        task.checker().is_some() && task.interactor().is_none() && task.max_passes() == 1
+    }
+
+    /// Fails if the checker rejects the case's answer, which the reference has just printed.
+    pub fn require_accepted_answer(&self, case: &TestCase) -> Result<()> {
+        let Some(answer) = case.answer.as_ref().filter(|_| self.has_simple_checker()) else {
+            return Ok(());
+        };
+        let Judgement { verdict, message, .. } = self.check(case, answer)?;
+        if verdict.is_failure() {
+            let message = format!("the checker rejects the reference's own output: {message}");
+            return Err(Error::of(ErrorKind::BadData, message));
+        }
+        Ok(())
+    }
     /// What a program would get for printing `output`.
     pub fn check(&self, case: &TestCase, output: &Data) -> Result<Judgement> {
         let check = || Check::new(self, case)?.judge(output, &|| self.engine.is_cancelled());

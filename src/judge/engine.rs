@@ -11,7 +11,7 @@ use super::workers::Workers;
 use crate::error::{Context, ErrorKind, Result};
 use crate::exec::{self, Executor, Finished, Slot};
 use crate::files::RealPath;
-use crate::model::{Data, Event, Stage, Warning};
+use crate::model::{Data, Event, OutsideAccess, Stage, Warning};
 use crate::platform::{Command, Gate};
 use crate::problem::{self, Overrides, Problem};
 use crate::program::{Builder, Language, Program, Settings, Tool};
@@ -92,11 +92,17 @@ impl Engine {
     }
 
     pub fn load(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        problem::load(name, overrides, self.store()).inspect(|problem| self.warn_about(problem))
+        problem::load(name, overrides, self.store(), &self.outside_access())
+            .inspect(|problem| self.warn_about(problem))
+    }
+
+    pub fn outside_access(&self) -> OutsideAccess {
+        self.settings().outside_access(&self.builder.allow_read)
     }
 
     pub fn load_allowing_empty(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        let problem = problem::load_allowing_empty(name, overrides, self.store())?;
+        let problem =
+            problem::load_allowing_empty(name, overrides, self.store(), &self.outside_access())?;
         self.warn_about(&problem);
         Ok(problem)
     }

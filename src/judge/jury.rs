@@ -6,7 +6,7 @@ use super::protocol::{self, Feedback};
 use super::verdict::Judgement;
 use crate::error::Result;
 use crate::exec::{self, IsCancelled, Slot};
-use crate::model::{Data, Limits, Verdict};
+use crate::model::{Data, Limits, Score, Verdict};
 use crate::platform::{Command, Termination, can_pass_path};
 use crate::problem::{Argument, CaseSettings, Protocol, Scale};
 use crate::program::Program;
@@ -82,9 +82,21 @@ impl JuryProcess<'_> {
         let (termination, printed) =
             (finished.outcome.termination, finished.stdout.start(MESSAGE_BYTES)?);
         let judgement = self.conclude(termination, &printed, &finished.stderr)?;
-        let may_be_misread = self.jury.protocol == Protocol::Testlib
-            && protocol::looks_like_cms(termination, &printed);
-        Ok(Judgement { may_be_misread, ..judgement })
+        if self.jury.protocol == Protocol::Testlib
+            && let Some(score) = protocol::cms_score(termination, &printed)
+            && score < Score::whole(1)
+        {
+            // Under the protocol that it was given, such a checker would accept everything.
+            let message = format!(
+                "the checker {} exits with 0 but prints the score {score}, as in the CMS protocol",
+                self.jury.program.label
+            );
+            return Ok(Judgement {
+                may_be_misread: true,
+                ..Judgement::new(Verdict::JudgeError, message)
+            });
+        }
+        Ok(judgement)
     }
 
     /// What a testlib interactor wrote for the checker.

@@ -7,8 +7,10 @@
 mod admission;
 mod check;
 pub(crate) mod crash;
+mod doubt;
 mod engine;
 mod evaluate;
+mod exception;
 mod hints;
 mod jury;
 mod pass;

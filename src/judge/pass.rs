@@ -43,12 +43,19 @@ impl<'a> PassRunner<'a> {
         hard.cpu = hard.cpu.max(limits.time.mul_f64(margin));
         hard.wall = hard.wall.max(hard.cpu * 4 / 3);
         hard.stack = stack.unwrap_or(hard.stack);
-        if let Some(name) = &self.judge.task.files().input {
+        // The case's files come last, to replace any of the program's with the same name.
+        let files = self.judge.task.files();
+        for (name, data) in &self.program.data_files {
+            if files.output.as_ref().is_none_or(|output| name != output) {
+                hard.disk += data.len()?;
+                slot.place(name, data)?;
+            }
+        }
+        if let Some(name) = &files.input {
             hard.disk += input.len()?;
             slot.place(name, input)?;
         }
-        hard.disk +=
-            slot.place_all(&self.program.data_files)? + slot.place_all(&self.case.files()?)?;
+        hard.disk += slot.place_all(&self.case.files()?)?;
         Ok((slot, command))
     }
 

@@ -126,9 +126,12 @@ impl<'a> Judge<'a> {
         ))
     }
 
-    /// A case made up on the spot.
+    /// A case made up on the spot. The same input always gets the same arguments and files.
     pub fn case_for(&self, input: Data) -> TestCase {
-        let settings = self.problem.tests().settings.clone();
+        let number =
+            |hash: blake3::Hash| u64::from_le_bytes(std::array::from_fn(|it| hash.as_bytes()[it]));
+        let settings =
+            self.problem.tests().settings_for_new_case(|| input.digest().map_or(0, number));
         TestCase { name: "generated".to_owned(), sample: true, input, answer: None, settings }
     }
 

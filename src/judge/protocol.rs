@@ -196,8 +196,8 @@ fn outcome(stdout: &[u8]) -> Option<Score> {
     (!score.is_negative() && !score.exceeds_one()).then_some(score)
 }
 
-pub(super) fn looks_like_cms(termination: Termination, stdout: &[u8]) -> bool {
-    termination == Termination::Exited(0) && outcome(stdout).is_some()
+pub(super) fn cms_score(termination: Termination, stdout: &[u8]) -> Option<Score> {
+    outcome(stdout).filter(|_| termination == Termination::Exited(0))
 }
 
 pub(super) fn cms(

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::check::Check;
 use super::crash::{self, Crash, Place};
+use super::exception;
 use super::hints;
 use super::pass::{Pass, PassRunner};
 use super::problem_judge::Judge;
@@ -14,12 +15,14 @@ use super::test_case::{CaseFile, TestCase};
 use super::verdict::{self, Judgement};
 use crate::error::{Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
-use crate::model::{CaseResult, CaseTexts, Credit, Data, Limits, Verdict, milliseconds};
+use crate::files;
+use crate::model::{CaseResult, CaseTexts, Credit, Data, Limits, Verdict, Warning, milliseconds};
 use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};
 use crate::program::{Aliases, Program, Sources};
 use crate::text;
 
 const DETAIL_LINES: usize = 8;
+const SHOWN_FILES: usize = 10;
 pub(super) const SHOWN_LINES: usize = 20;
 
 /// A result, and the output that it was given for.
@@ -103,7 +106,28 @@ impl Judge<'_> {
     }
 
     /// Adds what is known of the last pass besides its verdict.
-    fn complete(&self, judgement: &mut Judgement, check: &Check, last: &Pass) -> Result<()> {
+    fn complete(
+        &self,
+        judgement: &mut Judgement,
+        program: &Program,
+        check: &Check,
+        last: &Pass,
+    ) -> Result<()> {
+        let out_of_memory = program.language.as_ref().map_or("", |it| &it.out_of_memory);
+        if matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::Ran)
+            && last.outcome.termination == Termination::Exited(0)
+            && self.task.interactor().is_none()
+            && let Some(crash) = verdict::of_dead_thread(&last.stderr, out_of_memory)
+        {
+            *judgement = crash;
+        }
+        if judgement.verdict == Verdict::RuntimeError {
+            judgement.exception = exception::name(&last.stderr, check.source);
+            judgement.message.extend(judgement.exception.iter().map(|it| format!(" after {it}")));
+        }
+        if judgement.verdict.is_failure() {
+            self.warn_of_no_break_space(check);
+        }
         if let Some(hint) = hints::of_run(check, self.task.files(), judgement.verdict, last)? {
             judgement.hint = Some(hint);
         }
@@ -117,6 +141,22 @@ impl Judge<'_> {
             judgement.team_message.get_or_insert_default();
         }
         Ok(())
+    }
+
+    /// A case that was pasted from a web page can have one, and it looks like any other space.
+    fn warn_of_no_break_space(&self, check: &Check) {
+        if let Data::Memory(input) = &check.input.loaded
+            && let Some(place) = input.find("\u{a0}")
+            && input.is_utf8()
+        {
+            let text = format!(
+                "line {} of the input of {} has a no-break space (U+00A0), which most programs do \
+                 not read as a space",
+                input[..place].find_iter("\n").count() + 1,
+                check.case.name
+            );
+            self.engine.warn(Warning::Problem { id: self.problem.id().to_owned(), text });
+        }
     }
 
     /// What a student is shown of a sample that lost points. An interactor's input is its secret.
@@ -134,7 +174,15 @@ impl Judge<'_> {
         };
         let head = |data: &Data| data.unix(self.engine.executor().scratch())?.head(SHOWN_LINES);
         let actual = last.output.head(SHOWN_LINES)?;
-        Ok(Some(Box::new(CaseTexts { input: head(&case.input)?, expected: head(answer)?, actual })))
+        let named =
+            |(name, data): (PathBuf, Data)| Ok((text::escape(files::slashed(&name)), head(&data)?));
+        Ok(Some(Box::new(CaseTexts {
+            arguments: case.settings.shown_arguments(),
+            files: case.files()?.into_iter().take(SHOWN_FILES).map(named).collect::<Result<_>>()?,
+            input: head(&case.input)?,
+            expected: head(answer)?,
+            actual,
+        })))
     }
 
     fn run_passes(
@@ -185,7 +233,7 @@ impl Judge<'_> {
                 }
                 None => {}
             }
-            self.complete(&mut judgement, &check, &pass)?;
+            self.complete(&mut judgement, program, &check, &pass)?;
             result.texts = self.texts(case, &judgement, &pass)?;
             return Ok(Run::new(program, result, judgement, pass));
         }
@@ -197,14 +245,17 @@ fn add_usage(result: &mut CaseResult, outcome: &Outcome) {
     result.cpu_ms = result.cpu_ms.max(milliseconds(outcome.cpu));
     result.wall_ms = result.wall_ms.max(milliseconds(outcome.wall));
     result.memory_kib = result.memory_kib.max(outcome.memory / 1024);
+    result.stopped |= matches!(outcome.termination, Termination::Stopped(_));
 }
 
 impl Run {
     fn new(program: &Program, measured: CaseResult, judgement: Judgement, last: Pass) -> Self {
-        let Judgement { verdict, message, credit, diff, hint, team_message, .. } = judgement;
+        let Judgement { verdict, message, credit, diff, hint, team_message, exception, .. } =
+            judgement;
         let (slip, hint) = hint.map(|hint| (hint.slip, hint.text)).unzip();
         let mut result =
             CaseResult { verdict, message, credit, diff, hint, slip, team_message, ..measured };
+        result.exception = exception;
         if verdict.is_failure() {
             let mut detail = text::tail(&last.transcript, DETAIL_LINES);
             if verdict == Verdict::RuntimeError {

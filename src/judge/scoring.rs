@@ -1,5 +1,7 @@
 //! From case results to points, and which cases are still worth running.
 
+use std::collections::HashMap;
+
 use crate::model::{CaseResult, Credit, GroupResult, Score, Verdict};
 use crate::problem::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
 
@@ -116,17 +118,48 @@ pub(super) fn verdict(groups: &[Group], results: &[CaseResult], rule: Overall) -
     }
 }
 
-/// A case with no answer is left out of its group, unless nothing else is in it.
+/// A case with no answer neither passes nor fails. It is left out of its group, and the points
+/// that only it could earn are left out of the maximum.
 fn without_unanswered(group: &Group, results: &[CaseResult]) -> Group {
-    let counts = |member: &Member| match member {
-        Member::Case { index, .. } => results[*index].verdict != Verdict::Ran,
-        Member::Group(_) => true,
-    };
     let mut group = group.clone();
-    if group.members.iter().any(counts) {
-        group.members.retain(counts);
+    let is_unanswered = |member: &mut Member| matches!(member, Member::Case { index, .. } if results[*index].verdict == Verdict::Ran);
+    if group.members.extract_if(.., is_unanswered).count() > 0 {
+        match group.aggregation {
+            _ if group.members.is_empty() => group.points = Some(Score::default()),
+            Aggregation::Sum => group.points = None,
+            _ => {}
+        }
     }
     group
+}
+
+/// For each of `count` cases, whether failing it can lower the score.
+pub(super) fn affect_score(groups: &[Group], count: usize) -> Vec<bool> {
+    // Cases with the same places in the groups are tried together.
+    let mut places = vec![Vec::new(); count];
+    for (place, group) in groups.iter().enumerate() {
+        for member in &group.members {
+            if let Member::Case { index, points, .. } = member {
+                places[*index].push((place, points.as_ref().is_some_and(Score::is_zero)));
+            }
+        }
+    }
+    let total_without = |failed: Option<&Vec<(usize, bool)>>| {
+        let verdict =
+            |own| if Some(own) == failed { Verdict::WrongAnswer } else { Verdict::Accepted };
+        let results: Vec<_> =
+            places.iter().map(|own| CaseResult::new("", verdict(own), String::new())).collect();
+        score(groups, &results).total.score
+    };
+    let (best, mut known) = (total_without(None), HashMap::new());
+    // Where only the checker knows the points, every case in a group may have some.
+    let affects = |own| {
+        *known.entry(own).or_insert_with(|| match best.is_zero() {
+            true => !Vec::is_empty(own),
+            false => total_without(Some(own)) < best,
+        })
+    };
+    places.iter().map(affects).collect()
 }
 
 /// Without groups there are 100 points, and the worst case decides.
@@ -135,6 +168,7 @@ pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
         let all: Vec<_> = (0..results.len()).collect();
         return score(&[Group::of_cases("", &all, Some(Score::whole(100)), Scoring::Min)], results);
     }
+    let whole_groups = groups;
     let groups: &Vec<_> = &groups.iter().map(|group| without_unanswered(group, results)).collect();
     let dead = dead_groups(groups, &|group, case| {
         let CaseResult { verdict, credit, .. } = &results[case];
@@ -142,7 +176,7 @@ pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
     });
     let mut cases: Vec<Option<CasePoints>> = vec![None; results.len()];
     let (mut by_group, mut named): (Vec<Earned>, _) = (Vec::new(), Vec::new());
-    for (group, is_dead) in groups.iter().zip(dead) {
+    for ((group, whole), is_dead) in groups.iter().zip(whole_groups).zip(dead) {
         let mut members = Vec::new();
         for member in &group.members {
             match member {
@@ -159,7 +193,8 @@ pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
         if is_dead {
             earned = Earned { max_score: earned.max_score, ..Earned::default() };
         }
-        if let Some(result) = group_result(group, results, &earned, is_dead) {
+        let shown = if group.members.is_empty() { whole } else { group };
+        if let Some(result) = group_result(shown, results, &earned, is_dead) {
             named.push((result, earned.score.clone()));
         }
         by_group.push(earned);

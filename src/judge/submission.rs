@@ -3,7 +3,7 @@
 //! Admitting only reads. The build waits until a case must run, so stored results can spare it.
 
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::test_set::TestSet;
 use crate::error::Result;
@@ -15,6 +15,8 @@ use crate::store::Key;
 pub(crate) struct Submission<'a> {
     set: &'a TestSet<'a>,
     label: String,
+    /// For a project, the program that was chosen in it.
+    pub(super) spec: Arc<ProgramSpec>,
     plan: Plan,
     built: OnceLock<Result<Built>>,
 }
@@ -22,22 +24,25 @@ pub(crate) struct Submission<'a> {
 impl TestSet<'_> {
     /// Fails if the program cannot be read, or if its language's tools are not installed.
     pub fn admit(&self, spec: &ProgramSpec) -> Result<Submission<'_>> {
-        let plan = self.judge.engine.plan(spec)?;
-        self.warn_of_language(plan.language());
-        Ok(Submission { set: self, label: spec.to_string(), plan, built: OnceLock::new() })
+        let (engine, label) = (self.judge.engine, spec.to_string());
+        let spec = Arc::new(engine.resolve(spec)?);
+        let plan = engine.plan(&spec)?;
+        if let Some(text) = self.missing_grader(plan.language()) {
+            engine.warn(Warning::Problem { id: self.judge.problem.id().to_owned(), text });
+        }
+        Ok(Submission { set: self, label, spec, plan, built: OnceLock::new() })
     }
 
-    fn warn_of_language(&self, language: Option<&Language>) {
-        let problem = self.judge.problem;
-        let (Some(language), served @ [_, ..]) = (language, problem.languages()) else { return };
-        if !served.contains(language.variant_of.as_ref().unwrap_or(&language.id)) {
-            let text = format!(
-                "it has a grader only for {}, so {} runs without one",
-                served.join(", "),
-                language.name
-            );
-            self.judge.engine.warn(Warning::Problem { id: problem.id().to_owned(), text });
-        }
+    /// A sentence, if the problem has a grader for some languages but not for this one.
+    pub(super) fn missing_grader(&self, language: Option<&Language>) -> Option<String> {
+        let (Some(language), served @ [_, ..]) = (language, self.judge.problem.languages()) else {
+            return None;
+        };
+        let (served, id) = (served.to_vec(), language.variant_of.as_ref().unwrap_or(&language.id));
+        (!served.contains(id)).then(|| {
+            let (served, name) = (served.join(", "), &language.name);
+            format!("it has a grader only for {served}, so {name} runs without one")
+        })
     }
 
     /// Those of cases that were not chosen are as secret as the rest.
@@ -83,7 +88,8 @@ impl Submission<'_> {
     /// The same submission in another build. Unset if it has no sources.
     pub fn variant(&self, variant: Variant) -> Option<Self> {
         let plan = self.set.judge.engine.builder.vary(&self.plan, variant)?;
-        Some(Self { set: self.set, label: self.label.clone(), plan, built: OnceLock::new() })
+        let (label, spec) = (self.label.clone(), self.spec.clone());
+        Some(Self { set: self.set, label, spec, plan, built: OnceLock::new() })
     }
 
     /// That of its program, if nothing has changed since it was last built.

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::files;
 use crate::model::{CaseResult, Data, Verdict};
 use crate::problem::CaseSettings;
 use crate::store::Key;
@@ -21,10 +20,9 @@ pub(crate) struct TestCase {
 
 impl TestCase {
     /// What is put in the working folder of a program that runs on it, by name.
-    pub(super) fn files(&self) -> Result<Vec<(PathBuf, Data)>> {
-        let Some(folder) = &self.settings.files else { return Ok(Vec::new()) };
-        let named = |name: PathBuf| (name.clone(), Data::File(folder.join(name)));
-        Ok(files::walk(folder)?.into_iter().map(named).collect())
+    pub fn files(&self) -> Result<Vec<(PathBuf, Data)>> {
+        let listed = self.settings.listed_files()?.into_iter();
+        Ok(listed.map(|(name, path)| (name, Data::File(path))).collect())
     }
 
     /// Whether students may see its data. A statement may show other files in its place.

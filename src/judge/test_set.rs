@@ -5,8 +5,10 @@ use super::schedule::Results;
 use super::scoring::{self, CasePoints, Scores};
 use super::test_case::TestCase;
 use crate::error::{Result, bail};
-use crate::model::{CaseResult, JSON_VERSION, Report, Score, Status, Verdict, milliseconds};
-use crate::problem::{Group, Overall};
+use crate::model::{
+    CaseResult, JSON_VERSION, Report, Score, Status, Verdict, Warning, milliseconds,
+};
+use crate::problem::{GUESSED_EXTENSION, Group, Member, Overall};
 use crate::program::Language;
 use crate::remedy::Note;
 use crate::text;
@@ -22,8 +24,44 @@ pub(crate) struct TestSet<'a> {
 impl<'a> TestSet<'a> {
     /// `cases` are the problem's own in their order, or some of them.
     pub fn new(judge: Judge<'a>, cases: Vec<TestCase>) -> Self {
-        let groups = judge.problem.tests().groups_for(cases.len());
+        let costs_points: Vec<_> = cases.iter().map(|case| !case.settings.is_guessed).collect();
+        let groups = judge.problem.tests().groups_for(&costs_points);
         Self { judge, cases, groups }
+    }
+
+    /// The cases that a grade may rest on, in the same groups.
+    pub fn without_guessed_cases(mut self) -> Self {
+        let (mut places, mut kept) = (Vec::new(), 0);
+        for case in &self.cases {
+            places.push(kept);
+            kept += usize::from(!case.settings.is_guessed);
+        }
+        let guessed = self.cases.extract_if(.., |case| case.settings.is_guessed);
+        let names: Vec<_> = guessed.map(|case| case.name).collect();
+        if !names.is_empty() {
+            let text = format!(
+                "left out {}, made from a guessed description; to accept a case, delete its file \
+                 NAME.{GUESSED_EXTENSION}",
+                text::some_of(&names)
+            );
+            self.judge
+                .engine
+                .warn(Warning::Problem { id: self.judge.problem.id().to_owned(), text });
+        }
+        for member in self.groups.iter_mut().flat_map(|group| &mut group.members) {
+            if let Member::Case { index, .. } = member {
+                *index = places[*index];
+            }
+        }
+        self
+    }
+
+    /// The cases on which a failure lowers the score.
+    pub fn scored_cases(&self) -> Self {
+        let mut affects_score = scoring::affect_score(&self.groups, self.cases.len()).into_iter();
+        let mut cases = self.cases.clone();
+        cases.retain(|_| affects_score.next() == Some(true));
+        Self::new(self.judge.clone(), cases)
     }
 
     /// The same cases, on which a slip of format fails.

@@ -2,6 +2,7 @@
 
 use bstr::ByteSlice;
 
+use super::exception;
 use crate::exec::Dialogue;
 use crate::model::{Bytes, Credit, Data, DiffLine, Hint, Limits, Time, Verdict};
 use crate::platform::{Outcome, StopReason, Termination};
@@ -16,6 +17,7 @@ pub(crate) struct Judgement {
     pub credit: Credit,
     pub diff: Vec<DiffLine>,
     pub hint: Option<Hint>,
+    pub exception: Option<String>,
     /// The checker seems to speak another protocol than it was asked to.
     pub may_be_misread: bool,
     /// The input of the next pass, if the checker asks for one.
@@ -31,6 +33,7 @@ impl Judgement {
             credit: Credit::Full,
             diff: Vec::new(),
             hint: None,
+            exception: None,
             may_be_misread: false,
             next_input: None,
         }
@@ -46,8 +49,6 @@ pub(super) fn of_outcome(
 ) -> Option<Judgement> {
     use Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
     let (time, memory) = (Time(limits.time), Bytes(limits.memory));
-    // An indented line is a traceback quoting the source.
-    let says_so = |line: &[u8]| !line.starts_with(b" ") && line.contains_str(out_of_memory);
     let (verdict, message) = match outcome.termination {
         Termination::Stopped(StopReason::Stdout) => {
             (OutputLimit, format!("printed more than {}", Bytes(limits.output_for(0))))
@@ -68,12 +69,27 @@ pub(super) fn of_outcome(
             format!("idle: stopped after {} of sleeping or waiting", Time(outcome.wall)),
         ),
         Termination::Exited(0) => return None,
-        _ if !out_of_memory.is_empty() && stderr.lines().any(says_so) => {
+        _ if reports_no_memory(stderr, out_of_memory) => {
             (MemoryLimit, format!("asked for more memory than {memory}"))
         }
         termination => (RuntimeError, termination.to_string()),
     };
     Some(Judgement::new(verdict, message))
+}
+
+fn reports_no_memory(stderr: &[u8], out_of_memory: &str) -> bool {
+    // An indented line is a traceback quoting the source.
+    let says_so = |line: &[u8]| !line.starts_with(b" ") && line.contains_str(out_of_memory);
+    !out_of_memory.is_empty() && stderr.lines().any(says_so)
+}
+
+/// For a program that exited with 0, but without the right output: the crash of one of its threads,
+/// if there was one. Many programs do all their work in a thread, to get a larger stack.
+pub(super) fn of_dead_thread(stderr: &[u8], out_of_memory: &str) -> Option<Judgement> {
+    exception::ended_a_thread(stderr).then(|| match reports_no_memory(stderr, out_of_memory) {
+        true => Judgement::new(Verdict::MemoryLimit, "a thread ran out of memory"),
+        false => Judgement::new(Verdict::RuntimeError, "a thread crashed"),
+    })
 }
 
 /// Whoever failed first decides. `failure` is the solution's own, and `judgement` the interactor's.

@@ -125,8 +125,7 @@ impl Warning {
             Self::Problem { id, text } => format!("{id}: {text}"),
             Self::ValidatorNotRun(why) => format!("not run: {why}"),
             Self::OtherProtocol { checker } => format!(
-                "{checker} prints a score and exits with 0, so it seems to speak the CMS protocol; \
-                 as it is read now, it accepts everything"
+                "{checker} prints a score and exits with 0, so it seems to speak the CMS protocol"
             ),
             Self::Download(text) => text.clone(),
             Self::NamesNotUtf8 => {

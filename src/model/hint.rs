@@ -14,6 +14,7 @@ pub(crate) enum Slip {
     SameNumber,
     LeadingZeros,
     Decimals,
+    Precision,
     Punctuation,
     Spelling,
     ExtraText,
@@ -47,6 +48,7 @@ impl Slip {
             Self::SameNumber => "a number has the right value, but is written otherwise",
             Self::LeadingZeros => "a number has too few or too many leading zeros",
             Self::Decimals => "a number has too few or too many decimals",
+            Self::Precision => "a number differs only in its last decimals",
             Self::Punctuation => "the punctuation differs",
             Self::Spelling => "a word is misspelt",
             Self::ExtraText => "a prompt or other text is printed beside the answer",
@@ -70,6 +72,7 @@ impl Slip {
             | Self::SameNumber
             | Self::LeadingZeros
             | Self::Decimals
+            | Self::Precision
             | Self::Punctuation
             | Self::Spelling
             | Self::ExtraText
@@ -88,6 +91,7 @@ impl Slip {
     pub fn remedy(self) -> Option<Remedy> {
         match self {
             Self::SameNumber => Some(Remedy::CompareNumbers),
+            Self::Precision => Some(Remedy::AllowError),
             Self::OwnFile => Some(Remedy::NameFiles),
             Self::LocalFile => Some(Remedy::PoseAsJudge),
             _ => None,

@@ -18,8 +18,8 @@ pub(crate) use event::{Event, Stage, Warning};
 pub(crate) use hint::{Hint, Slip};
 pub(crate) use limits::{Bytes, Limits, MIB, Time};
 pub(crate) use program::{
-    BuildOptions, BuildRules, ExactFlags, GraderFiles, JuryContext, MakeProduct, ProgramSpec,
-    SourceSpec,
+    BuildOptions, BuildRules, ExactFlags, GraderFiles, JuryContext, MakeProduct, OutsideAccess,
+    ProgramSpec, SourceSpec,
 };
 pub use report::{CaseResult, DiffLine, GroupResult, Report, Side};
 pub(crate) use report::{CaseTexts, JSON_VERSION, Printed, milliseconds};

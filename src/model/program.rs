@@ -34,8 +34,16 @@ pub(crate) struct SourceSpec {
     pub companions: Vec<PathBuf>,
     /// Files that are only copied with it, for it to include or import.
     pub attachments: Vec<PathBuf>,
+    /// Files of its project that are no sources. It can open them as it runs.
+    pub data: Vec<PathBuf>,
+    /// `path` is a folder that its own `build` and `run` scripts build and start.
+    pub is_scripted: bool,
+    /// Other programs that its author's files could make. Only their files and labels are set.
+    pub rivals: Vec<SourceSpec>,
     /// The id of the problem that it is for. In a folder, a source of this name wins a tie.
     pub problem: String,
+    /// Where that problem's answers are. A project that holds this folder gets nothing from it.
+    pub answer_folder: Option<PathBuf>,
     /// The C++ standard that it was written for, such as 17.
     pub cpp_standard: Option<u32>,
     /// For its compiler or interpreter, after the user's.
@@ -87,6 +95,18 @@ pub(crate) enum MakeProduct {
     OnlyExecutable,
     /// From the Makefile's folder.
     At(PathBuf),
+}
+
+/// What the user lets a problem use outside its own folder. All the paths are real ones.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OutsideAccess {
+    /// Any problem may read these.
+    pub readable: Vec<PathBuf>,
+    /// A problem in one of these folders may use all of that folder.
+    pub shared: Vec<PathBuf>,
+    /// Each path that a `grader.toml` opens to programs, after that file's folder. Such a file may
+    /// have come with a problem.
+    pub opened: Vec<(PathBuf, PathBuf)>,
 }
 
 /// Files laid over a submission before it is built.
@@ -158,6 +178,12 @@ impl GraderFiles {
 impl SourceSpec {
     pub fn at(path: &Path) -> Self {
         Self { path: path.to_owned(), label: path.display().to_string(), ..Self::default() }
+    }
+
+    /// A program for the same problem and under the same rules, made of the files of `other`.
+    pub fn with_files_of(&self, other: Self) -> Self {
+        let Self { path, home, companions, attachments, data, is_scripted, rivals, .. } = other;
+        Self { path, home, companions, attachments, data, is_scripted, rivals, ..self.clone() }
     }
 }
 

@@ -80,6 +80,9 @@ pub struct CaseResult {
     pub hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) slip: Option<Slip>,
+    /// The name of the uncaught exception that ended it. It tells nothing of the case's data.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) exception: Option<String>,
     /// Its own points, before its groups' rules take their sum or their least. Unset for a case in
     /// no group.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
@@ -95,6 +98,9 @@ pub struct CaseResult {
     /// Whether it ended near the time limit beside other cases, and was timed again alone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) rerun: bool,
+    /// Whether it was stopped at a limit, so that its time is not that of a whole run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) stopped: bool,
     /// The lines round the first difference, for a wrong answer that a comparison found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
@@ -117,6 +123,11 @@ pub struct CaseResult {
 /// The first lines of a case and of what was printed for it, ready to show.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CaseTexts {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub arguments: String,
+    /// The name and the first lines of each file in the program's folder.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<(String, String)>,
     pub input: String,
     pub expected: String,
     pub actual: String,
@@ -206,6 +217,14 @@ impl Report {
         self.cases.iter().find(|case| case.verdict.is_failure())
     }
 
+    pub(crate) fn has_full_marks(&self) -> bool {
+        self.was_judged()
+            && match self.max_score {
+                Some(most) if most > 0.0 => self.score >= most,
+                _ => !self.verdict.is_failure(),
+            }
+    }
+
     /// Whether any part could not be judged, even behind an earlier failure.
     pub(crate) fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::JudgeError || self.count(Verdict::JudgeError) > 0
@@ -223,28 +242,19 @@ impl CaseResult {
             message,
             hint: None,
             slip: None,
+            exception: None,
             score: None,
             max_score: None,
             partial: false,
             sample: false,
             rerun: false,
+            stopped: false,
             diff: Vec::new(),
             detail: String::new(),
             team_message: None,
             texts: None,
             printed: None,
             credit: Credit::Full,
-        }
-    }
-
-    /// As its student may see it.
-    pub(crate) fn for_student(&self) -> Self {
-        match self.team_message.clone() {
-            Some(message) => {
-                let hint = self.slip.map(|slip| slip.in_words().to_owned());
-                Self { message, hint, diff: Vec::new(), detail: String::new(), ..self.clone() }
-            }
-            None => self.clone(),
         }
     }
 

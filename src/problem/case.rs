@@ -9,7 +9,10 @@ use globset::{Glob, GlobSet};
 use super::description::InputDescription;
 use crate::compare::Comparison;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::model::{ProgramSpec, Score};
+use crate::platform;
+use crate::text;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Case {
@@ -23,6 +26,10 @@ pub(crate) struct Case {
 
 /// That of a file which holds the program's side of a sample dialogue, in place of an answer.
 pub(crate) const DIALOGUE_EXTENSION: &str = "dialogue";
+
+pub(crate) const ARGUMENTS_EXTENSION: &str = "args";
+pub(crate) const FILES_EXTENSION: &str = "files";
+pub(crate) const GUESSED_EXTENSION: &str = "guessed";
 
 impl Case {
     pub fn is_dialogue(&self) -> bool {
@@ -91,6 +98,10 @@ pub(crate) struct CaseSettings {
     pub comparison: Comparison,
     /// For the submission.
     pub arguments: Vec<String>,
+    /// Where those were read from.
+    pub arguments_file: Option<PathBuf>,
+    /// It was made from a guessed description, and the user has not accepted it. It costs no points.
+    pub is_guessed: bool,
     /// For the checker or interactor.
     pub checker_arguments: Vec<String>,
     /// By validator name; the empty name is for those not listed.
@@ -130,6 +141,24 @@ pub(crate) enum ScoreFile {
     UpTo(Score),
     Required,
     Forbidden,
+}
+
+impl CaseSettings {
+    /// The program's arguments as one would type them, ready to show.
+    pub fn shown_arguments(&self) -> String {
+        let words: Vec<_> = self.arguments.iter().map(|word| platform::shell_quote(word)).collect();
+        text::shorten(&text::escape(words.join(" ")), 1000)
+    }
+
+    /// Each file that is put in the program's folder: its name there, and where it is.
+    pub fn listed_files(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let Some(folder) = &self.files else { return Ok(Vec::new()) };
+        Ok(files::walk(folder)?.into_iter().map(|name| (name.clone(), folder.join(name))).collect())
+    }
+
+    pub fn has_arguments_or_files(&self) -> bool {
+        !self.arguments.is_empty() || self.files.is_some()
+    }
 }
 
 impl Recipe {

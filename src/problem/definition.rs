@@ -3,6 +3,7 @@
 //! Its fields are private to this module's loaders, and everyone else only borrows its parts. So
 //! it cannot change while it is judged, and what is derived from it is the same for every caller.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,6 +16,8 @@ use super::limits::ProblemLimits;
 use super::pins::Pins;
 use super::self_test::SelfTest;
 use super::task::{JuryProgram, Task};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::RealPath;
 use crate::model::{BuildRules, GraderFiles, ProgramSpec, Score, SourceSpec, Verdict};
 use crate::remedy::Remedy;
 
@@ -50,11 +53,29 @@ pub(crate) struct Origin {
     pub statement: Option<PathBuf>,
     /// Where new cases go. Unset if the problem must not be written into.
     pub case_folder: Option<PathBuf>,
+    /// It is a folder of cases that no file describes.
+    pub is_plain: bool,
+    /// What the name of a new case must begin with, in a folder with the cases of several programs.
+    pub case_prefix: String,
+    /// It was received as an interactive problem, which needs an interactor.
+    pub is_meant_interactive: bool,
     /// A file in a plain folder that is named like a checker.
     pub unused_checker: Option<String>,
+    /// What had to be assumed about how it is judged.
+    pub guesses: Vec<Assumption>,
+    /// Text to replace in its statement.
+    pub constants: Vec<(String, String)>,
     pub warnings: Vec<String>,
     /// What only `verify` needs to mention.
     pub notes: Vec<String>,
+}
+
+/// Something that a problem does not settle, so that a verdict may be the grader's mistake.
+#[derive(Clone)]
+pub(crate) struct Assumption {
+    pub text: String,
+    /// The verdicts that it can cause.
+    pub verdicts: Vec<Verdict>,
 }
 
 #[derive(Clone, Default)]
@@ -67,6 +88,8 @@ pub(crate) struct Tests {
     pub overall: Overall,
     /// For cases that are made up later, as `stress` does.
     pub settings: Arc<CaseSettings>,
+    /// `settings` with each set of arguments and files that the cases have. Empty if none has any.
+    invocations: Vec<Arc<CaseSettings>>,
     /// Inputs keep their CRLF and byte-order mark.
     pub raw_input: bool,
     /// Validators see them, even where submissions do not.
@@ -76,17 +99,48 @@ pub(crate) struct Tests {
 }
 
 impl Tests {
-    /// The groups that score `count` of the cases. The problem's own need every case.
-    pub fn groups_for(&self, count: usize) -> Vec<Group> {
-        if let Some(scoring) = self.scoring {
-            let all: Vec<_> = (0..count).collect();
-            let group = Group::of_cases("", &all, Some(Score::whole(100)), scoring);
+    /// The groups that score the chosen cases, given which of them cost points. The problem's own
+    /// groups need every case.
+    pub fn groups_for(&self, costs_points: &[bool]) -> Vec<Group> {
+        let counted: Vec<_> = (0..costs_points.len()).filter(|it| costs_points[*it]).collect();
+        let over_all = |scoring| {
+            let group = Group::of_cases("", &counted, Some(Score::whole(100)), scoring);
             vec![Group { stops_at_failure: false, ..group }]
-        } else if count == self.cases.len() {
-            self.groups.clone()
-        } else {
-            Vec::new()
+        };
+        match self.scoring {
+            Some(scoring) => over_all(scoring),
+            None if costs_points.len() == self.cases.len() && !self.groups.is_empty() => {
+                self.groups.clone()
+            }
+            None if counted.len() < costs_points.len() && !counted.is_empty() => {
+                over_all(Scoring::Min)
+            }
+            None => Vec::new(),
         }
+    }
+
+    /// The settings of a new case. It gets the arguments and files of one of the problem's cases,
+    /// which `choose` picks by a number. Number 0 has none, if some case has none.
+    pub fn settings_for_new_case(&self, choose: impl FnOnce() -> u64) -> Arc<CaseSettings> {
+        match self.invocations.len() as u64 {
+            0 => self.settings.clone(),
+            count => self.invocations[(choose() % count) as usize].clone(),
+        }
+    }
+
+    pub(super) fn collect_invocations(&mut self) {
+        let mut all: Vec<_> = self.cases.iter().map(|case| &case.settings).collect();
+        if !all.iter().any(|settings| settings.has_arguments_or_files()) {
+            return;
+        }
+        let mut seen = HashSet::new();
+        all.retain(|settings| seen.insert((&settings.arguments, &settings.files)));
+        all.sort_by_key(|settings| settings.has_arguments_or_files());
+        let like = |own: &Arc<CaseSettings>| {
+            let (arguments, files) = (own.arguments.clone(), own.files.clone());
+            Arc::new(CaseSettings { arguments, files, ..(*self.settings).clone() })
+        };
+        self.invocations = all.into_iter().map(like).collect();
     }
 }
 
@@ -176,8 +230,27 @@ impl Problem {
     pub(crate) fn submission(&self, name: &Path, language: Option<&str>) -> ProgramSpec {
         let builtin =
             name.to_str().and_then(|name| ProgramSpec::builtin(name, &self.authoring.family));
-        let source = SourceSpec { language: language.map(str::to_owned), ..SourceSpec::at(name) };
+        let mut source =
+            SourceSpec { language: language.map(str::to_owned), ..SourceSpec::at(name) };
+        // One of its own submissions is built as `verify` builds it: with its constants and scripts.
+        if let Some(own) = self.own_submission(name) {
+            (source.jury, source.entry) = (own.jury, own.entry);
+            source.language = source.language.or(own.language);
+        }
         builtin.unwrap_or_else(|| self.complete(source))
+    }
+
+    fn own_submission(&self, name: &Path) -> Option<SourceSpec> {
+        let real = name.real_path().ok().filter(|real| real.starts_with(&self.origin.root))?;
+        let is_it = |path: &Path| path.real_path().is_ok_and(|path| path == real);
+        let mut sources = self.authoring.examples.iter().filter_map(|it| match &it.program {
+            ProgramSpec::Source(source) => Some(source),
+            _ => None,
+        });
+        if self.authoring.unjudged.iter().any(|path| is_it(path)) {
+            return Some(sources.next()?.jury.as_ref()?.source(real));
+        }
+        sources.find(|source| is_it(&source.path)).cloned()
     }
 
     /// `source` as a submission to this problem, with what the problem adds to each.
@@ -185,6 +258,9 @@ impl Problem {
         ProgramSpec::Source(SourceSpec {
             grader_files: self.grader_files.clone(),
             problem: self.id.clone(),
+            answer_folder: Some(
+                self.origin.case_folder.as_ref().unwrap_or(&self.origin.root).clone(),
+            ),
             cpp_standard: self.cpp_standard,
             rules: self.build_rules.clone(),
             ..source
@@ -203,6 +279,25 @@ impl Problem {
         });
         let jury = self.task.programs().chain(validators).map(|jury| &jury.program);
         jury.chain(generators).chain(reference).chain(examples.iter().map(|own| &own.program))
+    }
+
+    /// The files and folders of its programs, and the files that it gives to submissions.
+    pub(crate) fn program_files(&self) -> impl Iterator<Item = &PathBuf> {
+        let programs = self.programs().filter_map(|program| match program {
+            ProgramSpec::Source(source) => Some(&source.path),
+            _ => None,
+        });
+        let given = self.grader_files.iter().flat_map(|set| &set.files);
+        programs.chain(given.map(|(_, path)| path))
+    }
+
+    /// Fails if its cases are dialogues and it has no interactor.
+    pub(crate) fn require_interactor(&self, is_dialogue: bool) -> Result<()> {
+        if !self.task.is_interactive() && is_dialogue {
+            let message = format!("{} is interactive, but has no interactor", self.id);
+            return Err(Error::of(ErrorKind::InvalidProblem, message).with(Remedy::NameInteractor));
+        }
+        Ok(())
     }
 
     pub(crate) fn remedy_for_missing_answers(&self) -> Remedy {

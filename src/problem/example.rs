@@ -27,6 +27,8 @@ pub(crate) enum Expectation {
     Only(Option<Patterns>, Vec<Verdict>),
     /// Some case in scope has one of these verdicts.
     Some(Option<Patterns>, Vec<Verdict>),
+    /// Whether some case in scope is accepted with only part of its credit.
+    PartCredit(Option<Patterns>, bool),
     /// Some case in scope has a message that holds this text.
     Message(Option<Patterns>, String),
     /// The named group's score, or the total, is in this closed range.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::boundary;
 use super::definition::Problem;
 use super::format::{self, Format};
 use super::overrides::Overrides;
@@ -11,6 +12,7 @@ use super::{
 use crate::archive::{self, Rules, Unpacked};
 use crate::error::{Context, Error, ErrorKind, Result, bail};
 use crate::files::{self, RealPath};
+use crate::model::OutsideAccess;
 use crate::remedy::Remedy;
 use crate::store::Store;
 use crate::text;
@@ -34,9 +36,15 @@ pub(crate) fn is_problem(name: &Path) -> bool {
         || bundled::ids().any(|id| name.as_os_str().eq_ignore_ascii_case(id))
 }
 
-pub(crate) fn load(name: &Path, overrides: &Overrides, store: &Store) -> Result<Problem> {
-    let problem = load_with(name, overrides, store, true)?;
+pub(crate) fn load(
+    name: &Path,
+    overrides: &Overrides,
+    store: &Store,
+    access: &OutsideAccess,
+) -> Result<Problem> {
+    let problem = load_with(name, overrides, store, access, true)?;
     if problem.tests.cases.is_empty() {
+        problem.require_interactor(problem.origin.is_meant_interactive)?;
         let unpaired: String =
             problem.origin.warnings.iter().map(|warning| format!(" ({warning})")).collect();
         let message = format!(
@@ -53,8 +61,9 @@ pub(crate) fn load_allowing_empty(
     name: &Path,
     overrides: &Overrides,
     store: &Store,
+    access: &OutsideAccess,
 ) -> Result<Problem> {
-    load_with(name, overrides, store, false)
+    load_with(name, overrides, store, access, false)
 }
 
 /// Unless it `needs_cases`, a user's folder stands for itself, whatever problems lie in it.
@@ -62,6 +71,7 @@ fn load_with(
     name: &Path,
     overrides: &Overrides,
     store: &Store,
+    access: &OutsideAccess,
     needs_cases: bool,
 ) -> Result<Problem> {
     let location = locate(name, store)?;
@@ -77,6 +87,7 @@ fn load_with(
     if !location.is_users {
         problem.origin.case_folder = None;
     }
+    boundary::enforce(&mut problem, &location.folder, access, store).map_err(invalid)?;
     overrides.apply(problem)
 }
 

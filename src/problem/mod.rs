@@ -3,6 +3,7 @@
 //! Nothing after the loaders knows which format a problem came from, so a new format is one more
 //! loader, its marker in `format`, and its line in `locate`.
 
+mod boundary;
 mod bundled;
 mod case;
 mod cms;
@@ -32,8 +33,8 @@ mod task;
 mod tests;
 
 pub(crate) use case::{
-    Answer, Case, CaseSettings, DIALOGUE_EXTENSION, Delivery, Generator, Input, Patterns, Recipe,
-    ScoreFile, Subtask,
+    ARGUMENTS_EXTENSION, Answer, Case, CaseSettings, DIALOGUE_EXTENSION, Delivery, FILES_EXTENSION,
+    GUESSED_EXTENSION, Generator, Input, Patterns, Recipe, ScoreFile, Subtask,
 };
 pub(crate) use definition::Origin;
 pub use definition::Problem;

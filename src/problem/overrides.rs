@@ -5,20 +5,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::case::{Case, CaseSettings};
-use super::definition::Problem;
+use super::definition::{Assumption, Origin, Problem};
 use super::description::InputDescription;
 use super::group::Scoring;
 use super::limits::ProblemLimits;
+use super::plain;
 use super::task::{JuryProgram, Protocol, Scale, Task};
 use crate::compare::{LineBreaks, Mode};
 use crate::error::{Error, Result, bail};
-use crate::model::{BuildRules, GraderFiles, ProgramSpec};
+use crate::model::{BuildRules, GraderFiles, ProgramSpec, Verdict};
 use crate::remedy::Remedy;
 
 #[derive(Default)]
 pub(crate) struct Overrides {
     /// Read it as a plain folder of cases, whatever else it holds.
     pub as_plain: bool,
+    /// The source that it is opened for. In a plain folder, other programs' cases are left out.
+    pub program: Option<PathBuf>,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub output_limit: Option<u64>,
@@ -50,6 +53,11 @@ pub(crate) struct Overrides {
 
 impl Overrides {
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
+        if let Some(source) =
+            self.program.as_ref().filter(|it| problem.origin.is_plain && it.is_file())
+        {
+            plain::keep_cases_of(source, &mut problem)?;
+        }
         self.override_limits(&mut problem.limits);
         self.override_shares(&mut problem.tests.cases);
         self.override_comparison(&mut problem)?;
@@ -69,33 +77,38 @@ impl Overrides {
         let validators = self.validators.iter().map(|program| self.jury_program(program));
         problem.authoring.validators.extend(validators);
         problem.tests.scoring = self.scoring;
-        problem.origin.warnings.extend(self.doubts(&problem));
+        problem.tests.collect_invocations();
+        let guesses = self.assumptions(&problem);
+        problem.origin.guesses.extend(guesses);
+        let Origin { guesses, warnings, .. } = &mut problem.origin;
+        warnings.extend(guesses.iter().map(|guess| guess.text.clone()));
+        if let Some(tolerance @ 1.0..) = problem.tests.settings.comparison.relative {
+            warnings.push(format!(
+                "a tolerance of {tolerance:e} accepts almost any number; a usual one is 1e-6"
+            ));
+        }
         Ok(problem)
     }
 
-    /// What may not be meant, now that the user has had their say.
-    fn doubts(&self, problem: &Problem) -> Vec<String> {
-        let mut doubts = Vec::new();
+    /// What is still open, now that the user has had their say.
+    fn assumptions(&self, problem: &Problem) -> Vec<Assumption> {
+        let mut all = Vec::new();
         if let Some(name) = &problem.origin.unused_checker
             && problem.task.is_compared()
             && self.compare.is_none()
         {
-            doubts
-                .push(format!("{name} looks like a checker, but outputs are compared without it"));
+            let text = format!("{name} looks like a checker, but outputs are compared without it");
+            all.push(Assumption { text, verdicts: vec![Verdict::WrongAnswer] });
         }
-        if let Some(tolerance @ 1.0..) = problem.tests.settings.comparison.relative {
-            doubts.push(format!(
-                "a tolerance of {tolerance:e} accepts almost any number; a usual one is 1e-6"
-            ));
-        }
-        let assumed = problem.limits.assumed();
+        let limits = &problem.limits;
+        let assumed = limits.assumed().join(" and ");
         if !assumed.is_empty() {
-            doubts.push(format!(
-                "the package does not give its limits; assuming {}",
-                assumed.join(" and ")
-            ));
+            let text = format!("the package does not give its limits; assuming {assumed}");
+            let time = limits.is_time_assumed.then_some(Verdict::TimeLimit);
+            let memory = limits.is_memory_assumed.then_some(Verdict::MemoryLimit);
+            all.push(Assumption { text, verdicts: time.into_iter().chain(memory).collect() });
         }
-        doubts
+        all
     }
 
     fn override_limits(&self, limits: &mut ProblemLimits) {

@@ -167,7 +167,10 @@ fn a_selection_sets_the_groups_aside_but_not_a_rule_for_all_cases() {
     assert_eq!(matching("a*").cases_of(&problem).unwrap().len(), 2);
     let error = matching("c").cases_of(&problem).unwrap_err().to_string();
     assert_eq!(error, "no case matches `c`; p has a1, a2, b");
-    assert_eq!([3, 2].map(|count| problem.tests.groups_for(count).is_empty()), [false, true]);
+    assert_eq!(
+        [3, 2].map(|count| problem.tests.groups_for(&vec![true; count]).is_empty()),
+        [false, true]
+    );
     problem.tests.scoring = Some(Scoring::Sum);
-    assert_eq!(problem.tests.groups_for(2)[0].members.len(), 2);
+    assert_eq!(problem.tests.groups_for(&[true; 2])[0].members.len(), 2);
 }

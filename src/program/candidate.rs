@@ -67,6 +67,14 @@ impl<'a> Candidate<'a> {
         self.language.is_script() || self.language.has_start(&self.content)
     }
 
+    /// Whether it would do something if it were started, although another source uses it.
+    pub fn has_own_start(&self) -> bool {
+        match self.language.is_script() {
+            true => self.content.contains_str("__main__"),
+            false => self.language.has_start(&self.content),
+        }
+    }
+
     /// Nobody would wonder why it was not judged.
     pub fn is_tools_file(&self) -> bool {
         project::is_in_output_folder(&self.file.name)
@@ -93,7 +101,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// A C source mentions another by its header. The bare word `test` says too little.
-    fn needs(&self, other: &Candidate) -> bool {
+    pub fn needs(&self, other: &Candidate) -> bool {
         match self.language.family {
             Some(Family::C) => {
                 included(&self.content).any(|(name, _)| files::stem(name) == other.stem)

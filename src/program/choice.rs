@@ -1,17 +1,24 @@
-//! Deciding which of someone's files make up their program. Where that is in doubt nothing is
-//! chosen: a guess would be a silent wrong verdict.
+//! Deciding which of someone's files make up their program.
+//!
+//! In a tie nothing is chosen. Otherwise names decide, which is only a good guess. So a choice also
+//! lists its rivals, and a grade is held back if one of them would earn more.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::candidate::{Candidate, MAX_TOTAL_BYTES};
-use super::includes::MAX_FILES;
+use super::candidate::{Candidate, MAX_TOTAL_BYTES, Parts};
+use super::data::{self, DataFiles};
+use super::includes::{MAX_FILES, is_header};
 use super::language::{Family, Language};
 use super::project::{self, ProjectFile};
+use super::scripted;
 use super::settings::Settings;
-use crate::model::SourceSpec;
+use crate::model::{BuildRules, SourceSpec};
 use crate::{files, text};
+
+/// Each rival may have to be built and judged.
+const MAX_RIVALS: usize = 8;
 
 pub(crate) struct Chooser<'a> {
     pub settings: &'a Settings,
@@ -19,8 +26,8 @@ pub(crate) struct Chooser<'a> {
     pub is_named: &'a dyn Fn(&ProjectFile) -> bool,
     /// The problem brings the file in which the program starts.
     pub has_driver: bool,
-    /// Sources in other languages are chosen only if there are none in these. Empty: any.
-    pub languages: &'a [String],
+    /// A source in a language that they forbid is chosen only if there is no other.
+    pub rules: &'a BuildRules,
 }
 
 pub(crate) struct Choice {
@@ -29,12 +36,16 @@ pub(crate) struct Choice {
     pub passed_over: Vec<PathBuf>,
     /// Some of those are programs of equal standing, and not tests or tools.
     pub has_rivals: bool,
+    /// The file in which it starts uses other sources, so it cannot be judged alone.
+    pub has_parts: bool,
 }
 
 pub(crate) enum NoChoice {
     /// With the files that there are.
     NoSource(Vec<PathBuf>),
     Ambiguous(Vec<PathBuf>),
+    /// A file, and a second download of it that differs.
+    TwoVersions([PathBuf; 2]),
     TooLarge,
 }
 
@@ -50,6 +61,9 @@ impl fmt::Display for NoChoice {
             Self::Ambiguous(names) => {
                 write!(formatter, "could be any of {}", text::some_paths(names))
             }
+            Self::TwoVersions(names) => {
+                write!(formatter, "two versions of one file differ: {}", text::some_paths(names))
+            }
             Self::TooLarge => write!(
                 formatter,
                 "more than {MAX_FILES} source files, or {} MiB of them",
@@ -63,12 +77,61 @@ fn names<'a>(candidates: impl IntoIterator<Item = &'a &'a Candidate<'a>>) -> Vec
     candidates.into_iter().map(|candidate| candidate.file.name.clone()).collect()
 }
 
+impl Choice {
+    /// A program that is all of `source`.
+    pub fn whole(source: SourceSpec) -> Self {
+        Self { source, passed_over: Vec::new(), has_rivals: false, has_parts: true }
+    }
+}
+
 impl Chooser<'_> {
     /// The program starts in one of `own`. One of `spare` belongs to it only if it is mentioned.
     pub fn choose(&self, own: &[&ProjectFile], spare: &[&ProjectFile]) -> Result<Choice, NoChoice> {
+        let own = &self.without_second_copies(own)?;
+        let by_sources = self.choose_by_sources(own, spare);
+        let may_use_scripts = !self.has_driver && *self.rules == BuildRules::default();
+        match scripted::among(own).filter(|_| may_use_scripts) {
+            Some(source) => {
+                let rivals = by_sources.into_iter().map(|choice| choice.source).collect();
+                Ok(Choice::whole(SourceSpec { rivals, ..source }))
+            }
+            None => by_sources,
+        }
+    }
+
+    /// Leaves out `a (1).c` if it equals `a.c`. If the two differ, either may be the later one.
+    fn without_second_copies<'a>(
+        &self,
+        all: &[&'a ProjectFile],
+    ) -> Result<Vec<&'a ProjectFile>, NoChoice> {
+        let by_name: BTreeMap<_, _> = all.iter().map(|file| (&file.name, *file)).collect();
+        let original_of = |file: &ProjectFile| {
+            let is_code = self.settings.by_extension(&file.path).is_some() || is_header(&file.path);
+            let name = file.name.to_str().filter(|name| is_code && name.contains('('))?;
+            let parts = name.split(std::path::is_separator).map(files::without_copy_mark);
+            by_name.get(&parts.collect::<PathBuf>()).filter(|original| original.name != file.name)
+        };
+        let mut kept = Vec::new();
+        for file in all {
+            match original_of(file) {
+                None => kept.push(*file),
+                Some(first) if files::read(&first.path).ok() == files::read(&file.path).ok() => {}
+                Some(first) => {
+                    return Err(NoChoice::TwoVersions([first.name.clone(), file.name.clone()]));
+                }
+            }
+        }
+        Ok(kept)
+    }
+
+    fn choose_by_sources(
+        &self,
+        own: &[&ProjectFile],
+        spare: &[&ProjectFile],
+    ) -> Result<Choice, NoChoice> {
         let is_foreign = |file: &&ProjectFile| {
             let language = self.settings.by_extension(&file.path);
-            language.is_some_and(|language| !self.settings.is_among(language, self.languages))
+            language.is_some_and(|it| !self.settings.is_among(it, &self.rules.languages))
         };
         let (foreign, allowed): (Vec<_>, Vec<_>) = own.iter().copied().partition(is_foreign);
         match self.choose_any(&allowed, spare) {
@@ -81,38 +144,48 @@ impl Chooser<'_> {
     }
 
     fn choose_any(&self, own: &[&ProjectFile], spare: &[&ProjectFile]) -> Result<Choice, NoChoice> {
+        let mut others = [own, spare].concat();
+        others.retain(|it| self.settings.by_extension(&it.path).is_none() && !is_header(&it.path));
         let (own_sources, spare) = (self.read(own)?, self.read(spare).unwrap_or_default());
         let tier = self.leading(&own_sources);
         if tier.is_empty() {
             return Err(NoChoice::NoSource(own.iter().map(|file| file.name.clone()).collect()));
         }
         let start = self.start(&tier)?;
-        let main =
-            own_sources.iter().chain(&spare).find(|other| other.drives(start)).unwrap_or(start);
-        let peers = own_sources.iter().chain(&spare).filter(|other| other.is_peer_of(main));
+        let all = || own_sources.iter().chain(&spare);
+        let main = all().find(|other| other.drives(start)).unwrap_or(start);
         let is_in_tier = |other: &Candidate| tier.iter().any(|own| own.is(other));
-        let parts = main.parts(peers.collect(), is_in_tier);
+        let peers_of = |main| all().filter(|other| other.is_peer_of(main)).collect();
+        let parts = main.parts(peers_of(main), is_in_tier);
         let mut left: Vec<_> =
             own_sources.iter().filter(|other| !other.is(main) && !parts.uses(other)).collect();
-        let is_rival = |other: &&&Candidate| {
+        let is_equal = |other: &&&Candidate| {
             is_in_tier(other) && other.can_start() && (self.is_named)(other.file)
         };
-        if let Some(named) = left.iter().find(is_rival)
+        if let Some(named) = left.iter().find(is_equal)
             && !(self.is_named)(main.file)
         {
             return Err(NoChoice::Ambiguous(names([&main, named])));
         }
         left.retain(|other| is_in_tier(other) || !other.is_tools_file());
+
+        let mut source = program_of(main, &parts, &others);
+        // Under a driver, a library may be the work, and the file with a `main` only a test of it.
+        let is_library =
+            |other: &Candidate| self.has_driver && is_in_tier(other) && main.can_start();
+        let unused = left.iter().filter(|other| other.can_start());
+        let used = parts.units.iter().filter(|unit| unit.has_own_start() || is_library(unit));
+        for rival in unused.chain(used).take(MAX_RIVALS) {
+            let belongs = |other: &Candidate| is_in_tier(other) || other.rank <= rival.rank;
+            let parts = rival.parts(peers_of(rival), belongs);
+            source
+                .rivals
+                .push(SourceSpec { rivals: Vec::new(), ..program_of(rival, &parts, &others) });
+        }
         Ok(Choice {
-            source: SourceSpec {
-                path: main.file.path.clone(),
-                label: files::slashed(&main.file.name),
-                home: Some(main.file.home.clone()),
-                companions: parts.units.iter().map(|unit| unit.file.path.clone()).collect(),
-                attachments: parts.attachments.iter().map(|part| part.file.path.clone()).collect(),
-                ..SourceSpec::default()
-            },
+            source,
             has_rivals: left.iter().any(|other| is_in_tier(other)),
+            has_parts: parts.units.iter().any(|unit| main.needs(unit)),
             passed_over: names(&left),
         })
     }
@@ -169,6 +242,37 @@ impl Chooser<'_> {
         let first_start = sources.iter().find(|source| self.has_driver || source.can_start());
         let rank = first_start.or(sources.first()).map_or(0, |source| source.rank);
         sources.iter().take_while(|source| source.rank <= rank).collect()
+    }
+}
+
+/// The program that starts in `main`, with those of the `others` that it may open. If it is not
+/// clear whether it should get a file, the same program with the other files is its rival.
+fn program_of(main: &Candidate, parts: &Parts, others: &[&ProjectFile]) -> SourceSpec {
+    let texts: Vec<_> = parts.units.iter().chain([&main]).map(|it| &it.content[..]).collect();
+    let at_home = others.iter().filter(|file| file.home == main.file.home);
+    let DataFiles { given, like_cases, has_named } =
+        data::among(at_home.map(|file| file.path.as_path()), &texts);
+    let source = SourceSpec {
+        path: main.file.path.clone(),
+        label: files::slashed(&main.file.name),
+        home: Some(main.file.home.clone()),
+        companions: parts.units.iter().map(|unit| unit.file.path.clone()).collect(),
+        attachments: parts.attachments.iter().map(|part| part.file.path.clone()).collect(),
+        ..SourceSpec::default()
+    };
+    let rival = |how: String, data| SourceSpec {
+        label: format!("{} {how}", source.label),
+        data,
+        ..source.clone()
+    };
+    let with_cases = like_cases.first().map(|first| {
+        rival(format!("with its own {}", files::name(first)), [&given[..], &like_cases].concat())
+    });
+    let without_data = has_named.then(|| rival("without its data files".to_owned(), Vec::new()));
+    SourceSpec {
+        rivals: with_cases.into_iter().chain(without_data).collect(),
+        data: given,
+        ..source
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::builder::Builder;
 use super::compiler::LIMITS;
+use super::fixed_stack;
 use super::language::{JUDGE_MACRO, Language, Words};
 use super::sources::Sources;
 use super::template;
@@ -32,6 +33,7 @@ pub(crate) struct Compilation {
 
 impl Compilation {
     pub(super) fn of(builder: &Builder, spec: &SourceSpec, mut sources: Sources) -> Result<Self> {
+        fixed_stack::supply_setrlimit(&mut sources);
         let language = &mut sources.language;
         let tool = builder.tool(language).map_err(|error| error.within(&spec.label))?;
         let exact_flags = builder.settings.exact_flags(language, &spec.rules);
@@ -85,7 +87,12 @@ impl Compilation {
         line: &Words,
         folder: &Path,
     ) -> Result<Command> {
-        let flags = [&self.sources.language.system_flags.0[..], &self.flags].concat();
+        let mut flags = self.sources.language.system_flags.0.clone();
+        // A system's check that only traps would silence the checks that name the line.
+        if self.flags.iter().any(|flag| flag.contains("-fsanitize=")) {
+            flags.retain(|flag| !flag.starts_with("-fsanitize"));
+        }
+        flags.extend(self.flags.iter().cloned());
         let mut arguments = template::expand(line, &self.sources, &self.tool, &flags, folder);
         let mut tools: Vec<_> =
             self.called.iter().map(|(_, tool)| tool).chain([&self.tool]).collect();

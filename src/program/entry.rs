@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use super::language::Language;
 use crate::{files, text};
 
-const USUAL_NAMES: [&str; 3] = ["__main__", "grader", "main"];
+pub(super) const USUAL_NAMES: [&str; 3] = ["__main__", "grader", "main"];
 
 /// The words of each line that brings in another file, in any of the built-in languages.
 pub(super) fn imported_names(source: &[u8]) -> Vec<&str> {

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::candidate::MAX_TOTAL_BYTES;
-use super::choice::{Chooser, NoChoice};
+use super::data;
+use super::folder::{choose_in_folder, is_project_folder};
 use super::includes::{self, Access, Followed, IncludeScope, MAX_FILES, clean_source, read_source};
 use super::language::{Family, Language};
 use super::libraries::Libraries;
-use super::project::{self, MAX_OWN_FILES, ProjectFile};
 use super::python;
 use super::settings::Settings;
 use super::sources::Sources;
@@ -19,7 +19,6 @@ use crate::error::{Context, Error, ErrorKind, Result, bail};
 use crate::files::{self, RealPath};
 use crate::model::{GraderFiles, SourceSpec};
 use crate::remedy::Remedy;
-use crate::text;
 
 /// The files found so far, by their absolute paths.
 struct Gathering<'a> {
@@ -32,68 +31,20 @@ struct Gathering<'a> {
     contents: BTreeMap<PathBuf, Vec<u8>>,
     /// Those that are handed to the compiler.
     units: Vec<PathBuf>,
-    /// The problem's files that are no sources, each with its name in the working folder.
+    /// The files that are no sources, each with its name in the working folder.
     data_files: Vec<(PathBuf, PathBuf)>,
+    /// Those among them that are its author's own.
+    own_data: Vec<PathBuf>,
     /// Those that its author did not write.
     given: Vec<PathBuf>,
     prelude: String,
 }
 
 pub(crate) fn gather(spec: &SourceSpec, settings: &Settings, access: &Access) -> Result<Sources> {
-    let is_folder = spec.text.is_none() && spec.path.is_dir();
-    if !is_folder || spec.jury.is_some() {
-        return gather_all(spec, is_folder, settings, access);
+    if is_project_folder(spec) {
+        return gather(&choose_in_folder(spec, settings)?.source, settings, access);
     }
-    let (chosen, passed_over) = choose_in_folder(spec, settings)?;
-    Ok(Sources { passed_over, ..gather_all(&chosen, false, settings, access)? })
-}
-
-/// A project's program as a single file with its companions, and the sources that it leaves out.
-fn choose_in_folder(spec: &SourceSpec, settings: &Settings) -> Result<(SourceSpec, Vec<PathBuf>)> {
-    let listing = project::list(&spec.path.real_path().at(&spec.path)?);
-    if listing.is_too_large {
-        bail!("{}: more than {MAX_OWN_FILES} files", spec.label);
-    }
-    if let Some((name, why)) =
-        listing.faults.iter().find(|(name, _)| settings.by_extension(name).is_some())
-    {
-        bail!("{}: {why}", spec.path.join(name).display());
-    }
-    let mut own: Vec<_> = listing.files.iter().collect();
-    if let Some(id) = &spec.language {
-        let wanted = &settings.by_id(id)?.extensions;
-        let extensions_of =
-            |file: &ProjectFile| Some(&settings.by_extension(&file.path)?.extensions);
-        own.retain(|file| wanted.is_empty() || extensions_of(file) == Some(wanted));
-    }
-    let problem = text::words(&spec.problem).concat();
-    let is_named = |file: &ProjectFile| text::words(&files::stem(&file.name)).concat() == problem;
-    let chooser = Chooser {
-        settings,
-        is_named: &is_named,
-        has_driver: !spec.grader_files.is_empty(),
-        languages: &spec.rules.languages,
-    };
-    let choice =
-        chooser.choose(&own, &[]).map_err(|why| no_choice(&why, settings).within(&spec.label))?;
-    let SourceSpec { path, home, companions, attachments, .. } = choice.source;
-    Ok((SourceSpec { path, home, companions, attachments, ..spec.clone() }, choice.passed_over))
-}
-
-fn no_choice(why: &NoChoice, settings: &Settings) -> Error {
-    match why {
-        NoChoice::NoSource(names) => {
-            Error::of(ErrorKind::NoToolchain, format!("{why}{}", settings.advice_on_names(names)))
-        }
-        NoChoice::Ambiguous(names) => match settings.of_folder(names) {
-            Ok(_) => Error::new(format!(
-                "could start in any of {}; name one of them main",
-                text::some_paths(names)
-            )),
-            Err(mixed) => mixed,
-        },
-        NoChoice::TooLarge => Error::new(why),
-    }
+    gather_all(spec, spec.text.is_none() && spec.path.is_dir(), settings, access)
 }
 
 /// A single file with what `spec` names beside it, or everything in the folder of a problem's own
@@ -129,19 +80,7 @@ fn gather_all(
         }
         None => written_in,
     };
-    let (contents, units, data_files, given, prelude) = Default::default();
-    let mut gathering = Gathering {
-        spec,
-        settings,
-        is_folder,
-        folder,
-        owner,
-        contents,
-        units,
-        data_files,
-        given,
-        prelude,
-    };
+    let mut gathering = Gathering::new(spec, settings, is_folder, folder, owner);
     gathering.read_own_files(&names)?;
     let Some(first) = gathering.units.first().cloned() else {
         bail!("{}: holds no {} source", spec.label, owner.name)
@@ -150,13 +89,36 @@ fn gather_all(
         Some(_) => written_in,
         None => by_shebang(&gathering.contents[&first], settings).unwrap_or(written_in),
     };
+    gathering.add_own_data(&first)?;
     let own_name = gathering.add_grader_files(language)?;
     let includes = gathering.follow_includes(&first, access)?;
     gathering.add_package_starter(&first);
     Ok(gathering.finish(language, &first, own_name, includes))
 }
 
-impl Gathering<'_> {
+impl<'a> Gathering<'a> {
+    fn new(
+        spec: &'a SourceSpec,
+        settings: &'a Settings,
+        is_folder: bool,
+        folder: PathBuf,
+        owner: &'a Language,
+    ) -> Self {
+        let (contents, units, data_files, own_data, given, prelude) = Default::default();
+        Self {
+            spec,
+            settings,
+            is_folder,
+            folder,
+            owner,
+            contents,
+            units,
+            data_files,
+            own_data,
+            given,
+            prelude,
+        }
+    }
     fn is_unit(&self, path: &Path) -> bool {
         let language = self.settings.by_extension(path);
         language.is_some_and(|language| language.extensions == self.owner.extensions)
@@ -187,6 +149,40 @@ impl Gathering<'_> {
         }
         for path in &self.spec.attachments {
             self.contents.insert(path.clone(), read_source(path, jury)?);
+        }
+        Ok(())
+    }
+
+    /// Each data file lies in its place beside the sources, and also in the working folder.
+    fn add_own_data(&mut self, first: &Path) -> Result<()> {
+        let is_data = |path: &Path| {
+            self.settings.by_extension(path).is_none()
+                && !includes::is_header(path)
+                && path != first
+        };
+        let mut paths = match &self.spec.jury {
+            None => self.spec.data.clone(),
+            Some(_) if self.is_folder => {
+                let sources: Vec<_> = self.units.iter().map(|it| &self.contents[it][..]).collect();
+                data::among(self.contents.keys().map(PathBuf::as_path), &sources).given
+            }
+            Some(_) => data::named_in(&self.contents[first], &self.folder),
+        };
+        paths.retain(|path| is_data(path));
+        let home = self.spec.home.as_ref().and_then(|home| home.real_path().ok());
+        let home = home.unwrap_or(self.folder.clone());
+        let mut bytes = 0;
+        for path in paths {
+            let content = files::read(&path)?;
+            bytes += content.len();
+            if self.own_data.len() >= MAX_FILES || bytes > MAX_TOTAL_BYTES {
+                let (label, mib) = (&self.spec.label, MAX_TOTAL_BYTES >> 20);
+                bail!("{label}: more than {MAX_FILES} data files, or {mib} MiB of them");
+            }
+            let names = data::working_names(&path, &self.folder, &home);
+            self.data_files.extend(names.map(|name| (name, path.clone())));
+            self.own_data.push(path.clone());
+            self.contents.insert(path, content);
         }
         Ok(())
     }
@@ -271,7 +267,7 @@ impl Gathering<'_> {
         mut includes: Followed,
     ) -> Sources {
         let libraries = Libraries::reached_by(self.contents.values(), self.library_folders());
-        let Self { spec, is_folder, folder, contents, units, data_files, given, prelude, .. } =
+        let Self { spec, is_folder, folder, contents, units, data_files, own_data, given, .. } =
             self;
         let holds_all = |base: &&Path| contents.keys().all(|path| path.starts_with(base));
         let base = folder.ancestors().find(holds_all).unwrap_or(&folder);
@@ -288,13 +284,20 @@ impl Gathering<'_> {
                 .iter()
                 .map(|(name, path)| (name.clone(), relative(path)))
                 .collect(),
+            own_data: own_data.iter().map(relative).collect(),
             given: given.iter().map(relative).collect(),
-            prelude,
+            prelude: self.prelude,
             renamed: Vec::new(),
-            passed_over: Vec::new(),
+            other_entry: None,
+            is_lone_file: spec.home.is_none() && !is_folder,
             includes,
             libraries,
         };
+        if let (Some(Family::Java), Some(home)) = (language.family, &spec.home) {
+            for path in &own_data {
+                sources.add_resource(&relative(path), data::resource_name(path, home));
+            }
+        }
         let own = units.iter().position(|unit| unit == first).unwrap_or(0);
         if let Some(name) = own_name {
             sources.rename(own, &name);

@@ -5,6 +5,7 @@ use std::path::Path;
 use bstr::ByteSlice;
 use regex_lite::Regex;
 
+use super::directives::included;
 use super::java;
 use super::language::Family;
 use super::sources::Sources;
@@ -99,8 +100,32 @@ pub(super) fn of_compile_error(message: &str, sources: &Sources) -> Option<Strin
         .or_else(|| second_main(message, sources))
         .or_else(|| compact_java(message, sources))
         .or_else(|| outdated(message))
-        .or(unfound);
+        .or(unfound)
+        .or_else(|| lone_file(message, sources));
     hint.map(text::escape)
+}
+
+/// The header that the compiler did not find, unless that is surely a mistake in the source.
+pub(super) fn missing_header(message: &str, sources: &Sources) -> Option<String> {
+    let message = &message.replace(['‘', '’'], "'");
+    let header = *named(MISSING_HEADER, message).first()?;
+    let is_included =
+        sources.files.values().flat_map(|it| included(it)).any(|(name, _)| name == header);
+    let is_misspelt = STANDARD_HEADERS
+        .split(' ')
+        .any(|known| (1..=known.len() / 3).contains(&strsim::osa_distance(known, header)));
+    let is_mistake = is_misspelt
+        || misnamed_header(header, sources).or(windows_only(&[header])).is_some()
+        || outdated(message).is_some();
+    (is_included && !is_mistake).then(|| header.to_owned())
+}
+
+/// A header of its own usually has a source beside it, which a single file does not bring.
+fn lone_file(message: &str, sources: &Sources) -> Option<String> {
+    let is_unlinked = regex("undefined reference to|Undefined symbols").is_match(message);
+    (is_unlinked && sources.is_lone_file && sources.own_files().count() > 1).then(|| {
+        "only this file was built; if the program has more sources, name its folder".to_owned()
+    })
 }
 
 fn windows_only(unknown: &[&str]) -> Option<String> {

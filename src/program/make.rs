@@ -9,6 +9,7 @@ use super::builder::Builder;
 use super::built::CompileError;
 use super::candidate::MAX_TOTAL_BYTES;
 use super::compilation::Compilation;
+use super::data;
 use super::includes::{Followed, MAX_FILES, is_header, read_source};
 use super::language::{Language, Words};
 use super::libraries::Libraries;
@@ -132,6 +133,7 @@ impl Builder {
                 contents.insert(name.join(PLACEHOLDER), Vec::new());
             }
         }
+        let own_data = self.data_among(&contents, root);
         Ok(Sources {
             language: Language::default(),
             files: contents,
@@ -139,14 +141,28 @@ impl Builder {
             main,
             entry: String::new(),
             renamed: Vec::new(),
-            data_files: Vec::new(),
+            data_files: own_data.iter().map(|name| (name.clone(), name.clone())).collect(),
+            own_data,
             given,
             prelude: String::new(),
             origins: paths.to_vec(),
-            passed_over: Vec::new(),
+            other_entry: None,
+            is_lone_file: false,
             includes: Followed::default(),
             libraries: Libraries::default(),
         })
+    }
+
+    /// The names of the files that the program may open. `contents` are by their names in `root`.
+    fn data_among(&self, contents: &BTreeMap<PathBuf, Vec<u8>>, root: &Path) -> Vec<PathBuf> {
+        let is_source = |name: &Path| self.settings.by_extension(name).is_some() || is_header(name);
+        let (sources, others): (Vec<_>, Vec<_>) = contents.iter().partition(|it| is_source(it.0));
+        let texts: Vec<_> = sources.iter().map(|(_, text)| &text[..]).collect();
+        let is_other = |name: &&PathBuf| !is_makefile(name) && !name.ends_with(PLACEHOLDER);
+        let paths: Vec<_> =
+            others.iter().map(|it| it.0).filter(is_other).map(|it| root.join(it)).collect();
+        let found = data::among(paths.iter().map(PathBuf::as_path), &texts).given;
+        found.iter().flat_map(|path| path.strip_prefix(root)).map(Path::to_owned).collect()
     }
 }
 

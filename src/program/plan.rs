@@ -6,7 +6,8 @@ use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::gather::gather;
 use super::language::Language;
-use super::scripted;
+use super::missing;
+use super::scripted::{self, Scripted};
 use super::sources::Sources;
 use crate::error::{Context, Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
@@ -19,6 +20,7 @@ use crate::{files, platform};
 pub(crate) enum Plan {
     Ready(Box<Program>),
     Compile(Box<Compilation>),
+    Scripted(Box<Scripted>),
     /// It breaks the course's rules, which is told like a compile error.
     Refused {
         reason: String,
@@ -29,7 +31,7 @@ pub(crate) enum Plan {
 impl Plan {
     pub fn sources(&self) -> Option<&Sources> {
         match self {
-            Self::Ready(_) => None,
+            Self::Ready(_) | Self::Scripted(_) => None,
             Self::Compile(compilation) => Some(&compilation.sources),
             Self::Refused { sources, .. } => sources.as_deref(),
         }
@@ -55,6 +57,9 @@ impl Builder {
 
     fn plan_source(&self, source: &SourceSpec) -> Result<Plan> {
         let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
+        if source.is_scripted || (source.jury.is_some() && scripted::has_scripts(&source.path)) {
+            return Ok(Plan::Scripted(Box::new(self.plan_scripted(source).map_err(unreadable)?)));
+        }
         let is_executable = self.is_executable(source)?;
         if source.options != BuildOptions::default()
             && (is_executable || source.rules.make.is_some())
@@ -110,6 +115,7 @@ impl Builder {
         match plan {
             Plan::Ready(program) => program.identity,
             Plan::Compile(compilation) => self.with_dependencies(compilation.key),
+            Plan::Scripted(scripted) => scripted.key,
             Plan::Refused { reason, .. } => Key::new("refused").with(reason),
         }
     }
@@ -117,6 +123,7 @@ impl Builder {
     pub fn build(&self, plan: &Plan, is_cancelled: IsCancelled) -> Result<Built> {
         match plan {
             Plan::Ready(program) => Ok(Ok((**program).clone())),
+            Plan::Scripted(scripted) => self.build_by_scripts(scripted, is_cancelled),
             Plan::Refused { reason, .. } => {
                 Ok(Err(CompileError { message: Note::new(reason), is_certain: true }))
             }
@@ -133,22 +140,11 @@ impl Builder {
                         self.probe_compiler(language, &[], is_cancelled)?;
                     }
                 }
+                if let (Err(error), Some(_)) = (&built, &compilation.product) {
+                    missing::blame_machine_for_make(&error.message.text)?;
+                }
                 Ok(built)
             }
-        }
-    }
-
-    /// Unset unless it is a folder with `build` or `run` scripts, which only a problem may bring.
-    pub fn build_scripted(
-        &self,
-        spec: &ProgramSpec,
-        is_cancelled: IsCancelled,
-    ) -> Option<Result<Built>> {
-        match spec {
-            ProgramSpec::Source(source) if scripted::has_scripts(&source.path) => {
-                Some(self.build_by_scripts(source, is_cancelled))
-            }
-            _ => None,
         }
     }
 }

@@ -44,12 +44,18 @@ const OUTPUT_FOLDERS: [&str; 14] = [
 const SIDE_FOLDERS: [&str; 10] = [
     "test", "tests", "__tests__", "spec", "unittests", "docs", "backup", "bak", "old", "venv",
 ];
-/// What unit tests hold, and an editor's untouched template.
+/// What unit tests hold.
 #[rustfmt::skip]
-const SIDE_SIGNS: [&str; 10] = [
+const SIDE_SIGNS: [&str; 9] = [
     "gtest/gtest.h", "<check.h>", "<CUnit/", "<cmocka.h>", "<criterion/", "<catch2/",
-    "<boost/test/", "unity.h\"", "import org.junit", "print_hi('PyCharm')",
+    "<boost/test/", "unity.h\"", "import org.junit",
 ];
+/// What the programs print that editors put into a new project, in lower case and without signs.
+const GREETINGS: [&str; 4] = ["helloworld", "helloandwelcome", "printhi", "helloreplit"];
+/// No such program has more lines of code, and none of them reads input.
+const STARTER_LINES: usize = 16;
+const READING_SIGNS: [&str; 9] =
+    ["input", "stdin", "scan", "cin", "read", "getc", "gets", "systemin", "argv"];
 #[rustfmt::skip]
 const PRODUCT_EXTENSIONS: [&str; 16] = [
     "o", "obj", "a", "lib", "d", "exe", "dll", "pdb", "idb", "ilk", "pch", "ipch", "gch", "tlog",
@@ -119,6 +125,7 @@ pub(super) fn is_named_aside(name: &Path) -> bool {
         || stem.ends_with("Test")
         || stem.ends_with("Tests")
         || stem.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+        || (lower.contains(" copy") && files::without_copy_mark(&lower) != lower)
         || lower.ends_with(".sh")
         || TOOL_FILES.contains(&lower.as_str())
         || TOOL_NAME_PARTS.iter().any(|part| lower.contains(part))
@@ -126,7 +133,19 @@ pub(super) fn is_named_aside(name: &Path) -> bool {
 
 /// Whether a source's text shows it to be no part of the program.
 pub(super) fn reads_as_aside(source: &[u8]) -> bool {
-    SIDE_SIGNS.iter().any(|sign| source.contains_str(sign))
+    SIDE_SIGNS.iter().any(|sign| source.contains_str(sign)) || is_starter(source)
+}
+
+/// Whether it is the greeting that an editor wrote, and that its author has left as it was.
+fn is_starter(source: &[u8]) -> bool {
+    let is_code = |line: &&[u8]| !matches!(line, [] | [b'#' | b'/' | b'*', ..]);
+    let code = source.lines().map(<[u8]>::trim_ascii).filter(is_code);
+    let code: Vec<_> = code.take(STARTER_LINES + 1).collect();
+    let mut letters = code.concat().to_ascii_lowercase();
+    letters.retain(u8::is_ascii_alphabetic);
+    code.len() <= STARTER_LINES
+        && GREETINGS.iter().any(|greeting| letters.contains_str(greeting))
+        && !READING_SIGNS.iter().any(|sign| letters.contains_str(sign))
 }
 
 fn is_product(name: &Path) -> bool {

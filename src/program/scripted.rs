@@ -1,23 +1,62 @@
-//! A problem's program that brings its own `build` and `run` scripts.
+//! A program that brings its own `build` and `run` scripts.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
 
 use super::builder::Builder;
 use super::built::{Built, CompileError, Program, cached_files};
 use super::compiler::{self, keep_products};
 use super::includes::read_source;
+use super::project::ProjectFile;
 use super::ready::shebang;
-use super::toolchain::base_environment;
-use crate::error::{Context, Result, bail};
+use super::toolchain::{Tool, base_environment};
+use crate::error::{Context, Result};
 use crate::exec::{IsCancelled, Slot};
 use crate::files;
 use crate::model::{Data, SourceSpec};
 use crate::platform::{self, Command};
+use crate::remedy::Note;
 use crate::store::Key;
 
 /// The ICPC format promises the scripts these languages' tools.
 const LANGUAGES: [&str; 3] = ["python", "c", "cpp"];
+
+/// How a script finds the folder that it lies in.
+const OWN_FOLDER_SIGNS: [&str; 4] = ["dirname", "BASH_SOURCE", "${0%", "__file__"];
+
+/// A scripted program's files and tools, before it is built.
+pub(crate) struct Scripted {
+    label: String,
+    pub(super) key: Key,
+    tools: Vec<Tool>,
+    contents: Vec<(PathBuf, Data)>,
+}
+
+/// The scripted program among a submission's files, if there is one.
+///
+/// Students also keep scripts of these names for their own use. A `run` that is meant for a judge
+/// is started in another folder, so it must look for its own, unless `build` makes it.
+pub(super) fn among(own: &[&ProjectFile]) -> Option<SourceSpec> {
+    let named = |name: &str| own.iter().copied().find(|file| file.name.ends_with(name));
+    let says = |script: &ProjectFile, signs: &[&str]| {
+        let text = files::read(&script.path).unwrap_or_default();
+        text.starts_with(b"#!") && signs.iter().any(|sign| text.contains_str(sign))
+    };
+    let script = match named("run") {
+        Some(run) => Some(run).filter(|run| says(run, &OWN_FOLDER_SIGNS)),
+        None => named("build").filter(|build| says(build, &["-o run", "> run", ">run", "x run"])),
+    }?;
+    let folder = script.path.parent().filter(|folder| folder.starts_with(&script.home))?;
+    let paths = own.iter().map(|file| file.path.clone());
+    Some(SourceSpec {
+        path: folder.to_owned(),
+        attachments: paths.filter(|path| path.starts_with(folder)).collect(),
+        is_scripted: true,
+        ..SourceSpec::at(&script.name)
+    })
+}
 
 pub(crate) fn has_scripts(folder: &Path) -> bool {
     folder.join("build").is_file() || folder.join("run").is_file()
@@ -33,15 +72,18 @@ fn read_files(spec: &SourceSpec) -> Result<Vec<(PathBuf, Data)>> {
         };
         Ok((name, content.into()))
     };
-    files::walk(&spec.path)?.into_iter().map(read).collect()
+    // A submission's folder may hold links and answers, so its files have been chosen already.
+    let chosen = spec.attachments.iter().flat_map(|path| path.strip_prefix(&spec.path));
+    let names = if spec.is_scripted && !spec.attachments.is_empty() {
+        chosen.map(Path::to_owned).collect()
+    } else {
+        files::walk(&spec.path)?
+    };
+    names.into_iter().map(read).collect()
 }
 
 impl Builder {
-    pub(super) fn build_by_scripts(
-        &self,
-        spec: &SourceSpec,
-        is_cancelled: IsCancelled,
-    ) -> Result<Built> {
+    pub(super) fn plan_scripted(&self, spec: &SourceSpec) -> Result<Scripted> {
         let installed = |id: &&str| self.tool(self.settings.by_id(id).ok()?).ok();
         let tools: Vec<_> = LANGUAGES.iter().filter_map(installed).collect();
         let contents = read_files(spec)?;
@@ -49,8 +91,16 @@ impl Builder {
         for (name, content) in &contents {
             key = key.with_value(name).with_data(content)?;
         }
+        Ok(Scripted { label: spec.label.clone(), key, tools, contents })
+    }
+
+    pub(super) fn build_by_scripts(
+        &self,
+        &Scripted { ref label, key, ref tools, ref contents }: &Scripted,
+        is_cancelled: IsCancelled,
+    ) -> Result<Built> {
         let environment = base_environment(&tools.iter().collect::<Vec<_>>());
-        let mut readable: Vec<_> = tools.into_iter().flat_map(|tool| tool.readable).collect();
+        let mut readable: Vec<_> = tools.iter().flat_map(|tool| tool.readable.clone()).collect();
         let folder = match self.store.get(key) {
             Some(folder) => folder,
             None => {
@@ -65,7 +115,8 @@ impl Builder {
                     return Ok(Err(error));
                 }
                 if !slot.folder().join("run").is_file() {
-                    bail!("{}: its `build` script left no `run`", spec.label);
+                    let message = Note::new("its `build` script left no `run`");
+                    return Ok(Err(CompileError { message, is_certain: true }));
                 }
                 self.store.put(key, |entry| keep_products(slot.folder(), entry))?
             }
@@ -74,7 +125,7 @@ impl Builder {
         let cached_files = cached_files(&folder);
         readable.push(folder);
         Ok(Ok(Program {
-            label: spec.label.clone(),
+            label: label.clone(),
             language: None,
             identity: key,
             build_time: None,

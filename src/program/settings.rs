@@ -9,12 +9,13 @@ use toml::Spanned;
 use super::language::{Language, Row};
 use crate::error::{Context, Error, ErrorKind, Result, bail};
 use crate::files::{self, RealPath};
-use crate::model::{Bytes, Time};
+use crate::model::{Bytes, OutsideAccess, Time};
 use crate::remedy::Remedy;
 use crate::{platform, text};
 
 const BUILT_IN: &str = include_str!("languages.toml");
 const FILE_NAME: &str = "grader.toml";
+const PERSONAL_FILE: &str = "the grader.toml of your configuration folder";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +24,7 @@ struct File {
     compile_time: Option<Time>,
     #[serde(default)]
     include: Vec<PathBuf>,
+    shared_folders: Option<Spanned<Vec<PathBuf>>>,
     template: Option<PathBuf>,
     #[serde(default)]
     languages: BTreeMap<Spanned<String>, Row>,
@@ -46,6 +48,7 @@ pub(crate) struct Settings {
     pub libraries: Vec<PathBuf>,
     /// The source that each received problem starts with.
     pub template: Option<PathBuf>,
+    outside: OutsideAccess,
     /// The `grader.toml` files that were read.
     pub files: Vec<PathBuf>,
 }
@@ -75,6 +78,12 @@ impl Settings {
         Ok(settings)
     }
 
+    /// What problems may use outside their folders, when programs may also read `allow_read`.
+    pub fn outside_access(&self, allow_read: &[PathBuf]) -> OutsideAccess {
+        let readable = allow_read.iter().flat_map(|path| path.real_path()).collect();
+        OutsideAccess { readable, ..self.outside.clone() }
+    }
+
     fn has_read(&self, path: &Path) -> bool {
         self.files.iter().any(|read| read.real_path().ok() == path.real_path().ok())
     }
@@ -94,6 +103,18 @@ impl Settings {
         let folder = std::path::absolute(files::parent(path)).at(path)?;
         self.libraries.splice(0..0, file.include.iter().map(|path| resolve(&folder, path)));
         self.template = file.template.map(|path| resolve(&folder, &path)).or(self.template.take());
+        if let Some(shared) = &file.shared_folders {
+            if trust != Trust::Full {
+                let why = format!("`shared_folders` is allowed only in {PERSONAL_FILE}");
+                return Err(Error::at(&path.to_string_lossy(), source, shared.span(), &why));
+            }
+            self.outside.shared.extend(shared.get_ref().iter().map(|path| resolve(&folder, path)));
+        }
+        if trust != Trust::Full {
+            let read = rows.iter().flat_map(|(_, row)| row.read.iter().flatten());
+            let opened = file.include.iter().chain(read).map(|path| resolve(&folder, path));
+            self.outside.opened.extend(opened.map(|path| (resolve(&folder, Path::new("")), path)));
+        }
         for (id, row) in rows {
             let mut language = self
                 .language_from(id.get_ref(), row, trust)
@@ -138,8 +159,7 @@ impl Settings {
         let mut language = self.base_of(id, &mut row)?;
         if trust == Trust::SandboxOnly {
             if row.locate.is_some() {
-                let file = "the grader.toml of your configuration folder";
-                return Err(format!("`locate` is allowed only in {file}"));
+                return Err(format!("`locate` is allowed only in {PERSONAL_FILE}"));
             }
             let mut tools = row.tool.iter().chain(row.alternatives.iter().flatten());
             if tools.any(|tool| {

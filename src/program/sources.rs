@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 use super::includes::Followed;
 use super::language::{Family, Language};
 use super::libraries::Libraries;
-use super::{directives, entry, java};
+use super::start::{self, Start};
+use super::{directives, java};
 use crate::model::SourceSpec;
 use crate::platform::can_pass_path;
 use crate::{files, text};
@@ -29,14 +30,18 @@ pub(crate) struct Sources {
     pub renamed: Vec<(String, String)>,
     /// Those that it finds in its working folder: each one's name there, and among `files`.
     pub(super) data_files: Vec<(PathBuf, PathBuf)>,
+    /// Its author's files that are no sources.
+    pub(super) own_data: Vec<PathBuf>,
     /// Those that the problem or the grader put there.
     pub(super) given: Vec<PathBuf>,
     /// What the problem put before the author's own text.
     pub(super) prelude: String,
     /// Where the originals are, and the headers that it takes from libraries.
     pub origins: Vec<PathBuf>,
-    /// The other sources in its folder.
-    pub passed_over: Vec<PathBuf>,
+    /// Its author's own start, if it is only a guess that one of the problem's files starts it.
+    pub other_entry: Option<String>,
+    /// It was submitted as a single file, and not as a project.
+    pub(super) is_lone_file: bool,
     pub(super) includes: Followed,
     pub(super) libraries: Libraries,
 }
@@ -59,23 +64,35 @@ impl Sources {
         };
         let listed: Vec<_> =
             self.units.iter().map(|unit| (unit.as_path(), &self.files[unit][..])).collect();
-        let mut starts = self.language.starts(&listed);
-        // Any script could start. The problem's is a library unless it loads the submission.
-        if self.language.is_script() && starts.iter().any(|index| *index >= own) {
-            starts.retain(|index| *index >= own || entry::loads_code(listed[*index].1));
+        let is_given: Vec<_> = self.units.iter().map(|unit| self.given.contains(unit)).collect();
+        let named = wanted.and_then(|wanted| self.units.iter().position(|it| it.ends_with(wanted)));
+        let Start { unit, rival } = match named {
+            Some(unit) => Start { unit, rival: None },
+            None if !is_folder && spec.grader_files.is_empty() => Start { unit: 0, rival: None },
+            None => start::choose(&self.language, &listed, &is_given, own, is_folder),
+        };
+        let class_of = |unit: usize| {
+            let stem = files::stem(&self.units[unit]);
+            let mut classes = main_classes.iter();
+            let in_file = classes.find(|(place, _)| *place == unit);
+            let is_named = |(_, class): &&(_, String)| class.rsplit('.').next() == Some(&stem);
+            let found = main_classes.iter().find(is_named).or(in_file).or(main_classes.first());
+            found.map_or(stem.clone(), |(_, class)| class.clone())
+        };
+        self.entry = wanted.map_or_else(|| class_of(unit), str::to_owned);
+        self.other_entry = rival.map(|rival| match self.language.family {
+            Some(Family::Java) => class_of(rival),
+            _ => files::slashed(&self.units[rival]),
+        });
+        self.main = self.units[unit].clone();
+    }
+
+    /// Copies the data file at `path` to `name` on the class path, unless a file is there.
+    pub(super) fn add_resource(&mut self, path: &Path, name: Option<PathBuf>) {
+        if let Some(name) = name.filter(|name| !self.files.contains_key(name)) {
+            self.files.insert(name.clone(), self.files[path].clone());
+            self.own_data.push(name);
         }
-        let named = wanted.and_then(|wanted| self.units.iter().find(|unit| unit.ends_with(wanted)));
-        // The formats that problems come in take the first file when in doubt.
-        let is_plain_file = !is_folder && spec.grader_files.is_empty();
-        let start =
-            if is_plain_file { None } else { starts.first().map(|index| &self.units[*index]) };
-        self.main = named.or(start).unwrap_or(&self.units[0]).clone();
-        let named_like_main = main_classes
-            .iter()
-            .find(|class| class.rsplit('.').next() == Some(&files::stem(&self.main)));
-        self.entry = wanted
-            .or(named_like_main.or(main_classes.first()).map(String::as_str))
-            .map_or(files::stem(&self.main), str::to_owned);
     }
 
     /// Renames each source whose name the compiler would not get whole, if no other can name it.
@@ -90,8 +107,8 @@ impl Sources {
         }
     }
 
-    /// Names each file after its public type, and returns the classes that have a `main`.
-    fn name_java_files(&mut self) -> Vec<String> {
+    /// Names each file after its public type. Returns each class that has a `main`, with its unit.
+    fn name_java_files(&mut self) -> Vec<(usize, String)> {
         let mut main_classes = Vec::new();
         for index in 0..self.units.len() {
             let content = self.files.entry(self.units[index].clone()).or_default();
@@ -105,12 +122,12 @@ impl Sources {
                     all.any(|(path, text)| files::stem(path) == name || text.contains_str(name))
                 });
                 self.rename(index, &format!("{name}.java"));
-                main_classes.push(name);
+                main_classes.push((index, name));
                 continue;
             }
             let stem = outline.public_type.unwrap_or_else(|| files::stem(&self.units[index]));
             self.rename(index, &format!("{stem}.java"));
-            main_classes.extend(outline.main_classes);
+            main_classes.extend(outline.main_classes.into_iter().map(|class| (index, class)));
         }
         main_classes
     }
@@ -140,9 +157,11 @@ impl Sources {
         self.libraries.holds(path)
     }
 
-    /// What the author wrote, file by file.
+    /// The sources that the author wrote, file by file.
     pub fn own_files(&self) -> impl Iterator<Item = (&Path, &[u8])> {
-        let own = self.files.iter().filter(|(path, _)| !self.given.contains(path));
+        let own = self.files.iter();
+        let own =
+            own.filter(|(path, _)| !self.given.contains(path) && !self.own_data.contains(path));
         own.map(|(path, content)| {
             (path.as_path(), content.strip_prefix(self.prelude.as_bytes()).unwrap_or(content))
         })
@@ -177,7 +196,8 @@ impl Sources {
 
     /// Each file by the name that the user knows, and whether it was given to them.
     pub fn as_handed_in(&self) -> impl Iterator<Item = (String, &[u8], bool)> {
-        self.files.iter().map(|(name, content)| {
+        let is_shown = |name: &PathBuf| self.given.contains(name) || !self.own_data.contains(name);
+        self.files.iter().filter(move |(name, _)| is_shown(name)).map(|(name, content)| {
             let known = text::replace_all(&files::slashed(name), &self.renamed);
             (known, &content[..], self.given.contains(name))
         })
@@ -197,6 +217,7 @@ impl Sources {
         if !self.files.contains_key(&new) {
             let content = self.files.remove(&old).unwrap_or_default();
             self.files.insert(new.clone(), content);
+            self.given.iter_mut().filter(|given| **given == old).for_each(|it| it.clone_from(&new));
             self.units[unit] = new;
             self.renamed.push((name.to_owned(), files::name(&old)));
         }

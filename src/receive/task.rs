@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::files;
 use crate::model::{Bytes, Time};
+use crate::problem::descriptor::INTERACTIVE_COMMENT;
 use crate::remedy::{Note, Remedy};
 
 #[derive(Deserialize)]
@@ -87,8 +88,10 @@ impl Task {
             text += &format!("\n[io]\n{named}");
         }
         if self.interactive {
-            text += "\n# This problem is interactive. Write an interactor, and name it here:\n\
-                 # [interactor]\n# program = \"interactor.cpp\"\n";
+            text += &format!(
+                "\n{INTERACTIVE_COMMENT} Write an interactor, and name it here:\n\
+                 # [interactor]\n# program = \"interactor.cpp\"\n"
+            );
         }
         text
     }

@@ -1,15 +1,22 @@
 //! A class's results for the terminal.
 
+use std::collections::BTreeMap;
+
 use super::style::{self, BOLD, ODD, code, indent, paint};
 use crate::class::{Entry, Gradebook, Notice, Step};
 use crate::model::{Status, Verdict};
-use crate::text::{escape, escape_lines, plural, shorten, some_of};
+use crate::text::{escape, escape_lines, first_line, plural, shorten, some_of};
 
 const SHOWN_MISTAKES: usize = 5;
 const SHOWN_COUNTEREXAMPLES: usize = 10;
 
 /// Why a submission has no ordinary result, or what was passed over.
-pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
+pub(super) fn remark(entry: &Entry) -> Option<String> {
+    let all = reason(entry).into_iter().chain(entry.notes.iter().cloned());
+    all.reduce(|all, next| format!("{all}; {next}"))
+}
+
+fn reason(Entry { report, doubt, .. }: &Entry) -> Option<String> {
     let judge_error = report
         .cases
         .iter()
@@ -17,11 +24,7 @@ pub(super) fn remark(Entry { report, notes, .. }: &Entry) -> Option<String> {
         .map(|case| format!("case {}: {}", case.name, case.message));
     let unjudged = (!matches!(report.status, Status::Judged | Status::CompileError))
         .then(|| report.message.clone());
-    judge_error
-        .or(unjudged)
-        .into_iter()
-        .chain(notes.iter().cloned())
-        .reduce(|all, next| format!("{all}; {next}"))
+    judge_error.or(doubt.clone()).or(unjudged)
 }
 
 /// For one student: each problem's id or `total`, with what there is to say on it.
@@ -65,20 +68,29 @@ pub(crate) fn summary(book: &Gradebook) -> String {
         Some(student) => escape(format!("{student} {text}")),
         None => escape(text),
     };
-    let is_told = |own: &&Entry| {
-        book.notices.iter().any(|notice| notice.student.as_ref() == Some(&own.student.name))
-    };
-    let open = book.results.iter().filter(|own| own.is_open()).filter(|own| !is_told(own));
-    let open: Vec<_> =
-        open.map(|own| format!("{} for {}", own.student.name, own.report.problem)).collect();
-    let open = (!open.is_empty()).then(|| escape(format!("no true grade yet: {}", some_of(&open))));
     text +=
-        &section("Needs your attention", open.into_iter().chain(book.notices.iter().map(notice)));
+        &section("Needs your attention", held_grades(book).chain(book.notices.iter().map(notice)));
     if let Some(import) = &book.import {
         let (grades, columns) = (plural(import.grades, "grade"), import.columns.join(", "));
         text += &(escape(format!("import.csv has {grades} under {columns}.")) + "\n");
     }
     text
+}
+
+/// A line for each reason for which grades are held back, and one that says what to do.
+fn held_grades(book: &Gradebook) -> impl Iterator<Item = String> {
+    let mut by_reason = BTreeMap::<_, Vec<_>>::new();
+    for entry in book.results.iter().filter(|entry| entry.is_open()) {
+        let reason = shorten(&first_line(reason(entry).unwrap_or_default()), 200);
+        by_reason.entry((&entry.report.problem, reason)).or_default().push(&*entry.student.name);
+    }
+    let advice = "To settle a grade, remove the cause and run again, or give a score in \
+                  adjustments.toml.";
+    let advice = (!by_reason.is_empty()).then(|| advice.to_owned());
+    let line = |((problem, reason), names): (_, Vec<_>)| {
+        escape(format!("no grade yet for {} on {problem}: {reason}", names.join(", ")))
+    };
+    by_reason.into_iter().map(line).chain(advice)
 }
 
 fn table(book: &Gradebook) -> String {
@@ -91,7 +103,7 @@ fn table(book: &Gradebook) -> String {
             };
             match entry.grade() {
                 Some(score) => format!("{:>5} {}", style::points(score), code(entry.verdict())),
-                None => code(Verdict::JudgeError),
+                None => format!("{:>5} {}", "?", code(entry.verdict())),
             }
         };
         let sum = book.total(entries).map_or("?".to_owned(), style::points);

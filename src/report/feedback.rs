@@ -1,11 +1,12 @@
-//! What a student is told: the samples in full, and nothing of the data of hidden cases.
+//! A student's feedback file, written from what `student_view` lets them see.
 
 use std::collections::BTreeMap;
 
 use super::class::name_cell;
+use super::student_view::{HiddenCase, Outcome, StudentView};
 use super::style::{self, indent};
 use super::{run, suspects};
-use crate::class::{Entry, Explanation, Gradebook, Step};
+use crate::class::{Entry, Gradebook, Step};
 use crate::model::{CaseResult, CaseTexts};
 use crate::text::{escape, plural};
 
@@ -15,16 +16,14 @@ pub(super) const NOT_JUDGED: &str = "This could not be judged yet, through no fa
 pub(super) fn render(book: &Gradebook, entries: &[Entry]) -> String {
     let mut text = format!("Results for {}\n", name_cell(entries));
     text += &indent(&book.title, 0);
-    for entry @ Entry { report, notes, explanation, .. } in entries {
-        let title = format!("{}  {}", report.problem, report.title);
+    for view in entries.iter().map(|entry| StudentView::of(entry, book.shows_repairs)) {
+        let title = format!("{}  {}", view.problem, view.title);
         let mut body = String::new();
-        if !report.submission.is_empty() {
-            body += &format!("File: {}\n", escape(&report.submission));
+        if !view.file.is_empty() {
+            body += &format!("File: {}\n", escape(view.file));
         }
-        body.extend(notes.iter().map(|note| format!("Note: {note}\n")));
-        body += &outcome(entry);
-        body += &steps(&entry.steps);
-        body += &where_to_look(explanation, book.shows_repairs);
+        body.extend(view.notes.iter().map(|note| format!("Note: {note}\n")));
+        body += &(outcome(&view) + &steps(view.steps) + &where_to_look(&view));
         text += &format!("\n{}\n{}", escape(title.trim_end()), indent(&body, 2));
     }
     if let Some(sum) = book.total(entries) {
@@ -36,8 +35,9 @@ pub(super) fn render(book: &Gradebook, entries: &[Entry]) -> String {
 
 /// What is the same for all of a team's members.
 pub(super) fn render_for_team(entries: &[Entry]) -> String {
-    let part = |entry: &Entry| {
-        format!("\n{}\n{}", escape(&entry.report.problem), indent(&outcome(entry), 2))
+    let part = |entry| {
+        let view = StudentView::of(entry, false);
+        format!("\n{}\n{}", escape(view.problem), indent(&outcome(&view), 2))
     };
     let text = format!(
         "Results for your team, before any weights, lateness and adjustments\n{}",
@@ -52,36 +52,43 @@ fn steps(steps: &[Step]) -> String {
     if steps.is_empty() { table } else { format!("Points\n{}", indent(&table, 4)) }
 }
 
-fn outcome(entry: &Entry) -> String {
-    let (report, (score, most)) = (&entry.report, entry.judged_points());
-    if report.has_judge_error() {
-        return if entry.is_settled() { String::new() } else { format!("{NOT_JUDGED}\n") };
-    }
+/// What stands in place of the points while a grade is held back.
+pub(super) fn no_grade_yet(outcome: &Outcome) -> String {
+    let reason = outcome.doubt.map(|doubt| format!(": {doubt}")).unwrap_or_default();
+    format!("no grade until your teacher has looked at it{reason}")
+}
+
+fn outcome(view: &StudentView) -> String {
+    let Some(outcome @ Outcome { verdict, samples, hidden, .. }) = &view.outcome else {
+        return if view.is_open { format!("{NOT_JUDGED}\n") } else { String::new() };
+    };
+    let points =
+        outcome.points.map(|(score, most)| format!("{} points", style::out_of(score, most)));
     let mut text =
-        format!("{}; {} points\n", report.verdict.in_words(), style::out_of(score, most));
-    if !report.was_judged() {
-        return text + &indent(&report.message, 2);
-    }
-    let (samples, hidden): (Vec<_>, Vec<_>) = report.cases.iter().partition(|case| case.sample);
-    let samples: Vec<_> = samples.into_iter().map(CaseResult::for_student).collect();
+        format!("{}; {}\n", verdict.in_words(), points.unwrap_or_else(|| no_grade_yet(outcome)));
+    text.extend(outcome.message.iter().map(|message| indent(message, 2)));
     let details = |case: &CaseResult, is_first_of_kind| {
         if is_first_of_kind { sample_details(case) } else { String::new() }
     };
     text += &run::cases(&samples.iter().collect::<Vec<_>>(), details);
     if !hidden.is_empty() {
-        text += &hidden_cases(&hidden);
+        text += &hidden_cases(hidden);
     }
-    text + &run::groups(report)
+    text + &run::groups(outcome.groups)
 }
 
 pub(super) fn sample_details(case: &CaseResult) -> String {
-    let Some(CaseTexts { input, expected, actual }) = case.texts.as_deref() else {
+    let Some(CaseTexts { arguments, files, input, expected, actual }) = case.texts.as_deref()
+    else {
         return style::details(case);
     };
     let section = |title: &str, body: &str| {
         format!("{title}\n{}", indent(if body.is_empty() { "(nothing)" } else { body }, 4))
     };
-    let mut text = section("Input", input) + &section("Expected output", expected);
+    let mut text =
+        if arguments.is_empty() { String::new() } else { section("Arguments", arguments) };
+    text.extend(files.iter().map(|(name, start)| section(&format!("File {name}"), start)));
+    text += &(section("Input", input) + &section("Expected output", expected));
     text += &section("Your output", actual);
     if !case.diff.is_empty() {
         text += "First difference (- expected, + yours)\n";
@@ -89,12 +96,17 @@ pub(super) fn sample_details(case: &CaseResult) -> String {
     text + &style::details(case)
 }
 
-fn hidden_cases(cases: &[&CaseResult]) -> String {
+/// Such as `RE (IndexError)`, given the verdict's name.
+pub(super) fn hidden_verdict(case: &HiddenCase, name: impl std::fmt::Display) -> String {
+    let credit = if case.partial { " for part credit" } else { "" };
+    let exception = case.exception.map(|name| format!(" ({name})")).unwrap_or_default();
+    format!("{name}{credit}{exception}")
+}
+
+fn hidden_cases(cases: &[HiddenCase]) -> String {
     let (mut verdicts, mut slips) = (BTreeMap::new(), BTreeMap::new());
     for case in cases {
-        let kind =
-            format!("{}{}", case.verdict, if case.partial { " for part credit" } else { "" });
-        *verdicts.entry(kind).or_insert(0) += 1;
+        *verdicts.entry(hidden_verdict(case, case.verdict)).or_insert(0) += 1;
         if let Some(slip) = case.slip {
             *slips.entry(slip).or_insert(0) += 1;
         }
@@ -107,23 +119,19 @@ fn hidden_cases(cases: &[&CaseResult]) -> String {
     text
 }
 
-fn where_to_look(
-    Explanation { suspects, repair, .. }: &Explanation,
-    shows_repairs: bool,
-) -> String {
+fn where_to_look(view: &StudentView) -> String {
     let mut text = String::new();
-    if !suspects.is_empty() {
+    if !view.suspects.is_empty() {
         text += "Lines to look at, the likeliest first\n";
     }
-    for suspect in suspects {
-        let reason = suspect.reason_for_student();
-        text += &indent(&suspects::suspect(suspect, reason), 4);
+    for suspect in &view.suspects {
+        text += &indent(&suspects::suspect(suspect), 4);
     }
-    if let Some(repair) = repair
-        && shows_repairs
-        && !repair.quotes_hidden_answer
-    {
+    if let Some(repair) = view.repair {
         text += &format!("{}\n{}", suspects::REPAIR_TITLE, indent(&suspects::repair(repair), 4));
+    }
+    if view.search_unfinished {
+        text += "The search for the faulty line ran out of time, so it may have missed it.\n";
     }
     text
 }

@@ -6,11 +6,13 @@ use super::style::{self, BOLD, DIM, GOOD, ODD, code, indent, paint};
 use super::suspects;
 
 use crate::error::Result;
+use crate::files;
 use crate::model::{Bytes, Data, JSON_VERSION, Slip, Verdict};
 use crate::stress::{Failure, Finding, Guessed, SearchStats};
 use crate::text::{self, escape, plural};
 
 const SHOWN_LINES: usize = 30;
+const SHOWN_FILES: usize = 10;
 const SHOWN_BYTES: u64 = 1 << 20;
 
 fn verdict(finding: &Finding) -> Verdict {
@@ -44,6 +46,7 @@ pub(crate) fn json(finding: &Finding) -> Result<Value> {
         "found": failure.is_some(),
         "verdict": verdict(finding),
         "case": stored_case,
+        "arguments": failure.map(|failure| &failure.case.settings.arguments),
         "input": text(input)?,
         "original_input": text(finding.original.as_ref().or(input))?,
         "guessed": guessed.is_some(),
@@ -71,7 +74,7 @@ pub(crate) fn json(finding: &Finding) -> Result<Value> {
 
 /// What was seen to go wrong.
 fn cause(Finding { diagnosis, .. }: &Finding) -> Option<String> {
-    let placed = diagnosis.cause().map(|cause| suspects::suspect(cause, &cause.reason));
+    let placed = diagnosis.cause().map(suspects::suspect);
     placed.or(diagnosis.unplaced_cause.clone())
 }
 
@@ -149,6 +152,12 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
         Some(_) => "Input, simplified".to_owned(),
         None => "Input".to_owned(),
     };
+    if !case.settings.arguments.is_empty() {
+        text += &section("Arguments", &case.settings.shown_arguments());
+    }
+    for (name, data) in case.files()?.iter().take(SHOWN_FILES) {
+        text += &section(&escape(format!("File {}", files::slashed(name))), &excerpt(data)?);
+    }
     text += &section(&title, &excerpt(&case.input)?);
     if let (Some(answer), Verdict::WrongAnswer) = (&case.answer, result.verdict)
         && answer.len()? + output.len()? > 0
@@ -215,7 +224,7 @@ fn legality(guessed: &Guessed, is_made_up: bool) -> String {
 fn findings(finding: &Finding, hint: Option<String>) -> String {
     let diagnosis = &finding.diagnosis;
     let guesses = diagnosis.suspects.iter().skip(usize::from(diagnosis.is_certain));
-    let guesses = guesses.map(|guess| suspects::suspect(guess, &guess.reason));
+    let guesses = guesses.map(suspects::suspect);
     let sections = [
         ("Hint", hint),
         ("Drawn", finding.drawing.clone()),

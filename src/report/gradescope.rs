@@ -3,9 +3,11 @@
 use anstream::adapter::strip_str;
 use serde_json::{Value, json};
 
+use super::student_view::{HiddenCase, Outcome, StudentView};
 use super::{feedback, style};
+use crate::class::Entry;
 use crate::error::{Error, ErrorKind};
-use crate::model::{CaseResult, Report, Verdict};
+use crate::model::{CaseResult, Verdict};
 use crate::text::{escape, plural};
 
 /// Gradescope would read `output` as HTML if it were not told otherwise.
@@ -16,54 +18,83 @@ fn as_plain_text() -> Value {
     })
 }
 
-/// For a submission that could not be read. It gets a score only if the fault is surely its own.
+/// For a submission that was not judged. It gets a score only if the fault is surely its own.
 pub(crate) fn refusal(error: &Error) -> Value {
     let mut results = as_plain_text();
-    results["output"] = error.to_string().into();
+    // Another error may be about the problem's files, and may quote them.
+    let is_about_submission =
+        matches!(error.kind(), ErrorKind::InvalidSubmission | ErrorKind::NoToolchain);
+    results["output"] =
+        if is_about_submission { error.to_string().into() } else { feedback::NOT_JUDGED.into() };
     if error.kind() == ErrorKind::InvalidSubmission && std::error::Error::source(error).is_none() {
         results["score"] = 0.into();
     }
     results
 }
 
-pub(crate) fn json(report: &Report) -> Value {
+/// It has no score if the submission could not be judged, or if its points are in doubt.
+pub(crate) fn json(entry: &Entry) -> Value {
     let mut results = as_plain_text();
-    if report.has_judge_error() {
-        // With no score, it is shown as the autograder's failure and not as a grade.
+    let Some(outcome) = StudentView::of(entry, false).outcome else {
         results["output"] = feedback::NOT_JUDGED.into();
         return results;
+    };
+    let Outcome { verdict, samples, hidden, .. } = &outcome;
+    let mut lines = vec![match hidden.len() {
+        0 => verdict.in_words().to_owned(),
+        count => format!("Your grade also depends on {}.", plural(count, "hidden case")),
+    }];
+    let of_samples = samples.iter().map(|case| (sample_test(case), case.score, case.max_score));
+    let of_hidden = hidden
+        .iter()
+        .zip(1..)
+        .map(|(it, number)| (hidden_test(it, number), it.score, it.max_score));
+    let tests: Vec<_> = of_samples.chain(of_hidden).collect();
+    let total = |points: Vec<Option<f64>>| points.into_iter().flatten().sum::<f64>();
+    let (sum, most) = tests.iter().map(|test| (test.1, test.2)).unzip();
+    let is_near = |one: f64, other: f64| (one - other).abs() < 1e-6;
+    let adds_up = matches!(outcome.points, Some((score, Some(max_score)))
+        if is_near(total(sum), score) && is_near(total(most), max_score));
+    match outcome.points {
+        Some((score, _)) => results["score"] = score.into(),
+        None => lines.push(format!("There is {}.", feedback::no_grade_yet(&outcome))),
     }
-    let cases = if report.was_judged() { &report.cases[..] } else { &[] };
-    let hidden = cases.iter().filter(|case| !case.sample).count();
-    results["output"] = match hidden {
-        _ if !report.was_judged() => format!("{}\n{}", report.verdict.in_words(), report.message),
-        0 => report.verdict.in_words().to_owned(),
-        _ => format!("Your grade also depends on {}.", plural(hidden, "hidden case")),
-    }
-    .into();
-    let sum = |points: fn(&CaseResult) -> Option<f64>| cases.iter().filter_map(points).sum::<f64>();
-    let adds_up =
-        report.max_score.is_some_and(|most| (sum(|case| case.max_score) - most).abs() < 1e-6)
-            && (sum(|case| case.score) - report.score).abs() < 1e-6;
-    results["score"] = report.score.into();
-    results["tests"] = cases.iter().map(|case| test(case, adds_up)).collect();
+    lines.extend(outcome.message.clone());
+    results["output"] = lines.join("\n").into();
+    // A test has points only where the tests' points make the total.
+    let with_points = |(mut test, score, most): (Value, Option<f64>, Option<f64>)| {
+        if let (true, Some(score), Some(most)) = (adds_up, score, most) {
+            (test["score"], test["max_score"]) = (score.into(), most.into());
+        }
+        test
+    };
+    results["tests"] = tests.into_iter().map(with_points).collect();
     results
 }
 
-/// It `has_points` only where the cases' points make the total.
-fn test(case: &CaseResult, has_points: bool) -> Value {
-    let shown = if case.sample { case.for_student() } else { case.clone() };
-    let details = if case.sample { feedback::sample_details(&shown) } else { style::details(case) };
-    let output = format!("{}\n{}\n{details}", case.verdict.in_words(), style::reason(&shown));
-    let has_passed = matches!(case.verdict, Verdict::Accepted | Verdict::Ran) && !case.partial;
-    let mut test = json!({
+fn status(verdict: Verdict, is_partial: bool) -> &'static str {
+    if verdict == Verdict::Accepted && !is_partial { "passed" } else { "failed" }
+}
+
+fn sample_test(case: &CaseResult) -> Value {
+    let details = feedback::sample_details(case);
+    let output = format!("{}\n{}\n{details}", case.verdict.in_words(), style::reason(case));
+    json!({
         "name": escape(&case.name),
-        "status": if has_passed { "passed" } else { "failed" },
-        "visibility": if case.sample { "visible" } else { "hidden" },
+        "status": status(case.verdict, case.partial),
+        "visibility": "visible",
         "output": strip_str(output.trim_end()).to_string(),
-    });
-    if let (true, Some(score), Some(most)) = (has_points, case.score, case.max_score) {
-        (test["score"], test["max_score"]) = (score.into(), most.into());
-    }
-    test
+    })
+}
+
+/// While any test is `hidden`, Gradescope hides the total too. So these appear when the grades are
+/// published, and hold only what a student may see.
+fn hidden_test(case: &HiddenCase, number: usize) -> Value {
+    let hint = case.slip.map(|slip| format!("\nhint: {}", slip.in_words())).unwrap_or_default();
+    json!({
+        "name": format!("Hidden case {number}"),
+        "status": status(case.verdict, case.partial),
+        "visibility": "after_published",
+        "output": feedback::hidden_verdict(case, case.verdict.in_words()) + &hint,
+    })
 }

@@ -14,7 +14,6 @@ use crate::class::{Entry, Gradebook};
 use crate::error::{Context, Result};
 use crate::files;
 
-const LOCK: &str = ".grader-lock";
 const FEEDBACK: &str = "feedback";
 const FEEDBACK_ZIP: &str = "feedback.zip";
 const IMPORT: &str = "import.csv";
@@ -25,7 +24,7 @@ const PROPOSED: &str = "proposed-cases";
 /// `wait` is called again and again.
 pub(crate) fn claim(folder: &Path, mut wait: impl FnMut() -> Result<()>) -> Result<File> {
     fs::create_dir_all(folder).at(folder)?;
-    let lock = files::open_lock(&folder.join(LOCK)).at(folder)?;
+    let lock = files::open_lock(&folder.join(files::RESULTS_LOCK)).at(folder)?;
     while let Err(TryLockError::WouldBlock) = lock.try_lock() {
         wait()?;
     }
@@ -69,13 +68,7 @@ fn write_feedback(
     ledger: &mut Ledger,
 ) -> Result<()> {
     let is_for_platform = book.results.iter().any(|entry| entry.feedback_name.is_some());
-    // Without a time in it, the same results give the same bytes.
-    let options = SimpleFileOptions::default()
-        .system(zip::System::Unix)
-        .compression_method(CompressionMethod::Stored)
-        .last_modified_time(DateTime::default());
-    let (mut zip, mut zipped) =
-        (ZipWriter::new(Cursor::new(Vec::new())), BTreeMap::<_, String>::new());
+    let mut zipped = BTreeMap::<_, String>::new();
     for (name, entries) in students {
         let (name, text) = (format!("{name}.txt"), feedback::render(book, entries));
         ledger.put(Path::new(FEEDBACK).join(&name), &text)?;
@@ -85,11 +78,26 @@ fn write_feedback(
         let is_shared = zipped.contains_key(&in_zip);
         zipped.insert(in_zip, if is_shared { feedback::render_for_team(entries) } else { text });
     }
-    for (name, text) in zipped {
+    let in_its_form = |(name, text): (String, String)| match name.ends_with(".zip") {
+        true => Ok((name, zip_of([Ok(("feedback.txt".to_owned(), text.into()))])?)),
+        false => Ok((name, text.into())),
+    };
+    ledger.put(FEEDBACK_ZIP, zip_of(zipped.into_iter().map(in_its_form))?)
+}
+
+fn zip_of(files: impl IntoIterator<Item = Result<(String, Vec<u8>)>>) -> Result<Vec<u8>> {
+    // Without a time in it, the same results give the same bytes.
+    let options = SimpleFileOptions::default()
+        .system(zip::System::Unix)
+        .compression_method(CompressionMethod::Stored)
+        .last_modified_time(DateTime::default());
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for file in files {
+        let (name, content) = file?;
         zip.start_file(name, options).context(FEEDBACK_ZIP)?;
-        zip.write_all(text.as_bytes()).context(FEEDBACK_ZIP)?;
+        zip.write_all(&content).context(FEEDBACK_ZIP)?;
     }
-    ledger.put(FEEDBACK_ZIP, zip.finish().context(FEEDBACK_ZIP)?.into_inner())
+    Ok(zip.finish().context(FEEDBACK_ZIP)?.into_inner())
 }
 
 /// A folder for each problem, and in it one for each student, as detectors of similarity expect.

@@ -139,13 +139,23 @@ pub(crate) fn render(problem: &Problem) -> Result<String> {
     let mut page =
         format!("{}\n{}", paint(BOLD, title.trim_end()), indent(&style::table(&facts), 2));
     if let Some(path) = &problem.origin().statement {
-        page += &format!("\n{}\n", text::escape_lines(text::unix(&files::read(path)?)).trim());
+        let statement = text::escape_lines(text::unix(&files::read(path)?));
+        page +=
+            &format!("\n{}\n", text::replace_all(&statement, &problem.origin().constants).trim());
     }
     let is_interactive = problem.task().interactor().is_some();
     if !is_interactive && let Some(description) = &problem.authoring().description {
         page += &section("Input description", &text::escape_lines(description.text.trim()));
     }
     for case in problem.tests().cases.iter().filter(|case| case.sample).take(MAX_SAMPLES) {
+        if !case.settings.arguments.is_empty() {
+            page +=
+                &section(&format!("{}: arguments", case.name), &case.settings.shown_arguments());
+        }
+        for (name, path) in case.settings.listed_files()?.iter().take(MAX_SAMPLES) {
+            let heading = format!("{}: file {}", case.name, files::slashed(name));
+            page += &section(&heading, &excerpt(path)?);
+        }
         for (heading, path) in
             case.settings.shown.clone().unwrap_or_else(|| stored(case, is_interactive))
         {

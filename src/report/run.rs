@@ -3,7 +3,7 @@
 
 use super::style::{self, BOLD, DIM, ODD, code, indent, memory, paint, time};
 use crate::judge::Verbosity;
-use crate::model::{CaseResult, Report, Slip, Verdict};
+use crate::model::{CaseResult, GroupResult, Report, Slip, Verdict};
 use crate::text::{escape, plural, shorten, some_of};
 
 /// How many cases with no answer are shown unasked.
@@ -21,7 +21,9 @@ pub(crate) fn render(report: &Report, verbosity: Verbosity, advice: Option<Strin
     if is_brief && report.was_judged() {
         text += &indent(&rest(report, &shown), 2);
     }
-    text += &indent(&groups(report), 2);
+    if report.was_judged() {
+        text += &indent(&groups(&report.groups), 2);
+    }
     text += &conclusion(report);
     if let Some(advice) = advice {
         text += &format!("  {advice}");
@@ -159,11 +161,11 @@ fn rest(report: &Report, shown: &[&CaseResult]) -> String {
     text.trim_start().to_owned()
 }
 
-pub(super) fn groups(report: &Report) -> String {
-    if report.groups.is_empty() || !report.was_judged() {
+pub(super) fn groups(groups: &[GroupResult]) -> String {
+    if groups.is_empty() {
         return String::new();
     }
-    let rows = report.groups.iter().map(|group| {
+    let rows = groups.iter().map(|group| {
         vec![
             escape(&group.name),
             code(group.verdict),
@@ -186,8 +188,12 @@ fn conclusion(report: &Report) -> String {
     if !report.was_judged() || compared == 0 {
         return format!("{}.", in_words(report.verdict));
     }
-    let verdict = if passed == compared { Verdict::Accepted } else { report.verdict };
-    let mut text = format!("{}: {passed} of {compared} passed", in_words(verdict));
+    let verdict = match report.verdict {
+        Verdict::Ran => paint(style::colour_of(Verdict::Ran), "Ran"),
+        _ if passed == compared => in_words(Verdict::Accepted),
+        verdict => in_words(verdict),
+    };
+    let mut text = format!("{verdict}: {passed} of {compared} passed");
     let partial = report.cases.iter().filter(|case| case.partial).count();
     if partial > 0 {
         text += &format!(" ({partial} for part credit)");

@@ -63,6 +63,6 @@ fn cells(entry: &Entry) -> [String; 3] {
     match entry.grade() {
         Some(score) => [points(score), entry.verdict().to_string(), passed],
         // An empty cell, as a zero would be a wrong grade.
-        None => [String::new(), Verdict::JudgeError.to_string(), String::new()],
+        None => [String::new(), entry.verdict().to_string(), String::new()],
     }
 }

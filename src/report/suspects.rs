@@ -8,7 +8,7 @@ use crate::diagnose::{Repair, Suspect};
 pub(super) const REPAIR_TITLE: &str =
     "An edit that passes these cases, and may still be wrong on others";
 
-pub(super) fn suspect(Suspect { file, line, source, .. }: &Suspect, reason: &str) -> String {
+pub(super) fn suspect(Suspect { file, line, source, reason, .. }: &Suspect) -> String {
     format!("{file}:{line}: {reason}\n{line:>5} | {source}")
 }
 

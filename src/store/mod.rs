@@ -104,6 +104,12 @@ impl Store {
         self.capacity
     }
 
+    /// The folder of the entry that `path` lies in.
+    pub fn entry_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        let entries = self.root.join(ENTRIES);
+        path.ancestors().find(|folder| folder.parent() == Some(&entries))
+    }
+
     /// Fails if the cache has been cleared while in use, or if one of `files` has left it.
     pub fn require<'a>(&self, files: impl IntoIterator<Item = &'a Path>) -> Result<()> {
         let is_gone = |path: &Path| path.starts_with(&self.root) && !path.exists();

@@ -14,7 +14,7 @@ use crate::error::{ErrorKind, Result, bail};
 use crate::generate::{CacheUse, DataMaker};
 use crate::guess::{Guess, is_saved, stored_cases};
 use crate::infer::Level;
-use crate::judge::{Judge, Policy, Run, Skipping, Submission, TestSet, Validators};
+use crate::judge::{Judge, Policy, Run, Skipping, Submission, TestSet};
 use crate::model::{ProgramSpec, Slip, Verdict};
 use crate::problem::Selection;
 use crate::program::Program;
@@ -74,14 +74,7 @@ fn study(
 ) -> Result<Finding> {
     let judge = &set.judge;
     let maker = with_any_reference(judge)?;
-    let validators = Validators::new(judge)?;
-    let trial = Trial {
-        judge,
-        submission: program,
-        reference: maker.reference(),
-        validators,
-        checks: None,
-    };
+    let trial = Trial::new(judge, program, maker.reference())?;
     let basis = basis_for(set, &trial, &failure);
     let share = budget.inquiry / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
     let first = inquiry.map(|inquiry| inquiry.examine(&failure.case, &failure.result, share, None));

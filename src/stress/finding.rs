@@ -73,6 +73,10 @@ impl Failure {
 }
 
 impl Finding {
+    /// Whether only a guess says that its input is legal.
+    pub fn rests_on_guess(&self) -> bool {
+        self.guessed.as_ref().is_some_and(|guessed| !guessed.is_validated)
+    }
     pub(super) fn note_not_shrunk(&mut self, why: &Error) {
         let Note { text, remedy } = why.to_note();
         self.notes.push(Note { text: format!("not shrunk, as {text}"), remedy });

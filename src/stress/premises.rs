@@ -1,7 +1,7 @@
 //! Checks, on the stored cases, what a search relies on: the description, the reference and the
 //! validators. If one is wrong, the search would blame a right program or clear a wrong one.
 
-use super::trial::Trial;
+use super::trial::{CHECKED_BYTES, CHECKED_CASES, Trial};
 use crate::error::{Error, ErrorKind, Result};
 use crate::guess::{check_validators, smallest, stored_cases};
 use crate::input::Description;
@@ -11,9 +11,6 @@ use crate::problem::Selection;
 use crate::remedy::{Note, Remedy};
 use crate::text;
 
-/// The smallest cases are checked, up to these limits.
-const MAX_CASES: usize = 12;
-const MAX_BYTES: u64 = 1 << 20;
 /// A brute force may be written for small inputs only, and go wrong on a case larger than this.
 const SMALL_BYTES: u64 = 1024;
 /// Each costs the reference's whole time limit.
@@ -29,7 +26,7 @@ pub(super) struct Premises {
 }
 
 pub(super) fn check(trial: &Trial, cases: &[TestCase]) -> Result<Premises> {
-    let sized = smallest(cases, MAX_CASES, MAX_BYTES)?;
+    let sized = smallest(cases, CHECKED_CASES, CHECKED_BYTES)?;
     let cases: Vec<_> = sized.iter().map(|(_, case)| *case).collect();
     check_validators(&trial.validators, &cases)?;
     let mut premises = Premises { notes: Vec::new(), too_large: u64::MAX, too_slow: Vec::new() };
@@ -115,8 +112,13 @@ pub(super) fn gaps(trial: &Trial, selection: &Selection) -> Result<Vec<Note>> {
         let text = "with no reference, only crashes, failed run-time checks and broken limits \
                     were looked for";
         notes.push(Note::new(text).with(Remedy::NameReference));
+    } else if trial.has_lone_checker {
+        let text = "with no reference, the checker judged each output without an answer";
+        notes.push(Note::new(text).with(Remedy::NameReference));
     }
-    for (_, case) in smallest(&stored_cases(judge.problem, selection)?, MAX_CASES, MAX_BYTES)? {
+    for (_, case) in
+        smallest(&stored_cases(judge.problem, selection)?, CHECKED_CASES, CHECKED_BYTES)?
+    {
         let run =
             judge.run(trial.submission, trial.limits(), case, &|| judge.engine.is_cancelled())?;
         if run.result.verdict.is_failure() {

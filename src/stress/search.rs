@@ -14,7 +14,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::generate::{CacheUse, DataMaker, prepare};
 use crate::guess::{self, Guess};
 use crate::infer::{Level, Reading};
-use crate::judge::{Engine, TestCase, Validators};
+use crate::judge::{Engine, TestCase};
 use crate::model::{ProgramSpec, Stage, Verdict, Warning};
 use crate::problem::{Generator, Problem, Selection};
 use crate::remedy::{Note, Remedy};
@@ -59,16 +59,9 @@ pub(crate) fn stress(
         Ok(program) => program,
         Err(error) => return Ok(Finding::not_compiled(error)),
     };
-    let validators = Validators::new(judge)?;
-    let mut trial = Trial {
-        judge,
-        submission: program,
-        reference: maker.reference(),
-        validators,
-        checks: None,
-    };
-    let inquiry =
-        if trial.lacks_answers() { Inquiry::new(&set, &submission, program) } else { None };
+    let mut trial = Trial::new(judge, program, maker.reference())?;
+    let has_no_reference = trial.lacks_answers() || trial.has_lone_checker;
+    let inquiry = if has_no_reference { Inquiry::new(&set, &submission, program) } else { None };
     if let Some(inquiry) = &inquiry
         && inquiry.has_checks()?
     {

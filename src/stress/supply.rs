@@ -17,8 +17,7 @@ use crate::exec::IsCancelled;
 use crate::guess::{self, Guess};
 use crate::infer::Level;
 use crate::input::Description;
-use crate::judge::{Judge, TestCase, Validators};
-use crate::model::Data;
+use crate::judge::{Judge, TestCase};
 use crate::problem::Selection;
 use crate::program::Program;
 use crate::remedy::Note;
@@ -57,13 +56,8 @@ impl<'a> Supply<'a> {
         selection: &Selection,
         seed: u64,
     ) -> Result<Self> {
-        let trial = Trial {
-            judge,
-            submission: reference,
-            reference: judge.problem.task().needs_answers().then_some(reference),
-            validators: Validators::new(judge)?,
-            checks: None,
-        };
+        let needs_answers = judge.problem.task().needs_answers();
+        let trial = Trial::new(judge, reference, needs_answers.then_some(reference))?;
         let premises = premises::check(&trial, &guess::stored_cases(judge.problem, selection)?)?;
         let (sources, widest, guess) = match judge.problem.authoring().description.as_deref() {
             Some(written) => (vec![Source::Written(written)], written.parsed.clone(), None),
@@ -96,7 +90,7 @@ impl<'a> Supply<'a> {
         if size >= self.too_large.load(Relaxed) {
             return Ok(None);
         }
-        let (skip, why) = match self.answered(input, is_cancelled)? {
+        let (skip, why) = match self.answered(self.trial.judge.case_for(input), is_cancelled)? {
             Ok(case) => return Ok(Some(case)),
             Err(refusal) => refusal,
         };
@@ -110,14 +104,18 @@ impl<'a> Supply<'a> {
 
     fn answered(
         &self,
-        input: Data,
+        case: TestCase,
         is_cancelled: IsCancelled,
     ) -> Result<Result<TestCase, (Skip, String)>> {
-        let case = TestCase { sample: false, ..self.trial.judge.case_for(input) };
+        let case = TestCase { sample: false, ..case };
         if let Some(violation) = self.trial.validators.ask_programs(&case, &case.input)? {
             return Ok(Err((Skip::Invalid, violation)));
         }
-        Ok(self.trial.answered(case, is_cancelled)?.map_err(|ended| match ended {
+        let answered = match self.trial.answered(case, is_cancelled)? {
+            Ok(case) => self.trial.confirmed(case)?,
+            ended => ended,
+        };
+        Ok(answered.map_err(|ended| match ended {
             Attempt::Unjudged(error) => (Skip::ReferenceFailed, text::first_line(error)),
             _ => (Skip::ReferenceTooSlow, String::new()),
         }))
@@ -140,7 +138,8 @@ impl<'a> Supply<'a> {
             } else if !is_eligible(&latest, input) {
                 return Some(false);
             }
-            match self.answered(input.to_vec().into(), is_cancelled).ok()? {
+            let smaller = TestCase { input: input.to_vec().into(), answer: None, ..case.clone() };
+            match self.answered(smaller, is_cancelled).ok()? {
                 Ok(smaller) if fails(&smaller).ok()? => {
                     latest = input.to_vec();
                     failing.push((blake3::hash(input), smaller));

@@ -4,17 +4,23 @@ use std::time::{Duration, Instant};
 
 use super::finding::{Failure, Finding};
 use crate::diagnose::Inquiry;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::exec::IsCancelled;
+use crate::guess::{smallest, stored_cases};
 use crate::input::Description;
 use crate::judge::{Judge, RunLimits, TestCase, Validators};
 use crate::model::{Data, Limits, Slip, Stage, Verdict};
+use crate::problem::Selection;
 use crate::program::Program;
 use crate::remedy::{Note, Remedy};
 use crate::{solvers, text};
 
 /// A slow reference still gets this long, however tight the problem's limit.
 const REFERENCE_TIME: Duration = Duration::from_secs(2);
+
+/// What a search relies on is checked on the smallest cases, up to these limits.
+pub(super) const CHECKED_CASES: usize = 12;
+pub(super) const CHECKED_BYTES: u64 = 1 << 20;
 
 pub(super) struct Trial<'a> {
     pub judge: &'a Judge<'a>,
@@ -24,6 +30,8 @@ pub(super) struct Trial<'a> {
     pub validators: Validators<'a>,
     /// For running the submission a second time, with run-time checks.
     pub checks: Option<&'a Inquiry<'a>>,
+    /// There is no reference, but the checker can judge an output without an answer.
+    pub has_lone_checker: bool,
 }
 
 pub(super) enum Attempt {
@@ -38,14 +46,25 @@ pub(super) enum Attempt {
 /// Whether a smaller failure has the fault of the first. It may know more than the verdict tells.
 pub(super) type SameFault<'a> = &'a dyn Fn(&Failure) -> Result<bool>;
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub fn new(
+        judge: &'a Judge<'a>,
+        submission: &'a Program,
+        reference: Option<&'a Program>,
+    ) -> Result<Self> {
+        let has_lone_checker = reference.is_none() && checker_needs_no_answer(judge)?;
+        let validators = Validators::new(judge)?;
+        Ok(Self { judge, submission, reference, validators, checks: None, has_lone_checker })
+    }
     /// `case` with the reference's answer, or how the attempt ends without one.
     pub fn answered(
         &self,
         case: TestCase,
         is_cancelled: IsCancelled,
     ) -> Result<Result<TestCase, Attempt>> {
-        let Some(reference) = self.reference else { return Ok(Ok(case)) };
+        let Some(reference) = self.reference else {
+            return Ok(Ok(TestCase { answer: self.has_lone_checker.then(Data::empty), ..case }));
+        };
         let run =
             self.judge.solve(reference, self.reference_limits(reference), &case, is_cancelled)?;
         let is_too_large = matches!(run.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
@@ -59,12 +78,35 @@ impl Trial<'_> {
         })
     }
 
+    /// `case` if the checker accepts the reference's answer to it, or else why it does not.
+    pub fn confirmed(&self, case: TestCase) -> Result<Result<TestCase, Attempt>> {
+        match self.reference.map_or(Ok(()), |_| self.judge.require_accepted_answer(&case)) {
+            Err(error) if error.kind() == ErrorKind::BadData => {
+                let message = format!("{error}\non this input:\n{}", shown_input(&case));
+                Ok(Err(Attempt::Unjudged(Error::new(message))))
+            }
+            checked => checked.map(|()| Ok(case)),
+        }
+    }
+
     pub fn attempt(&self, case: TestCase, is_cancelled: IsCancelled) -> Result<Attempt> {
         let case = match self.answered(case, is_cancelled)? {
             Ok(case) => case,
             Err(ended) => return Ok(ended),
         };
         let run = self.judge.run(self.submission, self.limits(), &case, is_cancelled)?;
+        if run.result.verdict.is_failure()
+            && let Err(ended) = self.confirmed(case.clone())?
+        {
+            return Ok(ended);
+        }
+        // A checker that reads the answer only now and then accepts this as its own answer.
+        if self.has_lone_checker && run.result.verdict == Verdict::WrongAnswer {
+            let echoed = TestCase { answer: Some(run.output.clone()), ..case.clone() };
+            if self.judge.check(&echoed, &run.output)?.verdict == Verdict::Accepted {
+                return Ok(Attempt::Passed);
+            }
+        }
         let failed = match self.checks {
             _ if run.result.verdict == Verdict::JudgeError => {
                 let message =
@@ -80,7 +122,9 @@ impl Trial<'_> {
 
     /// Whether a wrong answer to a made-up input would go unnoticed.
     pub fn lacks_answers(&self) -> bool {
-        self.reference.is_none() && self.judge.problem.task().needs_answers()
+        self.reference.is_none()
+            && !self.has_lone_checker
+            && self.judge.problem.task().needs_answers()
     }
 
     pub fn reference_limits(&self, reference: &Program) -> Limits {
@@ -172,6 +216,23 @@ impl Trial<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether the checker accepts the answers of the smallest cases when it is given an empty answer.
+fn checker_needs_no_answer(judge: &Judge) -> Result<bool> {
+    if !judge.has_simple_checker() {
+        return Ok(false);
+    }
+    let stored = stored_cases(judge.problem, &Selection::All)?;
+    for (_, case) in smallest(&stored, CHECKED_CASES, CHECKED_BYTES)? {
+        let unanswered = TestCase { answer: Some(Data::empty()), ..case.clone() };
+        if let Some(right) = &case.answer
+            && judge.check(&unanswered, right)?.verdict != Verdict::Accepted
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 fn shown_input(case: &TestCase) -> String {

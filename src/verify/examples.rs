@@ -25,6 +25,10 @@ impl Verification {
         // A wrong submission may well pass the few cases that were chosen.
         examples.retain(|example| is_whole || example.must_pass() && example.bound.is_some());
         examples.retain(|example| set.cases.iter().any(|case| runs_on(example, case)));
+        // So may a right one miss points that only the other cases give.
+        for example in examples.iter_mut().filter(|_| !is_whole) {
+            example.expectations.retain(|expectation| holds_for_part(expectation, set));
+        }
         // Compiling takes longest, and fills every core only if all are compiled together.
         let building = engine.stage(Stage::BuildingExamples, Some(examples.len()));
         let submissions = engine.workers.map(&examples, |example| {
@@ -89,6 +93,16 @@ fn runs_on(example: &Example, case: &TestCase) -> bool {
     example.only.as_ref().is_none_or(|only| only.matches(&case.name))
 }
 
+/// Whether `expectation` can be checked on the chosen cases alone.
+fn holds_for_part(expectation: &Expectation, set: &TestSet) -> bool {
+    match expectation {
+        Expectation::Overall(_) | Expectation::FullMarks | Expectation::Only(None, _) => true,
+        Expectation::Only(Some(scope), _) => set.cases.iter().any(|case| scope.matches(&case.name)),
+        _ => false,
+    }
+}
+
 fn needs_every_case(expectation: &Expectation) -> bool {
-    matches!(expectation, Expectation::Only(..) | Expectation::Some(..) | Expectation::Message(..))
+    use Expectation::{Message, Only, PartCredit, Some};
+    matches!(expectation, Only(..) | Some(..) | Message(..) | PartCredit(..))
 }

@@ -67,6 +67,12 @@ fn unmet(expectation: &Expectation, report: &Report, scores: &Scores) -> Option<
             in_scope(scope).iter().any(|case| verdicts.contains(&case.verdict)),
             format!("expected {} on some case, got {got}", either(verdicts)),
         ),
+        Expectation::PartCredit(scope, is_wanted) => {
+            let has_any = in_scope(scope).iter().any(|case| case.partial);
+            let wanted =
+                if *is_wanted { "part credit on some case" } else { "full credit on each case" };
+            (has_any == *is_wanted, format!("expected {wanted} of a group"))
+        }
         Expectation::Message(scope, words) => (
             in_scope(scope).iter().any(|case| case.message.contains(words)),
             format!("no case has the message \"{words}\""),

@@ -28,6 +28,23 @@ fn with_id(Student { name, id }: &Student) -> String {
     id.as_ref().map_or(name.clone(), |id| format!("{name} (id {id})"))
 }
 
+/// Work called `ann_v2` that matches no row may be a later version of what `ann` handed in.
+fn doubt_namesakes(class: &mut [Participant]) {
+    let unmatched = class.iter().filter(|it| it.roster_place.is_none() && it.student.id.is_none());
+    let unmatched: Vec<_> =
+        unmatched.map(|it| (text::words(&it.student.name), it.student.name.clone())).collect();
+    for own in class.iter_mut().filter(|own| own.roster_place.is_some()) {
+        let names: Vec<_> = own.aliases.iter().map(|name| text::words(name)).collect();
+        let holds_name = |(words, _): &&(Vec<String>, _)| {
+            let mut names = names.iter().filter(|name| !name.is_empty());
+            names.any(|name| words.starts_with(name) || words.ends_with(name))
+        };
+        if let Some((_, other)) = unmatched.iter().find(holds_name) {
+            own.doubt = Some(format!("may also have handed in {other}, which matches no row"));
+        }
+    }
+}
+
 impl Enroller<'_> {
     fn row(&self, place: usize) -> &Row {
         &self.sheet.rows[self.students[place].row]
@@ -82,6 +99,7 @@ impl Enroller<'_> {
             in_doubt.extend(candidates);
             class.push(work);
         }
+        doubt_namesakes(class);
         let absent =
             (0..claims.len()).filter(|place| claims[*place] == 0 && !in_doubt.contains(place));
         notices.extend(self.add_absent(class, absent.collect(), has_strays));
@@ -138,7 +156,7 @@ impl Enroller<'_> {
             class.push(Participant {
                 roster_place,
                 aliases,
-                doubt,
+                doubt: doubt.map(str::to_owned),
                 ..Participant::absent(student.clone())
             });
         }

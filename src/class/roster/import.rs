@@ -57,6 +57,7 @@ pub(crate) struct Import {
     /// How many cells got a grade.
     pub grades: usize,
     pub columns: Vec<String>,
+    pub is_for_moodle: bool,
 }
 
 /// All of one student's.
@@ -76,7 +77,7 @@ impl GradeCell {
         } else if participant.is_absent() && !holds_no_grade(old) {
             Some(format!("handed in nothing, and has `{old}` already"))
         } else {
-            participant.doubt.map(str::to_owned)
+            participant.doubt.clone()
         };
         let (student, problem) = (participant.student.name.clone(), target.problem.clone());
         Self { student, problem, maximum, old: old.to_owned(), kept_because }
@@ -165,7 +166,7 @@ impl ImportPlan {
         }
         let mut seen = BTreeSet::new();
         notices.retain(|notice| seen.insert((notice.student.clone(), notice.text.clone())));
-        (Import { text, grades, columns: self.columns }, notices)
+        (Import { text, grades, columns: self.columns, is_for_moodle: self.is_capped }, notices)
     }
 
     /// Unset if the cell is to stay as it is.
@@ -182,7 +183,7 @@ impl ImportPlan {
         let is_settled = entries.iter().all(|entry| entry.is_settled())
             || (is_for_total && grades.steps.iter().any(|step| step.settles));
         let open = entries.iter().find(|entry| entry.is_open());
-        let open = open.map(|entry| format!("has no true grade for {} yet", entry.report.problem));
+        let open = open.map(|entry| format!("has no grade for {} yet", entry.report.problem));
         if !is_settled && let Some(why) = cell.kept_because.clone().or(open) {
             tell(format!("{why}, so import.csv has that cell as it was"));
             return None;

@@ -52,6 +52,13 @@ impl Roster {
         enrolling::Enroller { sheet, layout, students, needs_times }.enrol(class)
     }
 
+    /// Those of `works` that could not be by anyone on the roster. The others stay in `works`.
+    pub(super) fn take_strangers(&self, works: &mut Vec<Participant>) -> Vec<Participant> {
+        let lookup = lookup::Lookup::new(&self.sheet, &self.layout, &self.students);
+        let is_stranger = |work: &mut Participant| matches!(lookup.find(work, false), lookup::Match::Unclear(rows) if rows.is_empty());
+        works.extract_if(.., is_stranger).collect()
+    }
+
     /// `class` is enrolled, and has distinct names.
     pub(super) fn plan(&self, class: &[Participant]) -> ImportPlan {
         ImportPlan::new(&self.sheet, &self.layout, &self.students, &self.targets, class)

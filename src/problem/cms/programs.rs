@@ -120,7 +120,8 @@ impl Programs {
     }
 }
 
-/// What lines such as `@check-accepted: small st*` ask for.
+/// What lines such as `@check-accepted: small st*` ask for. As in task-maker, a subtask's cases
+/// include those of the subtasks that it depends on.
 fn checks(source: &[u8], groups: &[Group]) -> Result<Vec<Expectation>> {
     let mut expectations = Vec::new();
     for line in source.lines().filter_map(|line| line.to_str().ok()) {
@@ -139,10 +140,15 @@ fn checks(source: &[u8], groups: &[Group]) -> Result<Vec<Expectation>> {
             };
             let scope =
                 Some(Patterns::new(&group.members.iter().filter_map(name_of).collect::<Vec<_>>())?);
+            if ["accepted", "partial-score"].contains(&result) {
+                expectations.push(Expectation::PartCredit(scope.clone(), result != "accepted"));
+            }
             expectations.push(match result {
                 "accepted" | "partial-score" => Expectation::Only(scope, vec![Verdict::Accepted]),
                 "wrong-answer" => Expectation::Some(scope, vec![Verdict::WrongAnswer]),
-                "time-limit-exceeded" => Expectation::Some(scope, vec![Verdict::TimeLimit]),
+                "time-limit-exceeded" | "wall-time-limit-exceeded" => {
+                    Expectation::Some(scope, vec![Verdict::TimeLimit])
+                }
                 "memory-limit-exceeded" | "runtime-error" => {
                     Expectation::Some(scope, vec![Verdict::RuntimeError, Verdict::MemoryLimit])
                 }

@@ -14,7 +14,8 @@ impl Reader<'_> {
             self.solution(&table.program, table.language.as_ref())?,
             &self.verdicts(&table.expect)?,
         );
-        example.only = table.cases.as_ref().map(|cases| self.patterns(cases)).transpose()?;
+        example.only =
+            table.cases.as_ref().map(|cases| self.patterns(cases)).transpose()?.map(|it| it.0);
         if example.only.is_some() {
             example.bound = example.bound.filter(|bound| *bound == Bound::Upper);
         }

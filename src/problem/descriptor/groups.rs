@@ -1,6 +1,6 @@
 //! A descriptor's groups: their points, and what they ask of their cases' inputs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use toml::Spanned;
@@ -15,7 +15,11 @@ use crate::text;
 
 impl Reader<'_> {
     pub fn read_groups(&mut self, tables: &[GroupTable]) -> Result<()> {
+        let mut names = HashSet::new();
         for table in tables {
+            if table.name.get_ref().is_empty() || !names.insert(table.name.get_ref()) {
+                return Err(self.mistake(&table.name, "each group needs a name of its own"));
+            }
             self.read_group(table)?;
         }
         if !tables.is_empty() {
@@ -35,12 +39,10 @@ impl Reader<'_> {
 
     fn read_group(&mut self, table: &GroupTable) -> Result<()> {
         let (name, groups) = (table.name.get_ref(), &self.problem.tests.groups);
-        if name.is_empty() || groups.iter().any(|group| group.name == *name) {
-            return Err(self.mistake(&table.name, "each group needs a name of its own"));
-        }
         let earlier = |name| self.group_index(name, "no earlier group has this name");
         let requires = table.requires.iter().map(earlier).collect::<Result<_>>()?;
-        let (patterns, points) = (self.patterns(&table.cases)?, self.amount(&table.points)?);
+        let ((patterns, matched), points) =
+            (self.patterns(&table.cases)?, self.amount(&table.points)?);
         let subtask = Arc::new(Subtask {
             name: name.clone(),
             index: groups.len(),
@@ -48,11 +50,10 @@ impl Reader<'_> {
             description: self.narrowed(table.conditions.as_slice().iter())?,
         });
         let mut members = Vec::new();
-        for (index, case) in self.problem.tests.cases.iter_mut().enumerate() {
-            if subtask.cases.matches(&case.name) {
-                members.push(index);
-                Arc::make_mut(&mut case.settings).subtasks.push(subtask.clone());
-            }
+        for index in matched {
+            let settings = Arc::make_mut(&mut self.problem.tests.cases[index].settings);
+            settings.subtasks.push(subtask.clone());
+            members.extend((!settings.is_guessed).then_some(index));
         }
         let group =
             Group::of_cases(name, &members, Some(points), table.scoring.unwrap_or_default());

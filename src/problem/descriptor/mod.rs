@@ -9,6 +9,7 @@ mod self_tests;
 
 pub(crate) use membership::add_to_groups;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -26,7 +27,10 @@ use crate::model::{GraderFiles, JuryContext, Limits};
 use crate::solvers;
 use reader::Reader;
 use schema::{Descriptor, GenerateTable};
+use toml::Spanned;
 
+/// How a received problem says that it needs an interactor, until it has one.
+pub(crate) const INTERACTIVE_COMMENT: &str = "# This problem is interactive.";
 const VERSION: u32 = 1;
 const MAX_GENERATED: usize = 100_000;
 
@@ -45,8 +49,10 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
         source: &source,
         jury: JuryContext::at(root),
         problem: Problem::new(root, id),
+        case_index: OnceCell::new(),
     };
     reader.problem.origin.descriptor = Some(path.to_owned());
+    reader.problem.origin.is_meant_interactive = source.contains(INTERACTIVE_COMMENT);
     files::require_version(shown, &source, VERSION)?;
     reader.read(files::parse_toml(shown, &source)?)
 }
@@ -176,14 +182,21 @@ impl Reader<'_> {
                 return Err(self.mistake(&table.name, &format!("more than {MAX_GENERATED} cases")));
             }
         }
-        if let Some(samples) = &descriptor.samples {
-            let patterns = Patterns::new(samples.get_ref())
-                .map_err(|error| self.mistake(samples, &error.to_string()))?;
-            self.problem
-                .tests
-                .cases
-                .iter_mut()
-                .for_each(|case| case.sample = patterns.matches(&case.name));
+        descriptor.samples.as_ref().map_or(Ok(()), |samples| self.mark_samples(samples))
+    }
+
+    /// A glob reaches into a folder such as `secret/` only if it names that folder.
+    fn mark_samples(&mut self, globs: &Spanned<Vec<String>>) -> Result<()> {
+        let compile = |globs_of: &[&String]| {
+            Patterns::new(globs_of).map_err(|error| self.mistake(globs, &error.to_string()))
+        };
+        let all: Vec<_> = globs.get_ref().iter().collect();
+        let explicit: Vec<_> =
+            all.iter().copied().filter(|it| plain::names_hidden_cases(it)).collect();
+        let (all, explicit) = (compile(&all)?, compile(&explicit)?);
+        for case in &mut self.problem.tests.cases {
+            let patterns = if plain::names_hidden_cases(&case.name) { &explicit } else { &all };
+            case.sample = patterns.matches(&case.name);
         }
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Reading single values of a descriptor: paths, numbers, globs and programs.
 
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,7 +10,7 @@ use toml::Spanned;
 use super::schema::JuryTable;
 use crate::error::{Error, Result};
 use crate::model::{JuryContext, ProgramSpec, Score, SourceSpec};
-use crate::problem::case::Patterns;
+use crate::problem::case::{Case, Patterns};
 use crate::problem::definition::Problem;
 use crate::problem::description::Passage;
 use crate::problem::task::JuryProgram;
@@ -20,6 +22,17 @@ pub(super) struct Reader<'a> {
     pub source: &'a str,
     pub jury: Arc<JuryContext>,
     pub problem: Problem,
+    /// The places of the cases that each plain name matches. It is made once all cases are read.
+    pub case_index: OnceCell<HashMap<String, Vec<usize>>>,
+}
+
+/// Such a name is written into its groups just before its case is saved, and the user may delete
+/// the case again. So it need not match anything.
+fn is_name_of_saved_case(glob: &str) -> bool {
+    let parts = glob.split_once('-');
+    parts.is_some_and(|(prefix, it)| {
+        ["stress", "harden"].contains(&prefix) && it.parse::<u32>().is_ok()
+    })
 }
 
 impl Reader<'_> {
@@ -31,21 +44,44 @@ impl Reader<'_> {
         Passage::within(&self.shown_path, self.source, text.span(), text.get_ref())
     }
 
-    /// Each glob must match a case: one that matches none is a typing mistake.
-    pub fn patterns(&self, globs: &Spanned<Vec<String>>) -> Result<Patterns> {
+    /// The globs, and the places of the cases that they match. A glob that matches no case is a
+    /// typing mistake.
+    pub fn patterns(&self, globs: &Spanned<Vec<String>>) -> Result<(Patterns, BTreeSet<usize>)> {
         let compile = |some: &[String]| {
             Patterns::new(some).map_err(|error| self.mistake(globs, &error.to_string()))
         };
         if globs.get_ref().is_empty() {
             return Err(self.mistake(globs, "name at least one case"));
         }
-        for glob in globs.get_ref().chunks(1) {
-            let pattern = compile(glob)?;
-            if !self.problem.tests.cases.iter().any(|case| pattern.matches(&case.name)) {
-                return Err(self.mistake(globs, &format!("no case matches `{}`", glob[0])));
+        let (cases, mut matched) = (&self.problem.tests.cases, BTreeSet::new());
+        for glob in globs.get_ref() {
+            let places = if glob.contains(['*', '?', '[', '{', '\\']) {
+                let pattern = compile(std::slice::from_ref(glob))?;
+                (0..cases.len()).filter(|place| pattern.matches(&cases[*place].name)).collect()
+            } else {
+                self.case_index().get(glob).cloned().unwrap_or_default()
+            };
+            if places.is_empty() && !is_name_of_saved_case(glob) {
+                return Err(self.mistake(globs, &format!("no case matches `{glob}`")));
             }
+            matched.extend(places);
         }
-        compile(globs.get_ref())
+        Ok((compile(globs.get_ref())?, matched))
+    }
+
+    /// As in [`Patterns`], a name matches a case, a folder above it, or the end of its path.
+    fn case_index(&self) -> &HashMap<String, Vec<usize>> {
+        self.case_index.get_or_init(|| {
+            let mut index = HashMap::<_, Vec<_>>::new();
+            for (place, Case { name, .. }) in self.problem.tests.cases.iter().enumerate() {
+                let parts =
+                    name.match_indices('/').flat_map(|(at, _)| [&name[..at], &name[at + 1..]]);
+                for part in parts.chain([&**name]) {
+                    index.entry(part.to_owned()).or_default().push(place);
+                }
+            }
+            index
+        })
     }
 
     pub fn amount(&self, number: &Spanned<f64>) -> Result<Score> {

@@ -92,9 +92,11 @@ pub(super) fn comparison(checker: Option<&Node>) -> Result<Option<Comparison>> {
         ("bridged", _) => return Ok(None),
         ("standard", _) => standard,
         ("identical", _) => Comparison { mode: Mode::Exact, ..Comparison::default() },
-        ("rstripped", _) if keys.flag("filter_new_line")? != Some(true) => {
-            Comparison { mode: Mode::Lines, ..Comparison::default() }
-        }
+        ("rstripped", _) if keys.flag("filter_new_line")? != Some(true) => Comparison {
+            mode: Mode::Lines,
+            line_breaks: LineBreaks::Counted,
+            ..Comparison::default()
+        },
         ("floats", None | Some("default")) => {
             Comparison { absolute: tolerance, relative: tolerance, ..standard }
         }

@@ -14,7 +14,8 @@ use super::definition::Problem;
 use super::task::Task;
 use crate::error::{Context, Result};
 use crate::files;
-use crate::model::GraderFiles;
+use crate::model::{GraderFiles, Verdict};
+use crate::problem::definition::Assumption;
 use crate::store::Store;
 use crate::yaml::Node;
 
@@ -33,12 +34,13 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
     let config = &package.config;
     let mut problem = Problem::new(files::parent(marker), id);
     problem.origin.warnings = config.unknown_keys("init.yml", &KEYS);
-    if config.flag("unbuffered")? == Some(true) {
-        let text = "`unbuffered` is not applied, so programs must flush their output";
-        problem.origin.warnings.push(text.to_owned());
+    // Without an interactor, nothing waits for a program's output, so buffering changes nothing.
+    if config.flag("unbuffered")? == Some(true) && config.get("interactive").is_some() {
+        let text = "`unbuffered` is not applied, so programs must flush their output".to_owned();
+        problem.origin.guesses.push(Assumption { text, verdicts: vec![Verdict::TimeLimit] });
     }
-    if config.get("symlinks").is_some_and(|links| !links.entries().is_empty()) {
-        problem.origin.warnings.push("`symlinks` are not made".to_owned());
+    if let Some(links) = config.get("symlinks").filter(|links| !links.entries().is_empty()) {
+        return Err(links.mistake("`symlinks` are not supported"));
     }
     // The site supplies the others.
     problem.limits.set(None, None);

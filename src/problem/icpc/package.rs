@@ -79,6 +79,13 @@ impl Package {
                 languages.0.join(", ")
             ));
         }
+        // A statement in LaTeX has its own way to write a constant.
+        let in_latex = |(name, value): &(String, String)| {
+            (format!("\\constant{{{}}}", name.trim_matches(['{', '}'])), value.clone())
+        };
+        let constants = self.jury.constants.iter();
+        problem.origin.constants =
+            constants.clone().map(in_latex).chain(constants.cloned()).collect();
         let statements = self.programs(&["statement", "problem_statement"])?.into_iter();
         let statements = statements.filter(|path| {
             files::name(path).starts_with("problem.") && files::extension(path) != "pdf"

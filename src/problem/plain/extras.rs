@@ -1,4 +1,5 @@
-//! What a case has besides its input: arguments in `NAME.args`, and files in `NAME.files/`.
+//! What a case has besides its input: arguments in `NAME.args`, files in `NAME.files/`, and the
+//! mark `NAME.guessed`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -7,10 +8,10 @@ use std::sync::Arc;
 use super::names::{Found, Role, classify};
 use crate::error::{Result, bail};
 use crate::files;
-use crate::problem::case::CaseSettings;
-
-const ARGUMENTS: &str = "args";
-const FILES: &str = "files";
+use crate::problem::case::{
+    ARGUMENTS_EXTENSION as ARGUMENTS, CaseSettings, FILES_EXTENSION as FILES,
+    GUESSED_EXTENSION as GUESSED,
+};
 
 /// Each `.args` file and `.files` folder that belongs to a case, by that case's key.
 #[derive(Default)]
@@ -27,7 +28,8 @@ impl Extras {
         let extra_of = |path: &PathBuf| {
             let mut folders = path.ancestors().skip(1);
             let folder = folders.find(|folder| files::extension(folder) == FILES);
-            folder.or((files::extension(path) == ARGUMENTS).then_some(path)).map(Path::to_owned)
+            let is_extra = [ARGUMENTS, GUESSED].contains(&files::extension(path).as_str());
+            folder.or(is_extra.then_some(path)).map(Path::to_owned)
         };
         let (mut extras, candidates) =
             (Self::default(), BTreeSet::from_iter(paths.iter().filter_map(extra_of)));
@@ -55,7 +57,8 @@ impl Extras {
             let Some(key) = key.filter(|key| inputs.contains(key) || answers.contains(key)) else {
                 continue;
             };
-            if Some(&key) == own_key.as_ref() && inputs.insert(key.clone()) {
+            let is_mark = files::extension(&extra) == GUESSED;
+            if !is_mark && Some(&key) == own_key.as_ref() && inputs.insert(key.clone()) {
                 extras.absent_inputs.insert(root.join(&input));
                 added.push(input);
             }
@@ -78,11 +81,15 @@ impl Extras {
             if files::extension(path) == FILES {
                 Arc::make_mut(&mut settings).files = Some(path.clone());
                 continue;
+            } else if files::extension(path) == GUESSED {
+                Arc::make_mut(&mut settings).is_guessed = true;
+                continue;
             }
             let Some(arguments) = shlex::split(&files::read_text(path)?) else {
                 bail!("{}: a quotation mark is not closed", files::shown(path));
             };
-            Arc::make_mut(&mut settings).arguments = arguments;
+            let settings = Arc::make_mut(&mut settings);
+            (settings.arguments, settings.arguments_file) = (arguments, Some(path.clone()));
         }
         Ok(settings)
     }

@@ -4,6 +4,10 @@
 mod extras;
 mod leftovers;
 mod names;
+mod owners;
+
+pub(super) use names::names_hidden_cases;
+pub(super) use owners::keep_cases_of;
 
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,6 +22,7 @@ use self::names::{
 use super::case::{Answer, Case, CaseSettings, Input};
 use super::definition::Problem;
 use crate::error::{Result, bail};
+use crate::files::RESULTS_LOCK;
 use crate::{files, text};
 
 pub(super) struct Scan {
@@ -35,14 +40,7 @@ pub(super) fn scan(
     settings: &Arc<CaseSettings>,
     is_marker: fn(&Path) -> bool,
 ) -> Result<Scan> {
-    let mut paths = files::walk(root)?;
-    // Problems that lie inside the folder keep their cases to themselves.
-    let inner: Vec<_> = paths
-        .iter()
-        .filter(|path| path.components().count() > 1 && is_marker(&root.join(path)))
-        .map(|path| files::parent(path).to_owned())
-        .collect();
-    paths.retain(|path| !inner.iter().any(|problem| path.starts_with(problem)));
+    let (mut paths, inner) = own_files(root, is_marker)?;
     let extras = Extras::take(root, &mut paths);
     let (pairs, mut warnings) = pairs_among(root, &paths)?;
     let shared = shared_folders(&pairs);
@@ -50,21 +48,19 @@ pub(super) fn scan(
     let depth = shared.len();
     let mut answers = pairs.iter().flat_map(|(_, answer)| answer).peekable();
     let uses_out = answers.peek().is_some() && answers.all(|path| files::extension(path) == "out");
+    let extension = if uses_out { "out" } else { "ans" };
+    let is_all_hidden = names::is_hidden_folder(root);
     let case = |(input, answer): &Pair| {
         Ok(Case {
             name: input.name[depth..].join("/"),
-            sample: input.name[depth.saturating_sub(1)..].iter().any(|part| names_a_sample(part)),
+            sample: !is_all_hidden && is_sample(&input.name, depth),
             input: if extras.is_absent(input) {
                 Input::Empty
             } else {
                 Input::Stored(input.path.clone())
             },
-            answer: match answer {
-                Some(path) => Answer::Stored(path.clone()),
-                None => {
-                    Answer::Missing(answer_path(root, input, if uses_out { "out" } else { "ans" }))
-                }
-            },
+            answer: (answer.clone().map(Answer::Stored))
+                .unwrap_or_else(|| Answer::Missing(answer_path(root, input, extension))),
             settings: extras.settings(input, settings)?,
         })
     };
@@ -84,6 +80,31 @@ pub(super) fn scan(
         folder: if folder.is_dir() { folder } else { root.to_owned() },
         warnings,
     })
+}
+
+/// The files below `root` that may belong to its cases, and the folders of problems inside it.
+fn own_files(root: &Path, is_marker: fn(&Path) -> bool) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
+    let mut paths = files::walk(root)?;
+    let inner: Vec<_> = paths
+        .iter()
+        .filter(|path| path.components().count() > 1 && is_marker(&root.join(path)))
+        .map(|path| files::parent(path).to_owned())
+        .collect();
+    // The results of a class hold cases that are only proposed, and students' files.
+    let is_results = |path: &&PathBuf| {
+        path.ends_with("results.json") && root.join(path).with_file_name(RESULTS_LOCK).exists()
+    };
+    let results = paths.iter().filter(is_results).flat_map(|path| path.parent());
+    let written = results.flat_map(|out| ["proposed-cases", "similarity"].map(|it| out.join(it)));
+    let left_out: Vec<_> = written.chain(inner.iter().cloned()).collect();
+    paths.retain(|path| !left_out.iter().any(|folder| path.starts_with(folder)));
+    Ok((paths, inner))
+}
+
+/// `name` begins with `shared` folders that all the cases lie in.
+fn is_sample(name: &[String], shared: usize) -> bool {
+    name[shared.saturating_sub(1)..].iter().any(|part| names_a_sample(part))
+        && !name.iter().any(|part| names_hidden_cases(part))
 }
 
 fn samples_first(one: &Case, other: &Case) -> Ordering {
@@ -187,6 +208,7 @@ pub(super) fn load(root: &Path, id: &str, is_marker: fn(&Path) -> bool) -> Resul
     let mut problem = Problem::new(root, id);
     let Scan { cases, folder, warnings, checker } = scan(root, &problem.tests.settings, is_marker)?;
     problem.origin.unused_checker = checker;
+    problem.origin.is_plain = true;
     problem.tests.cases = cases;
     problem.origin.case_folder = Some(folder);
     problem.origin.warnings = warnings;

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::text;
 use crate::{files, platform};
 
 /// Among several answers for one input, the earliest kind wins.
@@ -96,6 +97,24 @@ pub(super) fn names_a_sample(name: &str) -> bool {
     rest.is_some_and(|rest| {
         !rest.starts_with(char::is_alphabetic) && rest.matches(char::is_alphabetic).count() <= 1
     })
+}
+
+const HIDDEN_WORDS: [&str; 3] = ["secret", "hidden", "private"];
+
+/// Whether one part of a case's name, such as `hidden_tests`, keeps the case from students.
+pub(in crate::problem) fn names_hidden_cases(name: &str) -> bool {
+    let is_hidden = |word: &String| HIDDEN_WORDS.iter().any(|start| word.starts_with(start));
+    text::words(name).iter().any(is_hidden)
+}
+
+/// The same for the folder of all the cases. That may be the problem's own, such as `secret-santa`.
+pub(super) fn is_hidden_folder(folder: &Path) -> bool {
+    let is_about_cases = |word: &String| {
+        ["test", "tests", "cases", "testcases", "data"].contains(&&**word)
+            || HIDDEN_WORDS.contains(&&**word)
+    };
+    let name = files::name(folder);
+    names_hidden_cases(&name) && text::words(&name).iter().all(is_about_cases)
 }
 
 pub(super) fn names_a_checker(path: &Path) -> bool {

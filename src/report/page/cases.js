@@ -54,6 +54,7 @@ function casesSection(one, problem, chosen) {
   const use = (/** @type {number} */ index) => {
     const [verdict, ms, kib] = one.cases[index];
     return html("span", { class: "quiet" }, [
+      one.stopped.includes(index) && "stopped after ",
       verdict !== "SKIP" && `${duration(ms)}, ${size(kib)}`,
     ]);
   };
@@ -84,7 +85,9 @@ function casesSection(one, problem, chosen) {
   const passed = count(others, "AC");
   const rest = others.length > passed ? `, ${others.length - passed} not compared or not run` : "";
   const compared = indices.length - count(indices, "RAN");
-  return section("cases", `Cases: ${count(unharmed, "AC")} of ${compared} passed`, [
+  const partial = one.partial.length ? ` (${one.partial.length} for part credit)` : "";
+  const tally = `${count(indices, "AC")} of ${compared} passed${partial}`;
+  return section("cases", `Cases: ${compared ? tally : "no answers to compare"}`, [
     ...cards.map(card),
     others.length > 0 &&
       folded(

@@ -109,26 +109,34 @@ function usage(index, field) {
     const runs = students.flatMap((student) =>
       student.work[index].cases.slice(first, first + joined).flatMap((run, offset) => {
         const share = run[field] / limitOf(student.work[index]);
-        return run[0] === "SKIP" ? [] : { student, name: cases[first + offset], share };
+        const wasStopped = student.work[index].stopped.includes(first + offset);
+        return run[0] === "SKIP" ? [] : { student, name: cases[first + offset], share, wasStopped };
       }),
     );
     const most = runs.sort((a, b) => a.share - b.share).at(-1);
     if (!most) continue;
     const [x, median] = [PLOT.left + (first / joined + 0.5) * step, runs[runs.length >> 1].share];
     const href = addressOf({ ...placeOf(most.student, index), case: most.name });
+    const middle = runs[runs.length >> 1];
+    const amount = (/** @type {typeof most} */ run) =>
+      `${run.wasStopped ? "stopped at " : ""}${percent(run.share)}`;
     marks.push(
       svg("a", { class: "mark", href }, [
-        svg("title", {}, [`${most.name}: median ${percent(median)}, most ${percent(most.share)}`]),
+        svg("title", {}, [`${most.name}: median ${amount(middle)}, most ${amount(most)}`]),
         svg("path", { d: `M${x} ${level(runs[0].share)}V${level(most.share)}` }),
-        svg("circle", { cx: x, cy: level(median), r: Math.min(4, step / 3) }),
+        most.wasStopped &&
+          svg("path", { class: "stopped", d: `M${x} ${level(most.share)}m-4 3l4 -7l4 7` }),
+        !middle.wasStopped && svg("circle", { cx: x, cy: level(median), r: Math.min(4, step / 3) }),
       ]),
     );
   }
   const least = students.reduce((low, own) => Math.min(low, limitOf(own.work[index])), Infinity);
   const spread = students.length > 1 ? " Dots are medians; each leads to the highest use." : "";
+  const hasStops = students.some(({ work }) => work[index].stopped.length > 0);
+  const stops = hasStops ? " An arrow marks a run that was stopped, and needs more." : "";
   return figure(
     field === 1 ? "Time" : "Memory",
-    `Each case against the limit of ${field === 1 ? duration(least) : size(least)}.${spread}`,
+    `Each case against the limit of ${field === 1 ? duration(least) : size(least)}.` + spread + stops,
     svg("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}` }, [...usageAxes(cases), ...marks]),
   );
 }

@@ -40,6 +40,7 @@
  * @property {Counterexample} [counterexample]
  * @property {[verdict: string, cpu_ms: number, memory_kib: number][]} cases
  * @property {number[]} partial The indices of the cases that earned part credit.
+ * @property {number[]} stopped The indices of the cases on which it was stopped at a limit.
  * @property {Record<number, Details>} details
  */
 
@@ -72,7 +73,7 @@ const OUTCOMES = {
 
 /** What else the list can be narrowed to. @type {Record<string, [string, Question]>} */
 const MARKS = {
-  absent: ["absent", (_, student) => student.work.every((one) => one.outcome === "MISSING")],
+  absent: ["absent", (_, student) => isAbsent(student)],
   late: ["late", (one) => one.late],
   open: ["waiting for a decision", (one) => one.open],
   adjusted: [
@@ -123,10 +124,20 @@ function topPoints(index) {
   return most || students.reduce((top, own) => Math.max(top, pointsOf(own, index) ?? 0), 0) || 1;
 }
 
-/** Whether they handed something in, and have a true grade for it. @param {Student} student */
+/** Whether they handed in nothing, and the teacher gave no points. @param {Student} student */
+function isAbsent({ work, steps }) {
+  const isUntouched = (/** @type {Submission} */ one) =>
+    one.outcome === "MISSING" && !one.steps.some((step) => step.by_teacher);
+  return !steps && work.every(isUntouched);
+}
+
+/**
+ * Whether they count in the means. The same students count for each problem as for the total, so
+ * that the problems' means add up. A problem that they skipped counts as 0, as in grades.csv.
+ * @param {Student} student
+ */
 function isGraded(student, index = -1) {
-  const work = index < 0 ? student.work : [student.work[index]];
-  return !work.some((one) => one.open) && work.some((one) => one.outcome !== "MISSING");
+  return !isAbsent(student) && student.total !== null && pointsOf(student, index) !== null;
 }
 
 /** The lowest first. @param {number} index */

@@ -82,6 +82,8 @@ struct Submission<'a> {
     cases: Vec<(Verdict, f64, u64)>,
     /// The indices of the cases that earned part credit.
     partial: Vec<usize>,
+    /// The indices of the cases on which it was stopped.
+    stopped: Vec<usize>,
     /// By the case's index, as far as there is room.
     details: BTreeMap<usize, Details<'a>>,
 }
@@ -180,6 +182,7 @@ impl<'a> Submission<'a> {
                 .map(|case| (case.verdict, case.cpu_ms, case.memory_kib))
                 .collect(),
             partial,
+            stopped: (0..report.cases.len()).filter(|it| report.cases[*it].stopped).collect(),
             details: details(&report.cases, room),
         }
     }

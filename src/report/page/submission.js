@@ -38,7 +38,7 @@ function studentSection(student, index = 0) {
 /** @param {Submission} one @param {Problem} problem */
 function resultSection(one, problem) {
   const points = one.score === null ? "no grade yet" : `${outOf(one.score, one.max_score)} points`;
-  const facts = [points, one.late && "late", one.file, one.language].filter(Boolean);
+  const facts = [one.max_score !== 0 && points, one.late && "late", one.file, one.language];
   const row = (/** @type {Group} */ group) => [
     group.name,
     badge(group.verdict),
@@ -47,7 +47,7 @@ function resultSection(one, problem) {
   ];
   const hasGroups = one.groups.length > 0 && wasRun(one);
   return section("result", `${problem.id} ${problem.title}`, [
-    html("p", {}, [badge(one.outcome), ` ${facts.join(" · ")}`]),
+    html("p", {}, [badge(one.outcome), ` ${facts.filter(Boolean).join(" · ")}`]),
     stepList(one.steps),
     one.remark && html("p", {}, [one.remark]),
     one.open && quiet("To settle it, give a score and a reason in adjustments.toml."),

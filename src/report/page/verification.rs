@@ -22,9 +22,25 @@ fn html(text: &str) -> String {
     quick_xml::escape::escape(text::escape_lines(text)).into_owned()
 }
 
-pub(crate) fn render(all: &[Verification]) -> String {
+/// `unchecked` has each problem that could not be checked, with the reason.
+pub(crate) fn render(all: &[Verification], unchecked: &[(String, String)]) -> String {
     let head = frame::head("Verification report", include_str!("verification.css"));
-    format!("{head}<h1>Verification report</h1>\n{}", all.iter().map(section).collect::<String>())
+    let faults: usize = all.iter().map(|found| found.faults.len()).sum();
+    let (verified, faults_found) = (plural(all.len(), "problem"), plural(faults, "fault"));
+    let result = match unchecked.len() {
+        0 if faults == 0 => format!("All well: {verified} verified."),
+        0 => format!("{faults_found} in {verified}."),
+        count => format!(
+            "{} could not be checked. {faults_found} in the others.",
+            plural(count, "problem")
+        ),
+    };
+    let failure = |(name, why): &(String, String)| {
+        let (name, why) = (html(name), html(why));
+        format!("<section><h2>{name}</h2><p><b>Not checked:</b></p><pre>{why}</pre></section>\n")
+    };
+    let sections: String = unchecked.iter().map(failure).chain(all.iter().map(section)).collect();
+    format!("{head}<h1>Verification report</h1>\n<p id=result><b>{result}</b></p>\n{sections}")
 }
 
 fn section(found: &Verification) -> String {
@@ -45,7 +61,8 @@ fn section(found: &Verification) -> String {
             "<h3>Submissions against cases</h3>\n<p class=quiet>A frame marks the first case that \
              catches a submission. A dot is a case that was not run.</p>\n\
              <div class=scroll>{}</div>\n<h3>Times against the limit</h3>\n\
-             <p class=quiet>One dot for each case, by CPU time.</p><div class=scroll>{}</div>\n",
+             <p class=quiet>One dot for each case, by CPU time. An arrow marks a run that was \
+             stopped, and would have taken longer.</p><div class=scroll>{}</div>\n",
             matrix(found),
             times(found)
         );
@@ -62,7 +79,8 @@ fn class_of(case: &CaseResult) -> String {
 }
 
 fn tooltip(case: &CaseResult) -> String {
-    let text = format!("{}: {}, {}. {}", case.name, case.verdict, time(case.cpu_ms), reason(case));
+    let used = format!("{}{}", if case.stopped { "stopped after " } else { "" }, time(case.cpu_ms));
+    let text = format!("{}: {}, {used}. {}", case.name, case.verdict, reason(case));
     html(&text::shorten(text.trim_end(), 200))
 }
 
@@ -110,6 +128,15 @@ fn row(checked: &Checked, names: &[&String]) -> String {
     format!("<tr><th>{name}<th><span class=\"verdict {verdict}\">{verdict}</span>{remark}{cells}\n")
 }
 
+fn mark(case: &CaseResult, x: f64, y: f64) -> String {
+    let (class, title) = (class_of(case), format!("<title>{}</title>", tooltip(case)));
+    if case.stopped {
+        format!("<path class=\"stopped {class}\" d=\"M{x} {y}m-4 -5l10 5l-10 5z\">{title}</path>")
+    } else {
+        format!("<circle class={class} cx={x} cy={y} r=4>{title}</circle>")
+    }
+}
+
 /// On a logarithmic axis from 1 ms, as right and too slow lie orders of magnitude apart.
 fn times(found: &Verification) -> String {
     let results = found.submissions.iter().flat_map(|checked| &checked.report.cases);
@@ -143,10 +170,7 @@ fn times(found: &Verification) -> String {
             html(&name)
         );
         let run = report.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        marks.extend(run.map(|case| {
-            let (class, x, title) = (class_of(case), x(case.cpu_ms), tooltip(case));
-            format!("<circle class={class} cx={x} cy={y} r=4><title>{title}</title></circle>")
-        }));
+        marks.extend(run.map(|case| mark(case, x(case.cpu_ms), y)));
     }
     format!("<svg class=times viewBox=\"0 0 {WIDTH} {}\" role=img>{marks}</svg>", bottom + 20.0)
 }
