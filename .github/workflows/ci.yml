@@ -33,7 +33,7 @@ jobs:
           python -m pip install 'maturin>=1.8,<2'
           scripts/release "$(rustc --print host-tuple)"
       - if: startsWith(github.ref, 'refs/tags/')
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: ${{ matrix.system }}
           path: target/dist/*
@@ -45,7 +45,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v7
         with:
           path: dist
           merge-multiple: true

@@ -15,6 +15,7 @@ use crate::files::{self, RealPath};
 use crate::generate::prepare;
 use crate::judge::{Engine, Policy, ResultStore, Submission, TestSet};
 use crate::model::{ProgramSpec, Status, Warning};
+use crate::platform;
 use crate::program::Choice;
 use crate::remedy::Note;
 use crate::text;
@@ -43,6 +44,16 @@ impl<'a> Exercise<'a> {
     ) -> Result<Self> {
         let problem = &assigned.problem;
         let set = prepare(engine, problem, &assigned.selection)?.without_guessed_cases();
+        let mut answers = set.cases.iter().filter_map(|case| case.answer.as_ref()?.path());
+        if let Some(answer) = answers.find(|answer| platform::is_system_path(answer))
+            && engine.executor().is_sandboxed()
+        {
+            bail!(
+                "every program may read {}, as it lies in a folder of the system; copy the \
+                 problem to a folder of your own",
+                answer.display()
+            );
+        }
         if let Some(case) = set.cases.iter().find(|case| case.answer.is_none()) {
             bail!(
                 problem.remedy_for_missing_answers() =>

@@ -176,6 +176,7 @@ impl OverrideArguments {
             grader_files: self.grader_files.clone(),
             build_rules: BuildRules {
                 languages: self.languages.iter().map(|id| id.trim().to_owned()).collect(),
+                package_languages: Vec::new(),
                 exact_flags: self.compiler_flags.clone(),
                 make: self.make.as_deref().map(|name| match name {
                     "" => MakeProduct::OnlyExecutable,

@@ -116,8 +116,8 @@ fn save(judge: &Judge, case: &TestCase, is_guessed: bool, folder: Option<&Path>)
     saved.notes.iter().for_each(terminal::warn);
     for case in saved.cases.iter().filter(|_| is_guessed) {
         terminal::warn(format_args!(
-            "it rests on a guess, so it changes no grade. If the statement allows its input, delete \
-             {} to make it count; if not, delete the case",
+            "the case comes from a guessed description, so it changes no grade. If its input is \
+             legal, delete {} to make it count; if not, delete the case",
             files::shown(&case.path.with_extension(GUESSED_EXTENSION))
         ));
     }

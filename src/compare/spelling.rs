@@ -56,7 +56,7 @@ fn precision(expected: &str, actual: &str) -> Option<Hint> {
         return None;
     }
     let agreement = match error {
-        0.0 => "have the same value".to_owned(),
+        0.0 => "are written differently, but the values are equal".to_owned(),
         _ => format!("agree to about 1e{}", error.log10().ceil()),
     };
     let (got, wanted) = (quoted(actual), quoted(expected));

@@ -16,8 +16,8 @@ If the statement allows its input, delete this file to make the case count.
 pub(super) fn writable_folder(problem: &Problem) -> Result<&Path> {
     let refusal = || {
         Error::new(format!(
-            "{} is bundled, is in another tool's format or keeps its cases elsewhere, so nothing is \
-             written into it",
+            "{} is bundled, is in another tool's format or keeps its cases elsewhere, so nothing \
+             is written into it",
             problem.id()
         ))
     };

@@ -35,8 +35,7 @@ pub(crate) fn describe(
 ) -> Result<String> {
     let judge = Judge::new(engine, problem)?;
     let cases = evidence(&judge, selection)?;
-    let guess = Guess::from_all(&judge, &Validators::new(&judge)?, &chosen(&cases, None)?)?;
-    let misfit = if guess.evidence < cases.len() { first_misfit(&guess, &cases)? } else { None };
+    let (guess, misfit) = guess_for_all(&judge, &cases)?;
     let misfit = misfit.map(|sentence| format!("# {sentence}\n")).unwrap_or_default();
     let remark = match guess.refined {
         _ if guess.draft.is_last_resort => "It is a poor guess: no number explains the lines.",
@@ -54,24 +53,47 @@ pub(crate) fn describe(
     Ok(format!("{heading}\n# {remark}\n{misfit}{draft}"))
 }
 
-/// A sentence on the smallest of `cases` that the printed description does not hold.
-fn first_misfit(guess: &Guess, cases: &[TestCase]) -> Result<Option<String>> {
-    let description = guess.description(Level::Likely)?;
-    for (_, case) in smallest(cases, usize::MAX, u64::MAX)? {
-        let name = text::escape(&case.name);
-        match read(case).map(|input| description.validate_loosely(&input)) {
-            Ok(Ok(_)) => {}
-            Ok(Err(why)) => {
-                return Ok(Some(format!("The case {name} was not used, and does not fit: {why}")));
-            }
-            Err(_) => {
-                return Ok(Some(format!(
-                    "The case {name} is too large to check, and may not fit."
-                )));
-            }
+/// Guesses from some of `cases`, and again with those of the others that do not fit. Also returns
+/// a sentence on a case that still does not fit.
+fn guess_for_all(judge: &Judge, cases: &[TestCase]) -> Result<(Guess, Option<String>)> {
+    let validators = Validators::new(judge)?;
+    let mut used = chosen(cases, None)?;
+    let mut guess = Guess::from_all(judge, &validators, &used)?;
+    if used.len() == cases.len() {
+        return Ok((guess, None));
+    }
+    let mut found = misfits(&guess, cases)?;
+    let (count, mut room) = (used.len(), MAX_TOTAL_BYTES);
+    // The largest are the most likely to hold the widest values.
+    for (size, case, _) in found.iter().rev().take(MAX_INPUTS) {
+        if let Some(left) = room.checked_sub(*size) {
+            room = left;
+            used.push(case);
         }
     }
-    Ok(None)
+    if used.len() > count
+        && let Ok(wider) = Guess::from_all(judge, &validators, &used)
+        && (guess.draft.is_last_resort || !wider.draft.is_last_resort)
+    {
+        found = misfits(&wider, cases)?;
+        guess = wider;
+    }
+    let sentence = |(_, case, why): (_, &TestCase, _)| {
+        format!("The case {} was not used, and {why}", text::escape(&case.name))
+    };
+    Ok((guess, found.into_iter().next().map(sentence)))
+}
+
+/// The cases that the printed description does not hold, the smallest first: each with its size
+/// and the reason.
+fn misfits<'a>(guess: &Guess, cases: &'a [TestCase]) -> Result<Vec<(u64, &'a TestCase, String)>> {
+    let description = guess.description(Level::Likely)?;
+    let misfit = |(size, case)| match read(case).map(|it| description.validate_loosely(&it)) {
+        Ok(Ok(_)) => None,
+        Ok(Err(why)) => Some((size, case, format!("does not fit: {why}"))),
+        Err(_) => Some((size, case, "is too large to check.".to_owned())),
+    };
+    Ok(smallest(cases, usize::MAX, u64::MAX)?.into_iter().filter_map(misfit).collect())
 }
 
 /// The smallest of `cases` and as many larger ones as there is room for, and then `required`.

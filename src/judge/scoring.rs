@@ -122,7 +122,10 @@ pub(super) fn verdict(groups: &[Group], results: &[CaseResult], rule: Overall) -
 /// that only it could earn are left out of the maximum.
 fn without_unanswered(group: &Group, results: &[CaseResult]) -> Group {
     let mut group = group.clone();
-    let is_unanswered = |member: &mut Member| matches!(member, Member::Case { index, .. } if results[*index].verdict == Verdict::Ran);
+    let is_unanswered = |member: &mut Member| match member {
+        Member::Case { index, .. } => results[*index].verdict == Verdict::Ran,
+        _ => false,
+    };
     if group.members.extract_if(.., is_unanswered).count() > 0 {
         match group.aggregation {
             _ if group.members.is_empty() => group.points = Some(Score::default()),

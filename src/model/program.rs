@@ -75,6 +75,8 @@ pub(crate) struct BuildOptions {
 pub(crate) struct BuildRules {
     /// By id or name. Empty: any.
     pub languages: Vec<String>,
+    /// The ids that the problem's own package allows. They need not be known here. Empty: any.
+    pub package_languages: Vec<String>,
     /// Of those for one language, the last holds.
     pub exact_flags: Vec<ExactFlags>,
     /// Set if the program's own Makefile builds it.

@@ -100,7 +100,7 @@ pub(crate) struct CaseSettings {
     pub arguments: Vec<String>,
     /// Where those were read from.
     pub arguments_file: Option<PathBuf>,
-    /// It was made from a guessed description, and the user has not accepted it. It costs no points.
+    /// It was made from a guessed description, and is not accepted yet. It costs no points.
     pub is_guessed: bool,
     /// For the checker or interactor.
     pub checker_arguments: Vec<String>,

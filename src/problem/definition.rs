@@ -232,7 +232,7 @@ impl Problem {
             name.to_str().and_then(|name| ProgramSpec::builtin(name, &self.authoring.family));
         let mut source =
             SourceSpec { language: language.map(str::to_owned), ..SourceSpec::at(name) };
-        // One of its own submissions is built as `verify` builds it: with its constants and scripts.
+        // Its own submissions are built as in `verify`, with its constants and scripts.
         if let Some(own) = self.own_submission(name) {
             (source.jury, source.entry) = (own.jury, own.entry);
             source.language = source.language.or(own.language);

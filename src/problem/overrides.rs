@@ -70,7 +70,8 @@ impl Overrides {
             problem.authoring.reference = Some(problem.submission(reference, None));
         }
         // After the reference, which they do not bind.
-        problem.build_rules = self.build_rules.clone();
+        let package_languages = std::mem::take(&mut problem.build_rules.package_languages);
+        problem.build_rules = BuildRules { package_languages, ..self.build_rules.clone() };
         if let Some(description) = &self.description {
             problem.authoring.description = Some(description.clone());
         }

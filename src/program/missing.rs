@@ -17,7 +17,7 @@ fn any_of(patterns: &[&str]) -> Regex {
 /// What make, the shell, the linker and pkg-config say. A relative path is the project's own file.
 static NEEDED_BY_MAKE: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
-        r"^\S*make(?:\[\d+\])?: ([\w+][\w+.-]*|/\S+): (?:No such file|Command not found|Permission)",
+        r"^\S*make(?:\[\d+\])?: ([\w+][\w+.-]*|/\S+): (?:No such|Command not found|Permission)",
         r"^\S*sh: (?:(?:line )?\d+: )?([\w+][\w+.-]*|/\S+): (?:command )?not found",
         r"(?:cannot find|library not found for|unable to find library) (-l[\w+.-]+)",
         r"^Package '?([\w+.-]+)'?(?:,.*,)? (?:was )?not found",

@@ -30,12 +30,14 @@ impl Settings {
         language: Option<&Language>,
         rules: &BuildRules,
     ) -> Option<String> {
-        let allowed = &rules.languages;
+        // The user's own list replaces the package's. A package says nothing about executables.
+        let follows_package = rules.languages.is_empty() && language.is_some();
+        let allowed = if follows_package { &rules.package_languages } else { &rules.languages };
         if language.map_or(allowed.is_empty(), |language| self.is_among(language, allowed)) {
             return None;
         }
         let names: Vec<_> =
-            allowed.iter().flat_map(|id| self.by_id(id)).map(|own| &*own.name).collect();
+            allowed.iter().map(|id| self.by_id(id).map_or(&**id, |own| &own.name)).collect();
         let found = language.map_or("an executable", |language| &language.name);
         Some(format!("{found} is not allowed here; hand in {}", names.join(" or ")))
     }

@@ -19,6 +19,23 @@ static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+/// The modules of Python that a teacher's helper usually imports.
+const STANDARD_MODULES: &str = "__future__ abc bisect collections copy csv dataclasses datetime \
+    decimal doctest enum fractions functools heapq io itertools json math operator os pathlib \
+    random re statistics string sys time typing unittest";
+
+/// Whether a script imports a file that may be the student's, under a name that it expects.
+fn expects_a_file(source: &[u8], units: &[(&Path, &[u8])]) -> bool {
+    let is_present = |name: &str| {
+        STANDARD_MODULES.split(' ').any(|it| it == name)
+            || units.iter().any(|(path, _)| files::stem(path) == name)
+    };
+    source.lines().any(|line| match imported_names(line)[..] {
+        ["from", name, ..] | ["import", name, "as", _] => !is_present(name),
+        ref names => names.iter().any(|name| *name != "import" && !is_present(name)),
+    })
+}
+
 /// Places among a program's units.
 pub(super) struct Start {
     pub unit: usize,
@@ -59,8 +76,10 @@ pub(super) fn choose(
             || (language.is_script() && loads_code(units[**driver].1))
     };
     let may_be_driver = |driver: &&usize| {
+        let text = units[**driver].1;
         !own.iter().any(|unit| mentions(*unit, **driver))
-            && (!language.is_script() || STATEMENT.is_match(&units[**driver].1.to_str_lossy()))
+            && (!language.is_script()
+                || (STATEMENT.is_match(&text.to_str_lossy()) && expects_a_file(text, units)))
     };
     if let Some(&unit) = drivers.iter().find(is_surely_driver) {
         return Start { unit, rival: None };

@@ -56,7 +56,12 @@ pub(crate) fn summary(book: &Gradebook) -> String {
     let mut text = table(book);
     let note = |said: String| format!("{} {}\n", paint(ODD, "note:"), escape(said));
     for entries in book.by_student() {
-        for (subject, remark) in remarks(book, entries) {
+        // A grade that is held back is listed below, with its reason.
+        let is_listed = |subject: &str| {
+            let is_held = |own: &Entry| own.report.problem == subject && own.is_open();
+            book.shard.is_none() && entries.iter().any(|own| is_held(own) && own.notes.is_empty())
+        };
+        for (subject, remark) in remarks(book, entries).iter().filter(|it| !is_listed(it.0)) {
             text += &note(format!("{}, {subject}: {remark}", entries[0].student.name));
         }
     }
@@ -84,9 +89,9 @@ fn held_grades(book: &Gradebook) -> impl Iterator<Item = String> {
         let reason = shorten(&first_line(reason(entry).unwrap_or_default()), 200);
         by_reason.entry((&entry.report.problem, reason)).or_default().push(&*entry.student.name);
     }
-    let advice = "To settle a grade, remove the cause and run again, or give a score in \
-                  adjustments.toml.";
-    let advice = (!by_reason.is_empty()).then(|| advice.to_owned());
+    let kept = book.import.as_ref().map_or("", |_| "import.csv has those cells as they were. ");
+    let advice = "Remove the cause and run again, or give a score in adjustments.toml.";
+    let advice = (!by_reason.is_empty()).then(|| format!("{kept}{advice}"));
     let line = |((problem, reason), names): (_, Vec<_>)| {
         escape(format!("no grade yet for {} on {problem}: {reason}", names.join(", ")))
     };

@@ -7,7 +7,7 @@ use super::suspects;
 
 use crate::error::Result;
 use crate::files;
-use crate::model::{Bytes, Data, JSON_VERSION, Slip, Verdict};
+use crate::model::{Bytes, CaseResult, Data, JSON_VERSION, Slip, Verdict};
 use crate::stress::{Failure, Finding, Guessed, SearchStats};
 use crate::text::{self, escape, plural};
 
@@ -131,6 +131,26 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
     Ok(text)
 }
 
+/// The expected and the actual output: whole if they are short, and else as a diff.
+fn outputs(answer: &Data, output: &Data, result: &CaseResult) -> Result<String> {
+    let is_short = |data: &Data| {
+        data.start(SHOWN_BYTES).is_ok_and(|bytes| {
+            bytes.len() < 2000 && bstr::ByteSlice::lines(&bytes[..]).count() <= 12
+        })
+    };
+    // Side by side, the texts would look alike.
+    let is_invisible = matches!(result.slip, Some(Slip::FinalLineBreak | Slip::Spacing));
+    let is_readable = is_short(answer) && is_short(output) && !is_invisible;
+    Ok(if result.diff.is_empty() && answer.len()? == 0 {
+        // A checker has judged it without an answer.
+        section("Got", &excerpt(output)?)
+    } else if result.diff.is_empty() || is_readable {
+        section("Expected", &excerpt(answer)?) + &section("Got", &excerpt(output)?)
+    } else {
+        section("Expected (-) and got (+)", &style::diff(&result.diff))
+    })
+}
+
 fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String> {
     let Failure { case, result, output, stderr, dialogue } = failure;
     let caveat = match &finding.guessed {
@@ -162,18 +182,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
     if let (Some(answer), Verdict::WrongAnswer) = (&case.answer, result.verdict)
         && answer.len()? + output.len()? > 0
     {
-        let is_short = |data: &Data| {
-            data.start(SHOWN_BYTES).is_ok_and(|bytes| {
-                bytes.len() < 2000 && bstr::ByteSlice::lines(&bytes[..]).count() <= 12
-            })
-        };
-        // Side by side, the texts would look alike.
-        let is_invisible = matches!(result.slip, Some(Slip::FinalLineBreak | Slip::Spacing));
-        if result.diff.is_empty() || (is_short(answer) && is_short(output) && !is_invisible) {
-            text += &(section("Expected", &excerpt(answer)?) + &section("Got", &excerpt(output)?));
-        } else {
-            text += &section("Expected (-) and got (+)", &style::diff(&result.diff));
-        }
+        text += &outputs(answer, output, result)?;
     }
     if !stderr.is_empty() {
         text += &section("Standard error", stderr);

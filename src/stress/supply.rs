@@ -111,11 +111,7 @@ impl<'a> Supply<'a> {
         if let Some(violation) = self.trial.validators.ask_programs(&case, &case.input)? {
             return Ok(Err((Skip::Invalid, violation)));
         }
-        let answered = match self.trial.answered(case, is_cancelled)? {
-            Ok(case) => self.trial.confirmed(case)?,
-            ended => ended,
-        };
-        Ok(answered.map_err(|ended| match ended {
+        Ok(self.trial.answered(case, is_cancelled)?.map_err(|ended| match ended {
             Attempt::Unjudged(error) => (Skip::ReferenceFailed, text::first_line(error)),
             _ => (Skip::ReferenceTooSlow, String::new()),
         }))

@@ -72,15 +72,15 @@ impl<'a> Trial<'a> {
         let located =
             |error| Error::new(format!("{error}\non this input:\n{}", shown_input(&case)));
         Ok(match answer.map_err(located) {
-            Ok(answer) => Ok(TestCase { answer: Some(answer), ..case }),
+            Ok(answer) => self.confirmed(TestCase { answer: Some(answer), ..case })?,
             Err(error) if is_too_large => Err(Attempt::TooLarge(error)),
             Err(error) => Err(Attempt::Unjudged(error)),
         })
     }
 
     /// `case` if the checker accepts the reference's answer to it, or else why it does not.
-    pub fn confirmed(&self, case: TestCase) -> Result<Result<TestCase, Attempt>> {
-        match self.reference.map_or(Ok(()), |_| self.judge.require_accepted_answer(&case)) {
+    fn confirmed(&self, case: TestCase) -> Result<Result<TestCase, Attempt>> {
+        match self.judge.require_accepted_answer(&case) {
             Err(error) if error.kind() == ErrorKind::BadData => {
                 let message = format!("{error}\non this input:\n{}", shown_input(&case));
                 Ok(Err(Attempt::Unjudged(Error::new(message))))
@@ -95,11 +95,6 @@ impl<'a> Trial<'a> {
             Err(ended) => return Ok(ended),
         };
         let run = self.judge.run(self.submission, self.limits(), &case, is_cancelled)?;
-        if run.result.verdict.is_failure()
-            && let Err(ended) = self.confirmed(case.clone())?
-        {
-            return Ok(ended);
-        }
         // A checker that reads the answer only now and then accepts this as its own answer.
         if self.has_lone_checker && run.result.verdict == Verdict::WrongAnswer {
             let echoed = TestCase { answer: Some(run.output.clone()), ..case.clone() };

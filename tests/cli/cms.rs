@@ -123,3 +123,17 @@ fn an_older_tasks_file_lies_beside_its_folder() {
         1500.0
     );
 }
+
+#[test]
+fn a_check_covers_the_subtasks_that_its_subtask_depends_on() {
+    let world = task("", 0);
+    world.write("p/task.yaml.orig", "title: Echo\ntime_limit: 2\nmemory_limit: 64\n");
+    world.write("p/gen/GEN", "#ST: 30\n#STNAME: one\n1\n#ST: 70\n#STNAME: two\n#STDEP: one\n2\n");
+    world.write("p/gen/generator.sh", "echo $1").write("p/sol/solution.sh", "cat");
+    // It fails only the first subtask's case.
+    let verify =
+        |checks: &str| world.write("p/sol/a.sh", format!("{checks}\necho 2")).run("verify p");
+    verify("# @check-wrong-answer: one two").exits(0);
+    verify("# @check-accepted: two").exits(1);
+    verify("# @check-partial-score: two").exits(1);
+}

@@ -120,3 +120,18 @@ fn a_detector_finds_the_copy_among_the_sources() {
         assert!(best.contains("sum/ann") && best.contains("sum/bob") && !best.contains("sum/cy"));
     }
 }
+
+#[test]
+fn the_reason_for_no_cross_check_is_short_and_says_what_to_do() {
+    if has("python3") {
+        let world = World::new();
+        world.case("p/1", "abs(-4)\n", "4\n").case("p/2", "max([1,9])+len('ab')\n", "11\n");
+        let source = "print(eval(input()))\n";
+        world.write("right.py", source).write("class/ann.py", source);
+        let line = "grade p --submissions class --reference right.py --cross-check=10";
+        let ran = world.run(line).exits(0);
+        let reason = ran.stdout.lines().find(|line| line.contains("not cross-checked")).unwrap();
+        assert!(reason.contains("Describe") && reason.len() < 300, "{reason}");
+        assert!(!reason.contains("Traceback") && !reason.contains("\\n"), "{reason}");
+    }
+}

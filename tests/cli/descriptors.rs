@@ -64,3 +64,38 @@ fn the_schema_describes_the_descriptor() {
             .contains("CPU time")
     );
 }
+
+#[test]
+fn only_a_near_spelling_of_a_key_is_suggested() {
+    let world = World::with_sum();
+    for key in ["exit_code", "forbidden", "test", "points"] {
+        world.write("sum/problem.toml", format!("version = 1\n{key} = 1\n"));
+        let ran = world.run("show sum").exits(2).complains("expected one of `version`, `title`");
+        assert!(!ran.stderr.contains("did you mean"), "{}", ran.stderr);
+    }
+    world.write("sum/problem.toml", "version = 1\nrefrence = 1\n");
+    world.run("show sum").exits(2).complains("did you mean `reference`");
+}
+
+#[test]
+fn a_group_may_list_thousands_of_cases_by_name() {
+    let world = World::new();
+    for number in 0..3000 {
+        world.write(&format!("p/{number}.in"), "");
+    }
+    let names: Vec<_> = (1..3000).map(|number| number.to_string()).collect();
+    let group = format!("[[group]]\nname = 'g'\npoints = 1\ncases = {names:?}\n");
+    world.write("p/problem.toml", format!("version = 1\n{group}"));
+    world.run("show p").exits(0).prints("2999 cases");
+}
+
+#[test]
+fn an_interactive_problem_without_an_interactor_says_so() {
+    let world = World::new();
+    world.c("main.c", "").write(
+        "problem.toml",
+        "version = 1\n\n# This problem is interactive. Write an interactor, and name it here:\n\
+         # [interactor]\n",
+    );
+    world.run("run main.c").exits(2).complains("has no interactor").complains("--paste");
+}

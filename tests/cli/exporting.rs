@@ -179,8 +179,9 @@ fn part_credit_from_an_interactor_travels_or_is_named() {
 
 #[test]
 fn a_wrong_solution_is_never_filed_as_accepted() {
-    let world = scored("[[submission]]\nprogram = '../no-8.sh'\nexpect = 'WA'");
+    let world = scored("[[submission]]\nprogram = 'no-8.sh'\nexpect = 'WA'");
     saying(&world, "no", &[8]);
+    world.write("p/no-8.sh", world.read("no-8.sh"));
     world.run("export p --to icpc --out out").exits(0).prints("no-8.sh, which is wrong, but");
     assert!(!world.path("out/submissions").exists());
 }
@@ -343,4 +344,37 @@ fn the_exported_validator_agrees_with_the_description() {
         }
     }
     assert!(counts.iter().all(|count| *count > 500), "{counts:?}");
+}
+
+#[test]
+fn what_domjudge_cannot_do_is_listed_and_a_plain_checker_stays_plain() {
+    let world = scored("[checker]\nprogram = 'check.sh'");
+    world.write("p/check.sh", "cmp -s $2 $3");
+    world.run("export p --to icpc --out plain").exits(0).prints("points only from version 10");
+    assert!(world.read("plain/problem.yaml").contains("validation: \"custom\""));
+    world.write("p/check.sh", "echo points 0.5 >&2; exit 7");
+    world.run("export p --to icpc --out credit").exits(0).prints("DOMjudge 8.3 cannot judge");
+    assert!(world.read("credit/problem.yaml").contains("custom score"));
+}
+
+#[test]
+fn an_export_removes_the_draft_that_a_killed_one_left() {
+    let world = World::new();
+    for number in 0..3000 {
+        world.case(&format!("p/{number}"), "1\n", "1\n");
+    }
+    let drafts = || {
+        let entries = std::fs::read_dir(world.path("")).unwrap().flatten();
+        entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(".grader")).count()
+    };
+    // The export may finish before the signal arrives. Then it is tried again.
+    while drafts() == 0 {
+        let _ = std::fs::remove_dir_all(world.path("out"));
+        let mut exporting = world.spawn("export p --to icpc --out out");
+        while drafts() == 0 && exporting.try_wait().unwrap().is_none() {}
+        exporting.kill().unwrap();
+        exporting.wait().unwrap();
+    }
+    world.run("export p --to icpc --out again").exits(0);
+    assert_eq!(drafts(), 0);
 }

@@ -162,3 +162,13 @@ fn gen_gives_a_strict_checker_the_same_input_as_run_does() {
     world.run("gen t --reference right.c --checker check").exits(0).prints("nothing to change");
     world.run("gen t --reference right.c --checker check --raw-input").exits(1).complains("1.ans");
 }
+
+#[test]
+fn a_generators_folder_can_read_its_own_data() {
+    let world = World::new();
+    world.write("p/make/main.sh", "cat pairs.txt\n").write("p/make/pairs.txt", "20 22\n");
+    let recipe = "[[generate]]\nname = 'pair'\ngenerator = 'make'\nseeds = [1]\n";
+    world.write("p/problem.toml", format!("version = 1\nreference = 'right.c'\n{recipe}"));
+    world.c("p/right.c", SUM).run("gen p --out out").exits(0);
+    assert_eq!(world.read("out/pair-1.ans"), "42\n");
+}

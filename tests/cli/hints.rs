@@ -227,3 +227,49 @@ fn a_problem_may_give_part_credit_for_a_slip_of_format() {
         .exits(2)
         .complains("problem.toml:3");
 }
+
+#[test]
+fn answers_with_many_decimals_call_for_a_tolerance() {
+    let world = World::new();
+    world.case("t/1", "0.142857142857", "0.14285714285714285714").case(
+        "t/2",
+        "2.000000000000",
+        "2",
+    );
+    let ran = world.run("run t --command cat").exits(1).prints("agree to about 1e-12");
+    assert!(!ran.prints("--tolerance 1e-6").stdout.contains("too few"));
+    assert_eq!(column(&world.judge("t --command cat")["cases"], "slip"), "precision precision");
+    world.run("run t --command cat --tolerance 1e-6").exits(0);
+}
+
+#[test]
+fn characters_that_look_alike_are_named() {
+    let world = World::new();
+    world.case("t/1", "na\u{ef}ve\n", "nai\u{308}ve\n").case("t/2", "c\u{430}t\n", "cat\n");
+    let ran = world.run("run t --command cat --all").exits(1);
+    ran.prints("U+0308").prints("U+00EF").prints("U+0430");
+
+    world.case("pasted/1", "1\u{a0}2\n", "3\n").c("a.c", SUM);
+    world.run("explain pasted a.c").exits(1).complains("no-break space").prints("1\\u{a0}2");
+}
+
+#[test]
+fn a_thread_that_dies_is_a_crash_and_no_wrong_answer() {
+    let world = World::with_sum();
+    if has("python3") {
+        let threaded = |body: &str| {
+            format!("import threading\nthreading.Thread(target=lambda: {body}).start()\n")
+        };
+        world.write("a.py", threaded("[][1]")).expect("sum a.py", "RE", "IndexError");
+        // The output is right, as it would be on any judge.
+        world.write("a.py", threaded("[print(3)][1]")).expect("sum a.py", "AC", "");
+    }
+    if has("javac") {
+        for (body, verdict) in [("int x = 1 / 0;", "RE"), ("var x = new long[1 << 28];", "MLE")] {
+            let thread = format!("new Thread(null, () -> {{ {body} }}, \"t\", 1 << 26).start();");
+            let source =
+                format!("class A {{ public static void main(String[] a) {{ {thread} }} }}");
+            world.write("A.java", source).expect("sum A.java -t 20", verdict, "thread");
+        }
+    }
+}

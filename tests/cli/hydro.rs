@@ -107,3 +107,11 @@ fn what_would_be_misjudged_is_refused() {
         export(config, &["1"]).run("run p -c cat").exits(2).complains(words);
     }
 }
+
+#[test]
+fn only_the_listed_languages_are_allowed() {
+    let world = World::new();
+    world.case("p/1", "1\n", "1\n").write("p/config.yaml", "time: 1s\nlangs: [cc.cc17, bash]\n");
+    world.write("a.sh", "cat").expect("p a.sh", "AC", "");
+    world.c("a.c", "").expect("p a.c", "CE", "hand in C++ or shell");
+}

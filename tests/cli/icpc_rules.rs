@@ -186,3 +186,35 @@ fn a_template_among_the_validators_is_no_program() {
         .write("p/output_validators/v.ctd.template", "");
     world.expect("p -c true -t 2", "AC", "");
 }
+
+#[test]
+fn constants_reach_the_statement_and_the_examples_in_every_command() {
+    let world = modern("constants: {answer: 1}\n");
+    world.write("p/statement/problem.en.md", "Always print {{answer}}.\n");
+    world.c("p/submissions/accepted/a.c", r#"printf("%d\n", {{answer}});"#);
+    world.run("show p").exits(0).prints("Always print 1.");
+    world.expect("p p/submissions/accepted/a.c", "AC", "");
+    world.run("explain p p/submissions/accepted/a.c").exits(0);
+    world.run("export p --to icpc --out out").exits(0);
+    assert!(world.files("out").iter().all(|it| !world.read(&format!("out/{it}")).contains("{{")));
+    // A contestant cannot read the constants.
+    world.write("a.c", world.read("p/submissions/accepted/a.c")).expect("p a.c", "CE", "");
+}
+
+#[test]
+fn an_example_with_its_own_scripts_is_verified_by_them() {
+    let world = modern("");
+    world.write("p/submissions/accepted/own/build", "#!/bin/sh\nprintf '#!/bin/sh\\ncat' > run");
+    world.edit("p/submissions/accepted/own/build", "> run", "> run; chmod +x run");
+    world.run("verify p").exits(0).prints("accepted/own");
+    world.expect("p p/submissions/accepted/own", "AC", "");
+}
+
+#[test]
+fn a_language_that_the_package_does_not_allow_is_refused() {
+    let world = modern("languages: [c, ada]\n");
+    world.c("a.c", r#"puts("1");"#).expect("p a.c", "AC", "");
+    world.expect("p echo.sh", "CE", "hand in C or ada");
+    world.expect("p echo.sh --languages shell", "AC", "");
+    world.expect("p -c cat", "AC", "");
+}

@@ -395,3 +395,14 @@ fn shrinking_never_loses_the_line_of_a_crash() {
     let found = world.run("explain t a.c --shrink-time 60 --format json").exits(1).json();
     assert!(found["line"].is_u64(), "{found}");
 }
+
+#[test]
+fn every_case_fits_what_is_inferred_from_very_many() {
+    let world = World::new();
+    for number in 1..=300 {
+        world.write(&format!("p/{number}.in"), format!("1\n{}\n", number * 3));
+    }
+    world.write("p/long.in", format!("40\n{}7\n", "7 ".repeat(39)));
+    let guess = world.run("infer p").exits(0).prints("a[n]: 1..900").prints("n: 1..40").stdout;
+    assert!(!guess.contains("does not fit"), "{guess}");
+}

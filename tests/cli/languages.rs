@@ -187,9 +187,9 @@ fn a_project_starts_where_its_language_says() {
 }
 
 #[test]
-fn a_users_whole_row_takes_nothing_from_a_language_that_was_built_in_later() {
+fn a_users_language_takes_over_the_extension_of_a_built_in_one() {
     let world = World::with_sum();
-    world.write("grader.toml", "[languages.pascal]\nextensions = ['pas']\nrun = 'cat {main}'");
+    world.write("grader.toml", "[languages.mine]\nextensions = ['pas']\nrun = 'cat {main}'");
     world.write("a.pas", "3").expect("sum a.pas", "AC", "");
 }
 

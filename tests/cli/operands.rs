@@ -41,3 +41,20 @@ fn a_named_problem_still_means_its_reference() {
     world.expect("p", "AC", "");
     world.expect("hdu1010 --case sample-1", "AC", "");
 }
+
+#[test]
+fn main_is_taken_from_among_several_programs() {
+    let world = World::new();
+    world.case("1", "1 2\n", "3\n").c("main.c", SUM).c("brute.c", "").c("gen.c", "");
+    world.run("run").exits(0).prints("main.c");
+    world.run("infer").exits(0).prints("Guessed from 1 input");
+}
+
+#[test]
+fn a_project_is_built_whole_when_nothing_is_named() {
+    let world = World::new();
+    world.case("tests/1", "1 2\n", "3\n").write("include/three.h", "int three(void);\n");
+    world.write("src/three.c", "int three(void) { return 3; }\n");
+    world.c("main.c", "#include \"three.h\"\nMAIN printf(\"%d\\n\", three());");
+    world.run("run").exits(0).prints("1 of 1 passed");
+}

@@ -52,14 +52,16 @@ const NAMES: &str = "#list tbody th";
 #[test]
 fn it_opens_on_the_figures_and_every_mark_leads_to_the_students_behind_it() {
     let Some((mut page, _world)) = class() else { return };
-    page.shows(".problem", "sum 2 of 60 solved mean 40 / 100").shows(".problem", "52 of 60 solved");
+    // As in grades.csv, a skipped problem is 0. One student's grade is held back: 200 / 59.
+    page.shows(".problem", "sum 2 of 60 solved mean 3.39 / 100");
+    page.shows(".problem", "52 of 60 solved mean 88.14 / 100");
     page.shows("#attention", "ambiguous dee, sum: could be any of").shows(".figures", "1 adjusted");
     page.follow("#mistakes a", "3");
     assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
     page.leave_by("history.back()").follow(".histogram a", "200");
     assert_eq!(page.texts(NAMES), ["zoe"]);
     page.leave_by("history.back()").follow(".pieces .AMBIGUOUS", "");
-    assert_eq!(page.texts("#list tbody tr"), ["dee 0 0ambiguous"]);
+    assert_eq!(page.texts("#list tbody tr"), ["dee ? ?ambiguous"]);
 
     page.follow("#views a", "many").follow("#most-failed a", "long-name-44");
     assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
@@ -162,4 +164,33 @@ fn a_flood_is_cut_and_the_cut_is_marked() {
     assert!(page.len() < 100_000, "{}", page.len());
     assert_eq!(page.matches("KiB in all").count(), 3);
     assert!(page.contains("… earlier lines are left out"));
+}
+
+#[test]
+fn the_means_agree_with_the_grades_and_add_up() {
+    let Some(world) = has("chromium").then(course) else { return };
+    world.c("class/ann/sum.c", SUM).c("class/ann/echo.c", r#"puts("3");"#);
+    world.c("class/bob/echo.c", r#"puts("3");"#);
+    for absent in ["cy", "dee"] {
+        std::fs::create_dir(world.path(&format!("class/{absent}"))).unwrap();
+    }
+    let decision = "student = 'cy'\nproblem = 'sum'\nscore = 50\nreason = 'shown in class'";
+    world.write("out/adjustments.toml", format!("version = 1\n[[adjustment]]\n{decision}"));
+    world.run("grade sum echo --submissions class --out out").exits(0);
+    let mut page = Browser::open(&world, "out/report.html");
+    page.shows(".problem", "mean 50 / 100").shows(".problem", "mean 66.67 / 100");
+    page.shows(".figures", "116.67").shows(".figures", "1 absent");
+}
+
+#[test]
+fn part_credit_counts_as_passed_and_a_run_without_answers_has_no_points() {
+    let Some(world) = has("chromium").then(World::with_sum) else { return };
+    world.write("half.sh", "echo points 0.5 >&2; exit 7").c("a.c", SUM);
+    world.run("run sum a.c --checker half.sh --report page.html").prints("1 of 1 passed");
+    Browser::open(&world, "page.html").shows("#cases", "1 of 1 passed (1 for part credit)");
+
+    world.write("bare/1.in", "1 2\n").run("run bare a.c --report bare.html").exits(0);
+    let mut page = Browser::open(&world, "bare.html");
+    page.shows("#cases", "no answers to compare");
+    assert!(!page.texts("#result").concat().contains("points"));
 }

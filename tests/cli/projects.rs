@@ -151,3 +151,18 @@ fn a_python_package_may_import_from_itself() {
         }
     }
 }
+
+#[test]
+fn a_folder_with_build_and_run_scripts_is_started_by_them() {
+    let world = World::with_sum();
+    world.c("work/three.c", "printf(\"%d\\n\", THREE);");
+    world.write("work/build", "#!/bin/sh\ncc -DTHREE=3 -o program three.c\n");
+    world.write("work/run", "#!/bin/sh\nexec \"$(dirname \"$0\")/program\"\n");
+    world.expect("sum work", "AC", "");
+    world.write("work/build", "#!/bin/sh\necho broken >&2; exit 1\n");
+    world.expect("sum work", "CE", "broken");
+
+    // A student's own shortcut is not meant for a judge.
+    world.c("lab/main.c", SUM).write("lab/run", "#!/bin/sh\ncc main.c && ./a.out < mine.txt\n");
+    world.expect("sum lab", "AC", "");
+}

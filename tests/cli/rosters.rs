@@ -227,7 +227,7 @@ fn names_match_only_where_there_is_no_doubt() {
         .exits(0)
         .prints("ann-lee could be Ann Lee on line 4 or Ann Lee on line 5");
     ran.prints("cydee is not the only work that matches Cy Dee on line 6")
-        .prints("Ed Fox has no true grade");
+        .prints("no grade yet for Ed Fox on sum");
     let with_column = roster.replace("Email", "Email,Grade").replace(".org", ".org,");
     assert_eq!(world.read("out/import.csv"), filled(&with_column, &["100", "50"]));
 
@@ -277,7 +277,7 @@ fn no_zero_is_imported_for_someone_who_may_have_handed_work_in() {
     let roster = "Student,ID,Section,sum (1)\nPoints Possible,,,10\nAnn Lee,10011,A,[A]\n\
         Robert Wu,10012,A,[B]\n";
     for (first, second, notice) in [
-        ("leeann_10011_50001_a.c", "wurobert_10012_link.html", "has no true grade"),
+        ("leeann_10011_50001_a.c", "wurobert_10012_link.html", "no grade yet for Robert Wu"),
         (
             "Ann Lee_7_assignsubmission_file/a.c",
             "Bob Wu_8_assignsubmission_file/a.c",
@@ -293,7 +293,7 @@ fn no_zero_is_imported_for_someone_who_may_have_handed_work_in() {
     let files =
         [("ann/sum.c", SUM), ("ann/main.c", HALF), ("bob/sum.c", SUM), ("bob/notes.pdf", "")];
     let world = with_download(&files, "Name,sum,echo\nann,,\nbob,,\n");
-    grade(&world, "echo").exits(0).prints("ann has no true grade for echo");
+    grade(&world, "echo").exits(0).prints("no grade yet for ann on echo");
     assert_eq!(world.read("out/import.csv"), "Name,sum,echo\nann,100,\nbob,100,0\n");
 }
 
@@ -326,4 +326,31 @@ fn a_plain_roster_loses_none_of_its_own_figures_unremarked() {
         grade(world.write("roster.csv", roster), "").exits(0).prints(said);
         assert_eq!(world.read("out/import.csv"), import);
     }
+}
+
+#[test]
+fn moodles_order_of_uploads_is_told_where_the_files_are_written() {
+    grade(&moodle(), "").exits(0).prints("upload import.csv first");
+    assert!(!grade(&canvas(), "").stdout.contains("Moodle"));
+}
+
+#[test]
+fn feedback_for_canvas_is_of_the_same_kind_as_the_upload() {
+    let world = crate::class::course();
+    world.zip("class/leeann_1_11_lab.zip", &[("sum.c", c_source(SUM).as_bytes())]);
+    world
+        .c("class/wubo_2_12_sum.c", SUM)
+        .c("work/sum.c", SUM)
+        .tar("class/deecy_3_13_l.tgz", "work");
+    let ran = world.run("grade sum --submissions class --out out").exits(0);
+    assert!(ran.stdout.split_once("Needs your attention").unwrap().1.contains("deecy"));
+    let mut zip =
+        zip::ZipArchive::new(std::fs::File::open(world.path("out/feedback.zip")).unwrap());
+    let zip = zip.as_mut().unwrap();
+    let names: Vec<_> = zip.file_names().flatten().collect();
+    assert_eq!(names, ["leeann_1_11_feedback.zip", "wubo_2_12_feedback.txt"]);
+    let mut inner = Vec::new();
+    std::io::copy(&mut zip.by_index(0).unwrap(), &mut inner).unwrap();
+    let inner = zip::ZipArchive::new(std::io::Cursor::new(inner)).unwrap();
+    assert_eq!(Vec::from_iter(inner.file_names().flatten()), ["feedback.txt"]);
 }

@@ -305,3 +305,13 @@ fn a_failure_says_what_the_sandbox_refused() {
     let innocent = world.c("null.c", r#"fopen("/dev/null", "w"); return 1;"#).judge("sum null.c");
     assert_eq!(innocent["cases"][0]["message"], "exited with code 1");
 }
+
+#[test]
+fn python_can_copy_a_file_with_its_attributes() {
+    if has("python3") {
+        let world = World::with_sum();
+        let copies = "import shutil\nopen('a', 'w').write('3')\nshutil.copy2('a', 'b')\n\
+                      print(open('b').read())\n";
+        world.write("a.py", copies).expect("sum a.py", "AC", "");
+    }
+}

@@ -42,7 +42,7 @@ fn a_case_with_no_answer_shows_its_output_and_is_no_failure() {
     let world = World::with_sum();
     world.write("sum/mine.in", "700 77\n").c("a.c", SUM);
     let ran = world.run("run sum a.c").exits(0).prints("output:\n        777\n");
-    ran.prints("Accepted: 1 of 1 passed; 1 more case with no answer to compare.");
+    ran.prints("Ran: 1 of 1 passed; 1 more case with no answer to compare.");
     let report = world.judge("sum a.c");
     assert_eq!(report["score"], 100);
     assert_eq!(report["cases"][1]["printed"]["output"], "777");

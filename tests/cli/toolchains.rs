@@ -24,6 +24,27 @@ fn the_flags_for_arm64_make_char_signed_and_round_each_product() {
     world
         .write("grader.toml", rows_of("linux-arm64").replace(".c]\n", &format!(".c]\n{emulated}")));
     world.expect("p a.c --no-sandbox", "AC", "");
+
+    // The processor itself would give 0, and so the right answer.
+    world.c("b.c", r#"volatile int zero = 0; printf("%d 1\n", 7 / zero - 56);"#);
+    world.expect("p b.c --no-sandbox", "RE", "");
+}
+
+#[test]
+fn a_program_whose_stack_the_linker_sets_may_still_ask_for_one() {
+    let world = World::with_sum();
+    // Linux's linker does not know the flag.
+    world.script(
+        "tools/cc",
+        "for a; do shift; [ $a = -Wl,-stack_size,1 ] || set -- \"$@\" \"$a\"; done\n\
+                              exec /usr/bin/cc \"$@\"",
+    );
+    // Linux refuses this request, as macOS refuses every one.
+    let asks = "#include <sys/resource.h>\nMAIN struct rlimit odd = {2, 1}; \
+                if (!setrlimit(RLIMIT_STACK, &odd) && setrlimit(RLIMIT_CORE, &odd)) puts(\"3\");";
+    world.c("a.c", asks).expect("sum a.c", "WA", "");
+    let row = "[languages.c]\ntool = 'tools/cc'\nsystem_flags = '-Wl,-stack_size,1'\n";
+    world.write("grader.toml", row).expect("sum a.c", "AC", "");
 }
 
 #[test]

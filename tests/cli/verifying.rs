@@ -188,3 +188,30 @@ fn the_page_draws_every_case_and_keeps_names_as_text() {
     assert!(page.contains("limit 2 s") && !page.contains("<i>") && !page.contains("<script"));
     world.run("verify p --report p/right.sh").exits(2).complains("is not a report");
 }
+
+#[test]
+fn the_score_of_some_cases_is_not_compared_with_that_of_all() {
+    let group =
+        |name: &str| format!("[[group]]\nname = '{name}'\npoints = 5\ncases = ['{name}']\n");
+    let listed = submission("one.sh", "'WA'\nscore = 5");
+    let world = problem(&(group("1") + &group("2") + &listed));
+    world.case("p/cases/2", "2\n", "2\n").write("p/one.sh", "echo 1");
+    for selection in ["", "--case 1", "--case 2"] {
+        world.run(&format!("verify p {selection}")).exits(0);
+    }
+}
+
+#[test]
+fn the_page_states_the_result_and_marks_what_was_stopped_or_not_checked() {
+    let world = problem(&format!("[limits]\ntime = 0.1\n{}", submission("slow.sh", "'TLE'")));
+    world.write("p/slow.sh", "while :; do :; done");
+    world.run("verify p --report page.html").exits(0);
+    let page = world.read("page.html");
+    assert!(page.contains("All well: 1 problem verified") && page.contains("stopped after"));
+    assert_eq!(page.matches("<circle").count(), 1);
+
+    world.write("q/problem.toml", "version = 1\noops = 1\n");
+    world.run("verify p q --report page.html").exits(2);
+    let page = world.read("page.html");
+    assert!(page.contains("1 problem could not be checked") && page.contains("oops"), "{page}");
+}

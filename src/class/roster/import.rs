@@ -182,10 +182,12 @@ impl ImportPlan {
         let entries: Vec<_> = grades.entries.iter().filter(is_wanted).collect();
         let is_settled = entries.iter().all(|entry| entry.is_settled())
             || (is_for_total && grades.steps.iter().any(|step| step.settles));
-        let open = entries.iter().find(|entry| entry.is_open());
-        let open = open.map(|entry| format!("has no grade for {} yet", entry.report.problem));
-        if !is_settled && let Some(why) = cell.kept_because.clone().or(open) {
+        if !is_settled && let Some(why) = &cell.kept_because {
             tell(format!("{why}, so import.csv has that cell as it was"));
+            return None;
+        }
+        // Every report lists the grades that are held back.
+        if !is_settled && entries.iter().any(|entry| entry.is_open()) {
             return None;
         }
         if !grades.steps.is_empty() && !is_for_total {

@@ -55,7 +55,10 @@ impl Roster {
     /// Those of `works` that could not be by anyone on the roster. The others stay in `works`.
     pub(super) fn take_strangers(&self, works: &mut Vec<Participant>) -> Vec<Participant> {
         let lookup = lookup::Lookup::new(&self.sheet, &self.layout, &self.students);
-        let is_stranger = |work: &mut Participant| matches!(lookup.find(work, false), lookup::Match::Unclear(rows) if rows.is_empty());
+        let is_stranger = |work: &mut Participant| match lookup.find(work, false) {
+            lookup::Match::Unclear(rows) => rows.is_empty(),
+            _ => false,
+        };
         works.extract_if(.., is_stranger).collect()
     }
 

@@ -33,6 +33,11 @@ const LANGUAGES: [(&str, &str); 13] = [
     ("pas", "pascal"), ("hs", "haskell"), ("rb", "ruby"),
 ];
 
+fn language_id(theirs: &str) -> Option<&'static str> {
+    let family = theirs.split('.').next();
+    LANGUAGES.iter().find(|(id, _)| Some(*id) == family).map(|(_, ours)| *ours)
+}
+
 pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
     let folder = files::parent(marker);
     let is_export = files::stem(marker).eq_ignore_ascii_case("problem");
@@ -67,6 +72,10 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
     problem.grader_files = checking::extra_files(&config, "user_extra_files", &data)?;
     subtasks::read(&config, &data, &store.file("empty", "")?, &mut problem)?;
     read_rates(&config, &mut problem)?;
+    let allowed = config.words_of("langs")?.unwrap_or_default();
+    let mut allowed: Vec<_> = allowed.iter().map(|it| language_id(it).unwrap_or(it)).collect();
+    allowed.dedup();
+    problem.build_rules.package_languages = allowed.into_iter().map(str::to_owned).collect();
     Ok(problem)
 }
 
@@ -93,10 +102,7 @@ fn read_rates(config: &Node, problem: &mut Problem) -> Result<()> {
     let usual = problem.limits.usual;
     for key in ["time_limit_rate", "memory_limit_rate"] {
         for (theirs, node) in config.get(key).map_or(&[][..], Node::entries) {
-            let family = theirs.split('.').next();
-            let Some((_, ours)) = LANGUAGES.iter().find(|(id, _)| Some(*id) == family) else {
-                continue;
-            };
+            let Some(ours) = language_id(theirs) else { continue };
             let id = if theirs.contains("pypy") { "pypy" } else { ours };
             let own: &mut LanguageLimits =
                 problem.limits.by_language.entry(id.to_owned()).or_default();

@@ -73,11 +73,9 @@ impl Package {
     pub fn read_description(&self, problem: &mut Problem) -> Result<()> {
         let Config { name, source, languages, .. } = &self.config;
         (problem.title, problem.origin.credit) = (name.clone(), source.clone());
-        if !languages.0.is_empty() && !languages.has("all") {
-            problem.origin.warnings.push(format!(
-                "the package allows only {}; other languages are judged all the same",
-                languages.0.join(", ")
-            ));
+        if !languages.has("all") {
+            problem.build_rules.package_languages =
+                languages.0.iter().map(|code| language_id(code)).collect();
         }
         // A statement in LaTeX has its own way to write a constant.
         let in_latex = |(name, value): &(String, String)| {

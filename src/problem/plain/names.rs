@@ -102,7 +102,7 @@ pub(super) fn names_a_sample(name: &str) -> bool {
 const HIDDEN_WORDS: [&str; 3] = ["secret", "hidden", "private"];
 
 /// Whether one part of a case's name, such as `hidden_tests`, keeps the case from students.
-pub(in crate::problem) fn names_hidden_cases(name: &str) -> bool {
+pub(crate) fn names_hidden_cases(name: &str) -> bool {
     let is_hidden = |word: &String| HIDDEN_WORDS.iter().any(|start| word.starts_with(start));
     text::words(name).iter().any(is_hidden)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::case::{Case, Input};
 use crate::problem::definition::Problem;
@@ -69,7 +69,7 @@ fn owner_of(case: &Case, programs: &BTreeSet<String>, counts_letters: bool) -> O
 }
 
 /// Leaves out the cases that are named for another program than `source`.
-pub(in crate::problem) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> {
+pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> {
     let stem = files::stem(source).to_lowercase();
     let (programs, letter) = (program_names(source), leading_letter(&stem));
     let cases = &mut problem.tests.cases;
@@ -83,7 +83,8 @@ pub(in crate::problem) fn keep_cases_of(source: &Path, problem: &mut Problem) ->
         if letter.is_some() && !owners.is_empty() && owners.iter().all(is_for_letter) {
             let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
             let (source, names) = (files::name(source), text::some_of(&names));
-            bail!(Remedy::ChooseCases => "no case is named for {source}, only for other programs: {names}");
+            let text = format!("no case is named for {source}, only for other programs: {names}");
+            return Err(Error::new(text).with(Remedy::ChooseCases));
         }
         return Ok(());
     };

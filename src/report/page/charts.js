@@ -132,11 +132,12 @@ function usage(index, field) {
   }
   const least = students.reduce((low, own) => Math.min(low, limitOf(own.work[index])), Infinity);
   const spread = students.length > 1 ? " Dots are medians; each leads to the highest use." : "";
+  const limit = field === 1 ? duration(least) : size(least);
   const hasStops = students.some(({ work }) => work[index].stopped.length > 0);
   const stops = hasStops ? " An arrow marks a run that was stopped, and needs more." : "";
   return figure(
     field === 1 ? "Time" : "Memory",
-    `Each case against the limit of ${field === 1 ? duration(least) : size(least)}.` + spread + stops,
+    `Each case against the limit of ${limit}.${spread}${stops}`,
     svg("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}` }, [...usageAxes(cases), ...marks]),
   );
 }
