@@ -199,8 +199,9 @@ pub(crate) fn is_junk(name: &str) -> bool {
 /// `ann (1).py` or `ann - Copy.py`.
 pub(crate) fn without_copy_mark(name: &str) -> String {
     static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i)(.)(?: ?\(\d{1,2}\)|(?: -)? copy(?: \d| \(\d\))?)((?:\.\w+)*)$")
-            .expect("the pattern is valid")
+        let copy = "copy|kopie|kopia|copie|copia|cópia|копия|副本|コピー|복사본";
+        let mark = format!(r" ?\(\d{{1,2}}\)|(?: -| —)? (?:{copy})(?: \d| \(\d\))?");
+        Regex::new(&format!(r"(?i)(.)(?:{mark})((?:\.\w+)*)$")).expect("the pattern is valid")
     });
     MARK.replace(name, "$1$2").trim_end().to_owned()
 }

@@ -60,8 +60,10 @@ pub(super) fn choose(
         Err(NoChoice::NoSource(_)) => executable_among(&own, is_named),
         chosen => chosen,
     };
-    let by_makefile =
-        || makefile_among(&own, hand_in).or_else(|| makefile_among(&unclaimed, hand_in));
+    let by_makefile = || {
+        let found = makefile_among(&own, hand_in).or_else(|| makefile_among(&unclaimed, hand_in));
+        Some(chooser.without_second_copies(&own).and(found?))
+    };
     let chosen = rules.make.as_ref().and_then(|_| by_makefile()).unwrap_or_else(by_sources);
     chosen.map_err(|why| match why {
         NoChoice::Ambiguous(_) | NoChoice::TwoVersions(_) => {
@@ -170,12 +172,18 @@ pub(super) fn has_unrecognised(
     let has_other_work = unclaimed.len() < hand_in.files.len();
     let may_be_meant = |file: &&ProjectFile| {
         let language = settings.by_extension(&file.path);
-        !has_other_work || language.is_some_and(|language| language.can_start_in(&file.path))
+        let is_starter =
+            || files::read(&file.path).is_ok_and(|text| program::is_starter(&file.name, &text));
+        !has_other_work
+            || settings.may_hide_source(&file.path)
+            || language.is_some_and(|language| language.can_start_in(&file.path) && !is_starter())
     };
+    // `sum/b.c` may be for another problem, but `sum_old.c` is not.
+    let names_no_problem = |name: &PathBuf| problems.of_file(files::name(name).as_ref()).is_none();
     let has_spare_program = |problem: &String| {
         !hand_in.files_for(Some(problem), problems).is_empty()
             && choose(hand_in, Wanted { problem, ..wanted }, problems, settings)
-                .is_ok_and(|choice| choice.has_rivals)
+                .is_ok_and(|it| it.has_rivals && it.passed_over.iter().any(names_no_problem))
     };
     !hand_in.files_for(Some(wanted.problem), problems).is_empty()
         || unclaimed.iter().any(may_be_meant)

@@ -18,8 +18,8 @@ static REPEAT_MARK: LazyLock<Regex> = LazyLock::new(|| {
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// The extensions of documents and backups, which teachers and platforms put beside the work.
-const DOCUMENTS: &str = "bak csv db doc docx gif htm html ini jpeg jpg json log md odp ods odt \
-    old orig pdf png ppt pptx rst rtf swp tex tmp toml tsv txt url xls xlsx xml yaml yml";
+const DOCUMENTS: &str = "bak csv db doc docx gif htm html iml ini jpeg jpg json log md odp ods \
+    odt old orig pdf png ppt pptx rst rtf swp tex tmp toml tsv txt url xls xlsx xml yaml yml";
 
 /// Whether a file is no program, by its name. A source that Windows has called `a.c.txt` is one.
 pub(super) fn is_document(path: &Path, settings: &Settings) -> bool {

@@ -14,7 +14,7 @@ use crate::error::{Context, Result};
 use crate::generate::prepare;
 use crate::judge::{Engine, Submission, TestSet};
 use crate::model::{ProgramSpec, Report};
-use crate::problem::{Problem, Selection};
+use crate::problem::{Overrides, Problem, Selection};
 use crate::{files, report};
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,11 @@ impl Arguments {
     fn load(&self, engine: &Engine, operands: &Operands) -> Result<Problem> {
         if !self.paste {
             return self.submission.load(operands, engine.settings(), |name, source| {
-                engine.load(name, &self.overrides.read_for(source)?)
+                let overrides = self.overrides.read_for(source)?;
+                // A grade must not depend on the name that a student gives their file.
+                let program =
+                    overrides.program.clone().filter(|_| self.format != Format::Gradescope);
+                engine.load(name, &Overrides { program, ..overrides })
             });
         }
         let overrides = self.overrides.read()?;

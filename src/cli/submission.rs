@@ -119,7 +119,8 @@ impl SubmissionArguments {
             ));
         }
         let is_main = |path: &PathBuf| files::stem(path).eq_ignore_ascii_case("main");
-        if sources.iter().any(is_main) {
+        // Beside `A.py` and `B.py`, it is a template or just one more program.
+        if sources.iter().any(is_main) && sources.iter().all(|it| files::stem(it).len() > 1) {
             sources.retain(is_main);
         }
         match &sources[..] {

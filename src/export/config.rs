@@ -35,6 +35,9 @@ impl Config<'_> {
             self.add_newer_keys(&mut keys, package);
         }
         package.add_yaml("problem.yaml".to_owned(), &keys);
+        if !problem.build_rules().package_languages.is_empty() {
+            package.lose("the list of allowed languages");
+        }
         let files = problem.task().files();
         for name in [&files.input, &files.output].into_iter().flatten() {
             package.lose(format!("the file {name}: submissions must use the standard streams"));

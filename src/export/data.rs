@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::comparison;
 use super::package::{Package, group_word, portable};
 use super::scoring::Folder;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::files;
 use crate::judge::{Judge, TestCase, TestSet};
 use crate::model::{Data, Verdict};
@@ -140,17 +140,13 @@ fn add_case(judge: &Judge, case: &TestCase, path: &str, package: &mut Package) -
     if settings.hides_details || settings.shown.is_some() && !case.is_public() {
         package.lose("what students are shown of a case, where that is not its input and answer");
     }
-    match &settings.files {
-        Some(_) if package.is_legacy() => {
-            package.lose("the files that a case gives the submission")
+    if package.is_legacy() && settings.has_arguments_or_files() {
+        bail!("the legacy version gives a submission no arguments or files; 2025-09 does");
+    }
+    if let Some(folder) = &settings.files {
+        for name in files::walk(folder)? {
+            package.add(format!("{path}.files/{}", name.display()), Data::File(folder.join(name)));
         }
-        Some(folder) => {
-            for name in files::walk(folder)? {
-                package
-                    .add(format!("{path}.files/{}", name.display()), Data::File(folder.join(name)));
-            }
-        }
-        None => {}
     }
     Ok(())
 }
@@ -174,9 +170,6 @@ fn add_arguments(keys: &mut Value, arguments: &Arguments) {
 
 /// There they hold for a whole folder, and are one text that is split at blanks.
 fn add_legacy_flags(keys: &mut Value, first: &Arguments, all: &[Arguments], package: &mut Package) {
-    if all.iter().any(|own| !own.of_submission.is_empty()) {
-        package.lose("the arguments that a case gives the submission");
-    }
     let mut flags = vec![("output_validator_flags", &first.of_output_validator)];
     if all.iter().any(|own| own.of_output_validator != first.of_output_validator) {
         package.lose("the checker's arguments for single cases: a folder has those of its first");

@@ -116,6 +116,9 @@ impl Engine {
 
     fn warn_about(&self, problem: &Problem) {
         self.warn_of_settings_in(&problem.origin().root);
+        if let cases @ [_, ..] = &problem.origin().foreign_cases[..] {
+            self.warn(Warning::ForeignCases(cases.to_vec()));
+        }
         for text in &problem.origin().warnings {
             self.warn(Warning::Problem { id: problem.id().to_owned(), text: text.clone() });
         }

@@ -66,6 +66,8 @@ pub(crate) enum Warning {
     },
     ValidatorNotRun(Note),
     SettingsNotRead(PathBuf),
+    /// The cases that were left out, as they are named for other programs.
+    ForeignCases(Vec<String>),
     NamesNotUtf8,
     OtherProtocol {
         checker: String,
@@ -97,6 +99,7 @@ impl Warning {
             Self::ValidatorNotRun(why) => why.remedy.clone(),
             Self::OtherProtocol { .. } => Some(Remedy::NameProtocol),
             Self::NamesNotUtf8 => Some(Remedy::NameEncoding),
+            Self::ForeignCases(_) => Some(Remedy::ChooseCases),
             Self::FilesHidden { .. } => Some(Remedy::AllowRead),
             _ => None,
         };
@@ -130,6 +133,9 @@ impl Warning {
             Self::Download(text) => text.clone(),
             Self::NamesNotUtf8 => {
                 "some names in an archive are not UTF-8, and may be garbled".into()
+            }
+            Self::ForeignCases(names) => {
+                format!("left out the cases of other programs: {}", text::some_of(names))
             }
             Self::SettingsNotRead(path) => format!(
                 "{} is not read: only the nearest one in the current folder or above it is",

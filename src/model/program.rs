@@ -40,6 +40,8 @@ pub(crate) struct SourceSpec {
     pub is_scripted: bool,
     /// Other programs that its author's files could make. Only their files and labels are set.
     pub rivals: Vec<SourceSpec>,
+    /// Something about its author's files that may cost it points through no fault of its code.
+    pub doubt: Option<String>,
     /// The id of the problem that it is for. In a folder, a source of this name wins a tie.
     pub problem: String,
     /// Where that problem's answers are. A project that holds this folder gets nothing from it.
@@ -95,6 +97,8 @@ pub(crate) struct ExactFlags {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum MakeProduct {
     OnlyExecutable,
+    /// The executable of this name, or else the only one.
+    Preferably(PathBuf),
     /// From the Makefile's folder.
     At(PathBuf),
 }
@@ -184,8 +188,9 @@ impl SourceSpec {
 
     /// A program for the same problem and under the same rules, made of the files of `other`.
     pub fn with_files_of(&self, other: Self) -> Self {
-        let Self { path, home, companions, attachments, data, is_scripted, rivals, .. } = other;
-        Self { path, home, companions, attachments, data, is_scripted, rivals, ..self.clone() }
+        let Self { path, home, companions, attachments, data, is_scripted, .. } = other;
+        let own = Self { rivals: other.rivals, doubt: other.doubt, ..self.clone() };
+        Self { path, home, companions, attachments, data, is_scripted, ..own }
     }
 }
 

@@ -138,6 +138,7 @@ impl Boundary<'_> {
     fn check_material(&mut self, problem: &Problem) -> Result<()> {
         let mut paths: Vec<_> = problem.program_files().collect();
         paths.extend(problem.origin.statement.iter().chain(&problem.origin.descriptor));
+        paths.extend(&problem.origin.copied);
         paths.extend(problem.authoring.unjudged.iter().chain(&problem.authoring.pins.file));
         for program in problem.programs() {
             let ProgramSpec::Source(source) = program else { continue };

@@ -57,6 +57,10 @@ pub(crate) struct Origin {
     pub is_plain: bool,
     /// What the name of a new case must begin with, in a folder with the cases of several programs.
     pub case_prefix: String,
+    /// The cases that were left out, as they are named for other programs in the folder.
+    pub foreign_cases: Vec<String>,
+    /// Files of the package whose content the loader has copied into the cache.
+    pub copied: Vec<PathBuf>,
     /// It was received as an interactive problem, which needs an interactor.
     pub is_meant_interactive: bool,
     /// A file in a plain folder that is named like a checker.

@@ -11,6 +11,7 @@ use super::toolchain::Tool;
 use crate::error::{Context, Result};
 use crate::exec::Executor;
 use crate::files::RealPath;
+use crate::model::SourceSpec;
 use crate::store::{Key, Store};
 
 /// Builds programs in the sandbox, and keeps the results.
@@ -66,6 +67,16 @@ impl Builder {
         let lock = self.building.get(key, Arc::default);
         let _building = lock.lock().unwrap_or_else(PoisonError::into_inner);
         work()
+    }
+
+    /// A problem's own program may also include from a shared folder that the problem lies in.
+    pub(super) fn access_for(&self, source: &SourceSpec) -> Access {
+        let (Access::Sandboxed(mut open), Some(jury)) = (self.access(), &source.jury) else {
+            return self.access();
+        };
+        let shared = self.settings.outside_access(&[]).shared.into_iter();
+        open.extend(shared.filter(|folder| jury.root.starts_with(folder)));
+        Access::Sandboxed(open)
     }
 
     pub(super) fn access(&self) -> Access {

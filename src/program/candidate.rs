@@ -1,6 +1,6 @@
 //! A source that may belong to a program, and the other sources that it needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use bstr::ByteSlice;
 
@@ -50,7 +50,7 @@ impl<'a> Candidate<'a> {
             let words = content.fields_with(|c| !c.is_alphanumeric() && c != '_');
             words.map(|word| word.to_str_lossy().into_owned()).collect()
         };
-        let rank = rank.max(project::reads_as_aside(&content).into());
+        let rank = rank.max(project::reads_as_aside(&file.name, &content).into());
         Self { file, language, content, rank, words, stem: files::stem(&file.path) }
     }
 
@@ -126,6 +126,13 @@ impl<'a> Candidate<'a> {
         let is_script = self.language.is_script();
         let is_library = |peer: &mut &Self| belong(peer) && !peer.can_start();
         parts.units = peers.extract_if(.., is_library).collect();
+        if !is_script {
+            // A second copy of a source would define everything twice.
+            parts.units.sort_by_key(|unit| unit.stem.len());
+            let mut seen = HashSet::from([&self.content]);
+            parts.units.retain(|unit| seen.insert(&unit.content));
+            parts.units.sort_by_key(|unit| (unit.rank, &unit.file.name));
+        }
         // In these, two `main`s would clash.
         if !is_script && family != Some(Family::Java) {
             let is_copy = |peer: &Self| parts.units.iter().any(|unit| unit.stem == peer.stem);

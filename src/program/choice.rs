@@ -100,7 +100,7 @@ impl Chooser<'_> {
     }
 
     /// Leaves out `a (1).c` if it equals `a.c`. If the two differ, either may be the later one.
-    fn without_second_copies<'a>(
+    pub fn without_second_copies<'a>(
         &self,
         all: &[&'a ProjectFile],
     ) -> Result<Vec<&'a ProjectFile>, NoChoice> {
@@ -170,12 +170,14 @@ impl Chooser<'_> {
         left.retain(|other| is_in_tier(other) || !other.is_tools_file());
 
         let mut source = program_of(main, &parts, &others);
+        source.doubt = self.doubt_of_starter(main, &others).or(source.doubt);
         // Under a driver, a library may be the work, and the file with a `main` only a test of it.
         let is_library =
             |other: &Candidate| self.has_driver && is_in_tier(other) && main.can_start();
-        let unused = left.iter().filter(|other| other.can_start());
+        let unclaimed = spare.iter().filter(|other| !other.is(main) && !parts.uses(other));
+        let unused = left.iter().copied().chain(unclaimed).filter(|other| other.can_start());
         let used = parts.units.iter().filter(|unit| unit.has_own_start() || is_library(unit));
-        for rival in unused.chain(used).take(MAX_RIVALS) {
+        for rival in used.copied().chain(unused).take(MAX_RIVALS) {
             let belongs = |other: &Candidate| is_in_tier(other) || other.rank <= rival.rank;
             let parts = rival.parts(peers_of(rival), belongs);
             source
@@ -188,6 +190,17 @@ impl Chooser<'_> {
             has_parts: parts.units.iter().any(|unit| main.needs(unit)),
             passed_over: names(&left),
         })
+    }
+
+    /// If nothing but an editor's starter file can be judged, the work may be among `others`.
+    fn doubt_of_starter(&self, main: &Candidate, others: &[&ProjectFile]) -> Option<String> {
+        let may_be_work = |file: &&&ProjectFile| {
+            self.settings.may_hide_source(&file.path) || (self.is_named)(file)
+        };
+        let work = files::slashed(&others.iter().find(may_be_work)?.name);
+        let name = files::slashed(&main.file.name);
+        project::is_starter(&main.file.name, &main.content)
+            .then(|| format!("{name} looks like an editor's starter file, and {work} is no source"))
     }
 
     fn start<'a>(&self, tier: &[&'a Candidate<'a>]) -> Result<&'a Candidate<'a>, NoChoice> {
@@ -250,7 +263,7 @@ impl Chooser<'_> {
 fn program_of(main: &Candidate, parts: &Parts, others: &[&ProjectFile]) -> SourceSpec {
     let texts: Vec<_> = parts.units.iter().chain([&main]).map(|it| &it.content[..]).collect();
     let at_home = others.iter().filter(|file| file.home == main.file.home);
-    let DataFiles { given, like_cases, has_named } =
+    let DataFiles { given, like_cases, has_named, misnamed } =
         data::among(at_home.map(|file| file.path.as_path()), &texts);
     let source = SourceSpec {
         path: main.file.path.clone(),
@@ -272,6 +285,10 @@ fn program_of(main: &Candidate, parts: &Parts, others: &[&ProjectFile]) -> Sourc
     SourceSpec {
         rivals: with_cases.into_iter().chain(without_data).collect(),
         data: given,
+        doubt: misnamed.map(|path| {
+            let name = files::name(&path);
+            format!("it names its file {name} in another letter case or with `\\`, as on Windows")
+        }),
         ..source
     }
 }

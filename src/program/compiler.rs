@@ -8,6 +8,7 @@ use walkdir::WalkDir;
 
 use super::builder::Builder;
 use super::built::CompileError;
+use super::project::HIDDEN_ENVIRONMENT;
 use crate::error::{Context, Error, ErrorKind, Result, bail};
 use crate::exec::{self, Executor, IsCancelled, Slot};
 use crate::model::{Bytes, Data, MIB, Time};
@@ -127,7 +128,8 @@ fn describe(termination: Termination, time: Time) -> String {
 /// Copies what a build left, without its caches and without following links.
 pub(super) fn keep_products(from: &Path, to: &Path) -> Result<()> {
     let is_cache = |entry: &walkdir::DirEntry| {
-        entry.file_type().is_dir() && entry.file_name().as_encoded_bytes().starts_with(b".")
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.file_type().is_dir() && is_hidden && entry.file_name() != HIDDEN_ENVIRONMENT
     };
     for entry in WalkDir::new(from).min_depth(1).into_iter().filter_entry(|entry| !is_cache(entry))
     {

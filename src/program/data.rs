@@ -1,5 +1,6 @@
 //! The data files of a program: files that are no sources, and that it opens as it runs.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -11,9 +12,9 @@ use crate::{platform, text};
 
 /// Signs that a source opens files, perhaps by names that it works out.
 #[rustfmt::skip]
-const OPENS_FILES: [&str; 10] = [
+const OPENS_FILES: [&str; 13] = [
     "open(", "fstream", "File(", "FileReader", "FileInputStream", "Files.", "getResource",
-    "read_text(", "readFile", "fs::",
+    "read_text(", "read_bytes(", "read_csv(", "loadtxt(", "readFile", "fs::",
 ];
 /// Each data file is copied for each run, so those that no source names are limited.
 const MAX_UNNAMED_FILES: usize = 100;
@@ -26,11 +27,13 @@ const CASE_WORDS: [&str; 9] =
 #[derive(Default)]
 pub(super) struct DataFiles {
     pub given: Vec<PathBuf>,
-    /// Files such as `input.txt` that a source names. They are usually its author's own test, and
+    /// Files such as `input.txt`. They are usually its author's own test, and
     /// many programs read them in place of standard input whenever they exist.
     pub like_cases: Vec<PathBuf>,
     /// Whether a source names any of `given`.
     pub has_named: bool,
+    /// A file that a source names in a way that only Windows or macOS understands.
+    pub misnamed: Option<PathBuf>,
 }
 
 fn is_named_like_case(path: &Path) -> bool {
@@ -46,19 +49,29 @@ pub(super) fn among<'a>(others: impl Iterator<Item = &'a Path>, sources: &[&[u8]
     let mentions = |word: &str| sources.iter().any(|source| source.contains_str(word));
     let opens_files = OPENS_FILES.into_iter().any(mentions);
     let (mut found, mut unnamed, mut bytes) = (DataFiles::default(), 0, 0);
+    let lower_case = LazyCell::new(|| sources.concat().to_ascii_lowercase());
     for path in others {
-        let is_named = path.extension().is_some() && mentions(&files::name(path));
+        let name = files::name(path);
+        let is_named = path.extension().is_some() && mentions(&name);
+        if opens_files && path.extension().is_some() && found.misnamed.is_none() {
+            let has_other_case = !is_named && lower_case.contains_str(name.to_ascii_lowercase());
+            let has_backslash = is_named && mentions(&format!("\\{name}"));
+            found.misnamed = (has_other_case || has_backslash).then(|| path.to_owned());
+        }
         if !(is_named || opens_files) || platform::is_machine_code(path) {
             continue;
         }
         let size = path.metadata().map_or(0, |file| file.len());
-        if is_named_like_case(path) {
-            found.like_cases.extend(is_named.then(|| path.to_owned()));
-        } else if is_named {
-            found.has_named = true;
-            found.given.push(path.to_owned());
-        } else if unnamed < MAX_UNNAMED_FILES && bytes + size <= MAX_UNNAMED_BYTES {
+        if !is_named {
+            if unnamed >= MAX_UNNAMED_FILES || bytes + size > MAX_UNNAMED_BYTES {
+                continue;
+            }
             (unnamed, bytes) = (unnamed + 1, bytes + size);
+        }
+        if is_named_like_case(path) {
+            found.like_cases.push(path.to_owned());
+        } else {
+            found.has_named |= is_named;
             found.given.push(path.to_owned());
         }
     }

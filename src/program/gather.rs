@@ -37,6 +37,7 @@ struct Gathering<'a> {
     own_data: Vec<PathBuf>,
     /// Those that its author did not write.
     given: Vec<PathBuf>,
+    replaced: Vec<PathBuf>,
     prelude: String,
 }
 
@@ -116,6 +117,7 @@ impl<'a> Gathering<'a> {
             data_files,
             own_data,
             given,
+            replaced: Vec::new(),
             prelude,
         }
     }
@@ -210,6 +212,11 @@ impl<'a> Gathering<'a> {
                     self.data_files.push((name.clone(), path.clone()));
                     files::read(origin)?
                 };
+            let is_authors = !self.spec.companions.is_empty() || self.spec.home.is_some();
+            let is_changed = |own: Vec<u8>| own.trim_ascii() != content.trim_ascii();
+            if is_authors && read_source(&path, None).is_ok_and(is_changed) {
+                self.replaced.push(name.clone());
+            }
             self.contents.insert(path.clone(), content);
             self.given.push(path.clone());
             if self.is_unit(&path) && !set.are_only_copied {
@@ -289,6 +296,7 @@ impl<'a> Gathering<'a> {
             prelude: self.prelude,
             renamed: Vec::new(),
             other_entry: None,
+            replaced: self.replaced,
             is_lone_file: spec.home.is_none() && !is_folder,
             includes,
             libraries,

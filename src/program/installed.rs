@@ -14,8 +14,6 @@ use crate::files;
 use crate::platform::INSTALLATION_PATHS;
 use crate::store::Key;
 
-/// Enough to see `package/part/module.py`. A package manager also changes files nearer the top.
-const PACKAGE_DEPTH: usize = 3;
 /// Bounds the time that a huge folder can take.
 const MAX_FILES: usize = 200_000;
 
@@ -34,19 +32,17 @@ impl Builder {
             let packages = scripts.and_then(|language| self.tool(language).ok());
             let packages = packages.iter().flat_map(package_folders);
             let opened = self.allow_read.iter().chain(language.into_iter().flat_map(|it| &it.read));
-            packages
-                .map(|folder| self.folder_state(&folder, PACKAGE_DEPTH))
-                .chain(opened.map(|path| self.folder_state(path, usize::MAX)))
-                .fold(system_state(), Key::with)
+            let folders = packages.chain(opened.cloned());
+            folders.map(|folder| self.folder_state(&folder)).fold(system_state(), Key::with)
         })
     }
 
-    fn folder_state(&self, folder: &Path, depth: usize) -> Key {
+    fn folder_state(&self, folder: &Path) -> Key {
         let is_wanted = |entry: &DirEntry| {
             let is_junk = entry.depth() > 0 && files::is_junk(&entry.file_name().to_string_lossy());
             !is_junk && entry.path() != self.store.root()
         };
-        let entries = WalkDir::new(folder).max_depth(depth).sort_by_file_name().into_iter();
+        let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
         let files = entries.filter_entry(is_wanted).flatten().take(MAX_FILES);
         let files = files.filter(|entry| !entry.file_type().is_dir());
         files.map(|entry| file_identity(entry.path())).fold(Key::new("folder"), Key::with)
@@ -78,5 +74,16 @@ fn package_folders(tool: &Tool) -> Vec<PathBuf> {
             }
         }
     }
-    folders
+    let added: Vec<_> = folders.iter().flat_map(|folder| added_to_python(folder)).collect();
+    [folders, added].concat()
+}
+
+/// The folders that the `.pth` files in `folder` put on Python's path, as for an editable install.
+fn added_to_python(folder: &Path) -> Vec<PathBuf> {
+    let mut lists = files::children(folder).unwrap_or_default();
+    lists.retain(|path| files::extension(path) == "pth");
+    let text: String =
+        lists.iter().flat_map(|path| files::read_text(path)).map(|it| it + "\n").collect();
+    let paths = text.lines().filter(|line| !line.is_empty()).map(|line| folder.join(line));
+    paths.filter(|path| path.is_dir()).collect()
 }

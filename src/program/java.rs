@@ -16,6 +16,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 
 #[derive(Default)]
 pub(super) struct Outline {
+    /// Empty for the default package.
+    pub package: String,
     /// The public top-level type, which the file must be named after.
     pub public_type: Option<String>,
     /// The binary name of each class that has a `main` method, the public one first.
@@ -34,7 +36,9 @@ pub(super) fn outline(source: &str) -> Outline {
     let (mut declared, mut is_public) = (None, false);
     for index in 0..tokens.len() {
         match tokens[index..] {
-            ["package", name, ..] if blocks.is_empty() => package = format!("{name}."),
+            ["package", name, ..] if blocks.is_empty() => {
+                (outline.package, package) = ((*name).to_owned(), format!("{name}."));
+            }
             ["public", ..] => is_public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(", ..] => {
                 declared = Some(name);

@@ -27,6 +27,8 @@ const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 /// Stands in an empty folder, which a Makefile may expect to find.
 const PLACEHOLDER: &str = ".keep";
 const FOLDER_DEPTH: usize = 4;
+/// How the compile error begins if it is not clear which of make's programs is meant.
+pub(crate) const SEVERAL_PROGRAMS: &str = "make built several programs";
 
 pub(crate) fn is_makefile(path: &Path) -> bool {
     MAKEFILES.iter().any(|name| name.eq_ignore_ascii_case(&files::name(path)))
@@ -97,7 +99,11 @@ impl Builder {
         sources.language = made_by_make(language);
         let with_tool = |language: &&Language| Ok(((*language).clone(), self.tool(language)?));
         let tools = languages.iter().map(with_tool).collect::<Result<_>>()?;
-        Ok(Ok(Compilation::of(self, spec, sources)?.by_make(product.clone(), tools)))
+        let product = match product {
+            MakeProduct::OnlyExecutable => MakeProduct::Preferably(spec.problem.clone().into()),
+            named => named.clone(),
+        };
+        Ok(Ok(Compilation::of(self, spec, sources)?.by_make(product, tools)))
     }
 
     fn project_sources(
@@ -147,6 +153,7 @@ impl Builder {
             prelude: String::new(),
             origins: paths.to_vec(),
             other_entry: None,
+            replaced: Vec::new(),
             is_lone_file: false,
             includes: Followed::default(),
             libraries: Libraries::default(),
@@ -213,26 +220,26 @@ pub(super) fn adopt_product(folder: &Path, product: &MakeProduct) -> Result<(), 
         .filter_map(|path| Some(path.strip_prefix(folder).ok()?.to_owned()));
     let built: Vec<_> = names.collect();
     // A linker on Windows adds the extension unasked.
-    let product = match product {
-        MakeProduct::At(name) if !built.contains(name) => {
-            &MakeProduct::At(name.with_added_extension(std::env::consts::EXE_EXTENSION))
-        }
-        _ => product,
+    let find = |name: &PathBuf| {
+        let names = [name.clone(), name.with_added_extension(std::env::consts::EXE_EXTENSION)];
+        built.iter().find(|built| names.contains(built))
     };
-    let fault = match (product, &built[..]) {
-        (_, []) => "make built no program".to_owned(),
-        (MakeProduct::At(name), _) if !built.contains(name) => {
+    let only = built.first().filter(|_| built.len() == 1);
+    let chosen = match product {
+        MakeProduct::At(name) => find(name),
+        MakeProduct::Preferably(name) => find(name).or(only),
+        MakeProduct::OnlyExecutable => only,
+    };
+    let fault = match (chosen, product) {
+        (Some(name), _) => match std::fs::rename(folder.join(name), folder.join(BINARY)) {
+            Ok(()) => return Ok(()),
+            Err(error) => format!("the name {BINARY} is needed for the program: {error}"),
+        },
+        _ if built.is_empty() => "make built no program".to_owned(),
+        (_, MakeProduct::At(name)) => {
             format!("make built {}, and not {}", text::some_paths(&built), name.display())
         }
-        (MakeProduct::At(name), _) | (MakeProduct::OnlyExecutable, [name]) => {
-            match std::fs::rename(folder.join(name), folder.join(BINARY)) {
-                Ok(()) => return Ok(()),
-                Err(error) => format!("the name {BINARY} is needed for the program: {error}"),
-            }
-        }
-        (MakeProduct::OnlyExecutable, _) => {
-            format!("make built several programs: {}", text::some_paths(&built))
-        }
+        _ => format!("{SEVERAL_PROGRAMS}: {}", text::some_paths(&built)),
     };
     Err(CompileError { message: Note::new(fault), is_certain: true })
 }

@@ -19,6 +19,7 @@ static NEEDED_BY_MAKE: LazyLock<Regex> = LazyLock::new(|| {
     any_of(&[
         r"^\S*make(?:\[\d+\])?: ([\w+][\w+.-]*|/\S+): (?:No such|Command not found|Permission)",
         r"^\S*sh: (?:(?:line )?\d+: )?([\w+][\w+.-]*|/\S+): (?:command )?not found",
+        r"^\S*env: \W*([\w+][\w+.-]*)\W*: No such file",
         r"(?:cannot find|library not found for|unable to find library) (-l[\w+.-]+)",
         r"^Package '?([\w+.-]+)'?(?:,.*,)? (?:was )?not found",
     ])
@@ -44,6 +45,8 @@ fn first_name<'a>(pattern: &Regex, message: &'a str) -> Option<&'a str> {
 
 /// Fails if a Makefile's build stopped for want of a tool or a library.
 pub(super) fn blame_machine_for_make(message: &str) -> Result<()> {
+    // Make goes on after a command that is marked with `-`, so that one is not the cause.
+    let message = message.rsplit("(ignored)").next().unwrap_or(message);
     let Some(name) = first_name(&NEEDED_BY_MAKE, message) else { return Ok(()) };
     let name = text::shorten(name, 60);
     let message = format!("its Makefile needs `{name}`, which this machine does not have");
@@ -55,7 +58,8 @@ pub(super) fn blame_machine_for_make(message: &str) -> Result<()> {
 pub(crate) fn missing_library(message: &str, sources: &Sources) -> Option<String> {
     let name = hints::missing_header(message, sources).or_else(|| {
         // Java's own packages are all there, so such a name is misspelt.
-        first_name(&NOT_FOUND, message).filter(|name| !name.starts_with("java.")).map(str::to_owned)
+        let is_foreign = |name: &&str| !name.to_lowercase().starts_with("java.");
+        first_name(&NOT_FOUND, message).filter(is_foreign).map(str::to_owned)
     })?;
     if sources.own_files().any(|(_, text)| text.contains_str(&name)) {
         let name = text::shorten(&name, 60);
@@ -64,8 +68,8 @@ pub(crate) fn missing_library(message: &str, sources: &Sources) -> Option<String
         ));
     }
     sources.files.values().any(|text| text.contains_str(&name)).then(|| {
-        "the problem's own files need something that is not installed here and was not handed \
-         in, perhaps a file with another name"
+        "the problem's driver imports a file that is missing; the student's file may have the \
+         wrong name"
             .to_owned()
     })
 }
@@ -80,6 +84,7 @@ mod tests {
             ("make: clang: No such file or directory", Some("clang")),
             ("make[1]: /opt/bin/g++-13: No such file or directory", Some("/opt/bin/g++-13")),
             ("/bin/sh: 1: bison: not found", Some("bison")),
+            ("/usr/bin/env: ‘python2.6’: No such file or directory", Some("python2.6")),
             ("/usr/bin/ld: cannot find -lgmp: No such file or directory", Some("-lgmp")),
             ("Package glib-2.0 was not found in the pkg-config search path.", Some("glib-2.0")),
             ("make: ./prepare.sh: No such file or directory", None),

@@ -54,11 +54,11 @@ pub(crate) use gather::gather;
 pub(crate) use header_job::{PRECOMPILE_ARGUMENT, precompile_in_background};
 pub(crate) use includes::Access;
 pub(crate) use language::{Family, Language};
-pub(crate) use make::{is_makefile, top_makefiles};
+pub(crate) use make::{SEVERAL_PROGRAMS, is_makefile, top_makefiles};
 pub(crate) use missing::missing_library;
 pub(crate) use plan::Plan;
 pub(crate) use project::{
-    MAX_OWN_FILES, ProjectFile, is_project, list as list_project, own_entries,
+    MAX_OWN_FILES, ProjectFile, is_project, is_starter, list as list_project, own_entries,
 };
 pub(crate) use ready::BUILTIN_ARGUMENT;
 pub(crate) use scripted::has_scripts;

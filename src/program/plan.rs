@@ -76,7 +76,9 @@ impl Builder {
         }
         let sources = match is_executable {
             true => None,
-            false => Some(gather(source, &self.settings, &self.access()).map_err(unreadable)?),
+            false => {
+                Some(gather(source, &self.settings, &self.access_for(source)).map_err(unreadable)?)
+            }
         };
         let language = sources.as_ref().map(|sources| &sources.language);
         Ok(match (self.settings.refusal(language, &source.rules), sources) {

@@ -22,6 +22,8 @@ const INSTALLED_MARKS: [&str; 3] = ["conda-meta", "CACHEDIR.TAG", "CMakeCache.tx
 const ENVIRONMENT_PARTS: [&str; 8] =
     ["python", "bin", "scripts", "lib", "lib64", "include", "share", "etc"];
 const ENVIRONMENT_MARK: &str = "pyvenv.cfg";
+/// PyCharm shows this folder like any other, so beginners save their programs in it.
+pub(super) const HIDDEN_ENVIRONMENT: &str = ".venv";
 /// A tool may also have been run in the project's own folder.
 const PROJECT_MARKS: [&str; 8] = [
     "src",
@@ -41,8 +43,9 @@ const OUTPUT_FOLDERS: [&str; 14] = [
     "third_party", "external", "googletest",
 ];
 #[rustfmt::skip]
-const SIDE_FOLDERS: [&str; 10] = [
+const SIDE_FOLDERS: [&str; 11] = [
     "test", "tests", "__tests__", "spec", "unittests", "docs", "backup", "bak", "old", "venv",
+    HIDDEN_ENVIRONMENT,
 ];
 /// What unit tests hold.
 #[rustfmt::skip]
@@ -55,7 +58,7 @@ const GREETINGS: [&str; 4] = ["helloworld", "helloandwelcome", "printhi", "hello
 /// No such program has more lines of code, and none of them reads input.
 const STARTER_LINES: usize = 16;
 const READING_SIGNS: [&str; 9] =
-    ["input", "stdin", "scan", "cin", "read", "getc", "gets", "systemin", "argv"];
+    ["input", "stdin", "scan", "cin", "read", "getc", "gets", "system.in", "argv"];
 #[rustfmt::skip]
 const PRODUCT_EXTENSIONS: [&str; 16] = [
     "o", "obj", "a", "lib", "d", "exe", "dll", "pdb", "idb", "ilk", "pch", "ipch", "gch", "tlog",
@@ -84,10 +87,17 @@ pub(crate) struct Listing {
     pub is_too_large: bool,
 }
 
+fn is_junk(name: &str) -> bool {
+    files::is_junk(name) && name != HIDDEN_ENVIRONMENT
+}
+
 /// `exists` says whether there is anything at a path.
 fn is_installed(folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
     let (name, parent) = (files::name(folder), files::parent(folder));
-    let is_in_environment = || parent.ends_with("venv") || exists(&parent.join(ENVIRONMENT_MARK));
+    let is_in_environment = || {
+        ["venv", HIDDEN_ENVIRONMENT].iter().any(|usual| parent.ends_with(usual))
+            || exists(&parent.join(ENVIRONMENT_MARK))
+    };
     INSTALLED_FOLDERS.contains(&name.as_str())
         || name.starts_with("cmake-build-")
         || (ENVIRONMENT_PARTS.contains(&name.to_lowercase().as_str()) && is_in_environment())
@@ -125,27 +135,36 @@ pub(super) fn is_named_aside(name: &Path) -> bool {
         || stem.ends_with("Test")
         || stem.ends_with("Tests")
         || stem.strip_prefix("Test").is_some_and(|rest| rest.starts_with(char::is_uppercase))
-        || (lower.contains(" copy") && files::without_copy_mark(&lower) != lower)
+        || is_called_a_copy(&lower)
         || lower.ends_with(".sh")
         || TOOL_FILES.contains(&lower.as_str())
         || TOOL_NAME_PARTS.iter().any(|part| lower.contains(part))
 }
 
-/// Whether a source's text shows it to be no part of the program.
-pub(super) fn reads_as_aside(source: &[u8]) -> bool {
-    SIDE_SIGNS.iter().any(|sign| source.contains_str(sign)) || is_starter(source)
+/// `a - Copy.c`. A browser's `a (1).c` may well be the later version.
+fn is_called_a_copy(name: &str) -> bool {
+    let letters = |name: &str| name.chars().filter(|c| c.is_alphabetic()).count();
+    letters(&files::without_copy_mark(name)) < letters(name)
 }
 
-/// Whether it is the greeting that an editor wrote, and that its author has left as it was.
-fn is_starter(source: &[u8]) -> bool {
+/// Whether a source's text shows it to be no part of the program.
+pub(super) fn reads_as_aside(name: &Path, source: &[u8]) -> bool {
+    SIDE_SIGNS.iter().any(|sign| source.contains_str(sign)) || is_starter(name, source)
+}
+
+/// Whether it is the greeting or the empty `main` that an editor wrote, left as it was.
+pub(crate) fn is_starter(name: &Path, source: &[u8]) -> bool {
+    if source.trim_ascii().is_empty() {
+        return files::stem(name).eq_ignore_ascii_case("main");
+    }
     let is_code = |line: &&[u8]| !matches!(line, [] | [b'#' | b'/' | b'*', ..]);
     let code = source.lines().map(<[u8]>::trim_ascii).filter(is_code);
     let code: Vec<_> = code.take(STARTER_LINES + 1).collect();
-    let mut letters = code.concat().to_ascii_lowercase();
-    letters.retain(u8::is_ascii_alphabetic);
+    let text = code.join(&b'\n').to_ascii_lowercase();
+    let letters: Vec<_> = text.iter().copied().filter(u8::is_ascii_alphabetic).collect();
     code.len() <= STARTER_LINES
         && GREETINGS.iter().any(|greeting| letters.contains_str(greeting))
-        && !READING_SIGNS.iter().any(|sign| letters.contains_str(sign))
+        && !READING_SIGNS.iter().any(|sign| text.contains_str(sign))
 }
 
 fn is_product(name: &Path) -> bool {
@@ -163,8 +182,7 @@ pub(crate) fn own_entries(names: &[&Path]) -> Vec<bool> {
     let present: BTreeSet<_> = names.iter().flat_map(|name| name.ancestors()).collect();
     let exists = |path: &Path| present.contains(path.strip_prefix(".").unwrap_or(path));
     let folders = present.iter().copied().filter(|path| path.file_name().is_some());
-    let is_left_out =
-        |path: &&Path| files::is_junk(&files::name(path)) || is_installed(path, exists);
+    let is_left_out = |path: &&Path| is_junk(&files::name(path)) || is_installed(path, exists);
     let left_out: BTreeSet<_> = folders.clone().filter(is_left_out).collect();
     let marked: BTreeSet<_> = folders.filter(|path| is_marked(path, exists)).collect();
     // A marked folder may be a student's own, so the files at its top are left for `list` to judge.
@@ -183,7 +201,7 @@ pub(crate) fn list(home: &Path) -> Listing {
         let name = entry.file_name().to_string_lossy();
         let is_tools =
             || is_installed(entry.path(), Path::exists) || is_marked(entry.path(), Path::exists);
-        !(files::is_junk(&name) || (!entry.file_type().is_file() && is_tools()))
+        !(is_junk(&name) || (!entry.file_type().is_file() && is_tools()))
     };
     let relative = |path: &Path| path.strip_prefix(home).unwrap_or(path).to_owned();
     let (mut listing, mut own_count, mut aside_count) = (Listing::default(), 0, 0);

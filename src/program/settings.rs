@@ -211,6 +211,14 @@ impl Settings {
         having(path.extension()?.to_str()?).or_else(|| having(&files::extension(path)))
     }
 
+    /// Whether a file may hold a program that cannot be judged in this form.
+    pub fn may_hide_source(&self, path: &Path) -> bool {
+        match files::extension(path).as_str() {
+            "txt" | "docx" | "rtf" | "pdf" => self.by_extension(&path.with_extension("")).is_some(),
+            other => other == "ipynb",
+        }
+    }
+
     pub fn by_tool(&self, name: &str) -> Option<&Language> {
         self.languages.iter().find(|language| language.has_tool(name))
     }

@@ -40,6 +40,8 @@ pub(crate) struct Sources {
     pub origins: Vec<PathBuf>,
     /// Its author's own start, if it is only a guess that one of the problem's files starts it.
     pub other_entry: Option<String>,
+    /// Its author's headers and sources that a different file of the problem has replaced.
+    pub replaced: Vec<PathBuf>,
     /// It was submitted as a single file, and not as a project.
     pub(super) is_lone_file: bool,
     pub(super) includes: Followed,
@@ -176,6 +178,15 @@ impl Sources {
     /// The problem's source that the author's is built with.
     pub fn driver(&self) -> Option<&Path> {
         self.units.iter().find(|unit| self.given.contains(unit)).map(PathBuf::as_path)
+    }
+
+    /// The package that its author's Java classes are in, if the problem's driver is not in it.
+    pub fn package_apart_from_driver(&self) -> Option<String> {
+        let package = |text: &[u8]| java::outline(&text.to_str_lossy()).package;
+        let driver = self.driver().filter(|_| self.language.family == Some(Family::Java))?;
+        let driver = &self.files[driver];
+        let mut own = self.own_files().map(|(_, text)| package(text));
+        own.find(|own| !own.is_empty() && !driver.contains_str(own))
     }
 
     /// The file in which it starts.

@@ -51,6 +51,11 @@ static WANTED: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// A failed assertion's expression, or an exception's message.
+static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(Assertion (?:`|failed: \(?)|(?:Error|Exception): )(.+?)(' failed|\), function |$)")
+});
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
@@ -107,16 +112,26 @@ impl<'a> Secrets<'a> {
             is_in_quotation =
                 (!text.is_empty() && self.lines.contains(text)) || (is_in_quotation && points);
             if !is_in_quotation {
-                kept.push(WORD.replace_all(line, &mask));
+                let line = CLAIM.replace(line, |found: &Captures| match self.holds(&found[2]) {
+                    true => format!("{}{MASK}{}", &found[1], &found[3]),
+                    false => found[0].to_owned(),
+                });
+                kept.push(WORD.replace_all(&line, &mask).into_owned());
             }
         }
         kept.join("\n")
+    }
+
+    /// Whether `text` is a part of a line of the problem's files.
+    fn holds(&self, text: &str) -> bool {
+        text.len() >= MIN_QUOTED_BYTES && self.lines.iter().any(|line| line.contains(text))
     }
 
     fn is_secret(&self, word: &str) -> bool {
         let is_short =
             word.len() <= if word.starts_with(|c: char| c.is_ascii_digit()) { 1 } else { 2 };
         !is_short
+            && !["Error", "Exception"].iter().any(|ending| word.ends_with(ending))
             && !self.known.contains(word)
             && self.words.as_ref().is_none_or(|secret| words(word).any(|it| secret.contains(it)))
             && !COMMON.split(' ').any(|common| common.eq_ignore_ascii_case(word))

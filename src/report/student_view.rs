@@ -111,6 +111,17 @@ fn sample(case: &CaseResult, secrets: Option<&Secrets>) -> CaseResult {
             summary = Some("the output is not shown, as it quotes a file of the problem".into());
             case.texts = None;
         }
+        // A driver may print its tests, and so may a student's line for debugging.
+        let is_masked = |text: &str| secrets.redact(text, &public).trim_end() != text.trim_end();
+        if is_masked(&printed.output) || case.diff.iter().any(|row| is_masked(&row.text)) {
+            if case.verdict == Verdict::WrongAnswer || case.partial {
+                case.message = "the output is shown without the driver's own values".to_owned();
+            }
+            (case.hint, case.diff) = (case.slip.map(|it| it.in_words().to_owned()), Vec::new());
+        }
+        if let Some(texts) = &mut case.texts {
+            texts.actual = secrets.redact(&texts.actual, &public);
+        }
         case.detail = secrets.redact(&case.detail, &public);
     }
     if let Some(message) = summary {

@@ -106,7 +106,11 @@ impl<'a> Trial<'a> {
             _ if run.result.verdict == Verdict::JudgeError => {
                 let message =
                     format!("{}\non this input:\n{}", run.result.message, shown_input(&case));
-                return Ok(Attempt::Unjudged(Error::new(message)));
+                return Ok(Attempt::Unjudged(match self.has_lone_checker {
+                    true => Error::new(format!("given an empty answer, {message}"))
+                        .with(Remedy::NameReference),
+                    false => Error::new(message),
+                }));
             }
             _ if run.result.verdict.is_failure() => Some(run),
             Some(inquiry) => inquiry.failed_check(&case)?,

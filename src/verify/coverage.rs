@@ -85,8 +85,15 @@ impl Verification {
     fn note_ungrouped(&mut self, set: &TestSet) {
         let grouped: BTreeSet<_> = set.groups.iter().flat_map(Group::cases).collect();
         let left = set.cases.iter().enumerate().filter(|(index, _)| !grouped.contains(index));
+        let (guessed, left): (Vec<_>, Vec<_>) = left.partition(|it| it.1.settings.is_guessed);
+        if !guessed.is_empty() {
+            let names = some_of(&Vec::from_iter(guessed.iter().map(|(_, case)| &case.name)));
+            let text =
+                format!("failing costs no points until you delete the .guessed file: {names}");
+            self.notes.push(Note::new(text));
+        }
         let names: Vec<_> =
-            left.filter(|(_, case)| !case.sample).map(|(_, case)| &case.name).collect();
+            left.iter().filter(|(_, case)| !case.sample).map(|(_, case)| &case.name).collect();
         if !set.groups.is_empty() && !names.is_empty() {
             let text = format!("in no group, so failing costs no points: {}", some_of(&names));
             self.notes.push(Note::new(text));

@@ -58,9 +58,9 @@ fn everyone_keeps_a_row() {
         .run("grade sum echo --submissions class --out out")
         .exits(0)
         .prints("8 students graded");
-    ran.prints("cy, sum: missing: no file is named for sum; found essay.docx")
-        .prints("dee, sum: ambiguous")
-        .prints("eve, sum: unreadable")
+    ran.prints("cy on sum: missing: no file is named for sum; found essay.docx")
+        .prints("dee on sum: ambiguous")
+        .prints("eve on sum: unreadable")
         .prints("hal, echo: missing: nothing");
     let judged: Vec<_> = rows(&world).into_iter().filter(|row| !row.ends_with("SKIP")).collect();
     assert_eq!(
@@ -251,7 +251,7 @@ fn a_doubtful_choice_is_never_made_silently() {
             .run("grade sum --submissions class --out out")
             .exits(0)
             .prints("graded sum.py, and not sum_gen.py")
-            .prints("cy, sum: ambiguous");
+            .prints("cy on sum: ambiguous");
         assert_eq!(
             rows(&world),
             ["ann sum AC", "bob sum AC", "cy sum SKIP", "dee sum AC", "eve sum SKIP"]

@@ -72,9 +72,10 @@ fn a_project_is_built_by_its_own_makefile() {
         .c("class/eve_10001_50002_main.c", "oops");
     world.c("class/eve_10001_50003_main-1.c", &needs_makefile);
     world.run("grade sum --submissions class --out out --make --languages c").exits(0);
-    assert_eq!(column(&results(&world, "out"), "verdict"), "AC WA CE CE AC");
-    assert!(world.read("out/feedback/cy.txt").contains("several programs: sum, tool"));
+    assert_eq!(column(&results(&world, "out"), "verdict"), "AC WA AC CE AC");
     assert!(world.read("out/feedback/dee.txt").contains("there is no Makefile"));
+    world.case("other/1", "1 2\n", "3\n");
+    world.expect("other class/cy --make", "CE", "several programs: sum, tool");
     world.expect("sum class/cy --make=./tool", "AC", "");
     world.expect("sum class/cy --make=other", "CE", "and not other");
     world.expect("sum class/ann --make --languages cpp", "CE", "C is not allowed");

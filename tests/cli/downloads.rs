@@ -62,8 +62,8 @@ fn archives_open_or_are_unreadable_by_name() {
         world.tar("class/Bob_12_assignsubmission_file/work.tar.xz", "work");
         world.write("class/cy/work.7z", "7z").write("class/dee.rar", "Rar!");
         world.write("class/eve.c.txt", c_source(SUM));
-        let ran = grade(&world, "class").prints("cy, sum: unreadable: work.7z: this kind");
-        ran.prints("dee, sum: unreadable").prints("rename eve.c.txt to eve.c");
+        let ran = grade(&world, "class").prints("cy on sum: unreadable: work.7z: this kind");
+        ran.prints("dee on sum: unreadable").prints("rename eve.c.txt to eve.c");
         assert_eq!(rows(&world)[..2], ["ann sum AC", "Bob sum AC"]);
         assert!(results(&world, "out")[0]["notes"].is_null());
     }
@@ -85,7 +85,7 @@ fn a_bad_entry_of_the_download_costs_its_student_alone() {
         ],
     );
     let ran = grade(&world, "class.zip").complains("../nobody.c is left out");
-    ran.prints("bob, sum: unreadable: bob/a.c: a link").prints("dee, sum: not read");
+    ran.prints("bob on sum: unreadable: bob/a.c: a link").prints("dee, sum: not read");
     assert_eq!(rows(&world), ["ann sum AC", "bob sum SKIP", "cy sum SKIP", "dee sum AC"]);
 }
 

@@ -232,3 +232,107 @@ fn different_exceptions_are_different_mistakes() {
         assert!(world.read("out/feedback/dee.txt").contains("1 RE (NameError)"));
     }
 }
+
+#[test]
+fn a_spare_source_that_breaks_the_build_costs_no_points() {
+    let world = World::with_sum();
+    let (add, broken) = ("int add(int a, int b) { return a + b; }\n", "int half(\n");
+    for student in ["ann", "bob"] {
+        world.c(&format!("class/{student}/main.c"), "int add(); MAIN printf(\"%d\", add(1, 2));");
+        world.write(&format!("class/{student}/add.c"), add);
+    }
+    world.write("class/bob/add 2.c", add).write("class/bob/add - Kopie.c", "int add;");
+    for (spare, text) in [("add_old.c", "int add() { return 0; }"), ("notes.c", broken)] {
+        world.write(&format!("class/ann/{spare}"), text);
+        is_held(grade(&world, "sum").exits(0), &format!("it compiles without {spare}"));
+        assert_eq!(cells(&world), ["", "100"]);
+        std::fs::remove_file(world.path(&format!("class/ann/{spare}"))).unwrap();
+    }
+    // A source that the program needs is no spare one.
+    grade(world.write("class/ann/add.c", broken), "sum").exits(0);
+    assert_eq!(cells(&world), ["0", "100"]);
+}
+
+#[test]
+fn a_starter_file_is_not_graded_in_place_of_work_that_is_hard_to_find() {
+    if has("python3") {
+        let world = World::with_sum();
+        world.write("class/ann/main.py", "print('Hello, world!')").write("class/bob/main.py", "");
+        world.write("class/ann/lab.py.txt", ADD_PY).write("class/bob/.venv/lab.py", ADD_PY);
+        world.write("class/bob/.venv/lib/python3/site.py", "print(0)");
+        is_held(grade(&world, "sum").exits(0), "lab.py.txt").prints(".venv/lab.py would earn more");
+        assert_eq!(cells(&world), ["", ""]);
+        std::fs::remove_file(world.path("class/bob/main.py")).unwrap();
+        grade(&world, "sum").exits(0);
+        assert_eq!(cells(&world), ["", "100"]);
+    }
+}
+
+#[test]
+fn a_data_file_that_is_named_as_on_windows_holds_the_grade_back() {
+    let reads = |name: &str| {
+        format!(r#"char name[99]; sprintf(name, "{name}", 1); putchar(fgetc(fopen(name, "r")));"#)
+    };
+    for (written, stored, reason) in [
+        ("Words.txt", "words.txt", "another letter case"),
+        (r"data\\words.txt", "data/words.txt", "as on Windows"),
+        ("input%d.txt", "input1.txt", "with its own input1.txt"),
+    ] {
+        let world = World::with_sum();
+        world.c("class/ann/a.c", &reads(written)).write(&format!("class/ann/{stored}"), "3");
+        world.c("class/bob/a.c", &reads("absent.txt")).write("class/bob/words.txt", "3");
+        is_held(grade(&world, "sum").exits(0), reason);
+        assert_eq!(cells(&world), ["", "0"]);
+    }
+}
+
+#[test]
+fn a_changed_header_that_the_problem_replaces_holds_a_compile_error_back() {
+    let world = World::with_sum();
+    let uses = "#include \"sum.h\"\nMAIN printf(\"%d\", THREE);";
+    world.write("sum.h", "// Given\n").c("class/ann/a.c", uses).c("class/bob/a.c", uses);
+    world.write("class/ann/sum.h", "#define THREE 3\n").write("class/bob/sum.h", "// Given\r\n");
+    is_held(grade(&world, "sum --grader-file sum.h").exits(0), "changed sum.h");
+    assert_eq!(cells(&world), ["", "0"]);
+}
+
+#[test]
+fn a_class_in_a_package_that_the_driver_is_not_in_is_held_back() {
+    if has("javac") {
+        let world = World::with_sum();
+        let main = "public static void main(String[] a) { System.out.println(Calc.three()); }";
+        world.write("Driver.java", format!("public class Driver {{ {main} }}"));
+        let class = "public class Calc { public static int three() { return 3; } }";
+        world.write("class/ann/src/org/example/Calc.java", format!("package org.example;{class}"));
+        world.write("class/bob/src/Calc.java", class);
+        is_held(grade(&world, "sum --grader-file Driver.java").exits(0), "package org.example");
+        assert_eq!(cells(&world), ["", "100"]);
+    }
+}
+
+#[test]
+fn the_same_doubts_hold_under_make() {
+    if has("make") {
+        let world = World::with_sum();
+        let makefile = "m:\n\t-nowhere-format m.c\n\tcc -o m m.c\n";
+        world.c("class/ann/m.c", "").c("class/ann/m (1).c", SUM).c("class/bob/m.c", "oops");
+        world.write("class/ann/Makefile", makefile).write("class/bob/Makefile", makefile);
+        is_held(grade(&world, "sum --make").exits(0), "m (1).c");
+        assert_eq!(cells(&world), ["", "0"]);
+        world.c("class/ann/m.c", SUM).edit("class/ann/Makefile", "-nowhere-format", "cc -o n");
+        is_held(grade(&world, "sum --make").exits(0), "several programs");
+    }
+}
+
+#[test]
+fn with_several_problems_only_a_file_that_may_be_meant_holds_a_grade_back() {
+    let world = World::with_sum();
+    world.case("twice/1", "4\n", "8\n").c("class/ann/sum.c", SUM).c("class/bob/sum.c", SUM);
+    world.c("class/bob/sum_old.c", "").c("class/bob/main.c", "");
+    world.write("class/bob/main.c", "int main() { puts(\"Hello, World!\"); }");
+    world.c("class/ann/second.c.txt", r#"puts("8");"#);
+    is_held(grade(&world, "sum twice").exits(0), "second.c.txt");
+    assert_eq!(cells(&world), ["", "100"]);
+    world.c("class/ann/twice.c", "").c("class/ann/double.c", r#"puts("8");"#);
+    is_held(grade(&world, "sum twice").exits(0), "double.c would earn more");
+}

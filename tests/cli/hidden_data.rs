@@ -190,3 +190,23 @@ fn no_message_quotes_a_driver_in_java() {
         check_driver("Checks.java", driver, &works, "method half(");
     }
 }
+
+#[test]
+fn a_drivers_small_tests_and_printed_values_are_not_shown() {
+    let world = World::new();
+    world.case("p/sample-1", "", "ok\n").c(
+        "driver.c",
+        "#include <assert.h>\nint add(int, int); MAIN\n\
+         if (add(424242, 0) < 0) puts(\"wrong for 424242\");\n\
+         assert(add(3, 4) == 7); puts(\"ok\");",
+    );
+    for (student, body) in
+        [("ann", "0"), ("bob", "a > 9 ? -1 : 7"), ("cy", "printf(\"%d \", a), 7")]
+    {
+        let source = format!("#include <stdio.h>\nint add(int a, int b) {{ return {body}; }}");
+        world.write(&format!("class/{student}.c"), source);
+    }
+    let shown = shown_to_students(&world, "--grader-file driver.c", "");
+    assert!(shown.contains("Assertion `…' failed") && shown.contains("for …"), "{shown}");
+    assert!(!shown.contains("424242") && !shown.contains("3, 4"), "{shown}");
+}

@@ -99,3 +99,28 @@ fn a_folder_that_may_be_read_is_not_written_to() {
     world.feed("add contest/p --allow-read mine", "1 1\n");
     assert_eq!(world.files("mine"), ["1.in", "a.sh", "diary.txt"]);
 }
+
+#[test]
+fn an_archive_of_cases_may_not_be_a_link_to_a_private_one() {
+    let world = World::new();
+    world.zip("mine/z.zip", &[("1.in", b"PRIVATE"), ("1.out", b"PRIVATE")]);
+    world.write(
+        "contest/p/init.yml",
+        "archive: z.zip\ntest_cases: [{in: 1.in, out: 1.out, points: 1}]\n",
+    );
+    symlink(world.path("mine/z.zip"), world.path("contest/p/z.zip")).unwrap();
+    assert_refused(world.write("contest/p/right.sh", ADD));
+}
+
+#[test]
+fn a_shared_folders_headers_are_for_the_problems_own_programs_only() {
+    let world = downloaded("[checker]\nprogram = 'check.c'");
+    world.write(
+        "config/grader/grader.toml",
+        format!("shared_folders = ['{}']", world.absolute("contest")),
+    );
+    let includes = "#include \"../common/zero.h\"\nMAIN return ZERO;";
+    world.write("contest/common/zero.h", "#define ZERO 0\n").c("contest/p/check.c", includes);
+    world.expect("contest/p contest/p/right.sh", "AC", "");
+    world.c("contest/work/a.c", includes).expect("contest/p contest/work/a.c", "CE", "zero.h");
+}

@@ -22,6 +22,12 @@ fn programs_that_share_a_folder_get_the_cases_named_for_them() {
             assert_eq!(column(&world.judge(program)["cases"], "verdict"), "AC", "{input}");
         }
         world.run("explain A.sh").exits(0).prints("no case fails");
+        world.run("run A.sh").complains("left out the cases of other").complains("--case '*'");
+        world.run("run A.sh --case '*'").exits(1);
+        assert_eq!(
+            world.run("run . B.sh --format gradescope").json()["tests"][1]["status"],
+            "passed"
+        );
         world
             .write("C.sh", "cat\n")
             .run("run C.sh")
@@ -62,6 +68,9 @@ fn new_and_exported_cases_keep_their_arguments_and_files() {
         world.run(&format!("run {folder} right.sh")).exits(0).prints("5 of 5 passed");
     }
     assert_eq!(world.read("copy/added-1.ans"), "22\n");
+    world.run("export p --to icpc --out old").exits(2).complains("2025-09");
+    world.run("export p --to icpc --format-version 2025-09 --out new").exits(0);
+    world.run("run new right.sh").exits(0).prints("5 of 5 passed");
 }
 
 #[test]
@@ -123,6 +132,19 @@ fn a_guessed_case_changes_no_grade_until_the_user_accepts_it() {
     assert_eq!(total(), 0);
     world.run(&format!("{stress} --trust-guess --seed 2")).exits(1);
     assert!(!world.files("sum").concat().contains("guessed"));
+}
+
+#[test]
+fn a_group_of_only_guessed_cases_has_no_points_to_lose() {
+    let world = World::new();
+    world.case("p/1", "1 2\n", "3\n").case("p/stress-1", "2 2\n", "4\n").write("p/a.sh", ADD);
+    let group =
+        |cases: &str| format!("[[group]]\nname = '{cases}'\npoints = 5\ncases = ['{cases}']\n");
+    let groups = group("1") + &group("stress-1");
+    world.write("p/problem.toml", format!("version = 1\nreference = 'a.sh'\n{groups}"));
+    world.run("run p").prints("10 / 10 points");
+    world.write("p/stress-1.guessed", "").run("run p").prints("5 / 5 points");
+    world.run("verify p").exits(0).prints("delete the .guessed file: stress-1");
 }
 
 /// Any two positive numbers that add up to the input are right, so the checker needs no answer.

@@ -134,6 +134,8 @@ fn a_main_script_starts_only_where_it_is_the_program() {
         world.write("class/ann/sum.py", "def run(): print(3)").write("class/bob/main.py", "");
         world.run("grade sum mul --submissions class --out out").prints("100 AC");
         world.write("class/bob/sum.py", "print(3)");
+        world.expect("sum class/bob", "AC", "");
+        world.write("class/bob/main.py", "print(4)");
         world.run("run sum class/bob").exits(2).complains("any of main.py, sum.py");
     }
 }

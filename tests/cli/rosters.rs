@@ -86,7 +86,8 @@ fn zipped(world: &World) -> Vec<(String, String)> {
 fn a_moodle_week_ends_in_its_worksheet_and_its_feedback_files() {
     let world = moodle();
     let ran = grade(&world, "--late-penalty 25%").exits(0).prints("José Ruiz (late)");
-    ran.prints("Eve Gone (id 99) matches no row").prints("Cy Dee has submitted, says the roster");
+    ran.prints("Eve Gone (id 99) matches no row")
+        .prints("Cy Dee on sum: has submitted, says the roster");
     assert_eq!(world.read("out/import.csv"), filled(WORKSHEET, &["20", "10", "15", "0"]));
     assert_eq!(column(&results(&world, "out"), "student_id"), "12 13 15 16 99 14");
     let files = zipped(&world);
@@ -236,7 +237,7 @@ fn names_match_only_where_there_is_no_doubt() {
         "version = 1\n[[adjustment]]\nstudent = 'Ed Fox'\n\
         problem = 'sum'\nscore = 70\nreason = 'b.c'",
     );
-    grade(&world, "").exits(0).prints("Di Ray seems absent, but some work may be theirs");
+    grade(&world, "").exits(0).prints("Di Ray on sum: seems absent, but some work may be theirs");
     assert_eq!(world.read("out/import.csv"), filled(&with_column, &["100", "50", "", "70"]));
 }
 

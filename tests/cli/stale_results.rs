@@ -21,6 +21,15 @@ fn a_module_that_is_installed_later_is_noticed() {
         std::fs::write(version.path().join("site-packages/late.py"), "").unwrap();
         world.run(GRADE).exits(0);
         assert_eq!(rows(&world), ["ann sum AC"]);
+
+        // An editable install lies elsewhere, and may be deep.
+        let link = world.absolute("env/lib/course");
+        std::fs::write(version.path().join("site-packages/course.pth"), link).unwrap();
+        world.write("class/ann.py", "import a.b.c.d\n");
+        for (printed, row) in [(0, "ann sum WA"), (3, "ann sum AC")] {
+            world.write("env/lib/course/a/b/c/d.py", format!("print({printed})")).run(GRADE);
+            assert_eq!(rows(&world), [row]);
+        }
     }
 }
 

@@ -182,12 +182,12 @@ impl ImportPlan {
         let entries: Vec<_> = grades.entries.iter().filter(is_wanted).collect();
         let is_settled = entries.iter().all(|entry| entry.is_settled())
             || (is_for_total && grades.steps.iter().any(|step| step.settles));
-        if !is_settled && let Some(why) = &cell.kept_because {
-            tell(format!("{why}, so import.csv has that cell as it was"));
-            return None;
-        }
         // Every report lists the grades that are held back.
         if !is_settled && entries.iter().any(|entry| entry.is_open()) {
+            return None;
+        }
+        if !is_settled && let Some(why) = &cell.kept_because {
+            tell(format!("{why}, so import.csv has that cell as it was"));
             return None;
         }
         if !grades.steps.is_empty() && !is_for_total {

@@ -8,6 +8,7 @@ use toml::Spanned;
 use super::reader::Reader;
 use super::schema::GroupTable;
 use crate::error::Result;
+use crate::model::Score;
 use crate::problem::case::{Generator, Input, Subtask};
 use crate::problem::description::InputDescription;
 use crate::problem::group::Group;
@@ -55,6 +56,8 @@ impl Reader<'_> {
             settings.subtasks.push(subtask.clone());
             members.extend((!settings.is_guessed).then_some(index));
         }
+        // Nobody could earn the points of a group whose only cases are guessed, or were deleted.
+        let points = if members.is_empty() { Score::default() } else { points };
         let group =
             Group::of_cases(name, &members, Some(points), table.scoring.unwrap_or_default());
         self.problem.tests.groups.push(Group { requires, ..group });

@@ -55,6 +55,9 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
         problem.grader_files = signature_grader(&package, grader)?;
         problem.languages = vec!["c".to_owned(), "cpp".to_owned()];
     }
+    let entry = config.get("signature_grader").and_then(|grader| grader.get("entry"));
+    let copied = config.get("archive").into_iter().chain(entry).map(|name| package.file(name));
+    problem.origin.copied = copied.collect::<Result<_>>()?;
     cases::read(&package, &mut problem)?;
     Ok(problem)
 }
