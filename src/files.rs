@@ -213,6 +213,9 @@ pub(crate) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
     for entry in entries.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy())) {
         let entry = match entry {
             Err(error) if error.path().is_some_and(|path| is_junk(&name(path))) => continue,
+            Err(error) if error.path().is_some_and(|it| it.is_symlink() && !it.exists()) => {
+                bail!("{} is a link to nothing", error.path().map(shown).unwrap_or_default())
+            }
             entry => entry.map_err(Error::caused_by)?,
         };
         if entry.depth() > MAX_DEPTH || found.len() >= MAX_FILES {

@@ -82,7 +82,7 @@ impl Arguments {
         let mut text =
             format!("Wrote {}, in the {name} version: {cases}, {solutions}.\n", escape(out));
         if !losses.is_empty() {
-            text += "Not exported, or otherwise there:\n";
+            text += "The package lacks these, or treats them differently:\n";
             text.extend(losses.iter().map(|loss| format!("  - {}\n", escape(&loss.text))));
         }
         terminal::print(&text).map(|()| ExitStatus::Success)

@@ -88,7 +88,7 @@ impl Solutions<'_> {
         if example.only.is_some() && !example.must_fail() {
             return Ok(Err("which is meant for only some of the cases"));
         } else if submission.is_some_and(|own| own.sources().is_none()) {
-            return Ok(Err("which has no source"));
+            return Ok(Err("which has no source that a judge can build by itself"));
         }
         let codes = expected_codes(example, package);
         // Only a run tells which one folder it belongs in.

@@ -44,7 +44,7 @@ pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Expo
         package.lose("the generators: their cases are stored as files");
     }
     for warning in problem.origin().warnings.iter().chain(&problem.origin().notes) {
-        package.lose(format!("as when it is judged here, {warning}"));
+        package.lose(format!("the original has this warning too: {warning}"));
     }
     writing::write(&package, out, engine.executor().scratch())?;
     Ok(Exported { cases: set.cases.len(), solutions, losses: package.losses })

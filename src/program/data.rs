@@ -12,9 +12,9 @@ use crate::{platform, text};
 
 /// Signs that a source opens files, perhaps by names that it works out.
 #[rustfmt::skip]
-const OPENS_FILES: [&str; 13] = [
+const OPENS_FILES: [&str; 14] = [
     "open(", "fstream", "File(", "FileReader", "FileInputStream", "Files.", "getResource",
-    "read_text(", "read_bytes(", "read_csv(", "loadtxt(", "readFile", "fs::",
+    "pathlib", "import os", "pandas", "numpy", "read_text(", "readFile", "fs::",
 ];
 /// Each data file is copied for each run, so those that no source names are limited.
 const MAX_UNNAMED_FILES: usize = 100;

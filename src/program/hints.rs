@@ -114,9 +114,7 @@ pub(super) fn missing_header(message: &str, sources: &Sources) -> Option<String>
     let is_misspelt = STANDARD_HEADERS
         .split(' ')
         .any(|known| (1..=known.len() / 3).contains(&strsim::osa_distance(known, header)));
-    let is_mistake = is_misspelt
-        || misnamed_header(header, sources).or(windows_only(&[header])).is_some()
-        || outdated(message).is_some();
+    let is_mistake = is_misspelt || outdated(message).is_some();
     (is_included && !is_mistake).then(|| header.to_owned())
 }
 

@@ -104,12 +104,11 @@ impl<'a> Trial<'a> {
         }
         let failed = match self.checks {
             _ if run.result.verdict == Verdict::JudgeError => {
-                let message =
-                    format!("{}\non this input:\n{}", run.result.message, shown_input(&case));
+                let (message, input) = (&run.result.message, shown_input(&case));
                 return Ok(Attempt::Unjudged(match self.has_lone_checker {
-                    true => Error::new(format!("given an empty answer, {message}"))
+                    true => Error::new(format!("{message}; it may need a reference's answer"))
                         .with(Remedy::NameReference),
-                    false => Error::new(message),
+                    false => Error::new(format!("{message}\non this input:\n{input}")),
                 }));
             }
             _ if run.result.verdict.is_failure() => Some(run),

@@ -202,10 +202,12 @@ fn a_makefile_that_needs_what_the_machine_lacks_gets_no_grade() {
 #[test]
 fn a_library_that_is_not_installed_holds_the_grade_back() {
     let world = World::with_sum();
-    world.write("class/ann.c", format!("#include <courselib.h>\n{}", c_source(SUM)));
-    world.c("class/bob.c", "undeclared += 1;");
-    is_held(grade(&world, "sum").exits(0), "courselib.h");
-    assert_eq!(cells(&world), ["", "0"]);
+    world.c("class/bob.c", "#include <studio.h>\nMAIN").write("class/ann/mine.h", "");
+    for header in ["<courselib.h>", "<conio.h>", "\"Mine.h\""] {
+        world.write("class/ann/a.c", format!("#include {header}\n{}", c_source(SUM)));
+        is_held(grade(&world, "sum").exits(0), &header[1..header.len() - 1]);
+        assert_eq!(cells(&world), ["", "0"]);
+    }
 }
 
 #[test]

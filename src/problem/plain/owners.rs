@@ -22,7 +22,7 @@ const SOURCE_EXTENSIONS: &str = "c cc cpp cs cxx go hs java js kt pas py rb rs s
 /// solution of another problem.
 const HELPER_WORDS: &str = "big brute case check checker gen generate generator in large main \
     rand random slow small stress validator";
-/// A source with none of these reads no input, so it is a generator.
+/// A source with none of these reads no input. Beside one that does, it is a generator.
 const READING_SIGNS: &str = "input stdin scan cin read get System.in open(0 cat";
 
 /// In lower case, without a word such as `problem` or `sample-` before it.
@@ -63,21 +63,25 @@ struct Folder {
     cases: Vec<Vec<String>>,
     /// The names that cases may begin with.
     problems: BTreeSet<String>,
+    /// Whether its programs begin with different letters, as `A_Melon.py` and `B_Words.py` do.
+    has_letters: bool,
 }
 
 impl Folder {
     fn of(source: &Path, cases: &[Case]) -> Self {
         let cases: Vec<_> = cases.iter().map(names_of).collect();
-        let mut folder = Self { cases, problems: BTreeSet::new() };
         let mut paths = files::children(files::parent(source)).unwrap_or_default();
         paths.retain(|path| SOURCE_EXTENSIONS.split(' ').any(|it| it == files::extension(path)));
         paths.push(source.to_owned());
-        let may_solve = |path: &PathBuf| {
+        let stems: Vec<_> = paths.iter().map(|path| plain(&files::stem(path))).collect();
+        let letters: BTreeSet<_> = stems.iter().filter_map(|stem| leading_letter(stem)).collect();
+        let mut folder = Self { cases, problems: BTreeSet::new(), has_letters: letters.len() > 1 };
+        let reads = |path: &Path| {
             let text = files::read(path).unwrap_or_default();
-            files::stem(path).len() == 1
-                || files::name(path) == files::name(source)
-                || READING_SIGNS.split(' ').any(|sign| text.contains_str(sign))
+            text.is_empty() || READING_SIGNS.split(' ').any(|sign| text.contains_str(sign))
         };
+        let own_reads = reads(source);
+        let may_solve = |path: &PathBuf| !own_reads || files::stem(path).len() == 1 || reads(path);
         let names = paths.iter().filter(|path| may_solve(path)).map(|it| folder.problem_of(it));
         // `1.py` is more often a first attempt than the program for the cases `1_*`.
         let is_name = |name: &String| name.len() > 2 || name.contains(char::is_alphabetic);
@@ -101,7 +105,7 @@ impl Folder {
         let name = words.join("_");
         match name.trim_start_matches(|c: char| c.is_ascii_digit()) {
             letter if letter.len() <= 2 && leading_letter(letter).is_some() => letter.to_owned(),
-            _ => name,
+            _ => leading_letter(&name).filter(|_| self.has_letters).unwrap_or(&name).to_owned(),
         }
     }
 
@@ -214,6 +218,7 @@ mod tests {
             ("brute_A.py A.py B.py", "A1 B1", "A1"),
             ("1850A.py 1850B.py", "A1 B1", "A1"),
             ("1850A.py 1851A.py", "1850A_1 1851A_1", "1850A_1"),
+            ("A_Melon.py B_Words.py", "A1 B1", "A1"),
             ("problemA.py problemB.py", "A1 B1", "A1"),
             ("A.py B.py", "sample-A.1 sample-B.1", "sample-A.1"),
             ("a.py b.py", "test_a/1 test_b/1", "test_a/1"),
