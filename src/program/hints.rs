@@ -109,13 +109,13 @@ pub(super) fn of_compile_error(message: &str, sources: &Sources) -> Option<Strin
 pub(super) fn missing_header(message: &str, sources: &Sources) -> Option<String> {
     let message = &message.replace(['‘', '’'], "'");
     let header = *named(MISSING_HEADER, message).first()?;
-    let is_included =
-        sources.files.values().flat_map(|it| included(it)).any(|(name, _)| name == header);
-    let is_misspelt = STANDARD_HEADERS
-        .split(' ')
-        .any(|known| (1..=known.len() / 3).contains(&strsim::osa_distance(known, header)));
-    let is_mistake = is_misspelt || outdated(message).is_some();
-    (is_included && !is_mistake).then(|| header.to_owned())
+    let mut includes = sources.files.values().flat_map(|it| included(it));
+    let (_, is_in_brackets) = includes.find(|(name, _)| *name == header)?;
+    // In quotation marks, `game.h` is the author's own header, and no misspelt `time.h`.
+    let is_near =
+        |known: &str| (1..=known.len() / 3).contains(&strsim::osa_distance(known, header));
+    let is_misspelt = is_in_brackets && STANDARD_HEADERS.split(' ').any(is_near);
+    (!is_misspelt && outdated(message).is_none()).then(|| header.to_owned())
 }
 
 /// A header of its own usually has a source beside it, which a single file does not bring.
