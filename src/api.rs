@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::generate::prepare;
-use crate::judge::{Engine, EngineOptions, Policy};
-use crate::model::{Event, ProgramSpec, Report, SourceSpec};
-use crate::problem::{Overrides, Problem, Selection};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::model::{Event, ProgramSpec, Report, SourceSpec};
+use crate::engine::generate::prepare;
+use crate::engine::judge::{Engine, EngineOptions, Policy};
+use crate::engine::problem::{Overrides, Problem, Selection};
 use crate::solvers::{self, SolveError};
 
 /// Whether copies of this executable can serve as launchers.

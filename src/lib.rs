@@ -30,43 +30,20 @@
 #![warn(missing_docs, clippy::too_many_lines, clippy::undocumented_unsafe_blocks)]
 #![deny(unsafe_code)]
 
+mod analysis;
 mod api;
-mod archive;
-mod class;
+mod base;
 mod cli;
-mod compare;
-mod diagnose;
-mod error;
-mod exec;
-mod export;
-mod files;
-mod generate;
-mod guess;
-mod harden;
-mod infer;
+mod engine;
 mod input;
-mod judge;
-mod model;
 #[allow(unsafe_code)]
 mod platform;
-mod problem;
-mod program;
-mod random;
-mod receive;
-mod remedy;
 mod report;
-mod scaffold;
 mod solvers;
-mod store;
-mod stress;
-mod syntax;
-mod text;
-mod verify;
-mod watch;
-mod yaml;
+mod workflows;
 
 pub use api::{Grader, Options, Submission, solve};
+pub use base::error::{Error, ErrorKind};
+pub use base::model::{CaseResult, DiffLine, GroupResult, Report, Side, Verdict};
 pub use cli::{command_line, init};
-pub use error::{Error, ErrorKind};
-pub use model::{CaseResult, DiffLine, GroupResult, Report, Side, Verdict};
-pub use problem::Problem;
+pub use engine::problem::Problem;

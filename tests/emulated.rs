@@ -3,21 +3,13 @@
 //! Under qemu they are too slow unless optimised, and optimising the whole crate takes minutes.
 #![allow(dead_code, unused_imports, reason = "the rest of the crate is missing")]
 
-#[path = "../src/compare/mod.rs"]
-mod compare;
-#[path = "../src/error.rs"]
-mod error;
-#[path = "../src/files.rs"]
-mod files;
-#[path = "../src/model/mod.rs"]
-mod model;
+#[path = "../src/base/mod.rs"]
+mod base;
+#[path = "../src/engine"]
+mod engine {
+    pub(crate) mod compare;
+}
 #[path = "../src/platform/mod.rs"]
 mod platform;
-#[path = "../src/random.rs"]
-mod random;
-#[path = "../src/remedy.rs"]
-mod remedy;
 #[path = "../src/solvers/mod.rs"]
 mod solvers;
-#[path = "../src/text.rs"]
-mod text;

@@ -7,12 +7,13 @@ use super::advice::Advisor;
 use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::{paste, terminal};
-use crate::error::{Result, bail};
-use crate::generate::{CacheUse, DataMaker, NewCaseFiles};
-use crate::judge::{Judge, Validators};
-use crate::problem::Overrides;
-use crate::text::escape;
-use crate::{files, problem};
+use crate::base::error::{Result, bail};
+use crate::base::files;
+use crate::base::text::escape;
+use crate::engine::generate::{CacheUse, DataMaker, NewCaseFiles};
+use crate::engine::judge::{Judge, Validators};
+use crate::engine::problem;
+use crate::engine::problem::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:

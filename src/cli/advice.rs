@@ -10,11 +10,11 @@ use std::sync::{Arc, OnceLock};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
-use crate::error::Error;
-use crate::model::{CaseResult, Report, Slip};
+use crate::base::error::Error;
+use crate::base::model::{CaseResult, Report, Slip};
+use crate::base::remedy::{Note, Remedy};
+use crate::base::text::escape;
 use crate::platform::shell_quote;
-use crate::remedy::{Note, Remedy};
-use crate::text::escape;
 
 pub(super) const OVERRIDES_HEADING: &str = "Overriding the problem";
 pub(super) const RUNNING_HEADING: &str = "Running";

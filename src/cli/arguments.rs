@@ -8,12 +8,12 @@ use std::sync::atomic::AtomicBool;
 use super::advice::{Advisor, RUNNING_HEADING};
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::error::{Context, Result};
-use crate::judge::{Engine, EngineOptions};
-use crate::model::{Event, OutsideAccess};
+use crate::base::error::{Context, Result};
+use crate::base::model::{Event, OutsideAccess};
+use crate::base::store::Store;
+use crate::engine::judge::{Engine, EngineOptions};
+use crate::engine::program::Settings;
 use crate::platform;
-use crate::program::Settings;
-use crate::store::Store;
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(super) enum Format {

@@ -12,8 +12,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::class_settings::{ClassArguments, ProblemArguments, USUAL_OUT};
 use super::settings::{Settings, definition, is_switch, key_of, takes_path};
-use crate::error::{Context, Error, Result};
-use crate::{files, text};
+use crate::base::error::{Context, Error, Result};
+use crate::base::{files, text};
 
 pub(super) const FILE_NAME: &str = "assignment.toml";
 const VERSION: u32 = 1;

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use encoding_rs::Encoding;
 
 use super::overrides::{OverrideArguments, parse_share};
-use crate::class::{AttemptChoice, Extension, Moment, Penalty};
-use crate::model::Time;
+use crate::base::model::Time;
+use crate::workflows::class::{AttemptChoice, Extension, Moment, Penalty};
 
 pub(super) const USUAL_OUT: &str = "grades";
 

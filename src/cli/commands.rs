@@ -8,7 +8,7 @@ use super::{
     add, doctor, explain, export, generate, grade, harden, infer, list, man, merge, new, receive,
     run, schema, show, solve, stress, terminal, verify, watch,
 };
-use crate::error::Result;
+use crate::base::error::Result;
 
 const OVERVIEW: &str = "\
 Examples:
@@ -113,7 +113,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::remedy::{Note, Remedy};
+    use crate::base::remedy::{Note, Remedy};
 
     fn advisor(line: &str) -> Advisor {
         let mut definition = Command::command();

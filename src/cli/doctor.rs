@@ -6,14 +6,14 @@ use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::diagnose::MEMORY_CHECKER;
-use crate::error::Result;
-use crate::judge::Engine;
-use crate::model::JSON_VERSION;
+use crate::analysis::diagnose::MEMORY_CHECKER;
+use crate::base::error::Result;
+use crate::base::model::JSON_VERSION;
+use crate::base::text::escape;
+use crate::engine::judge::Engine;
+use crate::engine::program::Language;
 use crate::platform::Protection;
-use crate::program::Language;
 use crate::report::style::{BAD, BOLD, GOOD, ODD, paint, table};
-use crate::text::escape;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader doctor\n  grader doctor --format json")]

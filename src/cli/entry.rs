@@ -10,9 +10,9 @@ use super::commands::Command;
 use super::exit::ExitStatus;
 use super::{solve, terminal};
 use crate::api::HAS_CALLED_INIT;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::engine::program::{BUILTIN_ARGUMENT, PRECOMPILE_ARGUMENT, precompile_in_background};
 use crate::platform;
-use crate::program::{BUILTIN_ARGUMENT, PRECOMPILE_ARGUMENT, precompile_in_background};
 
 /// Lets this executable start judged programs. Call it first in `main`.
 ///

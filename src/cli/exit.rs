@@ -1,6 +1,6 @@
 //! The exit statuses, which scripts rely on.
 
-use crate::model::{Report, Verdict};
+use crate::base::model::{Report, Verdict};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum ExitStatus {

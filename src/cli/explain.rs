@@ -6,12 +6,12 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::submission::SubmissionArguments;
 use super::terminal;
-use crate::error::Result;
-use crate::generate::prepare;
-use crate::model::Time;
-use crate::problem::Selection;
+use crate::base::error::Result;
+use crate::base::model::Time;
+use crate::engine::generate::prepare;
+use crate::engine::problem::Selection;
 use crate::report;
-use crate::stress::{Budget, Finding, explain};
+use crate::workflows::stress::{Budget, Finding, explain};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,11 +9,11 @@ use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::error::Result;
-use crate::export::{self, Exported, Version};
-use crate::generate::prepare;
-use crate::model::JSON_VERSION;
-use crate::text::{escape, plural};
+use crate::base::error::Result;
+use crate::base::model::JSON_VERSION;
+use crate::base::text::{escape, plural};
+use crate::engine::generate::prepare;
+use crate::workflows::export::{self, Exported, Version};
 
 const EXAMPLES: &str = "\
 Examples:

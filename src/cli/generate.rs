@@ -7,12 +7,12 @@ use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::error::{ErrorKind, Result};
-use crate::files;
-use crate::generate::{Changes, Request, write_data};
-use crate::model::ProgramSpec;
-use crate::problem::Generator;
-use crate::text::{escape, plural, some_of};
+use crate::base::error::{ErrorKind, Result};
+use crate::base::files;
+use crate::base::model::ProgramSpec;
+use crate::base::text::{escape, plural, some_of};
+use crate::engine::generate::{Changes, Request, write_data};
+use crate::engine::problem::Generator;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,12 +10,15 @@ use super::exit::ExitStatus;
 use super::publishing::{claim, publish};
 use super::settings::{Settings, definition, is_switch, key_of};
 use super::terminal;
-use crate::class::{Adjustments, AssignedProblem, Assignment, Deadline, Roster, Shard, grade};
-use crate::error::{Context, Result, bail};
-use crate::files::{self, RealPath};
-use crate::judge::Engine;
+use crate::base::error::{Context, Result, bail};
+use crate::base::files::{self, RealPath};
+use crate::base::text;
+use crate::engine::judge::Engine;
+use crate::engine::problem;
 use crate::platform::expand_wildcards;
-use crate::{problem, text};
+use crate::workflows::class::{
+    Adjustments, AssignedProblem, Assignment, Deadline, Roster, Shard, grade,
+};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -7,11 +7,11 @@ use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::error::Result;
-use crate::generate::{Saved, prepare, save_and_pin};
-use crate::harden::{Hardening, Request, harden};
-use crate::model::Time;
+use crate::base::error::Result;
+use crate::base::model::Time;
+use crate::engine::generate::{Saved, prepare, save_and_pin};
 use crate::report;
+use crate::workflows::harden::{Hardening, Request, harden};
 
 const EXAMPLES: &str = "\
 Examples:

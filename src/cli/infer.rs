@@ -7,8 +7,8 @@ use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::error::{Result, bail};
-use crate::guess;
+use crate::analysis::guess;
+use crate::base::error::{Result, bail};
 
 const EXAMPLES: &str = "\
 Examples:

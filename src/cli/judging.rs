@@ -1,9 +1,9 @@
 //! What `run` and `watch` share: how the program is built, how much is run, and how much is shown.
 
 use super::terminal;
-use crate::error::Result;
-use crate::judge::{Policy, Skipping, Verbosity};
-use crate::model::Report;
+use crate::base::error::Result;
+use crate::base::model::Report;
+use crate::engine::judge::{Policy, Skipping, Verbosity};
 use crate::report;
 
 #[derive(clap::Args)]

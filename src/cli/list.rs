@@ -6,10 +6,11 @@ use super::advice::Advisor;
 use super::arguments::{self, Format};
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::error::Result;
-use crate::model::JSON_VERSION;
-use crate::problem::Overrides;
-use crate::{problem, report};
+use crate::base::error::Result;
+use crate::base::model::JSON_VERSION;
+use crate::engine::problem;
+use crate::engine::problem::Overrides;
+use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader list\n  grader list --format json")]

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::exit::ExitStatus;
-use crate::error::Result;
-use crate::files;
+use crate::base::error::Result;
+use crate::base::files;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader man ~/.local/share/man/man1")]

@@ -7,9 +7,9 @@ use super::arguments::Format;
 use super::exit::ExitStatus;
 use super::publishing::{claim, publish};
 use super::terminal;
-use crate::class::{Adjustments, merge};
-use crate::error::{Result, bail};
+use crate::base::error::{Result, bail};
 use crate::platform::expand_wildcards;
+use crate::workflows::class::{Adjustments, merge};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader merge parts/* --out grades")]

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::error::Result;
-use crate::scaffold::{self, Kind};
-use crate::text::escape;
+use crate::base::error::Result;
+use crate::base::text::escape;
+use crate::workflows::scaffold::{self, Kind};
 
 #[derive(clap::Args)]
 #[command(

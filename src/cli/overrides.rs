@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::advice::OVERRIDES_HEADING;
-use crate::compare::Mode;
-use crate::error::Result;
-use crate::files;
-use crate::model::{BuildRules, Bytes, ExactFlags, MakeProduct, ProgramSpec, Time};
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::model::{BuildRules, Bytes, ExactFlags, MakeProduct, ProgramSpec, Time};
+use crate::engine::compare::Mode;
+use crate::engine::problem::{InputDescription, Overrides, Protocol, Scale, Scoring, Selection};
 use crate::platform::shell_split;
-use crate::problem::{InputDescription, Overrides, Protocol, Scale, Scoring, Selection};
 
 const COMPARING: [&str; 5] =
     ["compare", "ignore_case", "tolerance", "ignore_prompts", "slip_credit"];

@@ -4,9 +4,9 @@ use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use super::terminal;
-use crate::error::{Context, Result, bail};
-use crate::judge::{Engine, Judge, TestCase};
-use crate::model::{Data, Spool};
+use crate::base::error::{Context, Result, bail};
+use crate::base::model::{Data, Spool};
+use crate::engine::judge::{Engine, Judge, TestCase};
 use crate::platform::{END_OF_INPUT_KEYS, MAX_TYPED_LINE_BYTES};
 
 /// The file at `path`, or else standard input. `what` names it in messages.

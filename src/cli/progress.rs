@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-use crate::model::Stage;
-use crate::text::escape;
+use crate::base::model::Stage;
+use crate::base::text::escape;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 

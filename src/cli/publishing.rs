@@ -9,10 +9,10 @@ use super::advice::Advisor;
 use super::arguments::Format;
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::class::{Entry, Gradebook, Shard, finish};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{escape_lines, plural};
 use crate::report;
-use crate::text::{escape_lines, plural};
+use crate::workflows::class::{Entry, Gradebook, Shard, finish};
 
 /// Moodle skips rows in silence. Uploading feedback creates a grade record, newer than the sheet.
 const MOODLE_ADVICE: &str = "\

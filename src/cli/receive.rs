@@ -8,11 +8,11 @@ use std::time::Duration;
 use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{arguments, terminal};
-use crate::error::Result;
-use crate::program::Settings;
-use crate::receive::{Inbox, PORTS, Received, listen};
+use crate::base::error::Result;
+use crate::base::text::{escape, plural};
+use crate::engine::program::Settings;
 use crate::report::style::{DIM, paint};
-use crate::text::{escape, plural};
+use crate::workflows::receive::{Inbox, PORTS, Received, listen};
 
 /// Also lets the last reply leave before the process does.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);

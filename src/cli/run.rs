@@ -9,13 +9,14 @@ use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
 use super::submission::{Operands, SubmissionArguments};
 use super::{paste, terminal};
-use crate::class::{Entry, Gradebook};
-use crate::error::{Context, Result};
-use crate::generate::prepare;
-use crate::judge::{Engine, Submission, TestSet};
-use crate::model::{ProgramSpec, Report};
-use crate::problem::{Overrides, Problem, Selection};
-use crate::{files, report};
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::base::model::{ProgramSpec, Report};
+use crate::engine::generate::prepare;
+use crate::engine::judge::{Engine, Submission, TestSet};
+use crate::engine::problem::{Overrides, Problem, Selection};
+use crate::report;
+use crate::workflows::class::{Entry, Gradebook};
 
 const EXAMPLES: &str = "\
 Examples:

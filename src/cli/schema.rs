@@ -2,9 +2,9 @@
 
 use super::exit::ExitStatus;
 use super::{assignment_file, terminal};
-use crate::class::Adjustments;
-use crate::error::Result;
-use crate::problem::descriptor;
+use crate::base::error::Result;
+use crate::engine::problem::descriptor;
+use crate::workflows::class::Adjustments;
 
 const EXAMPLES: &str = "\
 Examples:

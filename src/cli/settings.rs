@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use clap::{Arg, Args, Command, FromArgMatches};
 
 use super::advice::Advisor;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// By each flag's long name. An empty list takes back what a lower layer has set.
 #[derive(Clone, Default)]

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::exit::ExitStatus;
 use super::{arguments, terminal};
-use crate::error::Result;
-use crate::problem::Overrides;
-use crate::{problem, report};
+use crate::base::error::Result;
+use crate::engine::problem;
+use crate::engine::problem::Overrides;
+use crate::report;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader show hdu1728\n  grader show package.zip")]

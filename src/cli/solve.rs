@@ -7,11 +7,11 @@ use super::advice::Advisor;
 use super::arguments::{self, RunningArguments};
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::error::{Context, Error, Result, bail};
-use crate::generate::{CacheUse, DataMaker};
-use crate::judge::Judge;
-use crate::model::{ProgramSpec, Spool};
-use crate::problem::{self, Overrides, Problem};
+use crate::base::error::{Context, Error, Result, bail};
+use crate::base::model::{ProgramSpec, Spool};
+use crate::engine::generate::{CacheUse, DataMaker};
+use crate::engine::judge::Judge;
+use crate::engine::problem::{self, Overrides, Problem};
 use crate::solvers::{self, Filter, SolveError};
 
 const EXAMPLES: &str = "\

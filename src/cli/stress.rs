@@ -9,15 +9,16 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::submission::SubmissionArguments;
 use super::{explain, terminal};
-use crate::error::{Result, bail};
-use crate::generate::save_found;
-use crate::guess::SAVED_PREFIX;
-use crate::judge::{Judge, TestCase};
-use crate::model::{ProgramSpec, Time};
-use crate::problem::GUESSED_EXTENSION;
-use crate::stress::{Search, stress};
-use crate::text::escape;
-use crate::{files, report};
+use crate::analysis::guess::SAVED_PREFIX;
+use crate::base::error::{Result, bail};
+use crate::base::files;
+use crate::base::model::{ProgramSpec, Time};
+use crate::base::text::escape;
+use crate::engine::generate::save_found;
+use crate::engine::judge::{Judge, TestCase};
+use crate::engine::problem::GUESSED_EXTENSION;
+use crate::report;
+use crate::workflows::stress::{Search, stress};
 
 const EXAMPLES: &str = "\
 Examples:

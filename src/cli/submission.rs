@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::terminal;
-use crate::error::{Context, Result, bail};
-use crate::files::{self, RealPath};
-use crate::model::{BuildOptions, ProgramSpec, SourceSpec};
+use crate::base::error::{Context, Result, bail};
+use crate::base::files::{self, RealPath};
+use crate::base::model::{BuildOptions, ProgramSpec, SourceSpec};
+use crate::base::text;
+use crate::engine::problem::{self, Case, Origin, Problem};
+use crate::engine::program::{Settings, choose_in_folder};
 use crate::platform::shell_split;
-use crate::problem::{self, Case, Origin, Problem};
-use crate::program::{Settings, choose_in_folder};
-use crate::text;
 
 #[derive(clap::Args)]
 pub(super) struct SubmissionArguments {

@@ -5,10 +5,10 @@ use std::io::{self, Write};
 
 use super::advice::Advisor;
 use super::progress;
-use crate::error::{Context, Result};
-use crate::model::Event;
+use crate::base::error::{Context, Result};
+use crate::base::model::Event;
+use crate::base::text::escape_lines;
 use crate::report::style::{BAD, ODD, paint};
-use crate::text::escape_lines;
 
 pub(super) fn observe(event: Event, advisor: &Advisor) {
     match event {

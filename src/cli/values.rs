@@ -3,10 +3,10 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::class::AttemptChoice;
-use crate::compare::Mode;
-use crate::problem::{Protocol, Scale, Scoring};
-use crate::scaffold::Kind;
+use crate::engine::compare::Mode;
+use crate::engine::problem::{Protocol, Scale, Scoring};
+use crate::workflows::class::AttemptChoice;
+use crate::workflows::scaffold::Kind;
 
 /// Gives each variant its word and its help. One that is neither there nor among those after
 /// `except`, which only loaders choose, does not compile.

@@ -9,11 +9,13 @@ use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::error::Result;
-use crate::model::JSON_VERSION;
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::model::JSON_VERSION;
+use crate::engine::problem;
 use crate::platform::expand_wildcards;
-use crate::verify::{Verification, verify};
-use crate::{files, problem, report};
+use crate::report;
+use crate::workflows::verify::{Verification, verify};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -12,17 +12,17 @@ use super::judging::JudgingArguments;
 use super::overrides::OverrideArguments;
 use super::submission::{Operands, SubmissionArguments};
 use super::terminal;
-use crate::error::{Context, Result};
-use crate::files::RealPath;
-use crate::generate::prepare;
-use crate::judge::Policy;
-use crate::model::{Event, ProgramSpec};
+use crate::base::error::{Context, Result};
+use crate::base::files::RealPath;
+use crate::base::model::{Event, ProgramSpec};
+use crate::base::text;
+use crate::engine::generate::prepare;
+use crate::engine::judge::Policy;
+use crate::engine::problem::{self, Problem};
+use crate::engine::program::{Access, Settings};
 use crate::platform::HAS_SANDBOX;
-use crate::problem::{self, Problem};
-use crate::program::{Access, Settings};
 use crate::report::style::{DIM, paint};
-use crate::text;
-use crate::watch::{Snapshot, Watcher};
+use crate::workflows::watch::{Snapshot, Watcher};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::style::{self, BOLD, ODD, code, indent, paint};
-use crate::class::{Entry, Gradebook, Notice, Step};
-use crate::model::{Status, Verdict};
-use crate::text::{escape, escape_lines, first_line, plural, shorten, some_of};
+use crate::base::model::{Status, Verdict};
+use crate::base::text::{escape, escape_lines, first_line, plural, shorten, some_of};
+use crate::workflows::class::{Entry, Gradebook, Notice, Step};
 
 const SHOWN_MISTAKES: usize = 5;
 const SHOWN_COUNTEREXAMPLES: usize = 10;

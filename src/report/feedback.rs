@@ -6,9 +6,9 @@ use super::class::name_cell;
 use super::student_view::{HiddenCase, Outcome, StudentView};
 use super::style::{self, indent};
 use super::{run, suspects};
-use crate::class::{Entry, Gradebook, Step};
-use crate::model::{CaseResult, CaseTexts};
-use crate::text::{escape, plural};
+use crate::base::model::{CaseResult, CaseTexts};
+use crate::base::text::{escape, plural};
+use crate::workflows::class::{Entry, Gradebook, Step};
 
 pub(super) const NOT_JUDGED: &str = "This could not be judged yet, through no fault of yours.";
 

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 
 use super::student_view::{HiddenCase, Outcome, StudentView};
 use super::{feedback, style};
-use crate::class::Entry;
-use crate::error::{Error, ErrorKind};
-use crate::model::{CaseResult, Verdict};
-use crate::text::{escape, plural};
+use crate::base::error::{Error, ErrorKind};
+use crate::base::model::{CaseResult, Verdict};
+use crate::base::text::{escape, plural};
+use crate::workflows::class::Entry;
 
 /// Gradescope would read `output` as HTML if it were not told otherwise.
 fn as_plain_text() -> Value {

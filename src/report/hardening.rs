@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use super::saved;
 use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, indent, paint};
-use crate::error::Result;
-use crate::generate::Saved;
-use crate::harden::{Change, Hardening, Weakness};
-use crate::judge::TestCase;
-use crate::model::{Bytes, Data, JSON_VERSION};
-use crate::text::{self, escape, escape_lines, plural, some_of};
+use crate::base::error::Result;
+use crate::base::model::{Bytes, Data, JSON_VERSION};
+use crate::base::text::{self, escape, escape_lines, plural, some_of};
+use crate::engine::generate::Saved;
+use crate::engine::judge::TestCase;
+use crate::workflows::harden::{Change, Hardening, Weakness};
 
 /// Of each outcome, so many survivors are shown for one line.
 const SHOWN_CHANGES: usize = 3;

@@ -7,9 +7,9 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::style;
-use crate::error::{Context, Result};
-use crate::model::{CaseResult, Report, Verdict};
-use crate::text::escape;
+use crate::base::error::{Context, Result};
+use crate::base::model::{CaseResult, Report, Verdict};
+use crate::base::text::escape;
 
 type Xml = Writer<Vec<u8>>;
 

@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::error::{Context, Result};
-use crate::files;
-use crate::model::Data;
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::base::model::Data;
 
 /// Lists a hash for each file that the grader wrote into the folder.
 const FILE_NAME: &str = ".grader-files";

@@ -10,9 +10,9 @@ use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::ledger::Ledger;
 use super::{feedback, page, spreadsheet};
-use crate::class::{Entry, Gradebook};
-use crate::error::{Context, Result};
-use crate::files;
+use crate::base::error::{Context, Result};
+use crate::base::files;
+use crate::workflows::class::{Entry, Gradebook};
 
 const FEEDBACK: &str = "feedback";
 const FEEDBACK_ZIP: &str = "feedback.zip";

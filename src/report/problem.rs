@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::style::{self, BOLD, DIM, indent, paint};
-use crate::compare::{LineBreaks, Mode};
-use crate::error::Result;
-use crate::model::{Bytes, Data, Time, milliseconds};
-use crate::problem::{Answer, Case, Input, Problem};
-use crate::text::{self, escape, plural};
-use crate::{files, solvers};
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::model::{Bytes, Data, Time, milliseconds};
+use crate::base::text::{self, escape, plural};
+use crate::engine::compare::{LineBreaks, Mode};
+use crate::engine::problem::{Answer, Case, Input, Problem};
+use crate::solvers;
 
 const SAMPLE_LINES: usize = 60;
 const MAX_SAMPLES: usize = 10;

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use crate::class::SourceText;
+use crate::workflows::class::SourceText;
 
 const MASK: &str = "…";
 /// A shorter line, such as `ok`, may be printed without being a quotation.

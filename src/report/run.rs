@@ -2,9 +2,9 @@
 //! step.
 
 use super::style::{self, BOLD, DIM, ODD, code, indent, memory, paint, time};
-use crate::judge::Verbosity;
-use crate::model::{CaseResult, GroupResult, Report, Slip, Verdict};
-use crate::text::{escape, plural, shorten, some_of};
+use crate::base::model::{CaseResult, GroupResult, Report, Slip, Verdict};
+use crate::base::text::{escape, plural, shorten, some_of};
+use crate::engine::judge::Verbosity;
 
 /// How many cases with no answer are shown unasked.
 const SHOWN_UNANSWERED: usize = 5;

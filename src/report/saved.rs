@@ -1,8 +1,8 @@
 //! Where a found case went.
 
-use crate::files;
-use crate::generate::SavedCase;
-use crate::text::escape;
+use crate::base::files;
+use crate::base::text::escape;
+use crate::engine::generate::SavedCase;
 
 pub(crate) fn line(case: &SavedCase) -> String {
     let groups = match &case.groups[..] {

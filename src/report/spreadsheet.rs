@@ -2,10 +2,10 @@
 
 use super::class::remarks;
 use super::style::points;
-use crate::class::{Entry, Gradebook};
-use crate::error::{Context, Result};
-use crate::model::Verdict;
-use crate::text::{BYTE_ORDER_MARK, escape};
+use crate::base::error::{Context, Result};
+use crate::base::model::Verdict;
+use crate::base::text::{BYTE_ORDER_MARK, escape};
+use crate::workflows::class::{Entry, Gradebook};
 
 /// Text that no spreadsheet takes for a formula, even one that splits cells at semicolons.
 fn inert(text: &str) -> String {

@@ -4,9 +4,9 @@
 //! the result itself. It holds no data of a hidden case, and no text of the problem's own files.
 
 use super::redaction::Secrets;
-use crate::class::{Entry, Step};
-use crate::diagnose::{Repair, Suspect};
-use crate::model::{CaseResult, GroupResult, Slip, Verdict};
+use crate::analysis::diagnose::{Repair, Suspect};
+use crate::base::model::{CaseResult, GroupResult, Slip, Verdict};
+use crate::workflows::class::{Entry, Step};
 
 pub(super) struct StudentView<'a> {
     pub problem: &'a str,

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::{Bytes, CaseResult, DiffLine, Side, Time, Verdict};
-use crate::text::escape;
+use crate::base::model::{Bytes, CaseResult, DiffLine, Side, Time, Verdict};
+use crate::base::text::escape;
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();

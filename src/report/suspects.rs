@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::style::{BAD, GOOD, paint};
-use crate::diagnose::{Repair, Suspect};
+use crate::analysis::diagnose::{Repair, Suspect};
 
 pub(super) const REPAIR_TITLE: &str =
     "An edit that passes these cases, and may still be wrong on others";

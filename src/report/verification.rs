@@ -1,8 +1,8 @@
 //! What `verify` found, for a problem setter.
 
 use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, code, indent, paint, time};
-use crate::text::{escape, escape_lines, plural, some_of};
-use crate::verify::{Checked, Timed, Verification};
+use crate::base::text::{escape, escape_lines, plural, some_of};
+use crate::workflows::verify::{Checked, Timed, Verification};
 
 pub(crate) fn render(found: &Verification) -> String {
     let facts = [plural(found.cases, "case")]

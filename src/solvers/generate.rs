@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use super::grid::{Cell, Grid};
 use super::maze::{Floor, Maze};
 use super::turns::sweep::Sweep;
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// The most data sets that any of the problems allows in one file.
 pub const FULL_FILE: usize = 100;

@@ -2,7 +2,7 @@
 
 use super::grid::{Cell, Grid, route_through};
 use super::maze::Floor;
-use crate::random::Random;
+use crate::base::random::Random;
 
 pub fn open(rows: usize, columns: usize) -> Floor {
     Grid::filled(rows, columns, true)

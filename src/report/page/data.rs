@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::class::{
-    Counterexample, CrossCheck, Entry, Explanation, Gradebook, Mistake, Notice, Preview, Step,
-};
-use crate::model::{CaseResult, DiffLine, GroupResult, Printed, Status, Verdict};
+use crate::base::model::{CaseResult, DiffLine, GroupResult, Printed, Status, Verdict};
+use crate::base::text;
 use crate::report::class::remark;
 use crate::report::style;
-use crate::text;
+use crate::workflows::class::{
+    Counterexample, CrossCheck, Entry, Explanation, Gradebook, Mistake, Notice, Preview, Step,
+};
 
 /// The submissions share this much room for their sources, and as much for their cases' details.
 const ROOM_BYTES: usize = 16 << 20;

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use crate::error::{Result, bail};
-use crate::files;
+use crate::base::error::{Result, bail};
+use crate::base::files;
 
 /// How every page of ours begins, which tells it from a user's own file.
 const SIGNATURE: &str = "<!doctype html>\n<!-- A report by grader. -->";

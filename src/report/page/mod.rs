@@ -9,7 +9,7 @@ pub(crate) use frame::check_replaceable;
 
 use std::io::{self, Write};
 
-use crate::class::Gradebook;
+use crate::workflows::class::Gradebook;
 
 /// They share one scope, and the last starts the page.
 const SCRIPTS: [&str; 11] = [

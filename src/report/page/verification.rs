@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use super::frame;
-use crate::model::{CaseResult, Verdict};
+use crate::base::model::{CaseResult, Verdict};
+use crate::base::text::{self, plural};
 use crate::report::style::{reason, time};
-use crate::text::{self, plural};
-use crate::verify::{Checked, Verification};
+use crate::workflows::verify::{Checked, Verification};
 
 /// More columns than this cannot be read, so only the cases that catch something are then drawn.
 const MAX_COLUMNS: usize = 400;

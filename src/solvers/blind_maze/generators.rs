@@ -1,7 +1,7 @@
 //! Mazes for the interactor of Blind Maze. The exit can always be reached.
 
 use super::problem::LONGEST_SIDE;
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::generate::{self, collect, size};
 use crate::solvers::grid::Cell;
 use crate::solvers::interface::Generator;

@@ -1,7 +1,7 @@
 //! Inputs for Fewest Turns. The first word of a name is the scoring group that it suits.
 
 use super::problem::{LONGEST_SIDE, MOST_MAZES};
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::generate::{self, collect, size, within};
 use crate::solvers::interface::Generator;
 use crate::solvers::layouts;

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::bitboard;
 use super::problem::{LONGEST_SIDE, MOST_STEPS, SYMBOLS, TimedMaze};
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::generate::{self, FULL_FILE, collect, size, within};
 use crate::solvers::grid::Cell;
 use crate::solvers::interface::Generator;

@@ -5,7 +5,7 @@ use std::fmt::Write as _;
 use std::ops::RangeInclusive;
 
 use super::problem::{Board, EMPTY, LARGEST_KIND, MOST_COLUMNS, MOST_QUERIES, MOST_ROWS};
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::generate::{
     self, FULL_FILE, border_biased_cell, border_cell, collect, size, within,
 };

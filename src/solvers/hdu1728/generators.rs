@@ -6,7 +6,7 @@
 use std::ops::RangeInclusive;
 
 use super::problem::{Escape, LONGEST_SIDE, MOST_MAZES, MOST_TURNS, WALL};
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::generate::{self, collect, size, within};
 use crate::solvers::grid::Cell;
 use crate::solvers::interface::Generator;

@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{generated, run, solver};
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::grid::{Cell, Heading, Route};
 use crate::solvers::hdu1010::TimedMaze;
 use crate::solvers::hdu1175::Lianliankan;

@@ -3,7 +3,7 @@
 use std::io::BufReader;
 
 use super::{run, solver};
-use crate::random::Random;
+use crate::base::random::Random;
 use crate::solvers::family;
 
 macro_rules! sample {

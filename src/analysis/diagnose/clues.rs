@@ -1,0 +1,176 @@
+//! The suspects that traces show: faults as they happened, and lines that go with failing.
+
+use super::probes::{Probed, Role, Site};
+use super::subject::Subject;
+use super::survey::{Observation, Survey};
+use super::suspect::{Clue, Evidence};
+use super::trace::{Fault, Trace};
+use crate::analysis::syntax;
+use crate::base::model::{Slip, Verdict};
+
+pub(super) struct Clues<'a> {
+    pub subject: &'a Subject<'a>,
+    pub probed: &'a Probed,
+}
+
+impl Clues<'_> {
+    pub fn clue(&self, evidence: Evidence, site: &Site, reason: impl AsRef<str>) -> Option<Clue> {
+        Some((evidence, self.subject.suspect(&site.path, site.line, reason)?))
+    }
+
+    /// The first variable that is read before it is set, and the first `scanf` that fails.
+    pub fn faults(&self, trace: &Trace, of_unset: Evidence) -> Vec<Clue> {
+        let (mut scan, mut clues) = (None, Vec::new());
+        for fault in &trace.faults {
+            match *fault {
+                Fault::FailedScan { site, got } => {
+                    scan = scan.or(self.probed.site(site).zip(Some(got)))
+                }
+                Fault::UnsetRead { site } => {
+                    clues.extend(
+                        self.probed.site(site).and_then(|read| self.unset(read, scan, of_unset)),
+                    );
+                    break;
+                }
+            }
+        }
+        if let Some((site, got)) = scan {
+            let evidence = if got.is_some() { Evidence::Fault } else { Evidence::ReadsPastEnd };
+            clues.extend(self.clue(evidence, site, failed_scan(site, got)));
+        }
+        clues
+    }
+
+    /// An unset read that the failing case does not show, but another does.
+    pub fn faults_elsewhere(&self, survey: &Survey) -> Vec<Clue> {
+        if survey.focus.has_unset_read() {
+            return Vec::new();
+        }
+        let other = survey.others.iter().find(|seen| seen.has_unset_read());
+        let Some(trace) = other.and_then(|seen| seen.trace.as_ref()) else { return Vec::new() };
+        let mut clues = self.faults(trace, Evidence::Fault);
+        for (evidence, suspect) in &mut clues {
+            *evidence = Evidence::MaybeUnset;
+            suspect.reason.insert_str(0, "in another case, ");
+        }
+        clues
+    }
+
+    fn unset(
+        &self,
+        read: &Site,
+        scan: Option<(&Site, Option<usize>)>,
+        evidence: Evidence,
+    ) -> Option<Clue> {
+        let Role::Read { name, declared_on } = &read.role else { return None };
+        if let Some((site @ Site { role: Role::Scan { targets, .. }, .. }, got)) = scan
+            && targets.contains(name)
+        {
+            let reason = format!(
+                "{}, so line {} reads `{name}` before it is set",
+                failed_scan(site, got),
+                read.line
+            );
+            return self.clue(evidence, site, reason);
+        }
+        let reason = format!(
+            "reads `{name}` before it is set: line {declared_on} declares it without a value"
+        );
+        self.clue(evidence, read, reason)
+    }
+
+    pub fn endless_loop(&self, seen: &Observation) -> Option<Clue> {
+        let number = seen.running_loop(self.probed)?;
+        let site = self.probed.site(number)?;
+        let Role::Round { deciding, .. } = &site.role else { return None };
+        let has_changed = seen.trace.as_ref()?.late.as_ref()?.changed.contains(&number);
+        if has_changed || deciding.is_empty() {
+            let reason =
+                "this loop was still going round when time ran out: it never ends, or is too slow";
+            return self.clue(Evidence::RunningLoop, site, reason);
+        }
+        let verb = if deciding.len() == 1 { "stays" } else { "stay" };
+        let reason = format!(
+            "this loop never ends: `{}` {verb} the same, so its condition stays true",
+            deciding.join("` and `")
+        );
+        self.clue(Evidence::Cause, site, reason)
+    }
+
+    /// Where a program chose an exit code other than 0, as far as its lines show.
+    pub fn ending(&self, Observation { result, trace, .. }: &Observation) -> Option<Clue> {
+        let is_only_fault = result.slip == Some(Slip::ExitCode);
+        let evidence = if is_only_fault { Evidence::Slip } else { Evidence::Ending };
+        let trace = trace.as_ref().filter(|_| result.verdict == Verdict::RuntimeError)?;
+        let reason = "ends the program, whose exit code must be 0 and is not";
+        let last = self.clue(evidence, self.probed.site(*trace.order.last()?)?, reason);
+        let chooses_code = |(_, suspect): &Clue| {
+            let code = suspect.source.replace([' ', '(', ')'], "");
+            ["return", "exit"]
+                .iter()
+                .any(|word| code.contains(word) && !code.contains(&format!("{word}0")))
+        };
+        let void_main = self.subject.files.iter().find_map(|file| {
+            let line = syntax::void_main(file)?.line;
+            self.subject.suspect(&file.path, line, "`void main` leaves the exit code to chance")
+        });
+        void_main.map(|suspect| (evidence, suspect)).or(last.filter(chooses_code))
+    }
+
+    /// Where a problem's driver does the printing, a wrong value comes out of a `return`.
+    pub fn last_return(&self, Observation { result, trace, .. }: &Observation) -> Option<Clue> {
+        let prints =
+            |(_, site): (usize, &Site)| matches!(site.role, Role::Statement { prints: true });
+        let has_driver = self.subject.sources.driver().is_some();
+        if result.verdict != Verdict::WrongAnswer || !has_driver || self.probed.sites().any(prints)
+        {
+            return None;
+        }
+        let sites = || {
+            trace
+                .iter()
+                .flat_map(|trace| trace.order.iter().rev())
+                .filter_map(|site| self.probed.site(*site))
+        };
+        let reason = "is the last `return` that is reached; the value may have gone wrong earlier";
+        let mut clues = sites().filter_map(|site| self.clue(Evidence::Printing, site, reason));
+        let unreturned = || {
+            self.clue(
+                Evidence::Printing,
+                sites().next()?,
+                "is the last line that is reached, and no `return` is",
+            )
+        };
+        clues.find(|(_, suspect)| suspect.source.contains("return")).or_else(unreturned)
+    }
+
+    /// Of the statements that no passing case runs, the one that most failing cases do.
+    pub fn only_failing(&self, survey: &Survey) -> Option<Clue> {
+        let passing: Vec<_> = survey.passing().filter_map(|seen| seen.trace.as_ref()).collect();
+        let failing: Vec<_> = survey.failing().filter_map(|seen| seen.trace.as_ref()).collect();
+        let runs = |traces: &[&Trace], site: usize| {
+            traces.iter().filter(|trace| trace.ran.contains(&site)).count()
+        };
+        let ran = survey.focus.trace.as_ref()?.ran.iter().copied();
+        let unproven = ran.filter(|site| !passing.is_empty() && runs(&passing, *site) == 0);
+        let site = unproven.min_by_key(|site| std::cmp::Reverse(runs(&failing, *site)))?;
+        let reason = format!(
+            "only failing cases run this line: {} of {} that were tried, and none of {} that pass",
+            runs(&failing, site),
+            failing.len(),
+            passing.len()
+        );
+        self.clue(Evidence::OnlyFailing, self.probed.site(site)?, reason)
+    }
+}
+
+fn failed_scan(site: &Site, got: Option<usize>) -> String {
+    match (&site.role, got) {
+        (Role::Scan { wanted, .. }, Some(got)) if got < *wanted => {
+            format!(
+                "`scanf` gets only {got} of {wanted} values, as the input does not fit its format"
+            )
+        }
+        _ => "`scanf` fails, as the input has already ended".to_owned(),
+    }
+}

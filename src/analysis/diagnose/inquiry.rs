@@ -1,0 +1,305 @@
+//! Gathering all the evidence on one submission, within a budget of time.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use super::checks::{self, CheckedBuild};
+use super::clues::Clues;
+use super::diagnosis::Diagnosis;
+use super::memory::MemoryCheck;
+use super::mended::{Mended, Target};
+use super::output::WrongOutput;
+use super::parsing::{dialect_of, parse_sources};
+use super::repair;
+use super::subject::Subject;
+use super::survey::{Observation, Survey, Tracer};
+use super::suspect::{Clue, Evidence};
+use super::symptoms::Symptoms;
+use super::warnings::{self, Warning};
+use crate::analysis::syntax::{Dialect, SourceFile};
+use crate::base::error::Result;
+use crate::base::model::{CaseResult, Stage, Verdict};
+use crate::base::remedy::{Note, Remedy};
+use crate::base::text;
+use crate::engine::judge::crash::Crash;
+use crate::engine::judge::{Run, Submission, TestCase, TestSet};
+use crate::engine::program::{Program, Sources, Variant};
+
+pub(crate) struct Inquiry<'a> {
+    set: &'a TestSet<'a>,
+    submission: &'a Submission<'a>,
+    program: &'a Program,
+    sources: &'a Sources,
+    files: Vec<SourceFile>,
+    /// Why some files could not be parsed.
+    notes: Vec<Note>,
+    checked: OnceLock<Result<CheckedBuild>>,
+    tracer: OnceLock<Result<Tracer>>,
+    warnings: OnceLock<Result<Vec<Warning>>>,
+    memory: OnceLock<Result<MemoryCheck>>,
+    machine_fault: OnceLock<String>,
+}
+
+/// Each build is made when it is first needed.
+fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get_or_init(make).as_ref().map_err(Clone::clone)
+}
+
+impl<'a> Inquiry<'a> {
+    /// Unset for a submission without sources. `program` is what it was judged as.
+    pub fn new(
+        set: &'a TestSet<'a>,
+        submission: &'a Submission<'a>,
+        program: &'a Program,
+    ) -> Option<Self> {
+        let sources = submission.sources()?;
+        let (files, unparsed) = parse_sources(sources);
+        let note = |(name, why)| Note::new(format!("{name} gets only run-time checks, as {why}"));
+        let notes = unparsed.into_iter().map(note).collect();
+        let (checked, tracer, warnings, memory, machine_fault) = Default::default();
+        Some(Self {
+            set,
+            submission,
+            program,
+            sources,
+            files,
+            notes,
+            checked,
+            tracer,
+            warnings,
+            memory,
+            machine_fault,
+        })
+    }
+
+    fn subject(&self, deadline: Instant) -> Subject<'_> {
+        let Self { set, submission, program, sources, .. } = *self;
+        let Self { files, machine_fault, .. } = self;
+        Subject { set, submission, program, sources, files, deadline, machine_fault }
+    }
+
+    fn is_c(&self) -> bool {
+        matches!(dialect_of(&self.sources.language), Some(Dialect::C | Dialect::Cpp))
+    }
+
+    fn checked(&self, subject: &Subject) -> Result<&CheckedBuild> {
+        once(&self.checked, || CheckedBuild::new(subject))
+    }
+
+    fn tracer(&self, subject: &Subject) -> Result<&Tracer> {
+        once(&self.tracer, || Tracer::new(subject))
+    }
+
+    fn warnings(&self, subject: &Subject) -> Result<&Vec<Warning>> {
+        once(&self.warnings, || {
+            if self.is_c() { warnings::find(subject, Variant::default()) } else { Ok(Vec::new()) }
+        })
+    }
+
+    /// Says why `case` got `result`. An `earlier` diagnosis of the same fault spares some work.
+    pub fn examine(
+        &self,
+        case: &TestCase,
+        result: &CaseResult,
+        budget: Duration,
+        earlier: Option<Diagnosis>,
+    ) -> Result<Diagnosis> {
+        let subject = &self.subject(Instant::now() + budget);
+        let engine = self.set.judge.engine;
+        let mut diagnosis = Diagnosis { notes: self.notes.clone(), ..Diagnosis::default() };
+        let focus = self.observe(subject, case, result, &mut diagnosis.notes)?;
+        let wrong = WrongOutput::of(subject, &focus)?;
+        let tracer = self.tracer(subject)?;
+        diagnosis.symptoms = Symptoms::traced(&tracer.probed, &focus, wrong.as_ref());
+        // With the values right, an unset variable is a fault, but not why this case fails.
+        let is_of_format = wrong.as_ref().is_some_and(WrongOutput::has_right_values);
+        let of_unset = if is_of_format && !focus.is_spoilt_by_unset_read() {
+            Evidence::Fault
+        } else {
+            Evidence::Cause
+        };
+        let mut clues = self.faults(subject, &focus, of_unset, &mut diagnosis)?;
+        if !self.files.is_empty() {
+            let stage = engine.stage(Stage::Tracing, None);
+            let survey = Survey::round(subject, tracer, focus)?;
+            let has_crashed = diagnosis.symptoms.crash.is_some();
+            clues.extend(self.guesses(subject, &survey, wrong.as_ref(), has_crashed)?);
+            drop(stage);
+            diagnosis.mended = earlier.and_then(|earlier| earlier.mended);
+            if diagnosis.mended.is_none() {
+                let _stage = engine.stage(Stage::TryingEdits, None);
+                let mismatch = wrong.map(|wrong| wrong.mismatch).unwrap_or_default();
+                let symptoms = &diagnosis.symptoms;
+                let target = Target { subject, survey: &survey, symptoms, mismatch: &mismatch };
+                let found = repair::search(&target, &tracer.probed)?;
+                clues.extend(found.partial);
+                diagnosis.mended = found.mended;
+                diagnosis.is_unfinished = found.is_unfinished;
+            }
+            if let Some(mended) = &diagnosis.mended {
+                mended.weigh_in(&mut clues, result.verdict, is_of_format);
+            }
+        }
+        diagnosis.rank(clues);
+        self.note_unfinished_work(&mut diagnosis);
+        Ok(diagnosis)
+    }
+
+    fn note_unfinished_work(&self, diagnosis: &mut Diagnosis) {
+        if diagnosis.is_unfinished {
+            let note = Note::new("time ran out before all small edits were tried");
+            diagnosis.notes.push(note.with(Remedy::SearchLonger));
+        }
+        if let Some(fault) = self.machine_fault.get() {
+            diagnosis.notes.push(Note::new(format!("part of the search was left out: {fault}")));
+            diagnosis.is_unfinished = true;
+        }
+    }
+
+    /// Builds the program with its language's run-time checks, and says whether there are any.
+    pub fn has_checks(&self) -> Result<bool> {
+        Ok(self.checked(&self.subject(Instant::now()))?.has_checks)
+    }
+
+    /// The run in which a run-time check fails on `case`, if one does.
+    pub fn failed_check(&self, case: &TestCase) -> Result<Option<Run>> {
+        let subject = &self.subject(Instant::now());
+        Ok(self.checked(subject)?.crash(subject, case, Verdict::Accepted)?.map(|(_, run)| run))
+    }
+
+    /// Looks only for what is certain, in a case that passes.
+    pub fn inspect(
+        &self,
+        case: &TestCase,
+        result: &CaseResult,
+        deadline: Instant,
+    ) -> Result<Diagnosis> {
+        let mut diagnosis = Diagnosis::default();
+        let subject = &self.subject(deadline);
+        let focus = self.observe(subject, case, result, &mut diagnosis.notes)?;
+        let mut clues = self.faults(subject, &focus, Evidence::Cause, &mut diagnosis)?;
+        clues.retain(|(evidence, _)| matches!(evidence, Evidence::Cause | Evidence::UnsetMemory));
+        diagnosis.rank(clues);
+        Ok(diagnosis)
+    }
+
+    /// Whether `case`, on which the submission fails with `result`, shows the fault of `first`.
+    pub fn has_same_fault(
+        &self,
+        first: &Diagnosis,
+        case: &TestCase,
+        result: &CaseResult,
+        deadline: Instant,
+    ) -> Result<bool> {
+        let subject = &self.subject(deadline);
+        if let Some(Mended { program, .. }) = &first.mended
+            && subject
+                .run(program, subject.limits(), case)?
+                .is_none_or(|run| run.result.verdict.is_failure())
+        {
+            return Ok(false);
+        }
+        let tracer = self.tracer(subject)?;
+        let seen = tracer.observe(subject, case, result)?;
+        let wrong = WrongOutput::of(subject, &seen)?;
+        let mut symptoms = Symptoms::traced(&tracer.probed, &seen, wrong.as_ref());
+        symptoms.crash = self.crash(subject, case, result)?.and_then(|crash| crash.place);
+        Ok(first.symptoms.match_those_of(&symptoms, first.mended.is_some()))
+    }
+
+    fn crash(
+        &self,
+        subject: &Subject,
+        case: &TestCase,
+        result: &CaseResult,
+    ) -> Result<Option<Crash>> {
+        let checked = self.checked(subject)?;
+        let may_crash = checked.has_checks
+            || !matches!(result.verdict, Verdict::WrongAnswer | Verdict::Accepted);
+        if result.verdict == Verdict::TimeLimit || !may_crash {
+            return Ok(None);
+        }
+        checked.inspect(subject, case, result.verdict)
+    }
+
+    /// Makes the builds that every inquiry needs, side by side, and traces `case`.
+    fn observe(
+        &self,
+        subject: &Subject,
+        case: &TestCase,
+        result: &CaseResult,
+        notes: &mut Vec<Note>,
+    ) -> Result<Observation> {
+        let engine = self.set.judge.engine;
+        let _stage = engine.stage(Stage::Inspecting, None);
+        let builds: [&(dyn Fn() -> Result<()> + Sync); 3] =
+            [&|| self.checked(subject).map(drop), &|| self.tracer(subject).map(drop), &|| {
+                self.warnings(subject).map(drop)
+            }];
+        engine.workers.map(&builds, |build| build())?;
+        if let Some(fault) = &self.checked(subject)?.fault {
+            let reason = text::head(fault, 2);
+            notes.push(Note::new(format!("could not rebuild with run-time checks: {reason}")));
+        }
+        let tracer = self.tracer(subject)?;
+        if !tracer.works() && !self.files.is_empty() {
+            notes.push(Note::new("the program could not be followed line by line"));
+        }
+        tracer.observe(subject, case, result)
+    }
+
+    /// What is seen to go wrong in one case. An unset read counts as `of_unset`.
+    fn faults(
+        &self,
+        subject: &Subject,
+        focus: &Observation,
+        of_unset: Evidence,
+        diagnosis: &mut Diagnosis,
+    ) -> Result<Vec<Clue>> {
+        let _stage = self.set.judge.engine.stage(Stage::Inspecting, None);
+        let Observation { case, result, .. } = focus;
+        let reader = Clues { subject, probed: &self.tracer(subject)?.probed };
+        let mut clues: Vec<_> =
+            focus.trace.iter().flat_map(|trace| reader.faults(trace, of_unset)).collect();
+        clues.extend(reader.endless_loop(focus));
+        if let Some(crash) = self.crash(subject, case, result)? {
+            let suspect = checks::suspect(subject, &crash, focus)?;
+            diagnosis.unplaced_cause = suspect.is_none().then_some(crash.cause);
+            diagnosis.symptoms.crash = crash.place;
+            clues.extend(suspect.map(|suspect| (Evidence::Cause, suspect)));
+        } else if self.is_c()
+            && !focus.has_unset_read()
+            && result.verdict != Verdict::TimeLimit
+            && !subject.is_late()
+        {
+            let memory = once(&self.memory, || MemoryCheck::new(subject))?;
+            let found = memory.inspect(subject, case, self.warnings(subject)?)?;
+            clues.extend(found.map(|(suspect, is_certain)| {
+                (if is_certain { of_unset } else { Evidence::UnsetMemory }, suspect)
+            }));
+        }
+        Ok(clues)
+    }
+
+    /// The weaker evidence.
+    fn guesses(
+        &self,
+        subject: &Subject,
+        survey: &Survey,
+        wrong: Option<&WrongOutput>,
+        has_crashed: bool,
+    ) -> Result<Vec<Clue>> {
+        let reader = Clues { subject, probed: &self.tracer(subject)?.probed };
+        let mut clues =
+            Vec::from_iter(wrong.map(|wrong| wrong.clue(&reader, survey)).transpose()?.flatten());
+        if !has_crashed {
+            clues.extend(reader.ending(&survey.focus));
+        }
+        clues.extend(reader.only_failing(survey));
+        clues.extend(reader.last_return(&survey.focus));
+        clues.extend(reader.faults_elsewhere(survey));
+        let knows_unset = survey.all().any(Observation::has_unset_read);
+        clues.extend(warnings::clues(subject, self.warnings(subject)?, knows_unset));
+        Ok(clues)
+    }
+}

@@ -1,0 +1,126 @@
+//! Whether an edit is a repair.
+//!
+//! The edited source is built and judged like a submission, on all the cases, and must not owe its
+//! pass to undefined behaviour of its own.
+
+use bstr::ByteSlice;
+
+use super::subject::Subject;
+use super::survey::{Survey, is_right};
+use super::suspect::{Clue, Evidence, Repair, Suspect};
+use super::symptoms::Symptoms;
+use super::warnings;
+use crate::analysis::syntax::{Dialect, Edit, EditKind, Mismatch, SourceFile};
+use crate::base::error::Result;
+use crate::base::model::Verdict;
+use crate::base::text;
+use crate::engine::judge::crash::Place;
+use crate::engine::program::{Program, Variant};
+
+pub(super) struct Candidate<'a> {
+    pub file: &'a SourceFile,
+    pub edit: Edit,
+}
+
+#[derive(Clone)]
+pub(super) struct Mended {
+    pub repair: Repair,
+    pub program: Program,
+    pub suspect: Suspect,
+    /// What was seen to go wrong still does, so that is not why the case fails.
+    pub leaves_fault: bool,
+}
+
+/// What is known of the failure that an edit is to mend.
+pub(super) struct Target<'a> {
+    pub subject: &'a Subject<'a>,
+    pub survey: &'a Survey,
+    pub symptoms: &'a Symptoms,
+    pub mismatch: &'a Mismatch,
+}
+
+impl Mended {
+    /// Adds its line to the `clues` on a case with this `verdict`.
+    pub fn weigh_in(&self, clues: &mut Vec<Clue>, verdict: Verdict, has_right_values: bool) {
+        if self.leaves_fault && verdict == Verdict::WrongAnswer {
+            for (evidence, _) in clues.iter_mut().filter(|(own, _)| *own == Evidence::Cause) {
+                *evidence = Evidence::Bystander;
+            }
+        }
+        let is_known = clues.iter().any(|(evidence, known)| {
+            *evidence == Evidence::Slip && known.line == self.suspect.line
+        });
+        let evidence =
+            if has_right_values && !is_known { Evidence::SlipRepair } else { Evidence::Repair };
+        clues.push((evidence, self.suspect.clone()));
+    }
+}
+
+impl Candidate<'_> {
+    pub fn variant(&self) -> Variant {
+        Variant {
+            texts: vec![(self.file.path.clone(), self.edit.applied(self.file))],
+            ..Variant::default()
+        }
+    }
+}
+
+impl Target<'_> {
+    pub fn confirm(&self, candidate: &Candidate) -> Result<Option<Mended>> {
+        let Self { subject, .. } = self;
+        let Ok(program) = subject.build(candidate.variant())? else { return Ok(None) };
+        for case in self.survey.failing().map(|seen| &seen.case).chain(&subject.set.cases) {
+            if !subject
+                .run(&program, subject.limits(), case)?
+                .is_some_and(|run| is_right(&run.result))
+            {
+                return Ok(None);
+            }
+        }
+        let Candidate { file, edit } = candidate;
+        let Ok(edited) = SourceFile::parse(file.path.clone(), file.dialect, edit.applied(file))
+        else {
+            return Ok(None);
+        };
+        let remaining = self.symptoms.after_edit(subject, edited, &self.survey.focus)?;
+        let crashes_there =
+            remaining.crash == Some(Place { path: file.path.clone(), line: edit.line });
+        // Such an edit passes by luck.
+        if crashes_there || self.breaks_a_format(candidate)? {
+            return Ok(None);
+        }
+        let leaves_fault = self.symptoms.persist_in(&remaining);
+        let reason = "one small edit of this line makes every case pass";
+        let Some(suspect) = subject.suspect(&file.path, edit.line, reason) else { return Ok(None) };
+        let (line, after) = edit.new_line(file);
+        let before = file.bytes.lines().nth(line - 1).unwrap_or_default();
+        let [before, after] =
+            [before, &after].map(|line| text::escape_lines(line.trim_ascii_end()));
+        // Edits take a word of the answer only into a text that the program prints.
+        let word = &self.mismatch.expected;
+        let quotes_hidden_answer = !self.survey.focus.case.is_public()
+            && edit.kind == EditKind::Text
+            && !word.is_empty()
+            && edit.text.to_lowercase().contains(&word.to_lowercase());
+        let repair =
+            Repair { file: suspect.file.clone(), line, before, after, quotes_hidden_answer };
+        Ok(Some(Mended { repair, program, suspect, leaves_fault }))
+    }
+
+    /// Whether it leaves a conversion of `printf` or `scanf` that does not fit its argument.
+    fn breaks_a_format(&self, candidate: &Candidate) -> Result<bool> {
+        let Candidate { file, edit } = candidate;
+        let has_formats = ["printf", "scanf"].iter().any(|name| file.bytes.contains_str(name));
+        let changes_types =
+            edit.kind == EditKind::Type || (edit.kind == EditKind::Text && edit.text.contains('%'));
+        if file.dialect == Dialect::Python || !has_formats || !changes_types {
+            return Ok(false);
+        }
+        let count = |variant| {
+            let found = warnings::find(self.subject, variant)?;
+            Result::<_>::Ok(found.iter().filter(|warning| warning.text.contains("format")).count())
+        };
+        let after = count(candidate.variant())?;
+        Ok(after > 0 && after > count(Variant::default())?)
+    }
+}

@@ -1,0 +1,166 @@
+//! The statement that printed the first wrong byte, and whether it is itself to blame.
+
+use bstr::ByteSlice;
+
+use super::clues::Clues;
+use super::probes::{Role, Site};
+use super::subject::Subject;
+use super::survey::{Observation, Survey};
+use super::suspect::{Clue, Evidence};
+use crate::analysis::syntax::Mismatch;
+use crate::base::error::Result;
+use crate::base::model::{Slip, Verdict};
+use crate::engine::compare::{Atom, Kind, atoms};
+
+/// How much of an answer is searched for a word.
+const SEARCHED_BYTES: u64 = 16 << 10;
+/// How much of a line is looked at, on each side of the difference.
+const REACH_BYTES: usize = 200;
+/// What runtimes print for a value that has gone wrong.
+const VALUE_WORDS: [&str; 3] = ["nan", "inf", "None"];
+
+/// Where a traced output first departs from the answer.
+pub(super) struct WrongOutput {
+    pub mismatch: Mismatch,
+    /// That of the traced run, in which unset variables hold zero.
+    pub slip: Option<Slip>,
+    /// The statement that printed there.
+    pub site: Option<usize>,
+    /// The line differs in what the author typed, and not only in values that were computed.
+    is_misshapen: bool,
+}
+
+/// The part of a line round a place in it.
+struct Line {
+    text: String,
+    place: usize,
+}
+
+impl Line {
+    fn at(text: &[u8], offset: usize) -> Self {
+        let near = offset.saturating_sub(REACH_BYTES)..text.len().min(offset + REACH_BYTES);
+        let start = text[near.start..offset]
+            .rfind_byte(b'\n')
+            .map_or(near.start, |end| near.start + end + 1);
+        let end =
+            text[offset..near.end].find_byte(b'\n').map_or(near.end, |length| offset + length);
+        Self { text: text[start..end].to_str_lossy().into_owned(), place: offset - start }
+    }
+
+    /// The word, number or sign that holds the place, or else the last before it.
+    fn atom(&self) -> Option<Atom<'_>> {
+        atoms(&self.text).into_iter().take_while(|atom| atom.offset <= self.place).last()
+    }
+
+    /// Its signs, and how its numbers are written, whatever their values and their count.
+    fn shape(&self) -> Vec<(&str, usize)> {
+        let atoms = atoms(&self.text).into_iter().filter(|atom| atom.kind != Kind::Word);
+        let shape = atoms.map(|atom| match atom.kind {
+            Kind::Number => {
+                ("", atom.text.split_once('.').map_or(0, |(_, decimals)| decimals.len()))
+            }
+            _ => (atom.text, 0),
+        });
+        let mut shape: Vec<_> = shape.collect();
+        shape.dedup();
+        shape
+    }
+}
+
+impl WrongOutput {
+    /// Unset where a checker decides, as it names no place.
+    pub fn of(subject: &Subject, focus: &Observation) -> Result<Option<Self>> {
+        let Observation { case, result, trace } = focus;
+        let has_output = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        let task = subject.judge().problem.task();
+        let is_compared = task.is_compared() && task.files().output.is_none();
+        let (Some(answer), Some(trace), true) = (&case.answer, trace, has_output && is_compared)
+        else {
+            return Ok(None);
+        };
+        let (rule, output) = (&case.settings.comparison, trace.output.clone().into());
+        let Some(difference) = rule.check(answer, &output)?.filter(|_| !rule.ignore_prompts) else {
+            return Ok(None);
+        };
+        let (in_answer, at) = (difference.at.answer as usize, difference.at.output as usize);
+        let has_ended = at == trace.output.len();
+        if has_ended && result.verdict == Verdict::RuntimeError {
+            return Ok(None);
+        }
+        let right = answer.start((in_answer + REACH_BYTES) as u64)?;
+        // What is missing between two pieces of output should have ended the first.
+        let is_unended = has_ended
+            || (right.get(in_answer).is_some_and(u8::is_ascii_whitespace)
+                && !trace.output[at].is_ascii_whitespace());
+        let (expected, actual) = (Line::at(&right, in_answer), Line::at(&trace.output, at));
+        let text = |line: &Line| line.atom().map_or(String::new(), |atom| atom.text.to_owned());
+        let mismatch = Mismatch { expected: text(&expected), actual: text(&actual) };
+        let are_filled = !mismatch.expected.is_empty() && !mismatch.actual.is_empty();
+        let is_unpadded = mismatch.expected.len() > mismatch.actual.len()
+            && mismatch.expected.starts_with('0')
+            && !mismatch.expected.contains('.');
+        let is_drawing = atoms(&expected.text).iter().all(|atom| atom.kind == Kind::Sign);
+        let is_misshapen =
+            are_filled && !is_drawing && (is_unpadded || expected.shape() != actual.shape());
+        Ok(Some(Self {
+            slip: rule
+                .hint(&difference, answer, &output, subject.program.source.as_deref())?
+                .map(|hint| hint.slip),
+            site: trace.printer_of(if is_unended { at.saturating_sub(1) } else { at }),
+            is_misshapen: is_misshapen && !VALUE_WORDS.contains(&&*mismatch.actual),
+            mismatch,
+        }))
+    }
+
+    pub fn has_right_values(&self) -> bool {
+        self.slip.is_some_and(Slip::is_of_format)
+    }
+
+    pub fn clue(&self, clues: &Clues, survey: &Survey) -> Result<Option<Clue>> {
+        let Some(trace) = &survey.focus.trace else { return Ok(None) };
+        if trace.output.is_empty() {
+            let is_idle = |(number, site): &(usize, &Site)| {
+                matches!(site.role, Role::Statement { prints: true }) && !trace.ran.contains(number)
+            };
+            let reason = "nothing is printed, and this line never runs";
+            let idle = clues.probed.sites().find(is_idle);
+            return Ok(idle.and_then(|(_, site)| clues.clue(Evidence::Printing, site, reason)));
+        }
+        let source = clues.subject.program.source.as_deref().unwrap_or_default();
+        let is_typed = source.contains(&self.mismatch.actual);
+        let (evidence, reason) = if self.has_right_values()
+            && survey.focus.is_spoilt_by_unset_read()
+        {
+            (Evidence::Slip, "prints the first byte that is out of place")
+        } else if self.has_right_values() {
+            (Evidence::Slip, "prints the first byte that is out of place; the values are right")
+        } else if self.slip == Some(Slip::StopsEarly) {
+            (Evidence::Printing, "prints the last of the output, which stops early")
+        } else if self.is_misshapen || (is_typed && is_stray_word(survey, &self.mismatch.actual)?) {
+            (
+                Evidence::StrayText,
+                "prints the first wrong byte, in a form that the answer does not have",
+            )
+        } else {
+            (
+                Evidence::Printing,
+                "prints the first wrong byte; the value may have gone wrong earlier",
+            )
+        };
+        Ok(self.site.and_then(|site| clues.clue(evidence, clues.probed.site(site)?, reason)))
+    }
+}
+
+/// Whether `word` is one that no answer has.
+fn is_stray_word(survey: &Survey, word: &str) -> Result<bool> {
+    if !word.starts_with(char::is_alphabetic) || VALUE_WORDS.contains(&word) {
+        return Ok(false);
+    }
+    for answer in survey.all().filter_map(|seen| seen.case.answer.as_ref()) {
+        let start = answer.start(SEARCHED_BYTES)?;
+        if atoms(&start.to_str_lossy()).iter().any(|atom| atom.text == word) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

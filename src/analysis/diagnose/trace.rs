@@ -1,0 +1,113 @@
+//! What a probed program did, read from the events that it wrote among its output.
+//!
+//! An event is `RS`, a letter, a site's number, `:`, any text and `US`. A program can forge one,
+//! but so misleads only its own diagnosis.
+
+use std::collections::BTreeSet;
+
+use bstr::ByteSlice;
+
+use crate::base::text;
+
+const EVENT_START: u8 = 0x1e;
+const EVENT_END: u8 = 0x1f;
+const MAX_VALUES: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Trace {
+    pub ran: BTreeSet<usize>,
+    /// The same, in the order of their first runs.
+    pub order: Vec<usize>,
+    /// Set if the program used up its time.
+    pub late: Option<LateHalf>,
+    /// Without the events.
+    pub output: Vec<u8>,
+    /// Where each piece of the output ends, and the site that printed it.
+    pieces: Vec<(usize, usize)>,
+    /// In the order in which they happened.
+    pub faults: Vec<Fault>,
+    /// Such as `i = 10`, at a crash.
+    pub values: Vec<String>,
+}
+
+/// What happened in the second half of the time.
+#[derive(Default)]
+pub(super) struct LateHalf {
+    pub ran: BTreeSet<usize>,
+    /// The loops whose variables changed.
+    pub changed: BTreeSet<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fault {
+    UnsetRead {
+        site: usize,
+    },
+    /// `got` is unset at the end of the input.
+    FailedScan {
+        site: usize,
+        got: Option<usize>,
+    },
+}
+
+impl Trace {
+    pub fn read(printed: &[u8]) -> Self {
+        let (mut trace, mut late) = (Self::default(), None::<LateHalf>);
+        let mut parts = printed.split(|byte| *byte == EVENT_START);
+        trace.output.extend(parts.next().unwrap_or_default());
+        for part in parts {
+            let Some((letter, site, text, rest)) = split_event(part) else {
+                trace.output.push(EVENT_START);
+                trace.output.extend(part);
+                continue;
+            };
+            match (letter, &mut late) {
+                (b's', _) => {
+                    late.iter_mut().for_each(|late| _ = late.ran.insert(site));
+                    if trace.ran.insert(site) {
+                        trace.order.push(site);
+                    }
+                }
+                (b'c', Some(late)) => _ = late.changed.insert(site),
+                (b'h', _) => late = Some(LateHalf::default()),
+                (b'x', _) => trace.late = late.take(),
+                (b'p', _) => trace.end_piece(site),
+                (b'u', _) => trace.faults.push(Fault::UnsetRead { site }),
+                (b'f', _) => trace.faults.push(Fault::FailedScan { site, got: text.parse().ok() }),
+                (b'v', _) if trace.values.len() < MAX_VALUES => {
+                    trace.values.push(text::shorten(&text::escape(text), 80))
+                }
+                _ => {}
+            }
+            trace.output.extend(rest);
+        }
+        trace
+    }
+
+    fn end_piece(&mut self, site: usize) {
+        if self.pieces.last().map_or(0, |(end, _)| *end) < self.output.len() {
+            self.pieces.push((self.output.len(), site));
+        }
+    }
+
+    /// The site of the first one.
+    pub fn unset_read(&self) -> Option<usize> {
+        self.faults.iter().find_map(|fault| match fault {
+            Fault::UnsetRead { site } => Some(*site),
+            Fault::FailedScan { .. } => None,
+        })
+    }
+
+    /// The site that printed the byte at `offset`.
+    pub fn printer_of(&self, offset: usize) -> Option<usize> {
+        self.pieces.iter().find(|(end, _)| *end > offset).map(|(_, site)| *site)
+    }
+}
+
+/// Its letter, site and text, and the output after it.
+fn split_event(part: &[u8]) -> Option<(u8, usize, &str, &[u8])> {
+    let (event, rest) = part.split_once_str(&[EVENT_END])?;
+    let (letter, event) = event.split_first()?;
+    let (site, text) = event.to_str().ok()?.split_once(':')?;
+    Some((*letter, site.parse().ok()?, text, rest))
+}

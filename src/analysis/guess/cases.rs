@@ -1,0 +1,62 @@
+//! Chooses the cases that are taken to show what a legal input is.
+
+use crate::base::error::Result;
+use crate::base::model::Data;
+use crate::engine::generate::{CacheUse, make_test_set};
+use crate::engine::judge::{Judge, TestCase};
+use crate::engine::problem::{Answer, Case, Input, Problem, Selection};
+
+/// How the cases that a search has saved are named.
+pub(crate) const SAVED_PREFIX: &str = "stress";
+/// How many cases are generated where none is stored.
+const MAX_GENERATED: usize = 12;
+
+/// Whether a search made the case up, so that it may rest on a guess itself.
+pub(crate) fn is_saved(case: &TestCase) -> bool {
+    let number = case.name.rsplit_once('-').filter(|(stem, _)| stem.ends_with(SAVED_PREFIX));
+    number.is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+}
+
+/// Without those that a search has saved, unless there are no others.
+pub(crate) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<Vec<TestCase>> {
+    let stored = |case: &Case| {
+        let Input::Stored(input) = &case.input else { return None };
+        let answer = match &case.answer {
+            Answer::Stored(path) => Some(Data::File(path.clone())),
+            _ => None,
+        };
+        let Case { name, sample, settings, .. } = case.clone();
+        Some(TestCase { name, sample, input: Data::File(input.clone()), answer, settings })
+    };
+    let all = selection.cases_of(problem)?.into_iter().filter_map(stored);
+    let (saved, given): (Vec<_>, Vec<_>) = all.partition(is_saved);
+    Ok(if given.is_empty() { saved } else { given })
+}
+
+/// The cases to guess from: the stored ones, or else the first few that the problem generates.
+pub(crate) fn evidence(judge: &Judge, selection: &Selection) -> Result<Vec<TestCase>> {
+    let stored = stored_cases(judge.problem, selection)?;
+    if !stored.is_empty() {
+        return Ok(stored);
+    }
+    let mut cases = selection.cases_of(judge.problem)?;
+    cases.truncate(MAX_GENERATED);
+    Ok(make_test_set(judge.engine, judge.problem, &cases, CacheUse::Reuse)?.0.cases)
+}
+
+/// At most `count` cases with `bytes` of input in all, the smallest first, each with its size.
+pub(crate) fn smallest(
+    cases: &[TestCase],
+    count: usize,
+    bytes: u64,
+) -> Result<Vec<(u64, &TestCase)>> {
+    let sized = cases.iter().map(|case| Ok((case.input.len()?, case)));
+    let mut sized = sized.collect::<Result<Vec<_>>>()?;
+    sized.sort_by_key(|(size, _)| *size);
+    let mut total = 0;
+    let fitting = sized.into_iter().take(count).take_while(|(size, _)| {
+        total += size;
+        total <= bytes
+    });
+    Ok(fitting.collect())
+}

@@ -1,0 +1,100 @@
+//! The slips that beginners make, as far as one run shows them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::remedy::Remedy;
+
+/// A kind of slip. It tells nothing of a case's data, so a student may learn it for any case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Slip {
+    FinalLineBreak,
+    Spacing,
+    LetterCase,
+    SameNumber,
+    LeadingZeros,
+    Decimals,
+    Precision,
+    Punctuation,
+    Spelling,
+    ExtraText,
+    MissingText,
+    Order,
+    StopsEarly,
+    WrongStream,
+    OwnFile,
+    LocalFile,
+    ExitCode,
+    WindowsOnly,
+}
+
+/// The likely slip in one case, in a sentence that may quote its data.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Hint {
+    pub slip: Slip,
+    pub text: String,
+}
+
+impl Slip {
+    pub fn hint(self, text: impl Into<String>) -> Hint {
+        Hint { slip: self, text: text.into() }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::FinalLineBreak => "the last line break is missing, or there is one too many",
+            Self::Spacing => "the spaces or line breaks differ",
+            Self::LetterCase => "the letter case differs",
+            Self::SameNumber => "a number has the right value, but is written otherwise",
+            Self::LeadingZeros => "a number has too few or too many leading zeros",
+            Self::Decimals => "a number has too few or too many decimals",
+            Self::Precision => "a number differs only in its last decimals",
+            Self::Punctuation => "the punctuation differs",
+            Self::Spelling => "a word is misspelt",
+            Self::ExtraText => "a prompt or other text is printed beside the answer",
+            Self::MissingText => "the text round the numbers is missing",
+            Self::Order => "the right lines come in another order",
+            Self::StopsEarly => "the output stops early",
+            Self::WrongStream => "the answer goes to standard error",
+            Self::OwnFile => "the program uses a file that the problem does not name",
+            Self::LocalFile => "the program uses a file when it is not on a judge",
+            Self::ExitCode => "the output is right, but the program then ends with an error",
+            Self::WindowsOnly => "the program uses something that only Windows has",
+        }
+    }
+
+    /// Whether the values are right, and only the way that they are printed is not.
+    pub fn is_of_format(self) -> bool {
+        match self {
+            Self::FinalLineBreak
+            | Self::Spacing
+            | Self::LetterCase
+            | Self::SameNumber
+            | Self::LeadingZeros
+            | Self::Decimals
+            | Self::Precision
+            | Self::Punctuation
+            | Self::Spelling
+            | Self::ExtraText
+            | Self::MissingText => true,
+            Self::Order
+            | Self::StopsEarly
+            | Self::WrongStream
+            | Self::OwnFile
+            | Self::LocalFile
+            | Self::ExitCode
+            | Self::WindowsOnly => false,
+        }
+    }
+
+    /// How to judge otherwise, if it is the problem that was set up wrongly.
+    pub fn remedy(self) -> Option<Remedy> {
+        match self {
+            Self::SameNumber => Some(Remedy::CompareNumbers),
+            Self::Precision => Some(Remedy::AllowError),
+            Self::OwnFile => Some(Remedy::NameFiles),
+            Self::LocalFile => Some(Remedy::PoseAsJudge),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Running a generator program, and collecting what it made.
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::model::{Data, Limits, Spool};
+use crate::base::{files, text};
+use crate::engine::judge::Engine;
+use crate::engine::problem::{Delivery, Recipe};
+use crate::engine::program::Program;
+use crate::platform::Termination;
+
+pub(super) struct Generated {
+    pub input: Data,
+    pub answer: Option<Data>,
+}
+
+impl From<Data> for Generated {
+    fn from(input: Data) -> Self {
+        Self { input, answer: None }
+    }
+}
+
+pub(super) fn run(
+    engine: &Engine,
+    program: &Program,
+    limits: &Limits,
+    recipe: &Recipe,
+) -> Result<Generated> {
+    let attempt = |arguments: &[String]| {
+        let made = run_once(engine, program, limits, recipe, arguments)?;
+        Result::<_>::Ok(made.map_err(|how| {
+            let message =
+                format!("the generator {} (given `{}`) {how}", program.label, arguments.join(" "));
+            Error::of(ErrorKind::BadData, message.trim_end())
+        }))
+    };
+    let mut made = attempt(&recipe.arguments)?;
+    for arguments in &recipe.retries {
+        if made.is_err() {
+            made = attempt(arguments)?;
+        }
+    }
+    made
+}
+
+/// The inner error is the generator's fault, in words that read after its name.
+fn run_once(
+    engine: &Engine,
+    program: &Program,
+    limits: &Limits,
+    recipe: &Recipe,
+    arguments: &[String],
+) -> Result<Result<Generated, String>> {
+    let command = program.command(limits, arguments);
+    let stdin = recipe.stdin.clone().map_or(Ok(Data::empty()), |path| Data::File(path).loaded())?;
+    let mut stderr = Spool::new(engine.executor().scratch());
+    let (finished, slot) = engine.run_jury(&command, &stdin, &program.data_files, &mut stderr)?;
+    let (termination, printed) = (finished.outcome.termination, finished.stdout);
+    if termination != Termination::Exited(0) {
+        let said = program.in_users_names(&text::tail(&finished.stderr, 8));
+        return Ok(Err(format!("{termination}\n{said}")));
+    }
+    Ok(match &recipe.delivery {
+        Delivery::Stdout => Ok(printed.into()),
+        Delivery::File(name) => {
+            let written = slot.take(files::name(Path::new(name)))?;
+            written.map(Generated::from).ok_or_else(|| format!("wrote no file `{name}`"))
+        }
+        Delivery::BothStreams => Ok(Generated { input: printed, answer: Some(stderr.finish()) }),
+        Delivery::Testcase => {
+            let settings =
+                slot.take("testcase.yaml")?.map_or(Ok(Vec::new()), |file| file.bytes())?;
+            let input = slot.take("testcase.in")?.unwrap_or(printed);
+            if settings.contains_str("args:") {
+                Err("wrote arguments into testcase.yaml, which is not supported".to_owned())
+            } else if input.len()? == 0 {
+                Err("made no input".to_owned())
+            } else {
+                Ok(Generated { input, answer: slot.take("testcase.ans")? })
+            }
+        }
+    })
+}

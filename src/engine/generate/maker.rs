@@ -1,0 +1,251 @@
+//! Running generators and the reference, with what they make kept in the cache.
+
+use std::time::Duration;
+
+use super::cache::{CacheUse, DataCache, Kept};
+use super::generator::{self, Generated};
+use super::pins::Hashes;
+use crate::base::error::{Error, Result, bail};
+use crate::base::files;
+use crate::base::model::{Data, Limits, ProgramSpec, Stage, Verdict};
+use crate::base::remedy::Remedy;
+use crate::base::store::Key;
+use crate::engine::judge::{Judge, TestCase};
+use crate::engine::problem::{Answer, Case, Generator, Input, InputDescription, Recipe, pin_name};
+use crate::engine::program::{Program, file_identity};
+use crate::solvers;
+
+const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::JURY };
+
+pub(crate) struct DataMaker<'a> {
+    judge: &'a Judge<'a>,
+    cache: DataCache<'a>,
+    /// The generators, and the solutions of single cases.
+    programs: Vec<(&'a ProgramSpec, Program)>,
+    reference: Option<Program>,
+}
+
+impl<'a> DataMaker<'a> {
+    pub fn new(judge: &'a Judge<'a>, cache_use: CacheUse) -> Self {
+        // No key covers what a user's program reads under --allow-read.
+        let may_read_more =
+            judge.engine.has_opened_files() && judge.problem.origin().case_folder.is_some();
+        let usage = if may_read_more { CacheUse::Refresh } else { cache_use };
+        let cache = DataCache { store: judge.engine.store(), usage };
+        Self { judge, cache, programs: Vec::new(), reference: None }
+    }
+
+    pub fn with_reference(mut self) -> Result<Self> {
+        if self.reference.is_none() && self.judge.problem.task().needs_answers() {
+            let problem = self.judge.problem;
+            let Some(reference) = &problem.authoring().reference else {
+                bail!(Remedy::NameReference => "{} has no reference solution", problem.id())
+            };
+            self.reference = Some(self.judge.engine.build_jury("reference", reference)?);
+        }
+        Ok(self)
+    }
+
+    pub fn with_generators(
+        self,
+        generators: impl IntoIterator<Item = &'a Generator>,
+    ) -> Result<Self> {
+        let specs = generators.into_iter().filter_map(|generator| match generator {
+            Generator::Program(spec) => Some(spec),
+            Generator::Builtin(_) | Generator::Description(_) => None,
+        });
+        self.with_programs("generator", specs)
+    }
+
+    fn with_programs(
+        mut self,
+        role: &str,
+        all: impl Iterator<Item = &'a ProgramSpec>,
+    ) -> Result<Self> {
+        let mut specs = Vec::new();
+        for spec in all {
+            if !specs.contains(&spec) {
+                specs.push(spec);
+            }
+        }
+        let engine = self.judge.engine;
+        self.programs.extend(
+            engine.workers.map(&specs, |spec| Ok((*spec, engine.build_jury(role, spec)?)))?,
+        );
+        Ok(self)
+    }
+
+    pub fn reference(&self) -> Option<&Program> {
+        self.reference.as_ref()
+    }
+
+    /// Also returns the hashes of what was generated.
+    pub(super) fn cases(self, cases: &[&'a Case]) -> Result<(Vec<TestCase>, Hashes)> {
+        let Judge { engine, problem, .. } = *self.judge;
+        let generator = |case: &&'a Case| match &case.input {
+            Input::Generated(recipe) => Some(&recipe.generator),
+            Input::Stored(_) | Input::Empty => None,
+        };
+        let solution = |case: &&'a Case| match &case.answer {
+            Answer::FromSolution(spec) => Some(&**spec),
+            _ => None,
+        };
+        let mut maker = self
+            .with_generators(cases.iter().filter_map(generator))?
+            .with_programs("solution", cases.iter().filter_map(solution))?;
+        if cases.iter().any(|case| matches!(case.answer, Answer::FromReference)) {
+            maker = maker.with_reference()?;
+        }
+        let is_all_stored = maker.reference.is_none()
+            && maker.programs.is_empty()
+            && cases.iter().all(|case| generator(case).is_none());
+        let made = if is_all_stored {
+            cases.iter().map(|case| maker.case(case)).collect::<Result<_>>()?
+        } else {
+            let _stage =
+                engine.stage(Stage::MakingCases { problem: problem.id() }, Some(cases.len()));
+            engine.workers.map(cases, |case| {
+                let made = maker.case(case);
+                engine.advance(1);
+                made.map_err(|error| error.within(format_args!("case {}", case.name)))
+            })?
+        };
+        let (mut made, hashes): (Vec<_>, Vec<_>) = made.into_iter().unzip();
+        // A checker that was given no answers at all judges without them.
+        let has_no_answer = |case: &Case| matches!(case.answer, Answer::Missing(_));
+        let has_no_answers = problem.tests().cases.iter().all(has_no_answer)
+            && cases.iter().all(|case| has_no_answer(case));
+        if !problem.task().needs_answers() || (problem.task().checker().is_some() && has_no_answers)
+        {
+            for case in &mut made {
+                case.answer.get_or_insert_with(Data::empty);
+            }
+        }
+        Ok((made, hashes.concat()))
+    }
+
+    fn case(&self, case: &Case) -> Result<(TestCase, Hashes)> {
+        let mut hashes = Vec::new();
+        let mut pinned = |is_answer, Kept { data, pin }| {
+            hashes.push((pin_name(&case.name, is_answer), pin));
+            data
+        };
+        let (input, mut answer) = match &case.input {
+            Input::Stored(path) => (Data::File(path.clone()), None),
+            Input::Empty => (Data::empty(), None),
+            Input::Generated(recipe) => {
+                let mut kept = self.cache.get(self.recipe_identity(recipe)?, || {
+                    let Generated { input, answer } = self.generate(recipe)?;
+                    Ok([input].into_iter().chain(answer).collect())
+                })?;
+                (pinned(false, kept.remove(0)), kept.pop())
+            }
+        };
+        let Case { name, sample, settings, .. } = case.clone();
+        let mut made = TestCase { name, sample, input, answer: None, settings };
+        let solution = match &case.answer {
+            Answer::FromReference => self.reference.as_ref(),
+            Answer::FromSolution(spec) => Some(self.program(spec)?),
+            _ => None,
+        };
+        if let (None, Some(solution)) = (&answer, solution) {
+            let key = made.identity()?.with(solution.identity).with(self.judge.identity());
+            answer = self.cache.get(key, || Ok(vec![self.answer_by(solution, &made)?]))?.pop();
+        }
+        made.answer = match &case.answer {
+            Answer::Stored(path) => Some(Data::File(path.clone())),
+            _ => answer.map(|kept| pinned(true, kept)),
+        };
+        Ok((made, hashes))
+    }
+
+    fn program(&self, spec: &ProgramSpec) -> Result<&Program> {
+        let built = self.programs.iter().find(|(known, _)| *known == spec);
+        built.map(|(_, program)| program).ok_or_else(|| Error::new(format!("{spec} was not built")))
+    }
+
+    fn recipe_identity(&self, recipe: &Recipe) -> Result<Key> {
+        let problem = self.judge.problem;
+        let ourselves = file_identity(&std::env::current_exe().unwrap_or_default());
+        let key = match &recipe.generator {
+            Generator::Program(spec) => self.program(spec)?.identity,
+            Generator::Builtin(name) => ourselves.with(&problem.authoring().family).with(name),
+            Generator::Description(size) => {
+                ourselves.with_value(&(size, self.description_for(recipe)))
+            }
+        };
+        let Recipe { arguments, seed, stdin, delivery, retries, .. } = recipe;
+        let key = key.with_value(&(arguments, seed, delivery, retries));
+        stdin.clone().map_or(Ok(key), |path| key.with_data(&Data::File(path)))
+    }
+
+    fn description_for<'b>(&'b self, recipe: &'b Recipe) -> Option<&'b InputDescription> {
+        recipe.narrowed.as_deref().or(self.judge.problem.authoring().description.as_deref())
+    }
+
+    pub fn input(&self, recipe: &Recipe) -> Result<Data> {
+        Ok(self.generate(recipe)?.input)
+    }
+
+    fn generate(&self, recipe: &Recipe) -> Result<Generated> {
+        let problem = self.judge.problem;
+        match (&recipe.generator, self.description_for(recipe)) {
+            (Generator::Builtin(name), _) => {
+                let generate = solvers::find_generator(&problem.authoring().family, name)
+                    .map_err(Error::new)?;
+                Ok(Data::from(generate(recipe.seed).into_bytes()).into())
+            }
+            (Generator::Program(spec), _) => {
+                generator::run(self.judge.engine, self.program(spec)?, &LIMITS, recipe)
+            }
+            (Generator::Description(size), Some(description)) => match size {
+                Some(size) => description
+                    .parsed
+                    .generate_scaled(recipe.seed, *size)
+                    .map(|scaled| scaled.input),
+                None => description.parsed.generate(recipe.seed, recipe.seed),
+            }
+            .map(|input| Data::from(input).into())
+            .map_err(|error| description.locate(&error)),
+            (Generator::Description(_), None) => {
+                bail!(Remedy::DescribeInput => "{} has no input description", problem.id())
+            }
+        }
+    }
+
+    /// What the reference prints for `case`; nothing where no answers are needed.
+    pub fn answer(&self, case: &TestCase) -> Result<Data> {
+        self.reference
+            .as_ref()
+            .map_or(Ok(Data::empty()), |reference| self.answer_by(reference, case))
+    }
+
+    fn answer_by(&self, solution: &Program, case: &TestCase) -> Result<Data> {
+        let is_cancelled = || self.judge.engine.is_cancelled();
+        self.judge
+            .solve(solution, self.limits_for(solution), case, &is_cancelled)?
+            .into_answer(solution)
+    }
+
+    /// The reference's answer, unless it is accepted against the one that `case` has.
+    pub fn differing_answer(&self, case: &TestCase) -> Result<Option<Data>> {
+        let Some(reference) = &self.reference else { return Ok(None) };
+        let is_cancelled = || self.judge.engine.is_cancelled();
+        let run =
+            self.judge.run(reference, self.limits_for(reference).into(), case, &is_cancelled)?;
+        match run.result.verdict {
+            // A run with no answer to meet tells a disagreement from a failure of its own.
+            Verdict::WrongAnswer => self.answer(case).map(Some),
+            Verdict::JudgeError if let Some(path) = case.answer.as_ref().and_then(Data::path) => {
+                let fault =
+                    |error: Error| error.with(Remedy::DeleteAnswer(files::shown(path).into()));
+                run.into_answer(reference).map(|_| None).map_err(fault)
+            }
+            _ => run.into_answer(reference).map(|_| None),
+        }
+    }
+
+    fn limits_for(&self, reference: &Program) -> Limits {
+        self.judge.reference_limits(reference, |own| LIMITS.time.max(own * 2))
+    }
+}

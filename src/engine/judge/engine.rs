@@ -1,0 +1,230 @@
+//! What every job shares: the builder, the worker threads, cancellation and events.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
+
+use super::workers::Workers;
+use crate::base::error::{Context, ErrorKind, Result};
+use crate::base::files::RealPath;
+use crate::base::model::{Data, Event, OutsideAccess, Stage, Warning};
+use crate::base::store::{Key, Store};
+use crate::engine::exec::{self, Executor, Finished, Slot};
+use crate::engine::problem::{self, Overrides, Problem};
+use crate::engine::program::{Builder, Language, Program, Settings, Tool};
+use crate::platform::{Command, Gate};
+
+pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EngineOptions {
+    /// Unset: one for each core.
+    pub jobs: Option<NonZero<usize>>,
+    pub no_sandbox: bool,
+    pub allow_read: Vec<PathBuf>,
+    /// Unset: this program.
+    pub launcher: Option<PathBuf>,
+    /// This process is the `grader` command, and not a host that may be large.
+    pub is_command: bool,
+    pub cache: Option<PathBuf>,
+    /// Someone waits for each build, so what only speeds up later ones is left to a helper process.
+    pub is_interactive: bool,
+    /// Once set, running programs are stopped and no new one starts.
+    pub cancelled: Arc<AtomicBool>,
+}
+
+pub(crate) struct Engine {
+    pub(super) builder: Builder,
+    pub workers: Workers,
+    /// Shut from the first timed case on. Unset within where nothing can be locked.
+    gate: OnceLock<Option<Gate>>,
+    sandbox_notice: Once,
+    observer: Observer,
+    warned: Mutex<Vec<Warning>>,
+    /// The identities of the programs that have run to their end at least once.
+    started_programs: Mutex<HashSet<Key>>,
+}
+
+impl Engine {
+    pub fn new(options: EngineOptions, observer: Observer) -> Result<Self> {
+        let launcher = options
+            .launcher
+            .map_or_else(std::env::current_exe, |path| path.real_path())
+            .context("cannot find the launcher")
+            .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+        let told = observer.clone();
+        let executor = Executor::new(
+            launcher,
+            options.is_command,
+            !options.no_sandbox,
+            Box::new(move |gaps| told(Event::Warning(&gaps))),
+        )?;
+        let settings =
+            Settings::load().map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+        let store = Store::open(options.cache, settings.cache_size)?;
+        let mut builder = Builder::new(executor, store, settings, &options.allow_read)
+            .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+        builder.precompiles_in_background = options.is_interactive;
+        Ok(Self {
+            builder,
+            gate: OnceLock::new(),
+            sandbox_notice: Once::new(),
+            workers: Workers::new(options.jobs, options.cancelled),
+            observer,
+            warned: Mutex::default(),
+            started_programs: Mutex::default(),
+        })
+    }
+
+    pub fn executor(&self) -> &Executor {
+        &self.builder.executor
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.builder.settings
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.builder.store
+    }
+
+    pub fn load(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        problem::load(name, overrides, self.store(), &self.outside_access())
+            .inspect(|problem| self.warn_about(problem))
+    }
+
+    pub fn outside_access(&self) -> OutsideAccess {
+        self.settings().outside_access(&self.builder.allow_read)
+    }
+
+    pub fn load_allowing_empty(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        let problem =
+            problem::load_allowing_empty(name, overrides, self.store(), &self.outside_access())?;
+        self.warn_about(&problem);
+        Ok(problem)
+    }
+
+    /// The verdict may be another from within `folder`.
+    pub(super) fn warn_of_settings_in(&self, folder: &Path) {
+        if let Some(path) = self.settings().unread_in(folder) {
+            self.warn(Warning::SettingsNotRead(path));
+        }
+    }
+
+    fn warn_about(&self, problem: &Problem) {
+        self.warn_of_settings_in(&problem.origin().root);
+        if let cases @ [_, ..] = &problem.origin().foreign_cases[..] {
+            self.warn(Warning::ForeignCases(cases.to_vec()));
+        }
+        for text in &problem.origin().warnings {
+            self.warn(Warning::Problem { id: problem.id().to_owned(), text: text.clone() });
+        }
+    }
+
+    /// Makes every helper for this cache stand still, for as long as this engine lives.
+    pub(super) fn halt_background(&self) {
+        self.gate.get_or_init(|| Gate::create(self.store().root()).and_then(Gate::shut).ok());
+    }
+
+    /// Nothing can be done about it, so it is said only once for each cache.
+    pub(super) fn warn_if_system_has_no_sandbox(&self) {
+        if self.executor().is_sandboxed() || !self.executor().wants_sandbox() {
+            return;
+        }
+        self.sandbox_notice.call_once(|| {
+            let key = Key::new("told of no sandbox");
+            if self.store().recall::<()>(key).is_none() {
+                self.warn(Warning::NoSandbox);
+                let _ = self.store().remember(key, &());
+            }
+        });
+    }
+
+    pub(super) fn has_run(&self, program: &Program) -> bool {
+        let started = self.started_programs.lock().unwrap_or_else(PoisonError::into_inner);
+        started.contains(&program.identity)
+    }
+
+    pub(super) fn note_run(&self, program: &Program) {
+        let mut started = self.started_programs.lock().unwrap_or_else(PoisonError::into_inner);
+        started.insert(program.identity);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.workers.is_cancelled()
+    }
+
+    /// The stage lasts until what is returned is dropped.
+    pub fn stage(&self, stage: Stage, steps: Option<usize>) -> StageGuard<'_> {
+        self.tell(Event::StageStarted(stage, steps));
+        StageGuard(self)
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.observer)(event);
+    }
+
+    pub fn advance(&self, steps: usize) {
+        self.tell(Event::Advanced(steps));
+    }
+
+    /// Each warning is given once.
+    pub fn warn(&self, warning: Warning) {
+        let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
+        if !warned.contains(&warning) {
+            self.tell(Event::Warning(&warning));
+            warned.push(warning);
+        }
+    }
+
+    /// Finds a language's compiler or interpreter.
+    pub fn tool(&self, language: &Language) -> Result<Tool> {
+        self.builder.tool(language)
+    }
+
+    /// Finds a program that belongs to no language.
+    pub fn helper(&self, name: &str) -> Result<Tool> {
+        self.builder.tool_named(name, None)
+    }
+
+    /// Fails unless it can build a trivial program and run it.
+    pub fn probe(&self, language: &Language) -> Result<()> {
+        self.builder.probe(language, &|| self.is_cancelled())
+    }
+
+    /// Whether programs may read files that no cache key covers.
+    pub fn has_opened_files(&self) -> bool {
+        !self.builder.allow_read.is_empty()
+    }
+
+    /// Runs a validator or a generator beside `files`, and returns the slot in which it may have
+    /// left others.
+    pub fn run_jury(
+        &self,
+        command: &Command,
+        input: &Data,
+        files: &[(PathBuf, Data)],
+        stderr_copy: &mut dyn Write,
+    ) -> Result<(Finished, Slot<'_>)> {
+        let mut slot = self.executor().slot()?;
+        slot.place_all(files)?;
+        let is_cancelled = || self.is_cancelled();
+        let run = || {
+            exec::run_copying_stderr(&mut slot, command, Some(input), stderr_copy, &is_cancelled)
+        };
+        let finished = self.executor().shared(run).0?;
+        Ok((finished, slot))
+    }
+}
+
+#[must_use]
+pub(crate) struct StageGuard<'a>(&'a Engine);
+
+impl Drop for StageGuard<'_> {
+    fn drop(&mut self) {
+        self.0.tell(Event::StageEnded);
+    }
+}

@@ -1,0 +1,111 @@
+//! The slips that show in how a program ran, and not in what it printed.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::check::Check;
+use super::pass::Pass;
+use crate::base::error::Result;
+use crate::base::model::{Hint, Slip, Verdict};
+use crate::base::text::{escape, shorten};
+use crate::engine::problem::NamedFiles;
+use crate::platform::{HAS_PAUSE_COMMAND, Termination};
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the patterns in this file are valid")
+}
+
+static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| regex(r"\bvoid\s+main\s*\("));
+static PAUSES: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?im)^[^/\n]*\bsystem\s*\(\s*"pause""#));
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)/\*.*?\*/|//[^\n]*"));
+static LOCAL_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?s)#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL)\b(.*?)#\s*(?:else|elif|endif)")
+});
+/// A call that opens a file for reading, on a line that is no comment.
+static OPENS_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(concat!(
+        r"(?m)^[^/#\n]*(?:open|ifstream \w+|File|FileReader)\s*\(\s*",
+        r#"["']([\w.-]+\.(?:in|inp|txt))["']"#
+    ))
+});
+
+/// It goes before a hint from the output, which would name only the symptom.
+pub(super) fn of_run(
+    check: &Check,
+    files: &NamedFiles,
+    verdict: Verdict,
+    pass: &Pass,
+) -> Result<Option<Hint>> {
+    if !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+        return Ok(None);
+    }
+    let source = check.source.unwrap_or_default();
+    if verdict == Verdict::RuntimeError && pass.output.len()? > 0 && check.matches(&pass.output)? {
+        return Ok(Some(bad_ending(pass.outcome.termination, source)));
+    }
+    if check.is_local
+        && files.input.is_none()
+        && let Some(hint) = local_input(source)
+    {
+        return Ok(Some(hint));
+    }
+    if pass.output.len()? == 0 {
+        if let Some(name) = &pass.stray_file {
+            let (name, wanted) = (shorten(&escape(name), 40), files.output.as_deref());
+            let wanted = wanted.unwrap_or("standard output");
+            let text = format!("the program wrote the file {name}, but {wanted} is what is judged");
+            return Ok(Some(Slip::OwnFile.hint(text)));
+        }
+        if !pass.stderr.is_empty() && check.matches(&pass.stderr.clone().into())? {
+            let text = "the right answer went to standard error, and not to standard output";
+            return Ok(Some(Slip::WrongStream.hint(text)));
+        }
+    }
+    if HAS_PAUSE_COMMAND && verdict == Verdict::WrongAnswer && PAUSES.is_match(source) {
+        let text = "`system(\"pause\")` prints its prompt among the output; remove it";
+        return Ok(Some(Slip::WindowsOnly.hint(text)));
+    }
+    let may_lack_input =
+        files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);
+    Ok(of_source(source, may_lack_input))
+}
+
+fn bad_ending(termination: Termination, source: &str) -> Hint {
+    Slip::ExitCode.hint(match termination {
+        Termination::Exited(_) if VOID_MAIN.is_match(source) => {
+            "the output is right, but `void main` leaves the exit code to chance; \
+             write `int main`, and end it with `return 0;`"
+                .to_owned()
+        }
+        Termination::Exited(code) => {
+            format!("the output is right, but the exit code is {code}, and it must be 0")
+        }
+        _ => "the output is right, but the program crashed after printing it".to_owned(),
+    })
+}
+
+/// Templates often read a file when they are not on a judge, as in a debug build.
+fn local_input(source: &str) -> Option<Hint> {
+    let mut blocks = LOCAL_BLOCK.captures_iter(source);
+    let name = blocks.find_map(|block| Some(OPENS_INPUT.captures(&block[1])?[1].to_owned()))?;
+    let text = format!("a debug build has LOCAL and no ONLINE_JUDGE, so the source opens {name}");
+    Some(Slip::LocalFile.hint(text))
+}
+
+/// What fails wherever it is reached. Code under a condition of the preprocessor may not be.
+fn of_source(source: &str, may_lack_input: bool) -> Option<Hint> {
+    if source.contains("#if") {
+        return None;
+    }
+    if source.contains("%I64") && COMMENT.replace_all(source, "").contains("%I64") {
+        let text = "`%I64d` works only on Windows; write `%lld` for a `long long`";
+        return Some(Slip::WindowsOnly.hint(text));
+    }
+    if !may_lack_input || ![".in", ".txt"].iter().any(|extension| source.contains(extension)) {
+        return None;
+    }
+    let name = OPENS_INPUT.captures(source)?.get(1)?.as_str();
+    let text = format!("the source opens the file {name}, but the input comes on standard input");
+    Some(Slip::OwnFile.hint(text))
+}

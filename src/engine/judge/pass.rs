@@ -1,0 +1,138 @@
+//! Starting a submission once, alone or in a dialogue.
+
+use super::jury::JuryProcess;
+use super::problem_judge::Judge;
+use super::protocol;
+use super::run_limits::RunLimits;
+use super::test_case::TestCase;
+use super::verdict::{self, Judgement};
+use crate::base::error::{Result, bail};
+use crate::base::model::{Bytes, Credit, Data, MIB, Verdict};
+use crate::engine::exec::{self, Finished, IsCancelled, Slot};
+use crate::engine::program::Program;
+use crate::platform::{Command, Outcome};
+
+/// What one start of the submission gave.
+pub(super) struct Pass {
+    pub outcome: Outcome,
+    pub output: Data,
+    pub stderr: Vec<u8>,
+    pub transcript: Vec<u8>,
+    /// A file that it wrote, if it gave no output where it should.
+    pub stray_file: Option<String>,
+    /// Unset if the output is yet to be checked.
+    pub judgement: Option<Judgement>,
+}
+
+/// A program on a case: what all its passes share.
+pub(super) struct PassRunner<'a> {
+    pub judge: &'a Judge<'a>,
+    pub program: &'a Program,
+    pub limits: RunLimits,
+    pub case: &'a TestCase,
+    pub is_cancelled: IsCancelled<'a>,
+}
+
+impl<'a> PassRunner<'a> {
+    /// A fresh folder with the case's files in it, and the command to run there.
+    fn set_up(&self, input: &Data) -> Result<(Slot<'a>, Command)> {
+        let RunLimits { nominal: limits, margin, stack } = self.limits;
+        let mut slot = self.judge.engine.executor().slot()?;
+        let mut command = self.program.command(&limits, &self.case.settings.arguments);
+        let hard = &mut command.limits;
+        hard.cpu = hard.cpu.max(limits.time.mul_f64(margin));
+        hard.wall = hard.wall.max(hard.cpu * 4 / 3);
+        hard.stack = stack.unwrap_or(hard.stack);
+        // The case's files come last, to replace any of the program's with the same name.
+        let files = self.judge.task.files();
+        for (name, data) in &self.program.data_files {
+            if files.output.as_ref().is_none_or(|output| name != output) {
+                hard.disk += data.len()?;
+                slot.place(name, data)?;
+            }
+        }
+        if let Some(name) = &files.input {
+            hard.disk += input.len()?;
+            slot.place(name, input)?;
+        }
+        hard.disk += slot.place_all(&self.case.files()?)?;
+        Ok((slot, command))
+    }
+
+    /// What is wrong with the run, whatever it printed. Fails if that may be the machine's fault.
+    fn failure(
+        &self,
+        command: &Command,
+        outcome: &Outcome,
+        stderr: &[u8],
+    ) -> Result<Option<Judgement>> {
+        let executor = self.judge.engine.executor();
+        if outcome.left_files && executor.has_less_room_than(MIB) {
+            bail!("no space left to run programs in {}", executor.scratch().display());
+        }
+        let mut inherited = executor.inherited_limits();
+        if let Some(limit) = inherited.find(|limit| limit.may_explain(outcome, &command.limits)) {
+            bail!("it {}, perhaps only because {limit}", outcome.termination);
+        }
+        let language = self.program.language.as_ref();
+        let out_of_memory = language.map_or("", |language| &language.out_of_memory);
+        Ok(verdict::of_outcome(outcome, &self.limits.nominal, stderr, out_of_memory))
+    }
+
+    pub fn run(&self, input: &Data) -> Result<Pass> {
+        let (mut slot, command) = self.set_up(input)?;
+        let Finished { outcome, stdout: mut output, stderr } =
+            exec::run(&mut slot, &command, Some(input), self.is_cancelled)?;
+        let mut judgement = self.failure(&command, &outcome, &stderr)?;
+        if let (Some(name), None) = (&self.judge.task.files().output, &judgement) {
+            match slot.take(name)? {
+                Some(file) if file.len()? <= command.limits.stdout => output = file,
+                Some(_) => {
+                    let message = format!("wrote more than {}", Bytes(command.limits.stdout));
+                    judgement = Some(Judgement::new(Verdict::OutputLimit, message));
+                }
+                None if self.judge.task.files().allows_stdout => {}
+                None => {
+                    let message = format!("did not write the file {name}");
+                    judgement = Some(Judgement::new(Verdict::WrongAnswer, message));
+                }
+            }
+        }
+        let has_strayed = outcome.left_files && output.len()? == 0;
+        let stray_file = if has_strayed { slot.new_file() } else { None };
+        Ok(Pass { outcome, output, stderr, transcript: Vec::new(), stray_file, judgement })
+    }
+
+    pub fn converse(
+        &self,
+        interactor: &mut JuryProcess<'a>,
+        input: &Data,
+        answer: &Data,
+    ) -> Result<Pass> {
+        let (mut slot, command) = self.set_up(input)?;
+        let mut their_command = interactor.command(input, answer, None)?;
+        // It must be able to outwait the solution.
+        their_command.limits.wall = their_command.limits.wall.max(command.limits.wall * 2);
+        let talk = exec::converse(
+            (&mut slot, &command),
+            (&mut interactor.slot, &their_command),
+            |termination| protocol::has_no_objection(interactor.jury.protocol, termination),
+            self.is_cancelled,
+        )?;
+        let failure = self.failure(&command, &talk.solution, &talk.solution_stderr)?;
+        let theirs =
+            interactor.conclude(talk.interactor.termination, &[], &talk.interactor_stderr)?;
+        let judgement = verdict::of_dialogue(&talk, failure, theirs);
+        let goes_to_checker = judgement.verdict == Verdict::Accepted
+            && judgement.credit == Credit::Full
+            && self.judge.task.checker().is_some();
+        Ok(Pass {
+            outcome: talk.solution,
+            output: interactor.log()?,
+            stderr: talk.solution_stderr,
+            transcript: talk.transcript,
+            stray_file: None,
+            judgement: if goes_to_checker { None } else { Some(judgement) },
+        })
+    }
+}

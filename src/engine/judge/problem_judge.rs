@@ -1,0 +1,209 @@
+//! A problem with its checker and interactor built, and the limits that follow from it.
+
+use std::time::Duration;
+
+use super::engine::Engine;
+use super::jury::{BuiltJury, JuryProcess};
+use super::run_limits::RunLimits;
+use super::test_case::{CaseFile, TestCase};
+use crate::base::error::Result;
+use crate::base::model::{Data, Limits, Stage, Warning};
+use crate::base::store::Key;
+use crate::engine::compare::Mode;
+use crate::engine::problem::{JuryProgram, NamedFiles, Problem, Task};
+use crate::engine::program::{Language, Plan, Program};
+
+/// Checks may cost more, but an endless loop must not keep the user waiting for long.
+const DEBUG_SLOWDOWN: u32 = 5;
+
+#[derive(Clone)]
+pub(crate) struct Judge<'a> {
+    pub engine: &'a Engine,
+    pub problem: &'a Problem,
+    /// The problem's, once a time limit that it leaves open has been derived.
+    pub limits: Limits,
+    pub(super) task: Task<BuiltJury>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
+        let _stage = engine.stage(Stage::Preparing { problem: problem.id() }, None);
+        engine.settings().check(problem.build_rules())?;
+        warn_of_unknown_languages(engine, problem);
+        let build = |role, jury: &JuryProgram| {
+            let program = engine.build_jury(role, &jury.program)?;
+            let JuryProgram { protocol, scale, .. } = *jury;
+            Ok(BuiltJury {
+                role,
+                program,
+                protocol,
+                scale,
+                arguments: jury.arguments(),
+                limits: problem.limits().jury,
+            })
+        };
+        let task = problem.task().try_map(build)?;
+        Ok(Self { engine, problem, limits: problem.limits().usual, task })
+    }
+
+    /// One for runs whose standard output is wanted as it is. Unset for an interactive problem.
+    pub fn for_standard_output(&self) -> Option<Self> {
+        let files = NamedFiles { output: None, ..self.task.files().clone() };
+        self.task
+            .interactor()
+            .is_none()
+            .then(|| Self { task: Task::Compared { files }, ..self.clone() })
+    }
+
+    pub fn run_limits_for(&self, program: &Program) -> RunLimits {
+        self.run_limits_in(program.language.as_ref())
+    }
+
+    pub(super) fn run_limits_in(&self, language: Option<&Language>) -> RunLimits {
+        let limits = self.limits_for(language);
+        // Endless recursion must end in a stack trace, before the memory runs out.
+        let stack = language.is_some_and(Language::has_checks_on).then_some(limits.memory / 3);
+        RunLimits { stack, ..limits.into() }
+    }
+
+    /// A large runtime gets its allowance on top, unless the problem sets that language's memory.
+    pub fn limits_for(&self, language: Option<&Language>) -> Limits {
+        let Some(language) = language else { return self.limits };
+        let own = self.problem.limits().by_language.get(&language.id).copied().unwrap_or_default();
+        let limits = Limits {
+            time: own.time.map_or(self.limits.time, |time| time.0),
+            memory: own.memory.map_or(self.limits.memory + allowance(language), |memory| memory.0),
+            output: self.limits.output,
+        };
+        if language.has_checks_on() { limits.for_checks(DEBUG_SLOWDOWN) } else { limits }
+    }
+
+    /// For a solution that is run for its answer, with a `time` that follows from the problem's.
+    pub fn reference_limits(
+        &self,
+        solution: &Program,
+        time: impl Fn(Duration) -> Duration,
+    ) -> Limits {
+        let own = self.limits_for(solution.language.as_ref());
+        Limits { time: time(own.time), memory: own.memory.max(Limits::JURY.memory), ..Limits::JURY }
+    }
+
+    /// What is left of `limits` for a case that has only a share of them.
+    pub(super) fn limits_on(&self, case: &TestCase, program: &Program, limits: Limits) -> Limits {
+        let allowance = program.language.as_ref().map_or(0, allowance).min(limits.memory);
+        let memory = |share: f64| ((limits.memory - allowance) as f64 * share) as u64 + allowance;
+        Limits {
+            time: case.settings.time_share.map_or(limits.time, |share| limits.time.mul_f64(share)),
+            memory: case.settings.memory_share.map_or(limits.memory, memory),
+            ..limits
+        }
+    }
+
+    /// Everything but the limits, the case and the submission that decides a result.
+    pub fn identity(&self) -> Key {
+        let identities = self.task.programs().map(|jury| jury.program.identity);
+        identities.fold(self.rules_identity(), Key::with)
+    }
+
+    /// The same, but equal on every machine: it leaves out paths and toolchains.
+    pub fn portable_identity(&self) -> Key {
+        self.problem.task().programs().fold(self.rules_identity(), |key, jury| {
+            let plan = self.engine.builder.plan(&jury.program).ok();
+            key.with_value(&plan.as_ref().and_then(Plan::sources).map(|sources| &sources.files))
+        })
+    }
+
+    fn rules_identity(&self) -> Key {
+        let rules = |jury: &BuiltJury| {
+            (jury.role, jury.protocol, jury.scale, jury.limits, jury.arguments.clone())
+        };
+        Key::new("judge").with_value(&(
+            self.task.programs().map(rules).collect::<Vec<_>>(),
+            self.task.max_passes(),
+            self.task.files(),
+            self.problem.tests().raw_input,
+            self.problem.tests().completes_lines,
+        ))
+    }
+
+    /// A case made up on the spot. The same input always gets the same arguments and files.
+    pub fn case_for(&self, input: Data) -> TestCase {
+        let number =
+            |hash: blake3::Hash| u64::from_le_bytes(std::array::from_fn(|it| hash.as_bytes()[it]));
+        let settings =
+            self.problem.tests().settings_for_new_case(|| input.digest().map_or(0, number));
+        TestCase { name: "generated".to_owned(), sample: true, input, answer: None, settings }
+    }
+
+    /// The case's input as the submission, the checker and the validators all get it.
+    pub(super) fn input_of(&self, case: &TestCase) -> Result<CaseFile> {
+        if self.problem.tests().raw_input {
+            CaseFile::raw(&case.input)
+        } else {
+            self.normalized(&case.input)
+        }
+    }
+
+    /// The case's input and answer as programs get them here, for another judge to store.
+    pub fn plain_data(&self, case: &TestCase) -> Result<(Data, Data)> {
+        let answer = match &case.answer {
+            Some(answer)
+                if self.task.is_compared() && case.settings.comparison.mode == Mode::Exact =>
+            {
+                self.answer_of(case)?.map_or(answer.clone(), |file| file.named)
+            }
+            Some(answer) => self.normalized(answer)?.named,
+            None => Data::empty(),
+        };
+        Ok((self.input_of(case)?.named, answer))
+    }
+
+    /// A comparison has its own rules for line ends, but a checker might stumble over them.
+    pub(super) fn answer_of(&self, case: &TestCase) -> Result<Option<CaseFile>> {
+        let Some(answer) = &case.answer else { return Ok(None) };
+        if !self.task.is_compared() || self.problem.tests().completes_lines {
+            return self.normalized(answer).map(Some);
+        }
+        let mut file = CaseFile::raw(answer)?;
+        let scratch = self.engine.executor().scratch();
+        file.loaded = match case.settings.comparison.mode {
+            // It is compared with an output that has lost them.
+            Mode::Exact => file.loaded.without_systems_line_ends(scratch)?,
+            _ => file.loaded.decoded(scratch)?,
+        };
+        Ok(Some(file))
+    }
+
+    fn normalized(&self, data: &Data) -> Result<CaseFile> {
+        let scratch = self.engine.executor().scratch();
+        let file = CaseFile::normalized(data, scratch)?;
+        if self.problem.tests().completes_lines { file.completed(scratch) } else { Ok(file) }
+    }
+
+    pub(super) fn start_jury<'b>(
+        &'b self,
+        jury: &'b BuiltJury,
+        case: &'b TestCase,
+    ) -> Result<JuryProcess<'b>> {
+        let mut slot = self.engine.executor().slot()?;
+        slot.place_all(&jury.program.data_files)?;
+        Ok(JuryProcess { jury, settings: &case.settings, slot, has_asked_for_pass: false })
+    }
+}
+
+fn allowance(language: &Language) -> u64 {
+    language.extra_memory.map_or(0, |extra| extra.0)
+}
+
+/// In a user's own problem, an unknown id is most likely mistyped.
+fn warn_of_unknown_languages(engine: &Engine, problem: &Problem) {
+    if problem.origin().case_folder.is_none() {
+        return;
+    }
+    let of_graders = problem.grader_files().iter().filter_map(|files| files.language.as_ref());
+    for id in problem.limits().by_language.keys().chain(of_graders) {
+        if let Err(error) = engine.settings().by_id(id) {
+            engine.warn(Warning::Problem { id: problem.id().to_owned(), text: error.to_string() });
+        }
+    }
+}

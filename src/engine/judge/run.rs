@@ -1,0 +1,301 @@
+//! The one way to run a program on a case: every pass, the check, and what it printed.
+
+use std::path::PathBuf;
+
+use bstr::ByteSlice;
+
+use super::check::Check;
+use super::crash::{self, Crash, Place};
+use super::exception;
+use super::hints;
+use super::pass::{Pass, PassRunner};
+use super::problem_judge::Judge;
+use super::run_limits::RunLimits;
+use super::test_case::{CaseFile, TestCase};
+use super::verdict::{self, Judgement};
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files;
+use crate::base::model::{
+    CaseResult, CaseTexts, Credit, Data, Limits, Verdict, Warning, milliseconds,
+};
+use crate::base::text;
+use crate::engine::exec::IsCancelled;
+use crate::engine::program::{Aliases, Program, Sources};
+use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};
+
+const DETAIL_LINES: usize = 8;
+const SHOWN_FILES: usize = 10;
+pub(super) const SHOWN_LINES: usize = 20;
+
+/// A result, and the output that it was given for.
+pub(crate) struct Run {
+    pub result: CaseResult,
+    /// What was judged; for an interactive case, the interactor's log.
+    pub output: Data,
+    pub stderr: Vec<u8>,
+    pub(super) transcript: Vec<u8>,
+    pub(super) aliases: Aliases,
+    /// That of the last pass.
+    outcome: Outcome,
+}
+
+impl Judge<'_> {
+    /// Fails, and gives no verdict, where the machine is to blame.
+    pub fn run(
+        &self,
+        program: &Program,
+        limits: RunLimits,
+        case: &TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Run> {
+        self.engine.halt_background();
+        let run = self.run_undisturbed(program, limits, case, is_cancelled)?;
+        if run.result.verdict.is_failure() {
+            let programs = self.task.programs().map(|jury| &jury.program).chain([program]);
+            let files = programs.flat_map(|program| program.cached_files.iter());
+            self.engine.store().require(files.map(PathBuf::as_path))?;
+        }
+        if run.result.verdict == Verdict::RuntimeError {
+            self.engine.builder.probe_runtime_of(program, &|| self.engine.is_cancelled())?;
+        }
+        Ok(run)
+    }
+
+    /// A case whose verdict may be due to others that ran beside it is run again alone.
+    fn run_undisturbed(
+        &self,
+        program: &Program,
+        limits: RunLimits,
+        case: &TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Run> {
+        let executor = self.engine.executor();
+        let run_once = || self.run_passes(program, limits, case, is_cancelled);
+        let is_new = SCANS_NEW_PROGRAMS && !self.engine.has_run(program);
+        let (run, was_shared) = executor.shared(run_once);
+        let run = run?;
+        if is_new {
+            self.engine.note_run(program);
+        }
+        // It may have been idle only because the grader was suspended, or because the system was
+        // still scanning its executable.
+        if (run.outcome.grader_paused || is_new)
+            && run.outcome.termination == Termination::Stopped(StopReason::Wall)
+        {
+            return executor.exclusive(run_once);
+        }
+        if !was_shared || !verdict::is_near_time_limit(&run.outcome, run.result.verdict) {
+            return Ok(run);
+        }
+        let mut run = executor.exclusive(run_once)?;
+        run.result.rerun = true;
+        if !run.result.message.is_empty() {
+            run.result.message += "; ";
+        }
+        run.result.message += "close to the limit, so it was run again alone";
+        Ok(run)
+    }
+
+    /// Runs a solution for its output alone, whatever answer the case has.
+    pub fn solve(
+        &self,
+        program: &Program,
+        limits: Limits,
+        case: &TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Run> {
+        self.run(program, limits.into(), &TestCase { answer: None, ..case.clone() }, is_cancelled)
+    }
+
+    /// Adds what is known of the last pass besides its verdict.
+    fn complete(
+        &self,
+        judgement: &mut Judgement,
+        program: &Program,
+        check: &Check,
+        last: &Pass,
+    ) -> Result<()> {
+        let out_of_memory = program.language.as_ref().map_or("", |it| &it.out_of_memory);
+        if matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::Ran)
+            && last.outcome.termination == Termination::Exited(0)
+            && self.task.interactor().is_none()
+            && let Some(crash) = verdict::of_dead_thread(&last.stderr, out_of_memory)
+        {
+            *judgement = crash;
+        }
+        if judgement.verdict == Verdict::RuntimeError {
+            judgement.exception = exception::name(&last.stderr, check.source);
+            judgement.message.extend(judgement.exception.iter().map(|it| format!(" after {it}")));
+        }
+        if judgement.verdict.is_failure() {
+            self.warn_of_no_break_space(check);
+        }
+        if let Some(hint) = hints::of_run(check, self.task.files(), judgement.verdict, last)? {
+            judgement.hint = Some(hint);
+        }
+        if matches!(judgement.verdict, Verdict::RuntimeError | Verdict::WrongAnswer)
+            && self.engine.executor().is_sandboxed()
+            && let Some(refusal) = verdict::refusal(&last.outcome, &last.stderr)
+        {
+            judgement.message += &format!("; {refusal}");
+        }
+        if check.case.settings.hides_details {
+            judgement.team_message.get_or_insert_default();
+        }
+        Ok(())
+    }
+
+    /// A case that was pasted from a web page can have one, and it looks like any other space.
+    fn warn_of_no_break_space(&self, check: &Check) {
+        if let Data::Memory(input) = &check.input.loaded
+            && let Some(place) = input.find("\u{a0}")
+            && input.is_utf8()
+        {
+            let text = format!(
+                "line {} of the input of {} has a no-break space (U+00A0), which most programs do \
+                 not read as a space",
+                input[..place].find_iter("\n").count() + 1,
+                check.case.name
+            );
+            self.engine.warn(Warning::Problem { id: self.problem.id().to_owned(), text });
+        }
+    }
+
+    /// What a student is shown of a sample that lost points. An interactor's input is its secret.
+    fn texts(
+        &self,
+        case: &TestCase,
+        judgement: &Judgement,
+        last: &Pass,
+    ) -> Result<Option<Box<CaseTexts>>> {
+        let is_public =
+            case.is_public() && self.task.interactor().is_none() && self.task.max_passes() == 1;
+        let has_lost = judgement.verdict.is_failure() || judgement.credit != Credit::Full;
+        let Some(answer) = case.answer.as_ref().filter(|_| is_public && has_lost) else {
+            return Ok(None);
+        };
+        let head = |data: &Data| data.unix(self.engine.executor().scratch())?.head(SHOWN_LINES);
+        let actual = last.output.head(SHOWN_LINES)?;
+        let named =
+            |(name, data): (PathBuf, Data)| Ok((text::escape(files::slashed(&name)), head(&data)?));
+        Ok(Some(Box::new(CaseTexts {
+            arguments: case.settings.shown_arguments(),
+            files: case.files()?.into_iter().take(SHOWN_FILES).map(named).collect::<Result<_>>()?,
+            input: head(&case.input)?,
+            expected: head(answer)?,
+            actual,
+        })))
+    }
+
+    fn run_passes(
+        &self,
+        program: &Program,
+        mut limits: RunLimits,
+        case: &TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Run> {
+        let mut check = Check::new(self, case)?;
+        check.source = program.source.as_deref();
+        check.is_local = program.language.as_ref().is_some_and(|language| language.is_local);
+        let answer_bytes = check.answer.as_ref().map_or(Ok(0), |answer| answer.loaded.len())?;
+        limits.nominal = self.limits_on(case, program, limits.nominal);
+        limits.nominal.output = Some(limits.nominal.output_for(answer_bytes));
+        let runner = PassRunner { judge: self, program, limits, case, is_cancelled };
+        let interactor = self.task.interactor().map(|jury| self.start_jury(jury, case));
+        let mut interactor = interactor.transpose()?;
+        let mut result = case.result(Verdict::Ran, String::new());
+        let mut number = 1;
+        loop {
+            let mut pass = match &mut interactor {
+                Some(interactor) => {
+                    let answer =
+                        check.answer.as_ref().map_or_else(Data::empty, |file| file.named.clone());
+                    runner.converse(interactor, &check.input.named, &answer)?
+                }
+                None => runner.run(&check.input.loaded)?,
+            };
+            let mut judgement = match pass.judgement.take() {
+                Some(judgement) => judgement,
+                None => check.judge(&pass.output, is_cancelled)?,
+            };
+            add_usage(&mut result, &pass.outcome);
+            match judgement.next_input.take() {
+                Some(next) if number < self.task.max_passes() => {
+                    check.input = CaseFile::raw(&next)?;
+                    number += 1;
+                    continue;
+                }
+                Some(_) => {
+                    let runs = text::plural(number as usize, "run");
+                    let message = format!("the checker asked for more than {runs}");
+                    judgement = Judgement::new(Verdict::JudgeError, message);
+                }
+                None if number > 1 && judgement.verdict.is_failure() => {
+                    judgement.message = format!("pass {number}: {}", judgement.message);
+                }
+                None => {}
+            }
+            self.complete(&mut judgement, program, &check, &pass)?;
+            result.texts = self.texts(case, &judgement, &pass)?;
+            return Ok(Run::new(program, result, judgement, pass));
+        }
+    }
+}
+
+/// Of several passes, the highest figures count.
+fn add_usage(result: &mut CaseResult, outcome: &Outcome) {
+    result.cpu_ms = result.cpu_ms.max(milliseconds(outcome.cpu));
+    result.wall_ms = result.wall_ms.max(milliseconds(outcome.wall));
+    result.memory_kib = result.memory_kib.max(outcome.memory / 1024);
+    result.stopped |= matches!(outcome.termination, Termination::Stopped(_));
+}
+
+impl Run {
+    fn new(program: &Program, measured: CaseResult, judgement: Judgement, last: Pass) -> Self {
+        let Judgement { verdict, message, credit, diff, hint, team_message, exception, .. } =
+            judgement;
+        let (slip, hint) = hint.map(|hint| (hint.slip, hint.text)).unzip();
+        let mut result =
+            CaseResult { verdict, message, credit, diff, hint, slip, team_message, ..measured };
+        result.exception = exception;
+        if verdict.is_failure() {
+            let mut detail = text::tail(&last.transcript, DETAIL_LINES);
+            if verdict == Verdict::RuntimeError {
+                detail += &format!("\n{}", text::tail(crash::abridged(&last.stderr), DETAIL_LINES));
+            }
+            result.detail = program.in_users_names(detail.trim_matches('\n'));
+        }
+        let Pass { output, stderr, transcript, outcome, .. } = last;
+        Self { result, output, stderr, transcript, aliases: program.aliases.clone(), outcome }
+    }
+
+    /// Says where and why it crashed, if its standard error tells.
+    pub(super) fn name_crash(&mut self, sources: &Sources) {
+        if self.result.verdict != Verdict::RuntimeError {
+            return;
+        }
+        let Some(Crash { place, cause, .. }) = crash::read(&self.stderr.to_str_lossy(), sources)
+        else {
+            return;
+        };
+        self.result.message = match place {
+            Some(Place { path, line }) => {
+                format!("{}:{line}: {cause}", text::escape(sources.users_name(&path)))
+            }
+            None => cause,
+        };
+    }
+
+    /// The output of the reference, whose failure is the problem's.
+    pub fn into_answer(self, reference: &Program) -> Result<Data> {
+        let CaseResult { verdict, message, detail, .. } = &self.result;
+        let fault = match verdict {
+            Verdict::JudgeError => message.clone(),
+            _ if verdict.is_failure() => {
+                format!("the reference {} failed ({verdict}): {message}\n{detail}", reference.label)
+            }
+            _ => return Ok(self.output),
+        };
+        Err(Error::of(ErrorKind::BadData, fault.trim_end()))
+    }
+}

@@ -1,0 +1,227 @@
+//! A case as a problem describes it, before its data is made.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use globset::{Glob, GlobSet};
+
+use super::description::InputDescription;
+use crate::base::error::{Error, Result};
+use crate::base::files;
+use crate::base::model::{ProgramSpec, Score};
+use crate::base::text;
+use crate::engine::compare::Comparison;
+use crate::platform;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    pub name: String,
+    /// Whether students may see it.
+    pub sample: bool,
+    pub input: Input,
+    pub answer: Answer,
+    pub settings: Arc<CaseSettings>,
+}
+
+/// That of a file which holds the program's side of a sample dialogue, in place of an answer.
+pub(crate) const DIALOGUE_EXTENSION: &str = "dialogue";
+
+pub(crate) const ARGUMENTS_EXTENSION: &str = "args";
+pub(crate) const FILES_EXTENSION: &str = "files";
+pub(crate) const GUESSED_EXTENSION: &str = "guessed";
+
+impl Case {
+    pub fn is_dialogue(&self) -> bool {
+        let Answer::Missing(path) = &self.answer else { return false };
+        path.with_extension(DIALOGUE_EXTENSION).exists()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    Stored(PathBuf),
+    Generated(Arc<Recipe>),
+    /// The case has only arguments or files.
+    Empty,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Answer {
+    Stored(PathBuf),
+    /// Whatever the reference solution prints, unless the generator gives an answer.
+    FromReference,
+    /// Likewise, with a solution of its own.
+    FromSolution(Arc<ProgramSpec>),
+    FromGenerator,
+    /// There is none. If it were stored, it would be here.
+    Missing(PathBuf),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    pub generator: Generator,
+    pub arguments: Vec<String>,
+    pub seed: u64,
+    pub stdin: Option<PathBuf>,
+    pub delivery: Delivery,
+    /// Other arguments to try in turn while it fails.
+    pub retries: Vec<Vec<String>>,
+    /// In place of the problem's description, for a case in groups that narrow it.
+    pub narrowed: Option<Arc<InputDescription>>,
+}
+
+/// How a generator hands over what it made.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Delivery {
+    /// It prints the input.
+    Stdout,
+    /// It writes the input to the file of this name.
+    File(String),
+    /// It prints the input, and the answer on standard error.
+    BothStreams,
+    /// It prints the input or writes `testcase.in`, and may write `testcase.ans`.
+    Testcase,
+}
+
+#[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a problem has few")]
+pub(crate) enum Generator {
+    Builtin(String),
+    Program(ProgramSpec),
+    /// The problem's input description, at this share of its largest size, or at any size.
+    Description(Option<f64>),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CaseSettings {
+    pub comparison: Comparison,
+    /// For the submission.
+    pub arguments: Vec<String>,
+    /// Where those were read from.
+    pub arguments_file: Option<PathBuf>,
+    /// It was made from a guessed description, and is not accepted yet. It costs no points.
+    pub is_guessed: bool,
+    /// For the checker or interactor.
+    pub checker_arguments: Vec<String>,
+    /// By validator name; the empty name is for those not listed.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// Its input must be legal in each of these.
+    pub subtasks: Vec<Arc<Subtask>>,
+    /// Copied into the submission's folder.
+    pub files: Option<PathBuf>,
+    pub score_file: ScoreFile,
+    /// Its share of the problem's time limit, where that is not all.
+    pub time_share: Option<f64>,
+    /// Likewise for memory.
+    pub memory_share: Option<f64>,
+    /// Even if it is a sample, a student is told only the verdict and a checker's word for them.
+    pub hides_details: bool,
+    /// What a statement shows of it, each with a heading. Unset: its input and answer.
+    pub shown: Option<Vec<(&'static str, PathBuf)>>,
+}
+
+/// What a group of a descriptor asks of its cases' inputs.
+#[derive(Debug)]
+pub(crate) struct Subtask {
+    pub name: String,
+    /// Its place among the problem's groups, from 0.
+    pub index: usize,
+    /// A case is in the group if these match its name.
+    pub cases: Patterns,
+    /// The problem's description under the group's conditions, if it has any.
+    pub description: Option<InputDescription>,
+}
+
+/// Whether an ICPC checker may or must give a score.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum ScoreFile {
+    #[default]
+    Optional,
+    UpTo(Score),
+    Required,
+    Forbidden,
+}
+
+impl CaseSettings {
+    /// The program's arguments as one would type them, ready to show.
+    pub fn shown_arguments(&self) -> String {
+        let words: Vec<_> = self.arguments.iter().map(|word| platform::shell_quote(word)).collect();
+        text::shorten(&text::escape(words.join(" ")), 1000)
+    }
+
+    /// Each file that is put in the program's folder: its name there, and where it is.
+    pub fn listed_files(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
+        let Some(folder) = &self.files else { return Ok(Vec::new()) };
+        Ok(files::walk(folder)?.into_iter().map(|name| (name.clone(), folder.join(name))).collect())
+    }
+
+    pub fn has_arguments_or_files(&self) -> bool {
+        !self.arguments.is_empty() || self.files.is_some()
+    }
+}
+
+impl Recipe {
+    pub fn new(generator: Generator, arguments: Vec<String>) -> Self {
+        Self {
+            generator,
+            arguments,
+            seed: 0,
+            stdin: None,
+            delivery: Delivery::Stdout,
+            retries: Vec::new(),
+            narrowed: None,
+        }
+    }
+
+    /// The seed replaces `{seed}` in the arguments, or else follows them.
+    pub fn seeded(generator: Generator, arguments: &[String], seed: u64) -> Self {
+        let mut filled: Vec<_> =
+            arguments.iter().map(|word| word.replace("{seed}", &seed.to_string())).collect();
+        if filled == arguments {
+            filled.push(seed.to_string());
+        }
+        Self { seed, ..Self::new(generator, filled) }
+    }
+}
+
+/// Globs over case names. One that matches a folder covers all below it, and one without a folder
+/// matches in any.
+#[derive(Clone, Debug)]
+pub(crate) struct Patterns {
+    globs: GlobSet,
+}
+
+impl Patterns {
+    pub fn new(patterns: &[impl AsRef<str>]) -> Result<Self> {
+        let forms =
+            |pattern: &str| [pattern.to_owned(), format!("{pattern}/**"), format!("**/{pattern}")];
+        let globs = patterns
+            .iter()
+            .flat_map(|pattern| forms(pattern.as_ref()))
+            .map(|form| Glob::new(&form));
+        Self::of(globs)
+    }
+
+    /// The ICPC format's globs, which match from the top and whose `*` stays within one name.
+    pub(super) fn anchored(pattern: &str) -> Result<Self> {
+        // No name holds a blank, so one after a comma in braces is only for reading.
+        let pattern = pattern.replace(' ', "");
+        let forms = [pattern.clone(), format!("{}/**", pattern.trim_end_matches('/'))];
+        Self::of(
+            forms
+                .iter()
+                .map(|form| globset::GlobBuilder::new(form).literal_separator(true).build()),
+        )
+    }
+
+    fn of(globs: impl Iterator<Item = Result<Glob, globset::Error>>) -> Result<Self> {
+        let globs =
+            globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(Error::new)?;
+        Ok(Self { globs })
+    }
+
+    pub fn matches(&self, name: &str) -> bool {
+        self.globs.is_match(name)
+    }
+}

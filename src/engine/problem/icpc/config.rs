@@ -1,0 +1,136 @@
+//! `problem.yaml`, as it is written.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::domjudge::Ini;
+use super::words::Words;
+use crate::base::error::Result;
+use crate::base::model::{Bytes, Time};
+use crate::base::yaml::Node;
+
+pub(super) struct Config {
+    pub version: String,
+    pub kind: Words,
+    /// In English where there is a choice.
+    pub name: String,
+    pub source: String,
+    pub validation: Words,
+    pub validator_flags: Words,
+    pub is_minimised: bool,
+    pub limits: ConfigLimits,
+    pub languages: Words,
+    /// Each placeholder, with what replaces it.
+    pub constants: Vec<(String, String)>,
+    /// One for each key that no version defines.
+    pub warnings: Vec<String>,
+}
+
+pub(super) struct ConfigLimits {
+    pub time_limit: Option<Time>,
+    pub accepted_margin: Option<f64>,
+    pub too_slow_margin: Option<f64>,
+    pub time_resolution: Option<Time>,
+    pub memory: Option<Bytes>,
+    pub output: Option<Bytes>,
+    pub validation_time: Option<Time>,
+    pub validation_memory: Option<Bytes>,
+    pub validation_passes: Option<u32>,
+}
+
+#[rustfmt::skip]
+const KEYS: [&str; 22] = [
+    "problem_format_version", "type", "name", "uuid", "version", "author", "credits", "source",
+    "source_url", "license", "rights_owner", "embargo_until", "keywords", "limits", "validation",
+    "validator_flags", "grading", "scoring", "languages", "allow_file_writing", "constants",
+    "libraries",
+];
+
+#[rustfmt::skip]
+const LIMIT_KEYS: [&str; 14] = [
+    "time_limit", "time_multiplier", "time_safety_margin", "time_multipliers", "time_resolution",
+    "memory", "output", "code", "compilation_time", "compilation_memory", "validation_time",
+    "validation_memory", "validation_output", "validation_passes",
+];
+
+impl Config {
+    /// What DOMjudge makes of a package that has only its ini.
+    pub fn complete_from(&mut self, ini: &Ini, root: &Path) {
+        const DEFAULT_TIME: Time = Time(Duration::from_secs(10));
+        self.name = ini.get("name").unwrap_or_default().to_owned();
+        self.limits.time_limit.get_or_insert(DEFAULT_TIME);
+        let has_validator =
+            ["output_validators", "output_validator"].iter().any(|name| root.join(name).is_dir());
+        if has_validator || ini.get("special_compare").is_some() {
+            self.validation.0.push("custom".to_owned());
+        }
+        if ini.get("special_run").is_some() {
+            self.validation.0.push("interactive".to_owned());
+        }
+    }
+
+    pub fn of(top: &Node) -> Result<Self> {
+        let words = |key| Words::under(top, &[key]).map(Option::unwrap_or_default);
+        let text =
+            |node: Option<&Node>| node.and_then(Node::as_text).unwrap_or_default().to_owned();
+        let name = top.get("name").map(|name| {
+            let in_any_language = name.entries().first().map(|(_, name)| name);
+            name.get("en").or(in_any_language).unwrap_or(name)
+        });
+        let limits = top.get("limits").cloned().unwrap_or_default();
+        let objective =
+            top.any(&["grading", "scoring"]).and_then(|grading| grading.get("objective"));
+        Ok(Self {
+            version: text(top.get("problem_format_version")),
+            kind: words("type")?,
+            name: text(name),
+            source: text(top.get("source").map(|source| source.get("name").unwrap_or(source))),
+            validation: words("validation")?,
+            validator_flags: words("validator_flags")?,
+            is_minimised: text(objective) == "min",
+            limits: ConfigLimits::of(&limits)?,
+            languages: words("languages")?,
+            constants: top.get("constants").map(constants).unwrap_or_default(),
+            warnings: [
+                top.unknown_keys("problem.yaml", &KEYS),
+                limits.unknown_keys("problem.yaml", &LIMIT_KEYS),
+            ]
+            .concat(),
+        })
+    }
+}
+
+impl ConfigLimits {
+    fn of(limits: &Node) -> Result<Self> {
+        let margin = |key, legacy_key| {
+            let newer = limits.get("time_multipliers").and_then(|multipliers| multipliers.get(key));
+            newer.or(limits.get(legacy_key)).map(Node::to).transpose()
+        };
+        Ok(Self {
+            time_limit: limits.parsed("time_limit")?,
+            accepted_margin: margin("ac_to_time_limit", "time_multiplier")?,
+            too_slow_margin: margin("time_limit_to_tle", "time_safety_margin")?,
+            time_resolution: limits.parsed("time_resolution")?,
+            memory: limits.parsed("memory")?,
+            output: limits.parsed("output")?,
+            validation_time: limits.parsed("validation_time")?,
+            validation_memory: limits.parsed("validation_memory")?,
+            validation_passes: limits.parsed("validation_passes")?,
+        })
+    }
+}
+
+fn constants(declared: &Node) -> Vec<(String, String)> {
+    let mut pairs = Vec::new();
+    for (name, node) in declared.entries() {
+        let plain = node.get("value").unwrap_or(node);
+        let variants = node.entries().iter().map(|(variant, value)| (format!(".{variant}"), value));
+        for (variant, value) in
+            [(String::new(), plain), (".value".into(), plain)].into_iter().chain(variants)
+        {
+            let value = value.as_text().unwrap_or_default().to_owned();
+            pairs.push((format!("{{{{{name}{variant}}}}}"), value));
+        }
+    }
+    pairs
+}

@@ -1,0 +1,118 @@
+//! A folder of cases, with the settings that it has or inherits.
+
+use std::collections::BTreeMap;
+
+use super::words::{self, Words};
+use crate::base::error::Result;
+use crate::base::yaml::Node;
+use crate::engine::problem::group::Scoring;
+
+/// The keys of `testdata.yaml`, `test_group.yaml` and a case's own file.
+#[derive(Clone, Default)]
+pub(super) struct Settings {
+    pub args: Option<Words>,
+    pub output_validator_args: Option<Words>,
+    pub input_validator_args: Option<BTreeMap<String, Vec<String>>>,
+    pub full_feedback: Option<bool>,
+    pub on_reject: Option<OnReject>,
+    pub grading: Option<String>,
+    pub grader_flags: Option<Words>,
+    pub accept_score: Option<String>,
+    pub reject_score: Option<String>,
+    pub range: Option<Words>,
+    pub max_score: Option<String>,
+    pub score_aggregation: Option<Scoring>,
+    pub require_pass: Option<Words>,
+    /// It has a draft's shape, with a meaning that no version can express.
+    pub has_draft_scoring: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum OnReject {
+    Break,
+    Continue,
+}
+
+#[rustfmt::skip]
+pub(super) const KEYS: [&str; 22] = [
+    "args", "output_validator_args", "output_validator_flags", "input_validator_args",
+    "input_validator_flags", "on_reject", "grading", "grader_flags", "accept_score", "reject_score",
+    "range", "max_score", "score_aggregation", "require_pass", "scoring", "full_feedback", "hint",
+    "description", "input_visualizer_args", "output_visualizer_args", "static_validator_args",
+    "static_validation_score",
+];
+
+/// The value that `node` names.
+fn one_of<T: Copy>(node: Option<&Node>, values: &[(&str, T)]) -> Result<Option<T>> {
+    let Some(node) = node else { return Ok(None) };
+    let word = node.text()?;
+    let found = values.iter().find(|(name, _)| *name == word).map(|(_, value)| Some(*value));
+    found.ok_or_else(|| {
+        let names: Vec<_> = values.iter().map(|(name, _)| *name).collect();
+        node.mistake(format_args!("`{word}` is not one of {}", names.join(", ")))
+    })
+}
+
+impl Settings {
+    pub fn of(node: &Node) -> Result<Self> {
+        let text = |key| Result::<_>::Ok(node.text_of(key)?.map(str::to_owned));
+        let input_arguments = node.any(&["input_validator_args", "input_validator_flags"]);
+        let on_reject = [("break", OnReject::Break), ("continue", OnReject::Continue)];
+        let aggregations =
+            [("pass-fail", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
+        // The draft's `score` is each case's, which under `min` is also the group's.
+        let draft = node.get("scoring").cloned().unwrap_or_default();
+        let aggregation =
+            one_of(node.get("score_aggregation").or(draft.get("aggregation")), &aggregations)?;
+        Ok(Self {
+            args: Words::under(node, &["args"])?,
+            output_validator_args: Words::under(
+                node,
+                &["output_validator_args", "output_validator_flags"],
+            )?,
+            input_validator_args: input_arguments.map(words::by_validator).transpose()?,
+            full_feedback: node.flag("full_feedback")?,
+            on_reject: one_of(node.get("on_reject"), &on_reject)?,
+            grading: text("grading")?,
+            grader_flags: Words::under(node, &["grader_flags"])?,
+            accept_score: text("accept_score")?,
+            reject_score: text("reject_score")?,
+            range: Words::under(node, &["range"])?,
+            max_score: text("max_score")?.or(draft.parsed("score")?),
+            score_aggregation: aggregation,
+            require_pass: Words::under(node, &["require_pass"])?,
+            has_draft_scoring: draft.get("score").is_some() && aggregation != Some(Scoring::Min),
+        })
+    }
+
+    pub fn inheriting(self, parent: &Self) -> Self {
+        let parent = parent.clone();
+        Self {
+            args: self.args.or(parent.args),
+            output_validator_args: self.output_validator_args.or(parent.output_validator_args),
+            input_validator_args: self.input_validator_args.or(parent.input_validator_args),
+            full_feedback: self.full_feedback.or(parent.full_feedback),
+            on_reject: self.on_reject.or(parent.on_reject),
+            grading: self.grading.or(parent.grading),
+            grader_flags: self.grader_flags.or(parent.grader_flags),
+            accept_score: self.accept_score.or(parent.accept_score),
+            reject_score: self.reject_score.or(parent.reject_score),
+            range: self.range.or(parent.range),
+            ..self
+        }
+    }
+}
+
+/// A folder below `data/`.
+pub(super) struct Folder {
+    /// Relative to `data/`.
+    pub name: String,
+    pub settings: Settings,
+    pub has_settings_file: bool,
+    pub children: Vec<Child>,
+}
+
+pub(super) enum Child {
+    Case(usize),
+    Folder(Box<Folder>),
+}

@@ -1,0 +1,201 @@
+//! From a name on the command line to a folder, and from a folder to its loader.
+
+use std::path::{Path, PathBuf};
+
+use super::boundary;
+use super::definition::Problem;
+use super::format::{self, Format};
+use super::overrides::Overrides;
+use super::{
+    bundled, cms, contest, descriptor, dmoj, hydro, icpc, library_checker, plain, polygon,
+};
+use crate::base::archive::{self, Rules, Unpacked};
+use crate::base::error::{Context, Error, ErrorKind, Result, bail};
+use crate::base::files::{self, RealPath};
+use crate::base::model::OutsideAccess;
+use crate::base::remedy::Remedy;
+use crate::base::store::Store;
+use crate::base::text;
+
+const LOCAL_FOLDER: &str = "problems";
+
+/// The problems under `./problems` and the bundled ones.
+pub(crate) fn known_ids() -> Result<Vec<String>> {
+    let local = files::children(Path::new(LOCAL_FOLDER))?.into_iter().filter(|path| path.is_dir());
+    let mut ids: Vec<_> = local.map(|path| files::name(&path)).chain(bundled::ids()).collect();
+    alphanumeric_sort::sort_str_slice(&mut ids);
+    ids.dedup();
+    Ok(ids)
+}
+
+/// Whether `name` could be opened as a problem. A file that is named like an id counts as that id.
+pub(crate) fn is_problem(name: &Path) -> bool {
+    let opens = |path: &Path| path.is_dir() || archive::is_archive(path) || format::is_marker(path);
+    opens(name)
+        || (files::stays_inside(name) && opens(&Path::new(LOCAL_FOLDER).join(name)))
+        || bundled::ids().any(|id| name.as_os_str().eq_ignore_ascii_case(id))
+}
+
+pub(crate) fn load(
+    name: &Path,
+    overrides: &Overrides,
+    store: &Store,
+    access: &OutsideAccess,
+) -> Result<Problem> {
+    let problem = load_with(name, overrides, store, access, true)?;
+    if problem.tests.cases.is_empty() {
+        problem.require_interactor(problem.origin.is_meant_interactive)?;
+        let unpaired: String =
+            problem.origin.warnings.iter().map(|warning| format!(" ({warning})")).collect();
+        let message = format!(
+            "{}: no cases{unpaired}; a case is a pair of files such as 1.in and 1.ans",
+            name.display()
+        );
+        return Err(Error::of(ErrorKind::InvalidProblem, message));
+    }
+    Ok(problem)
+}
+
+/// For work that makes its own inputs, so that a folder without cases will do.
+pub(crate) fn load_allowing_empty(
+    name: &Path,
+    overrides: &Overrides,
+    store: &Store,
+    access: &OutsideAccess,
+) -> Result<Problem> {
+    load_with(name, overrides, store, access, false)
+}
+
+/// Unless it `needs_cases`, a user's folder stands for itself, whatever problems lie in it.
+fn load_with(
+    name: &Path,
+    overrides: &Overrides,
+    store: &Store,
+    access: &OutsideAccess,
+    needs_cases: bool,
+) -> Result<Problem> {
+    let location = locate(name, store)?;
+    let loaded = if overrides.as_plain {
+        plain::load(&location.folder, &location.id, |_| false)
+    } else if needs_cases || location.is_packed {
+        load_at(&location, store)
+    } else {
+        load_folder(&location.folder, &location.id, store)
+    };
+    let mut problem = loaded.map_err(invalid)?;
+    problem.origin.name = name.to_owned();
+    if !location.is_users {
+        problem.origin.case_folder = None;
+    }
+    boundary::enforce(&mut problem, &location.folder, access, store).map_err(invalid)?;
+    overrides.apply(problem)
+}
+
+/// The problems that `name` stands for: a contest's, or else just itself. One that cannot be found
+/// is left for loading to report.
+pub(crate) fn problems_in(name: &Path, overrides: &Overrides, store: &Store) -> Vec<PathBuf> {
+    let of_contest = |Location { folder, is_packed, .. }: Location| {
+        let as_named = |path: PathBuf| match path.strip_prefix(&folder) {
+            Ok(inner) if name.is_dir() => name.join(inner),
+            _ => path,
+        };
+        Ok(contest::problems(&folder, is_packed)?.into_iter().map(as_named).collect::<Vec<_>>())
+    };
+    match locate(name, store).and_then(of_contest) {
+        Ok(problems)
+            if !problems.is_empty() && !overrides.as_plain && !archive::is_archive(name) =>
+        {
+            problems
+        }
+        Ok(problems) if problems.len() > 1 && !overrides.as_plain => problems,
+        _ => vec![name.to_owned()],
+    }
+}
+
+fn load_at(Location { folder, id, is_packed, .. }: &Location, store: &Store) -> Result<Problem> {
+    match &contest::problems(folder, *is_packed)?[..] {
+        [] => load_folder(folder, id, store),
+        [only] if only.is_dir() && *is_packed => load_folder(only, id, store),
+        [only] if only.is_dir() => load_folder(only, &files::name(only), store),
+        several => {
+            let names: Vec<_> = several
+                .iter()
+                .flat_map(|path| path.strip_prefix(folder))
+                .map(Path::to_owned)
+                .collect();
+            let advice = if *is_packed { "unpack it and name one" } else { "name one" };
+            bail!("{id} holds several problems ({}); {advice}", text::some_paths(&names))
+        }
+    }
+}
+
+pub(super) fn load_folder(folder: &Path, id: &str, store: &Store) -> Result<Problem> {
+    let Some((format, marker)) = format::detect(folder)? else {
+        return plain::load(folder, id, format::is_marker);
+    };
+    let loaded = match format {
+        Format::Descriptor => return descriptor::load(&marker, id),
+        Format::Icpc => icpc::load(&marker, id, store),
+        Format::Polygon => polygon::load(&marker, id),
+        Format::LibraryChecker => library_checker::load(&marker, id),
+        Format::Cms => cms::load(&marker, id),
+        Format::Hydro => hydro::load(&marker, id, store),
+        Format::Dmoj => dmoj::load(&marker, id, store),
+        Format::Unsupported(judge) => Err(Error::new(format!(
+            "{}: the {judge} format is not supported",
+            files::shown(&marker)
+        ))),
+    };
+    loaded.map_err(|error| error.with(Remedy::TakeAsPlain))
+}
+
+fn invalid(error: Error) -> Error {
+    error.or_kind(ErrorKind::InvalidProblem)
+}
+
+struct Location {
+    folder: PathBuf,
+    id: String,
+    /// False for a copy in the cache, which must not be written into.
+    is_users: bool,
+    /// It is an archive's, which usually wraps its package in a folder or two.
+    is_packed: bool,
+}
+
+fn locate(name: &Path, store: &Store) -> Result<Location> {
+    let mut candidates = vec![name.to_owned()];
+    if name.components().count() == 1 && files::stays_inside(name) {
+        candidates.push(Path::new(LOCAL_FOLDER).join(name));
+    }
+    // Any other file named like an id is most likely the user's program for that problem.
+    for path in &candidates {
+        if archive::is_archive(path) {
+            let unpacked = archive::unpack(path, Rules::PACKAGE, store)?;
+            let folder = unpacked.and_then(Unpacked::whole).map_err(invalid)?;
+            let id = archive::stem(&files::name(path)).unwrap_or_default().to_owned();
+            return Ok(Location { folder, id, is_users: false, is_packed: true });
+        }
+        if path.is_dir() || (path.is_file() && format::is_marker(path)) {
+            let folder = if path.is_dir() { path } else { files::parent(path) };
+            let folder = folder.real_path().at(path)?;
+            let is_users = !folder.starts_with(store.root());
+            return Ok(Location { id: files::name(&folder), folder, is_users, is_packed: false });
+        }
+    }
+    if let Some(folder) = bundled::unpack(&name.to_string_lossy(), store)? {
+        return Ok(Location {
+            id: files::name(&folder),
+            folder,
+            is_users: false,
+            is_packed: false,
+        });
+    }
+    let name_text = name.to_string_lossy();
+    let message = if name.is_file() {
+        format!("{name_text} is a file; name the problem first: a folder, a zip or an id")
+    } else {
+        let hint = text::suggestion(&name_text, known_ids()?.iter().map(String::as_str));
+        format!("no problem `{name_text}`: it is neither a folder nor a known id{hint}")
+    };
+    Err(Error::of(ErrorKind::ProblemNotFound, message).with(Remedy::ListProblems))
+}

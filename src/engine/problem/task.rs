@@ -1,0 +1,232 @@
+//! The kind of a problem: how a submission gets its input, and who judges what it gives.
+
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::base::error::Result;
+use crate::base::files;
+use crate::base::model::ProgramSpec;
+
+/// `Jury` is a checker or interactor: as the problem describes it, or once it is built.
+#[derive(Clone, Debug)]
+pub(crate) enum Task<Jury = JuryProgram> {
+    /// The output is compared with the answer.
+    Compared { files: NamedFiles },
+    /// A checker decides, and may ask for further runs on inputs of its own.
+    Checked { files: NamedFiles, checker: Jury, max_passes: u32 },
+    /// The submission talks to an interactor, whose log a checker may then read.
+    Interactive { interactor: Jury, checker: Option<Jury>, max_passes: u32 },
+}
+
+/// Files in the submission's folder that stand for its standard streams.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NamedFiles {
+    /// It holds the input too.
+    pub input: Option<String>,
+    /// It is judged in place of standard output.
+    pub output: Option<String>,
+    /// Standard output is judged if the program does not write that file.
+    pub allows_stdout: bool,
+}
+
+/// What a format or the user says of the kind, in any combination. [`Task::new`] makes sense of it.
+#[derive(Default)]
+pub(super) struct TaskParts {
+    pub files: NamedFiles,
+    pub checker: Option<JuryProgram>,
+    pub interactor: Option<JuryProgram>,
+    /// Unset: one.
+    pub max_passes: Option<u32>,
+}
+
+/// A checker, interactor or validator.
+#[derive(Clone, Debug)]
+pub(crate) struct JuryProgram {
+    pub program: ProgramSpec,
+    pub protocol: Protocol,
+    pub scale: Scale,
+    /// Unset: those of its protocol.
+    pub arguments: Option<Vec<Argument>>,
+}
+
+/// One of a checker's or interactor's arguments.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Argument {
+    Input,
+    /// For an interactor, the log that it writes.
+    Output,
+    Answer,
+    /// The folder in which it leaves its findings.
+    Feedback,
+    /// All that the case has for it.
+    OfCase,
+    Word(String),
+}
+
+impl JuryProgram {
+    pub fn new(program: ProgramSpec, protocol: Protocol) -> Self {
+        Self { program, protocol, scale: Scale::default(), arguments: None }
+    }
+
+    pub fn arguments(&self) -> Vec<Argument> {
+        use Argument::{Answer, Feedback, Input, OfCase, Output};
+        self.arguments.clone().unwrap_or_else(|| match self.protocol {
+            Protocol::Testlib | Protocol::Hydro => vec![Input, Output, Answer, OfCase],
+            Protocol::Icpc => vec![Input, Answer, Feedback, OfCase],
+            Protocol::Cms | Protocol::ExitCode => vec![Input, Answer, Output, OfCase],
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    /// `checker IN OUT ANS`; exit 0 accepts, 1 or 2 rejects
+    #[default]
+    Testlib,
+    /// `checker IN ANS FEEDBACK/ < OUT`; exit 42 accepts, 43 rejects
+    Icpc,
+    /// `checker IN ANS OUT`; it prints a score from 0 to 1
+    Cms,
+    /// Testlib's, but its first words count for more than its exit code
+    #[serde(skip)]
+    Hydro,
+    /// `checker IN ANS OUT`; exit 0 accepts, any other rejects
+    #[serde(skip)]
+    ExitCode,
+}
+
+/// What the number after a testlib checker's `points` means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Scale {
+    /// A share of the case's points, from 0 to 1
+    #[default]
+    Fraction,
+    /// A share from 0 to 100
+    Percent,
+    /// The points themselves
+    Absolute,
+}
+
+impl Default for Task {
+    fn default() -> Self {
+        Self::Compared { files: NamedFiles::default() }
+    }
+}
+
+impl Task {
+    /// Refuses combinations that have no meaning.
+    pub(super) fn new(parts: TaskParts) -> Result<Self, String> {
+        let TaskParts { files, checker, interactor, max_passes } = parts;
+        let max_passes = max_passes.unwrap_or(1);
+        for name in [&files.input, &files.output].into_iter().flatten() {
+            if name.contains(std::path::is_separator) || !files::stays_inside(Path::new(name)) {
+                return Err(format!("`{name}` is not a plain file name"));
+            }
+        }
+        let is_icpc = |jury: &JuryProgram| jury.protocol == Protocol::Icpc;
+        if max_passes > 1 && !checker.iter().chain(&interactor).any(is_icpc) {
+            return Err("several passes need a checker or interactor in the ICPC protocol".into());
+        }
+        match (interactor, checker) {
+            (None, None) => Ok(Self::Compared { files }),
+            (None, Some(checker)) => Ok(Self::Checked { files, checker, max_passes }),
+            (Some(_), _) if files.input.is_some() || files.output.is_some() => {
+                Err("an interactive problem cannot have named input or output files".into())
+            }
+            (Some(interactor), _) if interactor.protocol == Protocol::Cms => {
+                Err("the CMS protocol has no interactor".into())
+            }
+            (Some(interactor), Some(_)) if is_icpc(&interactor) => {
+                Err("an ICPC interactor gives the verdict itself, so there can be no checker"
+                    .into())
+            }
+            (Some(interactor), checker) => {
+                Ok(Self::Interactive { interactor, checker, max_passes })
+            }
+        }
+    }
+
+    pub(super) fn to_parts(&self) -> TaskParts {
+        TaskParts {
+            files: self.files().clone(),
+            checker: self.checker().cloned(),
+            interactor: self.interactor().cloned(),
+            max_passes: Some(self.max_passes()),
+        }
+    }
+}
+
+impl<Jury> Task<Jury> {
+    /// The same task with each of its programs replaced. `convert` is told the program's role.
+    pub fn try_map<'a, Other>(
+        &'a self,
+        convert: impl Fn(&'static str, &'a Jury) -> Result<Other>,
+    ) -> Result<Task<Other>> {
+        let checked = |checker| convert("checker", checker);
+        Ok(match self {
+            Self::Compared { files } => Task::Compared { files: files.clone() },
+            Self::Checked { files, checker, max_passes } => Task::Checked {
+                files: files.clone(),
+                checker: checked(checker)?,
+                max_passes: *max_passes,
+            },
+            Self::Interactive { interactor, checker, max_passes } => Task::Interactive {
+                checker: checker.as_ref().map(checked).transpose()?,
+                interactor: convert("interactor", interactor)?,
+                max_passes: *max_passes,
+            },
+        })
+    }
+
+    pub fn checker(&self) -> Option<&Jury> {
+        match self {
+            Self::Compared { .. } => None,
+            Self::Checked { checker, .. } => Some(checker),
+            Self::Interactive { checker, .. } => checker.as_ref(),
+        }
+    }
+
+    pub fn interactor(&self) -> Option<&Jury> {
+        match self {
+            Self::Compared { .. } | Self::Checked { .. } => None,
+            Self::Interactive { interactor, .. } => Some(interactor),
+        }
+    }
+
+    /// Its checker and its interactor, as far as it has them.
+    pub fn programs(&self) -> impl Iterator<Item = &Jury> {
+        self.checker().into_iter().chain(self.interactor())
+    }
+
+    pub fn files(&self) -> &NamedFiles {
+        match self {
+            Self::Compared { files } | Self::Checked { files, .. } => files,
+            Self::Interactive { .. } => {
+                const { &NamedFiles { input: None, output: None, allows_stdout: false } }
+            }
+        }
+    }
+
+    pub fn max_passes(&self) -> u32 {
+        match self {
+            Self::Compared { .. } => 1,
+            Self::Checked { max_passes, .. } | Self::Interactive { max_passes, .. } => *max_passes,
+        }
+    }
+
+    pub fn is_compared(&self) -> bool {
+        matches!(self, Self::Compared { .. })
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Self::Interactive { .. })
+    }
+
+    /// An interactor on its own judges by the input alone, so no solution is run for an answer.
+    pub fn needs_answers(&self) -> bool {
+        !matches!(self, Self::Interactive { checker: None, .. })
+    }
+}

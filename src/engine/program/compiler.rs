@@ -1,0 +1,150 @@
+//! Running a compiler or a build script in the sandbox, and keeping what it made.
+
+use std::fs;
+use std::path::Path;
+use std::time::Duration;
+
+use walkdir::WalkDir;
+
+use super::builder::Builder;
+use super::built::CompileError;
+use super::project::HIDDEN_ENVIRONMENT;
+use crate::base::error::{Context, Error, ErrorKind, Result, bail};
+use crate::base::model::{Bytes, Data, MIB, Time};
+use crate::base::remedy::Note;
+use crate::base::text;
+use crate::engine::exec::{self, Executor, IsCancelled, Slot};
+use crate::platform::{self, Command, HardLimits, Outcome, StopReason, Termination};
+
+pub(super) const LIMITS: HardLimits = HardLimits {
+    cpu: Duration::from_secs(60),
+    wall: Duration::from_secs(60),
+    memory: 2048 * MIB,
+    stack: 64 * MIB,
+    stdout: 4 * MIB,
+    stderr: 4 * MIB,
+    disk: 1024 * MIB,
+};
+
+pub(super) const SHARED_WORK_TIME: Time = Time(Duration::from_secs(300));
+const MESSAGE_LINES: usize = 60;
+
+/// What a compiler that succeeded has printed.
+pub(super) struct Printed {
+    pub stdout: Data,
+    /// Their start, ready to show.
+    pub warnings: String,
+}
+
+/// Runs `command` under a compiler's limits.
+pub(super) fn run(
+    builder: &Builder,
+    slot: &mut Slot,
+    command: Command,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
+    let time = builder.settings.compile_time.unwrap_or(Time(LIMITS.cpu));
+    run_within(time, &builder.executor, slot, command, is_cancelled)
+}
+
+/// The same for work that later builds share, which the limit for one build must not cut short.
+pub(super) fn run_for_cache(
+    executor: &Executor,
+    slot: &mut Slot,
+    command: Command,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
+    run_within(SHARED_WORK_TIME, executor, slot, command, is_cancelled)
+}
+
+fn run_within(
+    time: Time,
+    executor: &Executor,
+    slot: &mut Slot,
+    command: Command,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
+    let command = Command { limits: HardLimits { cpu: time.0, wall: time.0, ..LIMITS }, ..command };
+    let finished = executor.shared(|| exec::run(slot, &command, None, is_cancelled)).0?;
+    let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");
+    let stdout = finished.stdout.start(if lists_dependencies { 0 } else { 32 << 10 })?;
+    let said = text::head([&stdout[..], &finished.stderr].concat(), MESSAGE_LINES);
+    let said = said.replace(&slot.folder().join("").display().to_string(), "");
+    let (message, is_certain) = match finished.outcome.termination {
+        Termination::Exited(0) => {
+            return Ok(Ok(Printed { stdout: finished.stdout, warnings: said }));
+        }
+        Termination::Exited(_) if !said.is_empty() => (said, true),
+        other => (format!("the compiler {}\n{said}", describe(other, time)), false),
+    };
+    blame_machine(executor, &finished.outcome, &message)?;
+    Ok(Err(CompileError { message: Note::new(message.trim_end()), is_certain }))
+}
+
+/// Fails if the compiler lacked something. A source can fake the message, but not the machine.
+fn blame_machine(executor: &Executor, outcome: &Outcome, message: &str) -> Result<()> {
+    const SIGNS_OF_WANT: [&str; 7] =
+        ["memory", "alloc", "heap", "resource", "thread", "too large", "limit exceeded"];
+    const SIGNS_OF_KILL: [&str; 3] =
+        ["killed signal terminated program", "unable to execute command: killed", "(sigkill)"];
+    let message = message.to_lowercase();
+    let room_needed = if message.contains("no space left") { LIMITS.disk } else { MIB };
+    if executor.has_less_room_than(room_needed) {
+        bail!("no space left to compile in {}", executor.scratch().display());
+    }
+    // The grader stops a whole build at once. One process alone is killed by the system, for
+    // example in a container that has less memory than a compiler may use.
+    if SIGNS_OF_KILL.iter().any(|sign| message.contains(sign)) {
+        let message = "the system killed the compiler, probably for lack of memory";
+        return Err(Error::of(ErrorKind::NoToolchain, message));
+    }
+    let was_in_want = !matches!(outcome.termination, Termination::Exited(_))
+        || SIGNS_OF_WANT.iter().any(|sign| message.contains(sign));
+    match executor.inherited_limits().find(|limit| limit.may_explain(outcome, &LIMITS)) {
+        Some(limit) if was_in_want => {
+            let message = format!("the compiler failed, perhaps only because {limit}");
+            Err(Error::of(ErrorKind::NoToolchain, message))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn describe(termination: Termination, time: Time) -> String {
+    match termination {
+        Termination::Stopped(StopReason::Cpu | StopReason::Wall) => {
+            format!("was stopped after {time}")
+        }
+        Termination::Stopped(StopReason::Memory) => {
+            format!("needed more than {} of memory", Bytes(LIMITS.memory))
+        }
+        Termination::Stopped(StopReason::Stdout | StopReason::Stderr) => {
+            format!("printed more than {}", Bytes(LIMITS.stderr))
+        }
+        Termination::Stopped(StopReason::Disk) => format!("wrote more than {}", Bytes(LIMITS.disk)),
+        other => other.to_string(),
+    }
+}
+
+/// Copies what a build left, without its caches and without following links.
+pub(super) fn keep_products(from: &Path, to: &Path) -> Result<()> {
+    let is_cache = |entry: &walkdir::DirEntry| {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        entry.file_type().is_dir() && is_hidden && entry.file_name() != HIDDEN_ENVIRONMENT
+    };
+    for entry in WalkDir::new(from).min_depth(1).into_iter().filter_entry(|entry| !is_cache(entry))
+    {
+        let entry = entry.at(from)?;
+        let target = to.join(entry.path().strip_prefix(from).at(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir(&target).at(&target)?;
+        } else if entry.file_type().is_file() {
+            keep_executable(entry.path(), &target)?;
+        }
+    }
+    Ok(())
+}
+
+/// Not every sandbox lets a linker mark its product itself.
+pub(super) fn keep_executable(from: &Path, to: &Path) -> Result<()> {
+    fs::copy(from, to).and_then(|_| platform::prepare_program(to)).at(to)
+}

@@ -1,0 +1,172 @@
+//! Following `#include` and `import`, so that a program's own files are copied with it, and
+//! nothing else is.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use super::directives::included;
+use super::entry::imported_names;
+use crate::base::error::Result;
+use crate::base::files::{self, RealPath};
+use crate::base::model::JuryContext;
+use crate::base::text;
+
+pub(super) const MAX_FILES: usize = 2000;
+const INCLUDE_FOLDERS: [&str; 5] = ["include", "inc", "includes", "headers", "Include"];
+const HEADER_EXTENSIONS: [&str; 8] = ["h", "hh", "hpp", "hxx", "h++", "inc", "ipp", "tcc"];
+
+pub(super) fn read_source(path: &Path, jury: Option<&JuryContext>) -> Result<Vec<u8>> {
+    Ok(clean_source(&files::read(path)?, jury))
+}
+
+/// A source as the compiler gets it: with LF line ends, and a problem's constants filled in.
+pub(super) fn clean_source(source: &[u8], jury: Option<&JuryContext>) -> Vec<u8> {
+    let source = text::unix(source);
+    match jury {
+        Some(jury) => jury.substitute(source),
+        None => source,
+    }
+}
+
+pub(super) fn is_header(path: &Path) -> bool {
+    HEADER_EXTENSIONS.contains(&files::extension(path).as_str())
+}
+
+/// What programs may read besides their own files and the system's.
+#[derive(Debug)]
+pub(crate) enum Access {
+    /// Anything below these paths.
+    Sandboxed(Vec<PathBuf>),
+    Unrestricted,
+}
+
+/// What a program may include besides the system's headers.
+pub(super) struct IncludeScope<'a> {
+    /// Headers below this folder. Other files there may be answers or other people's work.
+    pub home: Option<&'a Path>,
+    pub access: &'a Access,
+    pub jury: Option<&'a JuryContext>,
+    pub libraries: &'a [PathBuf],
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Followed {
+    /// Files that exist but are out of reach.
+    pub refused: Vec<PathBuf>,
+    /// Where the compiler must look for headers besides beside their includer.
+    pub search_folders: BTreeSet<PathBuf>,
+}
+
+impl IncludeScope<'_> {
+    fn allows(&self, real: &Path) -> bool {
+        let Access::Sandboxed(open) = self.access else { return true };
+        let jury_folders =
+            self.jury.into_iter().flat_map(|jury| jury.include_folders.iter().chain([&jury.root]));
+        let mut whole = open.iter().chain(self.libraries).chain(jury_folders);
+        (self.home.is_some_and(|home| real.starts_with(home)) && is_header(real))
+            || whole.any(|folder| real.starts_with(folder))
+    }
+
+    /// Adds to `sources` each file beside `main` that it imports, and may.
+    pub fn follow_imports(
+        &self,
+        sources: &mut BTreeMap<PathBuf, Vec<u8>>,
+        main: &Path,
+    ) -> Result<Followed> {
+        let mut followed = Followed::default();
+        let mut pending: Vec<_> = sources.values().cloned().collect();
+        while sources.len() <= MAX_FILES
+            && let Some(source) = pending.pop()
+        {
+            for name in imported_names(&source) {
+                let path =
+                    main.with_file_name(name).with_extension(main.extension().unwrap_or_default());
+                match path.real_path() {
+                    Ok(real) if sources.contains_key(&path) || !real.is_file() => {}
+                    Ok(real) if self.allows(&real) => {
+                        let content = read_source(&real, self.jury)?;
+                        pending.push(content.clone());
+                        sources.insert(path, content);
+                    }
+                    Ok(_) => followed.refused.push(files::name(&path).into()),
+                    Err(_) => {}
+                }
+            }
+        }
+        Ok(followed)
+    }
+
+    /// Adds to `sources`, which are keyed by absolute path, each header that they reach.
+    pub fn follow(
+        &self,
+        sources: &mut BTreeMap<PathBuf, Vec<u8>>,
+        main_folder: &Path,
+    ) -> Result<Followed> {
+        let mut followed = Followed::default();
+        // A header from a problem's folders is placed beside its includer, but has its own
+        // neighbours.
+        let mut pending: Vec<_> = sources.keys().map(|path| (path.clone(), path.clone())).collect();
+        while let Some((placed, origin)) = pending.pop() {
+            let source = sources[&placed].clone();
+            for (name, is_angled) in included(&source).filter(|(name, _)| name.is_relative()) {
+                let beside = if is_angled { main_folder } else { files::parent(&placed) };
+                let own = (!is_angled).then(|| files::parent(&origin));
+                let of_problem = self.jury.iter().flat_map(|jury| &jury.include_folders);
+                let moved = own.into_iter().chain(of_problem.map(PathBuf::as_path));
+                let in_place = self.project_folders(main_folder, is_angled);
+                let searched = moved
+                    .map(|folder| (folder, beside))
+                    .chain(in_place.iter().map(|folder| (&**folder, &**folder)));
+                for (from, to) in searched {
+                    let [found, place] =
+                        [from, to].map(|folder| files::normalize(&folder.join(name)));
+                    if !sources.contains_key(&place) {
+                        if sources.len() > MAX_FILES {
+                            break;
+                        }
+                        let Some(content) = self.header(&found, name, &mut followed)? else {
+                            continue;
+                        };
+                        sources.insert(place.clone(), content);
+                        pending.push((place, found));
+                    }
+                    if is_angled || to != beside {
+                        followed.search_folders.insert(to.to_owned());
+                    }
+                    break;
+                }
+            }
+        }
+        Ok(followed)
+    }
+
+    /// Where a project's own build would look. A system header is never sought among its sources.
+    fn project_folders(&self, main_folder: &Path, is_angled: bool) -> Vec<PathBuf> {
+        let Some(home) = self.home else { return Vec::new() };
+        let mut folders = Vec::new();
+        for level in main_folder.ancestors().take_while(|level| level.starts_with(home)) {
+            folders.extend(INCLUDE_FOLDERS.map(|name| level.join(name)));
+            if !is_angled {
+                folders.extend([level.to_owned(), level.join("src"), level.join("lib")]);
+            }
+        }
+        folders
+    }
+
+    /// The file at `path`, which a source calls `name`, if it is there and may be included.
+    fn header(&self, path: &Path, name: &Path, followed: &mut Followed) -> Result<Option<Vec<u8>>> {
+        if let Some(generated) = self.jury.and_then(|jury| jury.generated.get(path)) {
+            return Ok(Some(generated.clone().into_bytes()));
+        }
+        match path.real_path() {
+            Ok(real) if real.is_file() && self.allows(&real) => {
+                return read_source(&real, self.jury).map(Some);
+            }
+            Ok(_) if !followed.refused.iter().any(|known| known == name) => {
+                followed.refused.push(name.to_owned())
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+}

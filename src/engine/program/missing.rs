@@ -1,0 +1,97 @@
+//! Reading from a failure that a program needs something which this machine does not have.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex_lite::Regex;
+
+use super::hints;
+use super::sources::Sources;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::text;
+
+fn any_of(patterns: &[&str]) -> Regex {
+    Regex::new(&format!("(?m){}", patterns.join("|"))).expect("the patterns in this file are valid")
+}
+
+/// What make, the shell, the linker and pkg-config say. A relative path is the project's own file.
+static NEEDED_BY_MAKE: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        r"^\S*make(?:\[\d+\])?: ([\w+][\w+.-]*|/\S+): (?:No such|Command not found|Permission)",
+        r"^\S*sh: (?:(?:line )?\d+: )?([\w+][\w+.-]*|/\S+): (?:command )?not found",
+        r"^\S*env: \W*([\w+][\w+.-]*)\W*: No such file",
+        r"(?:cannot find|library not found for|unable to find library) (-l[\w+.-]+)",
+        r"^Package '?([\w+.-]+)'?(?:,.*,)? (?:was )?not found",
+    ])
+});
+
+/// What compilers and interpreters say of a library or a command that they cannot find.
+static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
+    any_of(&[
+        r"^\w*Error: No module named '?(\w+)",
+        r"error: package ([\w.]+) does not exist\n\s*import ",
+        r"Cannot find (?:module|package) '([^']+)'",
+        r"cannot load such file -- (\S+)",
+        r"(?:can't find crate for|unresolved import|undeclared crate or module) `(\w+)`",
+        r#"cannot find package "([^"]+)""#,
+        r"Could not find module .([\w.]+).",
+        r": line \d+: ([\w+.-]+): command not found",
+    ])
+});
+
+fn first_name<'a>(pattern: &Regex, message: &'a str) -> Option<&'a str> {
+    Some(pattern.captures(message)?.iter().skip(1).flatten().next()?.as_str())
+}
+
+/// Fails if a Makefile's build stopped for want of a tool or a library.
+pub(super) fn blame_machine_for_make(message: &str) -> Result<()> {
+    // Make goes on after a command that is marked with `-`, so that one is not the cause.
+    let message = message.rsplit("(ignored)").next().unwrap_or(message);
+    let Some(name) = first_name(&NEEDED_BY_MAKE, message) else { return Ok(()) };
+    let name = text::shorten(name, 60);
+    let message = format!("its Makefile needs `{name}`, which this machine does not have");
+    Err(Error::of(ErrorKind::NoToolchain, message))
+}
+
+/// A sentence on the library that a compiler or a failed run did not find, if `message` names one.
+/// Only a name from the author's own sources is repeated, so the sentence is safe to show them.
+pub(crate) fn missing_library(message: &str, sources: &Sources) -> Option<String> {
+    let name = hints::missing_header(message, sources).or_else(|| {
+        // Java's own packages are all there, so such a name is misspelt.
+        let is_foreign = |name: &&str| !name.to_lowercase().starts_with("java.");
+        first_name(&NOT_FOUND, message).filter(is_foreign).map(str::to_owned)
+    })?;
+    if sources.own_files().any(|(_, text)| text.contains_str(&name)) {
+        let name = text::shorten(&name, 60);
+        return Some(format!(
+            "it needs `{name}`, which is not installed here and was not handed in under that name"
+        ));
+    }
+    sources.files.values().any(|text| text.contains_str(&name)).then(|| {
+        "the problem's driver imports a file that is missing; the student's file may have the \
+         wrong name"
+            .to_owned()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tool_or_library_that_make_misses_is_told_from_a_file_of_the_project() {
+        for (message, name) in [
+            ("make: clang: No such file or directory", Some("clang")),
+            ("make[1]: /opt/bin/g++-13: No such file or directory", Some("/opt/bin/g++-13")),
+            ("/bin/sh: 1: bison: not found", Some("bison")),
+            ("/usr/bin/env: ‘python2.6’: No such file or directory", Some("python2.6")),
+            ("/usr/bin/ld: cannot find -lgmp: No such file or directory", Some("-lgmp")),
+            ("Package glib-2.0 was not found in the pkg-config search path.", Some("glib-2.0")),
+            ("make: ./prepare.sh: No such file or directory", None),
+            ("make: *** No rule to make target 'a.c', needed by 'a'.  Stop.", None),
+            ("cc1: fatal error: a.c: No such file or directory", None),
+        ] {
+            assert_eq!(first_name(&NEEDED_BY_MAKE, message), name, "{message}");
+        }
+    }
+}

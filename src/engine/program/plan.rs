@@ -1,0 +1,153 @@
+//! The two steps from a program's description to a program: planning, which only reads, and
+//! building. A plan's identity is enough to find stored results, so the build can often be spared.
+
+use super::builder::Builder;
+use super::built::{Built, CompileError, Program};
+use super::compilation::Compilation;
+use super::gather::gather;
+use super::language::Language;
+use super::missing;
+use super::scripted::{self, Scripted};
+use super::sources::Sources;
+use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::base::files;
+use crate::base::model::{BuildOptions, ProgramSpec, SourceSpec};
+use crate::base::remedy::Note;
+use crate::base::store::Key;
+use crate::engine::exec::IsCancelled;
+use crate::platform;
+
+/// All that is known of a program before any compiler has run.
+pub(crate) enum Plan {
+    Ready(Box<Program>),
+    Compile(Box<Compilation>),
+    Scripted(Box<Scripted>),
+    /// It breaks the course's rules, which is told like a compile error.
+    Refused {
+        reason: String,
+        sources: Option<Box<Sources>>,
+    },
+}
+
+impl Plan {
+    pub fn sources(&self) -> Option<&Sources> {
+        match self {
+            Self::Ready(_) | Self::Scripted(_) => None,
+            Self::Compile(compilation) => Some(&compilation.sources),
+            Self::Refused { sources, .. } => sources.as_deref(),
+        }
+    }
+
+    pub fn language(&self) -> Option<&Language> {
+        match self {
+            Self::Ready(program) => program.language.as_ref(),
+            _ => self.sources().map(|sources| &sources.language),
+        }
+    }
+}
+
+impl Builder {
+    pub fn plan(&self, spec: &ProgramSpec) -> Result<Plan> {
+        let ready = match spec {
+            ProgramSpec::Builtin { family, name } => self.builtin(family, name)?,
+            ProgramSpec::Command(line) => self.command_line(line)?,
+            ProgramSpec::Source(source) => return self.plan_source(source),
+        };
+        Ok(Plan::Ready(Box::new(ready)))
+    }
+
+    fn plan_source(&self, source: &SourceSpec) -> Result<Plan> {
+        let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
+        if source.is_scripted || (source.jury.is_some() && scripted::has_scripts(&source.path)) {
+            return Ok(Plan::Scripted(Box::new(self.plan_scripted(source).map_err(unreadable)?)));
+        }
+        let is_executable = self.is_executable(source)?;
+        if source.options != BuildOptions::default()
+            && (is_executable || source.rules.make.is_some())
+        {
+            let what = if is_executable { "is built already" } else { "is built by its Makefile" };
+            let message = format!("{} {what}, so it cannot be built otherwise", source.label);
+            return Err(Error::of(ErrorKind::InvalidSubmission, message));
+        }
+        if let Some(product) = &source.rules.make {
+            return Ok(match self.plan_make(source, product).map_err(unreadable)? {
+                Ok(compilation) => Plan::Compile(Box::new(compilation)),
+                Err(reason) => Plan::Refused { reason, sources: None },
+            });
+        }
+        let sources = match is_executable {
+            true => None,
+            false => {
+                Some(gather(source, &self.settings, &self.access_for(source)).map_err(unreadable)?)
+            }
+        };
+        let language = sources.as_ref().map(|sources| &sources.language);
+        Ok(match (self.settings.refusal(language, &source.rules), sources) {
+            (Some(reason), sources) => Plan::Refused { reason, sources: sources.map(Box::new) },
+            (None, Some(mut sources)) => {
+                if source.options.is_debug {
+                    self.settle_checks(&mut sources.language);
+                }
+                Plan::Compile(Box::new(Compilation::of(self, source, sources)?))
+            }
+            (None, None) => Plan::Ready(Box::new(self.executable(source)?)),
+        })
+    }
+
+    fn is_executable(&self, source: &SourceSpec) -> Result<bool> {
+        if source.text.is_some() {
+            return Ok(false);
+        }
+        let path = &source.path;
+        let metadata = path.metadata().context(&source.label);
+        let metadata = metadata.map_err(|error| error.or_kind(ErrorKind::InvalidSubmission))?;
+        if metadata.is_dir()
+            || source.language.is_some()
+            || self.settings.by_extension(path).is_some()
+        {
+            return Ok(false);
+        }
+        // A zip drops the executable bit, so the content is asked too.
+        Ok(platform::is_marked_executable(path)
+            || platform::is_machine_code(path)
+            || files::starts_with(path, b"#!"))
+    }
+
+    /// The identity that the built program has, if nothing has changed since it was last built.
+    pub fn identity(&self, plan: &Plan) -> Key {
+        match plan {
+            Plan::Ready(program) => program.identity,
+            Plan::Compile(compilation) => self.with_dependencies(compilation.key),
+            Plan::Scripted(scripted) => scripted.key,
+            Plan::Refused { reason, .. } => Key::new("refused").with(reason),
+        }
+    }
+
+    pub fn build(&self, plan: &Plan, is_cancelled: IsCancelled) -> Result<Built> {
+        match plan {
+            Plan::Ready(program) => Ok(Ok((**program).clone())),
+            Plan::Scripted(scripted) => self.build_by_scripts(scripted, is_cancelled),
+            Plan::Refused { reason, .. } => {
+                Ok(Err(CompileError { message: Note::new(reason), is_certain: true }))
+            }
+            Plan::Compile(compilation) => {
+                let built =
+                    self.exclusively(compilation.key, || self.compile(compilation, is_cancelled))?;
+                if built.is_err() && !compilation.is_variant {
+                    self.probe_compiler(
+                        &compilation.sources.language,
+                        &compilation.flags,
+                        is_cancelled,
+                    )?;
+                    for (language, _) in &compilation.called {
+                        self.probe_compiler(language, &[], is_cancelled)?;
+                    }
+                }
+                if let (Err(error), Some(_)) = (&built, &compilation.product) {
+                    missing::blame_machine_for_make(&error.message.text)?;
+                }
+                Ok(built)
+            }
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! Starting a Python module that imports from the package that it lies in.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::base::files;
+
+/// A script that does what `python -m PACKAGE.MODULE` does, and where it must lie. Unset if the
+/// module at `path` runs as it is.
+pub(super) fn package_starter(path: &Path, source: &[u8]) -> Option<(PathBuf, Vec<u8>)> {
+    let folder = files::parent(path);
+    let (package, module) = (files::name(folder), files::stem(path));
+    let is_word = |name: &str| name.chars().all(|c| c.is_alphanumeric() || c == '_');
+    let starts = [
+        "from .".to_owned(),
+        format!("from {package}."),
+        format!("from {package} "),
+        format!("import {package}."),
+    ];
+    let imports_package = source
+        .lines()
+        .any(|line| starts.iter().any(|start| line.trim_ascii_start().starts_with_str(start)));
+    let names_another =
+        folder.join(&package).is_dir() || folder.join(format!("{package}.py")).is_file();
+    if !imports_package || names_another || !is_word(&package) || !is_word(&module) {
+        return None;
+    }
+    let script =
+        format!("import runpy\nrunpy.run_module('{package}.{module}', run_name='__main__')\n");
+    Some((folder.parent()?.join("__start__.py"), script.into_bytes()))
+}

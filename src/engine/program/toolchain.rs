@@ -1,0 +1,247 @@
+//! Finding a language's tools: the real ones, behind any shim, and what they need to read.
+
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf, is_separator};
+use std::process::{self, Stdio};
+use std::time::{Duration, Instant};
+
+use super::language::Language;
+use super::settings::Settings;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::files::{self, RealPath};
+use crate::base::model::Time;
+use crate::base::store::{Key, Store};
+use crate::base::text::escape;
+use crate::platform::{self, TOOL_FOLDERS, is_system_path};
+
+/// How long a tool may take to say where it lives.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tool {
+    pub path: PathBuf,
+    pub readable: Vec<PathBuf>,
+    /// Changes when the tool is replaced.
+    pub identity: Key,
+}
+
+impl Tool {
+    pub fn of(language: &Language, store: &Store) -> Result<Self> {
+        let message = format!(
+            "{} needs `{}`, which is not installed or not on the PATH",
+            language.name, language.tool
+        );
+        let mut found = Err(Error::of(ErrorKind::NoToolchain, message));
+        let names = std::iter::once(&language.tool).chain(&language.alternatives);
+        for path in names.filter_map(|name| on_path(name)) {
+            found = match language.locate.0.is_empty() {
+                true => Ok(Self::at(path, &[])),
+                false => Self::locate(language, &path, store),
+            };
+            if found.is_ok() {
+                break;
+            }
+        }
+        let mut tool = found?;
+        tool.readable.extend(language.read.iter().cloned());
+        Ok(tool)
+    }
+
+    /// A program named in a command line. It is looked for beside `neighbour` first, so that
+    /// `java` comes from the same kit as `javac`.
+    pub fn named(
+        name: &str,
+        neighbour: Option<&Tool>,
+        settings: &Settings,
+        store: &Store,
+    ) -> Result<Self> {
+        let beside = neighbour
+            .map(|tool| tool.path.with_file_name(format!("{name}{EXE_SUFFIX}")))
+            .filter(|path| !name.contains(is_separator) && path.is_file());
+        if let (Some(path), Some(tool)) = (beside, neighbour) {
+            return Ok(Self { path, ..tool.clone() });
+        }
+        let missing = || {
+            Error::of(
+                ErrorKind::NoToolchain,
+                format!("`{name}` is not installed, not on the PATH, or not executable"),
+            )
+        };
+        let path = on_path(name).ok_or_else(missing)?;
+        let base_name = command_name(&path);
+        let is_its_tool = |language: &&Language| {
+            language.has_tool(&base_name) || language.has_tool(&format!("{base_name}3"))
+        };
+        match settings
+            .languages
+            .iter()
+            .filter(|language| !language.locate.0.is_empty())
+            .find(is_its_tool)
+        {
+            // Asking runs it outside the sandbox, so it must be one that the user put on the PATH.
+            Some(language) if !name.contains(is_separator) => Self::locate(language, &path, store),
+            _ => Ok(Self::at(path, &[])),
+        }
+    }
+
+    /// A program that is already readable, and gets nothing more.
+    pub(super) fn bare(path: PathBuf) -> Self {
+        Self { readable: Vec::new(), ..Self::at(path, &[]) }
+    }
+
+    /// A shim may choose anew each time. The answer of a tool that is no shim is kept, as asking
+    /// can take longer than a case.
+    fn locate(language: &Language, asked: &Path, store: &Store) -> Result<Self> {
+        // The aliases by which Windows starts a Python from its Store have no real path.
+        let target = asked.real_path().unwrap_or_else(|_| asked.to_owned());
+        let key = file_identity(&target).with("located").with_value(&(asked, &language.locate));
+        if let Some((path, homes)) = store.recall::<(PathBuf, Vec<PathBuf>)>(key)
+            && path.is_file()
+            && homes.iter().all(|home| home.is_dir())
+        {
+            return Ok(Self::at(path, &homes));
+        }
+        let (real, homes) = Self::ask_where(language, asked)?;
+        if real.as_ref().is_some_and(|real| real.real_path().is_ok_and(|real| real == target)) {
+            store.remember(key, &(&real, &homes))?;
+        }
+        Ok(Self::at(real.unwrap_or_else(|| asked.to_owned()), &homes))
+    }
+
+    /// Each path that the tool prints is its real executable or one of its homes.
+    fn ask_where(language: &Language, shim: &Path) -> Result<(Option<PathBuf>, Vec<PathBuf>)> {
+        let words: Vec<OsString> = language
+            .locate
+            .0
+            .iter()
+            .map(|word| if word == "{tool}" { shim.into() } else { word.into() })
+            .collect();
+        let broken = |why: String| {
+            Error::of(
+                ErrorKind::NoToolchain,
+                format!("{} is installed but does not work: {why}", shim.display()),
+            )
+        };
+        let answer = ask(&words).map_err(|error| broken(error.to_string()))?;
+        if !answer.status.success() {
+            return Err(broken(escape(
+                answer.stderr.split(|byte| *byte == b'\n').next().unwrap_or_default(),
+            )));
+        }
+        let (printed, settings) =
+            (String::from_utf8_lossy(&answer.stdout), String::from_utf8_lossy(&answer.stderr));
+        let java_home =
+            settings.lines().filter_map(|line| line.trim().strip_prefix("java.home = "));
+        let paths: Vec<_> = printed
+            .lines()
+            .chain(java_home)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+            .collect();
+        let homes: Vec<_> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
+        let in_homes = homes.iter().map(|home| home.join("bin").join(files::name(shim)));
+        let real = paths.iter().cloned().chain(in_homes).find(|path| path.is_file());
+        Ok((real, homes))
+    }
+
+    /// `path` is kept as it is: a virtual environment's Python knows itself by its link.
+    fn at(path: PathBuf, homes: &[PathBuf]) -> Self {
+        let target = path.real_path().unwrap_or_else(|_| path.clone());
+        let prefixes = [&path, &target].map(|path| {
+            path.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent)
+        });
+        let mut readable = vec![target.clone()];
+        for prefix in prefixes.into_iter().flatten().chain(homes.iter().map(PathBuf::as_path)) {
+            if (homes.iter().any(|home| home == prefix) || is_java_home(prefix))
+                && holds_only_tools(prefix)
+            {
+                readable.push(prefix.to_owned());
+            } else {
+                readable.extend(TOOL_FOLDERS.map(|name| prefix.join(name)));
+            }
+        }
+        readable.retain(|path| !is_system_path(path) && path.exists());
+        readable.sort();
+        readable.dedup();
+        Self { identity: file_identity(&target).with_value(&path), path, readable }
+    }
+}
+
+/// Runs a command outside the sandbox. It prints to files, which a process that it leaves behind
+/// cannot keep anyone waiting on.
+fn ask(words: &[OsString]) -> io::Result<process::Output> {
+    let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut command = process::Command::new(&words[0]);
+    command.args(&words[1..]).stdin(Stdio::null());
+    let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
+    let started = Instant::now();
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        if started.elapsed() > PATIENCE {
+            child.kill().and_then(|()| child.wait())?;
+            return Err(io::Error::other(format!("it did not answer within {}", Time(PATIENCE))));
+        }
+        std::thread::sleep(Duration::from_micros(500));
+    };
+    let content = |mut file: File| {
+        let mut bytes = Vec::new();
+        file.rewind().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes)
+    };
+    Ok(process::Output { status, stdout: content(stdout)?, stderr: content(stderr)? })
+}
+
+/// What one types to start the program at `path`.
+pub(super) fn command_name(path: &Path) -> String {
+    let name = files::name(path);
+    name.strip_suffix(EXE_SUFFIX).unwrap_or(&name).to_owned()
+}
+
+/// Tells versions of an installed file apart without reading it.
+pub(crate) fn file_identity(path: &Path) -> Key {
+    let version = path.metadata().ok().map(|file| platform::file_version(&file));
+    Key::new("file").with_value(&(path, version))
+}
+
+fn is_java_home(prefix: &Path) -> bool {
+    prefix.join("lib/modules").is_file() && prefix.join("release").is_file()
+}
+
+fn holds_only_tools(prefix: &Path) -> bool {
+    let personal =
+        [dirs::home_dir(), dirs::cache_dir(), dirs::data_dir(), std::env::current_dir().ok()];
+    !platform::is_shared_prefix(prefix)
+        && !personal.iter().flatten().any(|folder| folder.starts_with(prefix))
+}
+
+/// A final `*` stands for the highest version that is installed.
+fn on_path(name: &str) -> Option<PathBuf> {
+    const HIGHEST_VERSION: u32 = 40;
+    if let Some(start) = name.strip_suffix('*') {
+        return (1..=HIGHEST_VERSION).rev().find_map(|number| on_path(&format!("{start}{number}")));
+    }
+    // A compiler cache cannot write its files from the sandbox, so the compiler behind it is used.
+    let is_cache = |path: &PathBuf| {
+        path.read_link().is_ok_and(|target| files::name(&target).ends_with("ccache"))
+    };
+    let found = which::which_all(name).ok()?.find(|path| !is_cache(path))?;
+    std::path::absolute(found).ok()
+}
+
+/// The environment that every program starts with. Nothing of the grader's own is passed on.
+pub(super) fn base_environment(tools: &[&Tool]) -> Vec<OsString> {
+    let mut environment =
+        platform::base_environment(tools.iter().filter_map(|tool| tool.path.parent()));
+    // Some of conda's scripts find their programs by this.
+    let mut prefixes = tools.iter().filter_map(|tool| tool.path.parent()?.parent());
+    if let Some(prefix) = prefixes.find(|prefix| prefix.join("conda-meta").is_dir()) {
+        environment.push(OsString::from_iter(["CONDA_PREFIX=".as_ref(), prefix.as_os_str()]));
+    }
+    // LeakSanitizer traces its own process, which the sandbox forbids.
+    environment.push("ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1".into());
+    environment
+}

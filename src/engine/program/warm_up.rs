@@ -1,0 +1,83 @@
+//! A compiler's own cache, filled once by a command that sees no submission.
+//!
+//! Each build gets it as links in its own folder, and can only read what they point to. What the
+//! build adds goes with that folder, so no submission reaches another through the cache.
+
+use std::fs;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::builder::Builder;
+use super::compilation::Compilation;
+use super::compiler;
+use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::base::store::Key;
+use crate::engine::exec::{IsCancelled, Slot};
+use crate::platform::{self, Command};
+
+/// Within the entry.
+const HOME: &str = "home";
+/// Smaller files are copied, as a compiler rewrites its bookkeeping in place.
+const LINKED_BYTES: u64 = 64;
+
+impl Builder {
+    /// Lays the warm cache into `slot`, where `command` is about to run.
+    pub(super) fn use_warm_cache(
+        &self,
+        compilation: &Compilation,
+        slot: &mut Slot,
+        command: &mut Command,
+        is_cancelled: IsCancelled,
+    ) -> Result<()> {
+        let line = &compilation.sources.language.warm_up;
+        if line.0.is_empty() {
+            return Ok(());
+        }
+        let warm_up = compilation.compiler(self, line)?;
+        let key = Key::new("warm-up").with(compilation.tool.identity);
+        let key = key.with_value(&(&warm_up.arguments, &warm_up.environment));
+        let fill = |entry: &Path| self.warm_up(warm_up, &entry.join(HOME), is_cancelled);
+        let home = self.exclusively(key, || self.store.get_or_put(key, fill))?.join(HOME);
+        let share = |from: &Path, to: &Path| match from.metadata()?.len() {
+            ..LINKED_BYTES => fs::write(to, fs::read(from)?),
+            _ => platform::link_file(from, to),
+        };
+        mirror(&home, slot.folder_to_fill(), share)?;
+        command.readable.push(home.into());
+        Ok(())
+    }
+
+    /// Leaves `home` empty if the compiler refuses. Builds are then slower, and no more.
+    fn warm_up(&self, command: Command, home: &Path, is_cancelled: IsCancelled) -> Result<()> {
+        fs::create_dir(home).at(home)?;
+        let mut slot = self.executor.slot()?;
+        match compiler::run_for_cache(&self.executor, &mut slot, command, is_cancelled)? {
+            Ok(_) => mirror(slot.folder(), home, |from, to| fs::copy(from, to).map(drop)),
+            Err(error) if error.is_certain => Ok(()),
+            Err(error) => {
+                let message =
+                    format!("the compiler's cache could not be filled: {}", error.message);
+                Err(Error::of(ErrorKind::NoToolchain, message))
+            }
+        }
+    }
+}
+
+/// Gives `to` the regular files of `from`, each by `share`.
+fn mirror(
+    from: &Path,
+    to: &Path,
+    share: impl Fn(&Path, &Path) -> std::io::Result<()>,
+) -> Result<()> {
+    for entry in WalkDir::new(from).min_depth(1) {
+        let entry = entry.at(from)?;
+        let target = to.join(entry.path().strip_prefix(from).at(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(&target).at(&target)?;
+        } else if entry.file_type().is_file() {
+            share(entry.path(), &target).at(&target)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! One queue over all builds and cases, with each result stored by content as it finishes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use super::assignment::Assignment;
+use super::enrolment::{Enrolment, enrol};
+use super::exercise::{Exercise, Graded};
+use super::gradebook::{Gradebook, Shard};
+use super::participant::{self, Participant};
+use super::problem_ids::ProblemIds;
+use super::student::Notice;
+use super::{cross_check, explaining, previews};
+use crate::base::error::{Context, Result, bail};
+use crate::base::files::RealPath;
+use crate::base::model::{Data, JSON_VERSION, Stage, milliseconds};
+use crate::base::remedy::Remedy;
+use crate::base::store::Key;
+use crate::engine::judge::Engine;
+use crate::engine::program::ProjectFile;
+
+/// How much of what failing programs printed is kept for the whole class.
+const PRINTED_BYTES: usize = 16 << 20;
+
+/// Each exercise with its share of the results.
+type Results<'a> = Vec<(&'a Exercise<'a>, Vec<Graded<'a>>)>;
+
+pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradebook> {
+    check_out_folder(assignment)?;
+    require_sandbox(engine)?;
+    let ids = problem_ids(assignment)?;
+    let enrolment = enrol(engine, assignment, &ids)?;
+    let exercise = |assigned| Exercise::new(engine, assigned, assignment, &ids);
+    let exercises = assignment.problems.iter().map(exercise).collect::<Result<Vec<_>>>()?;
+    let mut book = Gradebook {
+        version: JSON_VERSION,
+        title: assignment.title.clone(),
+        problems: ids.to_vec(),
+        shard: assignment.shard,
+        aliases: participant::aliases(&enrolment.class),
+        shows_repairs: assignment.shows_repairs,
+        ..Gradebook::default()
+    };
+    if assignment.shard.is_some() {
+        book.fingerprint = fingerprint(engine, assignment, &exercises, &enrolment)?;
+        book.derived_limits_ms = derived_limits(&exercises);
+    }
+    (book.notices, book.import_plan) = (enrolment.notices, enrolment.import);
+    let mut results = judge_all(engine, &exercises, &enrolment.class, assignment.shard)?;
+    // These wait until all are judged, so that they disturb no timing and delay no grade.
+    assignment.explain.map_or(Ok(()), |budget| explain_all(engine, &mut results, budget))?;
+    for (exercise, mut graded) in results {
+        let id = exercise.id().to_owned();
+        match assignment.cross_check.map(|rounds| cross_check::run(exercise, &mut graded, rounds)) {
+            Some(Ok(check)) => drop(book.cross_checks.insert(id.clone(), check)),
+            Some(Err(error)) if error.is_cancelled() => return Err(error),
+            Some(Err(error)) => {
+                book.notices.push(Notice::new(format!("{id} was not cross-checked: {error}")));
+            }
+            None => {}
+        }
+        let previews =
+            previews::of_failed(&exercise.set, graded.iter().map(|own| &own.entry.report))?;
+        book.failed_cases.extend((!previews.is_empty()).then_some((id, previews)));
+        book.results.extend(graded.into_iter().map(|own| own.entry));
+    }
+    book.sort();
+    Ok(book)
+}
+
+fn problem_ids(assignment: &Assignment) -> Result<ProblemIds> {
+    let problems = &assignment.problems;
+    let ids: Vec<_> = problems.iter().map(|own| own.problem.id().to_owned()).collect();
+    if ids.iter().map(|id| id.to_lowercase()).collect::<BTreeSet<_>>().len() < ids.len() {
+        bail!("two problems have the same name, so files could not be matched to them");
+    }
+    if problems.iter().any(|own| own.weight.is_some())
+        && let Some(own) = problems.iter().find(|own| own.weight.is_none())
+    {
+        bail!("{} has no weight; give one to every problem, or to none", own.problem.id());
+    }
+    Ok(ProblemIds::new(ids))
+}
+
+fn judge_all<'a>(
+    engine: &Engine,
+    exercises: &'a [Exercise<'a>],
+    class: &'a [Participant],
+    shard: Option<Shard>,
+) -> Result<Results<'a>> {
+    // Problem by problem, so that each shard gets an even share of each.
+    let pairs = (0..exercises.len()).flat_map(|place| class.iter().map(move |own| (place, own)));
+    let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
+    let pairs: Vec<_> = pairs.skip(index - 1).step_by(count).collect();
+    let runs =
+        pairs.iter().map(|(place, own)| exercises[*place].set.cases.len() * own.attempts.len());
+    let _stage = engine.stage(Stage::Grading, Some(runs.sum()));
+    let graded = engine.workers.map(&pairs, |(place, participant)| {
+        let mut graded = exercises[*place].grade(participant)?;
+        graded.entry.limit_printed(PRINTED_BYTES / (exercises.len() * class.len()));
+        Ok(graded)
+    })?;
+    let mut results: Results = exercises.iter().map(|exercise| (exercise, Vec::new())).collect();
+    pairs.iter().zip(graded).for_each(|((place, _), graded)| results[*place].1.push(graded));
+    Ok(results)
+}
+
+fn explain_all(engine: &Engine, results: &mut Results, budget: Duration) -> Result<()> {
+    let all =
+        results.iter_mut().flat_map(|(exercise, all)| all.iter_mut().map(|own| (*exercise, own)));
+    let failing: Vec<_> =
+        all.filter(|(_, own)| explaining::failing_case(&own.entry.report).is_some()).collect();
+    let _stage = engine.stage(Stage::Explaining, Some(failing.len()));
+    for (exercise, graded) in failing {
+        graded.entry.explanation = exercise.explain(graded, budget)?;
+        engine.advance(1);
+    }
+    Ok(())
+}
+
+/// Strangers' programs run only if the sandbox holds, or the user has waived it.
+fn require_sandbox(engine: &Engine) -> Result<()> {
+    let protections = engine.executor().protections()?;
+    let gap = protections.iter().find(|protection| protection.essential && !protection.active);
+    if engine.executor().wants_sandbox()
+        && let Some(gap) = gap
+    {
+        bail!(Remedy::DisableSandbox => "there is no working sandbox here ({})", gap.how);
+    }
+    Ok(())
+}
+
+/// Before hours of judging, not after.
+fn check_out_folder(Assignment { submissions, out, shard, .. }: &Assignment) -> Result<()> {
+    let submissions = submissions.real_path().at(submissions)?;
+    std::fs::create_dir_all(out).at(out)?;
+    if out.real_path().at(out)? == submissions {
+        bail!(
+            "the results' folder must not be that of the submissions, \
+             or they would be taken for students"
+        );
+    }
+    let index = |shard: Option<Shard>| shard.map(|shard| shard.index);
+    if shard.is_some() && Gradebook::read(out).is_ok_and(|old| index(old.shard) != index(*shard)) {
+        bail!("{} holds other results; give each shard a folder of its own", out.display());
+    }
+    Ok(())
+}
+
+fn derived_limits(exercises: &[Exercise]) -> BTreeMap<String, f64> {
+    let judges = exercises.iter().map(|exercise| &exercise.set.judge);
+    let derived = judges.filter(|judge| judge.problem.limits().timing.is_derived);
+    derived.map(|judge| (judge.problem.id().to_owned(), milliseconds(judge.limits.time))).collect()
+}
+
+/// The same on every machine, so it leaves out paths, toolchains and derived time limits.
+fn fingerprint(
+    engine: &Engine,
+    assignment: &Assignment,
+    exercises: &[Exercise],
+    enrolment: &Enrolment,
+) -> Result<String> {
+    let Assignment { attempt, deadline, cross_check, .. } = assignment;
+    let mut key =
+        Key::new("class").with_value(&(attempt, deadline.penalty, cross_check, &enrolment.import));
+    for Exercise { set, stored, assigned, .. } in exercises {
+        let problem = set.judge.problem;
+        let names: Vec<_> = set.cases.iter().map(|case| &case.name).collect();
+        key = key
+            .with_value(&(problem.id(), problem.limits().usual, &problem.limits().by_language))
+            .with_value(&(problem.build_rules(), assigned.weight, &set.groups, names))
+            .with_value(&stored.case_keys)
+            .with(set.judge.portable_identity());
+    }
+    let of_student = |own: &Participant| {
+        let with_file = |key: Key, file: &ProjectFile| {
+            key.with_value(&file.name).with_data(&Data::File(file.path.clone())).unwrap_or(key)
+        };
+        Ok(own.attempts.iter().fold(Key::new(&own.student.name), |key, attempt| {
+            attempt.files.iter().fold(key.with_value(&attempt.lateness), with_file)
+        }))
+    };
+    let keys = engine.workers.map(&enrolment.class, of_student)?;
+    Ok(keys.into_iter().fold(key, Key::with).to_string())
+}

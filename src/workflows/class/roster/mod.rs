@@ -1,0 +1,69 @@
+//! The teacher's list of students, as a course platform or a spreadsheet gives it, and the same
+//! file with the grades filled in.
+
+mod columns;
+mod enrolling;
+mod import;
+mod layout;
+mod listed;
+mod lookup;
+mod sheet;
+mod status;
+mod template;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use import::Import;
+pub(super) use import::{Grades, ImportPlan};
+
+use std::path::Path;
+
+use self::columns::Target;
+use self::layout::Layout;
+use self::listed::Listed;
+use self::sheet::Sheet;
+use super::participant::Participant;
+use super::student::Notice;
+use crate::base::error::Result;
+
+pub(crate) struct Roster {
+    sheet: Sheet,
+    layout: Layout,
+    students: Vec<Listed>,
+    targets: Vec<Target>,
+}
+
+impl Roster {
+    /// `column` is the title of the one for the total. Without it, the problems' ids decide.
+    pub fn read(path: &Path, column: Option<&str>, problems: &[&str]) -> Result<Self> {
+        let (sheet, layout) = Layout::find(Sheet::readings(path)?)?;
+        let students = listed::students(&sheet, &layout)?;
+        let targets = columns::targets(&sheet, &layout, &students, column, problems)?;
+        Ok(Self { sheet, layout, students, targets })
+    }
+
+    /// Gives those in `class` their names from the roster, and adds the absent.
+    pub(super) fn enrol(
+        &self,
+        class: &mut Vec<Participant>,
+        needs_times: bool,
+    ) -> Result<Vec<Notice>> {
+        let Self { sheet, layout, students, .. } = self;
+        enrolling::Enroller { sheet, layout, students, needs_times }.enrol(class)
+    }
+
+    /// Those of `works` that could not be by anyone on the roster. The others stay in `works`.
+    pub(super) fn take_strangers(&self, works: &mut Vec<Participant>) -> Vec<Participant> {
+        let lookup = lookup::Lookup::new(&self.sheet, &self.layout, &self.students);
+        let is_stranger = |work: &mut Participant| match lookup.find(work, false) {
+            lookup::Match::Unclear(rows) => rows.is_empty(),
+            _ => false,
+        };
+        works.extract_if(.., is_stranger).collect()
+    }
+
+    /// `class` is enrolled, and has distinct names.
+    pub(super) fn plan(&self, class: &[Participant]) -> ImportPlan {
+        ImportPlan::new(&self.sheet, &self.layout, &self.students, &self.targets, class)
+    }
+}

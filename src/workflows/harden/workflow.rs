@@ -1,0 +1,227 @@
+//! The steps of hardening, each with its share of the time.
+
+use std::sync::{OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::breadth::broadest;
+use super::cover::cover;
+use super::examples::Examples;
+use super::gap::{Gap, Gaps};
+use super::hardening::{Hardening, Weakness};
+use super::killing::{Survivor, kill};
+use super::runner::Runner;
+use super::search::{Search, search};
+use super::solution::Solution;
+use crate::base::error::{Error, ErrorKind, Result, bail};
+use crate::base::model::Stage;
+use crate::base::remedy::{Note, Remedy};
+use crate::base::text::plural;
+use crate::engine::judge::{TestCase, TestSet};
+use crate::engine::problem::Selection;
+use crate::input::Unreached;
+use crate::workflows::stress::Supply;
+
+/// By this share of the budget, the variants have been run.
+const KILLING_SHARE: f64 = 0.5;
+/// By these the search has ended: if it has found something to shrink, and if not.
+const SEARCH_SHARES: [f64; 2] = [0.7, 0.95];
+
+/// With fewer inputs than this, it says little that a survivor was not told apart.
+const FEW_INPUTS: u64 = 100;
+
+pub(crate) struct Request {
+    pub selection: Selection,
+    pub seed: u64,
+    /// It counts from when the solutions have been built and judged.
+    pub budget: Duration,
+    pub max_rounds: Option<u64>,
+}
+
+/// How a gap is closed.
+#[derive(Clone, Copy)]
+struct Closing {
+    /// A place among the new cases.
+    case: usize,
+    is_stopped: bool,
+}
+
+struct Hardener<'a> {
+    request: &'a Request,
+    runner: Runner<'a>,
+    started: Instant,
+    examples: &'a Examples<'a>,
+    solutions: &'a [Solution<'a>],
+}
+
+pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
+    let set = &whole.scored_cases();
+    let (judge, problem) = (&set.judge, set.judge.problem);
+    set.require_answers()?;
+    let cases = smallest_first(set);
+    let examples = Examples::judge(set)?;
+    let mut found = Hardening {
+        problem: problem.id().to_owned(),
+        cases: cases.len(),
+        seed: request.seed,
+        notes: examples.notes.clone(),
+        ..Hardening::default()
+    };
+    if cases.len() < whole.cases.len() {
+        found.notes.push(Note::new(format!(
+            "left out {} that no group gives points for",
+            plural(whole.cases.len() - cases.len(), "case")
+        )));
+    }
+    let runner = Runner { judge, deadline: None, jury_fault: &OnceLock::new() };
+    let solutions = solutions(&runner, &examples, &cases, &mut found)?;
+    let (examples, solutions, started) = (&examples, &solutions[..], Instant::now());
+    let hardener = Hardener { request, runner, started, examples, solutions };
+    let survivors = kill(&hardener.until(KILLING_SHARE), solutions, &cases, &mut found)?;
+    if found.untried > 0 {
+        let text = format!("time ran out, and {} went untried", plural(found.untried, "variant"));
+        found.notes.push(Note::new(text).with(Remedy::SearchLonger));
+    }
+    hardener.expose(&survivors, &unreached_bounds(set, &cases)?, &mut found)?;
+    found.notes.extend(runner.jury_fault.get().cloned());
+    if judge.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(found) }
+}
+
+/// Most variants die on the first case that they meet.
+fn smallest_first<'a>(set: &'a TestSet) -> Vec<&'a TestCase> {
+    let mut cases = Vec::from_iter(&set.cases);
+    cases.sort_by_cached_key(|case| case.input.len().unwrap_or(u64::MAX));
+    cases
+}
+
+fn solutions<'a>(
+    runner: &Runner,
+    examples: &'a Examples<'a>,
+    cases: &[&TestCase],
+    found: &mut Hardening,
+) -> Result<Vec<Solution<'a>>> {
+    let engine = runner.judge.engine;
+    let _stage = engine.stage(Stage::BuildingVariants, None);
+    let right = Vec::from_iter(&examples.right);
+    let mut solutions = Vec::new();
+    for made in engine.workers.map(&right, |own| Solution::new(runner, own, cases, found.seed))? {
+        match made {
+            Ok(solution) => solutions.push(solution),
+            Err(why) => found.notes.extend(why),
+        }
+    }
+    if solutions.is_empty() && examples.passing_wrong.is_empty() {
+        let why: String = found.notes.iter().map(|note| format!("; {note}")).collect();
+        bail!(
+            Remedy::NameReference =>
+            "{} has no accepted source in C, C++ or Python to make variants of{why}",
+            found.problem
+        );
+    }
+    found.solutions = solutions.iter().map(|solution| solution.label().to_owned()).collect();
+    Ok(solutions)
+}
+
+/// The largest sizes are left out: such a case belongs with a generator, and is not to be stored.
+fn unreached_bounds(set: &TestSet, cases: &[&TestCase]) -> Result<Vec<Unreached>> {
+    let Some(written) = &set.judge.problem.authoring().description else { return Ok(Vec::new()) };
+    let mut ends = written.parsed.unreached(&set.judge.reach(&written.parsed, cases)?);
+    ends.retain(|end| !end.is_largest_size);
+    Ok(ends)
+}
+
+impl<'a> Hardener<'a> {
+    fn until(&self, share: f64) -> Runner<'a> {
+        self.runner.until(self.started + self.request.budget.mul_f64(share))
+    }
+
+    fn expose(
+        &self,
+        survivors: &[Survivor],
+        bounds: &[Unreached],
+        found: &mut Hardening,
+    ) -> Result<()> {
+        let Examples { right, passing_wrong, .. } = self.examples;
+        let all = survivors.iter().map(|own| Gap::Variant(own.solution, &own.program));
+        let all = all.chain(passing_wrong.iter().map(Gap::Wrong));
+        let gaps = Gaps {
+            all: all.chain(bounds.iter().map(|own| Gap::Bound(own.end))).collect(),
+            solutions: self.solutions,
+            right: right.iter().map(|(_, program)| program).collect(),
+            disputes: Default::default(),
+        };
+        let mut exposing = self.close(&gaps, found)?.into_iter();
+        let changes = survivors.iter().map(|own| self.solutions[own.solution].change(own.number));
+        found.survivors = weaknesses(changes, &mut exposing);
+        found.survivors.sort_by_cached_key(|Weakness { what, .. }| {
+            (what.solution.clone(), what.file.clone(), what.line, what.column, what.after.clone())
+        });
+        found.wrong = weaknesses(passing_wrong.iter().map(|own| own.label.clone()), &mut exposing);
+        found.bounds = weaknesses(bounds.iter().map(|own| own.name.clone()), &mut exposing);
+        let disputes = gaps.disputes.into_inner().unwrap_or_else(PoisonError::into_inner);
+        found.notes.extend(disputes.into_values().map(|(_, note)| note));
+        Ok(())
+    }
+
+    /// One for each gap.
+    fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<Closing>>> {
+        let Request { selection, seed, max_rounds, .. } = self.request;
+        let mut exposing = vec![None; gaps.all.len()];
+        if gaps.all.is_empty() {
+            return Ok(exposing);
+        }
+        let supply = match Supply::new(self.runner.judge, gaps.right[0], selection, *seed) {
+            Err(error) if error.kind() != ErrorKind::Cancelled => {
+                found.notes.push(error.within("no input was searched for").to_note());
+                return Ok(exposing);
+            }
+            supply => supply?,
+        };
+        let [brief, patient] = SEARCH_SHARES.map(|share| self.until(share));
+        let plan = Search { brief, patient, max_rounds: max_rounds.unwrap_or(u64::MAX) };
+        let (exposures, inputs) = search(&plan, &supply, gaps)?;
+        let was_cut_short = inputs < FEW_INPUTS && brief.must_stop();
+        let broad = broadest(&self.until(1.0), gaps, &exposures)?;
+        let cover = cover(&self.until(1.0), &supply, gaps, exposures)?;
+        for (is_true, text) in [
+            (was_cut_short, "time ran out after only a few inputs"),
+            (cover.is_unfinished, "time ran out, so the new cases could be fewer and smaller"),
+        ] {
+            found.notes.extend(is_true.then(|| Note::new(text).with(Remedy::SearchLonger)));
+        }
+        for exposure in cover.kept {
+            for gap in exposure.gaps {
+                let (case, is_stopped) = (found.new_cases.len(), cover.stopped.contains(&gap));
+                exposing[gap] = Some(Closing { case, is_stopped });
+            }
+            found.new_cases.push(exposure.case);
+        }
+        broad.map_or(Ok(()), |case| add_unshrunk(case, found))?;
+        found.notes.extend(supply.notes());
+        (found.inputs, found.guess) = (inputs, supply.guess);
+        Ok(exposing)
+    }
+}
+
+fn add_unshrunk(case: TestCase, found: &mut Hardening) -> Result<()> {
+    let hashes = found.new_cases.iter().map(|own| own.input.pin()).collect::<Result<Vec<_>>>()?;
+    if !hashes.is_empty() && !hashes.contains(&case.input.pin()?) {
+        found.new_cases.push(case);
+        found.notes.push(Note::new(format!(
+            "new case {} is left unshrunk, for mistakes that take several queries or data sets",
+            found.new_cases.len()
+        )));
+    }
+    Ok(())
+}
+
+fn weaknesses<What>(
+    all: impl Iterator<Item = What>,
+    exposing: impl Iterator<Item = Option<Closing>>,
+) -> Vec<Weakness<What>> {
+    let weakness = |(what, closing): (What, Option<Closing>)| Weakness {
+        what,
+        exposed_by: closing.map(|own| own.case),
+        is_stopped: closing.is_some_and(|own| own.is_stopped),
+    };
+    all.zip(exposing).map(weakness).collect()
+}

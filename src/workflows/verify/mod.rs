@@ -1,0 +1,63 @@
+//! Regression-testing a problem: its data, its own programs and its example submissions.
+
+mod coverage;
+mod data;
+mod examples;
+mod expectations;
+mod generators;
+mod jury;
+mod timing;
+mod verification;
+
+pub(crate) use verification::{Checked, Timed, Verification};
+
+use std::time::Instant;
+
+use crate::base::error::{ErrorKind, Result};
+use crate::base::model::milliseconds;
+use crate::base::remedy::Note;
+use crate::engine::generate::{CacheUse, make_test_set, settle_time_limit};
+use crate::engine::judge::Engine;
+use crate::engine::problem::{Problem, Selection};
+
+/// With `runs_every_case`, a wrong submission goes on after it has failed, unless it is too slow.
+pub(crate) fn verify(
+    engine: &Engine,
+    problem: &Problem,
+    selection: &Selection,
+    runs_every_case: bool,
+) -> Result<Verification> {
+    let cases = selection.cases_of(problem)?;
+    let is_whole = *selection == Selection::All;
+    let mut found = Verification {
+        problem: problem.id().to_owned(),
+        title: problem.title().to_owned(),
+        cases: cases.len(),
+        case_names: cases.iter().map(|case| case.name.clone()).collect(),
+        notes: problem.origin().notes.iter().map(Note::new).collect(),
+        ..Verification::default()
+    };
+    let mut examine = || {
+        let (mut set, _) = make_test_set(engine, problem, &cases, CacheUse::Refresh)?;
+        let made = Instant::now();
+        found.check_pins(&set, is_whole)?;
+        found.check_data(&set)?;
+        if is_whole {
+            found.check_coverage(&set)?;
+            found.check_checker(&set)?;
+        }
+        // The submissions' verdicts show why no limit follows from them.
+        match settle_time_limit(&mut set, CacheUse::Refresh) {
+            Err(error) if error.kind() == ErrorKind::BadData => found.faults.push(error.to_note()),
+            settled => settled?,
+        }
+        found.time_limit_ms = milliseconds(set.judge.limits.time);
+        found.check_examples(&set, is_whole, runs_every_case)?;
+        found.check_generators(&set, &cases, made)
+    };
+    match examine() {
+        Err(error) if error.kind() == ErrorKind::BadData => found.faults.push(error.to_note()),
+        result => result?,
+    }
+    Ok(found)
+}
