@@ -12,8 +12,7 @@ use crate::base::files;
 use crate::base::text::escape;
 use crate::engine::generate::{CacheUse, DataMaker, NewCaseFiles};
 use crate::engine::judge::{Judge, Validators};
-use crate::engine::problem;
-use crate::engine::problem::Overrides;
+use crate::engine::problem::{self, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -71,6 +71,9 @@ pub(super) struct ProblemArguments {
     /// What full marks on a problem are worth [default: its own points]
     #[arg(long, value_name = "POINTS", value_parser = parse_weight)]
     pub weight: Option<f64>,
+    /// For --cross-check, a program that prints an input, given a seed as its argument
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    pub generator: Option<PathBuf>,
     #[command(flatten)]
     pub overrides: OverrideArguments,
 }

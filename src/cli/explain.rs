@@ -6,12 +6,13 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::submission::SubmissionArguments;
 use super::terminal;
+use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
 use crate::base::model::Time;
 use crate::engine::generate::prepare;
 use crate::engine::problem::Selection;
 use crate::report;
-use crate::workflows::stress::{Budget, Finding, explain};
+use crate::workflows::explain::{Budget, explain};
 
 const EXAMPLES: &str = "\
 Examples:

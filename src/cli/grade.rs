@@ -12,6 +12,7 @@ use super::settings::{Settings, definition, is_switch, key_of};
 use super::terminal;
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{self, RealPath};
+use crate::base::model::ProgramSpec;
 use crate::base::text;
 use crate::engine::judge::Engine;
 use crate::engine::problem;
@@ -157,11 +158,13 @@ impl Arguments {
                 let own =
                     own_settings.iter().filter(|(name, _)| names.iter().any(|own| own == name));
                 let settings = own.fold(settings.clone(), |lower, (_, own)| own.over(&lower));
-                let ProblemArguments { weight, overrides } = settings.parse().at(&path)?;
+                let ProblemArguments { weight, generator, overrides } =
+                    settings.parse().at(&path)?;
                 let problem = engine.load(&path, &overrides.read()?)?;
                 problems.push(AssignedProblem {
                     problem,
                     selection: overrides.selection(),
+                    generator: generator.as_deref().map(ProgramSpec::trusted).transpose()?,
                     weight,
                 });
                 named.extend(names);

@@ -8,7 +8,7 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::base::error::Result;
-use crate::base::model::Time;
+use crate::base::model::{ProgramSpec, Time};
 use crate::engine::generate::{Saved, prepare, save_and_pin};
 use crate::report;
 use crate::workflows::harden::{Hardening, Request, harden};
@@ -26,6 +26,9 @@ const SAVED_PREFIX: &str = "harden";
 pub(super) struct Arguments {
     /// A folder, a zip, or an id from `grader list`
     problem: PathBuf,
+    /// A program that prints an input, given a seed as its argument
+    #[arg(long, value_name = "FILE")]
+    generator: Option<PathBuf>,
     /// How long to take, once the solutions are built and judged
     #[arg(long, value_name = "TIME", default_value = "60s")]
     time: Time,
@@ -55,6 +58,7 @@ impl Arguments {
         let engine = self.running.engine(advisor)?;
         let problem = engine.load(&self.problem, &self.overrides.read()?)?;
         let request = Request {
+            generator: self.generator.as_deref().map(ProgramSpec::trusted).transpose()?,
             selection: self.overrides.selection(),
             seed: self.seed,
             budget: self.time.0,

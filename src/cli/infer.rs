@@ -7,7 +7,7 @@ use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
-use crate::analysis::guess;
+use crate::analysis::search::guess;
 use crate::base::error::{Result, bail};
 
 const EXAMPLES: &str = "\

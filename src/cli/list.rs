@@ -8,8 +8,7 @@ use super::exit::ExitStatus;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::model::JSON_VERSION;
-use crate::engine::problem;
-use crate::engine::problem::Overrides;
+use crate::engine::problem::{self, Overrides};
 use crate::report;
 
 #[derive(clap::Args)]

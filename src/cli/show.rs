@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use super::exit::ExitStatus;
 use super::{arguments, terminal};
 use crate::base::error::Result;
-use crate::engine::problem;
-use crate::engine::problem::Overrides;
+use crate::engine::problem::{self, Overrides};
 use crate::report;
 
 #[derive(clap::Args)]

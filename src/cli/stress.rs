@@ -9,7 +9,7 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::submission::SubmissionArguments;
 use super::{explain, terminal};
-use crate::analysis::guess::SAVED_PREFIX;
+use crate::analysis::search::guess::SAVED_PREFIX;
 use crate::base::error::{Result, bail};
 use crate::base::files;
 use crate::base::model::{ProgramSpec, Time};
@@ -18,7 +18,7 @@ use crate::engine::generate::save_found;
 use crate::engine::judge::{Judge, TestCase};
 use crate::engine::problem::GUESSED_EXTENSION;
 use crate::report;
-use crate::workflows::stress::{Search, stress};
+use crate::workflows::stress::{StressOptions, stress};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -79,7 +79,7 @@ impl Arguments {
             );
         }
         let generator = self.generator.as_deref().map(ProgramSpec::trusted).transpose()?;
-        let search = Search {
+        let search = StressOptions {
             generator,
             selection: self.overrides.selection(),
             seed: self.seed,

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::style::{self, BOLD, DIM, GOOD, ODD, code, indent, paint};
 use super::suspects;
 
+use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::{Bytes, CaseResult, Data, JSON_VERSION, Slip, Verdict};
 use crate::base::text::{self, escape, plural};
-use crate::workflows::stress::{Failure, Finding, Guessed, SearchStats};
 
 const SHOWN_LINES: usize = 30;
 const SHOWN_FILES: usize = 10;

@@ -1,6 +1,7 @@
 //! What the commands do. Each workflow combines the engine with the analyses.
 
 pub(crate) mod class;
+pub(crate) mod explain;
 pub(crate) mod export;
 pub(crate) mod harden;
 pub(crate) mod receive;

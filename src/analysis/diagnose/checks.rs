@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::probes::Probed;
 use super::subject::Subject;
 use super::survey::Observation;
 use super::suspect::Suspect;
 use super::trace::Trace;
+use crate::analysis::syntax::Probed;
 use crate::base::error::Result;
 use crate::base::model::Verdict;
 use crate::engine::judge::crash::{self, Crash, Place};

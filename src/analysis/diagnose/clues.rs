@@ -1,11 +1,11 @@
 //! The suspects that traces show: faults as they happened, and lines that go with failing.
 
-use super::probes::{Probed, Role, Site};
 use super::subject::Subject;
 use super::survey::{Observation, Survey};
 use super::suspect::{Clue, Evidence};
 use super::trace::{Fault, Trace};
-use crate::analysis::syntax;
+use crate::analysis::mutation::MutantKind;
+use crate::analysis::syntax::{self, Probed, Role, Site};
 use crate::base::model::{Slip, Verdict};
 
 pub(super) struct Clues<'a> {
@@ -111,7 +111,9 @@ impl Clues<'_> {
                 .any(|word| code.contains(word) && !code.contains(&format!("{word}0")))
         };
         let void_main = self.subject.files.iter().find_map(|file| {
-            let line = syntax::void_main(file)?.line;
+            let functions = syntax::children(file.root()).into_iter();
+            let mut fixes = functions.flat_map(|it| file.language.mutants(file, it, true));
+            let line = fixes.find(|fix| fix.kind == MutantKind::Omission)?.line;
             self.subject.suspect(&file.path, line, "`void main` leaves the exit code to chance")
         });
         void_main.map(|suspect| (evidence, suspect)).or(last.filter(chooses_code))

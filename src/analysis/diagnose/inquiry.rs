@@ -1,7 +1,7 @@
 //! Gathering all the evidence on one submission, within a budget of time.
 
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::checks::{self, CheckedBuild};
 use super::clues::Clues;
@@ -9,20 +9,21 @@ use super::diagnosis::Diagnosis;
 use super::memory::MemoryCheck;
 use super::mended::{Mended, Target};
 use super::output::WrongOutput;
-use super::parsing::{dialect_of, parse_sources};
 use super::repair;
 use super::subject::Subject;
 use super::survey::{Observation, Survey, Tracer};
 use super::suspect::{Clue, Evidence};
 use super::symptoms::Symptoms;
 use super::warnings::{self, Warning};
-use crate::analysis::syntax::{Dialect, SourceFile};
+use crate::analysis::language;
+use crate::analysis::mutation::Runner;
+use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
 use crate::base::model::{CaseResult, Stage, Verdict};
 use crate::base::remedy::{Note, Remedy};
 use crate::base::text;
 use crate::engine::judge::crash::Crash;
-use crate::engine::judge::{Run, Submission, TestCase, TestSet};
+use crate::engine::judge::{Deadline, Run, Submission, TestCase, TestSet};
 use crate::engine::program::{Program, Sources, Variant};
 
 pub(crate) struct Inquiry<'a> {
@@ -37,7 +38,7 @@ pub(crate) struct Inquiry<'a> {
     tracer: OnceLock<Result<Tracer>>,
     warnings: OnceLock<Result<Vec<Warning>>>,
     memory: OnceLock<Result<MemoryCheck>>,
-    machine_fault: OnceLock<String>,
+    machine_fault: OnceLock<Note>,
 }
 
 /// Each build is made when it is first needed.
@@ -53,7 +54,7 @@ impl<'a> Inquiry<'a> {
         program: &'a Program,
     ) -> Option<Self> {
         let sources = submission.sources()?;
-        let (files, unparsed) = parse_sources(sources);
+        let (files, unparsed) = SourceFile::all_of(sources);
         let note = |(name, why)| Note::new(format!("{name} gets only run-time checks, as {why}"));
         let notes = unparsed.into_iter().map(note).collect();
         let (checked, tracer, warnings, memory, machine_fault) = Default::default();
@@ -72,14 +73,14 @@ impl<'a> Inquiry<'a> {
         })
     }
 
-    fn subject(&self, deadline: Instant) -> Subject<'_> {
+    fn subject<'s>(&'s self, deadline: Deadline<'s>) -> Subject<'s> {
         let Self { set, submission, program, sources, .. } = *self;
-        let Self { files, machine_fault, .. } = self;
-        Subject { set, submission, program, sources, files, deadline, machine_fault }
+        let runner = Runner { judge: &set.judge, deadline, fault: &self.machine_fault };
+        Subject { set, submission, program, sources, files: &self.files, runner }
     }
 
     fn is_c(&self) -> bool {
-        matches!(dialect_of(&self.sources.language), Some(Dialect::C | Dialect::Cpp))
+        language::of(&self.sources.language).is_some_and(|language| language.facts().is_c_family)
     }
 
     fn checked(&self, subject: &Subject) -> Result<&CheckedBuild> {
@@ -104,8 +105,8 @@ impl<'a> Inquiry<'a> {
         budget: Duration,
         earlier: Option<Diagnosis>,
     ) -> Result<Diagnosis> {
-        let subject = &self.subject(Instant::now() + budget);
         let engine = self.set.judge.engine;
+        let subject = &self.subject(engine.deadline(budget));
         let mut diagnosis = Diagnosis { notes: self.notes.clone(), ..Diagnosis::default() };
         let focus = self.observe(subject, case, result, &mut diagnosis.notes)?;
         let wrong = WrongOutput::of(subject, &focus)?;
@@ -151,19 +152,19 @@ impl<'a> Inquiry<'a> {
             diagnosis.notes.push(note.with(Remedy::SearchLonger));
         }
         if let Some(fault) = self.machine_fault.get() {
-            diagnosis.notes.push(Note::new(format!("part of the search was left out: {fault}")));
+            diagnosis.notes.push(fault.clone());
             diagnosis.is_unfinished = true;
         }
     }
 
     /// Builds the program with its language's run-time checks, and says whether there are any.
     pub fn has_checks(&self) -> Result<bool> {
-        Ok(self.checked(&self.subject(Instant::now()))?.has_checks)
+        Ok(self.checked(&self.subject(self.set.judge.engine.no_deadline()))?.has_checks)
     }
 
     /// The run in which a run-time check fails on `case`, if one does.
     pub fn failed_check(&self, case: &TestCase) -> Result<Option<Run>> {
-        let subject = &self.subject(Instant::now());
+        let subject = &self.subject(self.set.judge.engine.no_deadline());
         Ok(self.checked(subject)?.crash(subject, case, Verdict::Accepted)?.map(|(_, run)| run))
     }
 
@@ -172,7 +173,7 @@ impl<'a> Inquiry<'a> {
         &self,
         case: &TestCase,
         result: &CaseResult,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<Diagnosis> {
         let mut diagnosis = Diagnosis::default();
         let subject = &self.subject(deadline);
@@ -189,7 +190,7 @@ impl<'a> Inquiry<'a> {
         first: &Diagnosis,
         case: &TestCase,
         result: &CaseResult,
-        deadline: Instant,
+        deadline: Deadline,
     ) -> Result<bool> {
         let subject = &self.subject(deadline);
         if let Some(Mended { program, .. }) = &first.mended

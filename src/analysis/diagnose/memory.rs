@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::subject::{PLAIN_FLAGS, Subject};
+use super::subject::Subject;
 use super::suspect::Suspect;
 use super::warnings::Warning;
-use crate::analysis::syntax::{Shape, Variables, descendants, line_of};
+use crate::analysis::syntax::{PLAIN_FLAGS, Shape, Variables, descendants, line_of};
 use crate::base::error::Result;
 use crate::base::model::{Limits, MIB};
 use crate::engine::judge::TestCase;

@@ -10,17 +10,13 @@ use super::survey::{Survey, is_right};
 use super::suspect::{Clue, Evidence, Repair, Suspect};
 use super::symptoms::Symptoms;
 use super::warnings;
-use crate::analysis::syntax::{Dialect, Edit, EditKind, Mismatch, SourceFile};
+use crate::analysis::mutation::{Mismatch, Mutant, MutantKind};
+use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
 use crate::base::model::Verdict;
 use crate::base::text;
 use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
-
-pub(super) struct Candidate<'a> {
-    pub file: &'a SourceFile,
-    pub edit: Edit,
-}
 
 #[derive(Clone)]
 pub(super) struct Mended {
@@ -56,19 +52,10 @@ impl Mended {
     }
 }
 
-impl Candidate<'_> {
-    pub fn variant(&self) -> Variant {
-        Variant {
-            texts: vec![(self.file.path.clone(), self.edit.applied(self.file))],
-            ..Variant::default()
-        }
-    }
-}
-
 impl Target<'_> {
-    pub fn confirm(&self, candidate: &Candidate) -> Result<Option<Mended>> {
+    pub fn confirm(&self, file: &SourceFile, edit: &Mutant) -> Result<Option<Mended>> {
         let Self { subject, .. } = self;
-        let Ok(program) = subject.build(candidate.variant())? else { return Ok(None) };
+        let Ok(program) = subject.build(edit.variant(file))? else { return Ok(None) };
         for case in self.survey.failing().map(|seen| &seen.case).chain(&subject.set.cases) {
             if !subject
                 .run(&program, subject.limits(), case)?
@@ -77,8 +64,7 @@ impl Target<'_> {
                 return Ok(None);
             }
         }
-        let Candidate { file, edit } = candidate;
-        let Ok(edited) = SourceFile::parse(file.path.clone(), file.dialect, edit.applied(file))
+        let Ok(edited) = SourceFile::parse(file.path.clone(), file.language, edit.applied(file))
         else {
             return Ok(None);
         };
@@ -86,7 +72,7 @@ impl Target<'_> {
         let crashes_there =
             remaining.crash == Some(Place { path: file.path.clone(), line: edit.line });
         // Such an edit passes by luck.
-        if crashes_there || self.breaks_a_format(candidate)? {
+        if crashes_there || self.breaks_a_format(file, edit)? {
             return Ok(None);
         }
         let leaves_fault = self.symptoms.persist_in(&remaining);
@@ -99,28 +85,27 @@ impl Target<'_> {
         // Edits take a word of the answer only into a text that the program prints.
         let word = &self.mismatch.expected;
         let quotes_hidden_answer = !self.survey.focus.case.is_public()
-            && edit.kind == EditKind::Text
+            && edit.kind == MutantKind::Text
             && !word.is_empty()
-            && edit.text.to_lowercase().contains(&word.to_lowercase());
+            && edit.replacement.to_lowercase().contains(&word.to_lowercase());
         let repair =
             Repair { file: suspect.file.clone(), line, before, after, quotes_hidden_answer };
         Ok(Some(Mended { repair, program, suspect, leaves_fault }))
     }
 
     /// Whether it leaves a conversion of `printf` or `scanf` that does not fit its argument.
-    fn breaks_a_format(&self, candidate: &Candidate) -> Result<bool> {
-        let Candidate { file, edit } = candidate;
+    fn breaks_a_format(&self, file: &SourceFile, edit: &Mutant) -> Result<bool> {
         let has_formats = ["printf", "scanf"].iter().any(|name| file.bytes.contains_str(name));
-        let changes_types =
-            edit.kind == EditKind::Type || (edit.kind == EditKind::Text && edit.text.contains('%'));
-        if file.dialect == Dialect::Python || !has_formats || !changes_types {
+        let changes_types = edit.kind == MutantKind::Type
+            || (edit.kind == MutantKind::Text && edit.replacement.contains('%'));
+        if !file.facts().is_c_family || !has_formats || !changes_types {
             return Ok(false);
         }
         let count = |variant| {
             let found = warnings::find(self.subject, variant)?;
             Result::<_>::Ok(found.iter().filter(|warning| warning.text.contains("format")).count())
         };
-        let after = count(candidate.variant())?;
+        let after = count(edit.variant(file))?;
         Ok(after > 0 && after > count(Variant::default())?)
     }
 }

@@ -3,11 +3,11 @@
 use bstr::ByteSlice;
 
 use super::clues::Clues;
-use super::probes::{Role, Site};
 use super::subject::Subject;
 use super::survey::{Observation, Survey};
 use super::suspect::{Clue, Evidence};
-use crate::analysis::syntax::Mismatch;
+use crate::analysis::mutation::Mismatch;
+use crate::analysis::syntax::{Role, Site};
 use crate::base::error::Result;
 use crate::base::model::{Slip, Verdict};
 use crate::engine::compare::{Atom, Kind, atoms};

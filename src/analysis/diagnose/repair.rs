@@ -3,13 +3,12 @@
 //! Edits are screened on a few small cases, most of them from one build. The few that pass those
 //! are then confirmed.
 
-use super::mended::{Candidate, Mended, Target};
-use super::probes::{Probed, Role};
-use super::shared_build::{Share, SharedBuild};
-use super::subject::{PLAIN_FLAGS, SPARE_TIME, Subject};
+use super::mended::{Mended, Target};
+use super::subject::{PATIENCE, Subject};
 use super::survey::{Observation, QUICK, Survey, is_right};
 use super::suspect::{Clue, Evidence};
-use crate::analysis::syntax::{self, EditKind, Mismatch};
+use crate::analysis::mutation::{self, Mismatch, Mutant, MutantKind, MutantSet, Patience};
+use crate::analysis::syntax::{PLAIN_FLAGS, Probed, Role, SourceFile};
 use crate::base::error::Result;
 use crate::base::model::{Slip, Verdict};
 use crate::engine::program::{Program, Variant};
@@ -50,32 +49,30 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
     let mut failing: Vec<_> = survey.failing().collect();
     failing.sort_by_cached_key(|seen| seen.case.input.len().unwrap_or(u64::MAX));
     let search = Search { subject, failing, passing: survey.passing().collect() };
-    let candidates = candidates(subject, probed, survey, mismatch);
-    let numbered: Vec<_> = (1..).zip(&candidates).collect();
-    let shared = shared_build(subject, &numbered)?;
-    let screen = |(number, candidate): &(usize, &Candidate)| match shared.share(*number) {
-        _ if subject.is_late() => Ok(Gain::default()),
-        Share::Program(program) => search.gain(&program),
-        Share::DoesNotCompile => Ok(Gain::default()),
-        Share::NeedsOwnBuild => {
-            match subject.build(Variant { flags: PLAIN_FLAGS, ..candidate.variant() })? {
-                Ok(program) => search.gain(&program),
-                Err(_) => Ok(Gain::default()),
-            }
+    let Subject { runner, submission, files, .. } = subject;
+    let (candidates, settings) =
+        (candidates(subject, probed, survey, mismatch), Variant::default());
+    let settings = Variant { flags: PLAIN_FLAGS, ..settings };
+    let mutants = MutantSet::new(runner, submission, files.to_vec(), candidates, settings)?;
+    let screen = |index: &usize| match subject.is_late() {
+        true => Ok(Gain::default()),
+        false => {
+            mutants.program(runner, *index)?.map_or(Ok(Gain::default()), |it| search.gain(&it))
         }
     };
-    // An edit with a build of its own costs as much as all the others, so it waits.
-    let is_early = |(number, candidate): &(usize, &Candidate)| {
-        shared.holds(*number)
-            || (candidate.edit.kind == EditKind::Omission && is_left_to_chance(survey))
+    // A mutant with a build of its own costs as much as all the others, so it waits.
+    let is_early = |index: &usize| {
+        mutants.is_shared(*index)
+            || (mutants.get(*index).1.kind == MutantKind::Omission && is_left_to_chance(survey))
     };
-    let (early, late): (Vec<_>, Vec<_>) = numbered.into_iter().partition(is_early);
-    let (mut best, mut fallback): (Option<(Gain, &Candidate)>, _) = (None, None);
+    let (early, late): (Vec<_>, Vec<_>) = (0..mutants.len()).partition(is_early);
+    let (mut best, mut fallback) = (None, None);
     for batch in early.chunks(BATCH).chain(late.chunks(BATCH)) {
         let gains = subject.judge().engine.workers.map(batch, screen)?;
-        for ((_, candidate), gain) in batch.iter().zip(gains) {
+        for (index, gain) in batch.iter().zip(gains) {
+            let candidate @ (file, mutant) = mutants.get(*index);
             if gain.passed == search.failing.len()
-                && let Some(mended) = target.confirm(candidate)?
+                && let Some(mended) = target.confirm(file, mutant)?
             {
                 if !mended.leaves_fault {
                     return Ok(Found { mended: Some(mended), ..Found::default() });
@@ -94,47 +91,40 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
     Ok(Found { mended: None, partial, is_unfinished: subject.is_late() })
 }
 
-fn shared_build(subject: &Subject, numbered: &[(usize, &Candidate)]) -> Result<SharedBuild> {
-    let edits = numbered.iter().map(|(number, Candidate { file, edit })| (*number, *file, edit));
-    SharedBuild::new(subject.files, edits, |variant| match subject.is_late() {
-        true => Ok(Err("time ran out".to_owned())),
-        false => subject.build(variant),
-    })
-}
-
 /// Then any edit may pass by luck, so those that supply the value go first.
 fn is_left_to_chance(survey: &Survey) -> bool {
     let mut traces = survey.all().filter_map(|seen| seen.trace.as_ref());
     survey.focus.result.slip == Some(Slip::ExitCode) || traces.any(|trace| !trace.faults.is_empty())
 }
 
-/// The edits of statements that the failing case runs, the likeliest first.
-fn candidates<'a>(
-    subject: &Subject<'a>,
+/// The mutants of statements that the failing case runs, the likeliest first. Each comes with the
+/// index of its file.
+fn candidates(
+    subject: &Subject,
     probed: &Probed,
     survey: &Survey,
     mismatch: &Mismatch,
-) -> Vec<Candidate<'a>> {
+) -> Vec<(usize, Mutant)> {
     let runs = |seen: &Observation, site| {
         seen.trace.as_ref().is_none_or(|trace| trace.ran.contains(&site))
     };
     let statements: Vec<_> =
         probed.sites().filter(|(_, site)| matches!(site.role, Role::Statement { .. })).collect();
     let mut ranked = Vec::new();
-    for file in subject.files {
-        for edit in syntax::edits(file, mismatch) {
+    for (index, file) in subject.files.iter().enumerate() {
+        for edit in mutation::repairs(file, mismatch) {
             let holding = statements.iter().filter(|(_, site)| {
-                site.path == file.path && site.range.contains(&edit.range.start)
+                site.path == file.path && site.range.contains(&edit.span.start)
             });
             let site = holding.min_by_key(|(_, site)| site.range.len()).map(|(number, _)| *number);
             if site.is_none_or(|site| runs(&survey.focus, site)) {
                 let passing =
                     survey.passing().filter(|seen| site.is_none_or(|site| runs(seen, site)));
-                ranked.push((passing.count() > 0, Candidate { file, edit }));
+                ranked.push((passing.count() > 0, (index, edit)));
             }
         }
     }
-    ranked.sort_by_key(|(is_tested, candidate)| (candidate.edit.kind, *is_tested));
+    ranked.sort_by_key(|(is_tested, (_, edit))| (edit.kind, *is_tested));
     ranked.into_iter().take(MAX_EDITS).map(|(_, candidate)| candidate).collect()
 }
 
@@ -149,15 +139,18 @@ impl Search<'_> {
                 QUICK
             }
             Verdict::TimeLimit | Verdict::OutputLimit if seen.case.input.len()? < TINY_BYTES => {
-                SPARE_TIME
+                PATIENCE.spare
             }
             Verdict::TimeLimit | Verdict::OutputLimit => QUICK,
-            _ if self.subject.sources.language.is_script() => seen.result.cpu() * 2 + SPARE_TIME,
-            _ => Subject::time_for(&seen.result),
+            // A script's copy is no slower than the script itself.
+            _ if self.subject.sources.language.is_script() => {
+                Patience { slowdown: 2, ..PATIENCE }.time_for(seen.result.cpu())
+            }
+            _ => PATIENCE.time_for(seen.result.cpu()),
         };
         limits.nominal.time = limits.nominal.time.min(needed);
         if let Some(answer) = &seen.case.answer {
-            limits.nominal.output = Some(answer.len()? * 4 + (64 << 10));
+            limits.nominal.output = Patience::output_for(answer.len()?);
         }
         let Some(run) = self.subject.run(program, limits, &seen.case)? else {
             return Ok(Gain::default());
@@ -187,7 +180,7 @@ impl Search<'_> {
         Ok(total)
     }
 
-    fn partial(&self, gain: Gain, Candidate { file, edit }: &Candidate) -> Option<Clue> {
+    fn partial(&self, gain: Gain, (file, edit): (&SourceFile, &Mutant)) -> Option<Clue> {
         let is_weak = gain.helped * 2 < self.failing.len();
         let evidence = if is_weak { Evidence::WeakRepair } else { Evidence::PartialRepair };
         let reason = format!(

@@ -1,24 +1,21 @@
 //! The submission under inquiry: its sources, its variants, and the time that is left.
 
 use std::path::Path;
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bstr::ByteSlice;
 
 use super::suspect::Suspect;
+use crate::analysis::mutation::{Build, Patience, Runner};
 use crate::analysis::syntax::SourceFile;
-use crate::base::error::{Error, Result};
-use crate::base::model::{CaseResult, Event};
+use crate::base::error::Result;
+use crate::base::model::Event;
 use crate::base::text;
 use crate::engine::judge::{Judge, Run, RunLimits, Submission, TestCase, TestSet};
-use crate::engine::program::{CompileError, Program, Sources, Variant};
+use crate::engine::program::{Program, Sources, Variant};
 
-/// Quick to compile, true to the source's lines, and deaf to a user's `-Werror`.
-pub(super) const PLAIN_FLAGS: &[&str] = &["-O0", "-g", "-w"];
-/// How much slower than the judged build a variant may be before it is taken to hang.
-const SLOWDOWN: u32 = 8;
-pub(super) const SPARE_TIME: Duration = Duration::from_millis(25);
+/// For a copy that is not optimised, or that has probes in it.
+pub(super) const PATIENCE: Patience = Patience { slowdown: 8, spare: Duration::from_millis(25) };
 
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
@@ -28,13 +25,8 @@ pub(super) struct Subject<'a> {
     pub sources: &'a Sources,
     /// The author's files that could be parsed.
     pub files: &'a [SourceFile],
-    pub deadline: Instant,
-    /// The first step that the machine failed. Such a step says nothing about the program.
-    pub machine_fault: &'a OnceLock<String>,
+    pub runner: Runner<'a>,
 }
-
-/// A variant, or what the compiler said against it.
-pub(super) type Build = Result<Program, String>;
 
 impl Subject<'_> {
     pub fn judge(&self) -> &Judge<'_> {
@@ -42,18 +34,11 @@ impl Subject<'_> {
     }
 
     pub fn is_late(&self) -> bool {
-        Instant::now() > self.deadline
+        self.runner.deadline.has_passed()
     }
 
     pub fn build(&self, variant: Variant) -> Result<Build> {
-        let Some(variant) = self.submission.variant(variant) else {
-            return Ok(Err("it has no source".to_owned()));
-        };
-        let built = variant.program()?;
-        if let Err(CompileError { message, is_certain: false }) = built {
-            self.machine_fault.get_or_init(|| text::first_line(message));
-        }
-        Ok(built.cloned().map_err(|error| error.message.text.clone()))
+        self.runner.build(self.submission, variant)
     }
 
     /// Unset if time ran out, or the machine cannot run this variant.
@@ -73,26 +58,12 @@ impl Subject<'_> {
         limits: RunLimits,
         case: &TestCase,
     ) -> Result<Option<Run>> {
-        let engine = judge.engine;
-        let run = judge.run(program, limits, case, &|| engine.is_cancelled() || self.is_late());
-        engine.tell(Event::Tried);
-        match run {
-            _ if engine.is_cancelled() => Err(Error::cancelled()),
-            Err(error) if !error.is_cancelled() => {
-                self.machine_fault.get_or_init(|| text::first_line(error));
-                Ok(None)
-            }
-            run => Ok(run.ok()),
-        }
+        judge.engine.tell(Event::Tried);
+        Runner { judge, ..self.runner }.run(program, limits, case)
     }
 
     pub fn limits(&self) -> RunLimits {
         self.judge().run_limits_for(self.program)
-    }
-
-    /// Enough for a variant to do the work for which the judged build got `result`.
-    pub fn time_for(result: &CaseResult) -> Duration {
-        result.cpu() * SLOWDOWN + SPARE_TIME
     }
 
     /// Unset unless it is a line that the author wrote: a problem's own files may be secret.

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::probes::{Probed, Role, TIME_VARIABLE};
-use super::subject::Subject;
+use super::subject::{PATIENCE, Subject};
 use super::trace::Trace;
+use crate::analysis::syntax::{Probed, Role, TIME_VARIABLE};
 use crate::base::error::Result;
 use crate::base::model::{CaseResult, Credit, MIB, Slip, Verdict};
 use crate::engine::judge::{RunLimits, TestCase};
@@ -98,7 +98,7 @@ impl Tracer {
             Verdict::TimeLimit | Verdict::OutputLimit | Verdict::MemoryLimit => {
                 result.cpu().clamp(QUICK, QUICK * 4)
             }
-            _ => Subject::time_for(result).clamp(QUICK, MAX_TRACE_TIME),
+            _ => PATIENCE.time_for(result.cpu()).clamp(QUICK, MAX_TRACE_TIME),
         };
         let program = program.clone().with_variable(TIME_VARIABLE, time.as_millis());
         let mut limits = subject.limits().nominal;

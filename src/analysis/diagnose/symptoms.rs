@@ -2,10 +2,9 @@
 
 use super::checks::CheckedBuild;
 use super::output::WrongOutput;
-use super::probes::Probed;
 use super::subject::Subject;
 use super::survey::{Observation, Tracer};
-use crate::analysis::syntax::SourceFile;
+use crate::analysis::syntax::{Probed, SourceFile};
 use crate::base::error::Result;
 use crate::engine::judge::crash::Place;
 

@@ -6,44 +6,57 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use tree_sitter::{Node, Parser, Tree};
 
+use crate::analysis::language::{self, Facts, Language};
+use crate::engine::program::Sources;
+
 const MAX_BYTES: usize = 128 << 10;
 /// Finding a node's parent takes time in proportion to its depth.
 const MAX_DEPTH: u32 = 200;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Dialect {
-    C,
-    Cpp,
-    Python,
-}
-
 #[derive(Clone)]
 pub(crate) struct SourceFile {
     pub path: PathBuf,
-    pub dialect: Dialect,
+    pub language: &'static dyn Language,
     pub bytes: Vec<u8>,
     tree: Tree,
 }
 
 impl SourceFile {
     /// Fails, in words, past the limits on size and nesting.
-    pub fn parse(path: PathBuf, dialect: Dialect, bytes: Vec<u8>) -> Result<Self, String> {
+    pub fn parse(
+        path: PathBuf,
+        language: &'static dyn Language,
+        bytes: Vec<u8>,
+    ) -> Result<Self, String> {
         if bytes.len() > MAX_BYTES {
             return Err(format!("it is longer than {} KiB", MAX_BYTES >> 10));
         }
-        let grammar = match dialect {
-            Dialect::C => tree_sitter_c::LANGUAGE,
-            Dialect::Cpp => tree_sitter_cpp::LANGUAGE,
-            Dialect::Python => tree_sitter_python::LANGUAGE,
-        };
         let mut parser = Parser::new();
-        parser.set_language(&grammar.into()).map_err(|error| error.to_string())?;
-        let tree =
-            parser.parse(with_typed_main(&bytes, dialect), None).ok_or("it cannot be parsed")?;
+        parser.set_language(&language.grammar()).map_err(|error| error.to_string())?;
+        let tree = parser.parse(language.for_parser(&bytes), None).ok_or("it cannot be parsed")?;
         if depth(&tree) > MAX_DEPTH {
             return Err(format!("it is nested more than {MAX_DEPTH} deep"));
         }
-        Ok(Self { path, dialect, bytes, tree })
+        Ok(Self { path, language, bytes, tree })
+    }
+
+    /// The author's files that can be analysed, without headers. Also returns the name of each
+    /// file that could not be parsed, with the reason.
+    pub fn all_of(sources: &Sources) -> (Vec<Self>, Vec<(String, String)>) {
+        let (mut files, mut unparsed) = (Vec::new(), Vec::new());
+        let Some(language) = language::of(&sources.language) else { return (files, unparsed) };
+        let is_header = |path| language.facts().is_c_family && !sources.is_unit(path);
+        for (path, content) in sources.own_files().filter(|(path, _)| !is_header(path)) {
+            match Self::parse(path.to_owned(), language, content.to_vec()) {
+                Ok(file) => files.push(file),
+                Err(why) => unparsed.push((sources.users_name(path), why)),
+            }
+        }
+        (files, unparsed)
+    }
+
+    pub fn facts(&self) -> &'static Facts {
+        self.language.facts()
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -97,22 +110,6 @@ impl SourceFile {
     }
 }
 
-/// The C grammar wants a type before `main`, which old courses leave out. This gives it one, and
-/// moves no byte.
-fn with_typed_main(bytes: &[u8], dialect: Dialect) -> Vec<u8> {
-    let mut typed = bytes.to_vec();
-    let is_untyped = |start: &usize| {
-        let before = bytes[..*start].trim_ascii_end();
-        let is_name = bytes[start + 4..].trim_ascii_start().starts_with(b"(");
-        is_name && !before.ends_with(b"int") && !before.ends_with(b"void")
-    };
-    let mut starts = bytes.find_iter("\nmain").map(|line_break| line_break + 1);
-    if let Some(start) = starts.find(is_untyped).filter(|_| dialect == Dialect::C) {
-        typed[start..start + 4].copy_from_slice(b"t ma");
-    }
-    typed
-}
-
 fn depth(tree: &Tree) -> u32 {
     let (mut cursor, mut depth, mut deepest) = (tree.walk(), 0, 0);
     loop {
@@ -135,7 +132,7 @@ pub(crate) fn field<'a>(node: Node<'a>, name: &str) -> Option<Node<'a>> {
 }
 
 /// Its named children, without comments.
-pub(super) fn children(node: Node<'_>) -> Vec<Node<'_>> {
+pub(crate) fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
 }
 

@@ -57,7 +57,7 @@ impl<'a> DataMaker<'a> {
         self.with_programs("generator", specs)
     }
 
-    fn with_programs(
+    pub fn with_programs(
         mut self,
         role: &str,
         all: impl Iterator<Item = &'a ProgramSpec>,

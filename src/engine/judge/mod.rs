@@ -7,6 +7,7 @@
 mod admission;
 mod check;
 pub(crate) mod crash;
+mod deadline;
 mod doubt;
 mod engine;
 mod evaluate;
@@ -31,6 +32,7 @@ mod validate;
 mod verdict;
 mod workers;
 
+pub(crate) use deadline::Deadline;
 pub(crate) use engine::{Engine, EngineOptions};
 pub(crate) use evaluate::Policy;
 pub(crate) use printed::Verbosity;

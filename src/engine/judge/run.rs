@@ -14,11 +14,10 @@ use super::run_limits::RunLimits;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::{self, Judgement};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::files;
 use crate::base::model::{
     CaseResult, CaseTexts, Credit, Data, Limits, Verdict, Warning, milliseconds,
 };
-use crate::base::text;
+use crate::base::{files, text};
 use crate::engine::exec::IsCancelled;
 use crate::engine::program::{Aliases, Program, Sources};
 use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};

@@ -8,9 +8,8 @@ use globset::{Glob, GlobSet};
 
 use super::description::InputDescription;
 use crate::base::error::{Error, Result};
-use crate::base::files;
 use crate::base::model::{ProgramSpec, Score};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::engine::compare::Comparison;
 use crate::platform;
 

@@ -7,7 +7,7 @@ use super::compilation::Compilation;
 use super::language::Family;
 use super::plan::Plan;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Variant {
     /// In place of the author's own text of these files.
     pub texts: Vec<(PathBuf, Vec<u8>)>,

@@ -8,6 +8,7 @@ use encoding_rs::Encoding;
 use super::deadline::Deadline;
 use super::gradebook::Shard;
 use super::roster::Roster;
+use crate::base::model::ProgramSpec;
 use crate::engine::problem::{Problem, Selection};
 
 pub(crate) struct Assignment {
@@ -35,6 +36,8 @@ pub(crate) struct Assignment {
 pub(crate) struct AssignedProblem {
     pub problem: Problem,
     pub selection: Selection,
+    /// Where the inputs of a cross-check come from, in place of the problem's description.
+    pub generator: Option<ProgramSpec>,
     /// What full marks are worth. Unset: the problem's own points.
     pub weight: Option<f64>,
 }

@@ -3,15 +3,16 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::assignment::AssignedProblem;
 use super::counterexample::{Counterexample, CrossCheck, ProposedCase};
 use super::exercise::{Exercise, Graded};
+use crate::analysis::search::{InputPool, is_same_failure};
 use crate::base::error::{Error, Result, bail};
 use crate::base::model::{CaseResult, Data, MIB, Report, Stage, Verdict};
 use crate::base::text;
 use crate::engine::judge::{Policy, ResultStore, Skipping, Submission, TestCase, TestSet};
-use crate::workflows::stress::Supply;
 
 const SEED: u64 = 1;
 /// A larger input is left out, as every accepted program has to read it.
@@ -68,9 +69,10 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     }
     let _stage = engine.stage(Stage::CrossChecking { problem: exercise.id() }, None);
     let reference = engine.build_jury("reference", reference)?;
-    let supply = Supply::new(judge, &reference, &exercise.assigned.selection, SEED)?;
-    let trials = Trials::new(exercise, made_up_cases(exercise, &supply, rounds)?)?;
-    let mut notes: Vec<_> = supply.notes().iter().map(|note| text::escape(&note.text)).collect();
+    let AssignedProblem { generator, selection, .. } = exercise.assigned;
+    let pool = InputPool::new(judge, &reference, generator.as_ref(), selection, SEED)?;
+    let trials = Trials::new(exercise, made_up_cases(exercise, &pool, rounds)?)?;
+    let mut notes: Vec<_> = pool.notes().iter().map(|note| text::escape(&note.text)).collect();
     if trials.set.cases.is_empty() {
         let reasons = notes.iter().map(|note| format!("; {note}")).collect::<String>();
         bail!(
@@ -83,7 +85,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     };
     let accepted: Vec<_> =
         (0..results.len()).filter(|own| is_accepted(&results[*own].entry.report)).collect();
-    let checker = Checker { exercise, supply: &supply, trials: &trials };
+    let checker = Checker { exercise, pool: &pool, trials: &trials };
     let mut wrong = Vec::new();
     for found in engine.workers.map(&accepted, |place| checker.check(*place, &results[*place]))? {
         match found {
@@ -91,7 +93,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
             Err(fault) => notes.push(fault),
         }
     }
-    let guess = supply.guess.as_ref().filter(|guess| !guess.is_validated);
+    let guess = pool.guess.as_ref().filter(|guess| !guess.is_validated);
     for Wrong { place, case, result, .. } in &wrong {
         results[*place].entry.counterexample =
             Some(Box::new(counterexample(case, result, guess.is_some())?));
@@ -106,12 +108,12 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
 }
 
 /// All distinct, and the smallest first.
-fn made_up_cases(exercise: &Exercise, supply: &Supply, rounds: u64) -> Result<Vec<TestCase>> {
+fn made_up_cases(exercise: &Exercise, pool: &InputPool, rounds: u64) -> Result<Vec<TestCase>> {
     let engine = exercise.set.judge.engine;
     let (mut cases, mut seen, mut total) = (Vec::new(), HashSet::new(), 0);
     for batch in Vec::from_iter(0..rounds).chunks(32) {
         let made =
-            engine.workers.map(batch, |round| supply.case(*round, &|| engine.is_cancelled()))?;
+            engine.workers.map(batch, |round| pool.case(*round, &|| engine.is_cancelled()))?;
         for case in made.into_iter().flatten() {
             let size = case.input.len()?;
             if size <= MAX_INPUT_BYTES.min(MAX_TOTAL_BYTES - total)
@@ -128,7 +130,7 @@ fn made_up_cases(exercise: &Exercise, supply: &Supply, rounds: u64) -> Result<Ve
 
 struct Checker<'a> {
     exercise: &'a Exercise<'a>,
-    supply: &'a Supply<'a>,
+    pool: &'a InputPool<'a>,
     trials: &'a Trials<'a>,
 }
 
@@ -149,8 +151,7 @@ impl<'a> Checker<'a> {
             let name = &graded.entry.student.name;
             return Ok(Err(format!("the check of {name} ended early: {}", result.message)));
         }
-        let shrunk =
-            Trials::new(self.exercise, vec![self.shrunk(&submission, case, result.verdict)?])?;
+        let shrunk = Trials::new(self.exercise, vec![self.shrunk(&submission, case, &result)?])?;
         let again = shrunk.evaluate(&submission, Skipping::Nothing)?.cases.pop();
         // A program that reads unset memory need not fail twice.
         let (case, result) = match again.filter(is_wrong) {
@@ -164,13 +165,13 @@ impl<'a> Checker<'a> {
         &self,
         submission: &Submission,
         case: &TestCase,
-        verdict: Verdict,
+        first: &CaseResult,
     ) -> Result<TestCase> {
         let (judge, engine) = (&self.trials.set.judge, self.trials.set.judge.engine);
         let key =
             submission.identity().with("shrunk").with(case.identity()?).with(judge.identity());
         let key =
-            key.with(self.supply.identity()).with_value(&judge.limits_for(submission.language()));
+            key.with(self.pool.identity()).with_value(&judge.limits_for(submission.language()));
         let key = key.with(submission.installed_state());
         let with_data = |(input, answer): (Vec<u8>, Option<Vec<u8>>)| TestCase {
             input: input.into(),
@@ -183,19 +184,16 @@ impl<'a> Checker<'a> {
         let program = submission.program()?.map_err(|error| Error::new(&error.message))?;
         let mut limits = judge.run_limits_for(program);
         limits.nominal.time *= TIME_MARGIN;
-        let deadline = Instant::now() + SHRINK_TIME;
-        let must_stop = || engine.is_cancelled() || Instant::now() > deadline;
-        let fails = |smaller: &TestCase| {
-            let smaller = TestCase { settings: case.settings.clone(), ..smaller.clone() };
-            Ok(judge.run(program, limits, &smaller, &must_stop)?.result.verdict == verdict)
+        let deadline = engine.deadline(SHRINK_TIME);
+        let Some(shrinker) = self.pool.shrinker(deadline) else { return Ok(case.clone()) };
+        let still_fails = |smaller: TestCase| {
+            let result = judge.run(program, limits, &smaller, &|| deadline.must_stop())?.result;
+            Ok(is_same_failure(first, &result).then_some(smaller))
         };
-        let smallest = self.supply.shrink(case, |_, _| true, fails, &must_stop)?;
-        if engine.is_cancelled() {
-            return Err(Error::cancelled());
-        }
+        let smallest = shrinker.shrink(case, still_fails)?.unwrap_or_default();
         let TestCase { input, answer, .. } = smallest.as_ref().unwrap_or(case);
         let data = (input.bytes()?, answer.as_ref().map(Data::bytes).transpose()?);
-        if !must_stop() {
+        if !deadline.has_passed() {
             engine.store().remember(key, &data)?;
         }
         Ok(with_data(data))

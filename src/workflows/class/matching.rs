@@ -6,9 +6,8 @@ use bstr::ByteSlice;
 
 use super::hand_in::HandIn;
 use super::problem_ids::{ProblemIds, is_named_exactly};
-use crate::base::files;
 use crate::base::model::{BuildRules, SourceSpec, Status};
-use crate::base::text;
+use crate::base::{files, text};
 use crate::engine::problem::Problem;
 use crate::engine::program::{self, Choice, Chooser, NoChoice, ProjectFile, Settings};
 use crate::platform;

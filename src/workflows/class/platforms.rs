@@ -11,9 +11,8 @@ use regex_lite::{Captures, Regex};
 use super::gradescope::{self, Submitted};
 use super::moment::Moment;
 use super::student::Student;
-use crate::base::archive;
 use crate::base::error::Result;
-use crate::base::{files, text};
+use crate::base::{archive, files, text};
 
 /// As in `Ann Lee_123_assignsubmission_file_main.c`. The default team has no id.
 static MOODLE: LazyLock<Regex> =

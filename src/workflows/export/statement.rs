@@ -3,8 +3,7 @@
 use super::package::Package;
 use super::{config, latex};
 use crate::base::error::Result;
-use crate::base::files;
-use crate::base::text;
+use crate::base::{files, text};
 use crate::engine::problem::Problem;
 
 pub(super) fn add(problem: &Problem, package: &mut Package) -> Result<()> {

@@ -6,8 +6,8 @@
 use std::ops::RangeInclusive;
 
 use super::gap::Gaps;
-use super::runner::Runner;
 use super::search::Exposure;
+use crate::analysis::mutation::Runner;
 use crate::base::error::Result;
 use crate::engine::judge::TestCase;
 

@@ -1,15 +1,15 @@
 //! From every input that closed a gap to a few small ones that close them all.
 
 use std::collections::{BTreeSet, HashSet};
-use std::time::Instant;
 
+use super::baseline::Outcome;
 use super::gap::Gaps;
-use super::runner::{Outcome, Runner};
 use super::search::Exposure;
+use crate::analysis::mutation::Runner;
+use crate::analysis::search::{InputPool, Shrinker};
 use crate::base::error::Result;
 use crate::base::model::Stage;
 use crate::engine::judge::TestCase;
-use crate::workflows::stress::Supply;
 
 #[derive(Default)]
 pub(super) struct Cover {
@@ -24,11 +24,12 @@ pub(super) struct Cover {
 /// deadline the rest are kept as they are.
 pub(super) fn cover(
     runner: &Runner,
-    supply: &Supply,
+    pool: &InputPool,
     gaps: &Gaps,
     exposures: Vec<Exposure>,
 ) -> Result<Cover> {
-    let (engine, unhurried) = (runner.judge.engine, &Runner { deadline: None, ..*runner });
+    let engine = runner.judge.engine;
+    let unhurried = &Runner { deadline: engine.no_deadline(), ..*runner };
     let mut open: BTreeSet<_> = exposures.iter().flat_map(|own| own.gaps.clone()).collect();
     let _stage = engine.stage(Stage::Shrinking, Some(exposures.len()));
     let mut cover = Cover::default();
@@ -39,7 +40,7 @@ pub(super) fn cover(
             continue;
         }
         let share = share_of(runner, earlier);
-        let mut candidate = gaps.candidate(shrunk(&share, supply, gaps, &exposure)?, false);
+        let mut candidate = gaps.candidate(shrunk(&share, pool, gaps, &exposure)?, false);
         cover.is_unfinished |= share.must_stop();
         if !gaps.is_agreed(unhurried, &candidate)? {
             candidate = gaps.candidate(exposure.case, false);
@@ -85,25 +86,22 @@ fn catches_any(
 
 /// A part of the time that is left, with so many inputs still to come. Few of those will be kept.
 fn share_of<'a>(runner: &Runner<'a>, to_come: usize) -> Runner<'a> {
-    let now = Instant::now();
-    let parts = to_come.min(5) as u32 + 1;
-    runner
-        .deadline
-        .map_or(*runner, |end| runner.until(now + end.saturating_duration_since(now) / parts))
+    runner.for_share(1.0 / (to_come.min(5) + 1) as f64)
 }
 
-fn shrunk(runner: &Runner, supply: &Supply, gaps: &Gaps, exposure: &Exposure) -> Result<TestCase> {
-    let closes_all = |case: &TestCase| {
-        let candidate = gaps.candidate(case.clone(), true);
+fn shrunk(runner: &Runner, pool: &InputPool, gaps: &Gaps, exposure: &Exposure) -> Result<TestCase> {
+    let closes_all = |case: TestCase| {
+        let candidate = gaps.candidate(case, true);
         for gap in &exposure.gaps {
             if !gaps.is_closed_by(runner, *gap, &candidate)? {
-                return Ok(false);
+                return Ok(None);
             }
         }
-        Ok(true)
+        Ok(Some(candidate.case))
     };
-    let smaller =
-        supply.shrink(&exposure.case, keeps_variety, closes_all, &|| runner.must_stop())?;
+    let Some(shrinker) = pool.shrinker(runner.deadline) else { return Ok(exposure.case.clone()) };
+    let shrinker = Shrinker { allows_step: keeps_variety, ..shrinker };
+    let smaller = shrinker.shrink(&exposure.case, closes_all)?.unwrap_or_default();
     Ok(smaller.unwrap_or_else(|| exposure.case.clone()))
 }
 

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use super::runner::{Baseline, Outcome, Runner};
+use super::baseline::{Baseline, Outcome};
 use super::solution::Solution;
+use crate::analysis::mutation::Runner;
 use crate::base::error::Result;
 use crate::base::model::Verdict;
 use crate::base::remedy::Note;
@@ -58,7 +59,8 @@ impl Gaps<'_> {
         place: usize,
         candidate: &'c Candidate,
     ) -> Result<&'c Option<Baseline>> {
-        let measure = || runner.baseline(&self.solutions[place].unedited, &candidate.case);
+        let measure =
+            || Baseline::measure(runner, &self.solutions[place].unedited, &candidate.case);
         once(&candidate.baselines[place], measure)
     }
 
@@ -94,7 +96,7 @@ impl Gaps<'_> {
                     return self.is_agreed(runner, candidate).map(|_| Outcome::Passed);
                 };
                 let lenient = candidate.needs_clear_failure.then(|| baseline.lenient());
-                runner.try_variant(program, lenient.as_ref().unwrap_or(baseline), case)
+                lenient.as_ref().unwrap_or(baseline).outcome(runner, program, case)
             }
             Gap::Wrong(program) => {
                 let mut limits = judge.run_limits_for(program);

@@ -1,8 +1,8 @@
 //! What hardening a problem found.
 
+use crate::analysis::search::GuessUsed;
 use crate::base::remedy::Note;
 use crate::engine::judge::TestCase;
-use crate::workflows::stress::GuessUsed;
 
 #[derive(Default)]
 pub(crate) struct Hardening {

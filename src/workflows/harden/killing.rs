@@ -1,8 +1,9 @@
 //! Running the variants on the problem's cases.
 
+use super::baseline::Outcome;
 use super::hardening::Hardening;
-use super::runner::{Outcome, Runner};
 use super::solution::Solution;
+use crate::analysis::mutation::Runner;
 use crate::base::error::Result;
 use crate::base::model::Stage;
 use crate::base::random::Random;
@@ -66,9 +67,11 @@ fn fate(
     if runner.must_stop() {
         return Ok(Fate::Ended(Outcome::Unfinished));
     }
-    let Some(program) = solution.variant(number)? else { return Ok(Fate::NotCompiled) };
+    let Some(program) = solution.mutants.program(runner, number)? else {
+        return Ok(Fate::NotCompiled);
+    };
     for (case, baseline) in cases.iter().zip(&solution.baselines) {
-        match runner.try_variant(&program, baseline, case)? {
+        match baseline.outcome(runner, &program, case)? {
             Outcome::Passed => {}
             outcome => return Ok(Fate::Ended(outcome)),
         }

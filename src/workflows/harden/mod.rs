@@ -3,13 +3,14 @@
 //! `solution` makes the variants, and `killing` runs them on the cases. Whatever gets through is a
 //! `gap`. `search` looks for inputs that close the gaps, and `cover` keeps a few of those, shrunk.
 
+mod baseline;
 mod breadth;
 mod cover;
 mod examples;
 mod gap;
 mod hardening;
 mod killing;
-mod runner;
+
 mod search;
 mod solution;
 mod workflow;

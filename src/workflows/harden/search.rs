@@ -1,13 +1,13 @@
 //! Trying made-up inputs on all open gaps. Each gap goes to the first input that closes it.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::gap::{Candidate, Gaps};
-use super::runner::Runner;
+use crate::analysis::mutation::Runner;
+use crate::analysis::search::InputPool;
 use crate::base::error::Result;
 use crate::base::model::{Event, Stage};
-use crate::engine::judge::TestCase;
-use crate::workflows::stress::Supply;
+use crate::engine::judge::{Deadline, TestCase};
 
 /// So many inputs are made at a time, whatever the number of threads.
 const BATCH: usize = 8;
@@ -28,17 +28,17 @@ pub(super) struct Search<'a> {
 }
 
 /// Passes over slow inputs from some time on, as a few of those can take nearly all the time.
-struct Pace {
-    hurries_from: Option<Instant>,
+struct Pace<'a> {
+    hurries_from: Deadline<'a>,
     least_cost: Duration,
 }
 
-impl Pace {
+impl Pace<'_> {
     fn thin_out(&mut self, runner: &Runner, gaps: &Gaps, batch: &mut Vec<Candidate>) -> Result<()> {
         let costs = runner.judge.engine.workers.map(batch, |own| gaps.cost(runner, own))?;
         let measured = costs.iter().copied().filter(|cost| !cost.is_zero());
         self.least_cost = measured.fold(self.least_cost, Duration::min);
-        if self.hurries_from.is_some_and(|time| Instant::now() > time) {
+        if self.hurries_from.has_passed() {
             let mut costs = costs.into_iter();
             batch.retain(|_| costs.next().is_some_and(|own| own / SLOW_FACTOR <= self.least_cost));
         }
@@ -47,17 +47,17 @@ impl Pace {
 }
 
 /// Also returns how many inputs were tried on every gap that stays open.
-pub(super) fn search(plan: &Search, supply: &Supply, gaps: &Gaps) -> Result<(Vec<Exposure>, u64)> {
+pub(super) fn search(plan: &Search, pool: &InputPool, gaps: &Gaps) -> Result<(Vec<Exposure>, u64)> {
     let (engine, mut runner) = (plan.brief.judge.engine, &plan.patient);
     let _stage = engine.stage(Stage::ExposingSurvivors, None);
     let mut open: Vec<_> = (0..gaps.all.len()).collect();
     let (mut exposures, mut inputs, mut rounds) = (Vec::new(), 0, 0..plan.max_rounds);
-    let now = Instant::now();
-    let half_way = plan.brief.deadline.map(|end| now + end.saturating_duration_since(now) / 2);
+    let half_way = plan.brief.deadline.after_share(0.5);
     let mut pace = Pace { hurries_from: half_way, least_cost: Duration::MAX };
     while !open.is_empty() && !rounds.is_empty() && !runner.must_stop() {
         let batch: Vec<_> = rounds.by_ref().take(BATCH).collect();
-        let make = |round: &u64| runner.unless_late(supply.case(*round, &|| runner.must_stop()));
+        let make =
+            |round: &u64| runner.deadline.unless_late(pool.case(*round, &|| runner.must_stop()));
         let cases = engine.workers.map(&batch, make)?.into_iter().flatten().flatten();
         let mut candidates: Vec<_> = cases.map(|case| gaps.candidate(case, false)).collect();
         pace.thin_out(runner, gaps, &mut candidates)?;

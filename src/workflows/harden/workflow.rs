@@ -1,7 +1,7 @@
 //! The steps of hardening, each with its share of the time.
 
 use std::sync::{OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::breadth::broadest;
 use super::cover::cover;
@@ -9,17 +9,17 @@ use super::examples::Examples;
 use super::gap::{Gap, Gaps};
 use super::hardening::{Hardening, Weakness};
 use super::killing::{Survivor, kill};
-use super::runner::Runner;
 use super::search::{Search, search};
 use super::solution::Solution;
+use crate::analysis::mutation::Runner;
+use crate::analysis::search::InputPool;
 use crate::base::error::{Error, ErrorKind, Result, bail};
-use crate::base::model::Stage;
+use crate::base::model::{ProgramSpec, Stage};
 use crate::base::remedy::{Note, Remedy};
 use crate::base::text::plural;
 use crate::engine::judge::{TestCase, TestSet};
 use crate::engine::problem::Selection;
 use crate::input::Unreached;
-use crate::workflows::stress::Supply;
 
 /// By this share of the budget, the variants have been run.
 const KILLING_SHARE: f64 = 0.5;
@@ -30,6 +30,8 @@ const SEARCH_SHARES: [f64; 2] = [0.7, 0.95];
 const FEW_INPUTS: u64 = 100;
 
 pub(crate) struct Request {
+    /// Without one, inputs come from the problem's description, or else from a guessed one.
+    pub generator: Option<ProgramSpec>,
     pub selection: Selection,
     pub seed: u64,
     /// It counts from when the solutions have been built and judged.
@@ -47,8 +49,10 @@ struct Closing {
 
 struct Hardener<'a> {
     request: &'a Request,
+    /// Its deadline is the end of the whole budget.
     runner: Runner<'a>,
-    started: Instant,
+    /// The same, with the deadlines of [`SEARCH_SHARES`].
+    searching: [Runner<'a>; 2],
     examples: &'a Examples<'a>,
     solutions: &'a [Solution<'a>],
 }
@@ -72,17 +76,19 @@ pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
             plural(whole.cases.len() - cases.len(), "case")
         )));
     }
-    let runner = Runner { judge, deadline: None, jury_fault: &OnceLock::new() };
+    let runner = Runner { judge, deadline: judge.engine.no_deadline(), fault: &OnceLock::new() };
     let solutions = solutions(&runner, &examples, &cases, &mut found)?;
-    let (examples, solutions, started) = (&examples, &solutions[..], Instant::now());
-    let hardener = Hardener { request, runner, started, examples, solutions };
-    let survivors = kill(&hardener.until(KILLING_SHARE), solutions, &cases, &mut found)?;
+    let (examples, solutions) = (&examples, &solutions[..]);
+    let runner = Runner { deadline: judge.engine.deadline(request.budget), ..runner };
+    let searching = SEARCH_SHARES.map(|share| runner.for_share(share));
+    let hardener = Hardener { request, runner, searching, examples, solutions };
+    let survivors = kill(&runner.for_share(KILLING_SHARE), solutions, &cases, &mut found)?;
     if found.untried > 0 {
         let text = format!("time ran out, and {} went untried", plural(found.untried, "variant"));
         found.notes.push(Note::new(text).with(Remedy::SearchLonger));
     }
     hardener.expose(&survivors, &unreached_bounds(set, &cases)?, &mut found)?;
-    found.notes.extend(runner.jury_fault.get().cloned());
+    found.notes.extend(runner.fault.get().cloned());
     if judge.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(found) }
 }
 
@@ -129,11 +135,7 @@ fn unreached_bounds(set: &TestSet, cases: &[&TestCase]) -> Result<Vec<Unreached>
     Ok(ends)
 }
 
-impl<'a> Hardener<'a> {
-    fn until(&self, share: f64) -> Runner<'a> {
-        self.runner.until(self.started + self.request.budget.mul_f64(share))
-    }
-
+impl Hardener<'_> {
     fn expose(
         &self,
         survivors: &[Survivor],
@@ -164,24 +166,25 @@ impl<'a> Hardener<'a> {
 
     /// One for each gap.
     fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<Closing>>> {
-        let Request { selection, seed, max_rounds, .. } = self.request;
+        let Request { generator, selection, seed, max_rounds, .. } = self.request;
         let mut exposing = vec![None; gaps.all.len()];
         if gaps.all.is_empty() {
             return Ok(exposing);
         }
-        let supply = match Supply::new(self.runner.judge, gaps.right[0], selection, *seed) {
+        let (judge, generator) = (self.runner.judge, generator.as_ref());
+        let pool = match InputPool::new(judge, gaps.right[0], generator, selection, *seed) {
             Err(error) if error.kind() != ErrorKind::Cancelled => {
                 found.notes.push(error.within("no input was searched for").to_note());
                 return Ok(exposing);
             }
-            supply => supply?,
+            pool => pool?,
         };
-        let [brief, patient] = SEARCH_SHARES.map(|share| self.until(share));
+        let [brief, patient] = self.searching;
         let plan = Search { brief, patient, max_rounds: max_rounds.unwrap_or(u64::MAX) };
-        let (exposures, inputs) = search(&plan, &supply, gaps)?;
+        let (exposures, inputs) = search(&plan, &pool, gaps)?;
         let was_cut_short = inputs < FEW_INPUTS && brief.must_stop();
-        let broad = broadest(&self.until(1.0), gaps, &exposures)?;
-        let cover = cover(&self.until(1.0), &supply, gaps, exposures)?;
+        let broad = broadest(&self.runner, gaps, &exposures)?;
+        let cover = cover(&self.runner, &pool, gaps, exposures)?;
         for (is_true, text) in [
             (was_cut_short, "time ran out after only a few inputs"),
             (cover.is_unfinished, "time ran out, so the new cases could be fewer and smaller"),
@@ -196,8 +199,8 @@ impl<'a> Hardener<'a> {
             found.new_cases.push(exposure.case);
         }
         broad.map_or(Ok(()), |case| add_unshrunk(case, found))?;
-        found.notes.extend(supply.notes());
-        (found.inputs, found.guess) = (inputs, supply.guess);
+        found.notes.extend(pool.notes());
+        (found.inputs, found.guess) = (inputs, pool.guess);
         Ok(exposing)
     }
 }

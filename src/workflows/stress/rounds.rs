@@ -1,62 +1,33 @@
-//! Trying one made-up input after another, on every thread.
+//! Trying one generated input after another, on every thread.
 //!
-//! Round N's input depends only on the seed and N, and the failure in the lowest round wins, so the
-//! result is the same with any number of threads.
+//! The failure in the lowest round wins, so the result is the same with any number of threads.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
 
-use super::finding::Failure;
-use super::trial::{Attempt, Trial};
-use crate::base::error::{Error, Result, bail};
-use crate::base::model::{Data, ProgramSpec, Verdict};
-use crate::base::text;
+use crate::analysis::counterexample::{Failure, Trial};
+use crate::analysis::search::{InputSource, Skip, Skipped, Skips};
+use crate::base::error::{Error, Result};
+use crate::base::model::Verdict;
 use crate::engine::exec::IsCancelled;
-use crate::engine::generate::DataMaker;
-use crate::engine::problem::{Generator, InputDescription, Recipe};
-use crate::input::Description;
+use crate::engine::judge::Deadline;
 
-/// Below this size, a reference is slow because of an input's values, and not its length.
-pub(super) const LARGE_BYTES: u64 = 256;
 /// This many equal inputs show that a source ignores its seed.
 const SAME_INPUT_ROUNDS: u64 = 50;
 
-pub(super) enum Source<'a> {
-    Generator(&'a DataMaker<'a>, &'a ProgramSpec),
-    Written(&'a InputDescription),
-    Guessed {
-        description: Description,
-        /// The generator's round to start from.
-        first_round: u64,
-        /// Far beyond the evidence, a crash or a broken limit may only show the problem's bounds.
-        counts_crashes: bool,
-    },
-}
-
-/// Why a round showed nothing.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Skip {
-    Invalid,
-    ReferenceFailed,
-    ReferenceTooSlow,
-    FarCrash,
-}
-
-/// What rounds have shown, short of a failure.
+/// What the rounds have shown, short of a failure.
 #[derive(Default)]
 pub(super) struct Tally {
-    /// Those in which the submission was judged.
+    /// The rounds in which the submission was judged.
     pub runs: u64,
-    /// How many were skipped for each reason, and what was said of the first.
-    pub skipped: BTreeMap<Skip, (u64, String)>,
+    pub skips: Skips,
     pub has_varied: bool,
 }
 
 enum Outcome {
     Passed,
-    Skipped(Skip, String),
+    Skipped(Skipped),
     /// No input was made, or it was too large to try.
     Untried,
     Failed(Box<Failure>),
@@ -64,58 +35,28 @@ enum Outcome {
 
 pub(super) struct Rounds<'a> {
     trial: &'a Trial<'a>,
-    source: Source<'a>,
+    source: &'a InputSource<'a>,
     seed: u64,
-    /// The size of the smallest input that the reference could not solve.
-    too_large: &'a AtomicU64,
+    /// Far beyond the cases, a crash or a broken limit may only show the problem's bounds.
+    pub counts_crashes: bool,
     first_input: OnceLock<blake3::Hash>,
     has_varied: AtomicBool,
 }
 
-impl Source<'_> {
-    pub fn input(&self, seed: u64, round: u64) -> Result<Option<Data>> {
-        Ok(match self {
-            Self::Generator(maker, spec) => {
-                let generator = Generator::Program((*spec).clone());
-                Some(maker.input(&Recipe::seeded(generator, &[], seed.wrapping_add(round)))?)
-            }
-            Self::Written(description) => {
-                let input = description.parsed.generate(seed, round);
-                Some(input.map_err(|error| description.locate(&error))?.into())
-            }
-            Self::Guessed { description, first_round, .. } => {
-                description.generate(seed, first_round + round).ok().map(Data::from)
-            }
-        })
-    }
-}
-
-impl Tally {
-    pub fn count(&self, skip: Skip) -> u64 {
-        self.skipped.get(&skip).map_or(0, |(count, _)| *count)
-    }
-
-    pub fn rounds(&self) -> u64 {
-        self.runs + self.skipped.values().map(|(count, _)| count).sum::<u64>()
-    }
-}
-
 impl<'a> Rounds<'a> {
-    pub fn new(trial: &'a Trial, source: Source<'a>, seed: u64, too_large: &'a AtomicU64) -> Self {
+    pub fn new(trial: &'a Trial, source: &'a InputSource, seed: u64) -> Self {
         let (first_input, has_varied) = Default::default();
-        Self { trial, source, seed, too_large, first_input, has_varied }
+        Self { trial, source, seed, counts_crashes: true, first_input, has_varied }
     }
 
-    /// Ends at the first failure, after `count` rounds, or when the time is up.
-    pub fn run(self, count: u64, time: Duration, tally: &mut Tally) -> Result<Option<Failure>> {
-        let (engine, started) = (self.trial.judge.engine, Instant::now());
-        let next = AtomicU64::new(0);
+    /// Ends at the first failure, after `count` rounds, or at the deadline.
+    pub fn run(self, count: u64, deadline: Deadline, tally: &mut Tally) -> Result<Option<Failure>> {
+        let (engine, next) = (self.trial.oracle.judge.engine, AtomicU64::new(0));
         // No round from here on matters.
         let end = AtomicU64::new(count);
         let outcomes = Mutex::new(BTreeMap::new());
         engine.workers.on_every_thread(usize::MAX, || {
-            while !engine.is_cancelled()
-                && (started.elapsed() < time || next.load(Relaxed) == 0)
+            while (!deadline.must_stop() || next.load(Relaxed) == 0)
                 && (self.has_varied.load(Relaxed) || next.load(Relaxed) < SAME_INPUT_ROUNDS)
             {
                 let round = next.fetch_add(1, Relaxed);
@@ -142,7 +83,7 @@ impl<'a> Rounds<'a> {
         for outcome in outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
             match outcome? {
                 Outcome::Failed(failure) => return Ok(Some(*failure)),
-                Outcome::Skipped(skip, why) => tally.skipped.entry(skip).or_insert((0, why)).0 += 1,
+                Outcome::Skipped(skipped) => tally.skips.add(skipped),
                 Outcome::Passed | Outcome::Untried => {}
             }
             tally.runs -= 1;
@@ -151,50 +92,35 @@ impl<'a> Rounds<'a> {
     }
 
     fn round(&self, round: u64, is_cancelled: IsCancelled) -> Result<Outcome> {
-        let Some(input) = self.source.input(self.seed, round)? else { return Ok(Outcome::Untried) };
-        let size = input.len()?;
+        let oracle = self.trial.oracle;
+        let Some(input) = self.source.input(oracle.judge.problem, self.seed, round)? else {
+            return Ok(Outcome::Untried);
+        };
         if !self.has_varied.load(Relaxed) {
             let digest = input.digest()?;
             self.has_varied.fetch_or(*self.first_input.get_or_init(|| digest) != digest, Relaxed);
         }
-        if size >= self.too_large.load(Relaxed) {
-            return Ok(Outcome::Untried);
-        }
-        let case = self.trial.judge.case_for(input);
-        self.check_against_description(&case.input)?;
-        if let Some(violation) = self.trial.validators.ask_programs(&case, &case.input)? {
-            return Ok(Outcome::Skipped(Skip::Invalid, violation));
-        }
-        let is_guessed = matches!(self.source, Source::Guessed { .. });
-        Ok(match self.trial.attempt(case, is_cancelled)? {
-            Attempt::Passed => Outcome::Passed,
-            Attempt::Failed(failure)
-                if matches!(self.source, Source::Guessed { counts_crashes: false, .. })
-                    && failure.result.verdict != Verdict::WrongAnswer =>
+        let attempt = match oracle.case(input, is_cancelled)? {
+            Some(Ok(case)) => self.trial.attempt(case, is_cancelled)?,
+            Some(Err(skipped)) => Err(skipped),
+            None => return Ok(Outcome::Untried),
+        };
+        Ok(match attempt {
+            Ok(None) => Outcome::Passed,
+            Ok(Some(it)) if !self.counts_crashes && it.result.verdict != Verdict::WrongAnswer => {
+                let error = Error::new(it.result.message);
+                Outcome::Skipped(Skipped { reason: Skip::FarCrash, error })
+            }
+            Ok(Some(failure)) => Outcome::Failed(Box::new(failure)),
+            // The user vouches for these inputs, so the reference must cope with them.
+            Err(Skipped { reason, error })
+                if !self.source.is_guessed()
+                    && (reason == Skip::ReferenceFailed
+                        || (reason == Skip::ReferenceTooSlow && round == 0)) =>
             {
-                Outcome::Skipped(Skip::FarCrash, String::new())
+                return Err(error);
             }
-            Attempt::Failed(failure) => Outcome::Failed(failure),
-            Attempt::Unjudged(error) if is_guessed => {
-                Outcome::Skipped(Skip::ReferenceFailed, text::first_line(error))
-            }
-            Attempt::TooLarge(_) if round > 0 || is_guessed => {
-                self.too_large.fetch_min(if size < LARGE_BYTES { u64::MAX } else { size }, Relaxed);
-                Outcome::Skipped(Skip::ReferenceTooSlow, String::new())
-            }
-            Attempt::Unjudged(error) | Attempt::TooLarge(error) => return Err(error),
+            Err(skipped) => Outcome::Skipped(skipped),
         })
-    }
-
-    /// One of the two is wrong if they disagree, and the description would then shrink wrongly.
-    fn check_against_description(&self, input: &Data) -> Result<()> {
-        if let (Source::Generator(_, spec), Some(description)) =
-            (&self.source, &self.trial.judge.problem.authoring().description)
-            && let Err(violation) =
-                description.parsed.validate_loosely(&text::unix(&input.bytes()?))
-        {
-            bail!("the generator {spec} made an input that is not valid: {violation}");
-        }
-        Ok(())
     }
 }

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::files;
-use crate::base::text;
+use crate::base::{files, text};
 use crate::platform;
 
 /// Among several answers for one input, the earliest kind wins.

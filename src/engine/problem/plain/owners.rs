@@ -11,9 +11,8 @@ use bstr::ByteSlice;
 use regex_lite::Regex;
 
 use crate::base::error::{Error, Result};
-use crate::base::files;
 use crate::base::remedy::Remedy;
-use crate::base::text;
+use crate::base::{files, text};
 use crate::engine::problem::case::{Case, Input};
 use crate::engine::problem::definition::Problem;
 

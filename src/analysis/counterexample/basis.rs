@@ -1,0 +1,76 @@
+//! What a failing input is shrunk by: a written description, or a guess that the finding must own
+//! up to.
+
+use std::time::Duration;
+
+use super::finding::{Finding, Guessed};
+use super::trial::{SameFault, Trial};
+use crate::analysis::search::guess::Guess;
+use crate::base::error::Result;
+use crate::base::remedy::{Note, Remedy};
+use crate::base::text;
+use crate::input::Description;
+use crate::input::infer::{Level, Reading};
+
+pub(crate) enum Basis<'a> {
+    Written(&'a Description),
+    Guessed(Guess, Reading),
+}
+
+impl Basis<'_> {
+    /// For an input that fits `guess` at `reading`.
+    pub fn guessed(guess: Guess, reading: impl Into<Reading>) -> Self {
+        let reading = guess.for_shrinking(reading);
+        Self::Guessed(guess, reading)
+    }
+
+    pub fn description(&self) -> Result<Description> {
+        match self {
+            Self::Written(description) => Ok(Description::clone(description)),
+            Self::Guessed(guess, reading) => guess.description(*reading),
+        }
+    }
+
+    /// Shrinks the finding's input, if it has one, and records what the finding rests on.
+    pub fn shrink(
+        &self,
+        trial: &Trial,
+        finding: &mut Finding,
+        budget: Duration,
+        has_same_fault: SameFault,
+    ) -> Result<()> {
+        trial.shrink(finding, &self.description()?, budget, has_same_fault)?;
+        let Self::Guessed(guess, reading) = self else { return Ok(()) };
+        let input =
+            finding.failure.as_ref().map(|failure| failure.case.input.bytes()).transpose()?;
+        let violation = |level: Level| {
+            let description = guess.description(level)?;
+            let input = input.as_deref().map(text::unix);
+            Result::<_>::Ok(input.and_then(|input| description.validate_loosely(&input).err()))
+        };
+        finding.guessed = Some(Guessed {
+            description: guess.draft.text(*reading),
+            evidence: guess.evidence,
+            is_validated: guess.refined.is_some(),
+            is_like_evidence: violation(Level::Seen)?.is_none(),
+            beyond: violation(Level::Smaller)?.map(|violation| violation.to_string()),
+        });
+        // A stored case that stayed as it was owes nothing to the guess.
+        if guess.refined.is_none() && (finding.stats.is_some() || finding.original.is_some()) {
+            let doubt = if guess.draft.is_last_resort {
+                "the description is a poor guess, as no number explains the lines"
+            } else {
+                "the description is a guess"
+            };
+            // A generator's inputs are not among the problem's, so they cannot be guessed again.
+            let problem = trial.oracle.judge.problem.origin().name.clone();
+            let remedy = if finding.is_original_surer {
+                Remedy::DescribeInput
+            } else {
+                Remedy::Infer(problem)
+            };
+            finding.notes.push(Note::new(doubt).with(remedy));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,115 @@
+//! Trying one submission on generated inputs, and shrinking an input that it fails on.
+
+use std::time::Duration;
+
+use super::finding::{Failure, Finding};
+use crate::analysis::diagnose::Inquiry;
+use crate::analysis::search::{Oracle, Shrinker, Skip, Skipped, is_same_failure, on_input};
+use crate::base::error::{Error, Result};
+use crate::base::model::{Stage, Verdict};
+use crate::base::remedy::{Note, Remedy};
+use crate::base::text;
+use crate::engine::exec::IsCancelled;
+use crate::engine::judge::{RunLimits, TestCase};
+use crate::engine::program::Program;
+use crate::input::Description;
+use crate::solvers;
+
+pub(crate) struct Trial<'a> {
+    pub oracle: &'a Oracle<'a>,
+    pub submission: &'a Program,
+    /// If set, a run that passes is repeated with run-time checks.
+    pub checks: Option<&'a Inquiry<'a>>,
+}
+
+/// Whether a smaller failure has the same cause as the first. It may know more than the verdict.
+pub(super) type SameFault<'a> = &'a dyn Fn(&Failure) -> Result<bool>;
+
+impl Trial<'_> {
+    pub fn limits(&self) -> RunLimits {
+        self.oracle.judge.run_limits_for(self.submission)
+    }
+
+    /// The submission's failure on a case that the oracle has answered, if it fails.
+    pub fn attempt(
+        &self,
+        case: TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<Option<Failure>, Skipped>> {
+        let Oracle { judge, has_lone_checker, .. } = *self.oracle;
+        let run = judge.run(self.submission, self.limits(), &case, is_cancelled)?;
+        // A checker that reads the answer only now and then accepts the output as its own answer.
+        if has_lone_checker && run.result.verdict == Verdict::WrongAnswer {
+            let echoed = TestCase { answer: Some(run.output.clone()), ..case.clone() };
+            if judge.check(&echoed, &run.output)?.verdict == Verdict::Accepted {
+                return Ok(Ok(None));
+            }
+        }
+        let failed = match self.checks {
+            _ if run.result.verdict == Verdict::JudgeError => {
+                let message = &run.result.message;
+                let error = match has_lone_checker {
+                    true => Error::new(format!("{message}; it may need a reference's answer"))
+                        .with(Remedy::NameReference),
+                    false => on_input(message, &case),
+                };
+                return Ok(Err(Skipped { reason: Skip::ReferenceFailed, error }));
+            }
+            _ if run.result.verdict.is_failure() => Some(run),
+            Some(inquiry) => inquiry.failed_check(&case)?,
+            None => None,
+        };
+        Ok(Ok(failed.map(|run| Failure::new(case, run))))
+    }
+
+    /// Makes the finding's input as small as `budget` allows, and keeps its kind of failure.
+    pub(super) fn shrink(
+        &self,
+        finding: &mut Finding,
+        description: &Description,
+        budget: Duration,
+        has_same_fault: SameFault,
+    ) -> Result<()> {
+        let (Some(failure), engine) = (&mut finding.failure, self.oracle.judge.engine) else {
+            return Ok(());
+        };
+        let _stage = engine.stage(Stage::Shrinking, None);
+        let deadline = engine.deadline(budget);
+        let still_fails = |case| {
+            engine.advance(1);
+            let Ok(Some(smaller)) = self.attempt(case, &|| deadline.must_stop())? else {
+                return Ok(None);
+            };
+            let is_same = is_same_failure(&failure.result, &smaller.result);
+            Ok((is_same && has_same_fault(&smaller)?).then_some(smaller))
+        };
+        match Shrinker::new(self.oracle, description, deadline)
+            .shrink(&failure.case, still_fails)?
+        {
+            Ok(None) => {}
+            Ok(Some(smallest)) => {
+                finding.original = Some(std::mem::replace(failure, smallest).case.input);
+            }
+            Err(why) => finding.notes.push(Note::new(format!(
+                "not shrunk, as the input does not fit its description: {why}"
+            ))),
+        }
+        if deadline.has_passed() {
+            finding.notes.push(Note::new("shrinking ran out of time").with(Remedy::ShrinkLonger));
+        }
+        Ok(())
+    }
+
+    /// For the maze problems, the grid with the route that proves a yes.
+    pub fn draw(&self, finding: &mut Finding) -> Result<()> {
+        let draw = solvers::family(&self.oracle.judge.problem.authoring().family)
+            .and_then(|family| family.draw);
+        if let (Some(draw), Some(failure)) = (draw, &finding.failure) {
+            let mut drawing = Vec::new();
+            if draw(&mut &failure.case.input.bytes()?[..], &mut drawing).is_ok() {
+                finding.drawing = Some(text::head(drawing, 40));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! One small change within one line of a source.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use tree_sitter::Node;
+
+use crate::analysis::syntax::SourceFile;
+use crate::engine::program::Variant;
+
+/// A longer line is data, or was not written by hand.
+const MAX_LINE_BYTES: usize = 500;
+
+/// Of two edits with the same effect, the earlier kind is more often what the author meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum MutantKind {
+    /// It supplies a value that was left to chance.
+    Omission,
+    Text,
+    Type,
+    Operator,
+    Literal,
+    Bound,
+    Operands,
+    Variable,
+    Statement,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mutant {
+    pub kind: MutantKind,
+    pub line: usize,
+    pub span: Range<usize>,
+    pub replacement: String,
+    /// What must change with it for the program to stay sound, such as a `scanf` format.
+    pub companions: Vec<Mutant>,
+    /// What it does, where the changed line would not make that plain.
+    pub effect: Option<String>,
+}
+
+impl Mutant {
+    pub fn replace(kind: MutantKind, node: Node, text: impl Into<String>) -> Self {
+        let line = node.start_position().row + 1;
+        let (companions, effect) = Default::default();
+        Self { kind, line, span: node.byte_range(), replacement: text.into(), companions, effect }
+    }
+
+    /// From the start of `first` to the end of `last`.
+    pub fn between(kind: MutantKind, first: Node, last: Node, text: impl Into<String>) -> Self {
+        Self { span: first.start_byte()..last.end_byte(), ..Self::replace(kind, first, text) }
+    }
+
+    /// The bytes of `file` in `part`, which holds the edit, once it is made.
+    pub fn applied_to(&self, file: &SourceFile, part: Range<usize>) -> Vec<u8> {
+        let (before, after) = (part.start..self.span.start, self.span.end..part.end);
+        [&file.bytes[before], self.replacement.as_bytes(), &file.bytes[after]].concat()
+    }
+
+    /// The whole of `file` with this change and its companions.
+    pub fn applied(&self, file: &SourceFile) -> Vec<u8> {
+        let mut changes: Vec<_> = self.companions.iter().chain([self]).collect();
+        changes.sort_by_key(|change| change.span.start);
+        let mut text = file.bytes.clone();
+        for change in changes.into_iter().rev() {
+            text.splice(change.span.clone(), change.replacement.bytes());
+        }
+        text
+    }
+
+    pub fn variant(&self, file: &SourceFile) -> Variant {
+        Variant { texts: vec![(file.path.clone(), self.applied(file))], ..Variant::default() }
+    }
+
+    pub(super) fn changes_one_line(&self, file: &SourceFile) -> bool {
+        let old = &file.bytes[self.span.clone()];
+        old != self.replacement.as_bytes()
+            && !old.contains(&b'\n')
+            && self.line_range(file).len() <= MAX_LINE_BYTES
+    }
+
+    fn line_range(&self, file: &SourceFile) -> Range<usize> {
+        let rest = file.bytes[self.span.end..].find_byte(b'\n');
+        file.line_start(self.span.start)..rest.map_or(file.bytes.len(), |n| self.span.end + n)
+    }
+
+    /// Its line's number, and that line as it becomes.
+    pub fn new_line(&self, file: &SourceFile) -> (usize, Vec<u8>) {
+        (self.line, self.applied_to(file, self.line_range(file)))
+    }
+}

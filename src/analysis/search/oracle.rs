@@ -1,0 +1,184 @@
+//! Deciding whether a generated input is legal, and what its answer is.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use super::preflight::smallest_stored_cases;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::model::{Data, Limits, Verdict};
+use crate::base::remedy::{Note, Remedy};
+use crate::base::text::{self, plural};
+use crate::engine::exec::IsCancelled;
+use crate::engine::judge::{Judge, TestCase, Validators};
+use crate::engine::problem::Selection;
+use crate::engine::program::Program;
+
+/// A slow reference still gets this long, however tight the problem's limit.
+const REFERENCE_TIME: Duration = Duration::from_secs(2);
+/// Below this size, a reference is slow because of an input's values, and not its length.
+const LARGE_BYTES: u64 = 256;
+
+pub(crate) struct Oracle<'a> {
+    pub judge: &'a Judge<'a>,
+    pub reference: Option<&'a Program>,
+    pub validators: Validators<'a>,
+    /// There is no reference, but the checker can judge an output without an answer.
+    pub has_lone_checker: bool,
+    /// The size of the smallest input that the reference could not solve.
+    too_large: AtomicU64,
+}
+
+/// Why an input was not used.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Skip {
+    Invalid,
+    /// The reference or the checker failed.
+    ReferenceFailed,
+    /// The reference ran out of time or memory, as a brute force does on a large input.
+    ReferenceTooSlow,
+    /// The submission crashed on an input that is far larger than the problem's cases.
+    FarCrash,
+}
+
+pub(crate) struct Skipped {
+    pub reason: Skip,
+    pub error: Error,
+}
+
+/// For each reason, how many inputs were skipped, and the message for the first.
+#[derive(Default)]
+pub(crate) struct Skips(BTreeMap<Skip, (u64, String)>);
+
+impl<'a> Oracle<'a> {
+    pub fn new(judge: &'a Judge<'a>, reference: Option<&'a Program>) -> Result<Self> {
+        let has_lone_checker = reference.is_none() && checker_needs_no_answer(judge)?;
+        let validators = Validators::new(judge)?;
+        Ok(Self { judge, reference, validators, has_lone_checker, too_large: u64::MAX.into() })
+    }
+
+    /// Whether a wrong answer to a generated input would go unnoticed.
+    pub fn lacks_answers(&self) -> bool {
+        self.reference.is_none()
+            && !self.has_lone_checker
+            && self.judge.problem.task().needs_answers()
+    }
+
+    pub(super) fn reference_limits(&self, reference: &Program) -> Limits {
+        self.judge.reference_limits(reference, |limit| limit.max(REFERENCE_TIME))
+    }
+
+    /// From now on, inputs of this size or more are not tried.
+    pub(super) fn limit_size(&self, bytes: u64) {
+        self.too_large.fetch_min(bytes, Relaxed);
+    }
+
+    /// A new case with `input`. `None` if the reference has failed on a shorter input.
+    pub fn case(
+        &self,
+        input: Data,
+        is_cancelled: IsCancelled,
+    ) -> Result<Option<Result<TestCase, Skipped>>> {
+        let size = input.len()?;
+        if size >= self.too_large.load(Relaxed) {
+            return Ok(None);
+        }
+        let answered = self.answer(self.judge.case_for(input), is_cancelled)?;
+        if let Err(Skipped { reason: Skip::ReferenceTooSlow, .. }) = answered
+            && size >= LARGE_BYTES
+        {
+            self.limit_size(size);
+        }
+        Ok(Some(answered))
+    }
+
+    /// Validates the case's input, runs the reference on it, and has the checker check the answer.
+    pub(super) fn answer(
+        &self,
+        case: TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<TestCase, Skipped>> {
+        if let Some(violation) = self.validators.ask_programs(&case, &case.input)? {
+            return Ok(Err(Skipped { reason: Skip::Invalid, error: Error::new(violation) }));
+        }
+        let Some(reference) = self.reference else {
+            return Ok(Ok(TestCase { answer: self.has_lone_checker.then(Data::empty), ..case }));
+        };
+        let run =
+            self.judge.solve(reference, self.reference_limits(reference), &case, is_cancelled)?;
+        let reason = match run.result.verdict {
+            Verdict::TimeLimit | Verdict::MemoryLimit => Skip::ReferenceTooSlow,
+            _ => Skip::ReferenceFailed,
+        };
+        let case = match run.into_answer(reference) {
+            Ok(answer) => TestCase { answer: Some(answer), ..case },
+            Err(error) => return Ok(Err(Skipped { reason, error: on_input(error, &case) })),
+        };
+        match self.judge.require_accepted_answer(&case) {
+            Err(error) if error.kind() == ErrorKind::BadData => {
+                Ok(Err(Skipped { reason, error: on_input(error, &case) }))
+            }
+            checked => checked.map(|()| Ok(case)),
+        }
+    }
+}
+
+/// An error that shows the start of the case's input.
+pub(crate) fn on_input(message: impl std::fmt::Display, case: &TestCase) -> Error {
+    let input = text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
+    Error::new(format!("{message}\non this input:\n{input}"))
+}
+
+/// Whether the checker accepts the answers of the smallest cases when it is given an empty answer.
+fn checker_needs_no_answer(judge: &Judge) -> Result<bool> {
+    if !judge.has_simple_checker() {
+        return Ok(false);
+    }
+    for case in smallest_stored_cases(judge.problem, &Selection::All)? {
+        let unanswered = TestCase { answer: Some(Data::empty()), ..case.clone() };
+        if let Some(right) = &case.answer
+            && judge.check(&unanswered, right)?.verdict != Verdict::Accepted
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+impl Skips {
+    pub fn add(&mut self, Skipped { reason, error }: Skipped) {
+        self.0.entry(reason).or_insert_with(|| (0, text::first_line(error))).0 += 1;
+    }
+
+    pub fn count(&self, reason: Skip) -> u64 {
+        self.0.get(&reason).map_or(0, |(count, _)| *count)
+    }
+
+    pub fn total(&self) -> u64 {
+        self.0.values().map(|(count, _)| count).sum()
+    }
+
+    pub fn notes(&self) -> Vec<Note> {
+        let note = |(reason, (count, first)): (&Skip, &(u64, String))| {
+            let inputs = plural(*count as usize, "input");
+            match reason {
+                Skip::Invalid => Note::new(format!(
+                    "skipped {inputs} that a validator rejected; the first: {first}"
+                )),
+                Skip::ReferenceFailed => {
+                    Note::new(format!("skipped {inputs} as likely illegal; on the first, {first}"))
+                }
+                Skip::ReferenceTooSlow => Note::new(format!(
+                    "the reference was too slow for {inputs}; such inputs were left out"
+                ))
+                .with(Remedy::NarrowInput),
+                Skip::FarCrash => Note::new(format!(
+                    "skipped {inputs} far larger than the cases, on which the submission crashed \
+                     or broke a limit; only a description tells whether that is a fault"
+                ))
+                .with(Remedy::DescribeInput),
+            }
+        };
+        self.0.iter().map(note).collect()
+    }
+}

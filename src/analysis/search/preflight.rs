@@ -1,0 +1,138 @@
+//! Checks, on the stored cases, what a search relies on: the description, the reference and the
+//! validators. If one is wrong, the search would blame a right program or clear a wrong one.
+
+use super::guess::{check_validators, smallest, stored_cases};
+use super::oracle::Oracle;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::model::Verdict;
+use crate::base::remedy::Note;
+use crate::base::text;
+use crate::engine::judge::TestCase;
+use crate::engine::problem::{Problem, Selection};
+use crate::input::Description;
+
+/// The checks use the smallest cases, up to these limits.
+const CHECKED_CASES: usize = 12;
+const CHECKED_BYTES: u64 = 1 << 20;
+/// A brute force may be written for small inputs only, and go wrong on a case larger than this.
+const SMALL_BYTES: u64 = 1024;
+/// Each costs the reference's whole time limit.
+const MAX_TOO_SLOW: usize = 3;
+
+/// What the stored cases show, short of an error.
+#[derive(Default)]
+pub(crate) struct Preflight {
+    pub notes: Vec<Note>,
+    /// The names of small cases that the reference is too slow for.
+    pub too_slow: Vec<String>,
+}
+
+pub(crate) fn smallest_stored_cases(
+    problem: &Problem,
+    selection: &Selection,
+) -> Result<Vec<TestCase>> {
+    let stored = stored_cases(problem, selection)?;
+    Ok(smallest(&stored, CHECKED_CASES, CHECKED_BYTES)?.iter().map(|it| it.1.clone()).collect())
+}
+
+impl Preflight {
+    /// If the reference is wrong only on long inputs, the oracle leaves those out from now on.
+    pub fn check(oracle: &Oracle, selection: &Selection) -> Result<Self> {
+        let cases = smallest_stored_cases(oracle.judge.problem, selection)?;
+        let (cases, mut found) = (Vec::from_iter(&cases), Self::default());
+        check_validators(&oracle.validators, &cases)?;
+        let outside = match &oracle.judge.problem.authoring().description {
+            Some(description) => check_description(&description.parsed, &cases, &mut found.notes)?,
+            None => Vec::new(),
+        };
+        for case in cases.into_iter().filter(|case| case.answer.is_some()) {
+            let size = case.input.len()?;
+            match reference_fault(oracle, case)? {
+                None => {}
+                Some((Verdict::TimeLimit | Verdict::MemoryLimit, _)) => {
+                    if size > SMALL_BYTES || found.too_slow.len() == MAX_TOO_SLOW {
+                        break;
+                    }
+                    found.too_slow.push(case.name.clone());
+                }
+                Some((_, fault)) if size <= SMALL_BYTES && !outside.contains(&case.name) => {
+                    return Err(Error::of(ErrorKind::BadData, fault));
+                }
+                Some((_, fault)) => {
+                    found.notes.push(Note::new(format!("{fault}; such long inputs were left out")));
+                    oracle.limit_size(size);
+                    break;
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// Gives the names of the cases that it rejects. A narrow one is allowed, as it searches faster.
+fn check_description(
+    description: &Description,
+    cases: &[&TestCase],
+    notes: &mut Vec<Note>,
+) -> Result<Vec<String>> {
+    let (mut rejected, mut misread, mut misbroken) = (Vec::new(), Vec::new(), Vec::new());
+    for case in cases {
+        let input = text::unix(&case.input.bytes()?);
+        if let Err(violation) = description.validate_loosely(&input) {
+            rejected.push((case.name.clone(), violation));
+            misread.extend(description.validate_layout(&input).err());
+        } else if description.validate(&respaced(&input, true)).is_err() {
+            misbroken.extend(
+                description
+                    .validate(&respaced(&input, false))
+                    .err()
+                    .map(|violation| (&case.name, violation)),
+            );
+        }
+    }
+    if let Some((name, violation)) = rejected.first() {
+        let fault = format!("the description rejects the stored case {name}");
+        if misread.len() == cases.len() {
+            return Err(Error::of(ErrorKind::BadData, format!("{fault}: {}", misread[0])));
+        }
+        notes.push(Note::new(format!(
+            "{fault}, so it may be narrower than the problem: {violation}"
+        )));
+    } else if let (true, [(name, violation), ..]) = (misbroken.len() == cases.len(), &misbroken[..])
+    {
+        notes.push(Note::new(format!(
+            "the description breaks its lines otherwise than the stored case {name}, which \
+             misleads a program that reads by lines: {violation}"
+        )));
+    }
+    Ok(rejected.into_iter().map(|(name, _)| name).collect())
+}
+
+/// With single spaces and a final line break, so that only the lines can differ from a description.
+fn respaced(input: &[u8], keeps_blank_lines: bool) -> Vec<u8> {
+    let lines = input.strip_suffix(b"\n").unwrap_or(input).split(|&byte| byte == b'\n');
+    let words = lines.map(|line| {
+        line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).collect::<Vec<_>>()
+    });
+    let kept = words.filter(|words| keeps_blank_lines || !words.is_empty());
+    kept.flat_map(|words| [words.join(&b' '), vec![b'\n']].concat()).collect()
+}
+
+/// The reference's verdict and a sentence on it, if it fails a case that has an answer.
+pub(crate) fn reference_fault(
+    oracle: &Oracle,
+    case: &TestCase,
+) -> Result<Option<(Verdict, String)>> {
+    let Some(reference) = oracle.reference else { return Ok(None) };
+    let is_cancelled = || oracle.judge.engine.is_cancelled();
+    let result = oracle
+        .judge
+        .run(reference, oracle.reference_limits(reference).into(), case, &is_cancelled)?
+        .result;
+    let (label, verdict) = (&reference.label, result.verdict);
+    let fault = format!(
+        "the reference {label} fails the stored case {} ({verdict}): {}",
+        case.name, result.message
+    );
+    Ok(verdict.is_failure().then_some((verdict, fault)))
+}

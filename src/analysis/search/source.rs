@@ -1,0 +1,69 @@
+//! Where generated inputs come from.
+
+use crate::base::error::{Result, bail};
+use crate::base::model::{Data, ProgramSpec};
+use crate::base::text;
+use crate::engine::generate::{CacheUse, DataMaker};
+use crate::engine::judge::Judge;
+use crate::engine::problem::{Generator, InputDescription, Problem, Recipe};
+use crate::input::Description;
+
+pub(crate) enum InputSource<'a> {
+    /// A program that prints an input, given a seed.
+    Generator(Box<DataMaker<'a>>, &'a ProgramSpec),
+    Written(&'a InputDescription),
+    Guessed {
+        description: Description,
+        /// The description's round to start from. Later rounds give larger inputs.
+        first_round: u64,
+    },
+}
+
+impl<'a> InputSource<'a> {
+    /// The `generator`, or else the problem's description. `None` if one must be guessed.
+    pub fn given(judge: &'a Judge, generator: Option<&'a ProgramSpec>) -> Result<Option<Self>> {
+        let Some(spec) = generator else {
+            return Ok(judge.problem.authoring().description.as_deref().map(Self::Written));
+        };
+        let maker = DataMaker::new(judge, CacheUse::Refresh);
+        let maker = maker.with_programs("generator", std::iter::once(spec))?;
+        Ok(Some(Self::Generator(Box::new(maker), spec)))
+    }
+
+    pub fn name(&self) -> String {
+        match self {
+            Self::Generator(_, spec) => format!("the generator {spec}"),
+            Self::Written(_) => "the description".to_owned(),
+            Self::Guessed { .. } => "the guessed description".to_owned(),
+        }
+    }
+
+    pub fn is_guessed(&self) -> bool {
+        matches!(self, Self::Guessed { .. })
+    }
+
+    /// `None` if a guessed description cannot be met in this round.
+    pub fn input(&self, problem: &Problem, seed: u64, round: u64) -> Result<Option<Data>> {
+        Ok(match self {
+            Self::Generator(maker, spec) => {
+                let generator = Generator::Program((*spec).clone());
+                let input =
+                    maker.input(&Recipe::seeded(generator, &[], seed.wrapping_add(round)))?;
+                // If the two disagree, the description would shrink the input wrongly.
+                if let Some(written) = &problem.authoring().description
+                    && let Err(why) = written.parsed.validate_loosely(&text::unix(&input.bytes()?))
+                {
+                    bail!("the generator {spec} made an input that is not valid: {why}");
+                }
+                Some(input)
+            }
+            Self::Written(description) => {
+                let input = description.parsed.generate(seed, round);
+                Some(input.map_err(|error| description.locate(&error))?.into())
+            }
+            Self::Guessed { description, first_round } => {
+                description.generate(seed, first_round + round).ok().map(Data::from)
+            }
+        })
+    }
+}

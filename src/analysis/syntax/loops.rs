@@ -1,0 +1,100 @@
+//! Which loops can be shown never to end.
+
+use std::collections::BTreeSet;
+
+use tree_sitter::Node;
+
+use super::file::{SourceFile, ancestors, descendants, field};
+use super::variables::Variables;
+
+const WAYS_OUT: &str =
+    "break continue return goto throw raise yield exit quit abort longjmp assert";
+/// Any other function may end the program, or throw.
+const HARMLESS_CALLS: &str = "printf puts putchar scanf getchar abs min max pow sqrt push_back \
+    print int str len append";
+
+/// The variables of the loop's condition, if nothing else has a say in them or in its end. A round
+/// that leaves them as they were is then followed by the same round for ever.
+pub(crate) fn deciding_variables(
+    file: &SourceFile,
+    variables: &Variables,
+    whole: Node,
+) -> Option<Vec<String>> {
+    let condition = field(whole, "condition")?;
+    let names = plain_names(file, variables, condition)?;
+    let text = file.text(whole);
+    let is_way_out = |word: &str| WAYS_OUT.split(' ').any(|known| known == word);
+    if text.split(|c: char| !c.is_alphanumeric()).any(is_way_out)
+        || descendants(whole).any(|node| is_unknown_call(file, node))
+        || ancestors(whole).any(|outer| outer.kind() == "try_statement")
+    {
+        return None;
+    }
+    let rounds = [field(whole, "body"), field(whole, "update")].into_iter().flatten();
+    for node in rounds.flat_map(descendants) {
+        let is_own = node.kind() == "identifier" && names.contains(&*file.text(node));
+        if is_own && !is_foreseeable(file, variables, whole, node, &names)? {
+            return None;
+        }
+    }
+    let is_shared = |name: &String| file.language.may_change_unseen(file, whole, name);
+    (!names.iter().any(is_shared)).then(|| names.into_iter().collect())
+}
+
+fn is_unknown_call(file: &SourceFile, node: Node) -> bool {
+    let callee = file.field_text(node, "function");
+    let name = callee.rsplit(['.', ':']).next().unwrap_or_default();
+    matches!(node.kind(), "call" | "call_expression")
+        && HARMLESS_CALLS.split(' ').all(|known| known != name)
+}
+
+/// Unset if `expression` depends on more than local numbers.
+fn plain_names(
+    file: &SourceFile,
+    variables: &Variables,
+    expression: Node,
+) -> Option<BTreeSet<String>> {
+    const PLAIN: &str = "parenthesized_expression condition_clause binary_expression \
+        unary_expression number_literal char_literal comparison_operator binary_operator \
+        boolean_operator not_operator unary_operator integer float";
+    let mut names = BTreeSet::new();
+    for node in descendants(expression) {
+        if PLAIN.split(' ').all(|kind| kind != node.kind()) {
+            let variable = variables.used_by(node)?;
+            if file.facts().is_typed && !(variable.is_number() && variable.is_local) {
+                return None;
+            }
+            names.insert(variable.name.clone());
+        }
+    }
+    Some(names)
+}
+
+/// Whether this use of one of the `names` only reads it, or changes it alike in every round.
+fn is_foreseeable(
+    file: &SourceFile,
+    variables: &Variables,
+    whole: Node,
+    name: Node,
+    names: &BTreeSet<String>,
+) -> Option<bool> {
+    let parent = name.parent()?;
+    let is_assigned = parent.kind().contains("assignment") && field(parent, "left") == Some(name);
+    if !is_assigned && parent.kind() != "update_expression" {
+        let is_call = file.facts().has_references
+            && parent.kind() == "argument_list"
+            && file.field_text(parent.parent()?, "function") != "printf";
+        let is_input =
+            file.field_text(parent, "operator") == ">>" && field(parent, "right") == Some(name);
+        let is_bound = parent.kind().contains("pattern")
+            || matches!(parent.kind(), "for_statement" | "named_expression");
+        return Some(!is_call && !is_input && !is_bound);
+    }
+    let statement = parent.parent()?;
+    let body = field(whole, "body");
+    let is_in_every_round =
+        statement == whole || Some(statement) == body || statement.parent() == body;
+    let sources = field(parent, "right")
+        .map_or(Some(BTreeSet::new()), |value| plain_names(file, variables, value))?;
+    Some(is_in_every_round && sources.is_subset(names))
+}
