@@ -1,18 +1,16 @@
 //! `doctor` shows what this machine offers: toolchains, protections, limits and folders.
 
-use serde_json::json;
-
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::terminal;
 use crate::analysis::diagnose::MEMORY_CHECKER;
 use crate::base::error::Result;
-use crate::base::model::JSON_VERSION;
 use crate::base::text::escape;
 use crate::engine::judge::Engine;
 use crate::engine::program::Language;
 use crate::platform::Protection;
+use crate::report::json::versioned;
 use crate::report::style::{BAD, BOLD, GOOD, ODD, paint, table};
 
 #[derive(clap::Args)]
@@ -23,16 +21,23 @@ pub(super) struct Arguments {
     format: Format,
 }
 
+#[derive(serde::Serialize)]
 struct Toolchain<'a> {
+    id: &'a str,
+    name: &'a str,
+    #[serde(skip)]
     language: &'a Language,
     /// Unset if it was not found.
     tool: Option<String>,
     fault: Option<String>,
 }
 
+#[derive(serde::Serialize)]
 struct Facts<'a> {
+    #[serde(rename = "languages")]
     toolchains: Vec<Toolchain<'a>>,
     protections: &'a [Protection],
+    #[serde(rename = "inherited_limits")]
     limits: Vec<String>,
     /// Where it is, if it is installed.
     valgrind: Option<String>,
@@ -45,7 +50,7 @@ impl Arguments {
         let engine = RunningArguments::default().engine(advisor)?;
         let facts = Facts::of(&engine)?;
         match self.format {
-            Format::Json => terminal::print_json(&facts.json())?,
+            Format::Json => terminal::print_json(&versioned(facts))?,
             Format::Human => terminal::print(&facts.page())?,
         }
         Ok(ExitStatus::Success)
@@ -60,6 +65,8 @@ impl<'a> Facts<'a> {
             let tool = engine.tool(language);
             let fault = tool.clone().and_then(|_| engine.probe(language)).err();
             Ok(Toolchain {
+                id: &language.id,
+                name: &language.name,
                 language,
                 tool: tool.ok().map(|tool| tool.path.display().to_string()),
                 fault: fault.map(|error| error.to_string().replace('\n', "; ")),
@@ -75,22 +82,6 @@ impl<'a> Facts<'a> {
                 .map(|tool| tool.path.display().to_string()),
             cache: engine.store().root().display().to_string(),
             settings: settings.files.iter().map(|path| path.display().to_string()).collect(),
-        })
-    }
-
-    fn json(&self) -> serde_json::Value {
-        let language = |toolchain: &Toolchain| {
-            let Toolchain { language, tool, fault } = toolchain;
-            json!({"id": language.id, "name": language.name, "tool": tool, "fault": fault})
-        };
-        json!({
-            "version": JSON_VERSION,
-            "languages": self.toolchains.iter().map(language).collect::<Vec<_>>(),
-            "protections": self.protections,
-            "inherited_limits": self.limits,
-            "valgrind": self.valgrind,
-        "cache": self.cache,
-            "settings": self.settings,
         })
     }
 

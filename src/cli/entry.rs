@@ -43,6 +43,7 @@ pub fn init() {
 /// The whole `grader` command, reading this process's arguments.
 pub fn command_line() -> ExitCode {
     init();
+    super::logging::start_if_wanted();
     // Without it, such a write ends the grader with no word of why.
     let _ = platform::survive_file_size_limit();
     let mut definition = Command::command();

@@ -47,7 +47,7 @@ pub(super) fn print(finding: &Finding, format: Format, next: Option<String>) -> 
             &(report::finding::render(finding)?
                 + &next.map(|line| line + "\n").unwrap_or_default()),
         )?,
-        Format::Json => terminal::print_json(&report::finding::json(finding)?)?,
+        Format::Json => terminal::print_json(&report::json::of_finding(finding)?)?,
     }
     Ok(ExitStatus::failed_if(finding.failure.is_some() || finding.compile_error.is_some()))
 }

@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::base::error::Result;
-use crate::base::model::JSON_VERSION;
+use crate::base::remedy::Note;
 use crate::base::text::{escape, plural};
 use crate::engine::generate::prepare;
+use crate::report::json::versioned;
 use crate::workflows::export::{self, Exported, Version};
 
 const EXAMPLES: &str = "\
@@ -59,6 +58,15 @@ pub(super) struct Arguments {
     running: RunningArguments,
 }
 
+#[derive(serde::Serialize)]
+struct Json {
+    out: String,
+    format_version: &'static str,
+    cases: usize,
+    solutions: usize,
+    not_exported: Vec<Note>,
+}
+
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         export::check_free(&self.out)?;
@@ -72,10 +80,9 @@ impl Arguments {
         let Exported { cases, solutions, losses } = export::export(&set, version, &self.out)?;
         let out = self.out.display().to_string();
         if self.format == Format::Json {
-            terminal::print_json(&json!({
-                "version": JSON_VERSION, "out": out, "format_version": name,
-                "cases": cases, "solutions": solutions, "not_exported": losses,
-            }))?;
+            let printed =
+                Json { out, format_version: name, cases, solutions, not_exported: losses };
+            terminal::print_json(&versioned(printed))?;
             return Ok(ExitStatus::Success);
         }
         let (cases, solutions) = (plural(cases, "case"), plural(solutions, "solution"));

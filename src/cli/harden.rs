@@ -85,7 +85,7 @@ impl Arguments {
         match self.format {
             Format::Human => terminal::print(&report::hardening::render(&found, &saved, advice)?)?,
             Format::Json => {
-                terminal::print_json(&report::hardening::json(&found, &saved)?)?;
+                terminal::print_json(&report::json::of_hardening(&found, &saved)?)?;
                 if let (Some(advice), Some(_)) = (advice, &self.save) {
                     terminal::warn(advice);
                 }

@@ -7,9 +7,9 @@ use super::arguments::{self, Format};
 use super::exit::ExitStatus;
 use super::terminal;
 use crate::base::error::Result;
-use crate::base::model::JSON_VERSION;
 use crate::engine::problem::{self, Overrides};
 use crate::report;
+use crate::report::json::{Problems, versioned};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader list\n  grader list --format json")]
@@ -33,10 +33,8 @@ impl Arguments {
                 &problems.iter().map(report::problem::row).collect::<Vec<_>>(),
             ))?,
             Format::Json => {
-                let problems: Vec<_> = problems.iter().map(report::problem::json).collect();
-                terminal::print_json(
-                    &serde_json::json!({"version": JSON_VERSION, "problems": problems}),
-                )?;
+                let problems: Vec<_> = problems.iter().map(report::json::of_problem).collect();
+                terminal::print_json(&versioned(Problems { ok: None, problems }))?;
             }
         }
         Ok(ExitStatus::Success)

@@ -20,6 +20,7 @@ mod harden;
 mod infer;
 mod judging;
 mod list;
+mod logging;
 mod man;
 mod merge;
 mod new;

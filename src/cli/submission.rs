@@ -113,6 +113,7 @@ impl SubmissionArguments {
             return Ok(operands.submission.clone());
         }
         let mut sources = users_sources(problem, settings)?;
+        log::debug!("no submission was named; the problem's folder has {sources:?}");
         if is_project(problem, &sources, settings) {
             return Ok(Some(
                 Path::new(".").join(files::shown(&problem.origin().root)).components().collect(),

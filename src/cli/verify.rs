@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
@@ -11,10 +9,10 @@ use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::JSON_VERSION;
 use crate::engine::problem;
 use crate::platform::expand_wildcards;
 use crate::report;
+use crate::report::json::{Problems, versioned};
 use crate::workflows::verify::{Verification, verify};
 
 const EXAMPLES: &str = "\
@@ -93,10 +91,8 @@ impl Arguments {
             }
             Format::Human => {}
             Format::Json => {
-                let is_ok = is_complete && !has_faults;
-                terminal::print_json(
-                    &json!({"version": JSON_VERSION, "ok": is_ok, "problems": all}),
-                )?;
+                let ok = Some(is_complete && !has_faults);
+                terminal::print_json(&versioned(Problems { ok, problems: all }))?;
             }
         }
         Ok(if is_complete { ExitStatus::failed_if(has_faults) } else { ExitStatus::CouldNotJudge })

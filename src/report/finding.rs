@@ -1,79 +1,27 @@
 //! What `stress` and `explain` found.
 
-use serde_json::{Value, json};
-
 use super::style::{self, BOLD, DIM, GOOD, ODD, code, indent, paint};
 use super::suspects;
 
 use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::{Bytes, CaseResult, Data, JSON_VERSION, Slip, Verdict};
+use crate::base::model::{Bytes, CaseResult, Data, Slip, Verdict};
 use crate::base::text::{self, escape, plural};
 
 const SHOWN_LINES: usize = 30;
 const SHOWN_FILES: usize = 10;
 const SHOWN_BYTES: u64 = 1 << 20;
 
-fn verdict(finding: &Finding) -> Verdict {
+pub(super) fn verdict(finding: &Finding) -> Verdict {
     let failed = finding.failure.as_ref().map(|failure| failure.result.verdict);
     failed
         .or(finding.compile_error.as_ref().map(|_| Verdict::CompileError))
         .unwrap_or(Verdict::Accepted)
 }
 
-pub(crate) fn json(finding: &Finding) -> Result<Value> {
-    let failure = finding.failure.as_ref();
-    let text = |data: Option<&Data>| {
-        Result::<_>::Ok(
-            data.map(Data::bytes)
-                .transpose()?
-                .map(|bytes| String::from_utf8_lossy(&bytes).into_owned()),
-        )
-    };
-    let hint = failure.and_then(|failure| failure.result.hint.clone());
-    let compile_error = finding.compile_error.as_ref().map(ToString::to_string);
-    let causes = [cause(finding), finding.growth.clone(), compile_error, hint.clone()];
-    let causes: Vec<_> = causes.into_iter().flatten().collect();
-    let message = failure.map_or("", |failure| &failure.result.message);
-    let (certain, guessed) = (finding.diagnosis.cause(), finding.guessed.as_ref());
-
-    let input = failure.map(|failure| &failure.case.input);
-    let is_made_up = finding.stats.is_some();
-    let stored_case = if is_made_up { None } else { failure.map(|failure| &failure.case.name) };
-    Ok(json!({
-        "version": JSON_VERSION,
-        "found": failure.is_some(),
-        "verdict": verdict(finding),
-        "case": stored_case,
-        "arguments": failure.map(|failure| &failure.case.settings.arguments),
-        "input": text(input)?,
-        "original_input": text(finding.original.as_ref().or(input))?,
-        "guessed": guessed.is_some(),
-        "description": guessed.map(|guessed| &guessed.description),
-        "beyond": guessed.and_then(|guessed| guessed.beyond.as_ref()),
-        "expected": text(failure.and_then(|failure| failure.case.answer.as_ref()))?,
-        "actual": text(failure.map(|failure| &failure.output))?,
-        "stderr": failure.map(|failure| &failure.stderr),
-        "message": message,
-        "diagnosis": if causes.is_empty() { message.to_owned() } else { causes.join("\n") },
-        "hint": hint,
-        "file": certain.map(|suspect| &suspect.file),
-        "line": certain.map(|suspect| suspect.line),
-        "suspects": finding.diagnosis.suspects.iter().map(suspects::json).collect::<Vec<_>>(),
-        "repair": finding.diagnosis.repair().map(suspects::repair_json),
-        "drawing": finding.drawing,
-        "seed": finding.stats.as_ref().map(|stats| stats.seed),
-        "runs": finding.stats.as_ref().map(|stats| stats.runs),
-        "seconds": finding.stats.as_ref().map(|stats| stats.seconds),
-        "invalid": finding.stats.as_ref().map(|stats| stats.invalid),
-        "unanswered": finding.stats.as_ref().map(|stats| stats.unanswered),
-        "notes": finding.notes,
-    }))
-}
-
 /// What was seen to go wrong.
-fn cause(Finding { diagnosis, .. }: &Finding) -> Option<String> {
+pub(super) fn cause(Finding { diagnosis, .. }: &Finding) -> Option<String> {
     let placed = diagnosis.cause().map(suspects::suspect);
     placed.or(diagnosis.unplaced_cause.clone())
 }

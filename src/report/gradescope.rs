@@ -1,7 +1,7 @@
 //! Gradescope's `results.json`. A student sees the samples, and nothing of the other cases.
 
 use anstream::adapter::strip_str;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::student_view::{HiddenCase, Outcome, StudentView};
 use super::{feedback, style};
@@ -10,91 +10,116 @@ use crate::base::model::{CaseResult, Verdict};
 use crate::base::text::{escape, plural};
 use crate::workflows::class::Entry;
 
-/// Gradescope would read `output` as HTML if it were not told otherwise.
-fn as_plain_text() -> Value {
-    json!({
-        "output_format": "text", "test_output_format": "text", "test_name_format": "text",
-        "visibility": "visible", "stdout_visibility": "hidden",
-    })
+#[derive(Serialize)]
+pub(crate) struct Results {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    output: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tests: Vec<Test>,
+    /// Gradescope would read texts as HTML if it were not told otherwise.
+    output_format: &'static str,
+    test_output_format: &'static str,
+    test_name_format: &'static str,
+    visibility: &'static str,
+    stdout_visibility: &'static str,
+}
+
+#[derive(Serialize)]
+struct Test {
+    name: String,
+    status: &'static str,
+    visibility: &'static str,
+    output: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<f64>,
+}
+
+impl Results {
+    fn new(score: Option<f64>, output: String, tests: Vec<Test>) -> Self {
+        let [output_format, test_output_format, test_name_format] = ["text"; 3];
+        let (visibility, stdout_visibility) = ("visible", "hidden");
+        Self {
+            score,
+            output,
+            tests,
+            output_format,
+            test_output_format,
+            test_name_format,
+            visibility,
+            stdout_visibility,
+        }
+    }
 }
 
 /// For a submission that was not judged. It gets a score only if the fault is surely its own.
-pub(crate) fn refusal(error: &Error) -> Value {
-    let mut results = as_plain_text();
+pub(crate) fn refusal(error: &Error) -> Results {
     // Another error may be about the problem's files, and may quote them.
     let is_about_submission =
         matches!(error.kind(), ErrorKind::InvalidSubmission | ErrorKind::NoToolchain);
-    results["output"] =
-        if is_about_submission { error.to_string().into() } else { feedback::NOT_JUDGED.into() };
-    if error.kind() == ErrorKind::InvalidSubmission && std::error::Error::source(error).is_none() {
-        results["score"] = 0.into();
-    }
-    results
+    let output = if is_about_submission { error.to_string() } else { feedback::NOT_JUDGED.into() };
+    let is_own_fault =
+        error.kind() == ErrorKind::InvalidSubmission && std::error::Error::source(error).is_none();
+    Results::new(is_own_fault.then_some(0.0), output, Vec::new())
 }
 
 /// It has no score if the submission could not be judged, or if its points are in doubt.
-pub(crate) fn json(entry: &Entry) -> Value {
-    let mut results = as_plain_text();
+pub(crate) fn json(entry: &Entry) -> Results {
     let Some(outcome) = StudentView::of(entry, false).outcome else {
-        results["output"] = feedback::NOT_JUDGED.into();
-        return results;
+        return Results::new(None, feedback::NOT_JUDGED.into(), Vec::new());
     };
     let Outcome { verdict, samples, hidden, .. } = &outcome;
     let mut lines = vec![match hidden.len() {
         0 => verdict.in_words().to_owned(),
         count => format!("Your grade also depends on {}.", plural(count, "hidden case")),
     }];
-    let of_samples = samples.iter().map(|case| (sample_test(case), case.score, case.max_score));
-    let of_hidden = hidden
-        .iter()
-        .zip(1..)
-        .map(|(it, number)| (hidden_test(it, number), it.score, it.max_score));
-    let tests: Vec<_> = of_samples.chain(of_hidden).collect();
-    let total = |points: Vec<Option<f64>>| points.into_iter().flatten().sum::<f64>();
-    let (sum, most) = tests.iter().map(|test| (test.1, test.2)).unzip();
-    let is_near = |one: f64, other: f64| (one - other).abs() < 1e-6;
-    let adds_up = matches!(outcome.points, Some((score, Some(max_score)))
-        if is_near(total(sum), score) && is_near(total(most), max_score));
-    match outcome.points {
-        Some((score, _)) => results["score"] = score.into(),
-        None => lines.push(format!("There is {}.", feedback::no_grade_yet(&outcome))),
+    if outcome.points.is_none() {
+        lines.push(format!("There is {}.", feedback::no_grade_yet(&outcome)));
     }
     lines.extend(outcome.message.clone());
-    results["output"] = lines.join("\n").into();
-    // A test has points only where the tests' points make the total.
-    let with_points = |(mut test, score, most): (Value, Option<f64>, Option<f64>)| {
-        if let (true, Some(score), Some(most)) = (adds_up, score, most) {
-            (test["score"], test["max_score"]) = (score.into(), most.into());
-        }
-        test
+    let mut tests: Vec<_> = samples.iter().map(sample_test).collect();
+    tests.extend(hidden.iter().zip(1..).map(|(case, number)| hidden_test(case, number)));
+    let adds_up_to = |points: fn(&Test) -> Option<f64>, total: f64| {
+        (tests.iter().filter_map(points).sum::<f64>() - total).abs() < 1e-6
     };
-    results["tests"] = tests.into_iter().map(with_points).collect();
-    results
+    let adds_up = matches!(outcome.points, Some((score, Some(most)))
+        if adds_up_to(|test| test.score, score) && adds_up_to(|test| test.max_score, most));
+    // A test has points only where the tests' points make the total.
+    for test in &mut tests {
+        (test.score, test.max_score) = test.score.zip(test.max_score).filter(|_| adds_up).unzip();
+    }
+    Results::new(outcome.points.map(|(score, _)| score), lines.join("\n"), tests)
 }
 
 fn status(verdict: Verdict, is_partial: bool) -> &'static str {
     if verdict == Verdict::Accepted && !is_partial { "passed" } else { "failed" }
 }
 
-fn sample_test(case: &CaseResult) -> Value {
+fn sample_test(case: &CaseResult) -> Test {
     let details = feedback::sample_details(case);
     let output = format!("{}\n{}\n{details}", case.verdict.in_words(), style::reason(case));
-    json!({
-        "name": escape(&case.name),
-        "status": status(case.verdict, case.partial),
-        "visibility": "visible",
-        "output": strip_str(output.trim_end()).to_string(),
-    })
+    Test {
+        name: escape(&case.name),
+        status: status(case.verdict, case.partial),
+        visibility: "visible",
+        output: strip_str(output.trim_end()).to_string(),
+        score: case.score,
+        max_score: case.max_score,
+    }
 }
 
 /// While any test is `hidden`, Gradescope hides the total too. So these appear when the grades are
 /// published, and hold only what a student may see.
-fn hidden_test(case: &HiddenCase, number: usize) -> Value {
+fn hidden_test(case: &HiddenCase, number: usize) -> Test {
     let hint = case.slip.map(|slip| format!("\nhint: {}", slip.in_words())).unwrap_or_default();
-    json!({
-        "name": format!("Hidden case {number}"),
-        "status": status(case.verdict, case.partial),
-        "visibility": "after_published",
-        "output": feedback::hidden_verdict(case, case.verdict.in_words()) + &hint,
-    })
+    Test {
+        name: format!("Hidden case {number}"),
+        status: status(case.verdict, case.partial),
+        visibility: "after_published",
+        output: feedback::hidden_verdict(case, case.verdict.in_words()) + &hint,
+        score: case.score,
+        max_score: case.max_score,
+    }
 }

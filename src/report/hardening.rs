@@ -1,71 +1,18 @@
-//! What `harden` found, for a problem setter and as JSON.
-
-use serde_json::{Value, json};
+//! What `harden` found, for a problem setter.
 
 use super::saved;
 use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, indent, paint};
 use crate::base::error::Result;
-use crate::base::model::{Bytes, Data, JSON_VERSION};
+use crate::base::model::Bytes;
 use crate::base::text::{self, escape, escape_lines, plural, some_of};
 use crate::engine::generate::Saved;
-use crate::engine::judge::TestCase;
 use crate::workflows::harden::{Change, Hardening, Weakness};
 
 /// Of each outcome, so many survivors are shown for one line.
 const SHOWN_CHANGES: usize = 3;
 const SHOWN_INPUT_LINES: usize = 8;
 
-pub(crate) fn json(found: &Hardening, saved: &Saved) -> Result<Value> {
-    let entry = |mut own: Value, exposed_by: Option<usize>| {
-        own["status"] = status(found, exposed_by).into();
-        own["case"] = exposed_by.into();
-        own
-    };
-    let survivor = |Weakness { what, exposed_by, is_stopped }: &Weakness<Change>| {
-        let Change { solution, file, line, column, before, after, summary } = what;
-        let own = json!({
-            "solution": solution, "file": file, "line": line, "column": column,
-            "before": before, "after": after, "change": summary, "stopped": is_stopped,
-        });
-        entry(own, *exposed_by)
-    };
-    let named = |key: &str, all: &[Weakness<String>]| -> Vec<_> {
-        all.iter().map(|own| entry(json!({key: own.what}), own.exposed_by)).collect()
-    };
-    let case = |(place, case): (usize, &TestCase)| {
-        let text =
-            |data: &Data| Result::<_>::Ok(String::from_utf8_lossy(&data.bytes()?).into_owned());
-        let saved = saved.cases.get(place);
-        Ok(json!({
-            "input": text(&case.input)?,
-            "answer": case.answer.as_ref().map(text).transpose()?,
-            "name": saved.map(|own| &own.name),
-            "groups": saved.map(|own| &own.groups),
-        }))
-    };
-    Ok(json!({
-        "version": JSON_VERSION,
-        "problem": found.problem,
-        "seed": found.seed,
-        "solutions": found.solutions,
-        "mutants": found.variants(),
-        "killed": found.killed,
-        "stopped": found.stopped,
-        "not_compiled": found.not_compiled,
-        "untried": found.untried,
-        "survivors": found.survivors.iter().map(survivor).collect::<Vec<_>>(),
-        "wrong_solutions": named("solution", &found.wrong),
-        "bounds": named("bound", &found.bounds),
-        "inputs": found.inputs,
-        "cases": found.new_cases.iter().enumerate().map(case).collect::<Result<Vec<_>>>()?,
-        "saved": saved.cases.len(),
-        "guessed": found.guess.is_some(),
-        "description": found.guess.as_ref().map(|guess| &guess.description),
-        "notes": found.notes,
-    }))
-}
-
-fn status(found: &Hardening, exposed_by: Option<usize>) -> &'static str {
+pub(super) fn status(found: &Hardening, exposed_by: Option<usize>) -> &'static str {
     match exposed_by {
         Some(_) => "exposed",
         None if found.inputs == 0 => "not searched",

@@ -6,6 +6,7 @@ mod feedback;
 pub(crate) mod finding;
 pub(crate) mod gradescope;
 pub(crate) mod hardening;
+pub(crate) mod json;
 pub(crate) mod junit;
 mod ledger;
 pub(crate) mod outputs;

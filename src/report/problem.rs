@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::style::{self, BOLD, DIM, indent, paint};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::{Bytes, Data, Time, milliseconds};
+use crate::base::model::{Bytes, Data, Time};
 use crate::base::text::{self, escape, plural};
 use crate::engine::compare::{LineBreaks, Mode};
 use crate::engine::problem::{Answer, Case, Input, Problem};
@@ -70,18 +70,6 @@ pub(crate) fn row(problem: &Problem) -> Vec<String> {
         plural(problem.tests().cases.len(), "case"),
         escape(kind(problem).join(", ")),
     ]
-}
-
-pub(crate) fn json(problem: &Problem) -> serde_json::Value {
-    let limits = problem.limits();
-    let time_limit = (!limits.timing.is_derived).then(|| milliseconds(limits.usual.time));
-    serde_json::json!({
-        "id": problem.id(),
-        "title": problem.title(),
-        "time_limit_ms": time_limit,
-        "memory_limit_kib": limits.usual.memory / 1024,
-        "cases": problem.tests().cases.iter().map(|case| &case.name).collect::<Vec<_>>(),
-    })
 }
 
 /// Each with its heading.

@@ -1,6 +1,4 @@
-//! Suspect lines and a repair, in words and as JSON.
-
-use serde_json::{Value, json};
+//! Suspect lines and a repair, in words.
 
 use super::style::{BAD, GOOD, paint};
 use crate::analysis::diagnose::{Repair, Suspect};
@@ -21,12 +19,4 @@ pub(super) fn repair(Repair { file, line, before, after, .. }: &Repair) -> Strin
         text += &format!("\n{}", paint(GOOD, format_args!("+ {}", &after[shared..])));
     }
     text
-}
-
-pub(super) fn repair_json(Repair { file, line, before, after, .. }: &Repair) -> Value {
-    json!({"file": file, "line": line, "before": before, "after": after})
-}
-
-pub(super) fn json(Suspect { file, line, reason, .. }: &Suspect) -> Value {
-    json!({"file": file, "line": line, "reason": reason})
 }

@@ -46,7 +46,7 @@ fn gradescope_gets_the_score_and_a_student_sees_only_the_samples() {
     assert!(found["score"] == 0.0 && found["output"].as_str().unwrap().contains("oops"), "{found}");
     let found = gradescope(world.c("submission/b.c", SUM));
     assert!(
-        found["score"] == 0 && found["output"].as_str().unwrap().contains("a.c, b.c"),
+        found["score"] == 0.0 && found["output"].as_str().unwrap().contains("a.c, b.c"),
         "{found}"
     );
 

@@ -32,16 +32,25 @@ const LOCK: &str = "lock";
 
 /// The name of an entry: a hash of everything that decides its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Key(blake3::Hash);
+pub(crate) struct Key {
+    hash: blake3::Hash,
+    /// What the entry is, for the log.
+    purpose: &'static str,
+}
 
 impl Key {
-    pub fn new(purpose: &str) -> Self {
+    pub fn new(purpose: &'static str) -> Self {
         // What another build of the grader has stored may be wrong by this one's rules.
-        Self(blake3::hash(platform::BUILD_ID.as_bytes())).with(purpose)
+        Self { hash: blake3::hash(platform::BUILD_ID.as_bytes()), purpose }.with(purpose)
+    }
+
+    /// The key of another kind of entry that belongs to this one.
+    pub fn of(self, purpose: &'static str) -> Self {
+        Self { purpose, ..self.with(purpose) }
     }
 
     pub fn with(self, part: impl AsRef<[u8]>) -> Self {
-        Self(blake3::keyed_hash(self.0.as_bytes(), part.as_ref()))
+        Self { hash: blake3::keyed_hash(self.hash.as_bytes(), part.as_ref()), ..self }
     }
 
     pub fn with_value(self, part: &impl fmt::Debug) -> Self {
@@ -55,13 +64,13 @@ impl Key {
 
 impl AsRef<[u8]> for Key {
     fn as_ref(&self) -> &[u8] {
-        self.0.as_bytes()
+        self.hash.as_bytes()
     }
 }
 
 impl fmt::Display for Key {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0.to_hex()[..32])
+        formatter.write_str(&self.hash.to_hex()[..32])
     }
 }
 
@@ -134,8 +143,9 @@ impl Store {
     /// The entry's folder, if it exists and is whole.
     pub fn get(&self, key: Key) -> Option<PathBuf> {
         let folder = self.path(key);
-        let manifest = folder.join(MANIFEST);
-        if fs::read(&manifest).ok()? != list_hashes(&folder).ok()? {
+        let manifest = logged(key, fs::read(folder.join(MANIFEST)).ok())?;
+        if list_hashes(&folder).ok() != Some(manifest) {
+            log::debug!("cache miss: {} {key} is damaged after all", key.purpose);
             return None;
         }
         trim::mark_used(&folder);
@@ -175,7 +185,7 @@ impl Store {
 
     /// A small value that [`Self::remember`] stored.
     pub fn recall<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
-        journal::read(&self.path(key)).pop()
+        logged(key, journal::read(&self.path(key)).pop())
     }
 
     pub fn remember(&self, key: Key, value: &impl Serialize) -> Result<()> {
@@ -198,6 +208,16 @@ impl Drop for Store {
             let _ = fs::remove_file(marker);
         }
     }
+}
+
+fn logged<T>(key: Key, entry: Option<T>) -> Option<T> {
+    match entry {
+        Some(_) => log::debug!("cache hit: {} {key}", key.purpose),
+        None => {
+            log::debug!("cache miss: {} {key} is new, or was made from other inputs", key.purpose)
+        }
+    }
+    entry
 }
 
 fn list_hashes(folder: &Path) -> Result<Vec<u8>> {

@@ -128,6 +128,7 @@ impl<'a> Slot<'a> {
     }
 
     pub(super) fn start(&mut self, command: &Command, stdin: Stdin) -> Result<Pipes> {
+        log::debug!("run {:?}", command.arguments);
         self.is_running = true;
         self.worker().launcher.start(command, stdin).context("cannot start a program")
     }
@@ -143,6 +144,8 @@ impl<'a> Slot<'a> {
     /// Waits until the program and all that it started are gone.
     pub(super) fn outcome(&mut self) -> Result<Outcome> {
         let outcome = self.worker().launcher.outcome().map_err(Error::caused_by)?;
+        let Outcome { termination, cpu, memory, .. } = outcome;
+        log::debug!("ended: {termination:?} after {cpu:?}, with {memory} bytes of memory");
         self.is_running = false;
         self.is_dirty |= outcome.left_files;
         Ok(outcome)

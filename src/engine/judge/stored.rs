@@ -47,7 +47,8 @@ impl ResultStore {
     ) -> History<'a> {
         // A program may also answer wrongly for want of memory or of a process.
         let inherited: Vec<_> = set.judge.engine.executor().tight_limits().collect();
-        let key = program.with(submission.installed_state()).with(set.judge.identity());
+        let (installed, rules) = (submission.installed_state(), set.judge.identity());
+        let key = program.with(installed).with(rules);
         let key = key.with_value(&(limits, inherited));
         let journal = set.judge.engine.store().journal(key);
         let records: Vec<Record> = if self.rejudges { Vec::new() } else { journal.read() };
@@ -56,7 +57,14 @@ impl ResultStore {
             let (_, result, credit) = (*by_key.get(key)?).clone();
             Some(CaseResult { name: case.name.clone(), sample: case.sample, credit, ..result })
         };
-        let known = self.case_keys.iter().zip(&set.cases).map(recall).collect();
+        let known: Results = self.case_keys.iter().zip(&set.cases).map(recall).collect();
+        log::debug!(
+            "cache has {} of {} results of {}; they depend on the program {program}, installed \
+             software {installed}, the checker {rules} and {limits:?}",
+            known.iter().flatten().count(),
+            known.len(),
+            submission.label()
+        );
         History { program, known, case_keys: &self.case_keys, journal }
     }
 }

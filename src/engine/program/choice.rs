@@ -151,6 +151,7 @@ impl Chooser<'_> {
         if tier.is_empty() {
             return Err(NoChoice::NoSource(own.iter().map(|file| file.name.clone()).collect()));
         }
+        log::debug!("the likeliest sources are {:?}, of {}", names(&tier), own_sources.len());
         let start = self.start(&tier)?;
         let all = || own_sources.iter().chain(&spare);
         let main = all().find(|other| other.drives(start)).unwrap_or(start);
@@ -184,6 +185,13 @@ impl Chooser<'_> {
                 .rivals
                 .push(SourceSpec { rivals: Vec::new(), ..program_of(rival, &parts, &others) });
         }
+        log::debug!(
+            "chose {} with the sources {:?} and the data {:?}; passed over {:?}",
+            source.label,
+            names(&parts.units),
+            source.data,
+            names(&left)
+        );
         Ok(Choice {
             source,
             has_rivals: left.iter().any(|other| is_in_tier(other)),

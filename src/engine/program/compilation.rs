@@ -1,7 +1,7 @@
 //! A program's sources with the tool and flags for them: all that decides what a build gives.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
 use super::compiler::LIMITS;
@@ -71,6 +71,17 @@ impl Compilation {
         let identities = called.iter().map(|(_, tool)| tool.identity);
         let key = identities.fold(self.key.with_value(&product), Key::with);
         Self { key, product: Some(product), called, ..self }
+    }
+
+    /// What the build is made from, so that two logs show why it was made again.
+    pub(super) fn inputs(&self) -> String {
+        let file = |(name, text): (&PathBuf, &Vec<u8>)| {
+            format!("{} ({})", name.display(), &blake3::hash(text).to_hex()[..8])
+        };
+        let files: Vec<_> = self.sources.with_libraries().map(file).collect();
+        let (Tool { path, identity, .. }, system) = (&self.tool, installed::system_state());
+        let (files, tool, flags) = (files.join(", "), path.display(), &self.flags);
+        format!("{files}; tool {tool} ({identity}); flags {flags:?}; system {system}")
     }
 
     /// Whether the user has asked for the compiler's warnings.

@@ -27,7 +27,7 @@ impl Builder {
     /// build read, such as a library on the include path.
     pub(super) fn with_dependencies(&self, key: Key) -> Key {
         let dependencies: Vec<PathBuf> =
-            self.store.recall(key.with("dependencies")).unwrap_or_default();
+            self.store.recall(key.of("dependencies")).unwrap_or_default();
         dependencies
             .into_iter()
             .fold(key, |key, path| key.with_data(&Data::File(path)).unwrap_or(key.with("gone")))
@@ -41,6 +41,11 @@ impl Builder {
         let Compilation { sources, key, label, .. } = compilation;
         let started = Instant::now();
         let mut identity = self.with_dependencies(*key);
+        log::debug!(
+            "build {identity} is {label} in {}: {}",
+            sources.language.name,
+            compilation.inputs()
+        );
         let cached = self.store.get(identity);
         let is_built_now = cached.is_none();
         let folder = match cached {
@@ -155,7 +160,7 @@ impl Builder {
                 && path.is_file()
         });
         if !dependencies.is_empty() {
-            self.store.remember(key.with("dependencies"), &dependencies)?;
+            self.store.remember(key.of("dependencies"), &dependencies)?;
         }
         Ok(())
     }

@@ -77,7 +77,7 @@ impl HeaderJob {
     }
 
     pub fn stored(&self, store: &Store) -> Option<PathBuf> {
-        store.get(self.key_with(&store.recall::<Vec<_>>(self.key().with("headers"))?))
+        store.get(self.key_with(&store.recall::<Vec<_>>(self.key().of("headers"))?))
     }
 
     pub fn has_succeeded(&self, entry: &Path) -> bool {
@@ -120,7 +120,7 @@ impl HeaderJob {
 
     fn keep(&self, store: &Store, slot: &Slot, headers: Option<Vec<PathBuf>>) -> Result<PathBuf> {
         let listed = headers.as_deref().unwrap_or_default();
-        store.remember(self.key().with("headers"), &listed)?;
+        store.remember(self.key().of("headers"), &listed)?;
         store.put(self.key_with(listed), |entry| {
             if headers.is_none() {
                 return Ok(());

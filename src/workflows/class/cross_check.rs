@@ -168,8 +168,7 @@ impl<'a> Checker<'a> {
         first: &CaseResult,
     ) -> Result<TestCase> {
         let (judge, engine) = (&self.trials.set.judge, self.trials.set.judge.engine);
-        let key =
-            submission.identity().with("shrunk").with(case.identity()?).with(judge.identity());
+        let key = submission.identity().of("shrunk").with(case.identity()?).with(judge.identity());
         let key =
             key.with(self.pool.identity()).with_value(&judge.limits_for(submission.language()));
         let key = key.with(submission.installed_state());

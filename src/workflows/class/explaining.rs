@@ -41,7 +41,7 @@ pub(super) fn explain(
     let (engine, result) = (set.judge.engine, &report.cases[index]);
     let key = submission
         .identity()
-        .with("explanation")
+        .of("explanation")
         .with(submission.label())
         .with(submission.installed_state())
         .with(set.judge.identity());

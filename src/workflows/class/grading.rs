@@ -176,7 +176,7 @@ fn fingerprint(
         let with_file = |key: Key, file: &ProjectFile| {
             key.with_value(&file.name).with_data(&Data::File(file.path.clone())).unwrap_or(key)
         };
-        Ok(own.attempts.iter().fold(Key::new(&own.student.name), |key, attempt| {
+        Ok(own.attempts.iter().fold(Key::new("student").with(&own.student.name), |key, attempt| {
             attempt.files.iter().fold(key.with_value(&attempt.lateness), with_file)
         }))
     };

@@ -44,7 +44,7 @@ pub(super) fn commonest(results: &[Entry]) -> Vec<Mistake> {
 
 /// What is equal for the same mistake, and that mistake in words.
 fn mistake_of(report: &Report) -> Option<(Key, String)> {
-    let by_title = |title: String| Some((Key::new(&title), title));
+    let by_title = |title: String| Some((Key::new("title").with(&title), title));
     if report.status == Status::CompileError {
         return by_title(format!("does not compile: {}", compile_error(&report.message)?));
     }

@@ -41,7 +41,7 @@ pub(crate) struct Weakness<What> {
 }
 
 /// How a variant differs from its solution.
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize)]
 pub(crate) struct Change {
     pub solution: String,
     pub file: String,
@@ -51,6 +51,7 @@ pub(crate) struct Change {
     pub before: String,
     pub after: String,
     /// The same in a few words.
+    #[serde(rename = "change")]
     pub summary: String,
 }
 
