@@ -9,7 +9,7 @@ use std::panic::AssertUnwindSafe;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -24,7 +24,7 @@ type Cause = dyn std::error::Error + Send + Sync;
 pub struct Error {
     kind: ErrorKind,
     message: String,
-    remedy: Option<Remedy>,
+    suggestion: Option<Suggestion>,
     /// Only ever read, so a panic cannot leave it half changed.
     source: Option<Arc<AssertUnwindSafe<Box<Cause>>>>,
 }
@@ -66,7 +66,7 @@ impl Error {
     }
 
     pub(crate) fn of(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), remedy: None, source: None }
+        Self { kind, message: message.to_string(), suggestion: None, source: None }
     }
 
     /// A library's failure, in its own words.
@@ -98,12 +98,12 @@ impl Error {
         self.kind == ErrorKind::Cancelled
     }
 
-    pub(crate) fn with(self, remedy: Remedy) -> Self {
-        Self { remedy: Some(remedy), ..self }
+    pub(crate) fn with(self, suggestion: Suggestion) -> Self {
+        Self { suggestion: Some(suggestion), ..self }
     }
 
     pub(crate) fn to_note(&self) -> Note {
-        Note { text: self.message.clone(), remedy: self.remedy.clone() }
+        Note { text: self.message.clone(), suggestion: self.suggestion.clone() }
     }
 
     /// The same failure, with what it happened to in front.
@@ -148,10 +148,10 @@ impl<T, E: Into<Box<Cause>>> Context<T> for Result<T, E> {
     }
 }
 
-/// Returns an error with this message, and with the remedy that stands before a `=>`.
+/// Returns an error with this message, and with the suggestion that stands before a `=>`.
 macro_rules! bail {
-    ($remedy:expr => $($message:tt)*) => {
-        return Err($crate::base::error::Error::new(format!($($message)*)).with($remedy))
+    ($suggestion:expr => $($message:tt)*) => {
+        return Err($crate::base::error::Error::new(format!($($message)*)).with($suggestion))
     };
     ($($message:tt)*) => {
         return Err($crate::base::error::Error::new(format!($($message)*)))

@@ -53,7 +53,7 @@ pub(crate) fn parse_toml<T: DeserializeOwned>(path: &Path, source: &str) -> Resu
         if message.starts_with("unknown") {
             let mut quoted = message.split('`').skip(1).step_by(2);
             let word = quoted.next().unwrap_or_default();
-            let hint = text::suggestion(word, quoted);
+            let hint = text::did_you_mean(word, quoted);
             if !hint.is_empty()
                 && let Some((start, _)) = message.split_once(", expected")
             {
@@ -112,7 +112,7 @@ pub(crate) fn remove_stale_drafts(folder: &Path) {
     remove_stale_drafts_within(folder, MAX_DEPTH);
 }
 
-/// The same for the drafts beside `path` only.
+/// Removes the drafts that killed runs have left beside `path`.
 pub(crate) fn remove_stale_drafts_beside(path: &Path) {
     remove_stale_drafts_within(parent(path), 1);
 }
@@ -139,7 +139,7 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, |file| file.write_all(bytes.as_ref()))
 }
 
-/// The same for a user's own file, which keeps its permissions, and its place behind a link.
+/// Replaces a user's own file atomically. It keeps its permissions, and its place behind a link.
 pub(crate) fn rewrite(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     let path = &path.real_path().at(path)?;
     let permissions = fs::metadata(path).at(path)?.permissions();
@@ -154,7 +154,7 @@ pub(crate) fn create_folder(folder: &Path, contents: &[(String, String)]) -> Res
     })
 }
 
-/// The same with whatever `fill` puts into the folder that it is given.
+/// Creates a folder atomically, with whatever `fill` puts into the folder that it is given.
 pub(crate) fn create_folder_with(
     folder: &Path,
     fill: impl FnOnce(&Path) -> Result<()>,

@@ -139,7 +139,7 @@ pub(crate) fn replace_all(text: &str, pairs: &[(String, String)]) -> String {
 }
 
 /// `; did you mean ...?` for the known word closest to `word`, if any is close.
-pub(crate) fn suggestion<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn did_you_mean<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let word = word.to_lowercase();
     let near = |candidate: &'a str| {
         let known = candidate.to_lowercase();

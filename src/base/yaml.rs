@@ -80,7 +80,7 @@ impl Node {
         Self { file: self.file.clone(), line: self.line, value }
     }
 
-    /// The same with each scalar changed.
+    /// A copy with each scalar changed.
     pub fn with_texts(&self, change: &dyn Fn(&str) -> String) -> Self {
         let changed = |node: &Self| node.with_texts(change);
         self.derived(match &self.value {
@@ -113,7 +113,7 @@ impl Node {
 
     /// A key with nothing after it counts as absent.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let (_, node) = self.entries().iter().find(|(own, _)| own == key)?;
+        let (_, node) = self.entries().iter().find(|(it, _)| it == key)?;
         if let Value::Null = node.value { None } else { Some(node) }
     }
 
@@ -170,7 +170,7 @@ impl Node {
             .map(|key| {
                 format!(
                     "{file}: unknown key `{key}`{}",
-                    text::suggestion(key, known.iter().copied())
+                    text::did_you_mean(key, known.iter().copied())
                 )
             })
             .collect()

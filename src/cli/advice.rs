@@ -11,8 +11,8 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 
 use crate::base::error::Error;
-use crate::base::model::{CaseResult, Report, Slip};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::model::{CaseResult, Mistake, Report};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::escape;
 use crate::platform::shell_quote;
 
@@ -43,7 +43,7 @@ impl Advisor {
     }
 
     pub fn note(&self, note: &Note) -> String {
-        match note.remedy.as_ref().and_then(|remedy| self.words(remedy)) {
+        match note.suggestion.as_ref().and_then(|suggestion| self.words(suggestion)) {
             Some(advice) => format!("{note}; {advice}"),
             None => note.text.clone(),
         }
@@ -58,23 +58,25 @@ impl Advisor {
 
     pub fn complete_report(&self, report: &mut Report) {
         let text = std::mem::take(&mut report.message);
-        report.message = self.note(&Note { text, remedy: report.remedy.take() });
+        report.message = self.note(&Note { text, suggestion: report.suggestion.take() });
     }
 
     /// Adds to a hint how to judge otherwise. That is not for a student's feedback.
     pub fn complete_hint(&self, case: &mut CaseResult) {
         if let Some(text) = case.hint.take() {
-            case.hint = Some(self.note(&Note { text, remedy: case.slip.and_then(Slip::remedy) }));
+            case.hint = Some(
+                self.note(&Note { text, suggestion: case.slip.and_then(Mistake::suggestion) }),
+            );
         }
     }
 
-    fn words(&self, remedy: &Remedy) -> Option<String> {
+    fn words(&self, suggestion: &Suggestion) -> Option<String> {
         let generate = |problem: &Path, flags: &[&str]| {
             format!("`{}`", self.suggest("gen", &[problem.as_os_str()], flags))
         };
-        Some(match remedy {
-            Remedy::ListProblems => "`grader list` shows the ids".to_owned(),
-            Remedy::ShareFolder => {
+        Some(match suggestion {
+            Suggestion::ListProblems => "`grader list` shows the ids".to_owned(),
+            Suggestion::ShareFolder => {
                 let flag =
                     if self.has_flag("allow-read") { "pass --allow-read PATH, or " } else { "" };
                 format!(
@@ -82,35 +84,35 @@ impl Advisor {
                      `shared_folders` in the grader.toml of your configuration folder"
                 )
             }
-            Remedy::NameInteractor => "write one and name it in problem.toml, \
+            Suggestion::NameInteractor => "write one and name it in problem.toml, \
                 or paste the judge's side into `grader run --paste`"
                 .to_owned(),
-            Remedy::NameReference if self.0.given.subcommand_name() == Some("solve") => {
+            Suggestion::NameReference if self.0.given.subcommand_name() == Some("solve") => {
                 "name a solver after the problem".to_owned()
             }
-            Remedy::Explain => format!("`{}` says why", self.rephrase("explain")),
-            Remedy::Infer(problem) => {
+            Suggestion::Explain => format!("`{}` says why", self.rephrase("explain")),
+            Suggestion::Infer(problem) => {
                 let infer = self.suggest("infer", &[problem.as_os_str()], &[]);
                 format!("`{infer}` prints it, to correct and pass as --input")
             }
-            Remedy::Generate(problem) => format!("run {}", generate(problem, &[])),
-            Remedy::GenerateWithReference(problem) => {
+            Suggestion::Generate(problem) => format!("run {}", generate(problem, &[])),
+            Suggestion::GenerateWithReference(problem) => {
                 format!("add them, or run {}", generate(problem, &["--reference", "FILE"]))
             }
-            Remedy::DeleteAnswer(path) => format!(
+            Suggestion::DeleteAnswer(path) => format!(
                 "if {} is at fault, delete it and try again",
                 escape(path.to_string_lossy().as_ref())
             ),
-            Remedy::Regenerate(problem) => {
+            Suggestion::Regenerate(problem) => {
                 format!("if that is meant, run {}", generate(problem, &["--force"]))
             }
-            Remedy::Export(problem) => {
+            Suggestion::Export(problem) => {
                 format!("{} makes them", generate(problem, &["--out", "DIR"]))
             }
-            Remedy::Harden(problem) => {
+            Suggestion::Harden(problem) => {
                 format!("`{}` looks for more", self.suggest("harden", &[problem.as_os_str()], &[]))
             }
-            _ => by_flag(remedy).filter(|(long, _)| self.has_flag(long))?.1.to_owned(),
+            _ => by_flag(suggestion).filter(|(long, _)| self.has_flag(long))?.1.to_owned(),
         })
     }
 
@@ -197,54 +199,58 @@ impl Advisor {
     }
 }
 
-/// The flag that is the remedy, and how to say so.
-fn by_flag(remedy: &Remedy) -> Option<(&'static str, &'static str)> {
-    Some(match remedy {
-        Remedy::NameLanguage => ("language", "choose one with --language"),
-        Remedy::NameEncoding => (
+/// The flag that is the suggestion, and how to say so.
+fn by_flag(suggestion: &Suggestion) -> Option<(&'static str, &'static str)> {
+    Some(match suggestion {
+        Suggestion::NameLanguage => ("language", "choose one with --language"),
+        Suggestion::NameEncoding => (
             "name-encoding",
             "--name-encoding reads them, given one such as gbk, shift_jis or windows-874",
         ),
-        Remedy::NameColumn => ("roster-column", "name one with --roster-column"),
-        Remedy::NameProtocol => ("protocol", "say so with --protocol cms"),
-        Remedy::TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
-        Remedy::AllowRead => ("allow-read", "--allow-read opens more to programs"),
-        Remedy::DisableSandbox => ("no-sandbox", "pass --no-sandbox if you trust every submission"),
-        Remedy::NameReference => ("reference", "name one with --reference FILE"),
-        Remedy::SetCheckerAside => ("compare", "add --compare to set it aside"),
-        Remedy::CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
-        Remedy::AllowError => {
+        Suggestion::NameColumn => ("roster-column", "name one with --roster-column"),
+        Suggestion::NameProtocol => ("protocol", "say so with --protocol cms"),
+        Suggestion::TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
+        Suggestion::AllowRead => ("allow-read", "--allow-read opens more to programs"),
+        Suggestion::DisableSandbox => {
+            ("no-sandbox", "pass --no-sandbox if you trust every submission")
+        }
+        Suggestion::NameReference => ("reference", "name one with --reference FILE"),
+        Suggestion::SetCheckerAside => ("compare", "add --compare to set it aside"),
+        Suggestion::CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
+        Suggestion::AllowError => {
             ("tolerance", "if the statement allows an error, give it, as in --tolerance 1e-6")
         }
-        Remedy::ChooseCases => ("case", "--case '*' takes them all the same"),
-        Remedy::NameFiles => {
+        Suggestion::ChooseCases => ("case", "--case '*' takes them all the same"),
+        Suggestion::NameFiles => {
             ("output-file", "if it should, name them with --input-file and --output-file")
         }
-        Remedy::PoseAsJudge => (
+        Suggestion::PoseAsJudge => (
             "flags",
             "add --flags '-DONLINE_JUDGE -ULOCAL', or name the files with --input-file and \
              --output-file",
         ),
-        Remedy::GiveTimeLimit => ("time-limit", "give --time-limit"),
-        Remedy::DescribeInput => ("input", "give one with --input"),
-        Remedy::GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),
-        Remedy::NarrowInput => ("input", "a narrower --input searches faster"),
-        Remedy::ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
-        Remedy::SearchLonger => ("time", "--time gives the search more"),
-        Remedy::ChoosePort => {
+        Suggestion::GiveTimeLimit => ("time-limit", "give --time-limit"),
+        Suggestion::DescribeInput => ("input", "give one with --input"),
+        Suggestion::GiveInputSource => {
+            ("generator", "give --input DESCRIPTION or --generator FILE")
+        }
+        Suggestion::NarrowInput => ("input", "a narrower --input searches faster"),
+        Suggestion::ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
+        Suggestion::SearchLonger => ("time", "--time gives the search more"),
+        Suggestion::ChoosePort => {
             ("port", "choose another with --port, and add it in the extension's options")
         }
-        Remedy::GenerateInPlace => ("out", "settle that without --out"),
-        Remedy::ListProblems
-        | Remedy::ShareFolder
-        | Remedy::NameInteractor
-        | Remedy::Explain
-        | Remedy::Infer(_)
-        | Remedy::Generate(_)
-        | Remedy::GenerateWithReference(_)
-        | Remedy::DeleteAnswer(_)
-        | Remedy::Regenerate(_)
-        | Remedy::Harden(_)
-        | Remedy::Export(_) => return None,
+        Suggestion::GenerateInPlace => ("out", "settle that without --out"),
+        Suggestion::ListProblems
+        | Suggestion::ShareFolder
+        | Suggestion::NameInteractor
+        | Suggestion::Explain
+        | Suggestion::Infer(_)
+        | Suggestion::Generate(_)
+        | Suggestion::GenerateWithReference(_)
+        | Suggestion::DeleteAnswer(_)
+        | Suggestion::Regenerate(_)
+        | Suggestion::Harden(_)
+        | Suggestion::Export(_) => return None,
     })
 }

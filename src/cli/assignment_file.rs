@@ -25,7 +25,7 @@ pub(super) struct AssignmentFile {
     pub problems: Vec<(PathBuf, Settings)>,
 }
 
-struct Reader<'a> {
+struct AssignmentReader<'a> {
     shown: String,
     source: &'a str,
     folder: &'a Path,
@@ -45,7 +45,7 @@ impl AssignmentFile {
     pub fn read(path: &Path) -> Result<Self> {
         let (source, shown) = (&files::read_text(path)?, files::shown(path));
         files::require_version(Path::new(&shown), source, VERSION)?;
-        let reader = Reader { shown, source, folder: path.parent().unwrap_or(path) };
+        let reader = AssignmentReader { shown, source, folder: path.parent().unwrap_or(path) };
         let top = DeTable::parse(source).at(path)?;
         let (mut file, mut for_all, mut listed) = (Self::default(), Settings::default(), None);
         for pair @ (key, _, value) in pairs(top.get_ref()) {
@@ -82,7 +82,7 @@ impl AssignmentFile {
     }
 }
 
-impl Reader<'_> {
+impl AssignmentReader<'_> {
     fn mistake(&self, span: Range<usize>, message: &str) -> Error {
         Error::at(&self.shown, self.source, span, message)
     }
@@ -112,7 +112,7 @@ impl Reader<'_> {
         let keys: Vec<_> =
             flags.iter().flat_map(clap::Command::get_arguments).map(key_of).collect();
         let hint =
-            text::suggestion(key, keys.iter().map(String::as_str).chain(["problem", "path"]));
+            text::did_you_mean(key, keys.iter().map(String::as_str).chain(["problem", "path"]));
         Err(self.mistake(span, &format!("unknown key `{key}`{hint}")))
     }
 

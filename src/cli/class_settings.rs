@@ -47,7 +47,7 @@ pub(super) struct ClassArguments {
     #[arg(long = "extension", value_name = "STUDENT[=TIME]", value_parser = parse_extension)]
     #[arg(hide_short_help = true)]
     pub extensions: Vec<Extension>,
-    /// Try the accepted programs on N made-up inputs (200 by default); it changes no grade
+    /// Try the accepted programs on N generated inputs (200 by default); it changes no grade
     #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "200", value_parser = clap::value_parser!(u64).range(1..=10_000))]
     pub cross_check: Option<u64>,

@@ -113,7 +113,7 @@ mod tests {
     use proptest::test_runner::{Config, RngSeed};
 
     use super::*;
-    use crate::base::remedy::{Note, Remedy};
+    use crate::base::suggestion::{Note, Suggestion};
 
     fn advisor(line: &str) -> Advisor {
         let mut definition = Command::command();
@@ -121,8 +121,8 @@ mod tests {
         Advisor::new(definition, given.unwrap_or_else(|error| panic!("{line}: {error}")))
     }
 
-    fn advice(line: &str, remedy: Remedy) -> String {
-        advisor(line).note(&Note::new("fact").with(remedy))
+    fn advice(line: &str, suggestion: Suggestion) -> String {
+        advisor(line).note(&Note::new("fact").with(suggestion))
     }
 
     #[test]
@@ -141,16 +141,16 @@ mod tests {
     fn a_flag_that_means_something_else_there_stays_behind() {
         let grade = "grader grade p q --submissions s --out grades --input 'n: 1..9' -j 2";
         assert_eq!(
-            advice(grade, Remedy::Generate("q".into())),
+            advice(grade, Suggestion::Generate("q".into())),
             "fact; run `grader gen q --jobs 2`"
         );
     }
 
     #[test]
     fn a_flag_is_named_only_where_there_is_one() {
-        assert!(advice("grader gen p", Remedy::NameReference).contains("--reference"));
-        assert!(!advice("grader solve p", Remedy::NameReference).contains("--"));
-        assert_eq!(advice("grader verify p", Remedy::NameLanguage), "fact");
+        assert!(advice("grader gen p", Suggestion::NameReference).contains("--reference"));
+        assert!(!advice("grader solve p", Suggestion::NameReference).contains("--"));
+        assert_eq!(advice("grader verify p", Suggestion::NameLanguage), "fact");
     }
 
     const RUN_FLAGS: [&str; 14] = [
@@ -184,8 +184,8 @@ mod tests {
         ) {
             let line = format!("grader run p {} mine.c", flags.join(" "));
             advisor(&advisor(&advisor(&line).rephrase("explain")).rephrase("stress"));
-            for remedy in [Remedy::Generate, Remedy::Regenerate, Remedy::Export, Remedy::Infer] {
-                advisor(advice(&line, remedy("-p".into())).split('`').nth(1).unwrap());
+            for suggestion in [Suggestion::Generate, Suggestion::Regenerate, Suggestion::Export, Suggestion::Infer] {
+                advisor(advice(&line, suggestion("-p".into())).split('`').nth(1).unwrap());
             }
         }
     }

@@ -27,7 +27,7 @@ struct Toolchain<'a> {
     name: &'a str,
     #[serde(skip)]
     language: &'a Language,
-    /// Unset if it was not found.
+    /// `None` if it was not found.
     tool: Option<String>,
     fault: Option<String>,
 }

@@ -8,7 +8,7 @@ use super::exit::ExitStatus;
 use super::overrides::OverrideArguments;
 use super::terminal;
 use crate::base::error::Result;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text::{escape, plural};
 use crate::engine::generate::prepare;
 use crate::report::json::versioned;

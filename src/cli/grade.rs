@@ -127,7 +127,7 @@ impl Arguments {
                 let keys: Vec<_> = flags.get_arguments().map(key_of).collect();
                 bail!(
                     "--set {word}: unknown key{}",
-                    text::suggestion(key, keys.iter().map(String::as_str))
+                    text::did_you_mean(key, keys.iter().map(String::as_str))
                 );
             };
             let mut own = Settings::default();
@@ -155,9 +155,8 @@ impl Arguments {
             let overrides = settings.parse::<ProblemArguments>().at(path)?.overrides.read()?;
             for path in problem::problems_in(path, &overrides, engine.store()) {
                 let names = [files::name(&path), files::stem(&path)];
-                let own =
-                    own_settings.iter().filter(|(name, _)| names.iter().any(|own| own == name));
-                let settings = own.fold(settings.clone(), |lower, (_, own)| own.over(&lower));
+                let own = own_settings.iter().filter(|(name, _)| names.iter().any(|it| it == name));
+                let settings = own.fold(settings.clone(), |lower, (_, it)| it.over(&lower));
                 let ProblemArguments { weight, generator, overrides } =
                     settings.parse().at(&path)?;
                 let problem = engine.load(&path, &overrides.read()?)?;
@@ -171,9 +170,9 @@ impl Arguments {
             }
         }
         if let Some((name, _)) =
-            own_settings.iter().find(|(name, _)| !named.iter().any(|own| own == name))
+            own_settings.iter().find(|(name, _)| !named.iter().any(|it| it == name))
         {
-            let hint = text::suggestion(name, named.iter().map(String::as_str));
+            let hint = text::did_you_mean(name, named.iter().map(String::as_str));
             bail!("--set: there is no problem `{name}`{hint}");
         }
         Ok(problems)
@@ -192,7 +191,7 @@ impl Arguments {
         } else if class.roster_column.is_some() && class.roster.is_none() {
             bail!("--roster-column needs --roster");
         }
-        let ids: Vec<_> = problems.iter().map(|own| own.problem.id()).collect();
+        let ids: Vec<_> = problems.iter().map(|it| it.problem.id()).collect();
         let roster = |path| Roster::read(path, class.roster_column.as_deref(), &ids);
         Ok(Assignment {
             title: text::escape(class.title.unwrap_or_default()),

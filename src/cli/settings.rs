@@ -51,7 +51,7 @@ impl Settings {
         settings
     }
 
-    /// The flag is given once for each of `values`, and bare for one that is unset.
+    /// The flag is given once for each of `values`, and bare for one that is `None`.
     pub fn set(&mut self, flag: &Arg, values: impl IntoIterator<Item = Option<OsString>>) {
         let long = flag.get_long().unwrap_or_default();
         let word = |value: Option<OsString>| {

@@ -43,7 +43,7 @@ impl Operands {
         self.problem.clone().or_else(near).unwrap_or_else(|| ".".into())
     }
 
-    /// The same for work that needs no cases. Unset if a lone source has no described problem.
+    /// The problem, for work that needs no cases. `None` if a lone source has no described problem.
     pub fn described_problem(&self) -> Option<PathBuf> {
         match (&self.problem, &self.submission) {
             (None, Some(source)) => problem::described_near(source),
@@ -98,7 +98,7 @@ impl SubmissionArguments {
         self.path(operands, &problem, settings)?.map_or(Ok(problem), |it| load(&name, Some(&it)))
     }
 
-    /// The submission's path. Unset if it is a command line, or the reference.
+    /// The submission's path. `None` if it is a command line, or the reference.
     pub fn path(
         &self,
         operands: &Operands,
@@ -171,13 +171,12 @@ impl SubmissionArguments {
             let mut words = words.into_iter();
             while let Some(word) = words.next() {
                 // The compiler runs elsewhere, and reads only what it is granted.
-                let folder = match ["-I", "-isystem", "-iquote"]
-                    .iter()
-                    .find_map(|own| word.strip_prefix(own))
-                {
-                    Some("") => words.next(),
-                    attached => attached.map(str::to_owned),
-                };
+                let folder =
+                    match ["-I", "-isystem", "-iquote"].iter().find_map(|it| word.strip_prefix(it))
+                    {
+                        Some("") => words.next(),
+                        attached => attached.map(str::to_owned),
+                    };
                 match folder.as_deref().map(Path::new) {
                     Some(folder) => options.libraries.push(folder.real_path().at(folder)?),
                     None => options.flags.push(word),
@@ -200,7 +199,7 @@ fn is_project(problem: &Problem, sources: &[PathBuf], settings: &Settings) -> bo
         })
 }
 
-/// Those in the problem's folder that are not the problem's own.
+/// The sources in the problem's folder that are not the problem's own.
 fn users_sources(problem: &Problem, settings: &Settings) -> Result<Vec<PathBuf>> {
     let Origin { root, unused_checker, .. } = problem.origin();
     let own = problem.program_files().cloned();

@@ -47,7 +47,7 @@ impl Arguments {
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
         self.running.is_interactive = true;
         let interrupted = arguments::interruption()?;
-        // A mistyped name ends the command; whatever breaks later can be mended while it waits.
+        // A mistyped name ends the command; whatever breaks later can be fixed while it waits.
         let operands = self.submission.operands(&Settings::load()?);
         let mut session = Session { problem: operands.problem(), operands, arguments: &self };
         let problem = problem::load_allowing_empty(

@@ -5,9 +5,9 @@
 
 mod executable;
 // Windows has no work in the background, no inherited limits, and no helper process.
-#[cfg_attr(windows, allow(dead_code))]
-mod gate;
 mod languages;
+#[cfg_attr(windows, allow(dead_code))]
+mod pause_lock;
 #[cfg_attr(windows, allow(dead_code))]
 mod process;
 #[cfg(unix)]
@@ -17,8 +17,8 @@ mod usage;
 mod windows;
 
 pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
-pub(crate) use gate::Gate;
 pub(crate) use languages::SYSTEM_LANGUAGES;
+pub(crate) use pause_lock::PauseLock;
 pub(crate) use process::{
     BUILD_ID, Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection,
     Stdin, StopReason, Termination,

@@ -47,8 +47,8 @@ pub(crate) struct Command {
     /// It is a compiled program, and needs no compiler's or interpreter's files.
     pub is_self_contained: bool,
     pub limits: HardLimits,
-    /// The folder of a `Gate`. The program stands still while that is shut.
-    pub gate: Option<OsString>,
+    /// The folder of a `PauseLock`. The program is paused while a grader holds that lock.
+    pub pause_lock: Option<OsString>,
 }
 
 /// Where a program is stopped. The limits that decide its verdict may be lower.

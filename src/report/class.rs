@@ -46,8 +46,7 @@ pub(super) fn remarks<'a>(book: &Gradebook, entries: &'a [Entry]) -> Vec<(&'a st
 }
 
 pub(super) fn name_cell(entries: &[Entry]) -> String {
-    let mark =
-        if entries.iter().any(|own| own.late) { paint(ODD, " (late)") } else { String::new() };
+    let mark = if entries.iter().any(|it| it.late) { paint(ODD, " (late)") } else { String::new() };
     escape(&entries[0].student.name) + &mark
 }
 
@@ -58,8 +57,8 @@ pub(crate) fn summary(book: &Gradebook) -> String {
     for entries in book.by_student() {
         // A grade that is held back is listed below, with its reason.
         let is_listed = |subject: &str| {
-            let is_held = |own: &Entry| own.report.problem == subject && own.is_open();
-            book.shard.is_none() && entries.iter().any(|own| is_held(own) && own.notes.is_empty())
+            let is_held = |it: &Entry| it.report.problem == subject && it.is_open();
+            book.shard.is_none() && entries.iter().any(|it| is_held(it) && it.notes.is_empty())
         };
         for (subject, remark) in remarks(book, entries).iter().filter(|it| !is_listed(it.0)) {
             text += &note(format!("{}, {subject}: {remark}", entries[0].student.name));
@@ -125,9 +124,9 @@ fn section(title: &str, lines: impl IntoIterator<Item = String>) -> String {
 }
 
 fn mistakes(book: &Gradebook) -> String {
-    let rows = book.mistakes.iter().take(SHOWN_MISTAKES).map(|own| {
-        let count = plural(own.students.len(), "student");
-        vec![count, escape(&own.problem), escape(shorten(&own.title, 110))]
+    let rows = book.mistakes.iter().take(SHOWN_MISTAKES).map(|it| {
+        let count = plural(it.students.len(), "student");
+        vec![count, escape(&it.problem), escape(shorten(&it.title, 110))]
     });
     section("Commonest mistakes", [style::table(&rows.collect::<Vec<_>>())])
 }
@@ -138,7 +137,7 @@ fn cross_checks(book: &Gradebook) -> String {
     {
         let of_problem = book.results.iter().filter(|entry| entry.report.problem == *id);
         let wrong: Vec<_> = of_problem
-            .filter_map(|own| Some((escape(&own.student.name), own.counterexample.as_ref()?)))
+            .filter_map(|it| Some((escape(&it.student.name), it.counterexample.as_ref()?)))
             .collect();
         let rows = wrong.iter().take(SHOWN_COUNTEREXAMPLES).map(|(name, found)| {
             let input = escape(shorten(found.input.trim_end(), 30));

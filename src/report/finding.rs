@@ -6,7 +6,7 @@ use super::suspects;
 use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::{Bytes, CaseResult, Data, Slip, Verdict};
+use crate::base::model::{Bytes, CaseResult, Data, Mistake, Verdict};
 use crate::base::text::{self, escape, plural};
 
 const SHOWN_LINES: usize = 30;
@@ -87,7 +87,7 @@ fn outputs(answer: &Data, output: &Data, result: &CaseResult) -> Result<String> 
         })
     };
     // Side by side, the texts would look alike.
-    let is_invisible = matches!(result.slip, Some(Slip::FinalLineBreak | Slip::Spacing));
+    let is_invisible = matches!(result.slip, Some(Mistake::FinalLineBreak | Mistake::Spacing));
     let is_readable = is_short(answer) && is_short(output) && !is_invisible;
     Ok(if result.diff.is_empty() && answer.len()? == 0 {
         // A checker has judged it without an answer.
@@ -150,7 +150,7 @@ fn doubts(finding: &Finding) -> Result<String> {
     {
         text += &section("Is this input legal?", &legality(guessed, finding.stats.is_some()));
     }
-    // That of `explain` is a stored case, which its name leads to.
+    // The input of `explain` is a stored case, which its name leads to.
     let is_in_doubt = finding.is_original_surer || finding.guessed.is_some();
     if let (Some(original), true, Some(_)) = (&finding.original, is_in_doubt, &finding.stats) {
         text +=
@@ -159,11 +159,11 @@ fn doubts(finding: &Finding) -> Result<String> {
     Ok(text)
 }
 
-fn legality(guessed: &Guessed, is_made_up: bool) -> String {
+fn legality(guessed: &Guessed, is_generated: bool) -> String {
     let inputs = plural(guessed.evidence, "input");
     let origin = format!(
         "It was {} by a description guessed from {inputs}",
-        if is_made_up { "made" } else { "shrunk" }
+        if is_generated { "made" } else { "shrunk" }
     );
     let reach = match &guessed.beyond {
         None if guessed.is_like_evidence => "It keeps within what they show".to_owned(),

@@ -26,7 +26,7 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
         ("Wrong solutions that pass", &found.wrong),
         ("Bounds that no case reaches", &found.bounds),
     ] {
-        let row = |own: &Weakness<String>| vec![escape(&own.what), outcome(found, own.exposed_by)];
+        let row = |it: &Weakness<String>| vec![escape(&it.what), outcome(found, it.exposed_by)];
         text += &section(title, &style::table(&all.iter().map(row).collect::<Vec<_>>()));
     }
     for (case, number) in found.new_cases.iter().zip(1..) {
@@ -83,7 +83,7 @@ fn survivors(found: &Hardening) -> String {
     text
 }
 
-/// Those of one line. What an input exposes gets a row each, and the rest share one.
+/// The survivors on one line. Each that an input exposes gets a row, and the rest share one.
 fn changes(found: &Hardening, survivors: &[&Weakness<Change>]) -> String {
     let Some(first) = survivors.first() else { return String::new() };
     let shown = survivors.iter().take(SHOWN_CHANGES);
@@ -104,7 +104,7 @@ fn changes(found: &Hardening, survivors: &[&Weakness<Change>]) -> String {
 }
 
 fn summary(found: &Hardening) -> String {
-    let exposed = found.survivors.iter().filter(|own| own.exposed_by.is_some()).count();
+    let exposed = found.survivors.iter().filter(|it| it.exposed_by.is_some()).count();
     let (all, alike) = (found.variants(), found.survivors.len() - exposed);
     let colour = if exposed == 0 { GOOD } else { BAD };
     let mut text = format!(
@@ -122,7 +122,7 @@ fn summary(found: &Hardening) -> String {
     text += &by_time(found.stopped);
     if exposed > 0 {
         let cases = plural(found.new_cases.len(), "new case");
-        let stopped = found.survivors.iter().filter(|own| own.is_stopped).count();
+        let stopped = found.survivors.iter().filter(|it| it.is_stopped).count();
         text += &format!("{cases} would kill {exposed} more{}", by_time(stopped));
     }
     match (alike, found.inputs) {

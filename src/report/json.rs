@@ -8,7 +8,7 @@ use super::{finding, hardening};
 use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
 use crate::base::model::{Data, JSON_VERSION, Verdict, milliseconds};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::generate::Saved;
 use crate::engine::judge::TestCase;
 use crate::engine::problem::Problem;

@@ -89,8 +89,8 @@ impl<'a> Ledger<'a> {
                 && self.content_of(name).is_some_and(|content| self.is_ours(name, content))
             {
                 fs::remove_file(found.path()).at(found.path())?;
-                let emptied = name.ancestors().skip(1).take_while(|own| own.file_name().is_some());
-                emptied.for_each(|own| _ = fs::remove_dir(self.folder.join(own)));
+                let emptied = name.ancestors().skip(1).take_while(|it| it.file_name().is_some());
+                emptied.for_each(|it| _ = fs::remove_dir(self.folder.join(it)));
             }
         }
         // Not every system can replace a file that is open.

@@ -106,7 +106,7 @@ fn write_sources(students: &[(String, &[Entry])], ledger: &mut Ledger) -> Result
         for Entry { report, sources, .. } in *entries {
             let folder = Path::new(SIMILARITY).join(files::safe_name(&report.problem)).join(name);
             for source in
-                sources.iter().filter(|own| !own.given && files::stays_inside(Path::new(&own.name)))
+                sources.iter().filter(|it| !it.given && files::stays_inside(Path::new(&it.name)))
             {
                 ledger.put(
                     files::normalize(&folder.join(&source.name)),

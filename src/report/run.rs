@@ -2,7 +2,7 @@
 //! step.
 
 use super::style::{self, BOLD, DIM, ODD, code, indent, memory, paint, time};
-use crate::base::model::{CaseResult, GroupResult, Report, Slip, Verdict};
+use crate::base::model::{CaseResult, GroupResult, Mistake, Report, Verdict};
 use crate::base::text::{escape, plural, shorten, some_of};
 use crate::engine::judge::Verbosity;
 
@@ -48,7 +48,7 @@ fn telling_cases(report: &Report) -> Vec<&CaseResult> {
 }
 
 /// Cases of one kind have the same to tell.
-fn kind(case: &CaseResult) -> (Verdict, Option<Slip>) {
+fn kind(case: &CaseResult) -> (Verdict, Option<Mistake>) {
     (case.verdict, case.slip)
 }
 

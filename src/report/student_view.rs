@@ -5,7 +5,7 @@
 
 use super::redaction::Secrets;
 use crate::analysis::diagnose::{Repair, Suspect};
-use crate::base::model::{CaseResult, GroupResult, Slip, Verdict};
+use crate::base::model::{CaseResult, GroupResult, Mistake, Verdict};
 use crate::workflows::class::{Entry, Step};
 
 pub(super) struct StudentView<'a> {
@@ -40,7 +40,7 @@ pub(super) struct Outcome<'a> {
 pub(super) struct HiddenCase<'a> {
     pub verdict: Verdict,
     pub partial: bool,
-    pub slip: Option<Slip>,
+    pub slip: Option<Mistake>,
     pub exception: Option<&'a str>,
     pub score: Option<f64>,
     pub max_score: Option<f64>,

@@ -140,3 +140,20 @@ fn split_at_mark(line: &DiffLine) -> [String; 3] {
     let part = characters.by_ref().take(to.saturating_sub(from)).collect();
     [start, part, characters.collect()]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn points_have_at_most_two_decimals_and_no_negative_zero() {
+        assert_eq!([100.0, 2.0 / 3.0, -0.001, 0.1 + 0.2].map(points), ["100", "0.67", "0", "0.3"]);
+    }
+
+    #[test]
+    fn columns_line_up_whatever_their_colour_and_script() {
+        let rows = [vec![paint(BOLD, "ann"), "1".into()], vec!["李明浩".into(), "2".into()]];
+        let shown = anstream::adapter::strip_str(&table(&rows)).to_string();
+        assert_eq!(shown, "ann     1\n李明浩  2\n");
+    }
+}

@@ -9,7 +9,7 @@ use super::maze::{Floor, Maze, Symbols};
 
 /// At two characters a cell, this fits 80 columns.
 const MOST_CELLS_A_SIDE: usize = 40;
-/// Cells kept round the route when the grid is cropped.
+/// Cells kept around the route when the grid is cropped.
 const MARGIN: usize = 3;
 
 pub struct Sketch<'a> {

@@ -135,3 +135,28 @@ fn the_reason_for_no_cross_check_is_short_and_says_what_to_do() {
         assert!(!reason.contains("Traceback") && !reason.contains("\\n"), "{reason}");
     }
 }
+
+#[test]
+fn a_generator_can_supply_the_inputs() {
+    let world = World::with_sum();
+    world.c("right.c", SUM).c("class/ann.c", SUM).c("class/bob.c", r#"puts("3");"#);
+    world.write("pairs.sh", "echo $((700 + $1)) 3\n");
+    let line = "grade sum --submissions class --reference right.c --generator pairs.sh";
+    world.run(&format!("{line} --cross-check=5 --out out")).exits(0);
+    let found = results(&world, "out");
+    assert!(found[0]["counterexample"].is_null());
+    assert_eq!(found[1]["counterexample"]["input"], "701 3\n");
+    assert_eq!(found[1]["counterexample"]["guessed"], false);
+}
+
+#[test]
+fn a_counterexample_is_not_shrunk_to_another_bug() {
+    let world = World::with_sum();
+    let crashes = "if (a > 500) return 3; if (a > 20) return 4;";
+    let sum = r#"int a, b; scanf("%d %d", &a, &b); CRASHES printf("%d\n", a + b);"#;
+    world.c("right.c", SUM).c("class/ann.c", &sum.replace("CRASHES", crashes));
+    world.write("pairs.sh", "echo $((700 + $1)) 3\n");
+    let line = "grade sum --submissions class --reference right.c --generator pairs.sh";
+    world.run(&format!("{line} --input 'a b: 1..999' --cross-check=5 --out out")).exits(0);
+    assert_eq!(results(&world, "out")[0]["counterexample"]["input"], "501 1\n");
+}

@@ -239,3 +239,13 @@ fn what_cannot_be_measured_is_said() {
     world.write("p/cases/sample-1.ans", "4\n");
     world.run("harden p").exits(2).complains("the reference right.c gets WA on sample-1");
 }
+
+#[test]
+fn a_generator_can_supply_the_inputs() {
+    let world = World::new();
+    world.case("p/1", "1 2\n", "2\n").write("pairs.sh", "echo $((700 + $1)) 3\n");
+    world.c("right.c", "int a, b; scanf(\"%d %d\", &a, &b);\nprintf(\"%d\\n\", a > b ? a : b);");
+    let line = "harden p --reference right.c --generator pairs.sh --runs 8 --time 5min --save";
+    world.run(line).exits(0);
+    assert_eq!([world.read("p/harden-1.in"), world.read("p/harden-1.ans")], ["701 3\n", "701\n"]);
+}

@@ -1,6 +1,6 @@
 //! The rules of the architecture page that can be read off the sources.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use regex_lite::Regex;
@@ -21,7 +21,7 @@ fn files_in(folder: &str, extension: &str) -> BTreeMap<String, String> {
     wanted.map(|path| read(&path)).collect()
 }
 
-/// The product's code without tests and comments, by its module's path, such as `judge::run`.
+/// The product's code without tests and comments, by its module's path, such as `engine::judge`.
 fn modules() -> BTreeMap<String, String> {
     let mut modules = BTreeMap::new();
     for (file, source) in files_in("src", "rs") {
@@ -33,34 +33,8 @@ fn modules() -> BTreeMap<String, String> {
         let code = product.lines().filter(|line| !line.trim_start().starts_with("//"));
         modules.insert(module, code.collect::<Vec<_>>().join("\n"));
     }
-    assert!(modules.contains_key("judge::run"));
+    assert!(modules.contains_key("engine::judge::run"));
     modules
-}
-
-/// The modules that `module` names in a path. A name that another passes on counts as that other's.
-fn imports(module: &str, modules: &BTreeMap<String, String>) -> BTreeSet<String> {
-    let path = Regex::new(r"(?:^|[^\w:])((?:\w+::)+)(?:\{([^}]*)\}|(\w+))").unwrap();
-    let mut imported = BTreeSet::new();
-    for found in path.captures_iter(&modules[module]) {
-        for last in found.get(2).or(found.get(3)).unwrap().as_str().split(',') {
-            let last = last.split_whitespace().next().unwrap_or_default();
-            let mut place: Vec<_> = module.split("::").collect();
-            for step in found[1].split_terminator("::").chain(last.split_terminator("::")) {
-                match step {
-                    "crate" => place.clear(),
-                    "super" => drop(place.pop()),
-                    _ if modules.contains_key(&[&place[..], &[step]].concat().join("::")) => {
-                        place.push(step);
-                    }
-                    _ => break,
-                }
-            }
-            if !last.is_empty() && !place.is_empty() && place.join("::") != module {
-                imported.insert(place.join("::"));
-            }
-        }
-    }
-    imported
 }
 
 /// Asserts that `pattern` occurs in `owner` and the modules below it, and nowhere else.
@@ -78,24 +52,15 @@ fn assert_only_in(owner: &str, pattern: &str, exceptions: &[&str]) {
 }
 
 #[test]
-fn no_files_import_each_other_even_by_way_of_others() {
-    let modules = modules();
-    let mut left: BTreeMap<_, _> =
-        modules.keys().map(|module| (module.clone(), imports(module, &modules))).collect();
-    assert!(left["judge::run"].contains("judge::check") && left["judge"].contains("judge::run"));
-    // What imports nothing that is left, or is imported by nothing that is left, is in no circle.
-    loop {
-        let before = left.clone();
-        left.retain(|module, imported| {
-            imported.retain(|other| before.contains_key(other));
-            !imported.is_empty() && before.values().any(|theirs| theirs.contains(module))
-        });
-        if left.len() == before.len() {
-            break;
+fn a_folder_uses_only_the_folders_below_it() {
+    let layers =
+        ["platform", "base", "input", "solvers", "engine", "analysis", "workflows", "report", "api", "cli"];
+    for (module, code) in modules() {
+        let layer = layers.iter().position(|layer| module.split("::").next() == Some(layer));
+        for above in &layers[layer.expect(&module) + 1..] {
+            assert!(!code.contains(&format!("crate::{above}")), "{module} uses {above}");
         }
     }
-    let circles: Vec<_> = left.iter().map(|(from, to)| format!("{from} imports {to:?}")).collect();
-    assert!(circles.is_empty(), "{}", circles.join("\n"));
 }
 
 #[test]
@@ -108,7 +73,7 @@ fn only_the_platform_layer_knows_the_operating_system() {
 fn only_the_command_line_knows_flags() {
     assert_only_in("cli", r"\bclap\b", &[]);
     // A file of pins says which command wrote it.
-    assert_only_in("cli", r"[ `(]--[a-z]{3,}|`grader [a-z]", &["problem::pins"]);
+    assert_only_in("cli", r"[ `(]--[a-z]{3,}|`grader [a-z]", &["engine::problem::pins"]);
 }
 
 #[test]

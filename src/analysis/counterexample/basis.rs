@@ -7,7 +7,7 @@ use super::finding::{Finding, Guessed};
 use super::trial::{SameFault, Trial};
 use crate::analysis::search::guess::Guess;
 use crate::base::error::Result;
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::input::Description;
 use crate::input::infer::{Level, Reading};
@@ -64,12 +64,12 @@ impl Basis<'_> {
             };
             // A generator's inputs are not among the problem's, so they cannot be guessed again.
             let problem = trial.oracle.judge.problem.origin().name.clone();
-            let remedy = if finding.is_original_surer {
-                Remedy::DescribeInput
+            let suggestion = if finding.is_original_surer {
+                Suggestion::DescribeInput
             } else {
-                Remedy::Infer(problem)
+                Suggestion::Infer(problem)
             };
-            finding.notes.push(Note::new(doubt).with(remedy));
+            finding.notes.push(Note::new(doubt).with(suggestion));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use crate::analysis::diagnose::Diagnosis;
 use crate::base::error::Error;
 use crate::base::model::{CaseResult, Data};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::judge::{Run, TestCase, Verbosity};
 use crate::engine::program::CompileError;
 
@@ -78,8 +78,8 @@ impl Finding {
         self.guessed.as_ref().is_some_and(|guessed| !guessed.is_validated)
     }
     pub fn note_not_shrunk(&mut self, why: &Error) {
-        let Note { text, remedy } = why.to_note();
-        self.notes.push(Note { text: format!("not shrunk, as {text}"), remedy });
+        let Note { text, suggestion } = why.to_note();
+        self.notes.push(Note { text: format!("not shrunk, as {text}"), suggestion });
     }
 
     pub fn not_compiled(error: &CompileError) -> Self {

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use super::finding::{Failure, Finding};
-use crate::analysis::diagnose::Inquiry;
+use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::{Oracle, Shrinker, Skip, Skipped, is_same_failure, on_input};
 use crate::base::error::{Error, Result};
 use crate::base::model::{Stage, Verdict};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::{RunLimits, TestCase};
@@ -19,7 +19,7 @@ pub(crate) struct Trial<'a> {
     pub oracle: &'a Oracle<'a>,
     pub submission: &'a Program,
     /// If set, a run that passes is repeated with run-time checks.
-    pub checks: Option<&'a Inquiry<'a>>,
+    pub checks: Option<&'a Diagnoser<'a>>,
 }
 
 /// Whether a smaller failure has the same cause as the first. It may know more than the verdict.
@@ -50,13 +50,13 @@ impl Trial<'_> {
                 let message = &run.result.message;
                 let error = match has_lone_checker {
                     true => Error::new(format!("{message}; it may need a reference's answer"))
-                        .with(Remedy::NameReference),
+                        .with(Suggestion::NameReference),
                     false => on_input(message, &case),
                 };
                 return Ok(Err(Skipped { reason: Skip::ReferenceFailed, error }));
             }
             _ if run.result.verdict.is_failure() => Some(run),
-            Some(inquiry) => inquiry.failed_check(&case)?,
+            Some(diagnoser) => diagnoser.failed_check(&case)?,
             None => None,
         };
         Ok(Ok(failed.map(|run| Failure::new(case, run))))
@@ -95,7 +95,9 @@ impl Trial<'_> {
             ))),
         }
         if deadline.has_passed() {
-            finding.notes.push(Note::new("shrinking ran out of time").with(Remedy::ShrinkLonger));
+            finding
+                .notes
+                .push(Note::new("shrinking ran out of time").with(Suggestion::ShrinkLonger));
         }
         Ok(())
     }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::coverage::Observation;
 use super::subject::Subject;
-use super::survey::Observation;
 use super::suspect::Suspect;
 use super::trace::Trace;
 use crate::analysis::syntax::Probed;
@@ -58,7 +58,7 @@ impl CheckedBuild {
         Ok(self.crash(subject, case, verdict)?.map(|(crash, _)| crash))
     }
 
-    /// The same, with the run that crashed.
+    /// The crash on `case`, with the run that crashed.
     pub fn crash(
         &self,
         subject: &Subject,

@@ -1,12 +1,12 @@
 //! The suspects that traces show: faults as they happened, and lines that go with failing.
 
+use super::coverage::{CoverageMatrix, Observation};
 use super::subject::Subject;
-use super::survey::{Observation, Survey};
 use super::suspect::{Clue, Evidence};
 use super::trace::{Fault, Trace};
 use crate::analysis::mutation::MutantKind;
 use crate::analysis::syntax::{self, Probed, Role, Site};
-use crate::base::model::{Slip, Verdict};
+use crate::base::model::{Mistake, Verdict};
 
 pub(super) struct Clues<'a> {
     pub subject: &'a Subject<'a>,
@@ -19,16 +19,16 @@ impl Clues<'_> {
     }
 
     /// The first variable that is read before it is set, and the first `scanf` that fails.
-    pub fn faults(&self, trace: &Trace, of_unset: Evidence) -> Vec<Clue> {
+    pub fn faults(&self, trace: &Trace, of_uninit: Evidence) -> Vec<Clue> {
         let (mut scan, mut clues) = (None, Vec::new());
         for fault in &trace.faults {
             match *fault {
                 Fault::FailedScan { site, got } => {
                     scan = scan.or(self.probed.site(site).zip(Some(got)))
                 }
-                Fault::UnsetRead { site } => {
+                Fault::UninitRead { site } => {
                     clues.extend(
-                        self.probed.site(site).and_then(|read| self.unset(read, scan, of_unset)),
+                        self.probed.site(site).and_then(|read| self.unset(read, scan, of_uninit)),
                     );
                     break;
                 }
@@ -41,16 +41,16 @@ impl Clues<'_> {
         clues
     }
 
-    /// An unset read that the failing case does not show, but another does.
-    pub fn faults_elsewhere(&self, survey: &Survey) -> Vec<Clue> {
-        if survey.focus.has_unset_read() {
+    /// An uninitialised read that the failing case does not show, but another does.
+    pub fn faults_elsewhere(&self, coverage: &CoverageMatrix) -> Vec<Clue> {
+        if coverage.focus.has_uninit_read() {
             return Vec::new();
         }
-        let other = survey.others.iter().find(|seen| seen.has_unset_read());
+        let other = coverage.others.iter().find(|seen| seen.has_uninit_read());
         let Some(trace) = other.and_then(|seen| seen.trace.as_ref()) else { return Vec::new() };
         let mut clues = self.faults(trace, Evidence::Fault);
         for (evidence, suspect) in &mut clues {
-            *evidence = Evidence::MaybeUnset;
+            *evidence = Evidence::MaybeUninit;
             suspect.reason.insert_str(0, "in another case, ");
         }
         clues
@@ -99,8 +99,8 @@ impl Clues<'_> {
 
     /// Where a program chose an exit code other than 0, as far as its lines show.
     pub fn ending(&self, Observation { result, trace, .. }: &Observation) -> Option<Clue> {
-        let is_only_fault = result.slip == Some(Slip::ExitCode);
-        let evidence = if is_only_fault { Evidence::Slip } else { Evidence::Ending };
+        let is_only_fault = result.slip == Some(Mistake::ExitCode);
+        let evidence = if is_only_fault { Evidence::Mistake } else { Evidence::Ending };
         let trace = trace.as_ref().filter(|_| result.verdict == Verdict::RuntimeError)?;
         let reason = "ends the program, whose exit code must be 0 and is not";
         let last = self.clue(evidence, self.probed.site(*trace.order.last()?)?, reason);
@@ -147,13 +147,13 @@ impl Clues<'_> {
     }
 
     /// Of the statements that no passing case runs, the one that most failing cases do.
-    pub fn only_failing(&self, survey: &Survey) -> Option<Clue> {
-        let passing: Vec<_> = survey.passing().filter_map(|seen| seen.trace.as_ref()).collect();
-        let failing: Vec<_> = survey.failing().filter_map(|seen| seen.trace.as_ref()).collect();
+    pub fn only_failing(&self, coverage: &CoverageMatrix) -> Option<Clue> {
+        let passing: Vec<_> = coverage.passing().filter_map(|seen| seen.trace.as_ref()).collect();
+        let failing: Vec<_> = coverage.failing().filter_map(|seen| seen.trace.as_ref()).collect();
         let runs = |traces: &[&Trace], site: usize| {
             traces.iter().filter(|trace| trace.ran.contains(&site)).count()
         };
-        let ran = survey.focus.trace.as_ref()?.ran.iter().copied();
+        let ran = coverage.focus.trace.as_ref()?.ran.iter().copied();
         let unproven = ran.filter(|site| !passing.is_empty() && runs(&passing, *site) == 0);
         let site = unproven.min_by_key(|site| std::cmp::Reverse(runs(&failing, *site)))?;
         let reason = format!(

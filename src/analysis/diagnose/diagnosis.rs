@@ -1,9 +1,9 @@
-//! What an inquiry concludes.
+//! What a diagnosis concludes.
 
-use super::mended::Mended;
+use super::confirmed::ConfirmedRepair;
 use super::suspect::{Clue, Evidence, Repair, Suspect, ranked};
 use super::symptoms::Symptoms;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 
 /// What is known of why one case fails.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub(crate) struct Diagnosis {
     /// Time ran out, or the machine failed a step, before all the evidence was gathered.
     pub is_unfinished: bool,
     pub(super) symptoms: Symptoms,
-    pub(super) mended: Option<Mended>,
+    pub(super) confirmed: Option<ConfirmedRepair>,
 }
 
 impl Diagnosis {
@@ -27,7 +27,7 @@ impl Diagnosis {
     }
 
     pub fn repair(&self) -> Option<&Repair> {
-        self.mended.as_ref().map(|mended| &mended.repair)
+        self.confirmed.as_ref().map(|confirmed| &confirmed.repair)
     }
 
     pub(super) fn rank(&mut self, clues: Vec<Clue>) {

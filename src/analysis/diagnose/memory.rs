@@ -1,4 +1,4 @@
-//! Unset memory that no probe watches: in arrays, in structures and on the heap.
+//! Uninitialised memory that no probe watches: in arrays, in structures and on the heap.
 
 use std::time::Duration;
 
@@ -25,7 +25,7 @@ const MAX_TIME: Duration = Duration::from_secs(3);
 
 pub(super) enum MemoryCheck {
     Valgrind(Box<Program>),
-    /// Builds whose unset memory holds zeros in one, and a pattern in the other.
+    /// Builds whose uninitialised memory holds zeros in one, and a pattern in the other.
     Fills(Box<[Program; 2]>),
     Unavailable,
 }
@@ -47,7 +47,7 @@ impl MemoryCheck {
         Ok(Self::Fills(Box::new([filled(zeros, 255), filled(pattern, 90)])))
     }
 
-    /// The line that depends on unset memory in this case, and whether that line is certain.
+    /// The line that depends on uninitialised memory in this case, and whether that line is certain.
     pub fn inspect(
         &self,
         subject: &Subject,
@@ -133,7 +133,7 @@ fn unset_arrays(subject: &Subject, used_at: Option<&Place>) -> Vec<(String, Plac
         for used in nodes.filter_map(|node| variables.used_by(node)) {
             let array =
                 (used.name.clone(), Place { path: file.path.clone(), line: line_of(used.node) });
-            if used.starts_unset && used.shape == Shape::Array && !arrays.contains(&array) {
+            if used.is_uninitialised && used.shape == Shape::Array && !arrays.contains(&array) {
                 arrays.push(array);
             }
         }

@@ -3,13 +3,13 @@
 use bstr::ByteSlice;
 
 use super::clues::Clues;
+use super::coverage::{CoverageMatrix, Observation};
 use super::subject::Subject;
-use super::survey::{Observation, Survey};
 use super::suspect::{Clue, Evidence};
 use crate::analysis::mutation::Mismatch;
 use crate::analysis::syntax::{Role, Site};
 use crate::base::error::Result;
-use crate::base::model::{Slip, Verdict};
+use crate::base::model::{Mistake, Verdict};
 use crate::engine::compare::{Atom, Kind, atoms};
 
 /// How much of an answer is searched for a word.
@@ -22,15 +22,15 @@ const VALUE_WORDS: [&str; 3] = ["nan", "inf", "None"];
 /// Where a traced output first departs from the answer.
 pub(super) struct WrongOutput {
     pub mismatch: Mismatch,
-    /// That of the traced run, in which unset variables hold zero.
-    pub slip: Option<Slip>,
+    /// The mistake in the traced run, in which uninitialised variables hold zero.
+    pub slip: Option<Mistake>,
     /// The statement that printed there.
     pub site: Option<usize>,
     /// The line differs in what the author typed, and not only in values that were computed.
     is_misshapen: bool,
 }
 
-/// The part of a line round a place in it.
+/// The part of a line around a place in it.
 struct Line {
     text: String,
     place: usize,
@@ -68,7 +68,7 @@ impl Line {
 }
 
 impl WrongOutput {
-    /// Unset where a checker decides, as it names no place.
+    /// `None` where a checker decides, as it names no place.
     pub fn of(subject: &Subject, focus: &Observation) -> Result<Option<Self>> {
         let Observation { case, result, trace } = focus;
         let has_output = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
@@ -113,11 +113,11 @@ impl WrongOutput {
     }
 
     pub fn has_right_values(&self) -> bool {
-        self.slip.is_some_and(Slip::is_of_format)
+        self.slip.is_some_and(Mistake::is_of_format)
     }
 
-    pub fn clue(&self, clues: &Clues, survey: &Survey) -> Result<Option<Clue>> {
-        let Some(trace) = &survey.focus.trace else { return Ok(None) };
+    pub fn clue(&self, clues: &Clues, coverage: &CoverageMatrix) -> Result<Option<Clue>> {
+        let Some(trace) = &coverage.focus.trace else { return Ok(None) };
         if trace.output.is_empty() {
             let is_idle = |(number, site): &(usize, &Site)| {
                 matches!(site.role, Role::Statement { prints: true }) && !trace.ran.contains(number)
@@ -129,14 +129,15 @@ impl WrongOutput {
         let source = clues.subject.program.source.as_deref().unwrap_or_default();
         let is_typed = source.contains(&self.mismatch.actual);
         let (evidence, reason) = if self.has_right_values()
-            && survey.focus.is_spoilt_by_unset_read()
+            && coverage.focus.is_spoilt_by_uninit_read()
         {
-            (Evidence::Slip, "prints the first byte that is out of place")
+            (Evidence::Mistake, "prints the first byte that is out of place")
         } else if self.has_right_values() {
-            (Evidence::Slip, "prints the first byte that is out of place; the values are right")
-        } else if self.slip == Some(Slip::StopsEarly) {
+            (Evidence::Mistake, "prints the first byte that is out of place; the values are right")
+        } else if self.slip == Some(Mistake::StopsEarly) {
             (Evidence::Printing, "prints the last of the output, which stops early")
-        } else if self.is_misshapen || (is_typed && is_stray_word(survey, &self.mismatch.actual)?) {
+        } else if self.is_misshapen || (is_typed && is_stray_word(coverage, &self.mismatch.actual)?)
+        {
             (
                 Evidence::StrayText,
                 "prints the first wrong byte, in a form that the answer does not have",
@@ -152,11 +153,11 @@ impl WrongOutput {
 }
 
 /// Whether `word` is one that no answer has.
-fn is_stray_word(survey: &Survey, word: &str) -> Result<bool> {
+fn is_stray_word(coverage: &CoverageMatrix, word: &str) -> Result<bool> {
     if !word.starts_with(char::is_alphabetic) || VALUE_WORDS.contains(&word) {
         return Ok(false);
     }
-    for answer in survey.all().filter_map(|seen| seen.case.answer.as_ref()) {
+    for answer in coverage.all().filter_map(|seen| seen.case.answer.as_ref()) {
         let start = answer.start(SEARCHED_BYTES)?;
         if atoms(&start.to_str_lossy()).iter().any(|atom| atom.text == word) {
             return Ok(false);

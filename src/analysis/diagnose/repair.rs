@@ -3,34 +3,34 @@
 //! Edits are screened on a few small cases, most of them from one build. The few that pass those
 //! are then confirmed.
 
-use super::mended::{Mended, Target};
+use super::confirmed::{ConfirmedRepair, Target};
+use super::coverage::{CoverageMatrix, Observation, QUICK, is_right};
 use super::subject::{PATIENCE, Subject};
-use super::survey::{Observation, QUICK, Survey, is_right};
 use super::suspect::{Clue, Evidence};
 use crate::analysis::mutation::{self, Mismatch, Mutant, MutantKind, MutantSet, Patience};
 use crate::analysis::syntax::{PLAIN_FLAGS, Probed, Role, SourceFile};
 use crate::base::error::Result;
-use crate::base::model::{Slip, Verdict};
+use crate::base::model::{Mistake, Verdict};
 use crate::engine::program::{Program, Variant};
 
 const MAX_EDITS: usize = 1500;
 /// Edits are tried this many at a time, so that the first repair in their order is the one found.
 const BATCH: usize = 16;
-/// An edit that mends none of this many failing cases is dropped.
+/// An edit that fixes none of this many failing cases is dropped.
 const SCREENING_CASES: usize = 2;
 /// On an input this small, a compiled program that takes any time at all is taken to hang.
 const TINY_BYTES: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct Found {
-    pub mended: Option<Mended>,
+    pub confirmed: Option<ConfirmedRepair>,
     /// The line where an edit helped most, short of a repair.
     pub partial: Option<Clue>,
     /// Time ran out first.
     pub is_unfinished: bool,
 }
 
-struct Search<'a> {
+struct RepairSearch<'a> {
     subject: &'a Subject<'a>,
     /// The smallest first.
     failing: Vec<&'a Observation>,
@@ -45,13 +45,13 @@ struct Gain {
 }
 
 pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
-    let Target { subject, survey, mismatch, .. } = *target;
-    let mut failing: Vec<_> = survey.failing().collect();
+    let Target { subject, coverage, mismatch, .. } = *target;
+    let mut failing: Vec<_> = coverage.failing().collect();
     failing.sort_by_cached_key(|seen| seen.case.input.len().unwrap_or(u64::MAX));
-    let search = Search { subject, failing, passing: survey.passing().collect() };
+    let search = RepairSearch { subject, failing, passing: coverage.passing().collect() };
     let Subject { runner, submission, files, .. } = subject;
     let (candidates, settings) =
-        (candidates(subject, probed, survey, mismatch), Variant::default());
+        (candidates(subject, probed, coverage, mismatch), Variant::default());
     let settings = Variant { flags: PLAIN_FLAGS, ..settings };
     let mutants = MutantSet::new(runner, submission, files.to_vec(), candidates, settings)?;
     let screen = |index: &usize| match subject.is_late() {
@@ -63,7 +63,7 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
     // A mutant with a build of its own costs as much as all the others, so it waits.
     let is_early = |index: &usize| {
         mutants.is_shared(*index)
-            || (mutants.get(*index).1.kind == MutantKind::Omission && is_left_to_chance(survey))
+            || (mutants.get(*index).1.kind == MutantKind::Omission && is_left_to_chance(coverage))
     };
     let (early, late): (Vec<_>, Vec<_>) = (0..mutants.len()).partition(is_early);
     let (mut best, mut fallback) = (None, None);
@@ -72,12 +72,12 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
         for (index, gain) in batch.iter().zip(gains) {
             let candidate @ (file, mutant) = mutants.get(*index);
             if gain.passed == search.failing.len()
-                && let Some(mended) = target.confirm(file, mutant)?
+                && let Some(confirmed) = target.confirm(file, mutant)?
             {
-                if !mended.leaves_fault {
-                    return Ok(Found { mended: Some(mended), ..Found::default() });
+                if !confirmed.leaves_fault {
+                    return Ok(Found { confirmed: Some(confirmed), ..Found::default() });
                 }
-                fallback.get_or_insert(mended);
+                fallback.get_or_insert(confirmed);
             }
             if gain > best.map_or(Gain::default(), |(most, _)| most) {
                 best = Some((gain, candidate));
@@ -85,16 +85,17 @@ pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
         }
     }
     if fallback.is_some() {
-        return Ok(Found { mended: fallback, partial: None, is_unfinished: subject.is_late() });
+        return Ok(Found { confirmed: fallback, partial: None, is_unfinished: subject.is_late() });
     }
     let partial = best.and_then(|(gain, candidate)| search.partial(gain, candidate));
-    Ok(Found { mended: None, partial, is_unfinished: subject.is_late() })
+    Ok(Found { confirmed: None, partial, is_unfinished: subject.is_late() })
 }
 
 /// Then any edit may pass by luck, so those that supply the value go first.
-fn is_left_to_chance(survey: &Survey) -> bool {
-    let mut traces = survey.all().filter_map(|seen| seen.trace.as_ref());
-    survey.focus.result.slip == Some(Slip::ExitCode) || traces.any(|trace| !trace.faults.is_empty())
+fn is_left_to_chance(coverage: &CoverageMatrix) -> bool {
+    let mut traces = coverage.all().filter_map(|seen| seen.trace.as_ref());
+    coverage.focus.result.slip == Some(Mistake::ExitCode)
+        || traces.any(|trace| !trace.faults.is_empty())
 }
 
 /// The mutants of statements that the failing case runs, the likeliest first. Each comes with the
@@ -102,7 +103,7 @@ fn is_left_to_chance(survey: &Survey) -> bool {
 fn candidates(
     subject: &Subject,
     probed: &Probed,
-    survey: &Survey,
+    coverage: &CoverageMatrix,
     mismatch: &Mismatch,
 ) -> Vec<(usize, Mutant)> {
     let runs = |seen: &Observation, site| {
@@ -117,9 +118,9 @@ fn candidates(
                 site.path == file.path && site.range.contains(&edit.span.start)
             });
             let site = holding.min_by_key(|(_, site)| site.range.len()).map(|(number, _)| *number);
-            if site.is_none_or(|site| runs(&survey.focus, site)) {
+            if site.is_none_or(|site| runs(&coverage.focus, site)) {
                 let passing =
-                    survey.passing().filter(|seen| site.is_none_or(|site| runs(seen, site)));
+                    coverage.passing().filter(|seen| site.is_none_or(|site| runs(seen, site)));
                 ranked.push((passing.count() > 0, (index, edit)));
             }
         }
@@ -128,7 +129,7 @@ fn candidates(
     ranked.into_iter().take(MAX_EDITS).map(|(_, candidate)| candidate).collect()
 }
 
-impl Search<'_> {
+impl RepairSearch<'_> {
     /// What `program` gains on one case, under limits that soon stop an edit that hangs.
     fn retry(&self, program: &Program, seen: &Observation) -> Result<Gain> {
         let mut limits = self.subject.limits();
@@ -155,7 +156,7 @@ impl Search<'_> {
         let Some(run) = self.subject.run(program, limits, &seen.case)? else {
             return Ok(Gain::default());
         };
-        let has_values = |slip: Option<Slip>| slip.is_some_and(Slip::is_of_format);
+        let has_values = |slip: Option<Mistake>| slip.is_some_and(Mistake::is_of_format);
         let is_passed = is_right(&run.result);
         let is_closer =
             has_values(run.result.slip) && !has_values(seen.result.slip) && !is_right(&seen.result);

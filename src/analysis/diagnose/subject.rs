@@ -1,4 +1,4 @@
-//! The submission under inquiry: its sources, its variants, and the time that is left.
+//! The submission under diagnosis: its sources, its variants, and the time that is left.
 
 use std::path::Path;
 use std::time::Duration;
@@ -41,7 +41,7 @@ impl Subject<'_> {
         self.runner.build(self.submission, variant)
     }
 
-    /// Unset if time ran out, or the machine cannot run this variant.
+    /// `None` if time ran out, or the machine cannot run this variant.
     pub fn run(
         &self,
         program: &Program,
@@ -66,9 +66,9 @@ impl Subject<'_> {
         self.judge().run_limits_for(self.program)
     }
 
-    /// Unset unless it is a line that the author wrote: a problem's own files may be secret.
+    /// `None` unless it is a line that the author wrote: a problem's own files may be secret.
     pub fn suspect(&self, path: &Path, line: usize, reason: impl AsRef<str>) -> Option<Suspect> {
-        let (_, content) = self.sources.own_files().find(|(own, _)| *own == path)?;
+        let (_, content) = self.sources.own_files().find(|(it, _)| *it == path)?;
         let source = content.lines().nth(line.checked_sub(1)?)?;
         Some(Suspect {
             file: text::escape(self.sources.users_name(path)),

@@ -9,14 +9,14 @@ const MAX_SUSPECTS: usize = 3;
 pub(super) enum Evidence {
     /// A fault that was seen to happen in the failing run.
     Cause,
-    /// An edit of it mends a slip that several other lines commit.
-    SlipRepair,
-    /// It commits the slip that the hint names.
-    Slip,
+    /// An edit of it fixes a mistake that several other lines commit.
+    MistakeRepair,
+    /// It commits the mistake that the hint names.
+    Mistake,
     /// A fault that was seen to happen, but that need not be why the case fails.
     Fault,
-    /// Unset memory was seen to matter, but the line is a guess.
-    UnsetMemory,
+    /// Uninitialised memory was seen to matter, but the line is a guess.
+    UninitMemory,
     RunningLoop,
     Repair,
     /// A fault that was seen to happen, and still does when a repair makes the cases pass.
@@ -25,8 +25,8 @@ pub(super) enum Evidence {
     StrayText,
     /// It chooses the exit code of a program whose output is wrong too.
     Ending,
-    /// The compiler fears an unset variable, but none was seen.
-    MaybeUnset,
+    /// The compiler fears an uninitialised variable, but none was seen.
+    MaybeUninit,
     Warning,
     /// A `scanf` meets the end of the input, which may be meant.
     ReadsPastEnd,
@@ -77,7 +77,7 @@ pub(super) fn ranked(mut clues: Vec<Clue>) -> Vec<Clue> {
             Some((_, known))
                 if matches!(
                     evidence,
-                    Evidence::Cause | Evidence::Fault | Evidence::Bystander | Evidence::MaybeUnset
+                    Evidence::Cause | Evidence::Fault | Evidence::Bystander | Evidence::MaybeUninit
                 ) =>
             {
                 known.add(suspect)
@@ -107,5 +107,34 @@ impl Suspect {
             ));
         }
         self.reason += &format!("; also, {}", other.reason);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn clue(evidence: Evidence, line: usize, reason: &str, for_student: Option<&str>) -> Clue {
+        let (file, source, reason) = ("a.c".to_owned(), String::new(), reason.to_owned());
+        (evidence, Suspect { file, line, source, reason, team_reason: for_student.map(Into::into) })
+    }
+
+    #[test]
+    fn the_three_lines_with_the_strongest_evidence_come_first() {
+        let all = [Evidence::Printing, Evidence::Warning, Evidence::Cause, Evidence::Repair];
+        let clues = all.into_iter().zip(1..).map(|(evidence, line)| clue(evidence, line, "", None));
+        let lines: Vec<_> = ranked(clues.collect()).iter().map(|(_, it)| it.line).collect();
+        assert_eq!(lines, [3, 4, 2]);
+    }
+
+    #[test]
+    fn two_faults_in_one_line_are_joined_without_showing_a_student_hidden_values() {
+        let found = ranked(vec![
+            clue(Evidence::Fault, 1, "reads x", None),
+            clue(Evidence::Printing, 1, "prints", None),
+            clue(Evidence::Cause, 1, "index 771", Some("bad index")),
+        ]);
+        assert_eq!((found.len(), &*found[0].1.reason), (1, "index 771; also, reads x"));
+        assert_eq!(found[0].1.reason_for_student(), "bad index; also, reads x");
     }
 }

@@ -1,9 +1,9 @@
 //! The lines at which a run goes wrong, by which one fault is told from another.
 
 use super::checks::CheckedBuild;
+use super::coverage::{Observation, Tracer};
 use super::output::WrongOutput;
 use super::subject::Subject;
-use super::survey::{Observation, Tracer};
 use crate::analysis::syntax::{Probed, SourceFile};
 use crate::base::error::Result;
 use crate::engine::judge::crash::Place;
@@ -11,7 +11,7 @@ use crate::engine::judge::crash::Place;
 #[derive(Clone, Default)]
 pub(super) struct Symptoms {
     pub crash: Option<Place>,
-    unset_read: Option<Place>,
+    uninit_read: Option<Place>,
     running_loop: Option<Place>,
     /// Of the first wrong byte.
     printer: Option<Place>,
@@ -28,13 +28,13 @@ impl Symptoms {
         let wrong = wrong.filter(|_| trace.late.is_none());
         Self {
             crash: None,
-            unset_read: place(trace.unset_read()),
+            uninit_read: place(trace.uninit_read()),
             running_loop: place(seen.running_loop(probed)),
             printer: place(wrong.and_then(|wrong| wrong.site)),
         }
     }
 
-    /// The crash and the unset read, if there were any, looked for again with `edited` in place.
+    /// The crash and the uninitialised read, if there were any, looked for again with `edited` in place.
     pub fn after_edit(
         &self,
         subject: &Subject,
@@ -52,28 +52,28 @@ impl Symptoms {
                 remaining.crash = crash.and_then(|crash| crash.place);
             }
         }
-        if self.unset_read.is_some() {
+        if self.uninit_read.is_some() {
             let mut files = subject.files.to_vec();
             files.retain(|file| file.path != edited.path);
             files.push(edited);
             let subject = &Subject { files: &files, ..*subject };
             let tracer = Tracer::new(subject)?;
             let seen = tracer.observe(subject, &focus.case, &focus.result)?;
-            remaining.unset_read = Self::traced(&tracer.probed, &seen, None).unset_read;
+            remaining.uninit_read = Self::traced(&tracer.probed, &seen, None).uninit_read;
         }
         Ok(remaining)
     }
 
     /// Whether something was seen to go wrong, and all of that still does in `later`.
     pub fn persist_in(&self, later: &Self) -> bool {
-        (self.crash.is_some() || self.unset_read.is_some())
-            && (&self.crash, &self.unset_read) == (&later.crash, &later.unset_read)
+        (self.crash.is_some() || self.uninit_read.is_some())
+            && (&self.crash, &self.uninit_read) == (&later.crash, &later.uninit_read)
     }
 
     /// The printing line counts only where a repair does not tell more.
     pub fn match_those_of(&self, other: &Self, has_repair: bool) -> bool {
         self.crash == other.crash
-            && self.unset_read == other.unset_read
+            && self.uninit_read == other.uninit_read
             && self.running_loop == other.running_loop
             && (has_repair || self.printer.is_none() || self.printer == other.printer)
     }

@@ -16,7 +16,7 @@ const MAX_VALUES: usize = 8;
 #[derive(Default)]
 pub(super) struct Trace {
     pub ran: BTreeSet<usize>,
-    /// The same, in the order of their first runs.
+    /// The sites that ran, in the order of their first runs.
     pub order: Vec<usize>,
     /// Set if the program used up its time.
     pub late: Option<LateHalf>,
@@ -40,10 +40,10 @@ pub(super) struct LateHalf {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Fault {
-    UnsetRead {
+    UninitRead {
         site: usize,
     },
-    /// `got` is unset at the end of the input.
+    /// `got` is `None` at the end of the input.
     FailedScan {
         site: usize,
         got: Option<usize>,
@@ -72,7 +72,7 @@ impl Trace {
                 (b'h', _) => late = Some(LateHalf::default()),
                 (b'x', _) => trace.late = late.take(),
                 (b'p', _) => trace.end_piece(site),
-                (b'u', _) => trace.faults.push(Fault::UnsetRead { site }),
+                (b'u', _) => trace.faults.push(Fault::UninitRead { site }),
                 (b'f', _) => trace.faults.push(Fault::FailedScan { site, got: text.parse().ok() }),
                 (b'v', _) if trace.values.len() < MAX_VALUES => {
                     trace.values.push(text::shorten(&text::escape(text), 80))
@@ -91,9 +91,9 @@ impl Trace {
     }
 
     /// The site of the first one.
-    pub fn unset_read(&self) -> Option<usize> {
+    pub fn uninit_read(&self) -> Option<usize> {
         self.faults.iter().find_map(|fault| match fault {
-            Fault::UnsetRead { site } => Some(*site),
+            Fault::UninitRead { site } => Some(*site),
             Fault::FailedScan { .. } => None,
         })
     }
@@ -110,4 +110,33 @@ fn split_event(part: &[u8]) -> Option<(u8, usize, &str, &[u8])> {
     let (letter, event) = event.split_first()?;
     let (site, text) = event.to_str().ok()?.split_once(':')?;
     Some((*letter, site.parse().ok()?, text, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `<` and `>` stand for the start and the end of an event.
+    fn read(printed: &str) -> Trace {
+        Trace::read(printed.replace('<', "\x1e").replace('>', "\x1f").as_bytes())
+    }
+
+    #[test]
+    fn each_byte_of_the_output_is_given_to_the_site_that_printed_it() {
+        let trace = read("<s7:>ab<p7:><s2:><s7:>c<p2:>d");
+        assert_eq!((&trace.output[..], &trace.order[..]), (&b"abcd"[..], &[7, 2][..]));
+        assert_eq!([0, 1, 2, 3].map(|at| trace.printer_of(at)), [Some(7), Some(7), Some(2), None]);
+    }
+
+    #[test]
+    fn what_only_looks_like_an_event_stays_in_the_output() {
+        assert_eq!(read("a<b<s:>c<s1").output, b"a\x1eb\x1es:\x1fc\x1es1");
+    }
+
+    #[test]
+    fn the_second_half_of_the_time_counts_only_if_the_time_ran_out() {
+        assert!(read("<s1:><h0:><s2:>").late.is_none());
+        let late = read("<s1:><c1:><h0:><s2:><c3:><x0:>").late.unwrap();
+        assert_eq!((late.ran, late.changed), ([2].into(), [3].into()));
+    }
 }

@@ -55,14 +55,14 @@ pub(super) fn find(subject: &Subject, variant: Variant) -> Result<Vec<Warning>> 
     Ok(message.lines().filter_map(warning).collect())
 }
 
-/// One word of an unset variable is enough, and what was seen goes before what is feared.
-pub(super) fn clues(subject: &Subject, warnings: &[Warning], mut knows_unset: bool) -> Vec<Clue> {
+/// Reports at most one uninitialised variable, and none if a run has already shown one.
+pub(super) fn clues(subject: &Subject, warnings: &[Warning], mut knows_uninit: bool) -> Vec<Clue> {
     let mut clues = Vec::new();
     for Warning { place, text, is_of_unset } in warnings {
-        if *is_of_unset && std::mem::replace(&mut knows_unset, true) {
+        if *is_of_unset && std::mem::replace(&mut knows_uninit, true) {
             continue;
         }
-        let evidence = if *is_of_unset { Evidence::MaybeUnset } else { Evidence::Warning };
+        let evidence = if *is_of_unset { Evidence::MaybeUninit } else { Evidence::Warning };
         let reason = format!("the compiler warns: {text}");
         clues.extend(subject.suspect(&place.path, place.line, reason).map(|line| (evidence, line)));
     }

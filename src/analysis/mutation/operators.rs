@@ -64,7 +64,7 @@ pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec
         "*" => right.is_none_or(|right| file.text(right) != "1"),
         _ => true,
     };
-    let others = MISTAKEN.iter().filter(|(own, _)| *own == symbol);
+    let others = MISTAKEN.iter().filter(|(it, _)| *it == symbol);
     let others = others.flat_map(|(_, others)| others.split(' ')).filter(fits);
     let mut edits: Vec<_> = others
         .map(|other| Mutant::replace(MutantKind::Operator, operator, other.replace('_', " ")))

@@ -138,7 +138,7 @@ fn printed_texts(text: &str, mismatch: &Mismatch, has_printf: bool) -> Vec<Strin
         return texts;
     }
     texts.push(with_conversions(text, "di", |_, _| "%lld".to_owned()));
-    // A missing line break often comes with another slip.
+    // A missing line break often comes with another mistake.
     let unended = texts.iter().filter(|text| !text.ends_with(r"\n"));
     let ended: Vec<_> = unended.map(|text| format!(r"{text}\n")).collect();
     [&ended[..ended.len().min(1)], &texts, &ended].concat()

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use crate::base::error::Result;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::judge::{Deadline, Judge, Run, RunLimits, Submission, TestCase};
 use crate::engine::program::{CompileError, Program, Variant};

@@ -1,7 +1,7 @@
 //! Many edits in one C or C++ source, of which a number chooses one when the program starts.
 //!
 //! A build takes as long as dozens of runs, so this is what makes a wide search affordable. Each
-//! edit gets a copy of the statement or condition round it, which needs no knowledge of types.
+//! edit gets a copy of the statement or condition around it, which needs no knowledge of types.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -60,7 +60,7 @@ fn opposite(word: &str) -> Option<&'static str> {
         ("append", "extend"),
     ];
     let both_ways = PAIRS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-    both_ways.into_iter().find(|(own, _)| *own == word).map(|(_, other)| other)
+    both_ways.into_iter().find(|(it, _)| *it == word).map(|(_, other)| other)
 }
 
 fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
@@ -136,7 +136,7 @@ fn of_range(file: &SourceFile, call: Node) -> Vec<Mutant> {
 pub(super) fn declaration_edits(file: &SourceFile, variables: &Variables) -> Vec<Mutant> {
     let mut edits = Vec::new();
     for variable in variables.all().filter(|variable| variable.shape != Shape::Other) {
-        if variable.starts_unset {
+        if variable.is_uninitialised {
             edits.extend(initialisers(file, variable));
         }
         let Some(type_name) = field(variable.declaration, "type") else { continue };

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::preflight::smallest_stored_cases;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{Data, Limits, Verdict};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{self, plural};
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::{Judge, TestCase, Validators};
@@ -171,12 +171,12 @@ impl Skips {
                 Skip::ReferenceTooSlow => Note::new(format!(
                     "the reference was too slow for {inputs}; such inputs were left out"
                 ))
-                .with(Remedy::NarrowInput),
+                .with(Suggestion::NarrowInput),
                 Skip::FarCrash => Note::new(format!(
                     "skipped {inputs} far larger than the cases, on which the submission crashed \
                      or broke a limit; only a description tells whether that is a fault"
                 ))
-                .with(Remedy::DescribeInput),
+                .with(Suggestion::DescribeInput),
             }
         };
         self.0.iter().map(note).collect()

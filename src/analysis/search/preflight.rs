@@ -5,7 +5,7 @@ use super::guess::{check_validators, smallest, stored_cases};
 use super::oracle::Oracle;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::Verdict;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::judge::TestCase;
 use crate::engine::problem::{Problem, Selection};

@@ -2,7 +2,7 @@
 
 use super::oracle::Oracle;
 use crate::base::error::Result;
-use crate::base::model::{CaseResult, Slip, Verdict};
+use crate::base::model::{CaseResult, Mistake, Verdict};
 use crate::base::text;
 use crate::engine::judge::{Deadline, TestCase};
 use crate::input::Description;
@@ -60,7 +60,7 @@ impl<'a> Shrinker<'a> {
 pub(crate) fn is_same_failure(first: &CaseResult, second: &CaseResult) -> bool {
     // These two come and go with the size of the input.
     let lasting = |result: &CaseResult| {
-        result.slip.filter(|it| !matches!(it, Slip::Order | Slip::StopsEarly))
+        result.slip.filter(|it| !matches!(it, Mistake::Order | Mistake::StopsEarly))
     };
     first.verdict == second.verdict
         && lasting(first) == lasting(second)

@@ -34,7 +34,7 @@ pub(crate) struct Step {
     shares_left: u32,
 }
 
-/// Those that differ. A wary search leaves out the largest sizes.
+/// The steps whose descriptions differ. A wary search leaves out the largest sizes.
 pub(crate) fn steps(draft: &Draft, is_wary: bool) -> Vec<Step> {
     let mut steps: Vec<Step> = Vec::new();
     for (bounds, properties, share) in ORDER {

@@ -48,7 +48,7 @@ fn is_unknown_call(file: &SourceFile, node: Node) -> bool {
         && HARMLESS_CALLS.split(' ').all(|known| known != name)
 }
 
-/// Unset if `expression` depends on more than local numbers.
+/// `None` if `expression` depends on more than local numbers.
 fn plain_names(
     file: &SourceFile,
     variables: &Variables,
@@ -97,4 +97,30 @@ fn is_foreseeable(
     let sources = field(parent, "right")
         .map_or(Some(BTreeSet::new()), |value| plain_names(file, variables, value))?;
     Some(is_in_every_round && sources.is_subset(names))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::language::{C, Language, Python};
+
+    fn deciding(language: &'static dyn Language, source: &str) -> Option<String> {
+        let file = SourceFile::parse("source".into(), language, source.into()).unwrap();
+        let whole = descendants(file.root()).find(|node| node.kind() == "while_statement")?;
+        Some(deciding_variables(&file, &Variables::of(&file), whole)?.join(" "))
+    }
+
+    #[test]
+    fn a_loop_is_decided_by_its_condition_unless_something_else_has_a_say() {
+        let in_c = |body: &str| {
+            deciding(&C, &format!("int main() {{ int i = 0, n = 5, k = 1; while (i < n) {{ {body} }} }}"))
+        };
+        assert_eq!(in_c("k++;").as_deref(), Some("i n"));
+        assert_eq!(in_c("i = n - 1;").as_deref(), Some("i n"));
+        for body in ["if (k) break;", "i += k;", "if (k) i++;", "step();", "int *p = &i;"] {
+            assert_eq!(in_c(body), None, "{body}");
+        }
+        assert_eq!(deciding(&Python, "i = 0\nwhile i < 5:\n    print(i)\n").as_deref(), Some("i"));
+        assert_eq!(deciding(&Python, "i = 0\nglobal i\nwhile i < 5:\n    print(i)\n"), None);
+    }
 }

@@ -10,7 +10,7 @@ use super::file::{SourceFile, descendants};
 pub(crate) struct Printers<'a> {
     file: &'a SourceFile,
     names: BTreeSet<String>,
-    /// Those that print through C++'s stream.
+    /// The names that print through C++'s stream.
     of_stream: BTreeSet<String>,
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct Variable<'a> {
     pub shape: Shape,
     pub is_local: bool,
     /// It starts with whatever its memory held.
-    pub starts_unset: bool,
+    pub is_uninitialised: bool,
     /// Where its name means it.
     pub scope: Range<usize>,
 }
@@ -70,4 +70,24 @@ impl<'a> Variables<'a> {
 
 fn visible<'v, 'a>(namesakes: &'v [Variable<'a>], node: Node) -> Option<&'v Variable<'a>> {
     namesakes.iter().rev().find(|variable| variable.scope.contains(&node.start_byte()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::analysis::language::CPP;
+    use crate::analysis::syntax::{descendants, line_of};
+
+    #[test]
+    fn a_name_means_the_nearest_declaration_that_is_in_scope() {
+        let source = "typedef long long ll; ll n;\nint main() {\n  { double n;\n  f(n); }\n  f(n);\n}";
+        let file = SourceFile::parse("source".into(), &CPP, source.into()).unwrap();
+        let variables = Variables::of(&file);
+        let meaning = |node| {
+            let used = variables.used_by(node)?;
+            Some((line_of(node), used.shape, used.is_local, used.is_uninitialised))
+        };
+        let found: Vec<_> = descendants(file.root()).filter_map(meaning).collect();
+        assert_eq!(found, [(4, Shape::Real, true, true), (5, Shape::Integer, false, false)]);
+    }
 }

@@ -1,9 +1,9 @@
-//! Putting text round many parts of a source at once.
+//! Putting text around many parts of a source at once.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
-/// Wraps may nest, but not overlap. Of two round the same part, the earlier is the outer.
+/// Wraps may nest, but not overlap. Of two around the same part, the earlier is the outer.
 pub(crate) struct Wrap {
     pub range: Range<usize>,
     pub before: Vec<u8>,
@@ -32,4 +32,16 @@ pub(crate) fn wrapped(source: &[u8], wraps: &[Wrap]) -> Vec<u8> {
     }
     text.extend(&source[copied..]);
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn wraps_nest_and_neighbours_close_before_the_next_opens() {
+        let wraps = [(2..3, "<", ">"), (0..2, "[", "]"), (0..3, "(", ")"), (0..3, "{", "}")];
+        let wraps = wraps.map(|(range, before, after)| Wrap::new(range, before, after));
+        assert_eq!(wrapped(b"abcd", &wraps), b"({[ab]<c>})d");
+    }
 }

@@ -33,7 +33,7 @@ pub(super) enum Content<'a> {
 
 pub(super) struct Archive<'a> {
     pub path: &'a Path,
-    /// That of names which are not UTF-8.
+    /// The encoding of names which are not UTF-8.
     pub encoding: Option<&'static Encoding>,
 }
 
@@ -55,7 +55,7 @@ impl Archive<'_> {
         Ok(headers)
     }
 
-    /// Gives `visit` the content of each entry that is `wanted`, with its place among `headers`.
+    /// Gives `visit` the content of each entry that is `wanted`, with its index among `headers`.
     pub fn read(&self, headers: &[Header], wanted: &[bool], visit: Visit) -> io::Result<()> {
         let Some(mut tar) = self.tar()? else { return self.read_zip(headers, wanted, visit) };
         for ((index, entry), is_wanted) in tar.entries()?.enumerate().zip(wanted) {
@@ -83,7 +83,7 @@ impl Archive<'_> {
         File::open(self.path).map(BufReader::new)
     }
 
-    /// Unset for a zip.
+    /// `None` for a zip.
     fn tar(&self) -> io::Result<Option<tar::Archive<impl Read>>> {
         let kind = kind::of(&files::name(self.path)).map_or(Kind::Unsupported, |(kind, _)| kind);
         let stream: Box<dyn Read> = match kind {

@@ -38,7 +38,7 @@ pub(crate) fn is_archive(path: &Path) -> bool {
     of(&files::name(path)).is_some() && path.is_file()
 }
 
-/// `work` for `work.tar.gz`. Unset if the name is no archive's.
+/// `work` for `work.tar.gz`. `None` if the name is no archive's.
 pub(crate) fn stem(name: &str) -> Option<&str> {
     of(name).map(|(_, stem)| stem)
 }

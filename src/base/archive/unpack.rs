@@ -43,9 +43,9 @@ pub(crate) struct Rules {
     pub limits: ArchiveLimits,
     /// Whether a link inside the archive becomes a copy. If not, it is a fault.
     pub copies_links: bool,
-    /// What it leaves out counts towards no limit. Unset: everything is unpacked.
+    /// What it leaves out counts towards no limit. `None` means everything is unpacked.
     pub filter: Option<Filter>,
-    /// That of names which are not UTF-8.
+    /// The encoding of names which are not UTF-8.
     pub encoding: Option<&'static Encoding>,
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::report::CaseResult;
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::{files, text};
 
 pub(crate) enum Event<'a> {
@@ -95,15 +95,15 @@ pub(crate) enum Warning {
 
 impl Warning {
     pub fn to_note(&self) -> Note {
-        let remedy = match self {
-            Self::ValidatorNotRun(why) => why.remedy.clone(),
-            Self::OtherProtocol { .. } => Some(Remedy::NameProtocol),
-            Self::NamesNotUtf8 => Some(Remedy::NameEncoding),
-            Self::ForeignCases(_) => Some(Remedy::ChooseCases),
-            Self::FilesHidden { .. } => Some(Remedy::AllowRead),
+        let suggestion = match self {
+            Self::ValidatorNotRun(why) => why.suggestion.clone(),
+            Self::OtherProtocol { .. } => Some(Suggestion::NameProtocol),
+            Self::NamesNotUtf8 => Some(Suggestion::NameEncoding),
+            Self::ForeignCases(_) => Some(Suggestion::ChooseCases),
+            Self::FilesHidden { .. } => Some(Suggestion::AllowRead),
             _ => None,
         };
-        Note { text: self.text(), remedy }
+        Note { text: self.text(), suggestion }
     }
 
     fn text(&self) -> String {

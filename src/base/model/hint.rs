@@ -1,13 +1,13 @@
-//! The slips that beginners make, as far as one run shows them.
+//! The mistakes that beginners make, as far as one run shows them.
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 
-/// A kind of slip. It tells nothing of a case's data, so a student may learn it for any case.
+/// A kind of mistake. It tells nothing of a case's data, so a student may learn it for any case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Slip {
+pub(crate) enum Mistake {
     FinalLineBreak,
     Spacing,
     LetterCase,
@@ -28,14 +28,14 @@ pub(crate) enum Slip {
     WindowsOnly,
 }
 
-/// The likely slip in one case, in a sentence that may quote its data.
+/// The likely mistake in one case, in a sentence that may quote its data.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Hint {
-    pub slip: Slip,
+    pub slip: Mistake,
     pub text: String,
 }
 
-impl Slip {
+impl Mistake {
     pub fn hint(self, text: impl Into<String>) -> Hint {
         Hint { slip: self, text: text.into() }
     }
@@ -88,12 +88,12 @@ impl Slip {
     }
 
     /// How to judge otherwise, if it is the problem that was set up wrongly.
-    pub fn remedy(self) -> Option<Remedy> {
+    pub fn suggestion(self) -> Option<Suggestion> {
         match self {
-            Self::SameNumber => Some(Remedy::CompareNumbers),
-            Self::Precision => Some(Remedy::AllowError),
-            Self::OwnFile => Some(Remedy::NameFiles),
-            Self::LocalFile => Some(Remedy::PoseAsJudge),
+            Self::SameNumber => Some(Suggestion::CompareNumbers),
+            Self::Precision => Some(Suggestion::AllowError),
+            Self::OwnFile => Some(Suggestion::NameFiles),
+            Self::LocalFile => Some(Suggestion::PoseAsJudge),
             _ => None,
         }
     }

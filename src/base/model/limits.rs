@@ -12,7 +12,7 @@ pub(crate) const MIB: u64 = 1 << 20;
 pub(crate) struct Limits {
     pub time: Duration,
     pub memory: u64,
-    /// Unset: 64 MiB or twice the answer, whichever is more.
+    /// `None` means 64 MiB or twice the answer, whichever is more.
     pub output: Option<u64>,
 }
 

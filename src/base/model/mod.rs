@@ -15,7 +15,7 @@ mod verdict;
 
 pub(crate) use data::{Data, Spool};
 pub(crate) use event::{Event, Stage, Warning};
-pub(crate) use hint::{Hint, Slip};
+pub(crate) use hint::{Hint, Mistake};
 pub(crate) use limits::{Bytes, Limits, MIB, Time};
 pub(crate) use program::{
     BuildOptions, BuildRules, ExactFlags, GraderFiles, JuryContext, MakeProduct, OutsideAccess,

@@ -26,7 +26,7 @@ pub(crate) struct SourceSpec {
     pub text: Option<Vec<u8>>,
     /// How reports name it.
     pub label: String,
-    /// Unset: known from the extension.
+    /// `None` means known from the extension.
     pub language: Option<String>,
     /// The main file or class, where the usual rules would pick another.
     pub entry: Option<String>,
@@ -54,7 +54,7 @@ pub(crate) struct SourceSpec {
     pub grader_files: Vec<GraderFiles>,
     /// Set for a problem's own programs, which may include more than a contestant's.
     pub jury: Option<Arc<JuryContext>>,
-    /// A folder in which any header may be included. Unset: the source's own folder, or none for a
+    /// A folder in which any header may be included. `None` means the source's own folder, or none for a
     /// `text`.
     pub home: Option<PathBuf>,
     pub rules: BuildRules,
@@ -88,7 +88,7 @@ pub(crate) struct BuildRules {
 /// All of a compiler's flags, in place of the usual ones.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ExactFlags {
-    /// Unset: C and C++.
+    /// `None` means C and C++.
     pub language: Option<String>,
     pub flags: Vec<String>,
 }
@@ -118,7 +118,7 @@ pub(crate) struct OutsideAccess {
 /// Files laid over a submission before it is built.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct GraderFiles {
-    /// Unset: every language that has no files of its own.
+    /// `None` means every language that has no files of its own.
     pub language: Option<String>,
     /// Each file's name beside the submission, and where it is.
     pub files: Vec<(PathBuf, PathBuf)>,
@@ -139,7 +139,7 @@ pub(crate) struct JuryContext {
     pub generated: BTreeMap<PathBuf, String>,
     /// Text to replace in every source.
     pub constants: Vec<(String, String)>,
-    /// Unset: the language's usual one.
+    /// `None` means the language's usual one.
     pub cpp_standard: Option<u32>,
 }
 

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::hint::Slip;
+use super::hint::Mistake;
 use super::score::Credit;
 use super::status::Status;
 use super::verdict::Verdict;
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 
 pub(crate) const JSON_VERSION: u32 = 1;
 
@@ -30,20 +30,20 @@ pub struct Report {
     /// The points earned. A problem without groups gives 100 or 0.
     #[serde(serialize_with = "number")]
     pub score: f64,
-    /// The most that could be earned. Unset where only the checker knows.
+    /// The most that could be earned. `None` where only the checker knows.
     pub max_score: Option<f64>,
     /// What the compiler printed, or why nothing was run.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub message: String,
-    /// What might mend the fault that `message` names.
+    /// What might fix the fault that `message` names.
     #[serde(skip)]
-    pub(crate) remedy: Option<Remedy>,
+    pub(crate) suggestion: Option<Suggestion>,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub(crate) title: String,
     pub(crate) language: Option<String>,
     pub(crate) time_limit_ms: f64,
     pub(crate) memory_limit_kib: u64,
-    /// Unset when nothing was compiled in this run.
+    /// `None` when nothing was compiled in this run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) build_ms: Option<f64>,
     /// It is a debug build's, perhaps under wider limits than the problem's.
@@ -75,19 +75,19 @@ pub struct CaseResult {
     pub memory_kib: u64,
     /// Why, in one line; often empty for an accepted case.
     pub message: String,
-    /// A sentence on the likely slip, where one fits.
+    /// A sentence on the likely mistake, where one fits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) slip: Option<Slip>,
+    pub(crate) slip: Option<Mistake>,
     /// The name of the uncaught exception that ended it. It tells nothing of the case's data.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) exception: Option<String>,
-    /// Its own points, before its groups' rules take their sum or their least. Unset for a case in
+    /// Its own points, before its groups' rules take their sum or their least. `None` for a case in
     /// no group.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
     pub score: Option<f64>,
-    /// The most that `score` could be. Unset where only the checker knows.
+    /// The most that `score` could be. `None` where only the checker knows.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
     pub max_score: Option<f64>,
     /// Whether it was accepted with only part of its credit.
@@ -101,7 +101,7 @@ pub struct CaseResult {
     /// Whether it was stopped at a limit, so that its time is not that of a whole run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) stopped: bool,
-    /// The lines round the first difference, for a wrong answer that a comparison found.
+    /// The lines around the first difference, for a wrong answer that a comparison found.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub diff: Vec<DiffLine>,
     /// The end of standard error or of the dialogue.
@@ -136,9 +136,9 @@ pub(crate) struct CaseTexts {
 /// What a program printed on a case, ready to show. A line that begins with `…` marks a cut.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Printed {
-    /// Its start.
+    /// The start of standard output.
     pub output: String,
-    /// Its end.
+    /// The end of standard error.
     pub stderr: String,
     /// Its end, with each line marked by who said it.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -161,7 +161,7 @@ pub struct GroupResult {
     /// The points earned.
     #[serde(serialize_with = "number")]
     pub score: f64,
-    /// The most that could be earned. Unset where only the checker knows.
+    /// The most that could be earned. `None` where only the checker knows.
     pub max_score: Option<f64>,
     /// How many of its cases were accepted.
     pub passed: usize,

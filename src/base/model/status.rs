@@ -21,7 +21,7 @@ pub(crate) enum Status {
 }
 
 impl Status {
-    /// Unset where the cases decide.
+    /// `None` where the cases decide.
     pub fn verdict(self) -> Option<Verdict> {
         match self {
             Self::Judged => None,

@@ -251,3 +251,51 @@ fn list_hashes(folder: &Path) -> Result<Vec<u8>> {
         Ok(format!("{hashes:?}").into_bytes())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn store() -> (Store, tempfile::TempDir) {
+        let folder = tempfile::tempdir().unwrap();
+        (Store::open(Some(folder.path().into()), None).unwrap(), folder)
+    }
+
+    #[test]
+    fn a_key_depends_on_its_parts_and_on_where_they_are_split() {
+        let key = |parts: &[&str]| parts.iter().fold(Key::new("test"), Key::with).to_string();
+        assert_eq!(key(&["a", "b"]), key(&["a", "b"]));
+        for other in [&["ab"][..], &["b", "a"], &["a", "b", ""]] {
+            assert_ne!(key(&["a", "b"]), key(other));
+        }
+    }
+
+    #[test]
+    fn a_damaged_entry_is_made_again() {
+        let ((store, _folder), key) = (store(), Key::new("test"));
+        let fill = |text| move |entry: &Path| files::write(&entry.join("file"), text);
+        let file = store.get_or_put(key, fill("first")).unwrap().join("file");
+        store.get_or_put(key, fill("second")).unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "first");
+        fs::write(&file, "damaged").unwrap();
+        assert!(store.get(key).is_none());
+        store.get_or_put(key, fill("third")).unwrap();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "third");
+    }
+
+    #[test]
+    fn a_failed_entry_is_not_kept() {
+        let ((store, _folder), key) = (store(), Key::new("test"));
+        assert!(store.put(key, |_| Err(Error::new("no"))).is_err());
+        assert!(store.get(key).is_none());
+    }
+
+    #[test]
+    fn a_journal_keeps_its_whole_records_when_the_last_is_cut() {
+        let ((store, _folder), key) = (store(), Key::new("test"));
+        (1..=3).for_each(|record| store.journal(key).append(&record).unwrap());
+        let bytes = fs::read(store.path(key)).unwrap();
+        fs::write(store.path(key), &bytes[..bytes.len() - 2]).unwrap();
+        assert_eq!(store.journal(key).read::<u8>(), [1, 2]);
+    }
+}

@@ -56,9 +56,9 @@ pub(super) fn describe(
     expected.keep_up_with(&actual);
     actual.keep_up_with(&expected);
     let (expected, actual, differing) = align(expected, actual);
-    let line_end = |own: &Place, other: &Place| {
-        let has_moved_on = !own.is_on_line_of_previous_token();
-        let distance = own.distance_to_previous_token()?;
+    let line_end = |it: &Place, other: &Place| {
+        let has_moved_on = !it.is_on_line_of_previous_token();
+        let distance = it.distance_to_previous_token()?;
         (has_moved_on && other.is_on_line_of_previous_token()).then_some(distance as u64)
     };
     let answer_end = line_end(&expected, &actual)
@@ -115,8 +115,8 @@ fn align(expected: Place, actual: Place) -> (Place, Place, Differing) {
             if are_spaced_otherwise { Differing::Whitespace } else { Differing::Tokens };
         return (expected, actual, differing);
     }
-    let goes_on = |own: &Place, other: &Place| {
-        !own.is_at_line_end() && other.is_at_line_end() && own.next_token() != other.next_token()
+    let goes_on = |it: &Place, other: &Place| {
+        !it.is_at_line_end() && other.is_at_line_end() && it.next_token() != other.next_token()
     };
     if goes_on(&expected, &actual) {
         (expected.after_blanks(), actual, Differing::Length)

@@ -20,7 +20,7 @@ pub(crate) use rule::{Comparison, LineBreaks, Mode};
 use scan::{Offsets, first_difference};
 
 use crate::base::error::{Context, Result};
-use crate::base::model::{Data, Hint, Slip};
+use crate::base::model::{Data, Hint, Mistake};
 use crate::base::text::BYTE_ORDER_MARK;
 
 /// A longer output gets only the hints that comparing it has shown anyway.
@@ -63,11 +63,11 @@ impl Comparison {
     ) -> std::io::Result<Option<Hint>> {
         let any_spacing = Self { mode: Mode::Tokens, line_breaks: LineBreaks::AsMode, ..*self };
         let looser = [
-            (any_spacing, Slip::Spacing, "only whitespace differs"),
-            (Self { ignore_case: true, ..*self }, Slip::LetterCase, "only letter case differs"),
+            (any_spacing, Mistake::Spacing, "only whitespace differs"),
+            (Self { ignore_case: true, ..*self }, Mistake::LetterCase, "only letter case differs"),
             (
                 Self { ignore_case: true, ..any_spacing },
-                Slip::LetterCase,
+                Mistake::LetterCase,
                 "only whitespace and letter case differ",
             ),
         ];
@@ -123,7 +123,7 @@ impl Comparison {
         Ok(expected.is_some() && expected == parts(output)?)
     }
 
-    /// The likely slip behind a `difference`. `source` is the program's, if it is known.
+    /// The likely mistake behind a `difference`. `source` is the program's, if it is known.
     pub fn hint(
         &self,
         difference: &Difference,
@@ -142,11 +142,11 @@ impl Comparison {
         }
         let has_ended = printed > 0 && difference.at.output == printed;
         Ok(match &difference.only {
-            Some(only) if only.slip == Slip::Spacing && has_ended => {
-                Some(Slip::FinalLineBreak.hint("the last line break is missing"))
+            Some(only) if only.slip == Mistake::Spacing && has_ended => {
+                Some(Mistake::FinalLineBreak.hint("the last line break is missing"))
             }
             None if has_ended => Some(
-                Slip::StopsEarly.hint("the output is right as far as it goes, but stops early"),
+                Mistake::StopsEarly.hint("the output is right as far as it goes, but stops early"),
             ),
             only => only.clone(),
         })

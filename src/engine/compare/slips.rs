@@ -1,4 +1,4 @@
-//! Naming the slip that separates a wrong output from the answer.
+//! Naming the mistake that separates a wrong output from the answer.
 //!
 //! Each rule must account for the whole difference. A hint that fits only the first wrong place
 //! would hide a real fault behind it.
@@ -10,7 +10,7 @@ use super::numbers;
 use super::rule::{Comparison, LineBreaks, Mode};
 use super::scan::{Offsets, first_difference};
 use super::spelling::{self, quoted};
-use crate::base::model::{Hint, Slip};
+use crate::base::model::{Hint, Mistake};
 use crate::base::text::plural;
 
 const PUNCTUATION: &str = ",;:!?'\"[]";
@@ -24,7 +24,7 @@ struct Texts<'a> {
     source: Option<&'a str>,
 }
 
-/// `rule` rejects `output`. Several slips make one sentence, of the first one's kind.
+/// `rule` rejects `output`. Several mistakes make one sentence, of the first one's kind.
 pub(super) fn find(
     rule: &Comparison,
     answer: &str,
@@ -58,7 +58,7 @@ impl Texts<'_> {
                 && numbers::are_close(self.rule, expected.text, actual.text))
     }
 
-    /// One hint for each kind of slip in the pairs. Unset if any pair differs in earnest.
+    /// One hint for each kind of mistake in the pairs. `None` if any pair differs in earnest.
     fn pair_up(&self, expected: &[Atom], actual: &[Atom]) -> Option<Vec<Hint>> {
         if expected.len() != actual.len() {
             return None;
@@ -119,14 +119,14 @@ impl Texts<'_> {
         let breaks = |gap: &str| gap.matches('\n').count();
         Some(match (breaks(wanted), breaks(got)) {
             (1.., 0) if got.is_empty() => {
-                Slip::FinalLineBreak.hint("the last line break is missing")
+                Mistake::FinalLineBreak.hint("the last line break is missing")
             }
-            (1.., 0) => Slip::FinalLineBreak.hint(format!(
+            (1.., 0) => Mistake::FinalLineBreak.hint(format!(
                 "the last line break is missing: there is {} in its place",
                 name(got)
             )),
             (right, printed) if printed > right => {
-                Slip::FinalLineBreak.hint("there is an extra line break at the end")
+                Mistake::FinalLineBreak.hint("there is an extra line break at the end")
             }
             _ => spacing(wanted, got),
         })
@@ -140,7 +140,7 @@ impl Texts<'_> {
             std::cmp::Ordering::Greater => "what should be one word or number is printed apart",
             std::cmp::Ordering::Equal => return None,
         };
-        (joined(&self.expected) == joined(&self.actual)).then(|| vec![Slip::Spacing.hint(text)])
+        (joined(&self.expected) == joined(&self.actual)).then(|| vec![Mistake::Spacing.hint(text)])
     }
 
     fn stops_early(&self) -> Option<Vec<Hint>> {
@@ -156,7 +156,7 @@ impl Texts<'_> {
             format!("before {}", quoted(next.text))
         };
         let text = format!("the output is right as far as it goes, but stops early, {place}");
-        Some(vec![Slip::StopsEarly.hint(text)])
+        Some(vec![Mistake::StopsEarly.hint(text)])
     }
 
     fn punctuation(&self) -> Option<Vec<Hint>> {
@@ -165,9 +165,9 @@ impl Texts<'_> {
         if wanted.iter().all(|atom| atom.kind == Kind::Sign) || wanted_signs == got_signs {
             return None;
         }
-        let lone = |own: &str, other: &str| {
+        let lone = |it: &str, other: &str| {
             let sign =
-                own.chars().find(|sign| own.matches(*sign).count() > other.matches(*sign).count());
+                it.chars().find(|sign| it.matches(*sign).count() > other.matches(*sign).count());
             sign.map(|sign| format!("`{sign}`"))
         };
         let text = match (lone(&got_signs, &wanted_signs), lone(&wanted_signs, &got_signs)) {
@@ -175,7 +175,7 @@ impl Texts<'_> {
             (Some(extra), None) => format!("the answer has no {extra} there"),
             (None, missing) => format!("{} is missing", missing?),
         };
-        let mut hints = vec![Slip::Punctuation.hint(format!("the punctuation differs: {text}"))];
+        let mut hints = vec![Mistake::Punctuation.hint(format!("the punctuation differs: {text}"))];
         hints.extend(self.pair_up(&wanted, &got)?);
         Some(hints)
     }
@@ -200,7 +200,7 @@ impl Texts<'_> {
         if self.expected.len() == 2 && self.expected.iter().all(is_typed) {
             return None;
         }
-        let hint = || vec![Slip::Order.hint("these are the right lines, in another order")];
+        let hint = || vec![Mistake::Order.hint("these are the right lines, in another order")];
         (is_telling && lines == sorted(self.output)).then(hint)
     }
 
@@ -246,7 +246,7 @@ impl Texts<'_> {
         let text = format!(
             "the answer is there, but a prompt or other text such as {example} counts as output too"
         );
-        let mut hints = vec![Slip::ExtraText.hint(text)];
+        let mut hints = vec![Mistake::ExtraText.hint(text)];
         hints.extend(self.pair_up(&self.expected, &own)?);
         if last + 1 == self.actual.len() {
             hints.extend(self.ending());
@@ -287,7 +287,7 @@ impl Texts<'_> {
         }
         let text =
             format!("the numbers are right, but text such as {} is missing", quoted(word.text));
-        Some(vec![Slip::MissingText.hint(text)])
+        Some(vec![Mistake::MissingText.hint(text)])
     }
 }
 
@@ -308,7 +308,7 @@ fn split_off_punctuation<'a>(atoms: &[Atom<'a>]) -> (Vec<Atom<'a>>, String) {
 }
 
 fn spacing(wanted: &str, got: &str) -> Hint {
-    Slip::Spacing.hint(match (wanted, got) {
+    Mistake::Spacing.hint(match (wanted, got) {
         ("", _) => format!("the spacing differs: there is {} too many", name(got)),
         (_, "") => format!("the spacing differs: {} is missing", name(wanted)),
         _ => format!("the spacing differs: {} where the answer has {}", name(got), name(wanted)),

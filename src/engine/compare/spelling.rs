@@ -1,7 +1,7 @@
 //! Whether two numbers or two words mean the same, and are only written otherwise.
 
 use super::atoms::{Atom, Kind};
-use crate::base::model::{Hint, Score, Slip};
+use crate::base::model::{Hint, Mistake, Score};
 use crate::base::text::{escape, shorten};
 
 /// Among shorter words, one letter makes another word.
@@ -25,10 +25,10 @@ pub(super) fn slip(expected: &Atom, actual: &Atom, source: Option<&str>) -> Opti
     Some(slip.hint(format!("{remark}: {got} should be {wanted}")))
 }
 
-fn of_words(expected: &str, actual: &str, source: Option<&str>) -> Option<(Slip, &'static str)> {
+fn of_words(expected: &str, actual: &str, source: Option<&str>) -> Option<(Mistake, &'static str)> {
     let (wanted, got) = (expected.to_lowercase(), actual.to_lowercase());
     if wanted == got {
-        return Some((Slip::LetterCase, "the letter case differs"));
+        return Some((Mistake::LetterCase, "the letter case differs"));
     }
     // A word that the program computes is wrong, not misspelt.
     let is_typed = || {
@@ -42,7 +42,7 @@ fn of_words(expected: &str, actual: &str, source: Option<&str>) -> Option<(Slip,
     let is_misspelt = (MIN_MISSPELT_LETTERS..40).contains(&wanted.chars().count())
         && got.len() < 2 * wanted.len()
         && strsim::osa_distance(&wanted, &got) == 1;
-    (is_misspelt && is_typed()).then_some((Slip::Spelling, "a word is misspelt"))
+    (is_misspelt && is_typed()).then_some((Mistake::Spelling, "a word is misspelt"))
 }
 
 /// Nobody is asked to match this many decimals exactly. Such a problem allows an error, which
@@ -60,18 +60,18 @@ fn precision(expected: &str, actual: &str) -> Option<Hint> {
         _ => format!("agree to about 1e{}", error.log10().ceil()),
     };
     let (got, wanted) = (quoted(actual), quoted(expected));
-    Some(Slip::Precision.hint(format!("the numbers {got} and {wanted} {agreement}")))
+    Some(Mistake::Precision.hint(format!("the numbers {got} and {wanted} {agreement}")))
 }
 
-fn of_numbers(expected: &str, actual: &str) -> Option<(Slip, &'static str)> {
+fn of_numbers(expected: &str, actual: &str) -> Option<(Mistake, &'static str)> {
     let (wanted, got): (f64, f64) = (expected.parse().ok()?, actual.parse().ok()?);
     let is_whole = |number: &str| number.bytes().all(|byte| byte.is_ascii_digit());
     // Floats alone would take two long integers for the same.
     if wanted == got && Score::parse(expected)? == Score::parse(actual)? {
         return Some(if is_whole(expected) && is_whole(actual) {
-            (Slip::LeadingZeros, "the leading zeros differ")
+            (Mistake::LeadingZeros, "the leading zeros differ")
         } else {
-            (Slip::SameNumber, "the values are equal, but written otherwise")
+            (Mistake::SameNumber, "the values are equal, but written otherwise")
         });
     }
     let (wanted_places, got_places) = (decimals(expected)?, decimals(actual)?);
@@ -86,7 +86,7 @@ fn of_numbers(expected: &str, actual: &str) -> Option<(Slip, &'static str)> {
     } else {
         "there are too many decimals"
     };
-    is_rounded.then_some((Slip::Decimals, remark))
+    is_rounded.then_some((Mistake::Decimals, remark))
 }
 
 /// The place of its last digit: 2 for `0.25`, and -1 for `1.23457e+06`.

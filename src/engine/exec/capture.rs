@@ -20,7 +20,7 @@ const CANNOT_WAIT: &str = "cannot wait for a program";
 pub(crate) struct Finished {
     pub outcome: Outcome,
     pub stdout: Data,
-    /// Its start and its end.
+    /// The start and the end of standard error.
     pub stderr: Vec<u8>,
 }
 

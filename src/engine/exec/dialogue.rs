@@ -145,7 +145,7 @@ impl<'a, 'b> Relay<'a, 'b> {
         let wall = self.solution.limits.wall;
         let is_overdue = match solution {
             Termination::Stopped(_) => ended.elapsed() > GRACE,
-            // One that has gone silent may simply hang, which is not the solution's fault.
+            // A silent interactor may simply hang, which is not the solution's fault.
             _ => self.started.elapsed() > wall * TALKING_FACTOR && self.last_words.elapsed() < wall,
         };
         if is_overdue && self.interactor.has_unread() && !self.fell_silent() {

@@ -91,7 +91,7 @@ impl Executor {
         self.inherited.iter().copied()
     }
 
-    /// Those among them that an honest program may run into.
+    /// The inherited limits that an honest program may run into.
     pub fn tight_limits(&self) -> impl Iterator<Item = InheritedLimit> {
         self.inherited_limits().filter(|limit| limit.binds(&DEMANDING))
     }

@@ -62,7 +62,7 @@ impl<'a> Slot<'a> {
         &self.worker().folder
     }
 
-    /// The same, for the caller to put things in.
+    /// The working folder, for the caller to put files in.
     pub fn folder_to_fill(&mut self) -> &Path {
         self.is_dirty = true;
         self.folder()
@@ -121,7 +121,7 @@ impl<'a> Slot<'a> {
         files::children(self.folder()).ok()?.iter().find(is_new).map(|path| files::name(path))
     }
 
-    /// The same, and the file is removed.
+    /// Reads a file that the program has left, and removes it.
     pub fn take(&self, name: impl AsRef<Path>) -> Result<Option<Data>> {
         let (content, path) = (self.read(&name)?, self.folder().join(name));
         content.map(|content| fs::remove_file(&path).at(&path).map(|()| content)).transpose()

@@ -7,7 +7,7 @@ use super::pins::add_pins;
 use super::save::NewCaseFiles;
 use crate::base::error::Result;
 use crate::base::files::RealPath;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::judge::{Judge, TestCase, TestSet};
 use crate::engine::problem::{Problem, descriptor};
 
@@ -23,7 +23,7 @@ pub(crate) struct Saved {
 
 pub(crate) struct SavedCase {
     pub name: String,
-    /// That of its input.
+    /// The path of its input.
     pub path: PathBuf,
     /// Whether it lies among the problem's own cases.
     is_in_problem: bool,
@@ -39,7 +39,7 @@ pub(crate) fn save_found(
 ) -> Result<Saved> {
     let (problem, mut saved) = (judge.problem, Saved::default());
     let own = problem.origin().case_folder.as_deref();
-    if own.is_some_and(|own| folder.is_none_or(|folder| is_same(folder, own))) {
+    if own.is_some_and(|it| folder.is_none_or(|folder| is_same(folder, it))) {
         let joining = Joining::new(judge, &mut saved.notes)?;
         for case in cases {
             saved.add_to_problem(problem, &joining, case, prefix)?;
@@ -115,9 +115,9 @@ pub(crate) fn save_and_pin(
     folder: Option<&Path>,
 ) -> Result<Saved> {
     let mut saved = save_found(&set.judge, cases, prefix, folder)?;
-    let joined = cases.iter().zip(&saved.cases).filter(|(_, own)| own.is_in_problem);
+    let joined = cases.iter().zip(&saved.cases).filter(|(_, it)| it.is_in_problem);
     let named: Vec<_> =
-        joined.map(|(case, own)| TestCase { name: own.name.clone(), ..(*case).clone() }).collect();
+        joined.map(|(case, it)| TestCase { name: it.name.clone(), ..(*case).clone() }).collect();
     if !named.is_empty() {
         let all = set.cases.iter().cloned().chain(named).collect();
         saved.new_pins = add_pins(&TestSet::new(set.judge.clone(), all))?;

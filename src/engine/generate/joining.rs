@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cache::CacheUse;
 use super::prepare::make_test_set;
 use crate::base::error::Result;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text::some_of;
 use crate::engine::judge::{Judge, TestCase, Validators};
 use crate::engine::problem::Subtask;
@@ -15,7 +15,7 @@ const MAX_PROBES: usize = 50;
 
 pub(super) struct Joining<'a> {
     all: &'a [Arc<Subtask>],
-    /// Those for which it is known what fits.
+    /// The groups for which it is known which inputs fit.
     open: Vec<&'a Arc<Subtask>>,
     validators: Validators<'a>,
 }

@@ -8,8 +8,8 @@ use super::pins::Hashes;
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
 use crate::base::model::{Data, Limits, ProgramSpec, Stage, Verdict};
-use crate::base::remedy::Remedy;
 use crate::base::store::Key;
+use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Judge, TestCase};
 use crate::engine::problem::{Answer, Case, Generator, Input, InputDescription, Recipe, pin_name};
 use crate::engine::program::{Program, file_identity};
@@ -39,7 +39,7 @@ impl<'a> DataMaker<'a> {
         if self.reference.is_none() && self.judge.problem.task().needs_answers() {
             let problem = self.judge.problem;
             let Some(reference) = &problem.authoring().reference else {
-                bail!(Remedy::NameReference => "{} has no reference solution", problem.id())
+                bail!(Suggestion::NameReference => "{} has no reference solution", problem.id())
             };
             self.reference = Some(self.judge.engine.build_jury("reference", reference)?);
         }
@@ -208,7 +208,7 @@ impl<'a> DataMaker<'a> {
             .map(|input| Data::from(input).into())
             .map_err(|error| description.locate(&error)),
             (Generator::Description(_), None) => {
-                bail!(Remedy::DescribeInput => "{} has no input description", problem.id())
+                bail!(Suggestion::DescribeInput => "{} has no input description", problem.id())
             }
         }
     }
@@ -238,7 +238,7 @@ impl<'a> DataMaker<'a> {
             Verdict::WrongAnswer => self.answer(case).map(Some),
             Verdict::JudgeError if let Some(path) = case.answer.as_ref().and_then(Data::path) => {
                 let fault =
-                    |error: Error| error.with(Remedy::DeleteAnswer(files::shown(path).into()));
+                    |error: Error| error.with(Suggestion::DeleteAnswer(files::shown(path).into()));
                 run.into_answer(reference).map(|_| None).map_err(fault)
             }
             _ => run.into_answer(reference).map(|_| None),
@@ -246,6 +246,6 @@ impl<'a> DataMaker<'a> {
     }
 
     fn limits_for(&self, reference: &Program) -> Limits {
-        self.judge.reference_limits(reference, |own| LIMITS.time.max(own * 2))
+        self.judge.reference_limits(reference, |it| LIMITS.time.max(it * 2))
     }
 }

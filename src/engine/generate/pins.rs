@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::Data;
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::base::{files, text};
 use crate::engine::judge::{Judge, TestCase, TestSet};
 use crate::engine::problem::{Pins, Problem, pin_name};
@@ -10,7 +10,7 @@ use crate::engine::problem::{Pins, Problem, pin_name};
 /// Pins' names, each with a SHA-256.
 pub(super) type Hashes = Vec<(String, String)>;
 
-/// Those of every input and answer.
+/// The hashes of every input and answer.
 pub(crate) fn hashes_of(set: &TestSet) -> Result<Hashes> {
     let Judge { engine, problem, .. } = set.judge;
     let hash = |name: String, data: &Data| {
@@ -47,7 +47,7 @@ pub(crate) fn check_pins(problem: &Problem, hashes: &Hashes) -> Result<()> {
     Err(match (&problem.origin().case_folder, &problem.authoring().pins.file) {
         (None, Some(file)) => fault(&format!("the data is not what {} lists", files::name(file))),
         _ => fault("the data, a generator or the reference has changed")
-            .with(Remedy::Regenerate(problem.origin().name.clone())),
+            .with(Suggestion::Regenerate(problem.origin().name.clone())),
     })
 }
 

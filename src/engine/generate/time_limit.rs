@@ -6,7 +6,7 @@ use super::cache::CacheUse;
 use super::maker::DataMaker;
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::model::{CaseResult, Stage, Verdict};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Policy, Skipping, Submission, TestSet};
 use crate::engine::problem::{Bound, Selection};
 
@@ -29,7 +29,7 @@ pub(crate) fn settle_time_limit(set: &mut TestSet, cache_use: CacheUse) -> Resul
     };
     let Some(slowest) = slowest else {
         bail!(
-            Remedy::GiveTimeLimit =>
+            Suggestion::GiveTimeLimit =>
             "{} gives no time limit, and has no accepted submission that runs here \
              to derive one from",
             problem.id()
@@ -71,7 +71,7 @@ fn slowest_accepted(set: &TestSet, cache_use: CacheUse) -> Result<Option<Duratio
                  to derive one from",
                 set.judge.problem.id()
             );
-            return Err(Error::of(ErrorKind::BadData, message).with(Remedy::GiveTimeLimit));
+            return Err(Error::of(ErrorKind::BadData, message).with(Suggestion::GiveTimeLimit));
         }
     }
     Ok(slowest)

@@ -13,7 +13,7 @@ use super::save::{answer_extension, files_of_case, writable_folder};
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::files;
 use crate::base::model::{Data, Stage};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Engine, TestCase, TestSet, Validators};
 use crate::engine::problem::{
     Answer, Case, Generator, Input, Pins, Problem, Recipe, Selection, pin_name,
@@ -50,7 +50,7 @@ pub(crate) fn write_data(engine: &Engine, problem: &Problem, request: &Request) 
     own.retain(|case| !replaced.contains(&case.name));
     let cases: Vec<_> = own.iter().copied().chain(&added).collect();
     if cases.is_empty() {
-        bail!(Remedy::GiveInputSource => "{} has no cases", problem.id());
+        bail!(Suggestion::GiveInputSource => "{} has no cases", problem.id());
     }
     let (mut set, _) = make_test_set(engine, problem, &cases, CacheUse::Refresh)?;
     let answers = answer_stored_cases(&mut set, &own, request)?;
@@ -139,7 +139,7 @@ fn answer_stored_cases(set: &mut TestSet, own: &[&Case], request: &Request) -> R
         let Some(answer) = answer else { continue };
         if request.out.is_some() && path.exists() {
             let message = format!("the reference disagrees with {}", path.display());
-            return Err(Error::of(ErrorKind::BadData, message).with(Remedy::GenerateInPlace));
+            return Err(Error::of(ErrorKind::BadData, message).with(Suggestion::GenerateInPlace));
         }
         set.cases[index].answer = Some(answer.clone());
         planned.push((path.clone(), answer));
@@ -178,7 +178,7 @@ fn files_of(cases: &[TestCase], folder: &Path, answer_extension: &str) -> Result
     Ok(planned)
 }
 
-/// Those that must be written, and the names of those among them that would replace a file.
+/// The files that must be written, and the names of those that would replace a file.
 fn compare_with_disk(planned: Files) -> Result<(Files, Vec<String>)> {
     let (mut writes, mut conflicts) = (Vec::new(), Vec::new());
     for (path, data) in planned {

@@ -13,7 +13,7 @@ pub(crate) struct Crash {
     /// A line that the author wrote.
     pub place: Option<Place>,
     pub cause: String,
-    /// The same, without any value from the run.
+    /// The cause, without any value from the run.
     pub kind: &'static str,
 }
 

@@ -15,17 +15,17 @@ use crate::base::store::{Key, Store};
 use crate::engine::exec::{self, Executor, Finished, Slot};
 use crate::engine::problem::{self, Overrides, Problem};
 use crate::engine::program::{Builder, Language, Program, Settings, Tool};
-use crate::platform::{Command, Gate};
+use crate::platform::{Command, PauseLock};
 
 pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct EngineOptions {
-    /// Unset: one for each core.
+    /// `None` means one for each core.
     pub jobs: Option<NonZero<usize>>,
     pub no_sandbox: bool,
     pub allow_read: Vec<PathBuf>,
-    /// Unset: this program.
+    /// `None` means this program.
     pub launcher: Option<PathBuf>,
     /// This process is the `grader` command, and not a host that may be large.
     pub is_command: bool,
@@ -39,8 +39,8 @@ pub(crate) struct EngineOptions {
 pub(crate) struct Engine {
     pub(super) builder: Builder,
     pub workers: Workers,
-    /// Shut from the first timed case on. Unset within where nothing can be locked.
-    gate: OnceLock<Option<Gate>>,
+    /// Pauses background builds from the first timed case on. `None` if there are no file locks.
+    pause_lock: OnceLock<Option<PauseLock>>,
     sandbox_notice: Once,
     observer: Observer,
     warned: Mutex<Vec<Warning>>,
@@ -70,7 +70,7 @@ impl Engine {
         builder.precompiles_in_background = options.is_interactive;
         Ok(Self {
             builder,
-            gate: OnceLock::new(),
+            pause_lock: OnceLock::new(),
             sandbox_notice: Once::new(),
             workers: Workers::new(options.jobs, options.cancelled),
             observer,
@@ -126,7 +126,8 @@ impl Engine {
 
     /// Makes every helper for this cache stand still, for as long as this engine lives.
     pub(super) fn halt_background(&self) {
-        self.gate.get_or_init(|| Gate::create(self.store().root()).and_then(Gate::shut).ok());
+        self.pause_lock
+            .get_or_init(|| PauseLock::create(self.store().root()).and_then(PauseLock::pause).ok());
     }
 
     /// Nothing can be done about it, so it is said only once for each cache.

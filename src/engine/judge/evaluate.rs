@@ -15,7 +15,7 @@ use super::submission::Submission;
 use super::test_set::TestSet;
 use crate::base::error::{Error, Result};
 use crate::base::model::{CaseResult, Event, Report, Stage, Status, Verdict, milliseconds};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
 use crate::engine::program::Program;

@@ -1,4 +1,4 @@
-//! The slips that show in how a program ran, and not in what it printed.
+//! The mistakes that show in how a program ran, and not in what it printed.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use regex_lite::Regex;
 use super::check::Check;
 use super::pass::Pass;
 use crate::base::error::Result;
-use crate::base::model::{Hint, Slip, Verdict};
+use crate::base::model::{Hint, Mistake, Verdict};
 use crate::base::text::{escape, shorten};
 use crate::engine::problem::NamedFiles;
 use crate::platform::{HAS_PAUSE_COMMAND, Termination};
@@ -55,16 +55,16 @@ pub(super) fn of_run(
             let (name, wanted) = (shorten(&escape(name), 40), files.output.as_deref());
             let wanted = wanted.unwrap_or("standard output");
             let text = format!("the program wrote the file {name}, but {wanted} is what is judged");
-            return Ok(Some(Slip::OwnFile.hint(text)));
+            return Ok(Some(Mistake::OwnFile.hint(text)));
         }
         if !pass.stderr.is_empty() && check.matches(&pass.stderr.clone().into())? {
             let text = "the right answer went to standard error, and not to standard output";
-            return Ok(Some(Slip::WrongStream.hint(text)));
+            return Ok(Some(Mistake::WrongStream.hint(text)));
         }
     }
     if HAS_PAUSE_COMMAND && verdict == Verdict::WrongAnswer && PAUSES.is_match(source) {
         let text = "`system(\"pause\")` prints its prompt among the output; remove it";
-        return Ok(Some(Slip::WindowsOnly.hint(text)));
+        return Ok(Some(Mistake::WindowsOnly.hint(text)));
     }
     let may_lack_input =
         files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);
@@ -72,7 +72,7 @@ pub(super) fn of_run(
 }
 
 fn bad_ending(termination: Termination, source: &str) -> Hint {
-    Slip::ExitCode.hint(match termination {
+    Mistake::ExitCode.hint(match termination {
         Termination::Exited(_) if VOID_MAIN.is_match(source) => {
             "the output is right, but `void main` leaves the exit code to chance; \
              write `int main`, and end it with `return 0;`"
@@ -90,7 +90,7 @@ fn local_input(source: &str) -> Option<Hint> {
     let mut blocks = LOCAL_BLOCK.captures_iter(source);
     let name = blocks.find_map(|block| Some(OPENS_INPUT.captures(&block[1])?[1].to_owned()))?;
     let text = format!("a debug build has LOCAL and no ONLINE_JUDGE, so the source opens {name}");
-    Some(Slip::LocalFile.hint(text))
+    Some(Mistake::LocalFile.hint(text))
 }
 
 /// What fails wherever it is reached. Code under a condition of the preprocessor may not be.
@@ -100,12 +100,12 @@ fn of_source(source: &str, may_lack_input: bool) -> Option<Hint> {
     }
     if source.contains("%I64") && COMMENT.replace_all(source, "").contains("%I64") {
         let text = "`%I64d` works only on Windows; write `%lld` for a `long long`";
-        return Some(Slip::WindowsOnly.hint(text));
+        return Some(Mistake::WindowsOnly.hint(text));
     }
     if !may_lack_input || ![".in", ".txt"].iter().any(|extension| source.contains(extension)) {
         return None;
     }
     let name = OPENS_INPUT.captures(source)?.get(1)?.as_str();
     let text = format!("the source opens the file {name}, but the input comes on standard input");
-    Some(Slip::OwnFile.hint(text))
+    Some(Mistake::OwnFile.hint(text))
 }

@@ -2,7 +2,7 @@
 //!
 //! A [`TestSet`] admits a program (`submission`) and evaluates it (`evaluate`). That orders the
 //! cases (`schedule`), runs each (`run`, `pass`), checks what it printed (`check`) and adds up the
-//! points (`scoring`). Work on made-up inputs joins at [`Judge::run`].
+//! points (`scoring`). Work on generated inputs joins at [`Judge::run`].
 
 mod admission;
 mod check;

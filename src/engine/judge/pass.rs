@@ -20,7 +20,7 @@ pub(super) struct Pass {
     pub transcript: Vec<u8>,
     /// A file that it wrote, if it gave no output where it should.
     pub stray_file: Option<String>,
-    /// Unset if the output is yet to be checked.
+    /// `None` if the output is yet to be checked.
     pub judgement: Option<Judgement>,
 }
 

@@ -22,7 +22,7 @@ pub(crate) enum Verbosity {
 }
 
 impl Run {
-    /// Unset if it is not wanted. A dialogue's output is its interactor's.
+    /// `None` if it is not wanted. A dialogue's output is its interactor's.
     pub(super) fn printed(
         &self,
         is_dialogue: bool,
@@ -44,7 +44,7 @@ impl Run {
         Ok(Some(Box::new(Printed { output, stderr, dialogue, hash, omitted: false })))
     }
 
-    /// Those of its standard error and of its dialogue, ready to show.
+    /// The ends of its standard error and of its dialogue, ready to show.
     pub fn endings(&self, verbosity: Verbosity) -> [String; 2] {
         let ending = |bytes: &[u8]| match verbosity {
             Verbosity::Full => text::escape_lines(bytes),

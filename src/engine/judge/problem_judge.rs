@@ -46,7 +46,7 @@ impl<'a> Judge<'a> {
         Ok(Self { engine, problem, limits: problem.limits().usual, task })
     }
 
-    /// One for runs whose standard output is wanted as it is. Unset for an interactive problem.
+    /// A judge that leaves standard output as it is. `None` for an interactive problem.
     pub fn for_standard_output(&self) -> Option<Self> {
         let files = NamedFiles { output: None, ..self.task.files().clone() };
         self.task
@@ -105,7 +105,7 @@ impl<'a> Judge<'a> {
         identities.fold(self.rules_identity(), Key::with)
     }
 
-    /// The same, but equal on every machine: it leaves out paths and toolchains.
+    /// An identity that is equal on every machine: it leaves out paths and toolchains.
     pub fn portable_identity(&self) -> Key {
         self.problem.task().programs().fold(self.rules_identity(), |key, jury| {
             let plan = self.engine.builder.plan(&jury.program).ok();

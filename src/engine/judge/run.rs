@@ -34,7 +34,7 @@ pub(crate) struct Run {
     pub stderr: Vec<u8>,
     pub(super) transcript: Vec<u8>,
     pub(super) aliases: Aliases,
-    /// That of the last pass.
+    /// How the last pass ended.
     outcome: Outcome,
 }
 

@@ -8,7 +8,7 @@ pub(crate) struct RunLimits {
     pub nominal: Limits,
     /// It is stopped at this multiple of the time limit, if that is later than usual.
     pub margin: f64,
-    /// Unset: all of the memory limit.
+    /// `None` means all of the memory limit.
     pub stack: Option<u64>,
 }
 

@@ -9,7 +9,7 @@ use crate::engine::problem::{Acceptance, Aggregation, Group, Member, Overall, Sc
 #[derive(Clone, Default)]
 pub(crate) struct Earned {
     pub score: Score,
-    /// Unset where only the checker knows.
+    /// `None` where only the checker knows.
     pub max_score: Option<Score>,
     pub is_accepted: bool,
     /// Every case earned all that it could, even if that is no points.
@@ -20,7 +20,7 @@ pub(crate) struct Scores {
     pub total: Earned,
     /// The named groups, each with its exact score.
     pub groups: Vec<(GroupResult, Score)>,
-    /// Unset for a case in no group.
+    /// `None` for a case in no group.
     pub cases: Vec<Option<CasePoints>>,
 }
 
@@ -149,17 +149,17 @@ pub(super) fn affect_score(groups: &[Group], count: usize) -> Vec<bool> {
     }
     let total_without = |failed: Option<&Vec<(usize, bool)>>| {
         let verdict =
-            |own| if Some(own) == failed { Verdict::WrongAnswer } else { Verdict::Accepted };
+            |it| if Some(it) == failed { Verdict::WrongAnswer } else { Verdict::Accepted };
         let results: Vec<_> =
-            places.iter().map(|own| CaseResult::new("", verdict(own), String::new())).collect();
+            places.iter().map(|it| CaseResult::new("", verdict(it), String::new())).collect();
         score(groups, &results).total.score
     };
     let (best, mut known) = (total_without(None), HashMap::new());
     // Where only the checker knows the points, every case in a group may have some.
-    let affects = |own| {
-        *known.entry(own).or_insert_with(|| match best.is_zero() {
-            true => !Vec::is_empty(own),
-            false => total_without(Some(own)) < best,
+    let affects = |it| {
+        *known.entry(it).or_insert_with(|| match best.is_zero() {
+            true => !Vec::is_empty(it),
+            false => total_without(Some(it)) < best,
         })
     };
     places.iter().map(affects).collect()
@@ -206,7 +206,7 @@ pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
     Scores { total: by_group.pop().unwrap_or_default(), groups: named, cases }
 }
 
-/// Unset for a group that has no name, or no cases of its own.
+/// `None` for a group that has no name, or no cases of its own.
 fn group_result(
     group: &Group,
     results: &[CaseResult],

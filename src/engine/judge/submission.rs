@@ -45,7 +45,7 @@ impl TestSet<'_> {
         })
     }
 
-    /// Those of cases that were not chosen are as secret as the rest.
+    /// The answer files, also of the cases that were not chosen.
     fn answer_files(&self) -> impl Iterator<Item = &Path> {
         let chosen = self.cases.iter().filter_map(|case| case.answer.as_ref()?.path());
         let stored =
@@ -64,7 +64,7 @@ impl TestSet<'_> {
         });
         if let Some(answer) = self.answer_files().next()
             && engine.executor().is_sandboxed()
-            && (program.can_read(answer) || sources.is_some_and(|own| own.can_include(answer)))
+            && (program.can_read(answer) || sources.is_some_and(|it| it.can_include(answer)))
         {
             engine.warn(Warning::AnswersReadable { answer: answer.to_owned() });
         }
@@ -80,19 +80,19 @@ impl Submission<'_> {
         self.plan.language()
     }
 
-    /// Unset for an executable, a command line or a built-in solver.
+    /// `None` for an executable, a command line or a built-in solver.
     pub fn sources(&self) -> Option<&Sources> {
         self.plan.sources()
     }
 
-    /// The same submission in another build. Unset if it has no sources.
+    /// The same submission in another build. `None` if it has no sources.
     pub fn variant(&self, variant: Variant) -> Option<Self> {
         let plan = self.set.judge.engine.builder.vary(&self.plan, variant)?;
         let (label, spec) = (self.label.clone(), self.spec.clone());
         Some(Self { set: self.set, label, spec, plan, built: OnceLock::new() })
     }
 
-    /// That of its program, if nothing has changed since it was last built.
+    /// The identity of its program, if nothing has changed since it was last built.
     pub fn identity(&self) -> Key {
         self.set.judge.engine.builder.identity(&self.plan)
     }

@@ -8,7 +8,7 @@ use crate::base::error::{Result, bail};
 use crate::base::model::{
     CaseResult, JSON_VERSION, Report, Score, Status, Verdict, Warning, milliseconds,
 };
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::problem::{GUESSED_EXTENSION, Group, Member, Overall};
 use crate::engine::program::Language;
@@ -64,7 +64,7 @@ impl<'a> TestSet<'a> {
         Self::new(self.judge.clone(), cases)
     }
 
-    /// The same cases, on which a slip of format fails.
+    /// The same cases, on which a mistake of format fails.
     pub fn without_slip_credit(mut self) -> Self {
         for case in &mut self.cases {
             std::sync::Arc::make_mut(&mut case.settings).comparison.slip_credit = None;
@@ -88,8 +88,8 @@ impl<'a> TestSet<'a> {
         let unanswered: Vec<_> =
             self.cases.iter().filter(|case| case.answer.is_none()).map(|case| &case.name).collect();
         if !unanswered.is_empty() {
-            let remedy = self.judge.problem.remedy_for_missing_answers();
-            bail!(remedy => "no answer for {}", text::some_of(&unanswered));
+            let suggestion = self.judge.problem.suggestion_for_missing_answers();
+            bail!(suggestion => "no answer for {}", text::some_of(&unanswered));
         }
         Ok(())
     }
@@ -125,7 +125,7 @@ impl<'a> TestSet<'a> {
             score: total.score.to_f64(),
             max_score: total.max_score.as_ref().map(Score::to_f64),
             message: String::new(),
-            remedy: None,
+            suggestion: None,
             title: problem.title().to_owned(),
             language: language.map(|language| language.name.clone()),
             time_limit_ms: milliseconds(limits.time),
@@ -156,6 +156,6 @@ impl<'a> TestSet<'a> {
         self.judge.engine.advance(self.cases.len());
         let mut report = self.report(submission, language, vec![None; self.cases.len()]);
         report.set_status(status, &text::escape_lines(why.text));
-        Report { remedy: why.remedy, score: 0.0, ..report }
+        Report { suggestion: why.suggestion, score: 0.0, ..report }
     }
 }

@@ -53,13 +53,12 @@ impl<'a> Validators<'a> {
         }
         let input = self.input_of(case)?;
         let whole = self.judge.problem.authoring().description.as_deref();
-        let narrowed =
-            case.settings.subtasks.iter().map(|own| (own.description.as_ref(), Some(own)));
+        let narrowed = case.settings.subtasks.iter().map(|it| (it.description.as_ref(), Some(it)));
         for (description, subtask) in [(whole, None)].into_iter().chain(narrowed) {
             if let Some(description) = description
                 && let Err(violation) = description.parsed.validate(&input.bytes()?)
             {
-                return Ok(Some(in_group(subtask.map(|own| &**own), violation)));
+                return Ok(Some(in_group(subtask.map(|it| &**it), violation)));
             }
         }
         self.ask_programs(case, &input)
@@ -85,7 +84,7 @@ impl<'a> Validators<'a> {
         }
     }
 
-    /// The same for a clean `input`.
+    /// Why a validator rejects `input`, if one does. `input` has LF line ends.
     pub fn ask_programs(&self, case: &TestCase, input: &Data) -> Result<Option<String>> {
         if case.settings.subtasks.is_empty() {
             return self.ask_for_group(case, input, None);
@@ -111,7 +110,7 @@ impl<'a> Validators<'a> {
             let arguments =
                 names.iter().find_map(|name| case.settings.validator_arguments.get(name));
             let mut arguments = arguments.cloned().unwrap_or_default();
-            arguments.extend(subtask.into_iter().flat_map(|own| group_arguments(own, *protocol)));
+            arguments.extend(subtask.into_iter().flat_map(|it| group_arguments(it, *protocol)));
             let mut files = [program.data_files.clone(), case.files()?].concat();
             if *protocol == Protocol::Cms {
                 arguments.insert(0, INPUT_FILE.to_owned());
@@ -152,5 +151,5 @@ fn group_arguments(subtask: &Subtask, protocol: Protocol) -> Vec<String> {
 }
 
 fn in_group(subtask: Option<&Subtask>, violation: impl Display) -> String {
-    subtask.map_or(violation.to_string(), |own| format!("in the group {}, {violation}", own.name))
+    subtask.map_or(violation.to_string(), |it| format!("in the group {}, {violation}", it.name))
 }

@@ -9,7 +9,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::base::error::{Context, Error, Result};
 
 pub(crate) struct Workers {
-    /// Unset: one for each core.
+    /// `None` means one for each core.
     jobs: Option<NonZero<usize>>,
     /// Started on first use, which a single case never comes to.
     pool: OnceLock<Result<ThreadPool>>,

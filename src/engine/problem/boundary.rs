@@ -13,8 +13,8 @@ use super::self_test::Claim;
 use crate::base::error::{Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{OutsideAccess, ProgramSpec};
-use crate::base::remedy::Remedy;
 use crate::base::store::Store;
+use crate::base::suggestion::Suggestion;
 
 struct Boundary<'a> {
     id: &'a str,
@@ -90,7 +90,7 @@ impl Boundary<'_> {
             return Ok(());
         }
         let (id, real) = (self.id, files::shown(&real));
-        bail!(Remedy::ShareFolder => "{id} uses {real}, which is outside the problem's folder")
+        bail!(Suggestion::ShareFolder => "{id} uses {real}, which is outside the problem's folder")
     }
 
     /// A file, or a folder with all that it holds.

@@ -23,7 +23,7 @@ pub(crate) struct Case {
     pub settings: Arc<CaseSettings>,
 }
 
-/// That of a file which holds the program's side of a sample dialogue, in place of an answer.
+/// The extension of a file with the program's side of a sample dialogue, in place of an answer.
 pub(crate) const DIALOGUE_EXTENSION: &str = "dialogue";
 
 pub(crate) const ARGUMENTS_EXTENSION: &str = "args";
@@ -50,7 +50,7 @@ pub(crate) enum Answer {
     Stored(PathBuf),
     /// Whatever the reference solution prints, unless the generator gives an answer.
     FromReference,
-    /// Likewise, with a solution of its own.
+    /// Made when needed by this solution, in place of the reference.
     FromSolution(Arc<ProgramSpec>),
     FromGenerator,
     /// There is none. If it were stored, it would be here.
@@ -112,11 +112,11 @@ pub(crate) struct CaseSettings {
     pub score_file: ScoreFile,
     /// Its share of the problem's time limit, where that is not all.
     pub time_share: Option<f64>,
-    /// Likewise for memory.
+    /// The share of the problem's memory limit that this case has.
     pub memory_share: Option<f64>,
     /// Even if it is a sample, a student is told only the verdict and a checker's word for them.
     pub hides_details: bool,
-    /// What a statement shows of it, each with a heading. Unset: its input and answer.
+    /// What a statement shows of it, each with a heading. `None` means its input and answer.
     pub shown: Option<Vec<(&'static str, PathBuf)>>,
 }
 
@@ -124,7 +124,7 @@ pub(crate) struct CaseSettings {
 #[derive(Debug)]
 pub(crate) struct Subtask {
     pub name: String,
-    /// Its place among the problem's groups, from 0.
+    /// Its index among the problem's groups, from 0.
     pub index: usize,
     /// A case is in the group if these match its name.
     pub cases: Patterns,

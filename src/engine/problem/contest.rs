@@ -31,7 +31,7 @@ pub(super) fn problems(folder: &Path, is_packed: bool) -> Result<Vec<PathBuf>> {
     Ok(if own.cases.is_empty() { found } else { Vec::new() })
 }
 
-/// Those at or below `folder` that lie in no other.
+/// The problems at or below `folder` that do not lie inside another problem.
 fn inner_problems(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let mut entries = WalkDir::new(folder).max_depth(MAX_DEPTH).follow_links(true).into_iter();

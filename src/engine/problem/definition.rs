@@ -19,7 +19,7 @@ use super::task::{JuryProgram, Task};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::RealPath;
 use crate::base::model::{BuildRules, GraderFiles, ProgramSpec, Score, SourceSpec, Verdict};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 
 /// A problem, ready to judge. [`Grader::problem`](crate::Grader::problem) loads one.
 #[derive(Clone, Default)]
@@ -34,7 +34,7 @@ pub struct Problem {
     pub(super) grader_files: Vec<GraderFiles>,
     /// The ids of the only languages that those files serve. Empty: any.
     pub(super) languages: Vec<String>,
-    /// The C++ standard of its judge, such as 23. Unset: the language's usual one.
+    /// The C++ standard of its judge, such as 23. `None` means the language's usual one.
     pub(super) cpp_standard: Option<u32>,
     pub(super) build_rules: BuildRules,
     pub(super) authoring: Authoring,
@@ -51,7 +51,7 @@ pub(crate) struct Origin {
     /// The contest or judge that it comes from.
     pub credit: String,
     pub statement: Option<PathBuf>,
-    /// Where new cases go. Unset if the problem must not be written into.
+    /// Where new cases go. `None` if the problem must not be written into.
     pub case_folder: Option<PathBuf>,
     /// It is a folder of cases that no file describes.
     pub is_plain: bool,
@@ -140,8 +140,8 @@ impl Tests {
         let mut seen = HashSet::new();
         all.retain(|settings| seen.insert((&settings.arguments, &settings.files)));
         all.sort_by_key(|settings| settings.has_arguments_or_files());
-        let like = |own: &Arc<CaseSettings>| {
-            let (arguments, files) = (own.arguments.clone(), own.files.clone());
+        let like = |it: &Arc<CaseSettings>| {
+            let (arguments, files) = (it.arguments.clone(), it.files.clone());
             Arc::new(CaseSettings { arguments, files, ..(*self.settings).clone() })
         };
         self.invocations = all.into_iter().map(like).collect();
@@ -168,7 +168,7 @@ impl Authoring {
     /// The examples, after the reference as an accepted one unless it is listed among them.
     pub fn examples_with_reference(&self) -> Vec<Example> {
         let is_unlisted = |reference: &&ProgramSpec| {
-            !self.examples.iter().any(|own| own.program == **reference && own.only.is_none())
+            !self.examples.iter().any(|it| it.program == **reference && it.only.is_none())
         };
         let accepted = |reference: &ProgramSpec| {
             Example::with_verdict(reference.clone(), &[Verdict::Accepted])
@@ -282,7 +282,7 @@ impl Problem {
             _ => None,
         });
         let jury = self.task.programs().chain(validators).map(|jury| &jury.program);
-        jury.chain(generators).chain(reference).chain(examples.iter().map(|own| &own.program))
+        jury.chain(generators).chain(reference).chain(examples.iter().map(|it| &it.program))
     }
 
     /// The files and folders of its programs, and the files that it gives to submissions.
@@ -299,18 +299,20 @@ impl Problem {
     pub(crate) fn require_interactor(&self, is_dialogue: bool) -> Result<()> {
         if !self.task.is_interactive() && is_dialogue {
             let message = format!("{} is interactive, but has no interactor", self.id);
-            return Err(Error::of(ErrorKind::InvalidProblem, message).with(Remedy::NameInteractor));
+            return Err(
+                Error::of(ErrorKind::InvalidProblem, message).with(Suggestion::NameInteractor)
+            );
         }
         Ok(())
     }
 
-    pub(crate) fn remedy_for_missing_answers(&self) -> Remedy {
+    pub(crate) fn suggestion_for_missing_answers(&self) -> Suggestion {
         match self.origin.case_folder {
             _ if self.authoring.reference.is_none() => {
-                Remedy::GenerateWithReference(self.origin.name.clone())
+                Suggestion::GenerateWithReference(self.origin.name.clone())
             }
-            Some(_) => Remedy::Generate(self.origin.name.clone()),
-            None => Remedy::Export(self.origin.name.clone()),
+            Some(_) => Suggestion::Generate(self.origin.name.clone()),
+            None => Suggestion::Export(self.origin.name.clone()),
         }
     }
 }

@@ -21,7 +21,7 @@ pub(super) enum Format {
     Cms,
     Hydro,
     Dmoj,
-    /// That of the judge of this name, which has no loader.
+    /// The format of the judge with this name, which has no loader.
     Unsupported(&'static str),
 }
 

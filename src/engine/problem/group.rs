@@ -31,7 +31,7 @@ pub(crate) struct Group {
 pub(crate) enum Member {
     Case {
         index: usize,
-        /// Unset where only the checker knows.
+        /// `None` where only the checker knows.
         points: Option<Score>,
         on_failure: Score,
     },

@@ -13,8 +13,8 @@ use crate::base::archive::{self, Rules, Unpacked};
 use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::OutsideAccess;
-use crate::base::remedy::Remedy;
 use crate::base::store::Store;
+use crate::base::suggestion::Suggestion;
 use crate::base::text;
 
 const LOCAL_FOLDER: &str = "problems";
@@ -146,7 +146,7 @@ pub(super) fn load_folder(folder: &Path, id: &str, store: &Store) -> Result<Prob
             files::shown(&marker)
         ))),
     };
-    loaded.map_err(|error| error.with(Remedy::TakeAsPlain))
+    loaded.map_err(|error| error.with(Suggestion::TakeAsPlain))
 }
 
 fn invalid(error: Error) -> Error {
@@ -194,8 +194,8 @@ fn locate(name: &Path, store: &Store) -> Result<Location> {
     let message = if name.is_file() {
         format!("{name_text} is a file; name the problem first: a folder, a zip or an id")
     } else {
-        let hint = text::suggestion(&name_text, known_ids()?.iter().map(String::as_str));
+        let hint = text::did_you_mean(&name_text, known_ids()?.iter().map(String::as_str));
         format!("no problem `{name_text}`: it is neither a folder nor a known id{hint}")
     };
-    Err(Error::of(ErrorKind::ProblemNotFound, message).with(Remedy::ListProblems))
+    Err(Error::of(ErrorKind::ProblemNotFound, message).with(Suggestion::ListProblems))
 }

@@ -13,7 +13,7 @@ use super::plain;
 use super::task::{JuryProgram, Protocol, Scale, Task};
 use crate::base::error::{Error, Result, bail};
 use crate::base::model::{BuildRules, GraderFiles, ProgramSpec, Verdict};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::engine::compare::{LineBreaks, Mode};
 
 #[derive(Default)]
@@ -116,11 +116,11 @@ impl Overrides {
         if let Some(time) = self.time_limit {
             limits.usual.time = time;
             (limits.timing.is_derived, limits.is_time_assumed) = (false, false);
-            limits.by_language.values_mut().for_each(|own| own.time = None);
+            limits.by_language.values_mut().for_each(|it| it.time = None);
         }
         if let Some(memory) = self.memory_limit {
             (limits.usual.memory, limits.is_memory_assumed) = (memory, false);
-            limits.by_language.values_mut().for_each(|own| own.memory = None);
+            limits.by_language.values_mut().for_each(|it| it.memory = None);
         }
         limits.usual.output = self.output_limit.or(limits.usual.output);
     }
@@ -149,7 +149,7 @@ impl Overrides {
         }
         if self.compare.is_none() && problem.task.checker().is_some() {
             let id = &problem.id;
-            bail!(Remedy::SetCheckerAside => "{id} has a checker, which decides by its own rules");
+            bail!(Suggestion::SetCheckerAside => "{id} has a checker, which decides by its own rules");
         }
         let of_cases = problem.tests.cases.iter_mut().map(|case| &mut case.settings);
         let of_self_tests = problem.authoring.self_tests.iter_mut().map(|test| &mut test.settings);

@@ -14,7 +14,7 @@ const VERSION: u32 = 1;
 pub(crate) struct Pins {
     /// SHA-256 by [`pin_name`].
     pub hashes: BTreeMap<String, String>,
-    /// Where they are kept. Unset for a format that has none.
+    /// Where they are kept. `None` for a format that has none.
     pub file: Option<PathBuf>,
 }
 

@@ -36,7 +36,7 @@ pub(super) struct TaskParts {
     pub files: NamedFiles,
     pub checker: Option<JuryProgram>,
     pub interactor: Option<JuryProgram>,
-    /// Unset: one.
+    /// `None` means one.
     pub max_passes: Option<u32>,
 }
 
@@ -46,7 +46,7 @@ pub(crate) struct JuryProgram {
     pub program: ProgramSpec,
     pub protocol: Protocol,
     pub scale: Scale,
-    /// Unset: those of its protocol.
+    /// `None` means those of its protocol.
     pub arguments: Option<Vec<Argument>>,
 }
 

@@ -23,7 +23,7 @@ impl Builder {
         }
     }
 
-    /// Unset if something else is wrong, which the build will then show.
+    /// `None` if something else is wrong, which the build will then show.
     fn lacks_sanitizers(&self, language: &Language) -> Option<bool> {
         let flags = [&language.flags.0[..], &language.debug_flags.0].concat();
         let key = self.tool(language).ok()?.identity.with("lacks sanitizers").with_value(&flags);

@@ -11,8 +11,8 @@ use super::language::Language;
 use super::template;
 use super::toolchain::Tool;
 use crate::base::model::{Data, Limits, MIB};
-use crate::base::remedy::Note;
 use crate::base::store::Key;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::platform::{Command, HardLimits, is_system_path};
 
@@ -26,13 +26,13 @@ pub(crate) struct Program {
     pub language: Option<Language>,
     /// Changes whenever its behaviour might.
     pub identity: Key,
-    /// Unset if it came from the cache or needed no build.
+    /// `None` if it came from the cache or needed no build.
     pub build_time: Option<Duration>,
     /// Its compiler's, if they were asked for.
     pub warnings: String,
     /// It was built by its language's row of the table.
     pub(super) is_from_source: bool,
-    /// Its author's own text, for hints. Unset if there is none, or a great deal.
+    /// Its author's own text, for hints. `None` if there is none, or a great deal.
     pub source: Option<Arc<str>>,
     /// What its working folder must hold, by name.
     pub data_files: Vec<(PathBuf, Data)>,
@@ -84,7 +84,7 @@ impl Program {
                 stderr: output.max(256 * MIB),
                 disk: output.max(64 * MIB),
             },
-            gate: None,
+            pause_lock: None,
         }
     }
 

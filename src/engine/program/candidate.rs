@@ -41,7 +41,7 @@ impl Parts<'_> {
 }
 
 impl<'a> Candidate<'a> {
-    /// One that cannot be read is empty here, and is refused when it is built.
+    /// A file that cannot be read is empty here, and is refused when it is built.
     pub fn read(file: &'a ProjectFile, language: &'a Language, rank: usize) -> Self {
         let content = text::unix(&files::read(&file.path).unwrap_or_default());
         let words = if language.is_script() {

@@ -155,7 +155,7 @@ impl Chooser<'_> {
         let start = self.start(&tier)?;
         let all = || own_sources.iter().chain(&spare);
         let main = all().find(|other| other.drives(start)).unwrap_or(start);
-        let is_in_tier = |other: &Candidate| tier.iter().any(|own| own.is(other));
+        let is_in_tier = |other: &Candidate| tier.iter().any(|it| it.is(other));
         let peers_of = |main| all().filter(|other| other.is_peer_of(main)).collect();
         let parts = main.parts(peers_of(main), is_in_tier);
         let mut left: Vec<_> =
@@ -301,7 +301,7 @@ fn program_of(main: &Candidate, parts: &Parts, others: &[&ProjectFile]) -> Sourc
     }
 }
 
-/// Those that a program could start in, whatever their language.
+/// The sources that a program could start in, whatever their language.
 fn starts<'a>(tier: &[&'a Candidate<'a>]) -> Vec<&'a Candidate<'a>> {
     let mut programs: BTreeMap<(&str, &Path), Vec<&Candidate>> = BTreeMap::new();
     for source in tier {

@@ -124,7 +124,7 @@ impl Compilation {
         Ok(Command { arguments, environment, readable, ..Command::default() })
     }
 
-    /// The same for a compiler, which runs in the folder.
+    /// A compiler's command line. The compiler runs in the program's folder.
     pub(super) fn compiler(&self, builder: &Builder, line: &Words) -> Result<Command> {
         let mut command = self.command(builder, line, Path::new("."))?;
         keep_last_standard(&mut command.arguments);

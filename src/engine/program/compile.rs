@@ -13,8 +13,8 @@ use super::sources::Sources;
 use super::{basic_checks, dependencies, hints, make, template, whole_library};
 use crate::base::error::{Context, Result, bail};
 use crate::base::model::Data;
-use crate::base::remedy::{Note, Remedy};
 use crate::base::store::Key;
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::{files, text};
 use crate::engine::exec::{IsCancelled, Slot};
 use crate::platform::{self, Command};
@@ -166,7 +166,7 @@ impl Builder {
     }
 }
 
-/// In the user's names for the files, and with what may mend it.
+/// In the user's names for the files, and with what may fix it.
 fn explained(error: CompileError, sources: &Sources) -> CompileError {
     let aliases = sources.aliases(Path::new("."));
     let mut message = Note::new(text::replace_all(&error.message.text, &aliases));
@@ -178,7 +178,7 @@ fn explained(error: CompileError, sources: &Sources) -> CompileError {
             "\nnote: the sandbox hides {} from a source that is submitted alone",
             text::some_paths(sources.hidden_files())
         );
-        message.remedy = Some(Remedy::AllowRead);
+        message.suggestion = Some(Suggestion::AllowRead);
     }
     CompileError { message, ..error }
 }

@@ -11,7 +11,7 @@ use super::built::CompileError;
 use super::project::HIDDEN_ENVIRONMENT;
 use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::model::{Bytes, Data, MIB, Time};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::exec::{self, Executor, IsCancelled, Slot};
 use crate::platform::{self, Command, HardLimits, Outcome, StopReason, Termination};
@@ -47,7 +47,7 @@ pub(super) fn run(
     run_within(time, &builder.executor, slot, command, is_cancelled)
 }
 
-/// The same for work that later builds share, which the limit for one build must not cut short.
+/// Runs a compiler for work that later builds share. The limit for one build does not apply.
 pub(super) fn run_for_cache(
     executor: &Executor,
     slot: &mut Slot,

@@ -45,7 +45,7 @@ fn is_named_like_case(path: &Path) -> bool {
             && !files::stem(path).bytes().all(|byte| byte.is_ascii_digit()))
 }
 
-/// Those of `others` that `sources` may open.
+/// The files among `others` that `sources` may open.
 pub(super) fn among<'a>(others: impl Iterator<Item = &'a Path>, sources: &[&[u8]]) -> DataFiles {
     let mentions = |word: &str| sources.iter().any(|source| source.contains_str(word));
     let opens_files = OPENS_FILES.into_iter().any(mentions);

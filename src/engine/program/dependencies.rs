@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::files;
 
-/// Those outside `folder`, from the make-style lists that it printed or left there in `.d` files.
+/// The files outside `folder` that a compiler read, from its output or its `.d` files.
 pub(super) fn listed(folder: &Path, printed: &[u8]) -> BTreeSet<PathBuf> {
     let present = files::children(folder).unwrap_or_default();
     // An old GCC takes `-MF -` for a file's name.

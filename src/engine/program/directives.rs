@@ -24,8 +24,8 @@ pub(super) fn has_unnamed_includes(source: &[u8]) -> bool {
 
 /// A header's name and whether it is in angle brackets, from what follows the word `include`.
 pub(super) fn header_name(operand: &[u8]) -> Option<(&Path, bool)> {
-    let (opening, rest) = operand.trim_ascii_start().split_first()?;
-    let closing = match opening {
+    let (include_prefix, rest) = operand.trim_ascii_start().split_first()?;
+    let closing = match include_prefix {
         b'"' => b'"',
         b'<' => b'>',
         _ => return None,

@@ -18,7 +18,7 @@ use super::sources::Sources;
 use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{GraderFiles, SourceSpec};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 
 /// The files found so far, by their absolute paths.
 struct Gathering<'a> {
@@ -29,13 +29,13 @@ struct Gathering<'a> {
     /// The language whose extensions its files have. For PyPy, that is Python.
     owner: &'a Language,
     contents: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those that are handed to the compiler.
+    /// The files that are handed to the compiler.
     units: Vec<PathBuf>,
     /// The files that are no sources, each with its name in the working folder.
     data_files: Vec<(PathBuf, PathBuf)>,
-    /// Those among them that are its author's own.
+    /// The data files that its author handed in.
     own_data: Vec<PathBuf>,
-    /// Those that its author did not write.
+    /// The files that its author did not write.
     given: Vec<PathBuf>,
     replaced: Vec<PathBuf>,
     prelude: String,
@@ -213,7 +213,7 @@ impl<'a> Gathering<'a> {
                     files::read(origin)?
                 };
             let is_authors = !self.spec.companions.is_empty() || self.spec.home.is_some();
-            let is_changed = |own: Vec<u8>| own.trim_ascii() != content.trim_ascii();
+            let is_changed = |it: Vec<u8>| it.trim_ascii() != content.trim_ascii();
             if is_authors && read_source(&path, None).is_ok_and(is_changed) {
                 self.replaced.push(name.clone());
             }
@@ -328,5 +328,5 @@ fn unknown_language(spec: &SourceSpec, settings: &Settings) -> Error {
         spec.label,
         settings.advice_on_names(std::slice::from_ref(&spec.path))
     );
-    Error::of(ErrorKind::NoToolchain, message).with(Remedy::NameLanguage)
+    Error::of(ErrorKind::NoToolchain, message).with(Suggestion::NameLanguage)
 }

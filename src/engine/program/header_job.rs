@@ -17,7 +17,7 @@ use crate::base::files;
 use crate::base::model::Bytes;
 use crate::base::store::{Key, Store};
 use crate::engine::exec::{Executor, IsCancelled, Slot};
-use crate::platform::{self, Command, Gate};
+use crate::platform::{self, Command, PauseLock};
 
 /// The first argument that makes the grader's executable act as that helper.
 pub(crate) const PRECOMPILE_ARGUMENT: &str = "__precompile";
@@ -96,7 +96,7 @@ impl HeaderJob {
         self.keep(store, &slot, headers)
     }
 
-    /// Returns the headers that went into it. Unset if it must not be used.
+    /// Returns the headers that went into it. `None` if it must not be used.
     fn compile(
         &self,
         executor: &Executor,
@@ -107,12 +107,14 @@ impl HeaderJob {
         let printed =
             match compiler::run_for_cache(executor, slot, self.command.clone(), is_cancelled)? {
                 Ok(printed) => printed,
-                Err(error) if error.is_certain || self.command.gate.is_none() => return Ok(None),
+                Err(error) if error.is_certain || self.command.pause_lock.is_none() => {
+                    return Ok(None);
+                }
                 // It may only have been held back for too long.
                 Err(_) => return Err(Error::cancelled()),
             };
         let headers = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
-        let is_users = |path: &PathBuf| self.libraries.iter().any(|own| path.starts_with(own));
+        let is_users = |path: &PathBuf| self.libraries.iter().any(|it| path.starts_with(it));
         let is_usable = files::starts_with(&slot.folder().join(Self::PRODUCT), MAGIC)
             && !headers.iter().any(is_users);
         Ok(is_usable.then(|| headers.into_iter().collect()))
@@ -167,15 +169,15 @@ pub(crate) fn precompile_in_background() -> Result<()> {
     if lock.try_lock().is_err() || job.stored(&store).is_some() {
         return Ok(());
     }
-    let gate = Gate::create(store.root()).at(store.root())?;
-    job.command.gate = Some(store.root().into());
+    let pause_lock = PauseLock::create(store.root()).at(store.root())?;
+    job.command.pause_lock = Some(store.root().into());
     let executable = std::env::current_exe().context("cannot find the launcher")?;
     let executor = Executor::new(executable, false, is_sandboxed, Box::new(drop))?;
     let started = Instant::now();
     let is_cancelled = || started.elapsed() > SHARED_WORK_TIME.0 || !store.root().exists();
     let mut slot = executor.slot()?;
     let headers = job.compile(&executor, &mut slot, &is_cancelled)?;
-    while !gate.try_enter() {
+    while !pause_lock.try_enter() {
         if is_cancelled() {
             return Ok(());
         }

@@ -71,3 +71,20 @@ pub(super) fn unused_name(is_used: impl Fn(&str) -> bool) -> String {
     }
     name
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_main_class_is_found_in_its_package_and_not_in_comments_or_strings() {
+        let found = outline(
+            "package a.b; // class Old { static void main(String[] x) {} }
+             class Helper { String s = \"void main(\"; }
+             public class App { static class Inner { public static void main(String[] x) {} } }",
+        );
+        assert_eq!((&*found.package, found.public_type.as_deref()), ("a.b", Some("App")));
+        assert_eq!(found.main_classes, ["a.b.App$Inner"]);
+        assert!(!found.is_compact && outline("void main() { }").is_compact);
+    }
+}

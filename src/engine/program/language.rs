@@ -30,7 +30,7 @@ macro_rules! language {
             pub variant_of: Option<String>,
             /// It is the row for a debug build.
             pub is_debug: bool,
-            /// The same, and the user has left its macros as they are.
+            /// It is a debug build, and the user has left its macros as they are.
             pub is_local: bool,
             $($(#[$doc])* pub $key: $type,)*
         }
@@ -61,10 +61,10 @@ language! {
     /// Prints where the toolchain really is, behind any shim.
     locate: Words,
     family: Option<Family>,
-    /// Matches a source in which a program can start. Unset: one that has a function `main`.
+    /// Matches a source in which a program can start. `None` means one that has a function `main`.
     start: Option<Pattern>,
     compile: Words,
-    /// The same with no flag that changes the program, if `compile` has any.
+    /// `compile` without the flags that change the program, if it has any.
     exact_compile: Words,
     /// Fills the compiler's own cache, once, with what every build needs.
     warm_up: Words,
@@ -78,7 +78,7 @@ language! {
     may_lack_sanitizers: bool,
     /// What else a debug build gets: warnings, and the macro `LOCAL`.
     local_flags: Words,
-    /// The same for the runtime that starts it.
+    /// What a debug run gives the runtime that starts the program.
     local_run_flags: Words,
     /// A trivial program. If that fails too, the toolchain is at fault and not the submission.
     probe: String,

@@ -14,7 +14,7 @@ const MAX_HEADERS: usize = 2000;
 pub(super) struct Libraries {
     /// In the order in which they are searched.
     pub folders: Vec<PathBuf>,
-    /// Those that the program reaches, by absolute path.
+    /// The headers that the program reaches, by absolute path.
     pub headers: BTreeMap<PathBuf, Vec<u8>>,
 }
 

@@ -19,7 +19,7 @@ use super::template::BINARY;
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{MakeProduct, SourceSpec};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::platform;
 
@@ -45,7 +45,7 @@ pub(crate) fn top_makefiles<T>(files: &[T], name: impl Fn(&T) -> &Path) -> Vec<&
     top
 }
 
-/// The Makefile, and the files at or below its folder. Unset if there is none.
+/// The Makefile, and the files at or below its folder. `None` if there is none.
 fn project_of(spec: &SourceSpec) -> Result<Option<(PathBuf, Vec<PathBuf>)>> {
     let folder = match &spec.home {
         _ if spec.text.is_some() => return Ok(None),
@@ -85,7 +85,7 @@ impl Builder {
         };
         let mut sources = self.project_sources(spec, &makefile, &paths)?;
         let written = sources.own_files().filter_map(|(name, _)| self.settings.by_extension(name));
-        let (compiled, scripts): (Vec<_>, Vec<_>) = written.partition(|own| !own.is_script());
+        let (compiled, scripts): (Vec<_>, Vec<_>) = written.partition(|it| !it.is_script());
         // Scripts beside compiled sources are tests and tools.
         let mut languages = if compiled.is_empty() { scripts } else { compiled };
         languages.sort_by_key(|language| &language.id);

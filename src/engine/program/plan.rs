@@ -12,8 +12,8 @@ use super::sources::Sources;
 use crate::base::error::{Context, Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::model::{BuildOptions, ProgramSpec, SourceSpec};
-use crate::base::remedy::Note;
 use crate::base::store::Key;
+use crate::base::suggestion::Note;
 use crate::engine::exec::IsCancelled;
 use crate::platform;
 

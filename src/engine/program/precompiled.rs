@@ -7,8 +7,8 @@ use super::builder::Builder;
 use super::compilation::{Compilation, is_warning};
 use super::directives;
 use super::header_job::{EPILOGUE, HeaderJob, OPENING};
+use super::include_prefix::IncludePrefix;
 use super::language::Words;
-use super::opening::Opening;
 use crate::base::error::Result;
 use crate::base::model::MIB;
 use crate::engine::exec::IsCancelled;
@@ -22,9 +22,9 @@ const BREAK_EVEN_BUILDS: u32 = 3;
 /// How a source gets its precompiled header.
 enum Use {
     /// Before its first line.
-    Forced(Opening),
+    Forced(IncludePrefix),
     /// The compiler finds it in place of the real one, and decides whether it fits.
-    OnPath(Opening),
+    OnPath(IncludePrefix),
 }
 
 impl Builder {
@@ -39,8 +39,8 @@ impl Builder {
         if self.store.capacity() < LEAST_CAPACITY {
             return Ok(());
         }
-        let (Use::Forced(opening) | Use::OnPath(opening)) = &chosen;
-        let job = self.job_for(compilation, opening)?;
+        let (Use::Forced(include_prefix) | Use::OnPath(include_prefix)) = &chosen;
+        let job = self.job_for(compilation, include_prefix)?;
         let obtain = || self.obtain(&job, compilation.is_variant, is_cancelled);
         let Some(folder) = self.exclusively(job.key(), obtain)? else { return Ok(()) };
         if !job.has_succeeded(&folder) {
@@ -82,7 +82,11 @@ impl Builder {
         Ok(None)
     }
 
-    fn job_for(&self, compilation: &Compilation, opening: &Opening) -> Result<HeaderJob> {
+    fn job_for(
+        &self,
+        compilation: &Compilation,
+        include_prefix: &IncludePrefix,
+    ) -> Result<HeaderJob> {
         let language = &compilation.sources.language;
         let mut line = Vec::new();
         for word in &language.compile.0 {
@@ -95,14 +99,14 @@ impl Builder {
         let mut command = compilation.compiler(self, &Words(line))?;
         // They have no part in what is made.
         command.arguments.retain(|word| !word.to_str().is_some_and(is_warning));
-        let text = opening.text();
-        let is_whole_library = text == Opening::of_header(&language.precompile).text();
+        let text = include_prefix.text();
+        let is_whole_library = text == IncludePrefix::of_header(&language.precompile).text();
         Ok(HeaderJob {
             tool: compilation.tool.identity.to_string(),
             command,
             name: if is_whole_library { language.precompile.clone() } else { OPENING.to_owned() },
             text,
-            epilogue: opening.epilogue(),
+            epilogue: include_prefix.epilogue(),
             libraries: compilation.sources.libraries.folders.clone(),
         })
     }
@@ -128,13 +132,13 @@ fn choose(compilation: &Compilation, command: &Command) -> Option<Use> {
     }
     if sources.units.len() == 1 {
         let given = words.iter().filter_map(|word| word.strip_prefix("-D")?.split('=').next());
-        let opening = Opening::of(sources, &given.collect::<BTreeSet<_>>());
-        if opening.headers.iter().any(|name| name == header || is_slow_to_read(name)) {
-            return Some(Use::Forced(opening));
+        let include_prefix = IncludePrefix::of(sources, &given.collect::<BTreeSet<_>>());
+        if include_prefix.headers.iter().any(|name| name == header || is_slow_to_read(name)) {
+            return Some(Use::Forced(include_prefix));
         }
     }
     let mut included = sources.files.values().flat_map(|source| directives::included(source));
-    included.any(|(name, _)| name == header).then(|| Use::OnPath(Opening::of_header(header)))
+    included.any(|(name, _)| name == header).then(|| Use::OnPath(IncludePrefix::of_header(header)))
 }
 
 /// C's headers are not.

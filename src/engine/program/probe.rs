@@ -70,7 +70,7 @@ impl Builder {
         })
     }
 
-    /// Unset for a language that has no probe.
+    /// `None` for a language that has no probe.
     fn trivial_program(&self, language: &Language) -> Result<Option<Compilation>> {
         if language.probe.is_empty() {
             return Ok(None);

@@ -195,7 +195,7 @@ pub(crate) fn own_entries(names: &[&Path]) -> Vec<bool> {
 }
 
 /// The files below `home`, which is canonical. Links to folders are not followed: one could lead to
-/// the answers, or round the whole disk.
+/// the answers, or around the whole disk.
 pub(crate) fn list(home: &Path) -> Listing {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
@@ -230,4 +230,35 @@ pub(crate) fn list(home: &Path) -> Listing {
         }
     }
     listing
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_starter_greets_and_reads_nothing() {
+        let is = |name: &str, source: &str| is_starter(Path::new(name), source.as_bytes());
+        assert!(is("a.c", "int main() { puts(\"Hello, World!\"); }") && is("main.py", "\n"));
+        assert!(!is("a.py", "print('Hello world', input())") && !is("__init__.py", ""));
+        assert!(!is("a.py", "# Hello, world\nprint(42)"));
+    }
+
+    #[test]
+    fn tests_tools_and_copies_are_known_by_their_names() {
+        for name in ["test_a.py", "ShapeTest.java", "TestShape.java", "setup.py", "a - Kopie.c"] {
+            assert!(is_named_aside(Path::new(name)), "{name}");
+        }
+        for name in ["contest.py", "Testament.java", "a (1).c", "copy.c"] {
+            assert!(!is_named_aside(Path::new(name)), "{name}");
+        }
+    }
+
+    #[test]
+    fn an_archives_installed_packages_and_products_are_left_out() {
+        let own = ["main.py", ".venv/lab.py", "src/a.c", "build/notes.c"];
+        let others = [".git/HEAD", ".venv/lib/x.py", "node_modules/x/i.js", "build/a.o"];
+        let names: Vec<_> = own.iter().chain(&others).map(Path::new).collect();
+        assert_eq!(own_entries(&names), [[true; 4], [false; 4]].concat());
+    }
 }

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use crate::base::files;
 
-/// A script that does what `python -m PACKAGE.MODULE` does, and where it must lie. Unset if the
+/// A script that does what `python -m PACKAGE.MODULE` does, and where it must lie. `None` if the
 /// module at `path` runs as it is.
 pub(super) fn package_starter(path: &Path, source: &[u8]) -> Option<(PathBuf, Vec<u8>)> {
     let folder = files::parent(path);

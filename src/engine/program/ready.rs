@@ -11,8 +11,8 @@ use super::toolchain::{Tool, base_environment, command_name, file_identity};
 use crate::base::error::{Context, Error, ErrorKind, Result};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{Data, SourceSpec};
-use crate::base::remedy::Remedy;
 use crate::base::store::Key;
+use crate::base::suggestion::Suggestion;
 use crate::base::text;
 use crate::platform::{self, is_system_path, shell_split};
 use crate::solvers;
@@ -91,7 +91,7 @@ impl Builder {
         }
         if !platform::is_machine_code(&path) {
             let message = "not a program for this system, nor a source in a known language";
-            return Err(invalid(message).within(&source.label).with(Remedy::NameLanguage));
+            return Err(invalid(message).within(&source.label).with(Suggestion::NameLanguage));
         }
         if !platform::is_marked_executable(&path) {
             let copy = |folder: &Path| {
@@ -146,7 +146,7 @@ impl Builder {
             None => {
                 let message =
                     format!("its interpreter `{name}` is not among the system's programs");
-                Err(Error::of(ErrorKind::NoToolchain, message).with(Remedy::AllowRead))
+                Err(Error::of(ErrorKind::NoToolchain, message).with(Suggestion::AllowRead))
             }
         }
     }

@@ -37,7 +37,7 @@ impl Settings {
             return None;
         }
         let names: Vec<_> =
-            allowed.iter().map(|id| self.by_id(id).map_or(&**id, |own| &own.name)).collect();
+            allowed.iter().map(|id| self.by_id(id).map_or(&**id, |it| &it.name)).collect();
         let found = language.map_or("an executable", |language| &language.name);
         Some(format!("{found} is not allowed here; hand in {}", names.join(" or ")))
     }

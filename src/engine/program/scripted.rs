@@ -15,8 +15,8 @@ use super::toolchain::{Tool, base_environment};
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{Data, SourceSpec};
-use crate::base::remedy::Note;
 use crate::base::store::Key;
+use crate::base::suggestion::Note;
 use crate::engine::exec::{IsCancelled, Slot};
 use crate::platform::{self, Command};
 

@@ -10,7 +10,7 @@ use super::language::{Language, Row};
 use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{Bytes, OutsideAccess, Time};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::base::text;
 use crate::platform;
 
@@ -196,7 +196,7 @@ impl Settings {
         };
         self.languages.iter().find(is_named).ok_or_else(|| {
             let hint =
-                text::suggestion(id, self.languages.iter().map(|language| language.id.as_str()));
+                text::did_you_mean(id, self.languages.iter().map(|language| language.id.as_str()));
             Error::of(ErrorKind::NoToolchain, format!("unknown language `{id}`{hint}"))
         })
     }
@@ -264,7 +264,7 @@ impl Settings {
             _ => {
                 let names: Vec<_> = found.iter().map(|language| &language.name).collect();
                 let names = text::some_of(&names);
-                bail!(Remedy::NameLanguage => "mixes the languages {names}")
+                bail!(Suggestion::NameLanguage => "mixes the languages {names}")
             }
         }
     }

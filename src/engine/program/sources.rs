@@ -14,7 +14,7 @@ use crate::base::model::SourceSpec;
 use crate::base::{files, text};
 use crate::platform::can_pass_path;
 
-/// More text than this is not searched for slips.
+/// More text than this is not searched for mistakes.
 const SEARCHED_BYTES: usize = 256 << 10;
 
 #[derive(Clone)]
@@ -22,17 +22,17 @@ pub(crate) struct Sources {
     pub language: Language,
     /// By relative path.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those that are handed to the compiler.
+    /// The files that are handed to the compiler.
     pub(super) units: Vec<PathBuf>,
     pub(super) main: PathBuf,
     pub(super) entry: String,
     /// Each file that had to be renamed: its new name, and the user's.
     pub renamed: Vec<(String, String)>,
-    /// Those that it finds in its working folder: each one's name there, and among `files`.
+    /// The files in its working folder: each one's name there, and its name in `files`.
     pub(super) data_files: Vec<(PathBuf, PathBuf)>,
     /// Its author's files that are no sources.
     pub(super) own_data: Vec<PathBuf>,
-    /// Those that the problem or the grader put there.
+    /// The files that the problem or the grader added.
     pub(super) given: Vec<PathBuf>,
     /// What the problem put before the author's own text.
     pub(super) prelude: String,
@@ -186,7 +186,7 @@ impl Sources {
         let driver = self.driver().filter(|_| self.language.family == Some(Family::Java))?;
         let driver = &self.files[driver];
         let mut own = self.own_files().map(|(_, text)| package(text));
-        own.find(|own| !own.is_empty() && !driver.contains_str(own))
+        own.find(|it| !it.is_empty() && !driver.contains_str(it))
     }
 
     /// The file in which it starts.

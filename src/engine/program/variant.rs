@@ -22,7 +22,7 @@ pub(crate) struct Variant {
 }
 
 impl Builder {
-    /// Unset if there are no sources to build.
+    /// `None` if there are no sources to build.
     pub fn vary(&self, plan: &Plan, variant: Variant) -> Option<Plan> {
         let Plan::Compile(original) = plan else { return None };
         let mut varied = Compilation { is_variant: true, ..(**original).clone() };

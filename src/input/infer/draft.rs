@@ -1,6 +1,6 @@
 //! A guessed description, which can be read at any level of boldness.
 
-use super::evidence::Defeat;
+use super::evidence::InferError;
 use super::slot::{Level, Piece, Reading, Row, Slot};
 use crate::input::{Description, DescriptionError};
 
@@ -20,7 +20,7 @@ impl Draft {
         rows: Vec<Row>,
         is_last_resort: bool,
         inputs: &[&[u8]],
-    ) -> Result<Self, Defeat> {
+    ) -> Result<Self, InferError> {
         let mut draft = Self { rows, is_last_resort };
         let loosest = draft.choices(Level::Any);
         draft.check(&loosest, inputs)?;
@@ -40,14 +40,14 @@ impl Draft {
         Ok(draft)
     }
 
-    fn check(&self, choices: &[usize], inputs: &[&[u8]]) -> Result<(), Defeat> {
-        let description = self.with(choices).map_err(|error| Defeat {
+    fn check(&self, choices: &[usize], inputs: &[&[u8]]) -> Result<(), InferError> {
+        let description = self.with(choices).map_err(|error| InferError {
             input: 0,
             line: 1,
             reason: format!("its description is past a limit: {error}"),
         })?;
         inputs.iter().enumerate().try_for_each(|(input, bytes)| {
-            description.validate_loosely(bytes).map_err(|violation| Defeat {
+            description.validate_loosely(bytes).map_err(|violation| InferError {
                 input,
                 line: violation.line,
                 reason: violation.message,

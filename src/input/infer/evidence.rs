@@ -9,7 +9,7 @@ pub(super) const MAX_DECIMALS: u32 = 9;
 
 /// Where the inputs defeat the search for a description.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Defeat {
+pub(crate) struct InferError {
     /// The input's place among those given.
     pub input: usize,
     pub line: usize,
@@ -44,16 +44,16 @@ pub(super) struct Evidence<'a> {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(inputs: &[&'a [u8]], blanks: Blanks) -> Result<Self, Defeat> {
+    pub fn new(inputs: &[&'a [u8]], blanks: Blanks) -> Result<Self, InferError> {
         let (words, lines, ends) = Default::default();
         let mut evidence = Self { blanks, words, lines, inputs: Vec::new(), ends };
         for (input, bytes) in inputs.iter().enumerate() {
-            let defeat = |line, reason: &str| Defeat { input, line, reason: reason.into() };
+            let failure = |line, reason: &str| InferError { input, line, reason: reason.into() };
             let (start, mut end) = (evidence.lines.len(), None);
             for (whole, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
                 let text = whole.trim_ascii();
                 if !text.iter().all(|byte| byte.is_ascii_graphic() || b" \t".contains(byte)) {
-                    return Err(defeat(number, "a description holds only printable ASCII"));
+                    return Err(failure(number, "a description holds only printable ASCII"));
                 } else if !text.is_empty() {
                     end = Some(evidence.lines.len() + 1);
                 } else if blanks == Blanks::Dropped {
@@ -61,7 +61,7 @@ impl<'a> Evidence<'a> {
                 }
                 evidence.add_line(whole, number);
             }
-            evidence.ends.push(end.ok_or_else(|| defeat(1, "it is empty"))?);
+            evidence.ends.push(end.ok_or_else(|| failure(1, "it is empty"))?);
             if end == Some(evidence.lines.len()) {
                 evidence.add_line(b"", evidence.lines[evidence.lines.len() - 1].number + 1);
             }
@@ -91,9 +91,9 @@ impl<'a> Evidence<'a> {
         &self.words[self.lines[line].words.clone()]
     }
 
-    pub fn defeat(&self, line: usize, reason: &str) -> Defeat {
+    pub fn failure(&self, line: usize, reason: &str) -> InferError {
         let input = self.inputs.partition_point(|lines| lines.end <= line);
-        Defeat { input, line: self.lines[line].number, reason: reason.into() }
+        InferError { input, line: self.lines[line].number, reason: reason.into() }
     }
 }
 

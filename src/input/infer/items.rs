@@ -184,14 +184,14 @@ impl<'a> Writer<'a> {
         column: &Column,
         fit: Option<(Fit, Level)>,
     ) -> (Option<String>, Vec<Piece>) {
-        let role = own.and_then(|own| self.variables.role(own));
+        let role = own.and_then(|it| self.variables.role(it));
         let fit = fit.filter(|(fit, _)| self.named.contains_key(&fit.variable));
-        let length = own.and_then(|own| self.variables.length_of_words(own, column));
+        let length = own.and_then(|it| self.variables.length_of_words(it, column));
         if column.decimals.is_none() || (length.is_some() && role.is_none()) {
             return (None, self.word(at, column, length));
         }
         let name = self.names.fresh(self.usual_names(at, role));
-        self.named.extend(own.map(|own| (own, name.clone())));
+        self.named.extend(own.map(|it| (it, name.clone())));
         let mut bound = fit.map(|fit| self.bound(fit));
         if let (Some(bound), None) = (&mut bound, &self.layout.parts[at.part].count) {
             // Alone, it is more likely an amount such as k <= n than an index from 0.

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::estimate::{self, Estimate};
-use super::evidence::{Defeat, Evidence, Line, integer};
+use super::evidence::{Evidence, InferError, Line, integer};
 use super::part::{Count, Layout, Part, Sets, Shape};
 use super::shape::Sighting;
 use super::size::{Size, Variable};
@@ -56,7 +56,7 @@ enum Step {
     CloseSets,
 }
 
-struct Search<'a> {
+struct LayoutSearch<'a> {
     evidence: &'a Evidence<'a>,
     sentinel: Option<String>,
     has_blanks: bool,
@@ -67,12 +67,12 @@ struct Search<'a> {
     work: usize,
 }
 
-pub(super) fn search(evidence: &Evidence) -> Result<Layout, Defeat> {
+pub(super) fn search(evidence: &Evidence) -> Result<Layout, InferError> {
     let cursors = evidence.inputs.iter().map(|lines| lines.start).collect();
     let start = State { cursors, ..State::default() };
     let (steps, queue, work) = Default::default();
     let (sentinel, has_blanks) = (sentinel(evidence), evidence.has_inner_blanks());
-    let mut search = Search { evidence, sentinel, has_blanks, steps, queue, work };
+    let mut search = LayoutSearch { evidence, sentinel, has_blanks, steps, queue, work };
     let mut furthest = start.cursors.clone();
     let mut best: Option<Layout> = None;
     search.propose(start);
@@ -98,7 +98,7 @@ pub(super) fn search(evidence: &Evidence) -> Result<Layout, Defeat> {
     best.ok_or_else(|| {
         let left = furthest.iter().zip(&evidence.ends).find(|(at, end)| at < end);
         let line = left.map_or(0, |(&at, _)| at);
-        evidence.defeat(line, "no layout that fits the other lines reads on from here")
+        evidence.failure(line, "no layout that fits the other lines reads on from here")
     })
 }
 
@@ -126,7 +126,7 @@ fn has_idle_one(evidence: &Evidence, layout: &Layout) -> bool {
         && !layout.used().contains(&Variable { part: 0, word: 0 })
 }
 
-impl Search<'_> {
+impl LayoutSearch<'_> {
     /// Queues every step that may follow.
     fn propose(&mut self, state: State) {
         let state = Rc::new(state);
@@ -368,7 +368,7 @@ impl Search<'_> {
         let (count, parts) = (all.sets?.count, first..state.layout.parts.len());
         // Two sets that nothing counts are as likely two different lists, and lines of any length
         // can be grouped in any way.
-        let are_few = passes.iter().all(|&own| own == passes[0] && own <= 2);
+        let are_few = passes.iter().all(|&it| it == passes[0] && it <= 2);
         if state.layout.parts[first..].iter().all(|part| part.shape.is_open_ended())
             && count.size().is_none()
         {

@@ -27,7 +27,7 @@ mod tests;
 mod variables;
 
 pub(crate) use draft::Draft;
-pub(crate) use evidence::Defeat;
+pub(crate) use evidence::InferError;
 pub(crate) use refine::{Refined, refine};
 pub(crate) use slot::{Level, Reading};
 
@@ -37,7 +37,7 @@ use evidence::{Blanks, Evidence};
 const IGNORING_BLANKS: u32 = 50;
 
 /// `inputs` have LF line ends. Every reading of the draft accepts them all, white space aside.
-pub(crate) fn infer(inputs: &[&[u8]]) -> Result<Draft, Defeat> {
+pub(crate) fn infer(inputs: &[&[u8]]) -> Result<Draft, InferError> {
     let spaced = Evidence::new(inputs, Blanks::Kept)?;
     let dense =
         spaced.has_inner_blanks().then(|| Evidence::new(inputs, Blanks::Dropped)).transpose()?;
@@ -52,7 +52,7 @@ pub(crate) fn infer(inputs: &[&[u8]]) -> Result<Draft, Defeat> {
         })
     });
     let first = drafts.next().expect("the inputs are read at least as they are");
-    first.or_else(|defeat| drafts.next().unwrap_or(Err(defeat)))
+    first.or_else(|failure| drafts.next().unwrap_or(Err(failure)))
 }
 
 /// Whether any description could hold this input.

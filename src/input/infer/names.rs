@@ -11,7 +11,7 @@ pub(super) const GRIDS: &str = "g h";
 /// Without `i`, which is the index of a repeat.
 const OTHERS: &str = "p r e f j o";
 
-/// Those that are visible.
+/// The names that are visible at one place of a description.
 #[derive(Default)]
 pub(super) struct Names(Vec<String>);
 

@@ -127,7 +127,7 @@ impl Layout {
         self.cost > 180 && self.parts.iter().any(|part| part.shape.is_open_ended())
     }
 
-    /// Those that count something.
+    /// The variables that count something.
     pub fn used(&self) -> Vec<Variable> {
         self.sizes().flat_map(Size::variables).collect()
     }

@@ -22,7 +22,7 @@ type Validator<'a> = &'a mut dyn FnMut(&[Vec<u8>]) -> Option<bool>;
 pub(crate) enum Refined {
     /// `Likely` is the widest reading that the validator allows, and none goes beyond it.
     Wholly,
-    /// The same for some slots, but it was ended before it came to the others.
+    /// Only some slots were put to the validator before the time ran out.
     Partly,
     /// No reading satisfies it, so a rejection says nothing about any one slot.
     Rejected,
@@ -125,9 +125,9 @@ impl Refiner<'_> {
         let (mut as_number, mut as_length) = (Vec::new(), Vec::new());
         for input in inputs.map_while(|input| input) {
             let words = || input.split(u8::is_ascii_whitespace);
-            if words().any(|own| own == word) {
+            if words().any(|it| it == word) {
                 as_number.push(input);
-            } else if words().any(|own| !is_numeric(own) && Some(own.len()) == length) {
+            } else if words().any(|it| !is_numeric(it) && Some(it.len()) == length) {
                 as_length = vec![input];
             }
             if as_number.len() == 2 {

@@ -23,7 +23,7 @@ pub(super) struct Sighting<'a> {
     /// The parts before theirs.
     pub layout: &'a Layout,
     pub variables: &'a [Variable],
-    /// Those that count something already, these lines included.
+    /// The variables that count something already, these lines included.
     pub used: &'a [Variable],
     /// Each with its number in its run.
     pub lines: &'a [(usize, usize)],

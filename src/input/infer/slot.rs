@@ -5,7 +5,7 @@
 pub(crate) enum Level {
     /// Only the sizes and values between those seen, with all that holds of them.
     Seen,
-    /// The same, and whatever is smaller.
+    /// What the inputs show, and whatever is smaller.
     Smaller,
     /// Without what may well be chance.
     Likely,
@@ -30,7 +30,7 @@ impl Level {
         }
     }
 
-    /// The same for a property that holds by `chance` each of so many `times`.
+    /// The level for a property that holds by `chance` each of so many `times`.
     pub(super) fn after(times: usize, chance: f64) -> Self {
         Self::trusting(chance.powi(times.min(1000) as i32))
     }

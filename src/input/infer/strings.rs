@@ -122,7 +122,7 @@ impl<'a> Strings<'a> {
     /// Letters such as a maze's start, which occur once among many of a few others.
     fn marks(&self, letters: &[(u8, usize)]) -> Vec<u8> {
         let is_once = |letter: u8, run: &Vec<&[u8]>| {
-            run.iter().copied().flatten().filter(|&&own| own == letter).count() == 1
+            run.iter().copied().flatten().filter(|&&it| it == letter).count() == 1
         };
         let is_mark = |&&(letter, count): &&(u8, usize)| {
             count == self.runs.len()

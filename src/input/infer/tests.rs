@@ -83,15 +83,15 @@ fn lines_that_no_number_explains_make_a_last_resort() {
 
 #[test]
 fn a_defeat_says_where() {
-    let defeat = infer(&[b"1\n", "2\n\u{e9}\n".as_bytes()]).unwrap_err();
-    assert_eq!((defeat.input, defeat.line), (1, 2));
+    let failure = infer(&[b"1\n", "2\n\u{e9}\n".as_bytes()]).unwrap_err();
+    assert_eq!((failure.input, failure.line), (1, 2));
     assert_eq!(infer(&[b"1\n", b" \n"]).unwrap_err().reason, "it is empty");
 }
 
 fn assert_sound(inputs: &[Vec<u8>]) {
     let shown: Vec<_> = inputs.iter().map(|input| String::from_utf8_lossy(input)).collect();
     let draft = infer(&inputs.iter().map(Vec::as_slice).collect::<Vec<_>>())
-        .unwrap_or_else(|defeat| panic!("{shown:?}: {defeat:?}"));
+        .unwrap_or_else(|failure| panic!("{shown:?}: {failure:?}"));
     for level in LEVELS {
         let text = draft.text(level);
         let description =

@@ -172,7 +172,7 @@ impl<'a> Variables<'a> {
         let open = parts.filter(move |(number, part)| {
             part.count.is_none() && (!sets.contains(number) || sets.contains(&at.part))
         });
-        open.flat_map(|(part, own)| (0..own.shape.head()).map(move |word| Variable { part, word }))
+        open.flat_map(|(part, it)| (0..it.shape.head()).map(move |word| Variable { part, word }))
             .filter(move |variable| *variable < at)
     }
 
@@ -302,8 +302,8 @@ impl<'a> Variables<'a> {
                 .and_then(|last| {
                     let next = Variable { word: last.variable.word + 1, ..last.variable };
                     let is_pair =
-                        [last.variable, next].iter().all(|own| self.role(*own) == Some(Role::Side))
-                            || [last.variable, next].iter().all(|own| !used.contains(own));
+                        [last.variable, next].iter().all(|it| self.role(*it) == Some(Role::Side))
+                            || [last.variable, next].iter().all(|it| !used.contains(it));
                     fits.iter().find(|fit| is_pair && fit.variable == next)
                 });
             chosen.push(partner.or(fits.first()).copied());

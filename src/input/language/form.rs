@@ -28,7 +28,7 @@ pub(super) fn impose(field: &Field, bounds: (i64, i64), cells: &mut [i64], colum
     }
 }
 
-/// The same for a value that stands alone; `None` if the range has none that will do.
+/// A value of the field's form that stands alone. `None` if the range has none that will do.
 pub(super) fn single(field: &Field, bounds: (i64, i64), value: i64) -> Option<i64> {
     if field.form == Form::Prime { primes::near(value, bounds) } else { Some(value) }
 }

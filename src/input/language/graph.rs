@@ -31,7 +31,7 @@ impl Components {
 }
 
 impl Graph {
-    /// The same for two edges exactly when one repeats the other.
+    /// A value that is equal for two edges exactly when one repeats the other.
     pub fn identity(&self, [from, to]: Edge) -> Edge {
         if self.directed || from <= to { [from, to] } else { [to, from] }
     }

@@ -64,9 +64,9 @@ pub(super) enum Kind {
     Corner,
     /// The length of the next word, which the input does not state.
     WordLength,
-    /// Likewise, the number of values in the rest of the line.
+    /// Implied by the input: the number of values in the rest of the line.
     ListLength,
-    /// Likewise, the number of characters in the rest of the line.
+    /// Implied by the input: the number of characters in the rest of the line.
     LineLength,
     /// The count of the next repeat, which the input does not state.
     RepeatCount,
@@ -269,7 +269,7 @@ impl Repeat {
 }
 
 impl Guard {
-    /// Those in the condition, or in the terms, in order of declaration.
+    /// The fields in the condition, or in the terms, in order of declaration.
     pub fn fields(&self) -> Vec<FieldId> {
         match &self.rule {
             Rule::Holds(subject) | Rule::Sum { term: subject, .. } => subject.fields(),

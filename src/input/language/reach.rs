@@ -11,7 +11,7 @@ pub(crate) struct RangeEnd {
     is_upper: bool,
 }
 
-/// By field, its lower and its upper end. Unset for a field of which there was no value.
+/// By field, its lower and its upper end. `None` for a field of which there was no value.
 #[derive(Clone, Default)]
 pub(crate) struct Reach(Vec<Option<[Approach; 2]>>);
 

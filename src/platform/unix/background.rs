@@ -8,7 +8,7 @@ use std::process::{Child, Command};
 use rustix::process::{Pid, Signal, kill_process_group, setpriority_process};
 
 use super::descriptors::while_none_is_made;
-use crate::platform::gate::Gate;
+use crate::platform::pause_lock::PauseLock;
 
 const LOWEST_PRIORITY: i32 = 19;
 
@@ -22,27 +22,27 @@ pub(crate) fn lower_priority() {
     let _ = setpriority_process(None, LOWEST_PRIORITY);
 }
 
-/// Stops a program while its gate is shut.
+/// Pauses a program while a grader holds its [`PauseLock`].
 pub(super) struct Pacer {
-    gate: Gate,
+    pause_lock: PauseLock,
     is_stopped: bool,
 }
 
 impl Pacer {
     pub fn new(folder: &Path) -> io::Result<Self> {
-        Ok(Self { gate: Gate::open(folder)?, is_stopped: false })
+        Ok(Self { pause_lock: PauseLock::open(folder)?, is_stopped: false })
     }
 
     /// `group` is the program's, and not yet reaped.
     pub fn pace(&mut self, group: Option<Pid>) {
-        let must_stop = !self.gate.is_open();
+        let must_stop = !self.pause_lock.is_open();
         if let Some(group) = group
             && std::mem::replace(&mut self.is_stopped, must_stop) != must_stop
         {
             let _ = kill_process_group(group, if must_stop { Signal::STOP } else { Signal::CONT });
         }
         if must_stop {
-            self.gate.leave();
+            self.pause_lock.leave();
         }
     }
 }

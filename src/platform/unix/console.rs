@@ -16,7 +16,7 @@ pub(crate) fn shell_quote(word: &str) -> String {
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }
 
-/// The words of a command line, as the shell would split it. Unset if a quotation mark is open.
+/// The words of a command line, as the shell would split it. `None` if a quotation mark is open.
 pub(crate) fn shell_split(line: &str) -> Option<Vec<String>> {
     shlex::split(line)
 }

@@ -31,7 +31,7 @@ impl Helper {
     }
 
     /// Spares loading the executable again, which takes longer than a tiny case. `ours` is the
-    /// grader's end of `theirs`. Unset if this process has other threads.
+    /// grader's end of `theirs`. `None` if this process has other threads.
     pub fn fork(ours: &UnixStream, theirs: &UnixStream) -> io::Result<Option<Self>> {
         if !native::is_single_threaded() {
             return Ok(None);

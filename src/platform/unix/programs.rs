@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::files::mark_executable;
 
-/// That of what a compiler makes.
+/// The file name of the executable that a compiler makes.
 pub(crate) const PROGRAM_NAME: &str = "program.bin";
 /// Whether the system itself starts a file that begins with `#!`.
 pub(crate) const STARTS_SCRIPTS: bool = true;

@@ -163,7 +163,11 @@ fn watch(
     started: Instant,
     usage: &mut Usage,
 ) -> io::Result<Option<StopReason>> {
-    let mut pacer = command.gate.as_ref().map(|gate| Pacer::new(gate.as_ref())).transpose()?;
+    let mut pacer = command
+        .pause_lock
+        .as_ref()
+        .map(|pause_lock| Pacer::new(pause_lock.as_ref()))
+        .transpose()?;
     let mut samples = 0;
     loop {
         if let Some(pacer) = &mut pacer {

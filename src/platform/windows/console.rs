@@ -23,7 +23,7 @@ pub(crate) fn shell_quote(word: &str) -> String {
 }
 
 /// The words of a command line. Either mark quotes, and a backslash is part of a path unless it
-/// stands before `"`. Unset if a quotation mark is open.
+/// stands before `"`. `None` if a quotation mark is open.
 pub(crate) fn shell_split(line: &str) -> Option<Vec<String>> {
     let (mut words, mut word, mut open_mark) = (Vec::new(), None::<String>, None);
     let mut characters = line.chars().peekable();

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::files::is_marked_executable;
 
-/// That of what a compiler makes.
+/// The file name of the executable that a compiler makes.
 pub(crate) const PROGRAM_NAME: &str = "program.exe";
 /// Whether the system itself starts a file that begins with `#!`.
 pub(crate) const STARTS_SCRIPTS: bool = false;

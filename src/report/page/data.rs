@@ -10,7 +10,7 @@ use crate::base::text;
 use crate::report::class::remark;
 use crate::report::style;
 use crate::workflows::class::{
-    Counterexample, CrossCheck, Entry, Explanation, Gradebook, Mistake, Notice, Preview, Step,
+    Counterexample, CrossCheck, Entry, Explanation, Gradebook, MistakeGroup, Notice, Preview, Step,
 };
 
 /// The submissions share this much room for their sources, and as much for their cases' details.
@@ -24,7 +24,7 @@ pub(super) struct Course<'a> {
     problems: Vec<Problem<'a>>,
     students: Vec<Student<'a>>,
     notices: &'a [Notice],
-    mistakes: &'a [Mistake],
+    mistakes: &'a [MistakeGroup],
 }
 
 #[derive(Serialize)]
@@ -131,8 +131,7 @@ impl<'a> Course<'a> {
 impl<'a> Checked<'a> {
     fn new(CrossCheck { inputs, checked, guess, cases, notes }: &'a CrossCheck) -> Self {
         let head = |whole: &str| text::head(whole, SHOWN_LINES);
-        let cases =
-            cases.iter().map(|own| (head(&own.input), head(&own.answer), own.catches.len()));
+        let cases = cases.iter().map(|it| (head(&it.input), head(&it.answer), it.catches.len()));
         Self {
             inputs: *inputs,
             checked: *checked,

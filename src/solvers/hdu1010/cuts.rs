@@ -39,7 +39,7 @@ fn bottlenecks(cells: Cells) -> Cells {
     let [up, down, left, right] = sides(cells);
     let [_, _, up_left, up_right] = sides(up);
     let [_, _, down_left, down_right] = sides(down);
-    // Going round a cell, each stretch of floor that touches it stops in one of these ways.
+    // Going around a cell, each stretch of floor that touches it stops in one of these ways.
     let [_, with_two_stretches, _] = in_at_least([
         up & !(up_right & right),
         right & !(down_right & down),

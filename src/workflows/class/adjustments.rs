@@ -110,7 +110,7 @@ impl Adjustments {
             class.iter().map(|entries| entries[0].student.clone()).collect();
         let (students, mut all) = (Vec::from_iter(&students), self.parse()?);
         // A total is the sum of adjusted results.
-        all.sort_by_key(|own| own.problem.is_none());
+        all.sort_by_key(|it| it.problem.is_none());
         let mut totals = BTreeMap::<_, Vec<Step>>::new();
         for own in &all {
             let called = match own.student.get_ref() {
@@ -127,7 +127,7 @@ impl Adjustments {
             let ids = || entries.iter().map(|entry| entry.report.problem.as_str());
             let Some(index) = ids().position(|id| id.eq_ignore_ascii_case(problem.get_ref()))
             else {
-                let hint = text::suggestion(problem.get_ref(), ids());
+                let hint = text::did_you_mean(problem.get_ref(), ids());
                 return Err(self.mistake(problem, &format!("there is no such problem{hint}")));
             };
             let entry = &mut entries[index];
@@ -141,7 +141,7 @@ impl Adjustments {
 }
 
 impl Adjustment {
-    /// Unset if there is nothing yet to add to.
+    /// `None` if there is nothing yet to add to.
     fn step(&self, before: Option<f64>, most: Option<f64>) -> Option<Step> {
         let (score, how) = match (self.score, self.add) {
             (Some(score), _) => (score, "set".to_owned()),

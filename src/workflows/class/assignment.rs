@@ -15,7 +15,7 @@ pub(crate) struct Assignment {
     pub title: String,
     pub problems: Vec<AssignedProblem>,
     pub submissions: PathBuf,
-    /// That of names in archives which are not UTF-8.
+    /// The encoding of names in archives which are not UTF-8.
     pub name_encoding: Option<&'static Encoding>,
     pub roster: Option<Roster>,
     pub attempt: AttemptChoice,
@@ -38,7 +38,7 @@ pub(crate) struct AssignedProblem {
     pub selection: Selection,
     /// Where the inputs of a cross-check come from, in place of the problem's description.
     pub generator: Option<ProgramSpec>,
-    /// What full marks are worth. Unset: the problem's own points.
+    /// What full marks are worth. `None` means the problem's own points.
     pub weight: Option<f64>,
 }
 

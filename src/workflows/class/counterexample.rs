@@ -19,7 +19,7 @@ pub(crate) struct Counterexample {
     pub guessed: bool,
 }
 
-/// That of one problem.
+/// The cross-check of one problem.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct CrossCheck {
     pub inputs: usize,

@@ -1,4 +1,4 @@
-//! Finding the accepted programs that are wrong, on made-up inputs that the reference answers once
+//! Finding the accepted programs that are wrong, on generated inputs that the reference answers once
 //! for all of them.
 
 use std::cmp::Reverse;
@@ -25,14 +25,14 @@ const MAX_CANDIDATES: usize = 40;
 const TIME_MARGIN: u32 = 2;
 const WHOLE_BYTES: u64 = 4 << 10;
 
-/// Made-up cases, with their results stored like those of the problem's own.
+/// Generated cases, with their results stored like those of the problem's own.
 struct Trials<'a> {
     set: TestSet<'a>,
     stored: ResultStore,
 }
 
 struct Wrong<'a> {
-    /// Its place among the exercise's results.
+    /// Its index among the exercise's results.
     place: usize,
     submission: Submission<'a>,
     case: TestCase,
@@ -71,7 +71,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     let reference = engine.build_jury("reference", reference)?;
     let AssignedProblem { generator, selection, .. } = exercise.assigned;
     let pool = InputPool::new(judge, &reference, generator.as_ref(), selection, SEED)?;
-    let trials = Trials::new(exercise, made_up_cases(exercise, &pool, rounds)?)?;
+    let trials = Trials::new(exercise, generated_cases(exercise, &pool, rounds)?)?;
     let mut notes: Vec<_> = pool.notes().iter().map(|note| text::escape(&note.text)).collect();
     if trials.set.cases.is_empty() {
         let reasons = notes.iter().map(|note| format!("; {note}")).collect::<String>();
@@ -84,7 +84,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
         report.verdict == Verdict::Accepted && !report.cases.iter().any(|case| case.partial)
     };
     let accepted: Vec<_> =
-        (0..results.len()).filter(|own| is_accepted(&results[*own].entry.report)).collect();
+        (0..results.len()).filter(|it| is_accepted(&results[*it].entry.report)).collect();
     let checker = Checker { exercise, pool: &pool, trials: &trials };
     let mut wrong = Vec::new();
     for found in engine.workers.map(&accepted, |place| checker.check(*place, &results[*place]))? {
@@ -108,7 +108,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
 }
 
 /// All distinct, and the smallest first.
-fn made_up_cases(exercise: &Exercise, pool: &InputPool, rounds: u64) -> Result<Vec<TestCase>> {
+fn generated_cases(exercise: &Exercise, pool: &InputPool, rounds: u64) -> Result<Vec<TestCase>> {
     let engine = exercise.set.judge.engine;
     let (mut cases, mut seen, mut total) = (Vec::new(), HashSet::new(), 0);
     for batch in Vec::from_iter(0..rounds).chunks(32) {
@@ -139,13 +139,8 @@ impl<'a> Checker<'a> {
     fn check(&self, place: usize, graded: &Graded) -> Result<Result<Option<Wrong<'a>>, String>> {
         let submission = self.exercise.admit_again(graded.attempt)?;
         let report = self.trials.evaluate(&submission, Skipping::AfterFailure)?;
-        let failure = self
-            .trials
-            .set
-            .cases
-            .iter()
-            .zip(report.cases)
-            .find(|(_, own)| own.verdict.is_failure());
+        let failure =
+            self.trials.set.cases.iter().zip(report.cases).find(|(_, it)| it.verdict.is_failure());
         let Some((case, result)) = failure else { return Ok(Ok(None)) };
         if !is_wrong(&result) {
             let name = &graded.entry.student.name;
@@ -153,7 +148,7 @@ impl<'a> Checker<'a> {
         }
         let shrunk = Trials::new(self.exercise, vec![self.shrunk(&submission, case, &result)?])?;
         let again = shrunk.evaluate(&submission, Skipping::Nothing)?.cases.pop();
-        // A program that reads unset memory need not fail twice.
+        // A program that reads uninitialised memory need not fail twice.
         let (case, result) = match again.filter(is_wrong) {
             Some(again) => (shrunk.set.cases[0].clone(), again),
             None => (case.clone(), result),
@@ -214,13 +209,13 @@ fn counterexample(case: &TestCase, result: &CaseResult, guessed: bool) -> Result
     })
 }
 
-/// Every shrunk input, with the students whom it catches. The commonest are tried on all of them.
+/// Every shrunk input, with the students whom it catches. The most common are tried on all of them.
 fn proposed_cases(
     exercise: &Exercise,
     wrong: &[Wrong],
     results: &[Graded],
 ) -> Result<Vec<ProposedCase>> {
-    let name = |own: &Wrong| results[own.place].entry.student.name.clone();
+    let name = |it: &Wrong| results[it.place].entry.student.name.clone();
     let mut by_input = BTreeMap::new();
     for own in wrong {
         let answer = own.case.answer.as_ref().map_or(Ok(Vec::new()), Data::bytes)?;
@@ -233,11 +228,11 @@ fn proposed_cases(
         }
     }
     let mut all = Vec::from_iter(by_input.into_values());
-    all.sort_by_key(|(_, own)| (Reverse(own.catches.len()), own.input.len()));
+    all.sort_by_key(|(_, it)| (Reverse(it.catches.len()), it.input.len()));
     let candidates = all.iter().take(MAX_CANDIDATES).map(|(case, _)| (*case).clone());
     let trials = Trials::new(exercise, candidates.collect())?;
     let workers = &exercise.set.judge.engine.workers;
-    let reports = workers.map(wrong, |own| trials.evaluate(&own.submission, Skipping::Nothing))?;
+    let reports = workers.map(wrong, |it| trials.evaluate(&it.submission, Skipping::Nothing))?;
     for (own, report) in wrong.iter().zip(reports) {
         for ((_, proposed), _) in
             all.iter_mut().zip(&report.cases).filter(|(_, result)| is_wrong(result))

@@ -28,7 +28,7 @@ pub(crate) struct Penalty {
 pub(crate) struct Extension {
     /// A name or an id.
     pub student: String,
-    /// Unset: they are never late.
+    /// `None` means they are never late.
     pub until: Option<Moment>,
 }
 
@@ -39,7 +39,7 @@ impl Deadline {
 
     /// Settles each attempt's lateness.
     pub(super) fn apply(&self, class: &mut [Participant]) -> Result<Vec<Notice>> {
-        let students: Vec<_> = class.iter().map(|own| &own.student).collect();
+        let students: Vec<_> = class.iter().map(|it| &it.student).collect();
         let (aliases, mut extensions) = (participant::aliases(class), vec![None; class.len()]);
         for extension in &self.extensions {
             let place =
@@ -49,7 +49,7 @@ impl Deadline {
         let (mut notices, mut untimed) = (Vec::new(), Vec::new());
         for (participant, extension) in class.iter_mut().zip(extensions) {
             let name = &participant.student.name;
-            for attempt in participant.attempts.iter_mut().filter(|own| !own.is_empty()) {
+            for attempt in participant.attempts.iter_mut().filter(|it| !it.is_empty()) {
                 match extension {
                     Some(extension) => notices.extend(extension.apply(attempt, name)),
                     None => match (self.due, attempt.time) {

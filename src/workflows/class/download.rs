@@ -72,7 +72,7 @@ impl<'a> Download<'a> {
     /// place of one that could not be unpacked.
     pub fn has(&self, entry: &Path) -> bool {
         let is_listed = |path: &Path| {
-            files::children(files::parent(path)).is_ok_and(|all| all.iter().any(|own| own == path))
+            files::children(files::parent(path)).is_ok_and(|all| all.iter().any(|it| it == path))
         };
         let is_whole = !self.faults.iter().any(|(path, _)| path.starts_with(entry));
         let mut levels = entry.ancestors().take_while(|path| *path != self.folder);
@@ -88,7 +88,7 @@ impl<'a> Download<'a> {
         self.faults.iter().filter_map(describe).collect()
     }
 
-    /// Whether a download's only entry is a folder round the class, and not a class of one. At the
+    /// Whether a download's only entry is a folder around the class, and not a class of one. At the
     /// top of an archive, such a folder is the usual thing.
     fn holds_class(&self, only: &Path, is_usual: bool, workspace: Workspace) -> Result<bool> {
         let inner = self.entries(only)?;

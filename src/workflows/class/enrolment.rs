@@ -25,8 +25,8 @@ pub(super) fn enrol(
     ids: &ProblemIds,
 ) -> Result<Enrolment> {
     let Assignment { submissions, roster, deadline, out, own_files, .. } = assignment;
-    let roots = assignment.problems.iter().map(|own| &own.problem.origin().root);
-    let problems_files = assignment.problems.iter().flat_map(|own| own.problem.program_files());
+    let roots = assignment.problems.iter().map(|it| &it.problem.origin().root);
+    let problems_files = assignment.problems.iter().flat_map(|it| it.problem.program_files());
     let not_students = roots.chain([out]).chain(own_files).chain(problems_files);
     let skipped: Vec<_> = not_students.filter_map(|path| path.real_path().ok()).collect();
     let workspace = Workspace {

@@ -13,7 +13,7 @@ use super::problem_ids::ProblemIds;
 use crate::base::error::{Context, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{ProgramSpec, Status, Warning};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::generate::prepare;
 use crate::engine::judge::{Engine, Policy, ResultStore, Submission, TestSet};
@@ -25,7 +25,7 @@ pub(super) struct Exercise<'a> {
     pub stored: ResultStore,
     pub assigned: &'a AssignedProblem,
     assignment: &'a Assignment,
-    /// Those of all the assignment's problems.
+    /// The ids of all the assignment's problems.
     ids: &'a ProblemIds,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Exercise<'a> {
         }
         if let Some(case) = set.cases.iter().find(|case| case.answer.is_none()) {
             bail!(
-                problem.remedy_for_missing_answers() =>
+                problem.suggestion_for_missing_answers() =>
                 "{}: case {} has no answer, so nobody could pass",
                 problem.id(),
                 case.name
@@ -111,8 +111,8 @@ impl<'a> Exercise<'a> {
             all.push(Graded { entry, attempt });
         }
         let count = all.len();
-        let worth = |own: &Graded| own.entry.grade().unwrap_or(f64::INFINITY);
-        let has_work = |own: &Graded| own.entry.report.status != Status::Missing;
+        let worth = |it: &Graded| it.entry.grade().unwrap_or(f64::INFINITY);
+        let has_work = |it: &Graded| it.entry.report.status != Status::Missing;
         let best = all.into_iter().max_by(|one, other| {
             worth(one).total_cmp(&worth(other)).then(has_work(one).cmp(&has_work(other)))
         });

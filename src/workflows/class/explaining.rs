@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::diagnose::{Inquiry, MEMORY_CHECKER, Repair, Suspect};
+use crate::analysis::diagnose::{Diagnoser, MEMORY_CHECKER, Repair, Suspect};
 use crate::base::error::Result;
 use crate::base::model::Report;
 use crate::engine::judge::{ResultStore, Submission, TestSet};
@@ -52,12 +52,12 @@ pub(super) fn explain(
     if let Some(known) = engine.store().recall(key).filter(|_| !stored.rejudges) {
         return Ok(known);
     }
-    let Some(inquiry) =
-        submission.program()?.ok().and_then(|program| Inquiry::new(set, submission, program))
+    let Some(diagnoser) =
+        submission.program()?.ok().and_then(|program| Diagnoser::new(set, submission, program))
     else {
         return Ok(Explanation::default());
     };
-    let diagnosis = inquiry.examine(&set.cases[index], result, budget, None)?;
+    let diagnosis = diagnoser.examine(&set.cases[index], result, budget, None)?;
     let explanation = Explanation {
         repair: diagnosis.repair().cloned(),
         search_unfinished: diagnosis.is_unfinished,

@@ -41,7 +41,7 @@ fn unfinished_searches(book: &Gradebook) -> Option<Notice> {
     (count > 0).then(|| Notice::new(text))
 }
 
-/// It may be a bonus, or a slip of the teacher's finger.
+/// It may be a bonus, or a mistake of the teacher's finger.
 fn above_maximum(book: &Gradebook) -> Vec<Notice> {
     let of_student = |entries: &[Entry]| {
         let all =
@@ -62,10 +62,10 @@ fn beyond_feedback(book: &Gradebook) -> Option<Notice> {
     book.results.iter().find(|entry| entry.feedback_name.is_some())?;
     let is_left_out = |entries: &&[Entry]| {
         entries[0].feedback_name.is_none()
-            && entries.iter().any(|own| own.report.status != Status::Missing)
+            && entries.iter().any(|it| it.report.status != Status::Missing)
     };
     let names: Vec<_> =
-        book.by_student().filter(is_left_out).map(|own| &own[0].student.name).collect();
+        book.by_student().filter(is_left_out).map(|it| &it[0].student.name).collect();
     let text = format!(
         "feedback.zip has nothing for {}, as the platform gave no id, or would show the \
          feedback under a name that does not open as text; send them the file from feedback/",

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::adjustments::Adjustments;
 use super::counterexample::CrossCheck;
 use super::entry::{Entry, Step};
-use super::mistakes::Mistake;
+use super::mistakes::MistakeGroup;
 use super::previews::{self, Preview};
 use super::roster::{Import, ImportPlan};
 use super::student::{self, Aliases, Notice};
@@ -35,16 +35,16 @@ pub(crate) struct Gradebook {
     /// In a shard: by problem, each time limit that was derived on its machine.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub derived_limits_ms: BTreeMap<String, f64>,
-    /// In a shard, as it is carried out only for the whole.
+    /// A shard carries this to the merge, since only the whole class can be imported.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) import_plan: Option<ImportPlan>,
-    /// Likewise.
+    /// A shard carries this to the merge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pending_adjustments: Option<Adjustments>,
-    /// Likewise, for the adjustments to name students by.
+    /// A shard carries the students' other names to the merge, where adjustments may use them.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(super) aliases: Aliases,
-    /// Students are shown the edits that mend their programs.
+    /// Students are shown the edits that fix their programs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shows_repairs: bool,
     /// By student, then by problem.
@@ -54,9 +54,9 @@ pub(crate) struct Gradebook {
     pub adjusted_totals: BTreeMap<String, Vec<Step>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<Notice>,
-    /// The commonest first.
+    /// The most common first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub mistakes: Vec<Mistake>,
+    pub mistakes: Vec<MistakeGroup>,
     /// By problem.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub cross_checks: BTreeMap<String, CrossCheck>,
@@ -128,7 +128,7 @@ impl Gradebook {
         self.adjusted_totals.get(&entries[0].student.name).map_or(&[], Vec::as_slice)
     }
 
-    /// That of the student with these entries; none while one of their grades is held back.
+    /// The total of the student with these entries. `None` while one of their grades is held back.
     pub fn total(&self, entries: &[Entry]) -> Option<f64> {
         match self.steps_to_total(entries).last() {
             Some(last) => Some(last.score),
@@ -147,7 +147,7 @@ impl Gradebook {
         // Letter case and accents decide last.
         let plain = |entry: &Entry| student::without_accents(&entry.student.name).to_lowercase();
         let keys: BTreeMap<_, _> =
-            self.results.iter().map(|own| (own.student.name.clone(), plain(own))).collect();
+            self.results.iter().map(|it| (it.student.name.clone(), plain(it))).collect();
         self.results.sort_by(|a, b| {
             let (one, other) = (&a.student.name, &b.student.name);
             alphanumeric_sort::compare_str(&keys[one], &keys[other])

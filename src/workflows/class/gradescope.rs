@@ -19,7 +19,7 @@ pub(super) struct Submitted {
     pub time: Option<Moment>,
 }
 
-/// By each submission's folder. Unset if `folder` is no such export.
+/// By each submission's folder. `None` if `folder` is no such export.
 pub(super) fn submitted(folder: &Path) -> Result<Option<BTreeMap<String, Submitted>>> {
     let path = folder.join(METADATA);
     if !path.is_file() {

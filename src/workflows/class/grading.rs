@@ -14,8 +14,8 @@ use super::{cross_check, explaining, previews};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::RealPath;
 use crate::base::model::{Data, JSON_VERSION, Stage, milliseconds};
-use crate::base::remedy::Remedy;
 use crate::base::store::Key;
+use crate::base::suggestion::Suggestion;
 use crate::engine::judge::Engine;
 use crate::engine::program::ProjectFile;
 
@@ -60,9 +60,9 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
             None => {}
         }
         let previews =
-            previews::of_failed(&exercise.set, graded.iter().map(|own| &own.entry.report))?;
+            previews::of_failed(&exercise.set, graded.iter().map(|it| &it.entry.report))?;
         book.failed_cases.extend((!previews.is_empty()).then_some((id, previews)));
-        book.results.extend(graded.into_iter().map(|own| own.entry));
+        book.results.extend(graded.into_iter().map(|it| it.entry));
     }
     book.sort();
     Ok(book)
@@ -70,12 +70,12 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
 
 fn problem_ids(assignment: &Assignment) -> Result<ProblemIds> {
     let problems = &assignment.problems;
-    let ids: Vec<_> = problems.iter().map(|own| own.problem.id().to_owned()).collect();
+    let ids: Vec<_> = problems.iter().map(|it| it.problem.id().to_owned()).collect();
     if ids.iter().map(|id| id.to_lowercase()).collect::<BTreeSet<_>>().len() < ids.len() {
         bail!("two problems have the same name, so files could not be matched to them");
     }
-    if problems.iter().any(|own| own.weight.is_some())
-        && let Some(own) = problems.iter().find(|own| own.weight.is_none())
+    if problems.iter().any(|it| it.weight.is_some())
+        && let Some(own) = problems.iter().find(|it| it.weight.is_none())
     {
         bail!("{} has no weight; give one to every problem, or to none", own.problem.id());
     }
@@ -93,7 +93,7 @@ fn judge_all<'a>(
     let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
     let pairs: Vec<_> = pairs.skip(index - 1).step_by(count).collect();
     let runs =
-        pairs.iter().map(|(place, own)| exercises[*place].set.cases.len() * own.attempts.len());
+        pairs.iter().map(|(place, it)| exercises[*place].set.cases.len() * it.attempts.len());
     let _stage = engine.stage(Stage::Grading, Some(runs.sum()));
     let graded = engine.workers.map(&pairs, |(place, participant)| {
         let mut graded = exercises[*place].grade(participant)?;
@@ -107,9 +107,9 @@ fn judge_all<'a>(
 
 fn explain_all(engine: &Engine, results: &mut Results, budget: Duration) -> Result<()> {
     let all =
-        results.iter_mut().flat_map(|(exercise, all)| all.iter_mut().map(|own| (*exercise, own)));
+        results.iter_mut().flat_map(|(exercise, all)| all.iter_mut().map(|it| (*exercise, it)));
     let failing: Vec<_> =
-        all.filter(|(_, own)| explaining::failing_case(&own.entry.report).is_some()).collect();
+        all.filter(|(_, it)| explaining::failing_case(&it.entry.report).is_some()).collect();
     let _stage = engine.stage(Stage::Explaining, Some(failing.len()));
     for (exercise, graded) in failing {
         graded.entry.explanation = exercise.explain(graded, budget)?;
@@ -125,7 +125,7 @@ fn require_sandbox(engine: &Engine) -> Result<()> {
     if engine.executor().wants_sandbox()
         && let Some(gap) = gap
     {
-        bail!(Remedy::DisableSandbox => "there is no working sandbox here ({})", gap.how);
+        bail!(Suggestion::DisableSandbox => "there is no working sandbox here ({})", gap.how);
     }
     Ok(())
 }
@@ -153,7 +153,7 @@ fn derived_limits(exercises: &[Exercise]) -> BTreeMap<String, f64> {
     derived.map(|judge| (judge.problem.id().to_owned(), milliseconds(judge.limits.time))).collect()
 }
 
-/// The same on every machine, so it leaves out paths, toolchains and derived time limits.
+/// A hash of the work. It leaves out paths, toolchains and derived limits, which differ by machine.
 fn fingerprint(
     engine: &Engine,
     assignment: &Assignment,
@@ -172,11 +172,11 @@ fn fingerprint(
             .with_value(&stored.case_keys)
             .with(set.judge.portable_identity());
     }
-    let of_student = |own: &Participant| {
+    let of_student = |it: &Participant| {
         let with_file = |key: Key, file: &ProjectFile| {
             key.with_value(&file.name).with_data(&Data::File(file.path.clone())).unwrap_or(key)
         };
-        Ok(own.attempts.iter().fold(Key::new("student").with(&own.student.name), |key, attempt| {
+        Ok(it.attempts.iter().fold(Key::new("student").with(&it.student.name), |key, attempt| {
             attempt.files.iter().fold(key.with_value(&attempt.lateness), with_file)
         }))
     };

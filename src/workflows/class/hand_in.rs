@@ -29,7 +29,7 @@ pub(super) struct Workspace<'a> {
     pub scratch: &'a Path,
     pub settings: &'a Settings,
     pub problems: &'a ProblemIds,
-    /// That of names in archives which are not UTF-8.
+    /// The encoding of names in archives which are not UTF-8.
     pub name_encoding: Option<&'static Encoding>,
     pub warn: &'a dyn Fn(Warning),
 }
@@ -95,7 +95,7 @@ impl HandIn {
         matches!(self.lateness, Lateness::Late { .. })
     }
 
-    /// Those that are named for `problem`, or for none.
+    /// The files that are named for `problem`, or with `None` for no problem.
     pub fn files_for(&self, problem: Option<&str>, ids: &ProblemIds) -> Vec<&ProjectFile> {
         let by_problem = self.by_problem.get_or_init(|| {
             let mut by_problem = HashMap::<_, Vec<_>>::new();

@@ -142,13 +142,13 @@ impl<'a> Roll<'a> {
         let mut all = Sorter { problems: self.workspace.problems, is_program }.attempts(pieces);
         // An attempt that is only a comment does not take back the work before it.
         let has_work =
-            |own: &Attempt| own.pieces.iter().any(|piece| piece.label.role != Role::Receipt);
+            |it: &Attempt| it.pieces.iter().any(|piece| piece.label.role != Role::Receipt);
         if all.iter().any(has_work) {
             all.retain(has_work);
         }
         let first_kept = if choice == AttemptChoice::Latest { all.len() - 1 } else { 0 };
         let (earlier, kept) = all.split_at(first_kept);
-        let mut attempts = kept.iter().map(|own| self.hand_in(own)).collect::<Result<Vec<_>>>()?;
+        let mut attempts = kept.iter().map(|it| self.hand_in(it)).collect::<Result<Vec<_>>>()?;
         attempts[0].notes.extend(earlier.iter().map(|attempt| {
             format!("the attempt {} is not the latest, and was not graded", attempt.name)
         }));

@@ -51,8 +51,11 @@ pub(super) fn choose(
         // A student may pack all their work into `sum.zip`, also the program for `max`.
         let misplaced = hand_in.files.iter().filter(|file| is_misplaced(file, problem, problems));
         own.extend(misplaced);
-        unclaimed =
-            hand_in.files.iter().filter(|it| !own.iter().any(|own| own.path == it.path)).collect();
+        unclaimed = hand_in
+            .files
+            .iter()
+            .filter(|it| !own.iter().any(|item| item.path == it.path))
+            .collect();
     }
     let is_named = |file: &ProjectFile| is_named_exactly(&file.name, problem);
     let chooser = Chooser { settings, is_named: &is_named, has_driver, rules };
@@ -80,7 +83,7 @@ fn is_misplaced(file: &ProjectFile, problem: &str, problems: &ProblemIds) -> boo
     !is_for_problem(&file.name) && is_for_problem(Path::new(&files::name(&file.name)))
 }
 
-/// Unset if there is none.
+/// `None` if there is none.
 fn makefile_among(files: &[&ProjectFile], hand_in: &HandIn) -> Option<Result<Choice, NoChoice>> {
     let makefile = match program::top_makefiles(files, |file| &file.path)[..] {
         [] => return None,

@@ -18,7 +18,7 @@ static PARTICULARS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("‘[^’]{2,}’|'[^']{2,}'").expect("the pattern is valid"));
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Mistake {
+pub(crate) struct MistakeGroup {
     pub problem: String,
     pub title: String,
     /// At least two.
@@ -26,14 +26,14 @@ pub(crate) struct Mistake {
 }
 
 /// The largest group first.
-pub(super) fn commonest(results: &[Entry]) -> Vec<Mistake> {
+pub(super) fn commonest(results: &[Entry]) -> Vec<MistakeGroup> {
     let (mut groups, mut places) = (Vec::new(), HashMap::new());
     for Entry { student, report, .. } in results {
         let Some((key, title)) = mistake_of(report) else { continue };
         let place = *places.entry(key.with(&report.problem)).or_insert(groups.len());
         if place == groups.len() {
             let (problem, title) = (report.problem.clone(), shorten(&title, 200));
-            groups.push(Mistake { problem, title, students: Vec::new() });
+            groups.push(MistakeGroup { problem, title, students: Vec::new() });
         }
         groups[place].students.push(student.name.clone());
     }
@@ -74,7 +74,7 @@ fn with_failure(key: Key, case: &CaseResult) -> Key {
     let key = key.with(&case.name).with_value(&case.verdict);
     match case.verdict {
         Verdict::WrongAnswer | Verdict::Accepted => {
-            key.with(&case.message).with_value(&case.printed.as_ref().map(|own| &own.hash))
+            key.with(&case.message).with_value(&case.printed.as_ref().map(|it| &it.hash))
         }
         Verdict::RuntimeError => key.with(&case.message),
         _ => key,

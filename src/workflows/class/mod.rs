@@ -45,7 +45,7 @@ pub(crate) use finishing::finish;
 pub(crate) use gradebook::{Gradebook, Shard};
 pub(crate) use grading::grade;
 pub(crate) use merge::merge;
-pub(crate) use mistakes::Mistake;
+pub(crate) use mistakes::MistakeGroup;
 pub(crate) use moment::Moment;
 pub(crate) use previews::Preview;
 pub(crate) use roster::Roster;

@@ -10,7 +10,7 @@ use super::student::{Aliases, Student};
 pub(super) struct Participant {
     pub student: Student,
     pub platform: Option<Platform>,
-    /// Those that may be graded, the oldest first. For someone absent there is one that is empty.
+    /// The attempts that may be graded, the oldest first. An absent student has one empty attempt.
     pub attempts: Vec<HandIn>,
     /// The name under which the platform hands a file back to them.
     pub feedback_name: Option<String>,
@@ -57,6 +57,6 @@ pub(super) fn make_names_distinct(class: &mut [Participant]) {
 
 /// By name, for those who have any.
 pub(super) fn aliases(class: &[Participant]) -> Aliases {
-    let with_any = class.iter().filter(|own| !own.aliases.is_empty());
-    with_any.map(|own| (own.student.name.clone(), own.aliases.clone())).collect()
+    let with_any = class.iter().filter(|it| !it.aliases.is_empty());
+    with_any.map(|it| (it.student.name.clone(), it.aliases.clone())).collect()
 }

@@ -137,7 +137,7 @@ impl Platforms {
         })
     }
 
-    /// Unset if no platform named the entry.
+    /// `None` if no platform named the entry.
     pub fn read(&self, entry: &Path) -> Option<Label> {
         moodle(entry)
             .or_else(|| self.blackboard(entry))

@@ -46,7 +46,7 @@ pub(super) fn words(name: &str) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
-/// Those of Latin letters. In other scripts a mark may be a vowel.
+/// Removes the accents of Latin letters only. In other scripts a mark may be a vowel.
 pub(super) fn without_accents(name: &str) -> String {
     name.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect()
 }
@@ -75,16 +75,15 @@ pub(super) fn find(
         words
     };
     let (id, name) = (id_key(called), sorted(called));
-    let has_id = |own: &Student| own.id.as_deref().is_some_and(|own| id_key(own) == id);
-    let has_name = |own: &Student| {
-        let suffix = own.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
-        [&own.name, own.name.trim_end_matches(&suffix)].into_iter().any(|own| sorted(own) == name)
+    let has_id = |it: &Student| it.id.as_deref().is_some_and(|it| id_key(it) == id);
+    let has_name = |it: &Student| {
+        let suffix = it.id.as_ref().map(|id| format!(" ({id})")).unwrap_or_default();
+        [&it.name, it.name.trim_end_matches(&suffix)].into_iter().any(|it| sorted(it) == name)
     };
-    let has_alias = |own: &Student| {
-        aliases.get(&own.name).into_iter().flatten().any(|alias| id_key(alias) == id)
-    };
+    let has_alias =
+        |it: &Student| aliases.get(&it.name).into_iter().flatten().any(|alias| id_key(alias) == id);
     let tests: [&dyn Fn(&Student) -> bool; 4] =
-        [&has_id, &|own| own.name == called, &has_name, &has_alias];
+        [&has_id, &|it| it.name == called, &has_name, &has_alias];
     for is_meant in tests {
         let found: Vec<_> =
             (0..students.len()).filter(|place| is_meant(students[*place])).collect();
@@ -97,6 +96,6 @@ pub(super) fn find(
             }
         }
     }
-    let hint = text::suggestion(called, students.iter().map(|student| student.name.as_str()));
+    let hint = text::did_you_mean(called, students.iter().map(|student| student.name.as_str()));
     Err(format!("no student has the name or id `{called}`{hint}"))
 }

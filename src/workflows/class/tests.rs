@@ -36,7 +36,7 @@ fn each_hand_in<T>(
     };
     let mut class = intake::participants(download.path(), &[], choice, workspace).unwrap();
     make_names_distinct(&mut class);
-    class.iter().map(|own| describe(own, &problems)).collect()
+    class.iter().map(|it| describe(it, &problems)).collect()
 }
 
 /// Each student's name, id, lateness and number of files.
@@ -59,11 +59,11 @@ fn students(names: &[&str], problems: &[&str]) -> Vec<String> {
 /// What one student with these files gets graded on for the problem `sum`.
 fn choice(names: &str, problems: &[&str]) -> String {
     let names: Vec<_> = names.split(' ').map(|name| format!("ann/{name}")).collect();
-    // With a classmate, so that hers cannot be the folder round the class.
+    // With a classmate, so that hers cannot be the folder around the class.
     let names: Vec<_> = names.iter().map(String::as_str).chain(["bob.c"]).collect();
     let settings = Settings::built_in().unwrap();
-    let choose = |own: &Participant, problems: &ProblemIds| match matching::choose(
-        &own.attempts[0],
+    let choose = |it: &Participant, problems: &ProblemIds| match matching::choose(
+        &it.attempts[0],
         matching::Wanted { problem: "sum", has_driver: false, rules: &BuildRules::default() },
         problems,
         &settings,
@@ -174,9 +174,8 @@ fn a_lone_folder_is_a_student_or_the_class_by_what_it_holds() {
         ("week/sum/ann.c week/sum/bob.c week/echo/ann.c", &["sum", "echo"], "ann bob"),
     ] {
         let listed: Vec<_> = names.split(' ').collect();
-        let found = each_hand_in(&listed, problems, AttemptChoice::Latest, |own, _| {
-            own.student.name.clone()
-        });
+        let found =
+            each_hand_in(&listed, problems, AttemptChoice::Latest, |it, _| it.student.name.clone());
         assert_eq!(found.join(" "), expected, "{names}");
     }
 }
@@ -195,8 +194,8 @@ fn a_later_upload_replaces_only_an_earlier_version_of_itself() {
     ] {
         let names: Vec<_> = files.split(' ').map(|file| format!("ann_54321_{file}")).collect();
         let names: Vec<_> = names.iter().map(String::as_str).collect();
-        let attempts = each_hand_in(&names, problems, AttemptChoice::Best, |own, _| {
-            let listed = own.attempts.iter().map(|attempt| {
+        let attempts = each_hand_in(&names, problems, AttemptChoice::Best, |it, _| {
+            let listed = it.attempts.iter().map(|attempt| {
                 let names = attempt.files.iter().map(|file| file.name.display().to_string());
                 names.collect::<Vec<_>>().join(" ")
             });

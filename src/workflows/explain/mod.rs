@@ -7,12 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::analysis::counterexample::{Basis, Failure, Finding, Trial};
-use crate::analysis::diagnose::Inquiry;
+use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::guess::{Guess, is_saved, stored_cases};
 use crate::analysis::search::{Oracle, reference_fault};
 use crate::base::error::{ErrorKind, Result, bail};
-use crate::base::model::{ProgramSpec, Slip, Verdict};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::model::{Mistake, ProgramSpec, Verdict};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::generate::{CacheUse, DataMaker};
 use crate::engine::judge::{Judge, Policy, Run, Skipping, Submission, TestSet};
 use crate::engine::problem::Selection;
@@ -27,7 +27,7 @@ const TINY_WORDS: usize = 5;
 pub(crate) struct Budget {
     pub shrinking: Duration,
     /// For finding the line.
-    pub inquiry: Duration,
+    pub diagnoser: Duration,
 }
 
 /// With `inspects_passed`, cases that pass are searched for hidden faults too.
@@ -42,21 +42,21 @@ pub(crate) fn explain(
         Ok(program) => program,
         Err(error) => return Ok(Finding::not_compiled(error)),
     };
-    let inquiry = Inquiry::new(set, &submission, program);
+    let diagnoser = Diagnoser::new(set, &submission, program);
     let failure = first_failure(set, &submission)?;
-    let is_made_up = failure.as_ref().is_some_and(|failure| is_saved(&failure.case));
-    let mut finding = match (failure, &inquiry) {
-        (Some(failure), _) => study(set, program, inquiry.as_ref(), failure, budget)?,
+    let is_generated = failure.as_ref().is_some_and(|failure| is_saved(&failure.case));
+    let mut finding = match (failure, &diagnoser) {
+        (Some(failure), _) => study(set, program, diagnoser.as_ref(), failure, budget)?,
         (None, _) if !inspects_passed => return Ok(Finding::default()),
-        (None, Some(inquiry)) => hidden_fault(set, program, inquiry, budget.inquiry)?,
+        (None, Some(diagnoser)) => hidden_fault(set, program, diagnoser, budget.diagnoser)?,
         (None, None) => Finding::default(),
     };
     finding.notes.append(&mut finding.diagnosis.notes);
-    if is_made_up && set.judge.problem.authoring().description.is_none() {
+    if is_generated && set.judge.problem.authoring().description.is_none() {
         let text = "a search made this case up, perhaps under a guess: check that it is legal";
         finding.notes.push(Note::new(text));
     }
-    if inquiry.is_none() {
+    if diagnoser.is_none() {
         finding.notes.push(Note::new("give the source, and the guilty line can be looked for"));
     }
     Ok(finding)
@@ -67,7 +67,7 @@ pub(crate) fn explain(
 fn study(
     set: &TestSet,
     program: &Program,
-    inquiry: Option<&Inquiry>,
+    diagnoser: Option<&Diagnoser>,
     failure: Failure,
     budget: Budget,
 ) -> Result<Finding> {
@@ -76,8 +76,9 @@ fn study(
     let oracle = &Oracle::new(judge, maker.reference())?;
     let trial = Trial { oracle, submission: program, checks: None };
     let basis = basis_for(set, oracle, &failure);
-    let share = budget.inquiry / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
-    let first = inquiry.map(|inquiry| inquiry.examine(&failure.case, &failure.result, share, None));
+    let share = budget.diagnoser / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
+    let first =
+        diagnoser.map(|diagnoser| diagnoser.examine(&failure.case, &failure.result, share, None));
     let first = first.transpose()?.unwrap_or_default();
     let (verdict, slip) = (failure.result.verdict, failure.result.slip);
     let mut finding = Finding { failure: Some(failure.clone()), ..Finding::default() };
@@ -85,8 +86,10 @@ fn study(
         finding.growth = Some(growth::measure(&trial, &basis.description()?)?);
     }
     let deadline = judge.engine.deadline(budget.shrinking);
-    let has_same_fault = |smaller: &Failure| match inquiry {
-        Some(inquiry) => inquiry.has_same_fault(&first, &smaller.case, &smaller.result, deadline),
+    let has_same_fault = |smaller: &Failure| match diagnoser {
+        Some(diagnoser) => {
+            diagnoser.has_same_fault(&first, &smaller.case, &smaller.result, deadline)
+        }
         None => Ok(true),
     };
     match basis {
@@ -94,12 +97,12 @@ fn study(
         Ok(None) => {}
         Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
         // The hint is the explanation, and no smaller input would add to it.
-        Err(_) if slip.is_some_and(Slip::is_of_format) => {}
+        Err(_) if slip.is_some_and(Mistake::is_of_format) => {}
         Err(error) => finding.note_not_shrunk(&error),
     }
     finding.diagnosis = first;
-    if let Some(inquiry) = inquiry {
-        examine_shrunk(inquiry, &mut finding, failure, share)?;
+    if let Some(diagnoser) = diagnoser {
+        examine_shrunk(diagnoser, &mut finding, failure, share)?;
     }
     trial.draw(&mut finding)?;
     Ok(finding)
@@ -108,7 +111,7 @@ fn study(
 /// A wild index shrinks to the edge of mapped memory, where it crashes only now and then. Where a
 /// cause is lost like that, the `first` failure is the better one to show.
 fn examine_shrunk(
-    inquiry: &Inquiry,
+    diagnoser: &Diagnoser,
     finding: &mut Finding,
     first: Failure,
     budget: Duration,
@@ -116,10 +119,10 @@ fn examine_shrunk(
     let (Some(shrunk), Some(_)) = (&finding.failure, &finding.original) else { return Ok(()) };
     let earlier = std::mem::take(&mut finding.diagnosis);
     let had_cause = earlier.is_certain;
-    finding.diagnosis = inquiry.examine(&shrunk.case, &shrunk.result, budget, Some(earlier))?;
+    finding.diagnosis = diagnoser.examine(&shrunk.case, &shrunk.result, budget, Some(earlier))?;
     if had_cause && !finding.diagnosis.is_certain {
         let later = std::mem::take(&mut finding.diagnosis);
-        let diagnosis = inquiry.examine(&first.case, &first.result, budget, Some(later))?;
+        let diagnosis = diagnoser.examine(&first.case, &first.result, budget, Some(later))?;
         let growth = finding.growth.take();
         *finding = Finding { failure: Some(first), diagnosis, growth, ..Finding::default() };
     }
@@ -147,7 +150,7 @@ fn basis_for<'a>(
     let problem = set.judge.problem;
     if failure.result.verdict == Verdict::WrongAnswer {
         if oracle.lacks_answers() {
-            bail!(Remedy::NameReference => "there is no reference solution");
+            bail!(Suggestion::NameReference => "there is no reference solution");
         } else if let Some((Verdict::WrongAnswer, fault)) = reference_fault(oracle, &failure.case)?
         {
             bail!("{fault}");
@@ -194,7 +197,7 @@ fn first_failure(set: &TestSet, submission: &Submission) -> Result<Option<Failur
 fn hidden_fault(
     set: &TestSet,
     program: &Program,
-    inquiry: &Inquiry,
+    diagnoser: &Diagnoser,
     budget: Duration,
 ) -> Result<Finding> {
     let (judge, deadline) = (&set.judge, set.judge.engine.deadline(budget));
@@ -202,7 +205,7 @@ fn hidden_fault(
     for case in &set.cases {
         let is_cancelled = || judge.engine.is_cancelled();
         let run = judge.run(program, judge.run_limits_for(program), case, &is_cancelled)?;
-        finding.diagnosis = inquiry.inspect(case, &run.result, deadline)?;
+        finding.diagnosis = diagnoser.inspect(case, &run.result, deadline)?;
         if !finding.diagnosis.suspects.is_empty() || finding.diagnosis.unplaced_cause.is_some() {
             finding.failure = Some(Failure::new(case.clone(), run));
             return Ok(finding);
@@ -210,7 +213,7 @@ fn hidden_fault(
     }
     if deadline.has_passed() {
         let text = "time ran out, so not every case was searched for unset variables";
-        finding.notes.push(Note::new(text).with(Remedy::SearchLonger));
+        finding.notes.push(Note::new(text).with(Suggestion::SearchLonger));
     }
     Ok(finding)
 }

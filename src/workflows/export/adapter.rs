@@ -17,7 +17,7 @@ pub(super) fn add(
     package: &mut Package,
 ) -> Result<()> {
     // A package that was exported before has an adapter already.
-    let names = checker.into_iter().chain(interactor).flat_map(|(_, own)| own.files.keys());
+    let names = checker.into_iter().chain(interactor).flat_map(|(_, it)| it.files.keys());
     let earlier = names.filter(|name| name.starts_with("adapter")).count();
     let stem = if earlier == 0 { "adapter".to_owned() } else { format!("adapter{earlier}") };
     let mut definitions = format!("enum {{ IS_LEGACY = {} }};\n", u8::from(package.is_legacy()));

@@ -22,7 +22,7 @@ struct Arguments {
 
 pub(super) struct DataWriter<'a> {
     pub set: &'a TestSet<'a>,
-    /// Those of the output validator are in `problem.yaml`.
+    /// The output validator's flags are in `problem.yaml`.
     pub has_global_flags: bool,
 }
 
@@ -33,7 +33,7 @@ impl DataWriter<'_> {
         let all: Vec<_> =
             cases.clone().map(|case| self.arguments(folder, &case.settings, package)).collect();
         let mut keys = folder.keys.clone();
-        let is_uniform = all.iter().all(|own| *own == all[0]);
+        let is_uniform = all.iter().all(|it| *it == all[0]);
         match all.first() {
             Some(first) if package.is_legacy() => add_legacy_flags(&mut keys, first, &all, package),
             Some(first) if is_uniform => add_arguments(&mut keys, first),
@@ -77,7 +77,7 @@ impl DataWriter<'_> {
             without_empty_group(given.strip_suffix(&settings.arguments[..]).unwrap_or(given));
         let subtask = folder.group.and_then(|group| problem.authoring().subtasks.get(group));
         of_input.extend(
-            subtask.into_iter().flat_map(|own| ["--group".to_owned(), group_word(&own.name)]),
+            subtask.into_iter().flat_map(|it| ["--group".to_owned(), group_word(&it.name)]),
         );
         Arguments {
             of_output_validator: of_output,
@@ -171,11 +171,11 @@ fn add_arguments(keys: &mut Value, arguments: &Arguments) {
 /// There they hold for a whole folder, and are one text that is split at blanks.
 fn add_legacy_flags(keys: &mut Value, first: &Arguments, all: &[Arguments], package: &mut Package) {
     let mut flags = vec![("output_validator_flags", &first.of_output_validator)];
-    if all.iter().any(|own| own.of_output_validator != first.of_output_validator) {
+    if all.iter().any(|it| it.of_output_validator != first.of_output_validator) {
         package.lose("the checker's arguments for single cases: a folder has those of its first");
     }
     // Without its flags an input validator only allows more.
-    if all.iter().any(|own| own.of_input_validators != first.of_input_validators) {
+    if all.iter().any(|it| it.of_input_validators != first.of_input_validators) {
         package.lose("the validators' arguments, where they differ within a folder");
     } else {
         flags.push(("input_validator_flags", &first.of_input_validators));

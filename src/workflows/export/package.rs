@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::{Map, Value};
 
 use crate::base::model::Data;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Version {
@@ -71,7 +71,7 @@ impl Package {
     pub fn free_path(&self, folder: &str, name: &str) -> String {
         let is_free = |path: &String| {
             let below = format!("{path}/");
-            !self.files.keys().any(|own| own == path || own.starts_with(&below))
+            !self.files.keys().any(|it| it == path || it.starts_with(&below))
         };
         let name = portable(name);
         let numbered = (2..).map(|number| format!("{folder}/{number}-{name}"));

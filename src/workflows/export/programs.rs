@@ -26,7 +26,7 @@ static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Portable {
     pub label: String,
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Unset for a program with scripts of its own, or in a language that scripts cannot count on.
+    /// `None` for a program with scripts of its own, or in a language that scripts cannot count on.
     pub commands: Option<Commands>,
 }
 
@@ -48,7 +48,7 @@ impl Portable {
                 let context = source.jury.as_ref();
                 Ok((
                     files::slashed(name),
-                    context.map_or(content.clone(), |own| own.substitute(content)),
+                    context.map_or(content.clone(), |it| it.substitute(content)),
                 ))
             };
             let files =

@@ -90,8 +90,7 @@ impl Layout<'_> {
             let keys = legacy_keys("continue", "sum", &nothing, Some(&nothing));
             folders.push(self.unscored("sample", self.samples, keys, "share"));
         }
-        if self.samples.iter().any(|case| !self.subtasks.iter().any(|own| own.cases.contains(case)))
-        {
+        if self.samples.iter().any(|case| !self.subtasks.iter().any(|it| it.cases.contains(case))) {
             package.lose("with points, the legacy version leaves the samples out of the verdict");
         }
         for (place, subtask) in self.subtasks.iter().enumerate() {
@@ -167,7 +166,7 @@ impl Layout<'_> {
         }
     }
 
-    /// Unset unless all that the subtask at `place` requires can be named.
+    /// `None` unless all that the subtask at `place` requires can be named.
     fn required_paths(&self, place: usize) -> Option<Vec<String>> {
         let subtask = &self.subtasks[place];
         let is_required = |earlier: &usize| {
@@ -176,8 +175,7 @@ impl Layout<'_> {
                 && self.aggregation(own) == "pass-fail"
         };
         let named: Vec<_> = (0..place).filter(is_required).collect();
-        let covered: BTreeSet<_> =
-            named.iter().flat_map(|own| &self.subtasks[*own].cases).collect();
+        let covered: BTreeSet<_> = named.iter().flat_map(|it| &self.subtasks[*it].cases).collect();
         let is_covered = self.required_cases(subtask).iter().all(|case| covered.contains(case));
         is_covered.then(|| named.into_iter().map(|earlier| self.path(earlier)).collect())
     }

@@ -34,7 +34,7 @@ fn code(verdict: Verdict) -> Option<&'static str> {
 }
 
 fn folder_of(code: &str) -> Option<&'static str> {
-    FOLDERS.iter().find(|(own, _)| *own == code).map(|(_, folder)| *folder)
+    FOLDERS.iter().find(|(it, _)| *it == code).map(|(_, folder)| *folder)
 }
 
 pub(super) struct Solutions<'a> {
@@ -87,7 +87,7 @@ impl Solutions<'_> {
     ) -> Result<Result<(), &'static str>> {
         if example.only.is_some() && !example.must_fail() {
             return Ok(Err("which is meant for only some of the cases"));
-        } else if submission.is_some_and(|own| own.sources().is_none()) {
+        } else if submission.is_some_and(|it| it.sources().is_none()) {
             return Ok(Err("which has no source that a judge can build by itself"));
         }
         let codes = expected_codes(example, package);
@@ -102,7 +102,7 @@ impl Solutions<'_> {
             false => newer_folder(&codes, report.as_ref()),
         };
         let Some(folder) = folder else { return Ok(Err("for whose verdict there is no folder")) };
-        let fails = report.as_ref().is_some_and(|own| own.verdict != Verdict::Accepted);
+        let fails = report.as_ref().is_some_and(|it| it.verdict != Verdict::Accepted);
         if package.is_legacy() && folder_of("AC") == Some(folder) && (fails || example.must_fail())
         {
             return Ok(Err("which is wrong, but would count as accepted there"));
@@ -133,7 +133,7 @@ impl Solutions<'_> {
         let passes_group = report
             .groups
             .iter()
-            .any(|own| own.verdict == Verdict::Accepted && !own.name.starts_with("sample"))
+            .any(|it| it.verdict == Verdict::Accepted && !it.name.starts_with("sample"))
             || (others.peek().is_some()
                 && others.all(|(_, case)| case.verdict == Verdict::Accepted));
         match self.is_scored {
@@ -164,13 +164,13 @@ fn expected_codes(example: &Example, package: &mut Package) -> BTreeSet<&'static
     }
     let verdicts = required.or(permitted).map_or(&[][..], Vec::as_slice);
     // A package's own verdicts each take in too much output, which is no choice of the author's.
-    let own = verdicts.iter().filter(|own| **own != Verdict::OutputLimit || verdicts.len() == 1);
+    let own = verdicts.iter().filter(|it| **it != Verdict::OutputLimit || verdicts.len() == 1);
     own.copied().filter_map(code).collect()
 }
 
 fn newer_folder(codes: &BTreeSet<&str>, report: Option<&Report>) -> Option<&'static str> {
     match Vec::from_iter(codes.iter().copied())[..] {
-        [] | ["AC"] if report.is_some_and(|own| own.was_judged() && has_lost_points(own)) => {
+        [] | ["AC"] if report.is_some_and(|it| it.was_judged() && has_lost_points(it)) => {
             Some(PARTIAL_FOLDER)
         }
         [] => None,

@@ -29,8 +29,8 @@ pub(super) fn flatten(groups: &[Group], secret: &[usize]) -> Result<Vec<FlatGrou
     collect(groups, whole, &BTreeSet::new(), &mut subtasks)?;
     // Samples have a folder of their own.
     let is_secret = |case: &usize| secret.binary_search(case).is_ok();
-    subtasks.retain(|own| !own.points.is_zero() || own.cases.iter().any(is_secret));
-    let grouped: BTreeSet<_> = subtasks.iter().flat_map(|own| own.cases.clone()).collect();
+    subtasks.retain(|it| !it.points.is_zero() || it.cases.iter().any(is_secret));
+    let grouped: BTreeSet<_> = subtasks.iter().flat_map(|it| it.cases.clone()).collect();
     let cases: Vec<_> = secret.iter().copied().filter(|case| !grouped.contains(case)).collect();
     if !cases.is_empty() {
         let (name, points, requires) = (UNGROUPED.to_owned(), Score::default(), BTreeSet::new());

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::base::error::Result;
 use crate::base::model::Stage;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::generate::refuse_invalid;
 use crate::engine::judge::TestSet;
 use crate::engine::problem::Input;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::analysis::mutation::{Patience, Runner};
 use crate::base::error::Result;
 use crate::base::model::{Credit, Verdict};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::judge::{Run, RunLimits, TestCase};
 use crate::engine::program::Program;
 
@@ -47,7 +47,7 @@ impl Baseline {
         lenient
     }
 
-    /// Unset unless `program` passes. A build with many edits in it may be over the time limit.
+    /// `None` unless `program` passes. A build with many edits in it may be over the time limit.
     pub fn measure(runner: &Runner, program: &Program, case: &TestCase) -> Result<Option<Self>> {
         let mut limits = runner.judge.run_limits_for(program);
         let own = limits.nominal.time;

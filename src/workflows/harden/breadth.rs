@@ -22,7 +22,7 @@ pub(super) fn broadest(
     gaps: &Gaps,
     exposures: &[Exposure],
 ) -> Result<Option<TestCase>> {
-    let closed: Vec<_> = exposures.iter().flat_map(|own| &own.gaps).collect();
+    let closed: Vec<_> = exposures.iter().flat_map(|it| &it.gaps).collect();
     let sample: Vec<_> = closed.iter().step_by(closed.len() / SAMPLED_GAPS + 1).collect();
     let mut ranked = Vec::new();
     for Exposure { case, .. } in exposures {

@@ -30,7 +30,7 @@ pub(super) fn cover(
 ) -> Result<Cover> {
     let engine = runner.judge.engine;
     let unhurried = &Runner { deadline: engine.no_deadline(), ..*runner };
-    let mut open: BTreeSet<_> = exposures.iter().flat_map(|own| own.gaps.clone()).collect();
+    let mut open: BTreeSet<_> = exposures.iter().flat_map(|it| it.gaps.clone()).collect();
     let _stage = engine.stage(Stage::Shrinking, Some(exposures.len()));
     let mut cover = Cover::default();
     for (earlier, mut exposure) in exposures.into_iter().enumerate().rev() {

@@ -2,7 +2,7 @@
 
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::model::{Report, Stage, Verdict};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::judge::{Policy, Skipping, Submission, TestSet};
 use crate::engine::problem::Example;
 use crate::engine::program::Program;
@@ -49,7 +49,7 @@ impl<'a> Examples<'a> {
         }
         if examples.right.is_empty() {
             let id = problem.id();
-            bail!(Remedy::NameReference => "{id} has no solution that passes its cases");
+            bail!(Suggestion::NameReference => "{id} has no solution that passes its cases");
         }
         Ok(examples)
     }

@@ -1,4 +1,4 @@
-//! What the cases let through, and whether a made-up case would stop it.
+//! What the cases let through, and whether a generated case would stop it.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -9,7 +9,7 @@ use super::solution::Solution;
 use crate::analysis::mutation::Runner;
 use crate::base::error::Result;
 use crate::base::model::Verdict;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::judge::TestCase;
 use crate::engine::program::Program;
@@ -22,7 +22,7 @@ pub(super) enum Gap<'a> {
     Bound(RangeEnd),
 }
 
-/// A made-up case. What the right solutions do on it is found out when it is first needed.
+/// A generated case. What the right solutions do on it is found out when it is first needed.
 pub(super) struct Candidate {
     pub case: TestCase,
     /// Slowness counts only well past the limit, as a shrinker would otherwise end on its edge.
@@ -102,7 +102,7 @@ impl Gaps<'_> {
                 let mut limits = judge.run_limits_for(program);
                 limits.nominal.time *= if candidate.needs_clear_failure { 2 } else { 1 };
                 let verdict = runner.run(program, limits, case)?.map(|run| run.result.verdict);
-                let fails = |own: Verdict| own.is_failure() && own != Verdict::JudgeError;
+                let fails = |it: Verdict| it.is_failure() && it != Verdict::JudgeError;
                 Ok(Outcome::rejected_if(verdict.is_some_and(fails)))
             }
             Gap::Bound(end) => {

@@ -1,7 +1,7 @@
 //! What hardening a problem found.
 
 use crate::analysis::search::GuessUsed;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::judge::TestCase;
 
 #[derive(Default)]
@@ -9,11 +9,11 @@ pub(crate) struct Hardening {
     pub problem: String,
     pub cases: usize,
     pub seed: u64,
-    /// Those that variants were made of.
+    /// The solutions that mutants were made of.
     pub solutions: Vec<String>,
     /// Variants that the problem's cases reject.
     pub killed: usize,
-    /// Those among the killed that were only stopped for being far slower than their solution.
+    /// The killed mutants that were only stopped for being far slower than their solution.
     pub stopped: usize,
     pub not_compiled: usize,
     /// Variants for which there was no time.
@@ -23,7 +23,7 @@ pub(crate) struct Hardening {
     pub wrong: Vec<Weakness<String>>,
     /// Ends of ranges that no case reaches.
     pub bounds: Vec<Weakness<String>>,
-    /// How many made-up inputs were tried.
+    /// How many generated inputs were tried.
     pub inputs: u64,
     /// Together they expose all that any input did.
     pub new_cases: Vec<TestCase>,
@@ -34,7 +34,7 @@ pub(crate) struct Hardening {
 /// Something that the problem's cases let through.
 pub(crate) struct Weakness<What> {
     pub what: What,
-    /// A place among the new cases.
+    /// An index among the new cases.
     pub exposed_by: Option<usize>,
     /// That case only makes it far slower than its solution.
     pub is_stopped: bool,
@@ -50,7 +50,7 @@ pub(crate) struct Change {
     /// The whole line, as it is and as it becomes.
     pub before: String,
     pub after: String,
-    /// The same in a few words.
+    /// The change in a few words.
     #[serde(rename = "change")]
     pub summary: String,
 }

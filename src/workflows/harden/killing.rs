@@ -12,7 +12,7 @@ use crate::engine::program::Program;
 
 /// A variant that every case lets pass.
 pub(super) struct Survivor {
-    /// Its place among the solutions.
+    /// Its index among the solutions.
     pub solution: usize,
     pub number: usize,
     pub program: Program,
@@ -32,8 +32,8 @@ pub(super) fn kill(
     found: &mut Hardening,
 ) -> Result<Vec<Survivor>> {
     let engine = runner.judge.engine;
-    let of_solution = |(place, own): (usize, &Solution)| {
-        own.numbers().into_iter().map(move |number| (place, number))
+    let of_solution = |(place, it): (usize, &Solution)| {
+        it.numbers().into_iter().map(move |number| (place, number))
     };
     let mut variants: Vec<_> = solutions.iter().enumerate().flat_map(of_solution).collect();
     Random::new(found.seed).shuffle(&mut variants);

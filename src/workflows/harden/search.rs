@@ -1,4 +1,4 @@
-//! Trying made-up inputs on all open gaps. Each gap goes to the first input that closes it.
+//! Trying generated inputs on all open gaps. Each gap goes to the first input that closes it.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ pub(super) struct Exposure {
     pub gaps: Vec<usize>,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct ExposureSearch<'a> {
     /// Its deadline holds once something is found, so that there is time to shrink that.
     pub brief: Runner<'a>,
     pub patient: Runner<'a>,
@@ -35,19 +35,23 @@ struct Pace<'a> {
 
 impl Pace<'_> {
     fn thin_out(&mut self, runner: &Runner, gaps: &Gaps, batch: &mut Vec<Candidate>) -> Result<()> {
-        let costs = runner.judge.engine.workers.map(batch, |own| gaps.cost(runner, own))?;
+        let costs = runner.judge.engine.workers.map(batch, |it| gaps.cost(runner, it))?;
         let measured = costs.iter().copied().filter(|cost| !cost.is_zero());
         self.least_cost = measured.fold(self.least_cost, Duration::min);
         if self.hurries_from.has_passed() {
             let mut costs = costs.into_iter();
-            batch.retain(|_| costs.next().is_some_and(|own| own / SLOW_FACTOR <= self.least_cost));
+            batch.retain(|_| costs.next().is_some_and(|it| it / SLOW_FACTOR <= self.least_cost));
         }
         Ok(())
     }
 }
 
 /// Also returns how many inputs were tried on every gap that stays open.
-pub(super) fn search(plan: &Search, pool: &InputPool, gaps: &Gaps) -> Result<(Vec<Exposure>, u64)> {
+pub(super) fn search(
+    plan: &ExposureSearch,
+    pool: &InputPool,
+    gaps: &Gaps,
+) -> Result<(Vec<Exposure>, u64)> {
     let (engine, mut runner) = (plan.brief.judge.engine, &plan.patient);
     let _stage = engine.stage(Stage::ExposingSurvivors, None);
     let mut open: Vec<_> = (0..gaps.all.len()).collect();

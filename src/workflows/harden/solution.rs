@@ -10,7 +10,7 @@ use crate::analysis::mutation::{self, MutantSet, Runner};
 use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
 use crate::base::random::Random;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::judge::{Submission, TestCase};
 use crate::engine::program::{Program, Variant};
@@ -84,7 +84,7 @@ impl<'a> Solution<'a> {
         self.submission.label()
     }
 
-    /// Those of the variants to try. Where each takes a compiler's time, a place gets only one.
+    /// The mutants to try. Where each needs a build of its own, a place in the source gets only one.
     pub fn numbers(&self) -> Vec<usize> {
         let mut places = HashSet::new();
         let is_wanted = |number: &usize| {

@@ -9,13 +9,13 @@ use super::examples::Examples;
 use super::gap::{Gap, Gaps};
 use super::hardening::{Hardening, Weakness};
 use super::killing::{Survivor, kill};
-use super::search::{Search, search};
+use super::search::{ExposureSearch, search};
 use super::solution::Solution;
 use crate::analysis::mutation::Runner;
 use crate::analysis::search::InputPool;
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::model::{ProgramSpec, Stage};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::plural;
 use crate::engine::judge::{TestCase, TestSet};
 use crate::engine::problem::Selection;
@@ -42,7 +42,7 @@ pub(crate) struct Request {
 /// How a gap is closed.
 #[derive(Clone, Copy)]
 struct Closing {
-    /// A place among the new cases.
+    /// An index among the new cases.
     case: usize,
     is_stopped: bool,
 }
@@ -51,7 +51,7 @@ struct Hardener<'a> {
     request: &'a Request,
     /// Its deadline is the end of the whole budget.
     runner: Runner<'a>,
-    /// The same, with the deadlines of [`SEARCH_SHARES`].
+    /// Runners with the deadlines of [`SEARCH_SHARES`].
     searching: [Runner<'a>; 2],
     examples: &'a Examples<'a>,
     solutions: &'a [Solution<'a>],
@@ -85,7 +85,7 @@ pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
     let survivors = kill(&runner.for_share(KILLING_SHARE), solutions, &cases, &mut found)?;
     if found.untried > 0 {
         let text = format!("time ran out, and {} went untried", plural(found.untried, "variant"));
-        found.notes.push(Note::new(text).with(Remedy::SearchLonger));
+        found.notes.push(Note::new(text).with(Suggestion::SearchLonger));
     }
     hardener.expose(&survivors, &unreached_bounds(set, &cases)?, &mut found)?;
     found.notes.extend(runner.fault.get().cloned());
@@ -109,7 +109,7 @@ fn solutions<'a>(
     let _stage = engine.stage(Stage::BuildingVariants, None);
     let right = Vec::from_iter(&examples.right);
     let mut solutions = Vec::new();
-    for made in engine.workers.map(&right, |own| Solution::new(runner, own, cases, found.seed))? {
+    for made in engine.workers.map(&right, |it| Solution::new(runner, it, cases, found.seed))? {
         match made {
             Ok(solution) => solutions.push(solution),
             Err(why) => found.notes.extend(why),
@@ -118,7 +118,7 @@ fn solutions<'a>(
     if solutions.is_empty() && examples.passing_wrong.is_empty() {
         let why: String = found.notes.iter().map(|note| format!("; {note}")).collect();
         bail!(
-            Remedy::NameReference =>
+            Suggestion::NameReference =>
             "{} has no accepted source in C, C++ or Python to make variants of{why}",
             found.problem
         );
@@ -143,28 +143,28 @@ impl Hardener<'_> {
         found: &mut Hardening,
     ) -> Result<()> {
         let Examples { right, passing_wrong, .. } = self.examples;
-        let all = survivors.iter().map(|own| Gap::Variant(own.solution, &own.program));
+        let all = survivors.iter().map(|it| Gap::Variant(it.solution, &it.program));
         let all = all.chain(passing_wrong.iter().map(Gap::Wrong));
         let gaps = Gaps {
-            all: all.chain(bounds.iter().map(|own| Gap::Bound(own.end))).collect(),
+            all: all.chain(bounds.iter().map(|it| Gap::Bound(it.end))).collect(),
             solutions: self.solutions,
             right: right.iter().map(|(_, program)| program).collect(),
             disputes: Default::default(),
         };
         let mut exposing = self.close(&gaps, found)?.into_iter();
-        let changes = survivors.iter().map(|own| self.solutions[own.solution].change(own.number));
+        let changes = survivors.iter().map(|it| self.solutions[it.solution].change(it.number));
         found.survivors = weaknesses(changes, &mut exposing);
         found.survivors.sort_by_cached_key(|Weakness { what, .. }| {
             (what.solution.clone(), what.file.clone(), what.line, what.column, what.after.clone())
         });
-        found.wrong = weaknesses(passing_wrong.iter().map(|own| own.label.clone()), &mut exposing);
-        found.bounds = weaknesses(bounds.iter().map(|own| own.name.clone()), &mut exposing);
+        found.wrong = weaknesses(passing_wrong.iter().map(|it| it.label.clone()), &mut exposing);
+        found.bounds = weaknesses(bounds.iter().map(|it| it.name.clone()), &mut exposing);
         let disputes = gaps.disputes.into_inner().unwrap_or_else(PoisonError::into_inner);
         found.notes.extend(disputes.into_values().map(|(_, note)| note));
         Ok(())
     }
 
-    /// One for each gap.
+    /// For each gap, how it is closed, if it is.
     fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<Closing>>> {
         let Request { generator, selection, seed, max_rounds, .. } = self.request;
         let mut exposing = vec![None; gaps.all.len()];
@@ -180,7 +180,7 @@ impl Hardener<'_> {
             pool => pool?,
         };
         let [brief, patient] = self.searching;
-        let plan = Search { brief, patient, max_rounds: max_rounds.unwrap_or(u64::MAX) };
+        let plan = ExposureSearch { brief, patient, max_rounds: max_rounds.unwrap_or(u64::MAX) };
         let (exposures, inputs) = search(&plan, &pool, gaps)?;
         let was_cut_short = inputs < FEW_INPUTS && brief.must_stop();
         let broad = broadest(&self.runner, gaps, &exposures)?;
@@ -189,7 +189,7 @@ impl Hardener<'_> {
             (was_cut_short, "time ran out after only a few inputs"),
             (cover.is_unfinished, "time ran out, so the new cases could be fewer and smaller"),
         ] {
-            found.notes.extend(is_true.then(|| Note::new(text).with(Remedy::SearchLonger)));
+            found.notes.extend(is_true.then(|| Note::new(text).with(Suggestion::SearchLonger)));
         }
         for exposure in cover.kept {
             for gap in exposure.gaps {
@@ -206,7 +206,7 @@ impl Hardener<'_> {
 }
 
 fn add_unshrunk(case: TestCase, found: &mut Hardening) -> Result<()> {
-    let hashes = found.new_cases.iter().map(|own| own.input.pin()).collect::<Result<Vec<_>>>()?;
+    let hashes = found.new_cases.iter().map(|it| it.input.pin()).collect::<Result<Vec<_>>>()?;
     if !hashes.is_empty() && !hashes.contains(&case.input.pin()?) {
         found.new_cases.push(case);
         found.notes.push(Note::new(format!(
@@ -223,8 +223,8 @@ fn weaknesses<What>(
 ) -> Vec<Weakness<What>> {
     let weakness = |(what, closing): (What, Option<Closing>)| Weakness {
         what,
-        exposed_by: closing.map(|own| own.case),
-        is_stopped: closing.is_some_and(|own| own.is_stopped),
+        exposed_by: closing.map(|it| it.case),
+        is_stopped: closing.is_some_and(|it| it.is_stopped),
     };
     all.zip(exposing).map(weakness).collect()
 }

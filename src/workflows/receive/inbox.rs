@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::task::{Task, Test};
 use crate::base::error::{Context, Result, bail};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::{files, text};
 use crate::engine::problem::{DESCRIPTOR, DIALOGUE_EXTENSION};
 use crate::engine::program::Settings;

@@ -13,7 +13,7 @@ use super::inbox::{Inbox, Received};
 use super::task::Task;
 use crate::base::error::{Context, Error, Result, bail};
 use crate::base::model::Bytes;
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 
 /// The extension posts to all of these; each may be taken by an editor.
 pub(crate) const PORTS: [u16; 7] = [10043, 10042, 10045, 27121, 6174, 4244, 1327];
@@ -58,7 +58,7 @@ pub(crate) fn listen(
         return Ok(port);
     }
     bail!(
-        Remedy::ChoosePort => "every port of {ports:?} is taken"
+        Suggestion::ChoosePort => "every port of {ports:?} is taken"
     )
 }
 

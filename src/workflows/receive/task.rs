@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::base::files;
 use crate::base::model::{Bytes, Time};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::problem::descriptor::INTERACTIVE_COMMENT;
 
 #[derive(Deserialize)]
@@ -101,7 +101,7 @@ impl Task {
         let mut notes = Vec::new();
         if self.interactive {
             let text = "it is interactive, and the extension sends no interactor";
-            notes.push(Note::new(text).with(Remedy::NameInteractor));
+            notes.push(Note::new(text).with(Suggestion::NameInteractor));
         }
         if self.input.kind == "regex" && self.input.name().is_none() {
             notes.push(Note::new(

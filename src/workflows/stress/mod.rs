@@ -7,14 +7,14 @@ use std::time::{Duration, Instant};
 use rounds::{Rounds, Tally};
 
 use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Trial};
-use crate::analysis::diagnose::Inquiry;
+use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::guess::{self, Guess};
 use crate::analysis::search::{
     InputSource, Oracle, Preflight, Skip, smallest_stored_cases, widening,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{ProgramSpec, Stage, Verdict, Warning};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::generate::prepare;
 use crate::engine::judge::{Engine, TestCase};
 use crate::engine::problem::{Problem, Selection};
@@ -57,19 +57,20 @@ pub(crate) fn stress(
     };
     let oracle = &Oracle::new(&set.judge, reference.as_ref())?;
     let has_no_reference = oracle.lacks_answers() || oracle.has_lone_checker;
-    let inquiry = if has_no_reference { Inquiry::new(&set, &submission, program) } else { None };
-    let has_checks = inquiry.as_ref().map_or(Ok(false), Inquiry::has_checks)?;
-    let checks = inquiry.as_ref().filter(|_| has_checks);
+    let diagnoser =
+        if has_no_reference { Diagnoser::new(&set, &submission, program) } else { None };
+    let has_checks = diagnoser.as_ref().map_or(Ok(false), Diagnoser::has_checks)?;
+    let checks = diagnoser.as_ref().filter(|_| has_checks);
     let trial = &Trial { oracle, submission: program, checks };
     let preflight = Preflight::check(oracle, &options.selection)?;
     let test = StressTest { options, trial, preflight };
     let mut finding = test.find_and_shrink(source.as_ref())?;
     finding.notes.splice(0..0, test.preflight.notes.clone());
-    if let (Some(inquiry), Some(Failure { case, result, .. })) = (&inquiry, &finding.failure)
+    if let (Some(diagnoser), Some(Failure { case, result, .. })) = (&diagnoser, &finding.failure)
         && result.verdict == Verdict::RuntimeError
     {
         finding.diagnosis =
-            inquiry.inspect(case, result, engine.deadline(options.shrink_budget))?;
+            diagnoser.inspect(case, result, engine.deadline(options.shrink_budget))?;
     }
     if finding.failure.is_none() {
         finding.notes.extend(test.caveats()?);
@@ -161,9 +162,9 @@ impl StressTest<'_> {
             }
         }
         drop(stage);
-        let remedy = Remedy::Infer(judge.problem.origin().name.clone());
+        let suggestion = Suggestion::Infer(judge.problem.origin().name.clone());
         let finding = self.finding(failure, &tally, started, "the guessed description");
-        Ok((finding.map_err(|error| error.with(remedy))?, Basis::guessed(guess, reached)))
+        Ok((finding.map_err(|error| error.with(suggestion))?, Basis::guessed(guess, reached)))
     }
 
     /// `source` names where the inputs came from.
@@ -201,17 +202,17 @@ impl StressTest<'_> {
         if oracle.lacks_answers() {
             let text = "with no reference, only crashes, failed run-time checks and broken limits \
                         were looked for";
-            notes.push(Note::new(text).with(Remedy::NameReference));
+            notes.push(Note::new(text).with(Suggestion::NameReference));
         } else if oracle.has_lone_checker {
             let text = "with no reference, the checker judged each output without an answer";
-            notes.push(Note::new(text).with(Remedy::NameReference));
+            notes.push(Note::new(text).with(Suggestion::NameReference));
         }
         let is_cancelled = || oracle.judge.engine.is_cancelled();
         for case in smallest_stored_cases(oracle.judge.problem, &self.options.selection)? {
             let run = oracle.judge.run(submission, self.trial.limits(), &case, &is_cancelled)?;
             if run.result.verdict.is_failure() {
                 let text = format!("yet the stored case {} gets {}", case.name, run.result.verdict);
-                notes.push(Note::new(text).with(Remedy::Explain));
+                notes.push(Note::new(text).with(Suggestion::Explain));
                 break;
             }
         }

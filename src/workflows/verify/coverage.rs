@@ -8,7 +8,7 @@ use super::verification::Verification;
 use crate::base::error::Result;
 use crate::base::files::{self, RealPath};
 use crate::base::model::ProgramSpec;
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{some_of, some_paths};
 use crate::engine::judge::{TestCase, TestSet};
 use crate::engine::problem::{Group, Input};
@@ -37,14 +37,14 @@ impl Verification {
         } else {
             let mut note = Note::new(format!("no case reaches {}", listed(&ends)));
             if ends.iter().all(|end| !end.is_largest_size) {
-                note = note.with(Remedy::Harden(problem.origin().name.clone()));
+                note = note.with(Suggestion::Harden(problem.origin().name.clone()));
             }
             self.notes.push(note);
         }
         for subtask in &problem.authoring().subtasks {
             let Some(narrowed) = &subtask.description else { continue };
             let is_member = |case: &&TestCase| {
-                case.settings.subtasks.iter().any(|own| own.index == subtask.index)
+                case.settings.subtasks.iter().any(|it| it.index == subtask.index)
             };
             let members: Vec<_> = set.cases.iter().filter(is_member).collect();
             let mut ends = unreached(&narrowed.parsed, &members)?;

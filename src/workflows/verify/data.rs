@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::verification::Verification;
 use crate::base::error::Result;
 use crate::base::model::Stage;
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{plural, some_of};
 use crate::engine::generate::{check_pins, hashes_of};
 use crate::engine::judge::{TestSet, Validators};
@@ -15,7 +15,8 @@ impl Verification {
     pub(super) fn check_pins(&mut self, set: &TestSet, is_whole: bool) -> Result<()> {
         let problem = set.judge.problem;
         let pins = &problem.authoring().pins;
-        let to_pin = |text| Note::new(text).with(Remedy::Generate(problem.origin().name.clone()));
+        let to_pin =
+            |text| Note::new(text).with(Suggestion::Generate(problem.origin().name.clone()));
         if pins.hashes.is_empty() {
             let is_generated =
                 |case: &Case| !matches!(case.answer, Answer::Stored(_) | Answer::Missing(_));

@@ -5,7 +5,7 @@ use super::timing::stopping_margin;
 use super::verification::{Checked, Verification};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::model::{Stage, Verdict};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::judge::{Policy, Skipping, Submission, TestCase, TestSet};
 use crate::engine::problem::{Bound, Example, Expectation};
 
@@ -20,7 +20,7 @@ impl Verification {
         let mut examples = problem.authoring().examples_with_reference();
         if examples.is_empty() {
             let text = "there is no submission or reference to check the answers with";
-            self.notes.push(Note::new(text).with(Remedy::NameReference));
+            self.notes.push(Note::new(text).with(Suggestion::NameReference));
         }
         // A wrong submission may well pass the few cases that were chosen.
         examples.retain(|example| is_whole || example.must_pass() && example.bound.is_some());
@@ -70,7 +70,7 @@ impl Verification {
         } else {
             Skipping::ByGroups
         };
-        // One that may fail in any way bounds the limit too, if it is the time that stops it.
+        // An example that may fail in any way bounds the limit too, if the time stops it.
         let may_be_too_slow = is_too_slow || (example.bound.is_none() && example.must_fail());
         let margin = may_be_too_slow.then(|| stopping_margin(&set));
         let policy = Policy { skipping, margin, ..Policy::default() };

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 use super::verification::Verification;
 use crate::base::error::Result;
 use crate::base::model::Stage;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text::some_of;
 use crate::engine::generate::{CacheUse, DataMaker};
 use crate::engine::judge::{TestCase, TestSet};
 use crate::engine::problem::{Case, Generator, Input, pin_name};
 
-/// One that takes its seed from the clock repeats itself within the same second.
+/// A generator that takes its seed from the clock repeats itself within the same second.
 const PAUSE: Duration = Duration::from_millis(1100);
 
 impl Verification {

@@ -3,7 +3,7 @@
 use super::verification::Verification;
 use crate::base::error::Result;
 use crate::base::model::{Data, Verdict};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text::plural;
 use crate::engine::judge::{Judge, TestCase, TestSet, Validators};
 use crate::engine::problem::{Claim, SelfTest, Task};

@@ -15,7 +15,7 @@ use std::time::Instant;
 
 use crate::base::error::{ErrorKind, Result};
 use crate::base::model::milliseconds;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::generate::{CacheUse, make_test_set, settle_time_limit};
 use crate::engine::judge::Engine;
 use crate::engine::problem::{Problem, Selection};

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::verification::{Checked, Timed, Verification};
 use crate::base::model::{Time, Verdict, milliseconds};
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::base::text::some_of;
 use crate::engine::judge::TestSet;
 use crate::engine::problem::{Bound, Timing};

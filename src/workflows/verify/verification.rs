@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::base::model::Report;
-use crate::base::remedy::Note;
+use crate::base::suggestion::Note;
 use crate::engine::problem::Bound;
 
 #[derive(Default, Serialize)]

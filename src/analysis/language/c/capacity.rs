@@ -99,14 +99,14 @@ impl<'a> Capacities<'a> {
         for call in descendants(self.file.root()).filter(|node| node.kind() == "call_expression") {
             let function = self.file.field_text(call, "function");
             let arguments = field(call, "arguments").map_or(Vec::new(), children);
-            let Some(at) = arguments.iter().position(|own| own.kind() == "string_literal") else {
+            let Some(at) = arguments.iter().position(|it| it.kind() == "string_literal") else {
                 continue;
             };
             let (format, start) = (self.file.text(arguments[at]), arguments[at].start_byte());
             let conversions = CONVERSION.captures_iter(&format);
             let taking = conversions.filter(|found| found[1].is_empty() && &found[3] != "%");
             for (found, argument) in taking.zip(&arguments[at + 1..]) {
-                let mut names = descendants(*argument).filter(|own| own.kind() == "identifier");
+                let mut names = descendants(*argument).filter(|it| it.kind() == "identifier");
                 let Some(size) = found.get(2) else { continue };
                 if function.ends_with("scanf") && names.next().is_some_and(is_declared) {
                     let range = start + size.start()..start + size.end();
@@ -127,7 +127,7 @@ impl<'a> Capacities<'a> {
     }
 }
 
-/// Unset if a narrower argument is promoted to it anyway.
+/// `None` if a narrower argument is promoted to it anyway.
 fn printed_type(size: &str, letter: &str) -> Option<&'static str> {
     match (size, letter) {
         ("L", _) => Some("long double"),

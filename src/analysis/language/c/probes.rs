@@ -47,7 +47,7 @@ pub(super) fn wraps(file: &SourceFile, sites: &mut Sites) -> Vec<Wrap> {
     // C++ forbids jumping past an initial value.
     let has_jumps = descendants(file.root()).any(|node| node.kind() == "goto_statement");
     let is_watched = |variable: &&Variable| {
-        variable.starts_unset
+        variable.is_uninitialised
             && variable.is_number()
             && !(has_jumps && file.facts().has_references)
             && variable.declaration.parent().is_some_and(|outer| outer.kind() != "case_statement")

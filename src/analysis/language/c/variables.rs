@@ -79,7 +79,7 @@ pub(super) fn declared_by<'a>(
                 declaration: node,
                 shape,
                 is_local,
-                starts_unset: is_automatic && !has_value && shape != Shape::Other,
+                is_uninitialised: is_automatic && !has_value && shape != Shape::Other,
                 scope: name.start_byte()..scope.end_byte(),
             }
         }));

@@ -94,7 +94,7 @@ fn bound_by<'a>(file: &SourceFile, scope: Node<'a>) -> Vec<Variable<'a>> {
         declaration: name,
         shape: Shape::Other,
         is_local: scope.kind() != "module",
-        starts_unset: false,
+        is_uninitialised: false,
         scope: name.start_byte()..scope.end_byte(),
     };
     names.map(variable).collect()

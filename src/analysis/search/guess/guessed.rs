@@ -5,12 +5,12 @@ use super::validation::{check_validators, refine};
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
 use crate::base::model::{Bytes, MIB, Stage};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::base::text::{self, plural};
 use crate::engine::judge::{Engine, Judge, TestCase, Validators};
 use crate::engine::problem::{Problem, Selection};
 use crate::input::Description;
-use crate::input::infer::{self, Defeat, Draft, Level, Reading, Refined};
+use crate::input::infer::{self, Draft, InferError, Level, Reading, Refined};
 
 /// Inputs of all sizes are looked at, up to these limits.
 const MAX_INPUTS: usize = 200;
@@ -23,7 +23,7 @@ pub(crate) struct Guess {
     pub draft: Draft,
     /// How many inputs were looked at.
     pub evidence: usize,
-    /// Unset without validators.
+    /// `None` without validators.
     pub refined: Option<Refined>,
 }
 
@@ -120,11 +120,11 @@ fn chosen<'a>(cases: &'a [TestCase], required: Option<&'a TestCase>) -> Result<V
 fn read(case: &TestCase) -> Result<Vec<u8>> {
     let (name, most) = (&case.name, Bytes(MAX_INPUT_BYTES));
     if case.input.len()? > MAX_INPUT_BYTES {
-        bail!(Remedy::DescribeInput => "{name} is over {most}, too large to guess from");
+        bail!(Suggestion::DescribeInput => "{name} is over {most}, too large to guess from");
     }
     let input = text::unix(&case.input.bytes()?);
     if memchr::memchr_iter(b'\n', &input).nth(MAX_INPUT_LINES).is_some() {
-        bail!(Remedy::DescribeInput => "{name} has over a million lines, too many to guess from");
+        bail!(Suggestion::DescribeInput => "{name} has over a million lines, too many to guess from");
     }
     Ok(input)
 }
@@ -151,14 +151,14 @@ impl Guess {
         let _stage = judge.engine.stage(Stage::Inferring, None);
         if cases.is_empty() {
             let id = judge.problem.id();
-            bail!(Remedy::GiveInputSource => "{id} has no input to guess a description from");
+            bail!(Suggestion::GiveInputSource => "{id} has no input to guess a description from");
         }
         let inputs = cases.iter().copied().map(read).collect::<Result<Vec<_>>>()?;
         let inputs: Vec<_> = inputs.iter().map(Vec::as_slice).collect();
-        let mut draft = infer::infer(&inputs).map_err(|Defeat { input, line, reason }| {
+        let mut draft = infer::infer(&inputs).map_err(|InferError { input, line, reason }| {
             let file = cases[input].input.path().map_or(cases[input].name.clone(), files::shown);
             let message = format!("no description could be guessed: {file}, line {line}: {reason}");
-            Error::new(message).with(Remedy::DescribeInput)
+            Error::new(message).with(Suggestion::DescribeInput)
         })?;
         let mut refined = None;
         if validators.has_programs() {

@@ -84,7 +84,7 @@ fn read_limits(config: &Node, problem: &mut Problem) -> Result<()> {
 /// An empty name means the standard stream.
 fn named_files(config: &Node, is_task_makers: bool) -> Result<NamedFiles> {
     let name = |key: &str, default: &str| {
-        let is_given = config.entries().iter().any(|(own, _)| own == key);
+        let is_given = config.entries().iter().any(|(it, _)| it == key);
         let name = if is_given || is_task_makers {
             config.text_of(key)?.unwrap_or_default()
         } else {

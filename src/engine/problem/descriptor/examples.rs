@@ -2,13 +2,13 @@
 
 use toml::{Spanned, Value};
 
-use super::reader::Reader;
+use super::reader::DescriptorReader;
 use super::schema::SubmissionTable;
 use crate::base::error::Result;
 use crate::base::model::Verdict;
 use crate::engine::problem::example::{Bound, Example, Expectation, FAILURES};
 
-impl Reader<'_> {
+impl DescriptorReader<'_> {
     pub fn example(&self, table: &SubmissionTable) -> Result<Example> {
         let mut example = Example::with_verdict(
             self.solution(&table.program, table.language.as_ref())?,

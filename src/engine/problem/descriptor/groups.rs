@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::reader::Reader;
+use super::reader::DescriptorReader;
 use super::schema::GroupTable;
 use crate::base::error::Result;
 use crate::base::model::Score;
@@ -14,7 +14,7 @@ use crate::engine::problem::case::{Generator, Input, Subtask};
 use crate::engine::problem::description::InputDescription;
 use crate::engine::problem::group::Group;
 
-impl Reader<'_> {
+impl DescriptorReader<'_> {
     pub fn read_groups(&mut self, tables: &[GroupTable]) -> Result<()> {
         let mut names = HashSet::new();
         for table in tables {
@@ -32,8 +32,8 @@ impl Reader<'_> {
     /// The place of the group of this name, among those read so far.
     pub fn group_index(&self, name: &Spanned<String>, refusal: &str) -> Result<usize> {
         let names = self.problem.authoring.subtasks.iter().map(|subtask| subtask.name.as_str());
-        names.clone().position(|own| own == name.get_ref()).ok_or_else(|| {
-            let hint = text::suggestion(name.get_ref(), names);
+        names.clone().position(|it| it == name.get_ref()).ok_or_else(|| {
+            let hint = text::did_you_mean(name.get_ref(), names);
             self.mistake(name, &format!("{refusal}{hint}"))
         })
     }
@@ -65,7 +65,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// The problem's description under all these conditions. Unset if there are none.
+    /// The problem's description under all these conditions. `None` if there are none.
     fn narrowed<'a>(
         &self,
         conditions: impl Iterator<Item = &'a Spanned<String>> + Clone,
@@ -84,7 +84,7 @@ impl Reader<'_> {
         for case in &mut cases {
             let Input::Generated(recipe) = &mut case.input else { continue };
             let Generator::Description(_) = recipe.generator else { continue };
-            let groups: Vec<_> = case.settings.subtasks.iter().map(|own| own.index).collect();
+            let groups: Vec<_> = case.settings.subtasks.iter().map(|it| it.index).collect();
             if !by_groups.contains_key(&groups) {
                 let conditions = groups.iter().flat_map(|index| &tables[*index].conditions);
                 by_groups.insert(groups.clone(), self.narrowed(conditions)?.map(Arc::new));

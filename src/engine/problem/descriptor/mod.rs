@@ -25,7 +25,7 @@ use crate::base::files::{self, RealPath};
 use crate::base::model::{GraderFiles, JuryContext, Limits};
 use crate::engine::compare::Comparison;
 use crate::solvers;
-use reader::Reader;
+use reader::DescriptorReader;
 use schema::{Descriptor, GenerateTable};
 use toml::Spanned;
 
@@ -44,7 +44,7 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     let root = files::parent(path);
     let source = files::read_text(path)?;
     let shown = &PathBuf::from(files::shown(path));
-    let mut reader = Reader {
+    let mut reader = DescriptorReader {
         shown_path: shown.display().to_string(),
         source: &source,
         jury: JuryContext::at(root),
@@ -57,7 +57,7 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     reader.read(files::parse_toml(shown, &source)?)
 }
 
-impl Reader<'_> {
+impl DescriptorReader<'_> {
     fn read(mut self, descriptor: Descriptor) -> Result<Problem> {
         self.read_rules(&descriptor)?;
         self.read_programs(&descriptor)?;

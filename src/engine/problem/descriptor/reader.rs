@@ -17,7 +17,7 @@ use crate::engine::problem::task::JuryProgram;
 use crate::solvers;
 
 /// Turns a parsed descriptor into a problem, pointing at the line of each mistake.
-pub(super) struct Reader<'a> {
+pub(super) struct DescriptorReader<'a> {
     pub shown_path: String,
     pub source: &'a str,
     pub jury: Arc<JuryContext>,
@@ -35,7 +35,7 @@ fn is_name_of_saved_case(glob: &str) -> bool {
     })
 }
 
-impl Reader<'_> {
+impl DescriptorReader<'_> {
     pub fn mistake<T>(&self, place: &Spanned<T>, message: &str) -> Error {
         Error::at(&self.shown_path, self.source, place.span(), message)
     }

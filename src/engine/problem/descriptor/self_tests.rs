@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-use super::reader::Reader;
+use super::reader::DescriptorReader;
 use super::schema::{CheckerTestTable, ValidatorTestTable};
 use crate::base::error::Result;
 use crate::base::model::{Data, Verdict};
 use crate::engine::problem::self_test::{Claim, SelfTest};
 
-impl Reader<'_> {
+impl DescriptorReader<'_> {
     pub fn validator_test(&self, table: &ValidatorTestTable) -> Result<SelfTest> {
         let mut test =
             self.self_test("validator", &table.input, Claim::Input { is_valid: table.valid });

@@ -23,13 +23,13 @@ impl<'a> Keys<'a> {
         self.0.iter().find_map(|keys| keys.get(key))
     }
 
-    /// One that the case or its batch has.
+    /// The value of a key of the case or of its batch.
     fn below_top(&self, key: &str) -> Option<&'a Node> {
         self.0[..self.0.len() - 1].iter().find_map(|keys| keys.get(key))
     }
 }
 
-struct Reader<'a> {
+struct CaseReader<'a> {
     package: &'a Package<'a>,
     problem: &'a Problem,
     /// Stands in for a file that a case does not name.
@@ -38,7 +38,7 @@ struct Reader<'a> {
     groups: Vec<Group>,
     /// The places of the batches among `groups`.
     batches: Vec<usize>,
-    /// That of the last item without points, whose failure ends the judging.
+    /// The group of the last item without points, whose failure ends the judging.
     gate: Option<usize>,
 }
 
@@ -50,7 +50,7 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     };
     let (list, groups, batches, gate) = Default::default();
     let empty = package.store.file("empty", "")?;
-    let mut reader = Reader { package, problem, empty, list, groups, batches, gate };
+    let mut reader = CaseReader { package, problem, empty, list, groups, batches, gate };
     for item in config.get("pretest_test_cases").map_or(&[][..], Node::items) {
         reader.item(item, Score::default())?;
     }
@@ -61,13 +61,13 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
             Keys(vec![item, config]).get("points").map_or(Ok(Score::whole(1)), Node::to)?;
         reader.item(item, points)?;
     }
-    let Reader { list, mut groups, .. } = reader;
+    let CaseReader { list, mut groups, .. } = reader;
     groups.push(Group::total_of(groups.len()));
     (problem.tests.cases, problem.tests.groups) = (list.cases, groups);
     Ok(())
 }
 
-impl Reader<'_> {
+impl CaseReader<'_> {
     /// A case or a batch.
     fn item(&mut self, item: &Node, points: Score) -> Result<()> {
         let config = &self.package.config;
@@ -75,7 +75,7 @@ impl Reader<'_> {
             Some(cases) => cases
                 .items()
                 .iter()
-                .map(|own| self.case(&Keys(vec![own, item, config])))
+                .map(|it| self.case(&Keys(vec![it, item, config])))
                 .collect::<Result<_>>()?,
             None => vec![self.case(&Keys(vec![item, config]))?],
         };

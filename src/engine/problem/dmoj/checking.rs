@@ -81,7 +81,7 @@ fn bridged(source: SourceSpec, keys: &Node, has_output: bool) -> Result<JuryProg
     })
 }
 
-/// What a stock checker does. Unset for a bridged program.
+/// What a stock checker does. `None` for a bridged program.
 pub(super) fn comparison(checker: Option<&Node>) -> Result<Option<Comparison>> {
     let standard = Comparison { line_breaks: LineBreaks::Separating, ..Comparison::default() };
     let Some(checker) = checker else { return Ok(Some(standard)) };

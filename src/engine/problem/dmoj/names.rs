@@ -84,7 +84,7 @@ fn collect(
         let item = items.entry(batch.clone().unwrap_or(case.clone())).or_default();
         item.is_batch |= batch.is_some();
         let keys = item.cases.entry(case).or_default();
-        if let Some((_, other)) = keys.iter().find(|(own, _)| own == key) {
+        if let Some((_, other)) = keys.iter().find(|(it, _)| it == key) {
             bail!("{name} and {} are the same case's `{key}`", other.text()?);
         }
         keys.push((key.to_owned(), config.derived(Value::Text(name.clone()))));

@@ -71,19 +71,19 @@ fn listed_subtasks(
     settings: &Arc<CaseSettings>,
 ) -> Result<Subtasks> {
     let cases_of = |keys: &Node| -> Result<Vec<_>> {
-        let case = |own: &Node| {
+        let case = |it: &Node| {
             let file = |key| {
-                own.get(key)
+                it.get(key)
                     .filter(|name| !is_null_device(name))
                     .map_or(Ok(empty.to_owned()), |name| listed::file(name, &[data]))
             };
-            if own.any(&["input", "output"]).is_none() {
-                return Err(own.mistake("expected a case's `input` and `output`"));
+            if it.any(&["input", "output"]).is_none() {
+                return Err(it.mistake("expected a case's `input` and `output`"));
             }
             let (input, answer) = (file("input")?, Answer::Stored(file("output")?));
             let (name, settings) = (listed::case_name(&input), settings.clone());
             Ok((
-                own.clone(),
+                it.clone(),
                 Case { name, sample: false, input: Input::Stored(input), answer, settings },
             ))
         };
@@ -135,7 +135,7 @@ fn add_cases_by_name(subtasks: &mut Subtasks, data: &Path, problem: &mut Problem
     Ok(())
 }
 
-/// Those that `keys` give, or else the `inherited` ones.
+/// The limits that `keys` give, or else the `inherited` ones.
 fn limits_of(keys: &Node, inherited: (Duration, u64)) -> Result<(Duration, u64)> {
     let time = match keys.get("time") {
         // A whole number is milliseconds here.
@@ -181,9 +181,9 @@ fn own_score(keys: &Node) -> Result<Option<Score>> {
 fn shares<'a>(total: &Score, all: impl Iterator<Item = &'a Node>) -> Result<Vec<Score>> {
     let given = all.map(own_score).collect::<Result<Vec<_>>>()?;
     let rest = total.to_f64() - given.iter().flatten().cloned().sum::<Score>().to_f64();
-    let (rest, open) = (rest.max(0.0) as usize, given.iter().filter(|own| own.is_none()).count());
+    let (rest, open) = (rest.max(0.0) as usize, given.iter().filter(|it| it.is_none()).count());
     let mut open_shares = (0..open).map(|place| Score::whole((rest + place) / open));
-    Ok(given.into_iter().flat_map(|own| own.or_else(|| open_shares.next())).collect())
+    Ok(given.into_iter().flat_map(|it| it.or_else(|| open_shares.next())).collect())
 }
 
 fn group_of(subtask: &Subtask, points: &Score, list: &mut CaseList) -> Result<Group> {
@@ -203,7 +203,7 @@ fn group_of(subtask: &Subtask, points: &Score, list: &mut CaseList) -> Result<Gr
     let each = if aggregation == Aggregation::Sum {
         shares(points, keys)?
     } else {
-        let capped = |own: Option<Score>| own.unwrap_or(points.clone()).min(points.clone());
+        let capped = |it: Option<Score>| it.unwrap_or(points.clone()).min(points.clone());
         keys.map(|keys| own_score(keys).map(capped)).collect::<Result<_>>()?
     };
     let member = |((_, case), points): (&(Node, Case), Score)| {

@@ -16,7 +16,7 @@ use crate::engine::problem::format::DOMJUDGE_INI;
 use crate::engine::problem::plain;
 use crate::engine::problem::self_test::{Claim, SelfTest};
 
-struct Reader<'a> {
+struct DataReader<'a> {
     package: &'a Package,
     has_jury: bool,
     /// The submission never sees a case's input as it is stored.
@@ -30,7 +30,7 @@ struct Reader<'a> {
 pub(super) fn read(package: &Package, mut listing: Listing, problem: &mut Problem) -> Result<()> {
     let (has_jury, is_input_secret) = (!problem.task.is_compared(), problem.task.is_interactive());
     let (cases, outputs, warnings) = Default::default();
-    let mut reader = Reader { package, has_jury, is_input_secret, cases, outputs, warnings };
+    let mut reader = DataReader { package, has_jury, is_input_secret, cases, outputs, warnings };
     let self_tests = UNJUDGED.map(|name| listing.groups.remove(name).unwrap_or_default());
     listing.groups.retain(|name, _| JUDGED.contains(&name.as_str()));
     let top = reader.folder("", &listing, &Settings::default())?;
@@ -58,7 +58,7 @@ pub(super) fn read(package: &Package, mut listing: Listing, problem: &mut Proble
     Ok(())
 }
 
-impl Reader<'_> {
+impl DataReader<'_> {
     fn self_tests(
         &mut self,
         kind: &str,
@@ -88,7 +88,7 @@ impl Reader<'_> {
     /// Reads the group `name` and all below it.
     fn folder(&mut self, name: &str, listing: &Listing, inherited: &Settings) -> Result<Folder> {
         let path_of =
-            |own: &str| if name.is_empty() { own.to_owned() } else { format!("{name}/{own}") };
+            |it: &str| if name.is_empty() { it.to_owned() } else { format!("{name}/{it}") };
         let mut own = Settings::default();
         if let Some((file, node)) = &listing.settings {
             self.warnings.extend(node.unknown_keys(&format!("data/{}", path_of(file)), &KEYS));

@@ -14,7 +14,7 @@ use crate::engine::problem::case::{Answer, Recipe};
 pub(super) const MAX_DEPTH: usize = 32;
 pub(super) const JUDGED: [&str; 2] = ["sample", "secret"];
 pub(super) const UNJUDGED: [&str; 3] = ["invalid_input", "invalid_output", "valid_output"];
-/// Those of a case's files that the grader uses.
+/// The extensions of the files of a case that the grader uses.
 pub(super) const EXTENSIONS: [&str; 6] =
     ["in", "ans", "out", "interaction", "in.statement", "ans.statement"];
 pub(super) const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];

@@ -26,7 +26,7 @@ impl Words {
     }
 
     pub fn has(&self, word: &str) -> bool {
-        self.0.iter().any(|own| own == word)
+        self.0.iter().any(|it| it == word)
     }
 }
 
@@ -36,7 +36,7 @@ pub(super) fn by_validator(node: &Node) -> Result<BTreeMap<String, Vec<String>>>
         let name = node.text_of("name")?.unwrap_or_default();
         return Ok([(name.to_owned(), Words::of(node)?.0)].into());
     }
-    node.entries().iter().map(|(name, own)| Ok((name.clone(), own.words()?))).collect()
+    node.entries().iter().map(|(name, it)| Ok((name.clone(), it.words()?))).collect()
 }
 
 /// Whether the format sees a file or folder of this name at all.

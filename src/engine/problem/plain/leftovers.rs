@@ -36,7 +36,7 @@ const OTHER_EXTENSIONS: [&str; 44] = [
 /// A file by the words of its path.
 struct Reading<'a> {
     path: &'a Path,
-    /// By its last marker. Unset if it has none.
+    /// By its last marker. `None` if it has none.
     role: Option<Role>,
     /// Each part of its path without the markers.
     parts: Vec<Vec<String>>,
@@ -92,7 +92,7 @@ impl<'a> Reading<'a> {
 
     fn as_input(&self) -> Found {
         let (own, folders) =
-            self.parts.split_last().map_or((&[][..], &[][..]), |(own, folders)| (own, folders));
+            self.parts.split_last().map_or((&[][..], &[][..]), |(it, folders)| (it, folders));
         let mut name: Vec<_> =
             folders.iter().filter(|words| !words.is_empty()).map(|words| words.join("-")).collect();
         name.push(if own.is_empty() { "input".to_owned() } else { own.join("-") });

@@ -107,7 +107,7 @@ pub(crate) fn names_hidden_cases(name: &str) -> bool {
     text::words(name).iter().any(is_hidden)
 }
 
-/// The same for the folder of all the cases. That may be the problem's own, such as `secret-santa`.
+/// Whether the folder of all cases marks them as hidden. A problem called `secret-santa` does not.
 pub(super) fn is_hidden_folder(folder: &Path) -> bool {
     let is_about_cases = |word: &String| {
         ["test", "tests", "cases", "testcases", "data"].contains(&&**word)

@@ -11,7 +11,7 @@ use bstr::ByteSlice;
 use regex_lite::Regex;
 
 use crate::base::error::{Error, Result};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::base::{files, text};
 use crate::engine::problem::case::{Case, Input};
 use crate::engine::problem::definition::Problem;
@@ -166,7 +166,7 @@ pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> 
             let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
             let (source, names) = (files::name(source), text::some_of(&names));
             let text = format!("no case is named for {source}, only for other programs: {names}");
-            return Err(Error::new(text).with(Remedy::ChooseCases));
+            return Err(Error::new(text).with(Suggestion::ChooseCases));
         }
         return Ok(());
     };

@@ -130,7 +130,7 @@ fn mirrored(operator: Operator) -> Operator {
     }
 }
 
-/// Unset if the range stays as it is.
+/// `None` if the range stays as it is.
 fn limit_range(field: &mut Field, operator: Operator, limit: Number) -> Option<()> {
     let is_free =
         matches!(field.kind, Kind::Plain | Kind::WordLength | Kind::ListLength | Kind::LineLength);

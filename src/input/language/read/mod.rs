@@ -27,7 +27,7 @@ struct Reader<'a> {
     scope: Scope<'a>,
     /// Whether to build records; validation alone holds only the latest value of each field.
     keep: bool,
-    /// Unset unless it is asked for.
+    /// `None` unless it is asked for.
     reach: Option<Reach>,
 }
 

@@ -14,7 +14,7 @@ use crate::input::language::model::{Field, Graph, Kind, Node, Record, Role, Sche
 pub(super) enum Style {
     /// Values bounded by the size follow their positions; a vertex takes its edges with it.
     Renumber,
-    /// The same, but a vertex merges into a neighbour, which keeps a graph connected.
+    /// A vertex merges into a neighbour, which keeps a graph connected.
     Contract,
     /// Values bounded by the size stay, since they may be amounts and not positions.
     KeepValues,

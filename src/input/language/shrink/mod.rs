@@ -14,7 +14,7 @@ use super::error::Violation;
 use super::model::{Role, Schema};
 use super::{generate, read};
 use crate::base::random::Random;
-use search::{Candidate, Search, Searched};
+use search::{Candidate, Searched, ShrinkSearch};
 
 /// Fresh inputs to try once editing has stalled; fewer when there is little left to gain.
 const MAX_FRESH_INPUTS: usize = 250;
@@ -28,7 +28,7 @@ pub(super) fn smallest(
 ) -> Result<Vec<u8>, Violation> {
     let record = read::strict(schema, input).or_else(|_| read::loose(schema, input))?;
     let original = Candidate::new(schema, input.to_vec(), record);
-    let mut search = Search::new(schema, original, fails);
+    let mut search = ShrinkSearch::new(schema, original, fails);
     let mut best = None;
     // A stop only ends the search early: whatever it holds by then still fails.
     let _ = run(&mut search, &mut best);
@@ -39,7 +39,7 @@ pub(super) fn smallest(
 }
 
 /// `best` holds the simplest input while the search works on another.
-fn run(search: &mut Search, best: &mut Option<Candidate>) -> Searched {
+fn run(search: &mut ShrinkSearch, best: &mut Option<Candidate>) -> Searched {
     search.descend()?;
     search.polish()?;
     tidy(search)?;
@@ -67,7 +67,7 @@ fn run(search: &mut Search, best: &mut Option<Candidate>) -> Searched {
 }
 
 /// Puts a loosely spaced input that no edit improved into the strict layout, if it fails so too.
-fn tidy(search: &mut Search) -> Searched {
+fn tidy(search: &mut ShrinkSearch) -> Searched {
     let text = repair::write(search.schema, search.current.record.clone());
     if let Some(tidied) = text.and_then(|text| Candidate::read(search.schema, text))
         && search.still_fails(&tidied.text)?

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cut::{self, Style};
-use super::search::{Search, Searched};
+use super::search::{Searched, ShrinkSearch};
 use super::tree::{self, Selection, Site};
 use crate::input::language::model::{Kind, Role};
 
@@ -16,7 +16,7 @@ const MAX_CYCLES: usize = 10;
 pub(super) const SMALL_INPUT: usize = 400;
 const MAX_CALLS_FOR_PAIRED_EDITS: usize = 300;
 
-impl Search<'_> {
+impl ShrinkSearch<'_> {
     /// Edits the current input until no edit keeps it failing.
     pub fn descend(&mut self) -> Searched {
         for patience in [HASTY, THOROUGH] {

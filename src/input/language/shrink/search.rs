@@ -48,7 +48,7 @@ impl Candidate {
     }
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct ShrinkSearch<'a> {
     pub schema: &'a Schema,
     /// Always fails.
     pub current: Candidate,
@@ -61,7 +61,7 @@ pub(super) struct Search<'a> {
     idle_values: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> ShrinkSearch<'a> {
     pub fn new(
         schema: &'a Schema,
         failing: Candidate,

@@ -13,7 +13,7 @@ fn blocks(language: &'static str) -> Vec<String> {
     blocks.map(str::to_owned).collect()
 }
 
-/// Those of the first release's manual.
+/// The descriptions in the first release's manual.
 pub(super) fn released() -> Vec<String> {
     let stored = include_str!("../../../../tests/stored/v1/descriptions.txt").replace('\r', "");
     stored.split("\n\n").map(str::to_owned).collect()

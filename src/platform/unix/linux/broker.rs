@@ -127,7 +127,7 @@ impl Service {
             let path = call.path_at(path)?;
             meant = path
                 .strip_prefix("/proc/self")
-                .map_or_else(|_| meant.join(&path), |own| caller.join(own));
+                .map_or_else(|_| meant.join(&path), |it| caller.join(it));
         }
         let file = rustix::fs::open(&meant, flags | OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
         call.require_waiting()?;

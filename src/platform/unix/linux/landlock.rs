@@ -136,7 +136,7 @@ impl Rules {
     }
 }
 
-/// Those of the paths that exist, each once: `/lib` is usually `/usr/lib` again.
+/// Opens each path that exists, once: `/lib` is usually `/usr/lib` again.
 fn open_all(patterns: &[&str]) -> Vec<(OwnedFd, u64)> {
     let in_etc = LazyCell::new(|| {
         std::fs::read_dir("/etc")

@@ -8,7 +8,7 @@ use super::layout::{Kind, Layout, title_key};
 use super::listed::Listed;
 use super::sheet::{Row, Sheet};
 use crate::base::error::{Error, Result};
-use crate::base::remedy::Remedy;
+use crate::base::suggestion::Suggestion;
 use crate::base::text;
 
 /// Such a column is taken for the total only if it is empty, as it may be the whole course's.
@@ -34,15 +34,15 @@ fn regex(pattern: &str) -> Regex {
 pub(super) struct Target {
     /// Past the last title, if the column is to be added.
     pub column: usize,
-    /// Unset: the total.
+    /// `None` means the total.
     pub problem: Option<String>,
     /// One for each listed student.
     pub maxima: Vec<Option<f64>>,
-    /// Unset if no maximum shows which is used.
+    /// `None` if no maximum shows which is used.
     pub decimal_mark: Option<char>,
 }
 
-struct Search<'a> {
+struct ColumnSearch<'a> {
     sheet: &'a Sheet,
     layout: &'a Layout,
     header: &'a Row,
@@ -57,7 +57,7 @@ pub(super) fn targets(
     problems: &[&str],
 ) -> Result<Vec<Target>> {
     let rows = students.iter().map(|listed| &sheet.rows[listed.row]).collect();
-    let search = Search { sheet, layout, header: &sheet.rows[layout.header], rows };
+    let search = ColumnSearch { sheet, layout, header: &sheet.rows[layout.header], rows };
     if let Some(title) = named {
         let column = search
             .titled(title)?
@@ -81,7 +81,7 @@ pub(super) fn holds_no_grade(cell: &str) -> bool {
     ["", "-", "Needs Grading"].contains(&cell)
 }
 
-/// `1,5` and `1.000,5` too. Unset for `1,000`, which could be either.
+/// `1,5` and `1.000,5` too. `None` for `1,000`, which could be either.
 pub(super) fn number(text: &str) -> Option<(f64, Option<char>)> {
     let Some(place) = text.rfind(['.', ',']) else { return Some((text.parse().ok()?, None)) };
     let (whole, fraction) = (&text[..place], &text[place + 1..]);
@@ -92,7 +92,7 @@ pub(super) fn number(text: &str) -> Option<(f64, Option<char>)> {
     Some((value, text[place..].chars().next()))
 }
 
-impl Search<'_> {
+impl ColumnSearch<'_> {
     /// A column's title as a key, without what follows the assignment's name.
     fn bare_title(&self, column: usize) -> String {
         let title = MAXIMUM_SUFFIX.replace(self.header.get(column), "");
@@ -108,7 +108,7 @@ impl Search<'_> {
         let titles = text::shorten(&titles.join(", "), 400);
         self.sheet
             .mistake(self.header, format_args!("{why}; the columns are: {titles}"))
-            .with(Remedy::NameColumn)
+            .with(Suggestion::NameColumn)
     }
 
     fn only(&self, columns: &[usize], what: &str) -> Result<Option<usize>> {

@@ -33,7 +33,7 @@ fn doubt_namesakes(class: &mut [Participant]) {
     let unmatched = class.iter().filter(|it| it.roster_place.is_none() && it.student.id.is_none());
     let unmatched: Vec<_> =
         unmatched.map(|it| (text::words(&it.student.name), it.student.name.clone())).collect();
-    for own in class.iter_mut().filter(|own| own.roster_place.is_some()) {
+    for own in class.iter_mut().filter(|it| it.roster_place.is_some()) {
         let names: Vec<_> = own.aliases.iter().map(|name| text::words(name)).collect();
         let holds_name = |(words, _): &&(Vec<String>, _)| {
             let mut names = names.iter().filter(|name| !name.is_empty());
@@ -109,7 +109,7 @@ impl Enroller<'_> {
     /// With the wrong file, everyone would be absent and get a zero.
     fn refuse<T>(&self, class: &[Participant]) -> Result<T> {
         let handed_in: Vec<_> = class.iter().map(|work| with_id(&work.student)).collect();
-        let listed: Vec<_> = self.students.iter().map(|own| with_id(&own.student)).collect();
+        let listed: Vec<_> = self.students.iter().map(|it| with_id(&it.student)).collect();
         bail!(
             "{} is not for these submissions: it lists {}, and they are from {}",
             self.sheet.path,

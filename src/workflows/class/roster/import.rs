@@ -43,7 +43,7 @@ enum Purpose {
 #[derive(Debug, Serialize, Deserialize)]
 struct GradeCell {
     student: String,
-    /// Unset: the total.
+    /// `None` means the total.
     problem: Option<String>,
     maximum: Option<f64>,
     /// What the roster has there.
@@ -64,7 +64,7 @@ pub(crate) struct Import {
 pub(crate) struct Grades<'a> {
     pub entries: &'a [Entry],
     pub total: Option<f64>,
-    /// Those that lead from the sum to an adjusted total.
+    /// The steps from the sum to an adjusted total.
     pub steps: &'a [Step],
 }
 
@@ -93,7 +93,7 @@ impl ImportPlan {
         class: &[Participant],
     ) -> Self {
         let header = &sheet.rows[layout.header];
-        let by_place: HashMap<_, _> = class.iter().map(|own| (own.roster_place, own)).collect();
+        let by_place: HashMap<_, _> = class.iter().map(|it| (it.roster_place, it)).collect();
         let (mut holes, mut columns) = (Vec::new(), Vec::new());
         for target @ Target { column, maxima, .. } in targets {
             let mut title = header.get(*column);
@@ -109,7 +109,7 @@ impl ImportPlan {
                 let old = sheet.rows[*row].get(*column);
                 let cell = by_place
                     .get(&Some(place))
-                    .map(|own| GradeCell::new(own, old, target, maxima[place]));
+                    .map(|it| GradeCell::new(it, old, target, maxima[place]));
                 holes.push(((*row, *column), cell.map_or(Purpose::Unmatched, Purpose::Grade)));
             }
         }
@@ -122,10 +122,10 @@ impl ImportPlan {
         Self {
             template: Template::new(sheet, holes),
             separator: sheet.separator,
-            decimal_mark: targets.iter().find_map(|own| own.decimal_mark).unwrap_or(usual_mark),
+            decimal_mark: targets.iter().find_map(|it| it.decimal_mark).unwrap_or(usual_mark),
             is_capped: layout.kind == Kind::Moodle,
             columns,
-            problems: targets.iter().filter_map(|own| own.problem.clone()).collect(),
+            problems: targets.iter().filter_map(|it| it.problem.clone()).collect(),
             notices: Vec::from_iter(has_title_rows.then(|| Notice::new(advice))),
         }
     }
@@ -136,7 +136,7 @@ impl ImportPlan {
         problems: &[String],
     ) -> (Import, Vec<Notice>) {
         let class: HashMap<_, _> =
-            class.map(|own| (own.entries[0].student.name.as_str(), own)).collect();
+            class.map(|it| (it.entries[0].student.name.as_str(), it)).collect();
         let (mut notices, mut replaced, mut grades) = (self.notices.clone(), Vec::new(), 0);
         let text = self.template.fill(|purpose| match purpose {
             Purpose::AddedTitle => Some(ADDED_TITLE.to_owned()),
@@ -169,7 +169,7 @@ impl ImportPlan {
         (Import { text, grades, columns: self.columns, is_for_moodle: self.is_capped }, notices)
     }
 
-    /// Unset if the cell is to stay as it is.
+    /// `None` if the cell is to stay as it is.
     fn points(
         &self,
         cell: &GradeCell,

@@ -76,7 +76,7 @@ impl Layout {
         let mut found = Vec::new();
         for (place, sheet) in readings.iter().enumerate() {
             let layouts = (0..sheet.rows.len().min(MAX_TITLE_ROWS)).map(|row| Self::at(sheet, row));
-            found.extend(layouts.filter(|own| own.known_columns() > 0).map(|own| (place, own)));
+            found.extend(layouts.filter(|it| it.known_columns() > 0).map(|it| (place, it)));
         }
         // A file of one column reads alike with every separator, unless a cell holds one.
         found.sort_by_cached_key(|(place, layout)| {
@@ -107,7 +107,7 @@ impl Layout {
         let (row, below) = (&sheet.rows[header], &sheet.rows[header + 1..]);
         let titles: Vec<_> = row.cells.iter().map(|cell| title_key(&cell.text)).collect();
         let columns = |known: &[&str]| -> Vec<_> {
-            known.iter().filter_map(|title| titles.iter().position(|own| own == title)).collect()
+            known.iter().filter_map(|title| titles.iter().position(|it| it == title)).collect()
         };
         let (mut ids, mut names) = (columns(&ID_TITLES), columns(&FULL_NAME_TITLES));
         names.truncate(1);
@@ -133,16 +133,16 @@ impl Layout {
             row.cells.iter().any(|cell| title_key(&cell.text).contains("pointspossible"))
         };
         let points_row =
-            below.iter().take(MAX_TITLE_ROWS).position(has_points).map(|own| header + 1 + own);
+            below.iter().take(MAX_TITLE_ROWS).position(has_points).map(|it| header + 1 + it);
         Self { kind, header, titles, ids, names, points_row }
     }
 
     /// The first with one of these titles.
     pub fn column(&self, titles: &[&str]) -> Option<usize> {
-        self.titles.iter().position(|own| titles.contains(&own.as_str()))
+        self.titles.iter().position(|it| titles.contains(&it.as_str()))
     }
 
-    /// Those that do not say who a student is.
+    /// The columns that do not say who a student is.
     pub fn free_columns(&self) -> impl Iterator<Item = usize> {
         (0..self.titles.len())
             .filter(|column| !self.ids.contains(column) && !self.names.contains(column))

@@ -52,7 +52,7 @@ impl Roster {
         enrolling::Enroller { sheet, layout, students, needs_times }.enrol(class)
     }
 
-    /// Those of `works` that could not be by anyone on the roster. The others stay in `works`.
+    /// Takes from `works` the work that could not be by anyone on the roster.
     pub(super) fn take_strangers(&self, works: &mut Vec<Participant>) -> Vec<Participant> {
         let lookup = lookup::Lookup::new(&self.sheet, &self.layout, &self.students);
         let is_stranger = |work: &mut Participant| match lookup.find(work, false) {

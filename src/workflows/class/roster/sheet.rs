@@ -30,7 +30,7 @@ pub(super) struct Row {
 }
 
 pub(super) struct Cell {
-    /// Without the blanks round it.
+    /// Without the blanks around it.
     pub text: String,
     pub span: Range<usize>,
 }

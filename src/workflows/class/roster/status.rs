@@ -16,7 +16,7 @@ pub(super) struct Standing {
 impl Standing {
     pub fn of(status: &str) -> Self {
         let words = words(status);
-        let has = |word: &str| words.iter().any(|own| own == word);
+        let has = |word: &str| words.iter().any(|it| it == word);
         let is_submitted = words.first().is_some_and(|word| word == "submitted");
         let lateness = match words.iter().position(|word| word == "late") {
             Some(end) => Lateness::Late { days: days_begun(&words[..end]) },

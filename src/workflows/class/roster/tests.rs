@@ -44,7 +44,7 @@ proptest! {
         let text = saved(&rows, separator, is_windows, quotes_all);
         let Roster { sheet, students, targets, .. } =
             read(if ends_line { &text } else { text.trim_end() }).unwrap();
-        let names: Vec<_> = students.iter().map(|own| &own.student.name).collect();
+        let names: Vec<_> = students.iter().map(|it| &it.student.name).collect();
         prop_assert_eq!(names, people.iter().map(|(name, _)| name).collect::<Vec<_>>());
         for listed in &students {
             let span = sheet.rows[listed.row].cells[targets[0].column].span.clone();

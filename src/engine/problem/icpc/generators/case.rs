@@ -47,8 +47,7 @@ impl Inherited {
 
 pub(super) fn is_case(node: &Node) -> bool {
     let own_keys = ["generate", "copy", "count", "match", "yaml", "input"];
-    let is_own =
-        |(key, _): &(String, Node)| own_keys.iter().chain(&EXTENSIONS).any(|own| own == key);
+    let is_own = |(key, _): &(String, Node)| own_keys.iter().chain(&EXTENSIONS).any(|it| it == key);
     !matches!(node.value, Value::Map(_)) || node.entries().iter().any(is_own)
 }
 
@@ -174,7 +173,7 @@ impl<'a> CaseMaker<'a> {
         })
     }
 
-    /// `name` is relative to `data/`. Unset for a sample that only the statement shows.
+    /// `name` is relative to `data/`. `None` for a sample that only the statement shows.
     pub fn case(
         &self,
         node: &Node,

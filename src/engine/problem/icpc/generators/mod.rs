@@ -180,7 +180,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    /// Those that one entry stands for.
+    /// The cases that one entry stands for.
     fn cases(
         &mut self,
         key: &str,

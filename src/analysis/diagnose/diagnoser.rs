@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use super::checks::{self, CheckedBuild};
 use super::clues::Clues;
+use super::confirmed::{ConfirmedRepair, Target};
+use super::coverage::{CoverageMatrix, Observation, Tracer};
 use super::diagnosis::Diagnosis;
 use super::memory::MemoryCheck;
-use super::mended::{Mended, Target};
 use super::output::WrongOutput;
 use super::repair;
 use super::subject::Subject;
-use super::survey::{Observation, Survey, Tracer};
 use super::suspect::{Clue, Evidence};
 use super::symptoms::Symptoms;
 use super::warnings::{self, Warning};
@@ -20,13 +20,13 @@ use crate::analysis::mutation::Runner;
 use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
 use crate::base::model::{CaseResult, Stage, Verdict};
-use crate::base::remedy::{Note, Remedy};
+use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::judge::crash::Crash;
 use crate::engine::judge::{Deadline, Run, Submission, TestCase, TestSet};
 use crate::engine::program::{Program, Sources, Variant};
 
-pub(crate) struct Inquiry<'a> {
+pub(crate) struct Diagnoser<'a> {
     set: &'a TestSet<'a>,
     submission: &'a Submission<'a>,
     program: &'a Program,
@@ -46,8 +46,8 @@ fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Resu
     cell.get_or_init(make).as_ref().map_err(Clone::clone)
 }
 
-impl<'a> Inquiry<'a> {
-    /// Unset for a submission without sources. `program` is what it was judged as.
+impl<'a> Diagnoser<'a> {
+    /// `None` for a submission without sources. `program` is what it was judged as.
     pub fn new(
         set: &'a TestSet<'a>,
         submission: &'a Submission<'a>,
@@ -112,33 +112,33 @@ impl<'a> Inquiry<'a> {
         let wrong = WrongOutput::of(subject, &focus)?;
         let tracer = self.tracer(subject)?;
         diagnosis.symptoms = Symptoms::traced(&tracer.probed, &focus, wrong.as_ref());
-        // With the values right, an unset variable is a fault, but not why this case fails.
+        // With the values right, an uninitialised variable is a fault, but not why this case fails.
         let is_of_format = wrong.as_ref().is_some_and(WrongOutput::has_right_values);
-        let of_unset = if is_of_format && !focus.is_spoilt_by_unset_read() {
+        let of_uninit = if is_of_format && !focus.is_spoilt_by_uninit_read() {
             Evidence::Fault
         } else {
             Evidence::Cause
         };
-        let mut clues = self.faults(subject, &focus, of_unset, &mut diagnosis)?;
+        let mut clues = self.faults(subject, &focus, of_uninit, &mut diagnosis)?;
         if !self.files.is_empty() {
             let stage = engine.stage(Stage::Tracing, None);
-            let survey = Survey::round(subject, tracer, focus)?;
+            let coverage = CoverageMatrix::round(subject, tracer, focus)?;
             let has_crashed = diagnosis.symptoms.crash.is_some();
-            clues.extend(self.guesses(subject, &survey, wrong.as_ref(), has_crashed)?);
+            clues.extend(self.guesses(subject, &coverage, wrong.as_ref(), has_crashed)?);
             drop(stage);
-            diagnosis.mended = earlier.and_then(|earlier| earlier.mended);
-            if diagnosis.mended.is_none() {
+            diagnosis.confirmed = earlier.and_then(|earlier| earlier.confirmed);
+            if diagnosis.confirmed.is_none() {
                 let _stage = engine.stage(Stage::TryingEdits, None);
                 let mismatch = wrong.map(|wrong| wrong.mismatch).unwrap_or_default();
                 let symptoms = &diagnosis.symptoms;
-                let target = Target { subject, survey: &survey, symptoms, mismatch: &mismatch };
+                let target = Target { subject, coverage: &coverage, symptoms, mismatch: &mismatch };
                 let found = repair::search(&target, &tracer.probed)?;
                 clues.extend(found.partial);
-                diagnosis.mended = found.mended;
+                diagnosis.confirmed = found.confirmed;
                 diagnosis.is_unfinished = found.is_unfinished;
             }
-            if let Some(mended) = &diagnosis.mended {
-                mended.weigh_in(&mut clues, result.verdict, is_of_format);
+            if let Some(confirmed) = &diagnosis.confirmed {
+                confirmed.weigh_in(&mut clues, result.verdict, is_of_format);
             }
         }
         diagnosis.rank(clues);
@@ -149,7 +149,7 @@ impl<'a> Inquiry<'a> {
     fn note_unfinished_work(&self, diagnosis: &mut Diagnosis) {
         if diagnosis.is_unfinished {
             let note = Note::new("time ran out before all small edits were tried");
-            diagnosis.notes.push(note.with(Remedy::SearchLonger));
+            diagnosis.notes.push(note.with(Suggestion::SearchLonger));
         }
         if let Some(fault) = self.machine_fault.get() {
             diagnosis.notes.push(fault.clone());
@@ -179,7 +179,7 @@ impl<'a> Inquiry<'a> {
         let subject = &self.subject(deadline);
         let focus = self.observe(subject, case, result, &mut diagnosis.notes)?;
         let mut clues = self.faults(subject, &focus, Evidence::Cause, &mut diagnosis)?;
-        clues.retain(|(evidence, _)| matches!(evidence, Evidence::Cause | Evidence::UnsetMemory));
+        clues.retain(|(evidence, _)| matches!(evidence, Evidence::Cause | Evidence::UninitMemory));
         diagnosis.rank(clues);
         Ok(diagnosis)
     }
@@ -193,7 +193,7 @@ impl<'a> Inquiry<'a> {
         deadline: Deadline,
     ) -> Result<bool> {
         let subject = &self.subject(deadline);
-        if let Some(Mended { program, .. }) = &first.mended
+        if let Some(ConfirmedRepair { program, .. }) = &first.confirmed
             && subject
                 .run(program, subject.limits(), case)?
                 .is_none_or(|run| run.result.verdict.is_failure())
@@ -205,7 +205,7 @@ impl<'a> Inquiry<'a> {
         let wrong = WrongOutput::of(subject, &seen)?;
         let mut symptoms = Symptoms::traced(&tracer.probed, &seen, wrong.as_ref());
         symptoms.crash = self.crash(subject, case, result)?.and_then(|crash| crash.place);
-        Ok(first.symptoms.match_those_of(&symptoms, first.mended.is_some()))
+        Ok(first.symptoms.match_those_of(&symptoms, first.confirmed.is_some()))
     }
 
     fn crash(
@@ -223,7 +223,7 @@ impl<'a> Inquiry<'a> {
         checked.inspect(subject, case, result.verdict)
     }
 
-    /// Makes the builds that every inquiry needs, side by side, and traces `case`.
+    /// Makes the builds that every diagnosis needs, side by side, and traces `case`.
     fn observe(
         &self,
         subject: &Subject,
@@ -249,19 +249,19 @@ impl<'a> Inquiry<'a> {
         tracer.observe(subject, case, result)
     }
 
-    /// What is seen to go wrong in one case. An unset read counts as `of_unset`.
+    /// What is seen to go wrong in one case. An uninitialised read counts as `of_uninit`.
     fn faults(
         &self,
         subject: &Subject,
         focus: &Observation,
-        of_unset: Evidence,
+        of_uninit: Evidence,
         diagnosis: &mut Diagnosis,
     ) -> Result<Vec<Clue>> {
         let _stage = self.set.judge.engine.stage(Stage::Inspecting, None);
         let Observation { case, result, .. } = focus;
         let reader = Clues { subject, probed: &self.tracer(subject)?.probed };
         let mut clues: Vec<_> =
-            focus.trace.iter().flat_map(|trace| reader.faults(trace, of_unset)).collect();
+            focus.trace.iter().flat_map(|trace| reader.faults(trace, of_uninit)).collect();
         clues.extend(reader.endless_loop(focus));
         if let Some(crash) = self.crash(subject, case, result)? {
             let suspect = checks::suspect(subject, &crash, focus)?;
@@ -269,14 +269,14 @@ impl<'a> Inquiry<'a> {
             diagnosis.symptoms.crash = crash.place;
             clues.extend(suspect.map(|suspect| (Evidence::Cause, suspect)));
         } else if self.is_c()
-            && !focus.has_unset_read()
+            && !focus.has_uninit_read()
             && result.verdict != Verdict::TimeLimit
             && !subject.is_late()
         {
             let memory = once(&self.memory, || MemoryCheck::new(subject))?;
             let found = memory.inspect(subject, case, self.warnings(subject)?)?;
             clues.extend(found.map(|(suspect, is_certain)| {
-                (if is_certain { of_unset } else { Evidence::UnsetMemory }, suspect)
+                (if is_certain { of_uninit } else { Evidence::UninitMemory }, suspect)
             }));
         }
         Ok(clues)
@@ -286,21 +286,21 @@ impl<'a> Inquiry<'a> {
     fn guesses(
         &self,
         subject: &Subject,
-        survey: &Survey,
+        coverage: &CoverageMatrix,
         wrong: Option<&WrongOutput>,
         has_crashed: bool,
     ) -> Result<Vec<Clue>> {
         let reader = Clues { subject, probed: &self.tracer(subject)?.probed };
         let mut clues =
-            Vec::from_iter(wrong.map(|wrong| wrong.clue(&reader, survey)).transpose()?.flatten());
+            Vec::from_iter(wrong.map(|wrong| wrong.clue(&reader, coverage)).transpose()?.flatten());
         if !has_crashed {
-            clues.extend(reader.ending(&survey.focus));
+            clues.extend(reader.ending(&coverage.focus));
         }
-        clues.extend(reader.only_failing(survey));
-        clues.extend(reader.last_return(&survey.focus));
-        clues.extend(reader.faults_elsewhere(survey));
-        let knows_unset = survey.all().any(Observation::has_unset_read);
-        clues.extend(warnings::clues(subject, self.warnings(subject)?, knows_unset));
+        clues.extend(reader.only_failing(coverage));
+        clues.extend(reader.last_return(&coverage.focus));
+        clues.extend(reader.faults_elsewhere(coverage));
+        let knows_uninit = coverage.all().any(Observation::has_uninit_read);
+        clues.extend(warnings::clues(subject, self.warnings(subject)?, knows_uninit));
         Ok(clues)
     }
 }

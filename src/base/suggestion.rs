@@ -1,7 +1,7 @@
 //! What the engine knows would help, without knowing how a user asks for it.
 //!
 //! The same fact calls for different words in different commands, and for none in the library.
-//! So errors and notes carry a [`Remedy`], and only `cli` turns it into flags and commands.
+//! So errors and notes carry a [`Suggestion`], and only `cli` turns it into flags and commands.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -10,11 +10,11 @@ use serde::{Serialize, Serializer};
 
 /// A path in one of these is a problem, by the name under which it was opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Remedy {
+pub(crate) enum Suggestion {
     ListProblems,
     NameLanguage,
     NameEncoding,
-    /// That of the roster which gets the grades.
+    /// Name the roster's column that gets the grades.
     NameColumn,
     NameProtocol,
     /// Ignore the file that describes the problem.
@@ -52,7 +52,7 @@ pub(crate) enum Remedy {
     ChoosePort,
     /// Write missing answers and pins.
     Generate(PathBuf),
-    /// The same, for a problem that has no reference yet.
+    /// Write missing answers, for a problem that has no reference yet.
     GenerateWithReference(PathBuf),
     /// Have an answer that the checker cannot read made anew.
     DeleteAnswer(PathBuf),
@@ -70,16 +70,16 @@ pub(crate) enum Remedy {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Note {
     pub text: String,
-    pub remedy: Option<Remedy>,
+    pub suggestion: Option<Suggestion>,
 }
 
 impl Note {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), remedy: None }
+        Self { text: text.into(), suggestion: None }
     }
 
-    pub fn with(self, remedy: Remedy) -> Self {
-        Self { remedy: Some(remedy), ..self }
+    pub fn with(self, suggestion: Suggestion) -> Self {
+        Self { suggestion: Some(suggestion), ..self }
     }
 }
 

@@ -5,8 +5,8 @@
 
 use bstr::ByteSlice;
 
+use super::coverage::{CoverageMatrix, is_right};
 use super::subject::Subject;
-use super::survey::{Survey, is_right};
 use super::suspect::{Clue, Evidence, Repair, Suspect};
 use super::symptoms::Symptoms;
 use super::warnings;
@@ -19,7 +19,7 @@ use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
 
 #[derive(Clone)]
-pub(super) struct Mended {
+pub(super) struct ConfirmedRepair {
     pub repair: Repair,
     pub program: Program,
     pub suspect: Suspect,
@@ -27,36 +27,36 @@ pub(super) struct Mended {
     pub leaves_fault: bool,
 }
 
-/// What is known of the failure that an edit is to mend.
+/// What is known of the failure that an edit is to fix.
 pub(super) struct Target<'a> {
     pub subject: &'a Subject<'a>,
-    pub survey: &'a Survey,
+    pub coverage: &'a CoverageMatrix,
     pub symptoms: &'a Symptoms,
     pub mismatch: &'a Mismatch,
 }
 
-impl Mended {
+impl ConfirmedRepair {
     /// Adds its line to the `clues` on a case with this `verdict`.
     pub fn weigh_in(&self, clues: &mut Vec<Clue>, verdict: Verdict, has_right_values: bool) {
         if self.leaves_fault && verdict == Verdict::WrongAnswer {
-            for (evidence, _) in clues.iter_mut().filter(|(own, _)| *own == Evidence::Cause) {
+            for (evidence, _) in clues.iter_mut().filter(|(it, _)| *it == Evidence::Cause) {
                 *evidence = Evidence::Bystander;
             }
         }
         let is_known = clues.iter().any(|(evidence, known)| {
-            *evidence == Evidence::Slip && known.line == self.suspect.line
+            *evidence == Evidence::Mistake && known.line == self.suspect.line
         });
         let evidence =
-            if has_right_values && !is_known { Evidence::SlipRepair } else { Evidence::Repair };
+            if has_right_values && !is_known { Evidence::MistakeRepair } else { Evidence::Repair };
         clues.push((evidence, self.suspect.clone()));
     }
 }
 
 impl Target<'_> {
-    pub fn confirm(&self, file: &SourceFile, edit: &Mutant) -> Result<Option<Mended>> {
+    pub fn confirm(&self, file: &SourceFile, edit: &Mutant) -> Result<Option<ConfirmedRepair>> {
         let Self { subject, .. } = self;
         let Ok(program) = subject.build(edit.variant(file))? else { return Ok(None) };
-        for case in self.survey.failing().map(|seen| &seen.case).chain(&subject.set.cases) {
+        for case in self.coverage.failing().map(|seen| &seen.case).chain(&subject.set.cases) {
             if !subject
                 .run(&program, subject.limits(), case)?
                 .is_some_and(|run| is_right(&run.result))
@@ -68,7 +68,7 @@ impl Target<'_> {
         else {
             return Ok(None);
         };
-        let remaining = self.symptoms.after_edit(subject, edited, &self.survey.focus)?;
+        let remaining = self.symptoms.after_edit(subject, edited, &self.coverage.focus)?;
         let crashes_there =
             remaining.crash == Some(Place { path: file.path.clone(), line: edit.line });
         // Such an edit passes by luck.
@@ -84,13 +84,13 @@ impl Target<'_> {
             [before, &after].map(|line| text::escape_lines(line.trim_ascii_end()));
         // Edits take a word of the answer only into a text that the program prints.
         let word = &self.mismatch.expected;
-        let quotes_hidden_answer = !self.survey.focus.case.is_public()
+        let quotes_hidden_answer = !self.coverage.focus.case.is_public()
             && edit.kind == MutantKind::Text
             && !word.is_empty()
             && edit.replacement.to_lowercase().contains(&word.to_lowercase());
         let repair =
             Repair { file: suspect.file.clone(), line, before, after, quotes_hidden_answer };
-        Ok(Some(Mended { repair, program, suspect, leaves_fault }))
+        Ok(Some(ConfirmedRepair { repair, program, suspect, leaves_fault }))
     }
 
     /// Whether it leaves a conversion of `printf` or `scanf` that does not fit its argument.

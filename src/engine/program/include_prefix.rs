@@ -30,7 +30,7 @@ fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns in this file are valid")
 }
 
-/// Those of the compiler and the C library, which may all be included twice.
+/// The headers of the compiler and the C library, which may all be included twice.
 static SYSTEM_HEADER: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(?:(?:bits|ext|ext/pb_ds|sys|tr1|tr2)/[\w+.]+|\w+(?:\.h)?)$"));
 /// Only options under which the program was seen to come out the same. Under `Os` it does not.
@@ -52,7 +52,7 @@ static DEFINED: LazyLock<Regex> =
     LazyLock::new(|| regex(r"^(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|\b(\w+))$"));
 
 #[derive(Clone, Default)]
-pub(super) struct Opening {
+pub(super) struct IncludePrefix {
     lines: Vec<String>,
     /// The macros that those lines define.
     defined: BTreeSet<String>,
@@ -62,19 +62,26 @@ pub(super) struct Opening {
     pub headers: Vec<String>,
 }
 
-impl Opening {
-    /// That of `header` alone.
+impl IncludePrefix {
+    /// A prefix that includes only `header`.
     pub fn of_header(header: &str) -> Self {
-        let mut opening = Self::default();
-        opening.include(header);
-        opening
+        let mut include_prefix = Self::default();
+        include_prefix.include(header);
+        include_prefix
     }
 
-    /// That of the main source, as far as it is understood. `given` are the command line's macros.
+    /// The main source's prefix, as far as it is understood. `given` are the command line's macros.
     pub fn of(sources: &Sources, given: &BTreeSet<&str>) -> Self {
-        let (opening, settled, entered, guards) = Default::default();
-        let mut reader =
-            Reader { sources, given, opening, settled, entered, guards, directives: 0 };
+        let (include_prefix, settled, entered, guards) = Default::default();
+        let mut reader = PrefixReader {
+            sources,
+            given,
+            include_prefix,
+            settled,
+            entered,
+            guards,
+            directives: 0,
+        };
         reader.read(sources.main(), 0);
         reader.settled
     }
@@ -127,19 +134,19 @@ fn condition<'a>(directive: &str, operand: &'a str) -> Option<(&'a str, bool)> {
     }
 }
 
-struct Reader<'a> {
+struct PrefixReader<'a> {
     sources: &'a Sources,
     given: &'a BTreeSet<&'a str>,
-    opening: Opening,
+    include_prefix: IncludePrefix,
     /// As it was after its last system header.
-    settled: Opening,
+    settled: IncludePrefix,
     entered: BTreeSet<PathBuf>,
     guards: BTreeSet<String>,
     directives: usize,
 }
 
-impl Reader<'_> {
-    /// Unset once the opening has ended.
+impl PrefixReader<'_> {
+    /// `None` once the opening has ended.
     fn read(&mut self, path: &Path, depth: usize) -> Option<()> {
         let Sources { files, libraries, .. } = self.sources;
         let content = files.get(path).or(libraries.headers.get(path))?;
@@ -178,9 +185,9 @@ impl Reader<'_> {
     /// Any other macro is taken to be undefined, which the header asserts.
     fn is_defined(&mut self, name: &str) -> Option<bool> {
         let is_given = self.given.contains(name);
-        let is_defined = is_given || self.opening.defined.contains(name);
-        self.opening.lines.push(assertion(name, is_defined));
-        self.opening.tested.insert((name.to_owned(), is_given));
+        let is_defined = is_given || self.include_prefix.defined.contains(name);
+        self.include_prefix.lines.push(assertion(name, is_defined));
+        self.include_prefix.tested.insert((name.to_owned(), is_given));
         (!self.guards.contains(name)).then_some(is_defined)
     }
 
@@ -188,8 +195,8 @@ impl Reader<'_> {
     fn define(&mut self, definition: &str, missing: Option<&str>) -> Option<()> {
         let name_in = |pattern: &Regex| Some(pattern.captures(definition)?.get(1)?.as_str());
         // Between two headers it would act on the second reading of the first, as on <cassert>.
-        if let (Some(name), []) = (name_in(&SWITCH), &self.opening.headers[..]) {
-            self.opening.define(name, definition);
+        if let (Some(name), []) = (name_in(&SWITCH), &self.include_prefix.headers[..]) {
+            self.include_prefix.define(name, definition);
             return Some(());
         }
         // A guard stays out of the header, which asserts that no system header has the same.
@@ -202,8 +209,8 @@ impl Reader<'_> {
         if !OPTION_PRAGMA.is_match(operand) {
             return IDLE_PRAGMA.is_match(operand).then_some(());
         }
-        self.opening.lines.push(format!("#pragma {operand}"));
-        self.opening.has_pragmas = true;
+        self.include_prefix.lines.push(format!("#pragma {operand}"));
+        self.include_prefix.has_pragmas = true;
         Some(())
     }
 
@@ -213,15 +220,15 @@ impl Reader<'_> {
         let folder = (!is_angled).then(|| files::parent(includer));
         let own = folder.map(|folder| files::normalize(&folder.join(name)));
         let own = own.filter(|path| files.contains_key(path));
-        let has_everything = self.opening.headers.contains(&language.precompile);
+        let has_everything = self.include_prefix.headers.contains(&language.precompile);
         if let Some(path) = own.or_else(|| libraries.find(name, folder)) {
             return if has_everything { None } else { self.read(&path, depth + 1) };
         }
         let name = name.to_str().filter(|name| SYSTEM_HEADER.is_match(name))?;
-        self.opening.include(name);
+        self.include_prefix.include(name);
         // A standard header adds nothing then, and would only set this opening apart from others.
         if !has_everything || name.contains(['/', '.']) {
-            self.settled = self.opening.clone();
+            self.settled = self.include_prefix.clone();
         }
         Some(())
     }

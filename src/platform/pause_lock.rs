@@ -11,12 +11,12 @@ use std::time::{Duration, Instant};
 /// The background has the lowest priority, so on a busy machine it may be slow to answer.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub(crate) struct Gate {
+pub(crate) struct PauseLock {
     timing: File,
     working: File,
 }
 
-impl Gate {
+impl PauseLock {
     pub fn create(folder: &Path) -> io::Result<Self> {
         Self::in_folder(folder, true)
     }
@@ -31,8 +31,8 @@ impl Gate {
         Ok(Self { timing: open("timing")?, working: open("working")? })
     }
 
-    /// Returns once the background stands still. It does until what is returned is dropped.
-    pub fn shut(self) -> io::Result<Self> {
+    /// Waits until background work has paused. It stays paused until the result is dropped.
+    pub fn pause(self) -> io::Result<Self> {
         self.timing.lock_shared()?;
         let started = Instant::now();
         while self.working.try_lock_shared().is_err() && started.elapsed() < PATIENCE {
@@ -41,7 +41,7 @@ impl Gate {
         Ok(self)
     }
 
-    /// Whether the background may run. If not, it must stand still, and then [`Self::leave`].
+    /// Whether the background may run. If not, it must pause, and then [`Self::leave`].
     pub(super) fn is_open(&self) -> bool {
         self.working.try_lock().is_ok()
             && self.timing.try_lock().is_ok()
@@ -52,7 +52,7 @@ impl Gate {
         let _ = self.working.unlock();
     }
 
-    /// For a short step that cannot be paused. Graders wait until the gate is dropped.
+    /// For a short step that cannot be paused. Graders wait until this lock is dropped.
     pub fn try_enter(&self) -> bool {
         let is_open = self.is_open();
         if !is_open {

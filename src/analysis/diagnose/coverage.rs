@@ -6,7 +6,7 @@ use super::subject::{PATIENCE, Subject};
 use super::trace::Trace;
 use crate::analysis::syntax::{Probed, Role, TIME_VARIABLE};
 use crate::base::error::Result;
-use crate::base::model::{CaseResult, Credit, MIB, Slip, Verdict};
+use crate::base::model::{CaseResult, Credit, MIB, Mistake, Verdict};
 use crate::engine::judge::{RunLimits, TestCase};
 use crate::engine::program::Program;
 
@@ -28,7 +28,7 @@ pub(super) struct Tracer {
     program: Option<Program>,
 }
 
-pub(super) struct Survey {
+pub(super) struct CoverageMatrix {
     /// The case that is to be explained.
     pub focus: Observation,
     /// The smallest first.
@@ -40,8 +40,8 @@ pub(super) fn is_right(result: &CaseResult) -> bool {
 }
 
 impl Observation {
-    pub fn has_unset_read(&self) -> bool {
-        self.trace.as_ref().and_then(Trace::unset_read).is_some()
+    pub fn has_uninit_read(&self) -> bool {
+        self.trace.as_ref().and_then(Trace::uninit_read).is_some()
     }
 
     /// The site of the innermost loop that went round all through the second half of the time,
@@ -61,10 +61,10 @@ impl Observation {
 
     /// The traced run goes on with a zero, so its values may be right though the judged run's
     /// are not.
-    pub fn is_spoilt_by_unset_read(&self) -> bool {
-        self.has_unset_read()
+    pub fn is_spoilt_by_uninit_read(&self) -> bool {
+        self.has_uninit_read()
             && self.result.verdict == Verdict::WrongAnswer
-            && !self.result.slip.is_some_and(Slip::is_of_format)
+            && !self.result.slip.is_some_and(Mistake::is_of_format)
     }
 }
 
@@ -111,7 +111,7 @@ impl Tracer {
     }
 }
 
-impl Survey {
+impl CoverageMatrix {
     pub fn round(subject: &Subject, tracer: &Tracer, focus: Observation) -> Result<Self> {
         let mut small = Vec::new();
         for other in subject.set.cases.iter().filter(|other| other.name != focus.case.name) {
