@@ -201,56 +201,49 @@ impl Advisor {
 
 /// The flag that is the suggestion, and how to say so.
 fn by_flag(suggestion: &Suggestion) -> Option<(&'static str, &'static str)> {
+    use Suggestion::*;
     Some(match suggestion {
-        Suggestion::NameLanguage => ("language", "choose one with --language"),
-        Suggestion::NameEncoding => (
+        NameLanguage => ("language", "choose one with --language"),
+        NameEncoding => (
             "name-encoding",
             "--name-encoding reads them, given one such as gbk, shift_jis or windows-874",
         ),
-        Suggestion::NameColumn => ("roster-column", "name one with --roster-column"),
-        Suggestion::NameProtocol => ("protocol", "say so with --protocol cms"),
-        Suggestion::TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
-        Suggestion::AllowRead => ("allow-read", "--allow-read opens more to programs"),
-        Suggestion::DisableSandbox => {
-            ("no-sandbox", "pass --no-sandbox if you trust every submission")
-        }
-        Suggestion::NameReference => ("reference", "name one with --reference FILE"),
-        Suggestion::SetCheckerAside => ("compare", "add --compare to set it aside"),
-        Suggestion::CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
-        Suggestion::AllowError => {
+        NameColumn => ("roster-column", "name one with --roster-column"),
+        NameProtocol => ("protocol", "say so with --protocol cms"),
+        TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
+        AllowRead => ("allow-read", "--allow-read opens more to programs"),
+        DisableSandbox => ("no-sandbox", "pass --no-sandbox if you trust every submission"),
+        NameReference => ("reference", "name one with --reference FILE"),
+        SetCheckerAside => ("compare", "add --compare to set it aside"),
+        CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
+        AllowError => {
             ("tolerance", "if the statement allows an error, give it, as in --tolerance 1e-6")
         }
-        Suggestion::ChooseCases => ("case", "--case '*' takes them all the same"),
-        Suggestion::NameFiles => {
-            ("output-file", "if it should, name them with --input-file and --output-file")
-        }
-        Suggestion::PoseAsJudge => (
+        ChooseCases => ("case", "--case '*' takes them all the same"),
+        NameFiles => ("output-file", "if it should, name them with --input-file and --output-file"),
+        PoseAsJudge => (
             "flags",
             "add --flags '-DONLINE_JUDGE -ULOCAL', or name the files with --input-file and \
              --output-file",
         ),
-        Suggestion::GiveTimeLimit => ("time-limit", "give --time-limit"),
-        Suggestion::DescribeInput => ("input", "give one with --input"),
-        Suggestion::GiveInputSource => {
-            ("generator", "give --input DESCRIPTION or --generator FILE")
-        }
-        Suggestion::NarrowInput => ("input", "a narrower --input searches faster"),
-        Suggestion::ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
-        Suggestion::SearchLonger => ("time", "--time gives the search more"),
-        Suggestion::ChoosePort => {
-            ("port", "choose another with --port, and add it in the extension's options")
-        }
-        Suggestion::GenerateInPlace => ("out", "settle that without --out"),
-        Suggestion::ListProblems
-        | Suggestion::ShareFolder
-        | Suggestion::NameInteractor
-        | Suggestion::Explain
-        | Suggestion::Infer(_)
-        | Suggestion::Generate(_)
-        | Suggestion::GenerateWithReference(_)
-        | Suggestion::DeleteAnswer(_)
-        | Suggestion::Regenerate(_)
-        | Suggestion::Harden(_)
-        | Suggestion::Export(_) => return None,
+        GiveTimeLimit => ("time-limit", "give --time-limit"),
+        DescribeInput => ("input", "give one with --input"),
+        GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),
+        NarrowInput => ("input", "a narrower --input searches faster"),
+        ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
+        SearchLonger => ("time", "--time gives the search more"),
+        ChoosePort => ("port", "choose another with --port, and add it in the extension's options"),
+        GenerateInPlace => ("out", "settle that without --out"),
+        ListProblems
+        | ShareFolder
+        | NameInteractor
+        | Explain
+        | Infer(_)
+        | Generate(_)
+        | GenerateWithReference(_)
+        | DeleteAnswer(_)
+        | Regenerate(_)
+        | Harden(_)
+        | Export(_) => return None,
     })
 }

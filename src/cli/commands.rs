@@ -184,7 +184,8 @@ mod tests {
         ) {
             let line = format!("grader run p {} mine.c", flags.join(" "));
             advisor(&advisor(&advisor(&line).rephrase("explain")).rephrase("stress"));
-            for suggestion in [Suggestion::Generate, Suggestion::Regenerate, Suggestion::Export, Suggestion::Infer] {
+            use Suggestion::{Export, Generate, Infer, Regenerate};
+            for suggestion in [Generate, Regenerate, Export, Infer] {
                 advisor(advice(&line, suggestion("-p".into())).split('`').nth(1).unwrap());
             }
         }

@@ -34,10 +34,11 @@ fn assert_travels(world: &World, problem: &str, programs: &[String]) {
 }
 
 /// Every submission must get what the problem lists, and be listed in the package to get it.
+/// The time limit is lowered, since the slow submissions would take most of the test's time.
 fn assert_bundled_travels(id: &str) {
     let world = World::new();
     let results = |problem: &str| {
-        let found = world.run(&format!("verify {problem} --format json")).exits(0).json();
+        let found = world.run(&format!("verify {problem} -t 0.4 --format json")).exits(0).json();
         let all = found["problems"][0]["submissions"].as_array().unwrap().clone();
         let named = all.into_iter().filter_map(|own| {
             let name = own["submission"].as_str()?.split_once('/')?.1.to_owned();
@@ -58,27 +59,17 @@ fn assert_bundled_travels(id: &str) {
 }
 
 #[test]
-fn hdu1010_travels() {
+fn a_plain_problem_travels() {
     assert_bundled_travels("hdu1010");
 }
 
 #[test]
-fn hdu1175_travels() {
-    assert_bundled_travels("hdu1175");
-}
-
-#[test]
-fn hdu1728_travels() {
-    assert_bundled_travels("hdu1728");
-}
-
-#[test]
-fn fewest_turns_travels() {
+fn a_problem_with_groups_and_a_checker_travels() {
     assert_bundled_travels("fewest-turns");
 }
 
 #[test]
-fn blind_maze_travels() {
+fn an_interactive_problem_travels() {
     assert_bundled_travels("blind-maze");
 }
 

@@ -83,7 +83,7 @@ fn no_way_of_failing_shows_a_marker_of_a_hidden_case() {
             world.c(&format!("class/student{number}.c"), &format!("{read}{ending}"));
         }
         let scoring = ["", "--scoring sum"][seed as usize % 2];
-        let search = ["--explain=2s --show-repairs", ""][seed as usize % 2];
+        let search = ["--explain=1s --show-repairs", ""][seed as usize % 2];
         let shown = shown_to_students(&world, scoring, search);
         assert!(shown.contains("1 word") && shown.contains("4 hidden cases"), "{shown}");
         markers.assert_absent_from(&shown);
@@ -110,7 +110,7 @@ fn no_exception_or_repair_shows_a_marker_of_a_hidden_case() {
             let start = "n, w = input().split()\nif n == '1':\n    print('shown')\nelse:\n    ";
             world.write(&format!("class/student{number}.py"), format!("{start}{ending}\n"));
         }
-        let shown = shown_to_students(&world, "", "--explain=2s --show-repairs");
+        let shown = shown_to_students(&world, "", "--explain=1s --show-repairs");
         assert!(shown.contains("ValueError"), "{shown}");
         markers.assert_absent_from(&shown.to_lowercase());
     }

@@ -18,7 +18,8 @@ fn course() -> World {
     let world = World::new();
     world.case("max/sample-1", "3 5\n", "5\n").case("max/large", "900 70\n", "900\n");
     world.write("max/right.c", RIGHT).write("max/statement.md", "Print the larger number.\n");
-    let descriptor = "version = 1\ntitle = 'Maximum'\nreference = 'right.c'\ninput = 'a b: 0..999'\n";
+    let descriptor =
+        "version = 1\ntitle = 'Maximum'\nreference = 'right.c'\ninput = 'a b: 0..999'\n";
     world.write("max/problem.toml", descriptor).write("class/ann.c", RIGHT);
     for (student, from, to) in [
         ("bob", "a > b", "a < b"),
@@ -52,7 +53,7 @@ fn assert_snapshot(name: &str, world: &World, lines: &[&str]) {
         (r"N (ms|s)\b", "TIME"),
         (r"[0-9a-f]{32}", "HASH"),
     ];
-    insta::with_settings!({ filters => filters, prepend_module_to_snapshot => false, omit_expression => true }, {
+    insta::with_settings!({ filters => filters, omit_expression => true }, {
         insta::assert_snapshot!(name, text);
     });
 }
@@ -89,7 +90,7 @@ fn grade() {
     let line = "grade max --submissions class --roster roster.csv --cross-check=50";
     assert_snapshot("grade", &world, &[line]);
     let files = ["grades.csv", "import.csv"].map(|name| world.read(&format!("grades/{name}")));
-    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+    insta::with_settings!({ omit_expression => true }, {
         insta::assert_snapshot!("grade_files", files.join("\n").replace('\r', ""));
     });
 }

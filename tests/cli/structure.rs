@@ -53,8 +53,10 @@ fn assert_only_in(owner: &str, pattern: &str, exceptions: &[&str]) {
 
 #[test]
 fn a_folder_uses_only_the_folders_below_it() {
-    let layers =
-        ["platform", "base", "input", "solvers", "engine", "analysis", "workflows", "report", "api", "cli"];
+    let page = std::fs::read_to_string(format!("{PROJECT}/docs/architecture.md")).unwrap();
+    let rows = page.split("\n\n").nth(2).unwrap().lines().rev();
+    let layers: Vec<_> =
+        rows.filter_map(|row| row.strip_prefix("| `")?.split(['`', '.']).next()).collect();
     for (module, code) in modules() {
         let layer = layers.iter().position(|layer| module.split("::").next() == Some(layer));
         for above in &layers[layer.expect(&module) + 1..] {

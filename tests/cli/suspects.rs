@@ -238,7 +238,7 @@ fn python_gets_the_same_evidence() {
         ("; i += 1", "", 6, "never ends"),
     ] {
         world.write("a.py", right.replace(old, new));
-        assert_first(&explain(&world, "a.py -t 1"), line, words);
+        assert_first(&explain(&world, "a.py -t 0.3"), line, words);
     }
 }
 

@@ -47,7 +47,7 @@ impl MemoryCheck {
         Ok(Self::Fills(Box::new([filled(zeros, 255), filled(pattern, 90)])))
     }
 
-    /// The line that depends on uninitialised memory in this case, and whether that line is certain.
+    /// The line that depends on uninitialised memory here, and whether that line is certain.
     pub fn inspect(
         &self,
         subject: &Subject,

@@ -34,7 +34,7 @@ impl Symptoms {
         }
     }
 
-    /// The crash and the uninitialised read, if there were any, looked for again with `edited` in place.
+    /// Looks for the crash and the uninitialised read again, with `edited` in place.
     pub fn after_edit(
         &self,
         subject: &Subject,

@@ -1,6 +1,6 @@
 //! Mutants: copies of a source with one small change.
 //!
-//! `diagnose` looks for a mutant that repairs a wrong program. `harden` looks for mutants of a right
+//! `diagnose` looks for a mutant that repairs a wrong program. `harden` seeks mutants of a right
 //! program that the tests let through. Both build them as a [`MutantSet`], and run them with a
 //! [`Runner`]. To add a kind of mutant, write a function that makes it, and call it from
 //! [`repairs`], [`faults`] or both.

@@ -38,18 +38,21 @@ pub(crate) struct Mutant {
     pub effect: Option<String>,
 }
 
-impl Mutant {
-    pub fn replace(kind: MutantKind, node: Node, text: impl Into<String>) -> Self {
-        let line = node.start_position().row + 1;
+impl MutantKind {
+    /// A mutant of this kind, with `text` in place of `node`.
+    pub fn at(self, node: Node, text: impl Into<String>) -> Mutant {
+        let (line, span) = (node.start_position().row + 1, node.byte_range());
         let (companions, effect) = Default::default();
-        Self { kind, line, span: node.byte_range(), replacement: text.into(), companions, effect }
+        Mutant { kind: self, line, span, replacement: text.into(), companions, effect }
     }
 
-    /// From the start of `first` to the end of `last`.
-    pub fn between(kind: MutantKind, first: Node, last: Node, text: impl Into<String>) -> Self {
-        Self { span: first.start_byte()..last.end_byte(), ..Self::replace(kind, first, text) }
+    /// `text` replaces everything from the start of `first` to the end of `last`.
+    pub fn between(self, first: Node, last: Node, text: impl Into<String>) -> Mutant {
+        Mutant { span: first.start_byte()..last.end_byte(), ..self.at(first, text) }
     }
+}
 
+impl Mutant {
     /// The bytes of `file` in `part`, which holds the edit, once it is made.
     pub fn applied_to(&self, file: &SourceFile, part: Range<usize>) -> Vec<u8> {
         let (before, after) = (part.start..self.span.start, self.span.end..part.end);

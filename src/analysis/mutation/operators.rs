@@ -45,11 +45,7 @@ pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec
     if node.kind() == "not_operator"
         || (node.kind() == "unary_expression" && file.text(node).starts_with('!'))
     {
-        return vec![Mutant::replace(
-            MutantKind::Operator,
-            node,
-            file.field_text(node, "argument"),
-        )];
+        return vec![MutantKind::Operator.at(node, file.field_text(node, "argument"))];
     }
     let Some((left, operator, right)) = parts(node) else { return Vec::new() };
     let symbol = file.text(operator);
@@ -66,25 +62,18 @@ pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec
     };
     let others = MISTAKEN.iter().filter(|(it, _)| *it == symbol);
     let others = others.flat_map(|(_, others)| others.split(' ')).filter(fits);
-    let mut edits: Vec<_> = others
-        .map(|other| Mutant::replace(MutantKind::Operator, operator, other.replace('_', " ")))
-        .collect();
+    let mut edits: Vec<_> =
+        others.map(|other| MutantKind::Operator.at(operator, other.replace('_', " "))).collect();
     let (Some(left), Some(right)) = (left, right) else { return edits };
     let (first, second) = (file.text(left), file.text(right));
     match &*symbol {
         "<" | "<=" | ">" | ">=" => edits.extend(shifted(file, right)),
         "=" => edits.extend(mistyped_assignment(file, node, operator, right)),
-        "+" | "-" if second == "1" => {
-            edits.push(Mutant::replace(MutantKind::Operator, node, &*first))
-        }
+        "+" | "-" if second == "1" => edits.push(MutantKind::Operator.at(node, &*first)),
         _ => {}
     }
     if matches!(&*symbol, "-" | "/" | "//" | "%") && left.kind() != node.kind() {
-        edits.push(Mutant::replace(
-            MutantKind::Operands,
-            node,
-            format!("{second} {symbol} {first}"),
-        ));
+        edits.push(MutantKind::Operands.at(node, format!("{second} {symbol} {first}")));
     }
     let wider = match &*symbol {
         "*" | "+" | "<<" if is_typed && !has_real() && !first.contains("cout") => "long long",
@@ -92,7 +81,7 @@ pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec
         _ => return edits,
     };
     if left.kind() != node.kind() {
-        edits.push(Mutant::replace(MutantKind::Type, left, format!("({wider}){first}")));
+        edits.push(MutantKind::Type.at(left, format!("({wider}){first}")));
     }
     edits
 }
@@ -119,9 +108,7 @@ pub(crate) fn shifted(file: &SourceFile, node: Node) -> Vec<Mutant> {
     if text.parse::<f64>().is_ok() || matches!(node.kind(), "slice" | "string" | "string_literal") {
         return Vec::new();
     }
-    ["+", "-"]
-        .map(|sign| Mutant::replace(MutantKind::Bound, node, format!("{text} {sign} 1")))
-        .into()
+    ["+", "-"].map(|sign| MutantKind::Bound.at(node, format!("{text} {sign} 1"))).into()
 }
 
 /// `=+` for `+=`, and `=` for `==`.
@@ -129,12 +116,12 @@ fn mistyped_assignment(file: &SourceFile, node: Node, operator: Node, right: Nod
     let mut edits = Vec::new();
     if let Some((sign @ ("+" | "-"), rest)) = file.text(right).split_at_checked(1) {
         let text = format!("{sign}= {}", rest.trim_start());
-        edits.push(Mutant::between(MutantKind::Operator, operator, right, text));
+        edits.push(MutantKind::Operator.between(operator, right, text));
     }
     let is_condition =
         |parent: Node| matches!(parent.kind(), "parenthesized_expression" | "condition_clause");
     if node.parent().is_some_and(is_condition) {
-        edits.push(Mutant::replace(MutantKind::Operator, operator, "=="));
+        edits.push(MutantKind::Operator.at(operator, "=="));
     }
     edits
 }

@@ -49,12 +49,12 @@ pub(super) fn edits(
         Vec::from_iter(reworded(text, mismatch))
     };
     let (opening, closing) = (&literal[..=start], &literal[literal.len() - 1..]);
-    let edit = |text| Mutant::replace(MutantKind::Text, node, format!("{opening}{text}{closing}"));
+    let edit = |text| MutantKind::Text.at(node, format!("{opening}{text}{closing}"));
     let mut edits: Vec<_> = texts.into_iter().map(edit).collect();
     if function == "input" {
-        edits.insert(0, Mutant::replace(MutantKind::Text, node, ""));
+        edits.insert(0, MutantKind::Text.at(node, ""));
     } else if let (true, Some(next)) = (function == "print", node.next_named_sibling()) {
-        edits.insert(0, Mutant::between(MutantKind::Text, node, next, file.text(next)));
+        edits.insert(0, MutantKind::Text.between(node, next, file.text(next)));
     }
     edits
 }
@@ -66,7 +66,7 @@ fn of_statement(file: &SourceFile, statement: Node, printers: &Printers) -> Vec<
         && printers.is_stream_used_in(statement)
     {
         for end in [r"'\n'", "' '"] {
-            edits.push(Mutant::replace(MutantKind::Text, statement, format!("{chain} << {end};")));
+            edits.push(MutantKind::Text.at(statement, format!("{chain} << {end};")));
         }
     }
     // One edit for the whole line, as reading and printing must change together.
@@ -76,7 +76,7 @@ fn of_statement(file: &SourceFile, statement: Node, printers: &Printers) -> Vec<
         let text = String::from_utf8_lossy(line).replace("%I64", "%ll");
         edits.push(Mutant {
             span: start..start + line.len(),
-            ..Mutant::replace(MutantKind::Text, statement, text)
+            ..MutantKind::Text.at(statement, text)
         });
     }
     edits

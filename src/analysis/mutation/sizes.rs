@@ -26,5 +26,5 @@ pub(super) fn halved(file: &SourceFile, node: Node) -> Option<Mutant> {
         (_, "identifier" | "parenthesized_expression") => format!("({text} {divide} 2)"),
         _ => format!("(({text}) {divide} 2)"),
     };
-    Some(Mutant::replace(MutantKind::Bound, size, half))
+    Some(MutantKind::Bound.at(size, half))
 }

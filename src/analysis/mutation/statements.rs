@@ -21,21 +21,21 @@ pub(super) fn edits(file: &SourceFile, node: Node, printers: &Printers) -> Vec<M
 }
 
 fn keyword(statement: Node, other: &str) -> Option<Mutant> {
-    Some(Mutant::replace(MutantKind::Statement, statement.child(0)?, other))
+    Some(MutantKind::Statement.at(statement.child(0)?, other))
 }
 
 fn removal(file: &SourceFile, statement: Node, kind: MutantKind) -> Option<Mutant> {
-    Some(Mutant::replace(kind, statement, file.language.empty_statement(statement.parent()?)))
+    Some(kind.at(statement, file.language.empty_statement(statement.parent()?)))
 }
 
 /// As in `if (a > b);`.
 fn stray_semicolon(statement: Node) -> Option<Mutant> {
     let is_body = statement.parent()?.kind() != "compound_statement";
-    is_body.then(|| Mutant::replace(MutantKind::Operator, statement, ""))
+    is_body.then(|| MutantKind::Operator.at(statement, ""))
 }
 
 fn missing_else(file: &SourceFile, statement: Node) -> Option<Mutant> {
     let previous = statement.prev_named_sibling().filter(|node| node.kind() == "if_statement")?;
-    let edit = Mutant::replace(MutantKind::Statement, statement.child(0)?, file.facts().else_if);
+    let edit = MutantKind::Statement.at(statement.child(0)?, file.facts().else_if);
     field(previous, "alternative").is_none().then_some(edit)
 }

@@ -22,7 +22,7 @@ pub(super) fn faults(file: &SourceFile, node: Node) -> Vec<Mutant> {
     let (whole, left, right) = (file.text(node), file.text(left), file.text(right));
     let mutant = |(text, effect)| Mutant {
         effect: Some(format!("{effect} when `{left}` equals `{right}`")),
-        ..Mutant::replace(MutantKind::Bound, node, text)
+        ..MutantKind::Bound.at(node, text)
     };
     file.language.spoiled_ties(&whole, &left, &right).into_iter().map(mutant).collect()
 }

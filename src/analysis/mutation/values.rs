@@ -32,9 +32,7 @@ pub(super) fn edits<'a>(
         "true" | "false" | "identifier"
             if opposite(&text()).is_some() && variables.used_by(node).is_none() =>
         {
-            Vec::from_iter(
-                opposite(&text()).map(|other| Mutant::replace(MutantKind::Literal, node, other)),
-            )
+            Vec::from_iter(opposite(&text()).map(|other| MutantKind::Literal.at(node, other)))
         }
         "identifier" => of_variable(file, node, variables),
         "subscript_expression" | "subscript" => {
@@ -94,7 +92,7 @@ fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
     // `a--1` would be read as `a-- 1`.
     let follows_minus = file.bytes[..node.start_byte()].ends_with(b"-");
     texts.retain(|other| !(follows_minus && other.starts_with('-')));
-    texts.into_iter().map(|other| Mutant::replace(MutantKind::Literal, node, other)).collect()
+    texts.into_iter().map(|other| MutantKind::Literal.at(node, other)).collect()
 }
 
 fn of_variable<'a>(file: &SourceFile, node: Node<'a>, variables: &Variables<'a>) -> Vec<Mutant> {
@@ -117,7 +115,7 @@ fn nearest<'a>(
     let mut others: Vec<_> = variables.visible_at(node).filter(|other| fits(other)).collect();
     others.sort_by_key(|other| std::cmp::Reverse(other.node.start_byte()));
     others.truncate(NEAREST_VARIABLES);
-    others.iter().map(|other| Mutant::replace(MutantKind::Variable, node, &other.name)).collect()
+    others.iter().map(|other| MutantKind::Variable.at(node, &other.name)).collect()
 }
 
 fn of_range(file: &SourceFile, call: Node) -> Vec<Mutant> {
@@ -126,7 +124,7 @@ fn of_range(file: &SourceFile, call: Node) -> Vec<Mutant> {
     if let [end] = bounds[..] {
         let end_text = file.text(end);
         for text in [format!("1, {end_text}"), format!("1, {end_text} + 1")] {
-            edits.push(Mutant::replace(MutantKind::Bound, end, text));
+            edits.push(MutantKind::Bound.at(end, text));
         }
     }
     edits
@@ -146,9 +144,7 @@ pub(super) fn declaration_edits(file: &SourceFile, variables: &Variables) -> Vec
             "float" | "long" | "long long" => &["double"],
             _ => &[],
         };
-        edits.extend(
-            others.iter().map(|other| Mutant::replace(MutantKind::Type, type_name, *other)),
-        );
+        edits.extend(others.iter().map(|other| MutantKind::Type.at(type_name, *other)));
     }
     edits
 }
@@ -163,7 +159,6 @@ fn initialisers(file: &SourceFile, variable: &Variable) -> Vec<Mutant> {
         _ => vec!["0".to_owned(), "1".to_owned(), HUGE.to_owned(), format!("-{HUGE}")],
     };
     let text = file.text(declarator);
-    let edit =
-        |value| Mutant::replace(MutantKind::Omission, declarator, format!("{text} = {value}"));
+    let edit = |value| MutantKind::Omission.at(declarator, format!("{text} = {value}"));
     values.into_iter().map(edit).collect()
 }

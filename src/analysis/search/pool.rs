@@ -100,7 +100,7 @@ impl<'a> InputPool<'a> {
     }
 }
 
-/// Without a validator the inputs stay close to the cases. An illegal one would blame many programs.
+/// Without a validator the inputs stay close to the cases, as an illegal one would blame everyone.
 fn guessed_sources<'a>(
     Oracle { judge, validators, .. }: &Oracle,
     selection: &Selection,

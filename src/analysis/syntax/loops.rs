@@ -113,7 +113,10 @@ mod tests {
     #[test]
     fn a_loop_is_decided_by_its_condition_unless_something_else_has_a_say() {
         let in_c = |body: &str| {
-            deciding(&C, &format!("int main() {{ int i = 0, n = 5, k = 1; while (i < n) {{ {body} }} }}"))
+            deciding(
+                &C,
+                &format!("int main() {{ int i = 0, n = 5, k = 1; while (i < n) {{ {body} }} }}"),
+            )
         };
         assert_eq!(in_c("k++;").as_deref(), Some("i n"));
         assert_eq!(in_c("i = n - 1;").as_deref(), Some("i n"));

@@ -80,7 +80,8 @@ mod tests {
 
     #[test]
     fn a_name_means_the_nearest_declaration_that_is_in_scope() {
-        let source = "typedef long long ll; ll n;\nint main() {\n  { double n;\n  f(n); }\n  f(n);\n}";
+        let source =
+            "typedef long long ll; ll n;\nint main() {\n  { double n;\n  f(n); }\n  f(n);\n}";
         let file = SourceFile::parse("source".into(), &CPP, source.into()).unwrap();
         let variables = Variables::of(&file);
         let meaning = |node| {

@@ -54,8 +54,8 @@ pub(crate) struct SourceSpec {
     pub grader_files: Vec<GraderFiles>,
     /// Set for a problem's own programs, which may include more than a contestant's.
     pub jury: Option<Arc<JuryContext>>,
-    /// A folder in which any header may be included. `None` means the source's own folder, or none for a
-    /// `text`.
+    /// A folder in which any header may be included. By default that is the source's own folder.
+    /// A `text` has none by default.
     pub home: Option<PathBuf>,
     pub rules: BuildRules,
     pub options: BuildOptions,

@@ -4,7 +4,6 @@ use super::crash;
 use super::run::{Run, SHOWN_LINES};
 use crate::base::error::Result;
 use crate::base::model::{Credit, Data, Printed, Verdict};
-use crate::base::store::Key;
 use crate::base::text;
 
 const FULL_BYTES: u64 = 64 << 10;
@@ -34,8 +33,8 @@ impl Run {
             return Ok(None);
         }
         let output = if is_dialogue { &Data::empty() } else { &self.output };
-        let hash = Key::new("output").with(output.start(HASHED_BYTES)?).with_value(&output.len()?);
-        let hash = hash.to_string()[..16].to_owned();
+        let hashed = [&output.start(HASHED_BYTES)?[..], &output.len()?.to_le_bytes()].concat();
+        let hash = blake3::hash(&hashed).to_hex()[..16].to_owned();
         let output = match verbosity {
             Verbosity::Full => output.text(FULL_BYTES)?,
             _ => output.head(SHOWN_LINES)?,

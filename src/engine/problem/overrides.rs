@@ -149,7 +149,8 @@ impl Overrides {
         }
         if self.compare.is_none() && problem.task.checker().is_some() {
             let id = &problem.id;
-            bail!(Suggestion::SetCheckerAside => "{id} has a checker, which decides by its own rules");
+            let text = format!("{id} has a checker, which decides by its own rules");
+            bail!(Suggestion::SetCheckerAside => "{text}");
         }
         let of_cases = problem.tests.cases.iter_mut().map(|case| &mut case.settings);
         let of_self_tests = problem.authoring.self_tests.iter_mut().map(|test| &mut test.settings);

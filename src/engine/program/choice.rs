@@ -185,18 +185,13 @@ impl Chooser<'_> {
                 .rivals
                 .push(SourceSpec { rivals: Vec::new(), ..program_of(rival, &parts, &others) });
         }
-        log::debug!(
-            "chose {} with the sources {:?} and the data {:?}; passed over {:?}",
-            source.label,
-            names(&parts.units),
-            source.data,
-            names(&left)
-        );
+        let (label, passed_over) = (&source.label, names(&left));
+        log::debug!("chose {label} with {:?}, and not {passed_over:?}", names(&parts.units));
         Ok(Choice {
             source,
             has_rivals: left.iter().any(|other| is_in_tier(other)),
             has_parts: parts.units.iter().any(|unit| main.needs(unit)),
-            passed_over: names(&left),
+            passed_over,
         })
     }
 

@@ -41,11 +41,7 @@ impl Builder {
         let Compilation { sources, key, label, .. } = compilation;
         let started = Instant::now();
         let mut identity = self.with_dependencies(*key);
-        log::debug!(
-            "build {identity} is {label} in {}: {}",
-            sources.language.name,
-            compilation.inputs()
-        );
+        log::debug!("build {identity} is {label}, from {}", compilation.inputs());
         let cached = self.store.get(identity);
         let is_built_now = cached.is_none();
         let folder = match cached {

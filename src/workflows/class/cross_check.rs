@@ -1,5 +1,5 @@
-//! Finding the accepted programs that are wrong, on generated inputs that the reference answers once
-//! for all of them.
+//! Finding the accepted programs that are wrong, on generated inputs. The reference answers each
+//! input once, for all of them.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};

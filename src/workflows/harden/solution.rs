@@ -84,7 +84,7 @@ impl<'a> Solution<'a> {
         self.submission.label()
     }
 
-    /// The mutants to try. Where each needs a build of its own, a place in the source gets only one.
+    /// The mutants to try. Where each needs its own build, a place in the source gets only one.
     pub fn numbers(&self) -> Vec<usize> {
         let mut places = HashSet::new();
         let is_wanted = |number: &usize| {

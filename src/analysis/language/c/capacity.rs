@@ -50,7 +50,7 @@ impl<'a> Capacities<'a> {
             Some(_) => return None,
             None => text.strip_suffix("LL").or(text.strip_suffix("ll"))?.into(),
         };
-        Some(Mutant::replace(MutantKind::Type, node, plain))
+        Some(MutantKind::Type.at(node, plain))
     }
 
     fn narrower(&self, type_name: Node) -> Option<Narrower> {
@@ -84,7 +84,7 @@ impl<'a> Capacities<'a> {
         let held = descendants(whole).filter(|inner| inner.kind() == "type_descriptor");
         let fault = |type_name: Node| {
             let narrower = self.narrower(type_name)?;
-            let edit = Mutant::replace(MutantKind::Type, type_name, narrower.name);
+            let edit = MutantKind::Type.at(type_name, narrower.name);
             Some(Mutant { companions: self.formats(declaration, narrower), ..edit })
         };
         [whole].into_iter().chain(held).filter_map(fault).collect()
@@ -110,16 +110,13 @@ impl<'a> Capacities<'a> {
                 let Some(size) = found.get(2) else { continue };
                 if function.ends_with("scanf") && names.next().is_some_and(is_declared) {
                     let range = start + size.start()..start + size.end();
-                    edits.push(Mutant {
-                        span: range,
-                        ..Mutant::replace(MutantKind::Text, call, narrower.size)
-                    });
+                    edits.push(Mutant { span: range, ..MutantKind::Text.at(call, narrower.size) });
                 } else if function.ends_with("printf")
                     && let Some(wide) = printed_type(size.as_str(), &found[3])
                     && names.any(is_declared)
                 {
                     let cast = format!("({wide})({})", self.file.text(*argument));
-                    edits.push(Mutant::replace(MutantKind::Type, *argument, cast));
+                    edits.push(MutantKind::Type.at(*argument, cast));
                 }
             }
         }

@@ -141,7 +141,7 @@ fn has_alias(file: &SourceFile, whole: Node, name: &str) -> bool {
 fn int_main(file: &SourceFile, function: Node) -> Option<Mutant> {
     let is_main = file.field_text(field(function, "declarator")?, "declarator") == "main";
     let result = field(function, "type").filter(|result| file.text(*result) == "void")?;
-    is_main.then(|| Mutant::replace(MutantKind::Omission, result, "int"))
+    is_main.then(|| MutantKind::Omission.at(result, "int"))
 }
 
 /// One line break at the end of `main`, for all the statements that leave theirs out.
@@ -150,13 +150,8 @@ fn final_line_break(file: &SourceFile, statement: Node) -> Option<Mutant> {
     let is_main = file.field_text(field(function, "declarator")?, "declarator") == "main";
     let uses_stream = file.bytes.contains_str("cout");
     let print = if uses_stream { r"std::cout << '\n';" } else { r#"printf("\n");"# };
-    is_main.then(|| {
-        Mutant::replace(
-            MutantKind::Statement,
-            statement,
-            format!("{print} {}", file.text(statement)),
-        )
-    })
+    is_main
+        .then(|| MutantKind::Statement.at(statement, format!("{print} {}", file.text(statement))))
 }
 
 fn missing_addresses(file: &SourceFile, call: Node) -> Vec<Mutant> {
@@ -165,13 +160,11 @@ fn missing_addresses(file: &SourceFile, call: Node) -> Vec<Mutant> {
         .filter(|target| matches!(target.kind(), "identifier" | "subscript_expression"))
         .collect();
     let address = |target: &Node| format!("&{}", file.text(*target));
-    let mut edits: Vec<_> = bare
-        .iter()
-        .map(|target| Mutant::replace(MutantKind::Operator, *target, address(target)))
-        .collect();
+    let mut edits: Vec<_> =
+        bare.iter().map(|target| MutantKind::Operator.at(*target, address(target))).collect();
     if let [first, .., last] = bare[..] {
         let all: Vec<_> = bare.iter().map(address).collect();
-        edits.push(Mutant::between(MutantKind::Operator, first, last, all.join(", ")));
+        edits.push(MutantKind::Operator.between(first, last, all.join(", ")));
     }
     edits
 }

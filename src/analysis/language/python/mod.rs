@@ -107,9 +107,6 @@ fn dedented(file: &SourceFile, statement: Node) -> Option<Mutant> {
     let margin = |node: Node| file.line_start(node.start_byte())..node.start_byte();
     let is_loop = matches!(outer.kind(), "for_statement" | "while_statement");
     let text = file.bytes[margin(outer)].to_str_lossy();
-    let edit = Mutant {
-        span: margin(statement),
-        ..Mutant::replace(MutantKind::Statement, statement, text)
-    };
+    let edit = Mutant { span: margin(statement), ..MutantKind::Statement.at(statement, text) };
     (is_loop && file.bytes[margin(statement)].trim_ascii().is_empty()).then_some(edit)
 }
