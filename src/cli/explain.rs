@@ -65,7 +65,7 @@ impl Arguments {
         let is_chosen = selection != Selection::All;
         // Lost points want explaining too.
         let set = prepare(&engine, &problem, &selection)?.without_slip_credit();
-        let budget = Budget { shrinking: self.shrink_time.0, diagnoser: self.time.0 };
+        let budget = Budget { shrinking: self.shrink_time.0, diagnosis: self.time.0 };
         let mut finding = explain(&set, &spec, is_chosen, budget)?;
         if let Some(failure) = &mut finding.failure {
             advisor.complete_hint(&mut failure.result);

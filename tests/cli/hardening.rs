@@ -248,4 +248,6 @@ fn a_generator_can_supply_the_inputs() {
     let line = "harden p --reference right.c --generator pairs.sh --runs 8 --time 5min --save";
     world.run(line).exits(0);
     assert_eq!([world.read("p/harden-1.in"), world.read("p/harden-1.ans")], ["701 3\n", "701\n"]);
+    world.write("pairs.sh", "echo 1 2\n").run(line).prints("made the same input each time");
+    world.run(&line.replace("pairs.sh", "absent.sh")).exits(2).complains("absent.sh");
 }

@@ -1,5 +1,4 @@
-//! What a failing input is shrunk by: a written description, or a guess that the finding must own
-//! up to.
+//! The description that a failing input is shrunk by. If it is a guess, the finding says so.
 
 use std::time::Duration;
 

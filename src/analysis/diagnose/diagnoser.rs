@@ -75,7 +75,8 @@ impl<'a> Diagnoser<'a> {
 
     fn subject<'s>(&'s self, deadline: Deadline<'s>) -> Subject<'s> {
         let Self { set, submission, program, sources, .. } = *self;
-        let runner = Runner { judge: &set.judge, deadline, fault: &self.machine_fault };
+        let (judge, fault) = (&set.judge, &self.machine_fault);
+        let runner = Runner { judge, deadline, fault, needs_every_run: false };
         Subject { set, submission, program, sources, files: &self.files, runner }
     }
 

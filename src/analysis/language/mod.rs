@@ -1,4 +1,7 @@
-//! Everything in the analyses that depends on a submission's language.
+//! What the analyses need to know about a submission's language.
+//!
+//! `syntax` and `mutation` ask this trait wherever languages differ. They also match on the kinds
+//! of nodes in the C, C++ and Python grammars, so a new grammar's kinds must be added there.
 //!
 //! To add a language, implement [`Language`] in a file of its own, and list it in [`of`].
 

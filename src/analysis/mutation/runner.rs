@@ -18,6 +18,8 @@ pub(crate) struct Runner<'a> {
     /// The first fault of the machine or the problem. The step that met it says nothing about the
     /// program, so it is left out, and the user must be told.
     pub fault: &'a OnceLock<Note>,
+    /// A run that the machine fails is an error. Otherwise it is only noted in `fault`.
+    pub needs_every_run: bool,
 }
 
 /// A program, or the compiler's message.
@@ -80,7 +82,7 @@ impl Runner<'_> {
         }
         let run = self.judge.run(program, limits, case, &|| self.must_stop());
         match self.deadline.unless_late(run) {
-            Err(error) if !error.is_cancelled() => {
+            Err(error) if !error.is_cancelled() && !self.needs_every_run => {
                 self.note_fault(error);
                 Ok(None)
             }

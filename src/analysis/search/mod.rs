@@ -16,4 +16,4 @@ pub(crate) use oracle::{Oracle, Skip, Skipped, Skips, on_input};
 pub(crate) use pool::{GuessUsed, InputPool};
 pub(crate) use preflight::{Preflight, reference_fault, smallest_stored_cases};
 pub(crate) use shrink::{Shrinker, is_same_failure};
-pub(crate) use source::InputSource;
+pub(crate) use source::{InputSource, Variety};

@@ -6,7 +6,7 @@ use super::guess::{self, Guess};
 use super::oracle::{Oracle, Skips};
 use super::preflight::Preflight;
 use super::shrink::Shrinker;
-use super::source::InputSource;
+use super::source::{InputSource, Variety};
 use super::widening;
 use crate::base::error::Result;
 use crate::base::model::ProgramSpec;
@@ -33,6 +33,7 @@ pub(crate) struct InputPool<'a> {
     pub guess: Option<GuessUsed>,
     preflight: Preflight,
     skips: Mutex<Skips>,
+    variety: Variety,
 }
 
 #[derive(Clone)]
@@ -58,8 +59,8 @@ impl<'a> InputPool<'a> {
             Some(source) => (vec![source], written, None),
             None => guessed_sources(&oracle, selection)?,
         };
-        let skips = Mutex::default();
-        Ok(Self { oracle, reference, sources, widest, seed, guess, preflight, skips })
+        let (skips, variety) = Default::default();
+        Ok(Self { oracle, reference, sources, widest, seed, guess, preflight, skips, variety })
     }
 
     /// `None` if this round gives no input that is legal and can be answered.
@@ -72,6 +73,7 @@ impl<'a> InputPool<'a> {
             source => source.input(self.oracle.judge.problem, self.seed, round / count)?,
         };
         let Some(input) = input else { return Ok(None) };
+        self.variety.add(&input)?;
         Ok(match self.oracle.case(input, is_cancelled)? {
             Some(Ok(case)) => Some(TestCase { sample: false, ..case }),
             Some(Err(skipped)) => {
@@ -96,7 +98,11 @@ impl<'a> InputPool<'a> {
     /// What the stored cases showed, and why inputs were left out.
     pub fn notes(&self) -> Vec<Note> {
         let skips = self.skips.lock().unwrap_or_else(PoisonError::into_inner);
-        [self.preflight.notes.clone(), skips.notes()].concat()
+        let repeats = |source: &InputSource| {
+            Note::new(format!("{} made the same input each time", source.name()))
+        };
+        let repeats = self.sources.first().filter(|_| self.variety.only_repeats()).map(repeats);
+        self.preflight.notes.iter().cloned().chain(skips.notes()).chain(repeats).collect()
     }
 }
 

@@ -41,7 +41,7 @@ impl<'a> Shrinker<'a> {
             } else if !(self.allows_step)(&latest, input) {
                 return Some(false);
             }
-            let Some(failure) = attempt(input).ok()? else { return Some(false) };
+            let Ok(Some(failure)) = attempt(input) else { return Some(false) };
             failures.push((blake3::hash(input), failure));
             latest = input.to_vec();
             Some(true)

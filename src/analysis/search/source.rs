@@ -1,5 +1,8 @@
 //! Where generated inputs come from.
 
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::base::error::{Result, bail};
 use crate::base::model::{Data, ProgramSpec};
 use crate::base::text;
@@ -17,6 +20,35 @@ pub(crate) enum InputSource<'a> {
         /// The description's round to start from. Later rounds give larger inputs.
         first_round: u64,
     },
+}
+
+/// Notices a source that ignores its seed.
+#[derive(Default)]
+pub(crate) struct Variety {
+    first: OnceLock<blake3::Hash>,
+    has_varied: AtomicBool,
+    has_repeated: AtomicBool,
+}
+
+impl Variety {
+    pub fn add(&self, input: &Data) -> Result<()> {
+        if !self.has_varied() {
+            let digest = input.digest()?;
+            if self.first.set(digest).is_err() {
+                let is_same = self.first.get() == Some(&digest);
+                if is_same { &self.has_repeated } else { &self.has_varied }.store(true, Relaxed);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_varied(&self) -> bool {
+        self.has_varied.load(Relaxed)
+    }
+
+    pub(super) fn only_repeats(&self) -> bool {
+        self.has_repeated.load(Relaxed) && !self.has_varied()
+    }
 }
 
 impl<'a> InputSource<'a> {

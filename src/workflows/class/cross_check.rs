@@ -75,10 +75,11 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     let mut notes: Vec<_> = pool.notes().iter().map(|note| text::escape(&note.text)).collect();
     if trials.set.cases.is_empty() {
         let reasons = notes.iter().map(|note| format!("; {note}")).collect::<String>();
-        bail!(
-            "no usable input could be generated{reasons}. Describe the input with `input`, \
-             or correct that description"
-        );
+        let advice = match generator {
+            Some(_) => "Check the generator",
+            None => "Describe the input with `input`, or correct that description",
+        };
+        bail!("no usable input could be generated{reasons}. {advice}");
     }
     let is_accepted = |report: &Report| {
         report.verdict == Verdict::Accepted && !report.cases.iter().any(|case| case.partial)

@@ -55,7 +55,8 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
             Some(Ok(check)) => drop(book.cross_checks.insert(id.clone(), check)),
             Some(Err(error)) if error.is_cancelled() => return Err(error),
             Some(Err(error)) => {
-                book.notices.push(Notice::new(format!("{id} was not cross-checked: {error}")));
+                let reason = error.to_string().lines().take(2).collect::<Vec<_>>().join(" ");
+                book.notices.push(Notice::new(format!("{id} was not cross-checked: {reason}")));
             }
             None => {}
         }

@@ -27,7 +27,7 @@ const TINY_WORDS: usize = 5;
 pub(crate) struct Budget {
     pub shrinking: Duration,
     /// For finding the line.
-    pub diagnoser: Duration,
+    pub diagnosis: Duration,
 }
 
 /// With `inspects_passed`, cases that pass are searched for hidden faults too.
@@ -48,7 +48,7 @@ pub(crate) fn explain(
     let mut finding = match (failure, &diagnoser) {
         (Some(failure), _) => study(set, program, diagnoser.as_ref(), failure, budget)?,
         (None, _) if !inspects_passed => return Ok(Finding::default()),
-        (None, Some(diagnoser)) => hidden_fault(set, program, diagnoser, budget.diagnoser)?,
+        (None, Some(diagnoser)) => hidden_fault(set, program, diagnoser, budget.diagnosis)?,
         (None, None) => Finding::default(),
     };
     finding.notes.append(&mut finding.diagnosis.notes);
@@ -76,7 +76,7 @@ fn study(
     let oracle = &Oracle::new(judge, maker.reference())?;
     let trial = Trial { oracle, submission: program, checks: None };
     let basis = basis_for(set, oracle, &failure);
-    let share = budget.diagnoser / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
+    let share = budget.diagnosis / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
     let first =
         diagnoser.map(|diagnoser| diagnoser.examine(&failure.case, &failure.result, share, None));
     let first = first.transpose()?.unwrap_or_default();

@@ -12,7 +12,7 @@ use super::killing::{Survivor, kill};
 use super::search::{ExposureSearch, search};
 use super::solution::Solution;
 use crate::analysis::mutation::Runner;
-use crate::analysis::search::InputPool;
+use crate::analysis::search::{InputPool, InputSource};
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::model::{ProgramSpec, Stage};
 use crate::base::suggestion::{Note, Suggestion};
@@ -61,6 +61,8 @@ pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
     let set = &whole.scored_cases();
     let (judge, problem) = (&set.judge, set.judge.problem);
     set.require_answers()?;
+    // A generator that cannot be built is the user's mistake, and must not pass as a note.
+    InputSource::given(judge, request.generator.as_ref())?;
     let cases = smallest_first(set);
     let examples = Examples::judge(set)?;
     let mut found = Hardening {
@@ -76,7 +78,8 @@ pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
             plural(whole.cases.len() - cases.len(), "case")
         )));
     }
-    let runner = Runner { judge, deadline: judge.engine.no_deadline(), fault: &OnceLock::new() };
+    let (deadline, fault) = (judge.engine.no_deadline(), &OnceLock::new());
+    let runner = Runner { judge, deadline, fault, needs_every_run: true };
     let solutions = solutions(&runner, &examples, &cases, &mut found)?;
     let (examples, solutions) = (&examples, &solutions[..]);
     let runner = Runner { deadline: judge.engine.deadline(request.budget), ..runner };

@@ -3,11 +3,11 @@
 //! The failure in the lowest round wins, so the result is the same with any number of threads.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::counterexample::{Failure, Trial};
-use crate::analysis::search::{InputSource, Skip, Skipped, Skips};
+use crate::analysis::search::{InputSource, Skip, Skipped, Skips, Variety};
 use crate::base::error::{Error, Result};
 use crate::base::model::Verdict;
 use crate::engine::exec::IsCancelled;
@@ -39,14 +39,12 @@ pub(super) struct Rounds<'a> {
     seed: u64,
     /// Far beyond the cases, a crash or a broken limit may only show the problem's bounds.
     pub counts_crashes: bool,
-    first_input: OnceLock<blake3::Hash>,
-    has_varied: AtomicBool,
+    variety: Variety,
 }
 
 impl<'a> Rounds<'a> {
     pub fn new(trial: &'a Trial, source: &'a InputSource, seed: u64) -> Self {
-        let (first_input, has_varied) = Default::default();
-        Self { trial, source, seed, counts_crashes: true, first_input, has_varied }
+        Self { trial, source, seed, counts_crashes: true, variety: Variety::default() }
     }
 
     /// Ends at the first failure, after `count` rounds, or at the deadline.
@@ -57,7 +55,7 @@ impl<'a> Rounds<'a> {
         let outcomes = Mutex::new(BTreeMap::new());
         engine.workers.on_every_thread(usize::MAX, || {
             while (!deadline.must_stop() || next.load(Relaxed) == 0)
-                && (self.has_varied.load(Relaxed) || next.load(Relaxed) < SAME_INPUT_ROUNDS)
+                && (self.variety.has_varied() || next.load(Relaxed) < SAME_INPUT_ROUNDS)
             {
                 let round = next.fetch_add(1, Relaxed);
                 let is_cancelled = || engine.is_cancelled() || round >= end.load(Relaxed);
@@ -77,7 +75,7 @@ impl<'a> Rounds<'a> {
         if engine.is_cancelled() {
             return Err(Error::cancelled());
         }
-        tally.has_varied |= self.has_varied.into_inner();
+        tally.has_varied |= self.variety.has_varied();
         tally.runs += next.into_inner().min(end.load(Relaxed));
         // Only what came before the failure is counted, since the rest depends on timing.
         for outcome in outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
@@ -96,10 +94,7 @@ impl<'a> Rounds<'a> {
         let Some(input) = self.source.input(oracle.judge.problem, self.seed, round)? else {
             return Ok(Outcome::Untried);
         };
-        if !self.has_varied.load(Relaxed) {
-            let digest = input.digest()?;
-            self.has_varied.fetch_or(*self.first_input.get_or_init(|| digest) != digest, Relaxed);
-        }
+        self.variety.add(&input)?;
         let attempt = match oracle.case(input, is_cancelled)? {
             Some(Ok(case)) => self.trial.attempt(case, is_cancelled)?,
             Some(Err(skipped)) => Err(skipped),
