@@ -158,3 +158,11 @@ macro_rules! bail {
     };
 }
 pub(crate) use bail;
+
+/// The value in `cell`, which `make` computes when it is first needed. An error is kept too.
+pub(crate) fn once<T>(
+    cell: &std::sync::OnceLock<Result<T>>,
+    make: impl FnOnce() -> Result<T>,
+) -> Result<&T> {
+    cell.get_or_init(make).as_ref().map_err(Clone::clone)
+}

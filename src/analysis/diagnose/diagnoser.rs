@@ -18,7 +18,7 @@ use super::warnings::{self, Warning};
 use crate::analysis::language;
 use crate::analysis::mutation::Runner;
 use crate::analysis::syntax::SourceFile;
-use crate::base::error::Result;
+use crate::base::error::{Result, once};
 use crate::base::model::{CaseResult, Stage, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
@@ -39,11 +39,6 @@ pub(crate) struct Diagnoser<'a> {
     warnings: OnceLock<Result<Vec<Warning>>>,
     memory: OnceLock<Result<MemoryCheck>>,
     machine_fault: OnceLock<Note>,
-}
-
-/// Each build is made when it is first needed.
-fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(make).as_ref().map_err(Clone::clone)
 }
 
 impl<'a> Diagnoser<'a> {

@@ -78,7 +78,7 @@ impl Runner<'_> {
         case: &TestCase,
     ) -> Result<Option<Run>> {
         if self.must_stop() {
-            return self.deadline.unless_late(Ok(None)).map(Option::flatten);
+            return self.deadline.check_interrupt().map(|()| None);
         }
         let run = self.judge.run(program, limits, case, &|| self.must_stop());
         match self.deadline.unless_late(run) {

@@ -46,7 +46,7 @@ impl<'a> Shrinker<'a> {
             latest = input.to_vec();
             Some(true)
         });
-        self.deadline.unless_late(Ok(()))?;
+        self.deadline.check_interrupt()?;
         // The search restarts from fresh inputs, so the last failure need not be the smallest.
         let failure_on = |smallest: Vec<u8>| {
             let wanted = blake3::hash(&smallest);

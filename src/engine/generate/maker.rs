@@ -75,10 +75,6 @@ impl<'a> DataMaker<'a> {
         Ok(self)
     }
 
-    pub fn reference(&self) -> Option<&Program> {
-        self.reference.as_ref()
-    }
-
     /// Also returns the hashes of what was generated.
     pub(super) fn cases(self, cases: &[&'a Case]) -> Result<(Vec<TestCase>, Hashes)> {
         let Judge { engine, problem, .. } = *self.judge;

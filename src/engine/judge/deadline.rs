@@ -39,10 +39,15 @@ impl Deadline<'_> {
         Self { end, ..self }
     }
 
+    /// Fails if the user has interrupted the work.
+    pub fn check_interrupt(&self) -> Result<()> {
+        if self.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
+    }
+
     /// The result of `work`, or `None` if the deadline cut it short. An interrupt is an error.
     pub fn unless_late<T>(&self, work: Result<T>) -> Result<Option<T>> {
+        self.check_interrupt()?;
         match work {
-            _ if self.engine.is_cancelled() => Err(Error::cancelled()),
             Err(error) if error.is_cancelled() => Ok(None),
             work => work.map(Some),
         }

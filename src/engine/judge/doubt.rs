@@ -13,7 +13,7 @@ use crate::base::{files, text};
 use crate::engine::program::{SEVERAL_PROGRAMS, missing_library};
 use std::path::PathBuf;
 
-/// Each costs a build or two.
+/// How many sources are tried as the spare one. Each try costs a build or two.
 const MAX_SPARES: usize = 4;
 
 impl TestSet<'_> {
@@ -124,7 +124,7 @@ fn of_sources(submission: &Submission, report: &Report) -> Option<String> {
         if report.message.starts_with(SEVERAL_PROGRAMS) {
             return Some(report.message.clone());
         }
-        if let [_, ..] = sources.replaced[..] {
+        if !sources.replaced.is_empty() {
             let names = text::some_paths(&sources.replaced);
             return Some(format!("the student changed {names}, but the problem's own is used"));
         }

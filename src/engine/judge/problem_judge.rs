@@ -105,6 +105,13 @@ impl<'a> Judge<'a> {
         identities.fold(self.rules_identity(), Key::with)
     }
 
+    /// Builds the problem's reference. `None` if it has none, or if its cases need no answers.
+    pub fn build_reference(&self) -> Result<Option<Program>> {
+        let spec = self.problem.authoring().reference.as_ref();
+        let spec = spec.filter(|_| self.problem.task().needs_answers());
+        spec.map(|spec| self.engine.build_jury("reference", spec)).transpose()
+    }
+
     /// An identity that is equal on every machine: it leaves out paths and toolchains.
     pub fn portable_identity(&self) -> Key {
         self.problem.task().programs().fold(self.rules_identity(), |key, jury| {

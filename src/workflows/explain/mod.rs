@@ -13,8 +13,7 @@ use crate::analysis::search::{Oracle, reference_fault};
 use crate::base::error::{ErrorKind, Result, bail};
 use crate::base::model::{Mistake, ProgramSpec, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
-use crate::engine::generate::{CacheUse, DataMaker};
-use crate::engine::judge::{Judge, Policy, Run, Skipping, Submission, TestSet};
+use crate::engine::judge::{Policy, Run, Skipping, Submission, TestSet};
 use crate::engine::problem::Selection;
 use crate::engine::program::Program;
 use crate::input::infer::Level;
@@ -72,8 +71,12 @@ fn study(
     budget: Budget,
 ) -> Result<Finding> {
     let judge = &set.judge;
-    let maker = with_any_reference(judge)?;
-    let oracle = &Oracle::new(judge, maker.reference())?;
+    let reference = match judge.build_reference() {
+        // A failing case can be explained without a reference whose language is not installed.
+        Err(error) if error.kind() == ErrorKind::NoToolchain => None,
+        built => built?,
+    };
+    let oracle = &Oracle::new(judge, reference.as_ref())?;
     let trial = Trial { oracle, submission: program, checks: None };
     let basis = basis_for(set, oracle, &failure);
     let share = budget.diagnosis / if matches!(basis, Ok(Some(_))) { 2 } else { 1 };
@@ -127,18 +130,6 @@ fn examine_shrunk(
         *finding = Finding { failure: Some(first), diagnosis, growth, ..Finding::default() };
     }
     Ok(())
-}
-
-/// A failing case can be explained without a reference whose language is not installed.
-fn with_any_reference<'a>(judge: &'a Judge) -> Result<DataMaker<'a>> {
-    let without = || DataMaker::new(judge, CacheUse::Reuse);
-    if judge.problem.authoring().reference.is_none() {
-        return Ok(without());
-    }
-    match without().with_reference() {
-        Err(error) if error.kind() == ErrorKind::NoToolchain => Ok(without()),
-        built => built,
-    }
 }
 
 /// An error says why the failure cannot be shrunk; `None`, that it need not be.

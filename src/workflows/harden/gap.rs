@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::baseline::{Baseline, Outcome};
 use super::solution::Solution;
 use crate::analysis::mutation::Runner;
-use crate::base::error::Result;
+use crate::base::error::{Result, once};
 use crate::base::model::Verdict;
 use crate::base::suggestion::Note;
 use crate::base::text;
@@ -40,10 +40,6 @@ pub(super) struct Gaps<'a> {
     pub right: Vec<&'a Program>,
     /// By solution, the shortest input that it fails, with its length.
     pub disputes: Mutex<BTreeMap<String, (u64, Note)>>,
-}
-
-fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(make).as_ref().map_err(Clone::clone)
 }
 
 impl Gaps<'_> {

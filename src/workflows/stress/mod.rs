@@ -48,8 +48,7 @@ pub(crate) fn stress(
 ) -> Result<Finding> {
     let set = prepare(engine, problem, &Selection::Nothing)?;
     let source = InputSource::given(&set.judge, options.generator.as_ref())?;
-    let reference = problem.authoring().reference.iter().find(|_| problem.task().needs_answers());
-    let reference = reference.map(|spec| engine.build_jury("reference", spec)).transpose()?;
+    let reference = set.judge.build_reference()?;
     let submission = set.admit(submission)?;
     let program = match submission.program()? {
         Ok(program) => program,
