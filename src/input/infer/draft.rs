@@ -1,47 +1,46 @@
 //! A guessed description, which can be read at any level of boldness.
 
 use super::evidence::InferError;
-use super::slot::{Level, Piece, Reading, Row, Slot};
+use super::print::print;
+use super::slot::{Level, Reading, Slot};
+use super::tree::Statement;
 use crate::input::{Description, DescriptionError};
-
-/// Comments start no further left than this.
-const COMMENT_COLUMN: usize = 40;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Draft {
-    rows: Vec<Row>,
-    /// Whether the layout is so loose that it says next to nothing of what is legal.
+    statements: Vec<Statement>,
+    /// Whether the layout is so loose that it says almost nothing about what is legal.
     pub is_last_resort: bool,
 }
 
 impl Draft {
-    /// Keeps the properties that hold in all `inputs`. The validator's own reader decides that.
+    /// Keeps the properties that hold in all `inputs`. The input language's reader decides that.
     pub(super) fn new(
-        rows: Vec<Row>,
+        statements: Vec<Statement>,
         is_last_resort: bool,
         inputs: &[&[u8]],
     ) -> Result<Self, InferError> {
-        let mut draft = Self { rows, is_last_resort };
-        let loosest = draft.choices(Level::Any);
-        draft.check(&loosest, inputs)?;
-        let mut verdicts = Vec::new();
-        for (place, slot) in draft.slots().enumerate() {
-            for (choice, claim) in slot.0.iter().enumerate() {
-                let mut choices = loosest.clone();
-                choices[place] = choice;
-                verdicts.push(claim.property.is_none() || draft.check(&choices, inputs).is_ok());
+        let mut draft = Self { statements, is_last_resort };
+        draft.choose(Level::Any);
+        draft.check(inputs)?;
+        for place in 0..draft.slots().len() {
+            for choice in (0..draft.slot(place).claims.len()).rev() {
+                let slot = draft.slot(place);
+                slot.chosen = choice;
+                if slot.claims[choice].property.is_some() && draft.check(inputs).is_err() {
+                    draft.slot(place).claims.remove(choice);
+                }
             }
+            let slot = draft.slot(place);
+            slot.chosen = slot.at(Level::Any);
         }
-        let mut verdicts = verdicts.into_iter();
-        for slot in draft.slots_mut() {
-            slot.0.retain(|_| verdicts.next() == Some(true));
-        }
-        draft.check(&draft.choices(Level::Seen), inputs)?;
+        draft.choose(Level::Seen);
+        draft.check(inputs)?;
         Ok(draft)
     }
 
-    fn check(&self, choices: &[usize], inputs: &[&[u8]]) -> Result<(), InferError> {
-        let description = self.with(choices).map_err(|error| InferError {
+    fn check(&self, inputs: &[&[u8]]) -> Result<(), InferError> {
+        let description = self.chosen().map_err(|error| InferError {
             input: 0,
             line: 1,
             reason: format!("its description is past a limit: {error}"),
@@ -55,86 +54,34 @@ impl Draft {
         })
     }
 
-    pub fn description(
-        &self,
-        reading: impl Into<Reading>,
-    ) -> Result<Description, DescriptionError> {
-        self.with(&self.choices(reading))
+    pub fn description(&self, at: impl Into<Reading>) -> Result<Description, DescriptionError> {
+        Description::parse(&self.text(at))
     }
 
     pub fn text(&self, reading: impl Into<Reading>) -> String {
-        self.lines(&self.choices(reading)).join("\n") + "\n"
+        print(&self.statements, Some(reading.into()), false)
     }
 
     /// The likely description, with comments on what is doubtful.
     pub fn commented(&self) -> String {
-        let lines = self.lines(&self.choices(Level::Likely));
-        let commented = lines.iter().zip(&self.rows).map(|(line, row)| match doubts(row) {
-            Some(comment) => format!("{line:COMMENT_COLUMN$}  # {comment}\n"),
-            None => format!("{line}\n"),
-        });
-        commented.collect()
+        print(&self.statements, Some(Level::Likely.into()), true)
     }
 
-    pub(super) fn slots(&self) -> impl Iterator<Item = &Slot> {
-        self.rows.iter().flat_map(slots_in)
+    pub(super) fn slots(&mut self) -> Vec<&mut Slot> {
+        self.statements.iter_mut().flat_map(Statement::slots).collect()
     }
 
-    pub(super) fn slots_mut(&mut self) -> impl Iterator<Item = &mut Slot> {
-        self.rows.iter_mut().flat_map(|row| &mut row.pieces).filter_map(|piece| match piece {
-            Piece::Slot(slot) => Some(slot),
-            Piece::Text(_) => None,
-        })
+    pub(super) fn slot(&mut self, place: usize) -> &mut Slot {
+        self.slots().swap_remove(place)
     }
 
-    /// For each slot, the place of its claim.
-    pub(super) fn choices(&self, reading: impl Into<Reading>) -> Vec<usize> {
-        let reading = reading.into();
-        self.slots().map(|slot| slot.at(reading)).collect()
+    /// Marks in each slot the claim that `level` makes.
+    pub(super) fn choose(&mut self, level: Level) {
+        self.slots().into_iter().for_each(|slot| slot.chosen = slot.at(level));
     }
 
-    pub(super) fn with(&self, choices: &[usize]) -> Result<Description, DescriptionError> {
-        Description::parse(&self.lines(choices).join("\n"))
+    /// The description that the marked claims make.
+    pub(super) fn chosen(&self) -> Result<Description, DescriptionError> {
+        Description::parse(&print(&self.statements, None, false))
     }
-
-    fn lines(&self, choices: &[usize]) -> Vec<String> {
-        let mut claims = self.slots().zip(choices).map(|(slot, &choice)| &slot.0[choice].text);
-        let line = |row: &Row| {
-            let mut line = "  ".repeat(row.depth);
-            for piece in &row.pieces {
-                line.extend(match piece {
-                    Piece::Text(text) => Some(text.as_str()),
-                    Piece::Slot(_) => claims.next().map(String::as_str),
-                });
-            }
-            line
-        };
-        self.rows.iter().map(line).collect()
-    }
-}
-
-fn slots_in(row: &Row) -> impl Iterator<Item = &Slot> {
-    row.pieces.iter().filter_map(|piece| match piece {
-        Piece::Slot(slot) => Some(slot),
-        Piece::Text(_) => None,
-    })
-}
-
-fn doubts(row: &Row) -> Option<String> {
-    let (mut kept, mut left_out) = (Vec::new(), Vec::new());
-    for slot in slots_in(row) {
-        let (narrowest, made) = (&slot.0[0], &slot.0[slot.at(Level::Likely)]);
-        // What is kept only among the sizes seen is too likely to be chance to mention.
-        if narrowest.until == Level::Smaller && narrowest.text != made.text {
-            left_out.extend(narrowest.property.as_deref().filter(|words| !words.is_empty()));
-        }
-        if made.until < Level::Huge {
-            kept.extend(made.property.as_deref());
-        }
-    }
-    let parts = [("doubtful", kept), ("left out, as it may be chance", left_out)];
-    let parts = parts.into_iter().filter(|(_, properties)| !properties.is_empty());
-    parts
-        .map(|(title, properties)| format!("{title}: {}", properties.join(", ")))
-        .reduce(|first, second| format!("{first}; {second}"))
 }

@@ -9,8 +9,9 @@ use super::numbers::{self, Bound, Role, Spread};
 use super::part::{Count, Layout, List, Shape};
 use super::relations;
 use super::size::{Size, Variable};
-use super::slot::{Level, Piece};
+use super::slot::{Level, Slot};
 use super::strings::Strings;
+use super::tree::{Field, Item, Length, Statement, Values};
 use super::variables::{Fit, Kind, Variables};
 
 pub(super) struct Writer<'a> {
@@ -44,6 +45,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// The names that `write` takes are free again afterwards.
+    pub fn scoped<T>(&mut self, write: impl FnOnce(&mut Self) -> T) -> T {
+        let names = self.names.count();
+        let written = write(self);
+        self.names.truncate(names);
+        written
+    }
+
     pub fn name_of(&self, variable: Variable) -> String {
         self.named[&variable].clone()
     }
@@ -57,15 +66,15 @@ impl<'a> Writer<'a> {
         size.written(|variable| self.name_of(variable))
     }
 
-    pub fn line(&mut self, part: usize, kind: &Kind) -> Vec<Piece> {
+    pub fn line(&mut self, part: usize, kind: &Kind) -> Statement {
         let &Shape::Words { head, list, tail } = kind.shape else {
             let lines = kind.runs.iter().flatten().map(|&line| self.evidence.lines[line].text);
-            return self.text(Strings::apart(lines));
+            return self.text(Strings::apart(lines)).into();
         };
         let quoted = |tag: &str| {
             if integer(tag.as_bytes()).is_some() { tag.to_owned() } else { format!("\"{tag}\"") }
         };
-        let mut items: Vec<_> = kind.tag.map(|tag| vec![quoted(tag).into()]).into_iter().collect();
+        let mut items = Vec::from_iter(kind.tag.map(|tag| Item::Literal(quoted(tag))));
         let (singles, mut conditions) = self.singles(part, &kind.head(self.evidence), 0);
         items.extend(singles);
         if let Some(list) = list {
@@ -84,9 +93,9 @@ impl<'a> Writer<'a> {
             items.push(self.single(Variable { part, word: head }, None, &column, None).1);
         }
         if items.is_empty() {
-            return vec!["\"\"".into()];
+            items.push(Item::Literal("\"\"".into()));
         }
-        [items.join(&Piece::from(", ")), conditions].concat()
+        Statement::Line { items, conditions }
     }
 
     /// The items for a line's single words but the first `skipped`, and the conditions on them.
@@ -95,7 +104,7 @@ impl<'a> Writer<'a> {
         part: usize,
         head: &[(usize, Column)],
         skipped: usize,
-    ) -> (Vec<Vec<Piece>>, Vec<Piece>) {
+    ) -> (Vec<Item>, Vec<Slot>) {
         let is_repeated = self.layout.parts[part].count.is_some();
         let indices = if is_repeated { self.variables.indices(part, head) } else { Vec::new() };
         let (mut items, mut numbers, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
@@ -183,7 +192,7 @@ impl<'a> Writer<'a> {
         own: Option<Variable>,
         column: &Column,
         fit: Option<(Fit, Level)>,
-    ) -> (Option<String>, Vec<Piece>) {
+    ) -> (Option<String>, Item) {
         let role = own.and_then(|it| self.variables.role(it));
         let fit = fit.filter(|(fit, _)| self.named.contains_key(&fit.variable));
         let length = own.and_then(|it| self.variables.length_of_words(it, column));
@@ -197,13 +206,13 @@ impl<'a> Writer<'a> {
             // Alone, it is more likely an amount such as k <= n than an index from 0.
             bound.origin.get_or_insert(1);
         }
-        let mut pieces = vec![format!("{name}: ").into()];
-        pieces.extend(match role {
+        let range = match role {
             Some(role) => numbers::size(Spread::of(column.values()), role, bound.as_ref()),
             None => numbers::value(column, bound.as_ref()),
-        });
-        pieces.extend(relations::primality(&name, column).filter(|_| bound.is_none()));
-        (Some(name), pieces)
+        };
+        let prime = relations::primality(&name, column).filter(|_| bound.is_none());
+        let field = Field::new(&name, Values::Numbers(range)).with(prime);
+        (Some(name), Item::Field(field))
     }
 
     fn usual_names(&self, variable: Variable, role: Option<Role>) -> &'static str {
@@ -220,7 +229,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn word(&mut self, at: Variable, column: &Column, length: Option<Size>) -> Vec<Piece> {
+    fn word(&mut self, at: Variable, column: &Column, length: Option<Size>) -> Item {
         let strings = Strings::apart(column.words());
         let (lengths, first) = (strings.lengths(), column.words().next().unwrap_or_default());
         if lengths.count > 2
@@ -228,7 +237,7 @@ impl<'a> Writer<'a> {
             && !first.contains(&b'"')
             && column.words().all(|word| word == first)
         {
-            return vec![format!("\"{}\"", String::from_utf8_lossy(first)).into()];
+            return Item::Literal(format!("\"{}\"", String::from_utf8_lossy(first)));
         }
         let name = self.names.fresh(names::STRINGS);
         if self.variables.is_string(at) {
@@ -243,19 +252,19 @@ impl<'a> Writer<'a> {
                 && self.variables.is_in_same_block(*part, at.part)
         });
         let dimension = match (length, twin) {
-            _ if lengths.most == 1 => Vec::new(),
-            (Some(size), _) => vec![format!("[{}]", self.size(size)).into()],
-            (None, Some((twin, ..))) => vec![format!("[len({twin})]").into()],
-            (None, None) => [vec!["[".into()], strings.length(), vec!["]".into()]].concat(),
+            _ if lengths.most == 1 => None,
+            (Some(size), _) => Some(Length::Given(self.size(size))),
+            (None, Some((twin, ..))) => Some(Length::Given(format!("len({twin})"))),
+            (None, None) => Some(strings.length()),
         };
         let is_string =
-            is_alone && !dimension.is_empty() && self.layout.parts[at.part].shape.head() > 0;
+            is_alone && dimension.is_some() && self.layout.parts[at.part].shape.head() > 0;
         self.last_string = is_string.then(|| (name.clone(), at.part, own));
-        [vec![name.as_str().into()], dimension, vec![": ".into()], strings.kind(&name)].concat()
+        Item::Field(strings.field(&name).sized(dimension))
     }
 
     /// The item for a list, and its name if it is an array of numbers.
-    fn list(&mut self, at: Variable, list: List, column: &Column) -> (Option<String>, Vec<Piece>) {
+    fn list(&mut self, at: Variable, list: List, column: &Column) -> (Option<String>, Item) {
         let size = match list {
             List::Counted(size) => Some(size),
             List::ToEndOfLine => None,
@@ -265,46 +274,37 @@ impl<'a> Writer<'a> {
         }
         let name = self.names.fresh(names::ARRAYS);
         let lengths = Spread::of_lengths(column.spans().map(|span| span.words.len()));
-        let length = size.map_or_else(
-            || numbers::size(lengths, Role::Unstated, None),
-            |size| vec![self.size(size).into()],
-        );
-        let mut pieces = [vec![format!("{name}[").into()], length, vec!["]: ".into()]].concat();
+        let length = match size {
+            Some(size) => Length::Given(self.size(size)),
+            None => Length::Free(numbers::size(lengths, Role::Unstated, None)),
+        };
         let is_one_short = size.is_some_and(|size| size.at_offset(-1).is_some());
         let labels = size
             .filter(|_| column.is_integer())
             .and_then(|size| relations::labels(&name, &self.size(size), is_one_short, column));
-        match labels {
-            Some(labels) => pieces.push(labels),
-            None => pieces.extend(
-                [self.elements(at, &name, column), relations::of_array(&name, column)].concat(),
-            ),
-        }
-        (Some(name), pieces)
-    }
-
-    fn text(&mut self, lines: Strings) -> Vec<Piece> {
-        let name = self.names.fresh(names::STRINGS);
-        [vec![format!("{name}[").into()], lines.length(), vec!["]: ".into()], lines.kind(&name)]
-            .concat()
-    }
-
-    fn list_of_words(&mut self, at: Variable, size: Option<Size>, column: &Column) -> Vec<Piece> {
-        let Some(size) = size else {
-            let text =
-                Strings::apart(column.spans().map(|span| self.evidence.lines[span.line].text));
-            return self.text(text);
+        let field = match labels {
+            Some(labels) => Field::new(&name, Values::Other(labels)),
+            None => self.elements(at, &name, column).with(relations::of_array(&name, column)),
         };
-        let names = self.names.count();
-        let word = self.word(at, column, None);
-        self.names.truncate(names);
-        self.last_string = None;
-        [vec![format!("repeat {} inline {{ ", self.size(size)).into()], word, vec![" }".into()]]
-            .concat()
+        (Some(name), Item::Field(field.sized([length])))
     }
 
-    /// The range of the numbers in an array or grid.
-    pub fn elements(&self, at: Variable, name: &str, column: &Column) -> Vec<Piece> {
+    fn text(&mut self, lines: Strings) -> Field {
+        lines.field(&self.names.fresh(names::STRINGS)).sized([lines.length()])
+    }
+
+    fn list_of_words(&mut self, at: Variable, size: Option<Size>, column: &Column) -> Item {
+        let Some(size) = size else {
+            let lines = column.spans().map(|span| self.evidence.lines[span.line].text);
+            return Item::Field(self.text(Strings::apart(lines)));
+        };
+        let word = self.scoped(|writer| writer.word(at, column, None));
+        self.last_string = None;
+        Item::Inline(self.size(size), Box::new(word))
+    }
+
+    /// The field for the numbers of an array or grid, with no length yet.
+    pub fn elements(&self, at: Variable, name: &str, column: &Column) -> Field {
         let own = self.layout.parts[at.part].sizes();
         let is_own = |fit: &Fit| own.iter().any(|size| size.variables().contains(&fit.variable));
         let mut fits = self.variables.fits(at, column);
@@ -313,13 +313,12 @@ impl<'a> Writer<'a> {
             Level::after(column.count(), if is_own(fit) { 0.9 } else { 0.7 }).max(Level::Likely)
         };
         let bound = fits.first().map(|fit| self.bound((*fit, until(fit))));
-        let mut pieces = numbers::value(column, bound.as_ref());
-        pieces.extend(relations::primality(name, column).filter(|_| column.count() > 3));
-        pieces
+        Field::new(name, Values::Numbers(numbers::value(column, bound.as_ref())))
+            .with(relations::primality(name, column).filter(|_| column.count() > 3))
     }
 }
 
-fn comparisons(numbers: &[Number]) -> Vec<Piece> {
+fn comparisons(numbers: &[Number]) -> Vec<Slot> {
     let mut conditions = Vec::new();
     for (place, second) in numbers.iter().enumerate().take(5) {
         for (gap, first) in (1..).zip(numbers[..place].iter().rev()) {

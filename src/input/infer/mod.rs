@@ -1,9 +1,9 @@
 //! Guesses a description from inputs that follow it.
 //!
 //! `layout` finds the cheapest way to count out the lines and words of the `evidence`. `outline`
-//! writes that down, with the choices that `numbers`, `strings` and `relations` propose for each
-//! `column` of words. The `draft` keeps those that the evidence bears out, and can be read at any
-//! [`Level`] of boldness. Nothing here touches files, processes or the clock.
+//! turns that into a `tree` of fields, with the choices that `numbers`, `strings` and `relations`
+//! propose for each `column` of words. The `draft` keeps the choices that fit the evidence, and can
+//! be read at any [`Level`] of boldness. Nothing here touches files, processes or the clock.
 
 mod column;
 mod draft;
@@ -15,6 +15,7 @@ mod names;
 mod numbers;
 mod outline;
 mod part;
+mod print;
 mod refine;
 mod relations;
 mod shape;
@@ -24,6 +25,7 @@ mod strings;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod variables;
 
 pub(crate) use draft::Draft;

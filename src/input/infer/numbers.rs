@@ -1,7 +1,8 @@
 //! Ranges for numbers: those seen first, and then ever wider ones.
 
 use super::column::Column;
-use super::slot::{Level, Piece, Slot};
+use super::slot::{Level, Slot, Term};
+use super::tree::Range;
 
 const USUAL_LARGEST: i64 = 1_000_000_000;
 
@@ -68,23 +69,20 @@ impl Spread {
     }
 }
 
-fn written(units: i64, decimals: u32) -> String {
-    let (sign, unit) = (if units < 0 { "-" } else { "" }, 10_u64.pow(decimals));
-    let (whole, fraction) = (units.unsigned_abs() / unit, units.unsigned_abs() % unit);
-    match whole.checked_ilog10() {
-        _ if fraction > 0 => format!("{sign}{whole}.{fraction:0width$}", width = decimals as usize),
-        Some(power @ 4..) if whole == 10_u64.pow(power) => format!("{sign}1e{power}"),
-        _ => format!("{sign}{whole}"),
+fn written(units: i64, decimals: u32) -> Term {
+    let (sign, unit) = (if units < 0 { "-" } else { "" }, 10_i64.pow(decimals));
+    match ((units / unit).unsigned_abs(), (units % unit).abs()) {
+        (_, 0) => Term::Integer(units / unit),
+        (whole, part) => format!("{sign}{whole}.{part:0width$}", width = decimals as usize).into(),
     }
 }
 
-fn ladder(start: Slot, steps: impl IntoIterator<Item = (i64, Level)>, decimals: u32) -> Piece {
-    let add = |slot: Slot, (units, until)| slot.then(written(units, decimals), until);
-    Piece::Slot(steps.into_iter().fold(start, add))
+fn ladder(start: Slot, steps: impl IntoIterator<Item = (i64, Level)>, decimals: u32) -> Slot {
+    steps.into_iter().fold(start, |slot, (units, until)| slot.then(written(units, decimals), until))
 }
 
 /// `bound` is another size that this one never exceeds.
-pub(super) fn size(seen: Spread, role: Role, bound: Option<&Bound>) -> Vec<Piece> {
+pub(super) fn size(seen: Spread, role: Role, bound: Option<&Bound>) -> Range {
     let fewest = if matches!(role, Role::Main | Role::Side) { 2 } else { 1 };
     let lows = [
         (seen.least, Level::Seen),
@@ -105,30 +103,23 @@ pub(super) fn size(seen: Spread, role: Role, bound: Option<&Bound>) -> Vec<Piece
         .map(|(most, until)| (seen.most.max(most), until));
     let mut high = Slot::default();
     for (most, until) in highs {
-        high = match bound.filter(|bound| until <= bound.until) {
-            Some(bound) => high.then(
-                capped(
-                    &bound.name,
-                    most,
-                    bound.largest.max(most * i64::from(until > Level::Smaller)),
-                ),
-                until,
-            ),
-            None => high.then(written(most, 0), until),
-        };
+        let term = bound.filter(|it| until <= it.until).map_or(Term::Integer(most), |it| {
+            capped(&it.name, most, it.largest.max(most * i64::from(until > Level::Smaller)))
+        });
+        high = high.then(term, until);
     }
     if let Some(bound) = bound.filter(|bound| bound.until >= Level::Huge) {
         high = high.then(written(bound.largest.max(largest[3]), 0), Level::Any);
     }
-    vec![ladder(Slot::default(), lows, 0), "..".into(), Piece::Slot(high)]
+    Range { low: ladder(Slot::default(), lows, 0), high, decimals: 0 }
 }
 
 /// `name`, but at most `most`, where it can be as large as `largest`.
-fn capped(name: &str, most: i64, largest: i64) -> String {
-    if most >= largest { name.to_owned() } else { format!("min({name}, {})", written(most, 0)) }
+fn capped(name: &str, most: i64, largest: i64) -> Term {
+    if most >= largest { name.into() } else { format!("min({name}, {})", written(most, 0)).into() }
 }
 
-pub(super) fn value(column: &Column, bound: Option<&Bound>) -> Vec<Piece> {
+pub(super) fn value(column: &Column, bound: Option<&Bound>) -> Range {
     let (seen, decimals) = (Spread::of(column.values()), column.decimals.unwrap_or(0));
     let unit = 10_i64.pow(decimals);
     let is_index = bound.is_some_and(|bound| bound.until >= Level::Far);
@@ -142,10 +133,8 @@ pub(super) fn value(column: &Column, bound: Option<&Bound>) -> Vec<Piece> {
         lows = vec![(seen.least.min(bound.origin.unwrap_or(1)), Level::Huge), (0, Level::Any)];
     }
     let high = bound.filter(|_| !is_closed).map(|bound| below(bound, seen)).unwrap_or_default();
-    let mut pieces =
-        vec![ladder(Slot::default(), lows, decimals), "..".into(), ladder(high, highs, decimals)];
-    pieces.extend((decimals > 0).then(|| format!(" decimals {decimals}").into()));
-    pieces
+    let low = ladder(Slot::default(), lows, decimals);
+    Range { low, high: ladder(high, highs, decimals), decimals }
 }
 
 /// Upper bounds in terms of an earlier number.

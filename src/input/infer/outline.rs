@@ -1,102 +1,69 @@
-//! Writes a layout down as a description: its blocks here, a line in `items`, and a line that
-//! stands for many in `tables`.
+//! Turns a layout into the statements of a draft. This file makes the blocks, `items` makes a
+//! line, and `tables` makes a line that stands for many.
+
+use std::ops::Range;
 
 use super::evidence::Evidence;
 use super::items::Writer;
 use super::numbers::{self, Role, Spread};
 use super::part::{Count, Layout, Shape};
-use super::slot::{Piece, Row};
 use super::tables;
+use super::tree::{Length, Opening, Statement};
 use super::variables::Kind;
 
-pub(super) fn of(evidence: &Evidence, layout: &Layout) -> Vec<Row> {
-    let mut outline = Outline { writer: Writer::new(evidence, layout), rows: Vec::new(), depth: 0 };
-    let Some(sets) = &layout.sets else {
-        (0..layout.parts.len()).for_each(|part| outline.part(part));
-        return outline.rows;
-    };
-    (0..sets.parts.start).for_each(|part| outline.part(part));
+pub(super) fn of(evidence: &Evidence, layout: &Layout) -> Vec<Statement> {
+    let mut writer = Writer::new(evidence, layout);
+    let Some(sets) = &layout.sets else { return writer.parts(0..layout.parts.len()) };
+    let mut statements = writer.parts(0..sets.parts.start);
     // Only what fills the whole file is a list of independent data sets.
     let is_whole = sets.parts.start <= 1 && sets.parts.end == layout.parts.len();
     let passes = Spread::of_lengths(sets.passes.iter().copied());
-    let opening = outline.opening(
-        if is_whole { "sets" } else { "repeat" },
-        &sets.count,
-        passes,
-        Role::SetCount,
-    );
-    outline.block(opening, |outline| sets.parts.clone().for_each(|part| outline.part(part)));
-    (sets.parts.end..layout.parts.len()).for_each(|part| outline.part(part));
-    outline.rows
+    let (count, ending) = writer.count(&sets.count, passes, Role::SetCount);
+    let opening = Opening::Loop { keyword: if is_whole { "sets" } else { "repeat" }, count, ending };
+    let body = writer.scoped(|writer| writer.parts(sets.parts.clone()));
+    statements.push(Statement::Block { opening, body });
+    statements.extend(writer.parts(sets.parts.end..layout.parts.len()));
+    statements
 }
 
-struct Outline<'a> {
-    writer: Writer<'a>,
-    rows: Vec<Row>,
-    depth: usize,
-}
-
-impl Outline<'_> {
-    fn row(&mut self, pieces: Vec<Piece>) {
-        self.rows.push(Row { depth: self.depth, pieces });
-    }
-
-    fn block(&mut self, mut opening: Vec<Piece>, body: impl FnOnce(&mut Self)) {
-        opening.push(" {".into());
-        self.row(opening);
-        self.depth += 1;
-        self.scoped(body);
-        self.depth -= 1;
-        self.row(vec!["}".into()]);
-    }
-
-    fn scoped(&mut self, body: impl FnOnce(&mut Self)) {
-        let names = self.writer.names.count();
-        body(self);
-        self.writer.names.truncate(names);
-    }
-
-    fn opening(&self, keyword: &str, count: &Count, passes: Spread, role: Role) -> Vec<Piece> {
-        let end = match count {
-            Count::Given(size) => {
-                return vec![format!("{keyword} {}", self.writer.size(*size)).into()];
-            }
+impl Writer<'_> {
+    /// How often a loop runs, and the words that say how it ends.
+    fn count(&self, count: &Count, passes: Spread, role: Role) -> (Length, String) {
+        let ending = match count {
+            Count::Given(size) => return (Length::Given(self.size(*size)), String::new()),
             Count::Sentinel(line) => format!(" until \"{line}\""),
             Count::Eof => " until eof".into(),
         };
-        [vec![format!("{keyword} ").into()], numbers::size(passes, role, None), vec![end.into()]]
-            .concat()
+        (Length::Free(numbers::size(passes, role, None)), ending)
     }
 
-    fn part(&mut self, number: usize) {
-        let (evidence, layout) = (self.writer.evidence, self.writer.layout);
-        let part = &layout.parts[number];
-        let kinds = Kind::all_of(part, evidence);
+    fn parts(&mut self, numbers: Range<usize>) -> Vec<Statement> {
+        numbers.flat_map(|number| self.part(number)).collect()
+    }
+
+    fn part(&mut self, number: usize) -> Vec<Statement> {
+        let part = &self.layout.parts[number];
+        let kinds = Kind::all_of(part, self.evidence);
         let Some(count) = &part.count else { return self.lines(number, &kinds) };
         if let (Some(size), [kind]) = (count.size(), &kinds[..])
-            && let Some(pieces) = tables::of(&mut self.writer, number, size, kind)
+            && let Some(table) = tables::of(self, number, size, kind)
         {
-            return self.row(pieces);
+            return vec![table];
         }
         let passes = Spread::of_lengths(part.runs.iter().map(ExactSizeIterator::len));
-        let mut opening = self.opening("repeat", count, passes, Role::Length);
+        let (count, mut ending) = self.count(count, passes, Role::Length);
         if part.shape.sizes().iter().any(|size| size.uses_index()) {
-            opening.push(" as i".into());
+            ending += " as i";
         }
-        self.block(opening, |outline| outline.lines(number, &kinds));
+        let body = self.scoped(|writer| writer.lines(number, &kinds));
+        vec![Statement::Block { opening: Opening::Loop { keyword: "repeat", count, ending }, body }]
     }
 
-    fn lines(&mut self, number: usize, kinds: &[Kind]) {
-        let line = |outline: &mut Self, kind| {
-            let pieces = outline.writer.line(number, kind);
-            outline.row(pieces);
-        };
-        if matches!(self.writer.layout.parts[number].shape, Shape::Choice(_)) {
-            self.block(vec!["one of".into()], |outline| {
-                kinds.iter().for_each(|kind| outline.scoped(|outline| line(outline, kind)));
-            });
-        } else {
-            kinds.iter().for_each(|kind| line(self, kind));
+    fn lines(&mut self, number: usize, kinds: &[Kind]) -> Vec<Statement> {
+        if !matches!(self.layout.parts[number].shape, Shape::Choice(_)) {
+            return kinds.iter().map(|kind| self.line(number, kind)).collect();
         }
+        let body = kinds.iter().map(|kind| self.scoped(|it| it.line(number, kind))).collect();
+        vec![Statement::Block { opening: Opening::OneOf, body }]
     }
 }

@@ -5,7 +5,7 @@
 
 use super::draft::Draft;
 use super::evidence::is_numeric;
-use super::slot::{Claim, Level, Slot};
+use super::slot::{Claim, Level, Term};
 
 /// Tiny rounds meet the lower bounds, and later ones have room for repeats and disorder.
 const ROUNDS: [u64; 28] = [
@@ -29,14 +29,13 @@ pub(crate) enum Refined {
 }
 
 struct Refiner<'a> {
+    /// Between tests, its chosen claims give legal inputs.
     draft: &'a mut Draft,
-    /// A reading whose inputs are legal.
-    choices: Vec<usize>,
     validator: Validator<'a>,
 }
 
 pub(crate) fn refine(draft: &mut Draft, validator: Validator) -> Refined {
-    Refiner { draft, choices: Vec::new(), validator }.run().unwrap_or(Refined::Partly)
+    Refiner { draft, validator }.run().unwrap_or(Refined::Partly)
 }
 
 impl Refiner<'_> {
@@ -44,64 +43,61 @@ impl Refiner<'_> {
         let mut levels = [Level::Likely, Level::Smaller, Level::Seen].into_iter();
         loop {
             let Some(level) = levels.next() else { return Some(Refined::Rejected) };
-            self.choices = self.draft.choices(level);
+            self.draft.choose(level);
             if self.is_legal()? {
                 break;
             }
         }
         // From the last slot to the first, so that sizes grow last and most trials are small.
-        for place in (0..self.choices.len()).rev() {
+        for place in (0..self.draft.slots().len()).rev() {
             self.widen(place)?;
             self.bisect(place)?;
-            let choice = self.choices[place];
-            self.slot(place).settle(choice);
+            self.draft.slot(place).settle();
         }
         Some(Refined::Wholly)
     }
 
-    fn slot(&mut self, place: usize) -> &mut Slot {
-        self.draft.slots_mut().nth(place).expect("there is a slot for each choice")
-    }
-
     fn widen(&mut self, place: usize) -> Option<()> {
-        let accepted = self.choices[place];
-        for wider in (accepted + 1..self.slot(place).0.len()).rev() {
-            self.choices[place] = wider;
+        let accepted = self.draft.slot(place).chosen;
+        for wider in (accepted + 1..self.draft.slot(place).claims.len()).rev() {
+            self.draft.slot(place).chosen = wider;
             if self.is_legal()? {
                 return Some(());
             }
         }
-        self.choices[place] = accepted;
+        self.draft.slot(place).chosen = accepted;
         Some(())
     }
 
     /// Adds and chooses a claim between two numbers, of which only the first was accepted.
     fn bisect(&mut self, place: usize) -> Option<()> {
-        let choice = self.choices[place];
-        let number = |claim: Option<&Claim>| number(&claim?.text);
-        let claims = &self.slot(place).0;
-        let (Some(start), Some(mut rejected)) =
-            (number(claims.get(choice)), number(claims.get(choice + 1)))
+        let slot = self.draft.slot(place);
+        let choice = slot.chosen;
+        let [
+            Claim { term: Term::Integer(start), .. },
+            Claim { term: Term::Integer(mut rejected), .. },
+            ..,
+        ] = slot.claims[choice..]
         else {
             return Some(());
         };
-        let (mut accepted, between) = (start, claims[choice].clone());
-        self.slot(place).0.insert(choice + 1, between);
-        self.choices[place] += 1;
+        let mut accepted = start;
+        slot.chosen += 1;
+        slot.claims.insert(choice + 1, slot.claims[choice].clone());
         while accepted.abs_diff(rejected) > 1 {
             let middle = accepted.midpoint(rejected);
-            self.slot(place).0[choice + 1].text = middle.to_string();
+            self.draft.slot(place).claims[choice + 1].term = Term::Integer(middle);
             *(if self.is_legal_at(middle)? { &mut accepted } else { &mut rejected }) = middle;
         }
-        self.slot(place).0[choice + 1].text = accepted.to_string();
+        self.draft.slot(place).claims[choice + 1].term = Term::Integer(accepted);
         if accepted == start || !self.is_legal()? {
-            self.choices[place] = choice;
+            self.draft.slot(place).chosen = choice;
         }
         Some(())
     }
 
     fn is_legal(&mut self) -> Option<bool> {
-        let Ok(description) = self.draft.with(&self.choices) else { return Some(false) };
+        let Ok(description) = self.draft.chosen() else { return Some(false) };
         for rounds in ROUNDS.chunks(BATCH) {
             let inputs: Result<Vec<_>, _> =
                 rounds.iter().map(|&round| description.generate(0, round)).collect();
@@ -117,7 +113,7 @@ impl Refiner<'_> {
 
     /// A quicker test, on a few inputs that hold this bound as a number or as a string's length.
     fn is_legal_at(&mut self, bound: i64) -> Option<bool> {
-        let Ok(description) = self.draft.with(&self.choices) else { return Some(false) };
+        let Ok(description) = self.draft.chosen() else { return Some(false) };
         let largest =
             std::iter::once_with(|| Some(description.generate_scaled(0, 1.0).ok()?.input));
         let inputs = ROUNDS.iter().map(|&round| description.generate(0, round).ok()).chain(largest);
@@ -139,8 +135,3 @@ impl Refiner<'_> {
     }
 }
 
-/// The value of a claim such as `50` or `-1e9`.
-fn number(text: &str) -> Option<i64> {
-    let (digits, exponent) = text.split_once('e').unwrap_or((text, "0"));
-    digits.parse::<i64>().ok()?.checked_mul(10_i64.checked_pow(exponent.parse().ok()?)?)
-}

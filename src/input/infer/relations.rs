@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::column::Column;
 use super::numbers::Spread;
-use super::slot::{Level, Piece, Slot};
+use super::slot::{Level, Slot};
 use crate::input::{is_convex, is_prime};
 
 fn distinct_values(run: &[i64]) -> usize {
@@ -51,7 +51,7 @@ fn trust_in_distinctness(column: &Column) -> Option<Level> {
 }
 
 /// Options for an array of numbers.
-pub(super) fn of_array(name: &str, column: &Column) -> Vec<Piece> {
+pub(super) fn of_array(name: &str, column: &Column) -> Vec<Slot> {
     let mut pieces = Vec::new();
     if let Some(until) = trust_in_order(column) {
         pieces.push(
@@ -83,7 +83,7 @@ pub(super) fn labels(
     length: &str,
     is_one_short: bool,
     column: &Column,
-) -> Option<Piece> {
+) -> Option<Slot> {
     let origin = Spread::of(column.values()).least;
     let from = [" from 0", ""].get(usize::try_from(origin).ok()?)?;
     let is_parent = |(parent, child): (&i64, i64)| *parent <= child;
@@ -114,7 +114,7 @@ pub(super) fn labels(
     let slot = slot
         .then(format!("{origin}..{wide}"), Level::Near)
         .then(format!("{origin}..1e9"), Level::Any);
-    Some(Piece::Slot(slot))
+    Some(slot)
 }
 
 /// Options for a square grid, whose diagonal begins with `corner` as a description spells it.
@@ -122,7 +122,7 @@ pub(super) fn of_square(
     name: &str,
     corner: &str,
     sides: impl Iterator<Item = usize> + Clone,
-) -> Vec<Piece> {
+) -> Vec<Slot> {
     let pairs = sides.clone().map(|side| side * side.saturating_sub(1) / 2).sum();
     let symmetric = Slot::default().option(name, "symmetric", Level::after(pairs, 0.4));
     let diagonal = Slot::default().option(
@@ -133,7 +133,7 @@ pub(super) fn of_square(
     vec![symmetric.or_nothing(), diagonal.or_nothing()]
 }
 
-pub(super) fn primality(name: &str, column: &Column) -> Option<Piece> {
+pub(super) fn primality(name: &str, column: &Column) -> Option<Slot> {
     if !column.is_integer() || !column.values().all(is_prime) {
         return None;
     }
@@ -151,7 +151,7 @@ fn reluctantly(level: Level) -> Level {
     if level == Level::Smaller { Level::Seen } else { level }
 }
 
-pub(super) fn parity(name: &str, column: &Column) -> Option<Piece> {
+pub(super) fn parity(name: &str, column: &Column) -> Option<Slot> {
     let values: BTreeSet<_> = column.values().filter(|value| value % 10 != 0).collect();
     let remainder = values.first().filter(|_| column.is_integer())?.rem_euclid(2);
     let until = reluctantly(Level::after(values.len(), 0.65));
@@ -159,7 +159,7 @@ pub(super) fn parity(name: &str, column: &Column) -> Option<Piece> {
 }
 
 /// That an array starts with a fixed 0 or 1, and that it holds no 0 or does not end with one.
-pub(super) fn of_elements(name: &str, column: &Column) -> Vec<Piece> {
+pub(super) fn of_elements(name: &str, column: &Column) -> Vec<Slot> {
     let (runs, mut pieces) = (column.runs.len(), Vec::new());
     if let (true, Some(first @ 0..=1)) = (column.is_integer(), column.values().next()) {
         let until = reluctantly(Level::after(runs, 0.55));
@@ -182,7 +182,7 @@ pub(super) fn of_elements(name: &str, column: &Column) -> Vec<Piece> {
 }
 
 /// Conditions on the two ends of each edge.
-pub(super) fn of_edges([u, v]: &[String; 2], [from, to]: [&Column; 2], is_tree: bool) -> Piece {
+pub(super) fn of_edges([u, v]: &[String; 2], [from, to]: [&Column; 2], is_tree: bool) -> Slot {
     // People write the edges of a sample this way round, whether or not they must.
     let order =
         Slot::default().condition(&format!("{u} < {v}"), Level::after(from.count() / 5, 0.5));
@@ -199,13 +199,13 @@ pub(super) fn of_edges([u, v]: &[String; 2], [from, to]: [&Column; 2], is_tree: 
         )
     } else {
         // `reachable` makes a simple graph directed, which would let an edge come both ways.
-        order.perhaps(format!(" where new(min({u}, {v}), max({u}, {v}))"), Level::Smaller, "")
+        order.perhaps(format!("new(min({u}, {v}), max({u}, {v}))"), Level::Smaller, "")
     };
     order.or_nothing()
 }
 
 /// How two numbers of a line compare. Indices into one array are likely the ends of a range.
-pub(super) fn comparison([first, second]: [&str; 2], times: usize, are_indices: bool) -> Piece {
+pub(super) fn comparison([first, second]: [&str; 2], times: usize, are_indices: bool) -> Slot {
     let by_chance = Level::after(times, 0.5);
     let (strict, weak, unequal) = if are_indices {
         (
@@ -230,7 +230,7 @@ pub(super) fn comparison([first, second]: [&str; 2], times: usize, are_indices: 
 }
 
 /// That no line repeats the values of `names`, the first of which is `column`.
-pub(super) fn novelty(names: &[&str], column: &Column) -> Option<Piece> {
+pub(super) fn novelty(names: &[&str], column: &Column) -> Option<Slot> {
     let until = match names {
         [_] => trust_in_distinctness(column)?,
         _ => trust(column, |run| 0.7_f64.powi(run.len().min(99) as i32 - 1).min(1.0))?
@@ -247,11 +247,11 @@ pub(super) enum Root {
 }
 
 /// Options for a graph whose edges start at `column`.
-pub(super) fn of_graph(column: &Column, root: Root, is_ordered: bool) -> Vec<Piece> {
+pub(super) fn of_graph(column: &Column, root: Root, is_ordered: bool) -> Vec<Slot> {
     let graphs = column.runs.iter().filter(|run| run.len() > 1).count();
     let promised = Level::after(graphs, 0.6).max(Level::Likely);
     let option =
-        |slot: Slot, option: &str, until| slot.perhaps(format!(" {option}"), until, option);
+        |slot: Slot, option: &str, until| slot.perhaps(option, until, option);
     let simple = option(option(Slot::default(), "simple", promised), "simple directed", promised);
     let (root, until) = match root {
         Root::Given(name) => (name, promised),
@@ -280,7 +280,7 @@ pub(super) fn polygon(x: &Column, y: &Column) -> Option<&'static str> {
         polygons.iter().map(|corners| corners.len().checked_sub(3)).sum::<Option<usize>>()?;
     let all_turn =
         |clockwise| turns >= 3 && polygons.iter().all(|corners| is_convex(corners, clockwise));
-    [(false, ""), (true, " clockwise")]
+    [(false, ""), (true, "clockwise")]
         .into_iter()
         .find(|(way, _)| all_turn(*way))
         .map(|(_, option)| option)

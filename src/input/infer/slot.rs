@@ -1,4 +1,6 @@
-//! Text with places at which the evidence leaves a choice.
+//! The places in a draft at which the evidence leaves a choice.
+
+use std::fmt;
 
 /// How far a description goes beyond its evidence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,9 +51,37 @@ impl From<Level> for Reading {
     }
 }
 
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Term {
+    /// A bound that is a whole number.
+    Integer(i64),
+    /// Any other bound, a type, an option or a condition. An empty text claims nothing.
+    Text(String),
+}
+
+impl<T: Into<String>> From<T> for Term {
+    fn from(text: T) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl fmt::Display for Term {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Text(text) => formatter.write_str(text),
+            Self::Integer(value) => match value.unsigned_abs().checked_ilog10() {
+                Some(power @ 4..) if value.unsigned_abs() == 10_u64.pow(power) => {
+                    write!(formatter, "{}e{power}", value.signum())
+                }
+                _ => write!(formatter, "{value}"),
+            },
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(super) struct Claim {
-    pub text: String,
+    pub term: Term,
     /// The last level that makes it.
     pub until: Level,
     /// A property, in a few words if it is worth a comment. Such a claim is only proposed, and the
@@ -61,64 +91,55 @@ pub(super) struct Claim {
 
 /// Claims for one place, the narrowest first. The last is made wherever no other is.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Slot(pub Vec<Claim>);
-
-#[derive(Debug, Clone)]
-pub(super) enum Piece {
-    Text(String),
-    Slot(Slot),
-}
-
-/// A line of a description.
-#[derive(Debug, Clone)]
-pub(super) struct Row {
-    pub depth: usize,
-    pub pieces: Vec<Piece>,
+pub(super) struct Slot {
+    pub claims: Vec<Claim>,
+    /// The place of the claim that is being tested.
+    pub chosen: usize,
 }
 
 impl Slot {
+    /// A slot that leaves no choice.
+    pub fn fixed(term: impl Into<Term>) -> Self {
+        Self::default().then(term, Level::Any)
+    }
+
     /// Adds a claim that is known to hold.
-    pub fn then(mut self, text: impl Into<String>, until: Level) -> Self {
-        let text = text.into();
-        match self.0.last_mut() {
+    pub fn then(mut self, term: impl Into<Term>, until: Level) -> Self {
+        let term = term.into();
+        match self.claims.last_mut() {
             Some(last) if last.property.is_none() && last.until >= until => {}
-            Some(last) if last.text == text => last.until = until,
-            _ => self.0.push(Claim { text, until, property: None }),
+            Some(last) if last.term == term => last.until = until,
+            _ => self.claims.push(Claim { term, until, property: None }),
         }
         self
     }
 
-    pub fn perhaps(
-        mut self,
-        text: impl Into<String>,
-        until: Level,
-        property: impl Into<String>,
-    ) -> Self {
-        self.0.push(Claim { text: text.into(), until, property: Some(property.into()) });
+    pub fn perhaps(mut self, term: impl Into<Term>, until: Level, name: impl Into<String>) -> Self {
+        self.claims.push(Claim { term: term.into(), until, property: Some(name.into()) });
         self
     }
 
     /// Adds an option, such as `sorted`, of the field `name`.
     pub fn option(self, name: &str, option: &str, until: Level) -> Self {
-        self.perhaps(format!(" {option}"), until, format!("{name}: {option}"))
+        self.perhaps(option, until, format!("{name}: {option}"))
     }
 
     pub fn condition(self, condition: &str, until: Level) -> Self {
-        self.perhaps(format!(" where {condition}"), until, condition)
+        self.perhaps(condition, until, condition)
     }
 
-    pub fn or_nothing(self) -> Piece {
-        Piece::Slot(self.then("", Level::Any))
+    pub fn or_nothing(self) -> Self {
+        self.then("", Level::Any)
     }
 
-    /// Makes one claim certain and the widest. What is narrower remains for the search's start.
-    pub fn settle(&mut self, choice: usize) {
-        self.0.truncate(choice + 1);
-        for claim in &mut self.0 {
+    /// Makes the chosen claim certain and the widest. Narrower claims stay for the search's start.
+    pub fn settle(&mut self) {
+        self.claims.truncate(self.chosen + 1);
+        for claim in &mut self.claims {
             claim.until = claim.until.min(Level::Smaller);
             claim.property = claim.property.as_ref().map(|_| String::new());
         }
-        self.0[choice].until = Level::Any;
+        self.claims[self.chosen].until = Level::Any;
     }
 
     /// The place of the claim that `reading` makes.
@@ -127,12 +148,6 @@ impl Slot {
         let is_made = |claim: &Claim| {
             claim.until >= if claim.property.is_some() { properties } else { bounds }
         };
-        self.0.iter().position(is_made).unwrap_or(self.0.len() - 1)
-    }
-}
-
-impl<T: Into<String>> From<T> for Piece {
-    fn from(text: T) -> Self {
-        Self::Text(text.into())
+        self.claims.iter().position(is_made).unwrap_or(self.claims.len() - 1)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::column::Column;
 use super::numbers::{self, Role, Spread};
-use super::slot::{Level, Piece, Slot};
+use super::slot::{Level, Slot};
+use super::tree::{Field, Length, Values};
 
 const CLASSES: [(u8, u8); 3] = [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9')];
 const BRACKETS: [[u8; 2]; 4] = [*b"()", *b"[]", *b"{}", *b"<>"];
@@ -38,10 +39,10 @@ impl<'a> Strings<'a> {
     }
 
     /// A length that no number gives.
-    pub fn length(&self) -> Vec<Piece> {
+    pub fn length(&self) -> Length {
         match self.lengths() {
-            Spread { least, most, count: 5.. } if least == most => vec![most.to_string().into()],
-            seen => numbers::size(seen, Role::Unstated, None),
+            Spread { least, most, count: 5.. } if least == most => Length::Given(most.to_string()),
+            seen => Length::Free(numbers::size(seen, Role::Unstated, None)),
         }
     }
 
@@ -57,11 +58,12 @@ impl<'a> Strings<'a> {
         letters
     }
 
-    /// The alphabet and its options.
-    pub fn kind(&self, name: &str) -> Vec<Piece> {
+    /// A field with the alphabet and its options, but no length yet.
+    pub fn field(&self, name: &str) -> Field {
+        let field = |alphabet| Field::new(name, Values::Other(alphabet));
         let mut letters = self.letters();
         if let Some(integer) = self.long_integer(&letters) {
-            return vec![integer.into()];
+            return field(Slot::fixed(integer));
         }
         let marks = self.marks(&letters);
         letters.retain(|(letter, _)| !marks.contains(letter));
@@ -76,7 +78,7 @@ impl<'a> Strings<'a> {
         {
             let balanced =
                 Slot::default().option(name, "balanced", Level::after(self.runs.len(), 0.14));
-            return vec![quoted(&brackets).into(), balanced.or_nothing()];
+            return field(Slot::fixed(quoted(&brackets))).with([balanced.or_nothing()]);
         }
         let floor = alphabet.first().copied().unwrap_or(b'a');
         if !self.is_grid || alphabet.iter().all(u8::is_ascii_alphanumeric) {
@@ -85,18 +87,13 @@ impl<'a> Strings<'a> {
             });
         }
         let total = letters.iter().map(|(_, count)| count).sum();
-        let mut pieces =
-            vec![Piece::Slot(alphabets(if alphabet.is_empty() { b"a" } else { &alphabet }, total))];
-        if !marks.is_empty() {
-            pieces.push(format!(" once {}", quoted(&marks)).into());
-            let joined = format!("joined by {}", quoted(&[floor]));
-            pieces.push(
-                Slot::default()
-                    .option(name, &joined, Level::after(self.runs.len(), 0.5))
-                    .or_nothing(),
-            );
+        let field = field(alphabets(if alphabet.is_empty() { b"a" } else { &alphabet }, total));
+        if marks.is_empty() {
+            return field;
         }
-        pieces
+        let joined = format!("joined by {}", quoted(&[floor]));
+        let joined = Slot::default().option(name, &joined, Level::after(self.runs.len(), 0.5));
+        field.with([Slot::fixed(format!("once {}", quoted(&marks))), joined.or_nothing()])
     }
 
     fn long_integer(&self, letters: &[(u8, usize)]) -> Option<String> {

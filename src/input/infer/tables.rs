@@ -7,15 +7,16 @@ use super::numbers;
 use super::part::{List, Shape};
 use super::relations::{self, Root};
 use super::size::{Size, Variable};
-use super::slot::{Level, Piece, Slot};
+use super::slot::{Level, Slot};
 use super::strings::Strings;
+use super::tree::{Field, Item, Length, Statement, Values};
 use super::variables::{Fit, Kind};
 
 /// `None` if the `count` lines are better left to a repeat.
-pub(super) fn of(writer: &mut Writer, part: usize, count: Size, kind: &Kind) -> Option<Vec<Piece>> {
+pub(super) fn of(writer: &mut Writer, part: usize, count: Size, kind: &Kind) -> Option<Statement> {
     let at = Variable { part, word: 0 };
     let all = Column::new(writer.evidence, &kind.runs, |width| 0..width);
-    match *kind.shape {
+    let grid = match *kind.shape {
         Shape::Words { head: 0, list: Some(List::Counted(columns)), tail: 0 }
             if !columns.uses_index() && all.decimals.is_some() =>
         {
@@ -32,36 +33,33 @@ pub(super) fn of(writer: &mut Writer, part: usize, count: Size, kind: &Kind) -> 
                 run.iter().map(|&line| writer.evidence.lines[line].whole).collect()
             };
             let strings = Strings { runs: kind.runs.iter().map(rows).collect(), is_grid: true };
-            let (name, heading) = heading(writer, [count, columns]);
-            Some([heading, strings.kind(&name)].concat())
+            let name = writer.names.fresh(names::GRIDS);
+            Some(strings.field(&name).sized(lengths(writer, [count, columns])))
         }
         Shape::Words { head: 2.., list: None, .. } => {
             let head = kind.head(writer.evidence);
-            graph(writer, part, count, &head).or_else(|| polygon(writer, count, &head))
+            return graph(writer, part, count, &head).or_else(|| polygon(writer, count, &head));
         }
         _ => None,
-    }
+    };
+    grid.map(Statement::from)
 }
 
-fn heading(writer: &mut Writer, [rows, columns]: [Size; 2]) -> (String, Vec<Piece>) {
+fn lengths(writer: &Writer, sides: [Size; 2]) -> [Length; 2] {
+    sides.map(|side| Length::Given(writer.size(side)))
+}
+
+fn numbers_grid(writer: &mut Writer, at: Variable, sides: [Size; 2], cells: &Column) -> Field {
     let name = writer.names.fresh(names::GRIDS);
-    let heading = format!("{name}[{}][{}]: ", writer.size(rows), writer.size(columns));
-    (name, vec![heading.into()])
-}
-
-fn numbers_grid(writer: &mut Writer, at: Variable, sides: [Size; 2], cells: &Column) -> Vec<Piece> {
-    let (name, mut pieces) = heading(writer, sides);
-    pieces.extend(writer.elements(at, &name, cells));
-    if sides[1] == Size::Constant(1) {
-        pieces.extend(relations::of_array(&name, cells));
-    } else if let (true, Some(corner)) = (sides[0] == sides[1], cells.values().next()) {
-        pieces.extend(relations::of_square(
-            &name,
-            &corner.to_string(),
-            cells.runs.iter().map(Vec::len),
-        ));
+    let field = writer.elements(at, &name, cells).sized(lengths(writer, sides));
+    match cells.values().next() {
+        _ if sides[1] == Size::Constant(1) => field.with(relations::of_array(&name, cells)),
+        Some(corner) if sides[0] == sides[1] => {
+            let sides = cells.runs.iter().map(Vec::len);
+            field.with(relations::of_square(&name, &corner.to_string(), sides))
+        }
+        _ => field,
     }
-    pieces
 }
 
 fn letters_grid(
@@ -69,18 +67,16 @@ fn letters_grid(
     at: Variable,
     rows: Size,
     words: &Column,
-) -> Option<Vec<Piece>> {
+) -> Option<Field> {
     let strings = Strings::grids(words);
-    let lengths = strings.lengths();
-    let is_fixed = lengths.least == lengths.most
-        && lengths.count >= 3
-        && lengths.most > 1
-        && words.decimals.is_none();
-    let constant = is_fixed.then_some(Size::Constant(lengths.most as usize));
+    let seen = strings.lengths();
+    let is_fixed =
+        seen.least == seen.most && seen.count >= 3 && seen.most > 1 && words.decimals.is_none();
+    let constant = is_fixed.then_some(Size::Constant(seen.most as usize));
     let columns = writer.variables.length_of_words(at, words).or(constant)?;
 
-    let (name, mut pieces) = heading(writer, [rows, columns]);
-    pieces.extend(strings.kind(&name));
+    let name = writer.names.fresh(names::GRIDS);
+    let mut field = strings.field(&name).sized(lengths(writer, [rows, columns]));
     let corner = words
         .words()
         .next()
@@ -88,9 +84,9 @@ fn letters_grid(
         .filter(|corner| corner.is_ascii_alphanumeric());
     if let (true, Some(&corner)) = (rows == columns, corner) {
         let corner = format!("\"{}\"", char::from(corner));
-        pieces.extend(relations::of_square(&name, &corner, words.runs.iter().map(Vec::len)));
+        field = field.with(relations::of_square(&name, &corner, words.runs.iter().map(Vec::len)));
     }
-    Some(pieces)
+    Some(field)
 }
 
 /// Pairs of indices are edges unless they look like ranges in an array, or like queries.
@@ -99,7 +95,7 @@ fn graph(
     part: usize,
     count: Size,
     head: &[(usize, Column)],
-) -> Option<Vec<Piece>> {
+) -> Option<Statement> {
     let [Some(from), Some(to), ..] = writer.variables.indices(part, head)[..] else { return None };
     let (vertices, [u, v]) = (from.variable, [&head[0].1, &head[1].1]);
     let is_tree = count.at_offset(-1) == Some(vertices);
@@ -122,23 +118,20 @@ fn graph(
     let names = writer.names.count();
     let (ends, n) =
         ([(); 2].map(|()| writer.names.fresh(names::VERTICES)), writer.name_of(vertices));
-    let mut pieces = vec![format!("{} {}: ", ends[0], ends[1]).into()];
-    let plain = format!("graph({n}, {})", writer.size(count));
+    let (mut shape, mut options) = (Slot::default(), Vec::new());
     if is_tree {
-        let tree = Slot::default().perhaps(format!("tree({n})"), Level::Huge, "tree");
-        pieces.push(Piece::Slot(tree.then(plain, Level::Any)));
+        shape = shape.perhaps(format!("tree({n})"), Level::Huge, "tree");
     } else {
-        pieces.push(plain.into());
         let root = root(writer, part, vertices).map_or(Root::First(origin), Root::Given);
-        pieces.extend(relations::of_graph(u, root, is_ordered));
+        options = relations::of_graph(u, root, is_ordered);
     }
-    pieces.extend((origin == 0).then(|| " from 0".into()));
-    let (others, conditions) = writer.singles(part, head, 2);
-    pieces.extend(others.into_iter().flat_map(|item| [vec![", ".into()], item].concat()));
-    pieces.push(relations::of_edges(&ends, [u, v], is_tree));
-    pieces.extend(conditions);
+    options.extend((origin == 0).then(|| Slot::fixed("from 0")));
+    let values = Values::Other(shape.then(format!("graph({n}, {})", writer.size(count)), Level::Any));
+    let (mut items, mut conditions) = writer.singles(part, head, 2);
+    conditions.insert(0, relations::of_edges(&ends, [u, v], is_tree));
+    items.insert(0, Item::Field(Field { names: ends.into(), lengths: vec![], values, options }));
     writer.names.truncate(names);
-    Some(pieces)
+    Some(Statement::Line { items, conditions })
 }
 
 /// The first vertex. There is none if the ends run from 0 to the number of vertices.
@@ -155,16 +148,12 @@ fn root(writer: &Writer, part: usize, vertices: Variable) -> Option<String> {
     root.and_then(|root| writer.name_if_number(root))
 }
 
-fn polygon(writer: &mut Writer, count: Size, head: &[(usize, Column)]) -> Option<Vec<Piece>> {
+fn polygon(writer: &mut Writer, count: Size, head: &[(usize, Column)]) -> Option<Statement> {
     let [(_, x), (_, y)] = head else { return None };
     let option = (x.is_integer() && y.is_integer()).then(|| relations::polygon(x, y))??;
     let both = Column { runs: [&x.runs[..], &y.runs].concat(), ..*x };
-    let names = writer.names.count();
-    let [x, y] = [(); 2].map(|()| writer.names.fresh(names::VALUES));
-    writer.names.truncate(names);
-    let opening = format!("{x} {y}: polygon({}, ", writer.size(count));
-    Some(
-        [vec![opening.into()], numbers::value(&both, None), vec![format!("){option}").into()]]
-            .concat(),
-    )
+    let point = writer.scoped(|writer| [(); 2].map(|()| writer.names.fresh(names::VALUES)));
+    let values = Values::Polygon(writer.size(count), numbers::value(&both, None));
+    let options = vec![Slot::fixed(option)];
+    Some(Field { names: point.into(), lengths: Vec::new(), values, options }.into())
 }
