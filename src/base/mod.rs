@@ -5,6 +5,7 @@ pub(crate) mod error;
 pub(crate) mod files;
 pub(crate) mod model;
 pub(crate) mod random;
+pub(crate) mod settings;
 pub(crate) mod store;
 pub(crate) mod suggestion;
 pub(crate) mod text;

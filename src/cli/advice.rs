@@ -7,8 +7,11 @@ use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
+
+use super::settings::typed;
+use crate::base::settings::Settings;
+use crate::engine::problem::Overrides;
 
 use crate::base::error::Error;
 use crate::base::model::{CaseResult, Mistake, Report};
@@ -16,7 +19,6 @@ use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::escape;
 use crate::platform::shell_quote;
 
-pub(super) const OVERRIDES_HEADING: &str = "Overriding the problem";
 pub(super) const RUNNING_HEADING: &str = "Running";
 /// Besides those under the shared headings, these flags mean the same in every command.
 const SHARED_FLAGS: [&str; 4] = ["command", "language", "flags", "shrink-time"];
@@ -135,14 +137,9 @@ impl Advisor {
     }
 
     /// What the user wrote for one of the running command's arguments.
-    pub fn values(&self, argument: &Arg) -> Vec<&OsStr> {
-        let id = argument.get_id().as_str();
-        match self.0.given.subcommand() {
-            Some((_, given)) if given.value_source(id) == Some(ValueSource::CommandLine) => {
-                given.get_raw(id).into_iter().flatten().collect()
-            }
-            _ => Vec::new(),
-        }
+    fn values(&self, argument: &Arg) -> Vec<&OsStr> {
+        let given = self.0.given.subcommand();
+        given.map(|(_, given)| typed(given, argument.get_id().as_str())).unwrap_or_default()
     }
 
     /// Another command on the same problem and submission, such as `explain` after `run`.
@@ -176,7 +173,8 @@ impl Advisor {
         for flag in self.own_arguments() {
             let Some(long) = flag.get_long() else { continue };
             let is_shared = SHARED_FLAGS.contains(&long)
-                || matches!(flag.get_help_heading(), Some(OVERRIDES_HEADING | RUNNING_HEADING));
+                || flag.get_help_heading() == Some(RUNNING_HEADING)
+                || Overrides::key(flag.get_id().as_str()).is_some();
             let is_taken = self.arguments_of(command).any(|other| other.get_long() == Some(long));
             // Given a description, `gen` would also store new cases. `infer` runs no solution.
             if !is_shared

@@ -3,14 +3,14 @@
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::submission::SubmissionArguments;
 use super::terminal;
 use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
 use crate::base::model::Time;
 use crate::engine::generate::prepare;
-use crate::engine::problem::Selection;
+use crate::engine::problem::{Overrides, Selection};
 use crate::report;
 use crate::workflows::explain::{Budget, explain};
 
@@ -35,7 +35,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -57,7 +57,7 @@ impl Arguments {
         let engine = self.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
         let problem = self.submission.load(&operands, engine.settings(), |name, source| {
-            engine.load(name, &self.overrides.read_for(source)?)
+            engine.load(name, &self.overrides.for_program(source))
         })?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         operands.warn_of_mixed_cases(&problem);

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::suggestion::Note;
 use crate::base::text::{escape, plural};
 use crate::engine::generate::prepare;
+use crate::engine::problem::Overrides;
 use crate::report::json::versioned;
 use crate::workflows::export::{self, Exported, Version};
 
@@ -53,7 +54,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -71,7 +72,7 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         export::check_free(&self.out)?;
         let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.problem, &self.overrides.read()?)?;
+        let problem = engine.load(&self.problem, &self.overrides)?;
         let set = prepare(&engine, &problem, &self.overrides.selection())?.without_guessed_cases();
         let (version, name) = match (self.to, self.format_version) {
             (Target::Icpc, FormatVersion::Legacy) => (Version::Legacy, "legacy"),

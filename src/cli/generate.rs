@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::terminal;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::files;
 use crate::base::model::ProgramSpec;
 use crate::base::text::{escape, plural, some_of};
 use crate::engine::generate::{Changes, Request, write_data};
-use crate::engine::problem::Generator;
+use crate::engine::problem::{Generator, Overrides};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -52,7 +52,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
-        let problem = engine.load_allowing_empty(&self.problem, &self.overrides.read()?)?;
+        let problem = engine.load_allowing_empty(&self.problem, &self.overrides)?;
         let generator = match &self.generator {
             Some(path) => Some(Generator::Program(ProgramSpec::trusted(path)?)),
             None => (self.count.is_some() || self.overrides.input.is_some())

@@ -4,21 +4,21 @@ use std::path::{Path, PathBuf};
 
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
-use super::assignment_file::{self, AssignmentFile};
-use super::class_settings::{ClassArguments, ProblemArguments};
 use super::exit::ExitStatus;
 use super::publishing::{claim, publish};
-use super::settings::{Settings, definition, is_switch, key_of};
+use super::settings::Flags;
 use super::terminal;
-use crate::base::error::{Context, Result, bail};
+use crate::base::error::{Error, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::ProgramSpec;
+use crate::base::settings::Settings;
 use crate::base::text;
 use crate::engine::judge::Engine;
 use crate::engine::problem;
 use crate::platform::expand_wildcards;
 use crate::workflows::class::{
-    Adjustments, AssignedProblem, Assignment, Deadline, Roster, Shard, grade,
+    Adjustments, AssignedProblem, Assignment, AssignmentFile, ClassSettings, Deadline,
+    ProblemSettings, Roster, Shard, USUAL_OUT, grade,
 };
 
 const EXAMPLES: &str = "\
@@ -40,9 +40,8 @@ pub(super) struct Arguments {
     /// A file with the problems and any of these settings [default: assignment.toml]
     #[arg(long, value_name = "FILE", conflicts_with = "problems")]
     assignment: Option<PathBuf>,
-    // These two are read through `Settings`, where they are laid over the file's.
     #[command(flatten)]
-    _class: ClassArguments,
+    class: Flags<ClassSettings>,
     /// A setting for one problem, such as sum.weight=2 or sum.compare=exact; may be repeated
     #[arg(long = "set", value_name = "PROBLEM.KEY=VALUE", hide_short_help = true)]
     own_settings: Vec<String>,
@@ -56,24 +55,21 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    _problem: ProblemArguments,
+    for_all: Flags<ProblemSettings>,
     #[command(flatten)]
     running: RunningArguments,
 }
 
-/// A problem's name, with the flags that are for it alone.
-type OwnSettings<'a> = Vec<(&'a str, Settings)>;
-
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let (path, file) = self.file()?;
-        let class: ClassArguments =
-            Settings::given::<ClassArguments>(advisor).over(&file.class).parse()?;
-        let adjustments = adjustments_path(&class, path)?;
+        let class = self.class.over(file.class)?;
+        let out = class.out.clone().unwrap_or(USUAL_OUT.into());
+        let adjustments = adjustments_path(&class, &out, path)?;
         let pending = adjustments.as_deref().map(Adjustments::read).transpose()?;
         let engine = self.running.engine(advisor)?;
-        let problems = self.load(&engine, &file, &Settings::given::<ProblemArguments>(advisor))?;
-        let mut assignment = self.assignment(class, problems)?;
+        let problems = self.load(&engine, file.problems)?;
+        let mut assignment = self.assignment(class, out, problems)?;
         assignment.own_files.extend(path.map(Path::to_owned).into_iter().chain(adjustments));
         let _claim = claim(&assignment.out, || engine.is_cancelled())?;
         let mut book = grade(&engine, &assignment)?;
@@ -86,101 +82,66 @@ impl Arguments {
 
     /// With its path, unless the problems were named on the command line.
     fn file(&self) -> Result<(Option<&Path>, AssignmentFile)> {
-        let usual = Path::new(assignment_file::FILE_NAME);
+        let usual = Path::new(AssignmentFile::NAME);
         if !self.problems.is_empty() {
             if usual.is_file() {
-                terminal::warn(format_args!(
-                    "{} is not read, as problems are named",
-                    usual.display()
-                ));
+                terminal::warn("assignment.toml is not read, as problems are named");
             }
-            let problems = expand_wildcards(&self.problems)
-                .into_iter()
-                .map(|path| (path, Settings::default()));
-            return Ok((
-                None,
-                AssignmentFile { problems: problems.collect(), ..Default::default() },
-            ));
+            let paths = expand_wildcards(&self.problems).into_iter();
+            let problems = paths.map(|path| (path, ProblemSettings::default())).collect();
+            return Ok((None, AssignmentFile { problems, ..Default::default() }));
         } else if self.assignment.is_none() && !usual.exists() {
             bail!(
-                "name the problems and give --submissions, or write an {}; see `grader grade \
-                 --help`",
-                usual.display()
+                "name the problems and give --submissions, or write an assignment.toml; see \
+                 `grader grade --help`"
             );
         }
         let path = self.assignment.as_deref().unwrap_or(usual);
         Ok((Some(path), AssignmentFile::read(path)?))
     }
 
-    fn own_settings(&self) -> Result<OwnSettings<'_>> {
-        let flags = definition::<ProblemArguments>();
-        let mut all = Vec::new();
-        for word in &self.own_settings {
-            let (name, value) =
-                word.split_once('=').map_or((&**word, None), |(name, value)| (name, Some(value)));
-            let Some((problem, key)) = name.rsplit_once('.') else {
-                bail!("--set {word}: expected PROBLEM.KEY=VALUE, such as sum.weight=2");
-            };
-            let Some(flag) =
-                flags.get_arguments().find(|flag| key_of(flag) == key.replace('-', "_"))
-            else {
-                let keys: Vec<_> = flags.get_arguments().map(key_of).collect();
-                bail!(
-                    "--set {word}: unknown key{}",
-                    text::did_you_mean(key, keys.iter().map(String::as_str))
-                );
-            };
-            let mut own = Settings::default();
-            match value {
-                Some("false") if is_switch(flag) => own.set(flag, []),
-                Some("true") if is_switch(flag) => own.set(flag, [None]),
-                _ => own.set(flag, [value.map(Into::into)]),
-            }
-            all.push((problem, own));
-        }
-        Ok(all)
-    }
-
-    /// `for_all` is what the command line says of every problem.
+    /// The flags win over the file's settings, and `--set` wins over both.
     fn load(
         &self,
         engine: &Engine,
-        file: &AssignmentFile,
-        for_all: &Settings,
+        listed: Vec<(PathBuf, ProblemSettings)>,
     ) -> Result<Vec<AssignedProblem>> {
-        let (own_settings, mut problems, mut named) =
-            (self.own_settings()?, Vec::new(), Vec::new());
-        for (path, written) in &file.problems {
-            let settings = for_all.over(written);
-            let overrides = settings.parse::<ProblemArguments>().at(path)?.overrides.read()?;
-            for path in problem::problems_in(path, &overrides, engine.store()) {
-                let names = [files::name(&path), files::stem(&path)];
-                let own = own_settings.iter().filter(|(name, _)| names.iter().any(|it| it == name));
-                let settings = own.fold(settings.clone(), |lower, (_, it)| it.over(&lower));
-                let ProblemArguments { weight, generator, overrides } =
-                    settings.parse().at(&path)?;
-                let problem = engine.load(&path, &overrides.read()?)?;
+        let own_settings = self.own_settings.iter().map(|word| OwnSetting::parse(word));
+        let own_settings = own_settings.collect::<Result<Vec<_>>>()?;
+        let (mut problems, mut named) = (Vec::new(), Vec::new());
+        for (path, written) in listed {
+            let for_all = self.for_all.over(written)?;
+            for path in problem::problems_in(&path, &for_all.1, engine.store()) {
+                let (names, mut settings) =
+                    ([files::name(&path), files::stem(&path)], for_all.clone());
+                for own in own_settings.iter().filter(|own| names.contains(&own.problem)) {
+                    settings.set(own.key, &own.values).map_err(|why| own.mistake(&why))?;
+                }
+                let (grading, overrides) = settings;
                 problems.push(AssignedProblem {
-                    problem,
+                    problem: engine.load(&path, &overrides)?,
                     selection: overrides.selection(),
-                    generator: generator.as_deref().map(ProgramSpec::trusted).transpose()?,
-                    weight,
+                    generator: grading
+                        .generator
+                        .as_deref()
+                        .map(ProgramSpec::trusted)
+                        .transpose()?,
+                    weight: grading.weight,
                 });
                 named.extend(names);
             }
         }
-        if let Some((name, _)) =
-            own_settings.iter().find(|(name, _)| !named.iter().any(|it| it == name))
-        {
-            let hint = text::did_you_mean(name, named.iter().map(String::as_str));
-            bail!("--set: there is no problem `{name}`{hint}");
+        if let Some(own) = own_settings.iter().find(|own| !named.contains(&own.problem)) {
+            let hint = text::did_you_mean(&own.problem, named.iter().map(String::as_str));
+            bail!("--set: there is no problem `{}`{hint}", own.problem);
         }
         Ok(problems)
     }
 
     fn assignment(
         &self,
-        class: ClassArguments,
+        class: ClassSettings,
+        out: PathBuf,
         problems: Vec<AssignedProblem>,
     ) -> Result<Assignment> {
         let Some(submissions) = class.submissions else {
@@ -203,9 +164,9 @@ impl Arguments {
             deadline: Deadline {
                 due: class.due,
                 penalty: class.late_penalty,
-                extensions: class.extensions,
+                extensions: class.extension.0,
             },
-            out: class.out,
+            out,
             own_files: class.roster.into_iter().collect(),
             shard: self.shard,
             rejudge: self.rejudge,
@@ -216,11 +177,47 @@ impl Arguments {
     }
 }
 
+/// One use of `--set`.
+struct OwnSetting {
+    problem: String,
+    key: &'static str,
+    values: Vec<std::ffi::OsString>,
+}
+
+impl OwnSetting {
+    fn parse(word: &str) -> Result<Self> {
+        let (name, value) = word.split_once('=').map_or((word, None), |(a, b)| (a, Some(b)));
+        let Some((problem, name)) = name.rsplit_once('.') else {
+            bail!("--set {word}: expected PROBLEM.KEY=VALUE, such as sum.weight=2");
+        };
+        let Some(key) = ProblemSettings::key(&name.replace('-', "_")) else {
+            let known = ProblemSettings::keys().into_iter().map(|key| key.name);
+            bail!("--set {word}: unknown key{}", text::did_you_mean(name, known));
+        };
+        let value = match (value, key.implied) {
+            (None, None) => bail!("--set {word}: give a value, as in sum.weight=2"),
+            (Some("false"), Some(_)) => None,
+            (None | Some("true"), Some(implied)) => Some(implied),
+            _ => value,
+        };
+        let values = Vec::from_iter(value.map(Into::into));
+        Ok(Self { problem: problem.to_owned(), key: key.name, values })
+    }
+
+    fn mistake(&self, why: &str) -> Error {
+        Error::new(format!("--set {}.{}: {why}", self.problem, self.key))
+    }
+}
+
 /// Several assignments may share a folder, so only `assignment.toml` owns the file beside it.
-fn adjustments_path(class: &ClassArguments, assignment: Option<&Path>) -> Result<Option<PathBuf>> {
-    let owner = assignment.filter(|path| files::name(path) == assignment_file::FILE_NAME);
+fn adjustments_path(
+    class: &ClassSettings,
+    out: &Path,
+    assignment: Option<&Path>,
+) -> Result<Option<PathBuf>> {
+    let owner = assignment.filter(|path| files::name(path) == AssignmentFile::NAME);
     let beside = owner.map(|path| path.with_file_name(Adjustments::FILE_NAME));
-    let usual = beside.into_iter().chain([class.out.join(Adjustments::FILE_NAME)]);
+    let usual = beside.into_iter().chain([out.join(Adjustments::FILE_NAME)]);
     let mut found: Vec<_> =
         class.adjustments.iter().cloned().chain(usual.filter(|path| path.exists())).collect();
     found.dedup_by_key(|path| path.real_path().ok());
@@ -230,7 +227,7 @@ fn adjustments_path(class: &ClassArguments, assignment: Option<&Path>) -> Result
         [] if unread.exists() => terminal::warn(format_args!(
             "{} is not read; name it with --adjustments, or move it into {}",
             unread.display(),
-            class.out.display()
+            out.display()
         )),
         [one, other, ..] => {
             bail!("{} and {} both hold adjustments; keep one", one.display(), other.display())

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, Time};
 use crate::engine::generate::{Saved, prepare, save_and_pin};
+use crate::engine::problem::Overrides;
 use crate::report;
 use crate::workflows::harden::{Hardening, Request, harden};
 
@@ -48,7 +49,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -56,7 +57,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.problem, &self.overrides.read()?)?;
+        let problem = engine.load(&self.problem, &self.overrides)?;
         let request = Request {
             generator: self.generator.as_deref().map(ProgramSpec::trusted).transpose()?,
             selection: self.overrides.selection(),

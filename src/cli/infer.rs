@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::terminal;
 use crate::analysis::search::guess;
 use crate::base::error::{Result, bail};
+use crate::engine::problem::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,7 +23,7 @@ pub(super) struct Arguments {
     #[arg(default_value = ".")]
     problem: PathBuf,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -33,7 +34,7 @@ impl Arguments {
             bail!("`infer` makes a description, so it takes no --input");
         }
         let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.problem, &self.overrides.read()?)?;
+        let problem = engine.load(&self.problem, &self.overrides)?;
         terminal::print(&guess::describe(&engine, &problem, &self.overrides.selection())?)?;
         Ok(ExitStatus::Success)
     }

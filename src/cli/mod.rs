@@ -6,8 +6,6 @@
 mod add;
 mod advice;
 mod arguments;
-mod assignment_file;
-mod class_settings;
 mod commands;
 mod doctor;
 mod entry;
@@ -24,7 +22,6 @@ mod logging;
 mod man;
 mod merge;
 mod new;
-mod overrides;
 mod paste;
 mod progress;
 mod publishing;
@@ -37,7 +34,6 @@ mod solve;
 mod stress;
 mod submission;
 mod terminal;
-mod values;
 mod verify;
 mod watch;
 

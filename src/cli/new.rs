@@ -7,7 +7,18 @@ use super::exit::ExitStatus;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::text::escape;
-use crate::workflows::scaffold::{self, Kind};
+use crate::workflows::scaffold;
+
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+enum Kind {
+    /// The output is compared with one right answer
+    #[default]
+    Plain,
+    /// Many outputs are right, and a program decides
+    Checker,
+    /// The submission talks to a program
+    Interactive,
+}
 
 #[derive(clap::Args)]
 #[command(
@@ -23,10 +34,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let made: String = scaffold::create(&self.name, self.kind)?
-            .iter()
-            .map(|name| format!("  {name}\n"))
-            .collect();
+        let made = scaffold::create(&self.name, &format!("{:?}", self.kind).to_lowercase())?;
+        let made: String = made.iter().map(|name| format!("  {name}\n")).collect();
         let name = self.name.to_string_lossy();
         terminal::print(&format!(
             "Made {}:\n{made}Next: {}\n",

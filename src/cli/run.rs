@@ -6,7 +6,7 @@ use super::advice::Advisor;
 use super::arguments::RunningArguments;
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::submission::{Operands, SubmissionArguments};
 use super::{paste, terminal};
 use crate::base::error::{Context, Result};
@@ -44,7 +44,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     judging: JudgingArguments,
     /// Run on an input that you paste or pipe in, and show all that is printed
-    #[arg(long, short, conflicts_with = "cases")]
+    #[arg(long, short, conflicts_with = "case")]
     paste: bool,
     /// How the result is printed
     #[arg(long, value_enum, default_value_t)]
@@ -53,7 +53,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -63,20 +63,17 @@ impl Arguments {
     fn load(&self, engine: &Engine, operands: &Operands) -> Result<Problem> {
         if !self.paste {
             return self.submission.load(operands, engine.settings(), |name, source| {
-                let overrides = self.overrides.read_for(source)?;
                 // A grade must not depend on the name that a student gives their file.
-                let program =
-                    overrides.program.clone().filter(|_| self.format != Format::Gradescope);
-                engine.load(name, &Overrides { program, ..overrides })
+                let source = source.filter(|_| self.format != Format::Gradescope);
+                engine.load(name, &self.overrides.for_program(source))
             });
         }
-        let overrides = self.overrides.read()?;
         let empty = || {
             let folder = engine.executor().scratch().join("no problem");
             std::fs::create_dir(&folder).at(&folder).map(|()| folder)
         };
-        engine
-            .load_allowing_empty(&operands.described_problem().map_or_else(empty, Ok)?, &overrides)
+        let name = operands.described_problem().map_or_else(empty, Ok)?;
+        engine.load_allowing_empty(&name, &self.overrides)
     }
 
     fn test_set<'a>(&self, engine: &'a Engine, problem: &'a Problem) -> Result<TestSet<'a>> {

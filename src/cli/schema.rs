@@ -1,10 +1,10 @@
 //! `schema` prints the JSON Schema of a file that users write.
 
 use super::exit::ExitStatus;
-use super::{assignment_file, terminal};
+use super::terminal;
 use crate::base::error::Result;
 use crate::engine::problem::descriptor;
-use crate::workflows::class::Adjustments;
+use crate::workflows::class::{Adjustments, AssignmentFile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,7 +33,7 @@ impl Arguments {
     pub fn run(self) -> Result<ExitStatus> {
         let schema = match self.file {
             File::Problem => descriptor::json_schema().to_value(),
-            File::Assignment => assignment_file::json_schema(),
+            File::Assignment => AssignmentFile::json_schema(),
             File::Adjustments => Adjustments::json_schema().to_value(),
         };
         terminal::print(&format!("{schema:#}\n"))?;

@@ -1,86 +1,99 @@
-//! Settings as the words of flags, so that a file and the command line go through one parser.
+//! Makes a flag for each key of a struct of settings.
 
-use std::any::TypeId;
-use std::collections::BTreeMap;
-use std::ffi::OsString;
-use std::path::PathBuf;
+use std::ffi::{OsStr, OsString};
+use std::ops::Deref;
 
-use clap::{Arg, Args, Command, FromArgMatches};
+use clap::builder::{OsStringValueParser, PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 
-use super::advice::Advisor;
 use crate::base::error::{Error, Result};
+use crate::base::settings::{Key, Settings};
 
-/// By each flag's long name. An empty list takes back what a lower layer has set.
-#[derive(Clone, Default)]
-pub(super) struct Settings(BTreeMap<String, Vec<OsString>>);
+/// The settings that `-h` shows. `--help` shows them all.
+const COMMON: &str = "time_limit memory_limit compare tolerance case checker reference input \
+                      submissions out roster due late_penalty cross_check explain weight";
 
-/// A parser for the flags of `T` alone.
-pub(super) fn definition<T: Args>() -> Command {
-    let bare = Command::new("grade").no_binary_name(true).disable_help_flag(true);
-    let mut definition = T::augment_args(bare);
-    definition.build();
-    definition
+/// The settings `T` as the command line gives them.
+pub(super) struct Flags<T> {
+    settings: T,
+    given: Vec<(&'static str, Vec<OsString>)>,
 }
 
-/// The name of a flag in a file.
-pub(super) fn key_of(flag: &Arg) -> String {
-    flag.get_long().unwrap_or_default().replace('-', "_")
-}
-
-pub(super) fn takes_path(flag: &Arg) -> bool {
-    flag.get_value_parser().type_id() == TypeId::of::<PathBuf>()
-}
-
-/// Whether it may stand without a value.
-pub(super) fn is_switch(flag: &Arg) -> bool {
-    flag.get_num_args().is_some_and(|count| count.min_values() == 0)
-}
-
-impl Settings {
-    /// Those flags of `T` that the user typed.
-    pub fn given<T: Args>(advisor: &Advisor) -> Self {
-        let mut settings = Self::default();
-        for flag in definition::<T>().get_arguments() {
-            let values = advisor.values(flag).into_iter();
-            let values =
-                values.map(|value| flag.get_action().takes_values().then(|| value.to_owned()));
-            if values.len() > 0 {
-                settings.set(flag, values);
-            }
+impl<T: Settings> Flags<T> {
+    /// Replaces each of `settings` that has been given as a flag.
+    pub fn over(&self, mut settings: T) -> Result<T> {
+        for (key, values) in &self.given {
+            settings.set(key, values).map_err(Error::new)?;
         }
-        settings
+        Ok(settings)
+    }
+}
+
+impl<T> Deref for Flags<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.settings
+    }
+}
+
+fn flag<T: Settings>(key: Key) -> Arg {
+    let flag = Arg::new(key.name)
+        .long(key.name.replace('_', "-"))
+        .help(key.help)
+        .help_heading(key.heading)
+        .hide_short_help(!COMMON.split(' ').any(|name| name == key.name));
+    let Some(value) = key.value else { return flag.action(ArgAction::SetTrue) };
+    let action = if key.is_list { ArgAction::Append } else { ArgAction::Set };
+    let hint = if key.is_path { ValueHint::AnyPath } else { ValueHint::Unknown };
+    let mut flag = flag.value_name(value).action(action).value_hint(hint);
+    if let Some(implied) = key.implied {
+        flag = flag.num_args(0..=1).require_equals(true).default_missing_value(implied);
+    }
+    flag = if key.choices.is_empty() {
+        let check = move |text| T::default().set(key.name, &[text]);
+        flag.value_parser(OsStringValueParser::new().try_map(check))
+    } else {
+        let words = key.choices.iter().map(|(word, help)| PossibleValue::new(word).help(help));
+        flag.value_parser(PossibleValuesParser::new(words)).ignore_case(true)
+    };
+    match key.name {
+        "time_limit" => flag.short('t'),
+        "memory_limit" => flag.short('m'),
+        "reference" => flag.visible_alias("solution"),
+        "compiler_flags" => flag.allow_hyphen_values(true),
+        _ => flag,
+    }
+}
+
+impl<T: Settings> clap::Args for Flags<T> {
+    fn augment_args(command: Command) -> Command {
+        command.args(T::keys().into_iter().map(flag::<T>))
     }
 
-    /// The flag is given once for each of `values`, and bare for one that is `None`.
-    pub fn set(&mut self, flag: &Arg, values: impl IntoIterator<Item = Option<OsString>>) {
-        let long = flag.get_long().unwrap_or_default();
-        let word = |value: Option<OsString>| {
-            let mut word = OsString::from(format!("--{long}"));
-            word.extend(value.into_iter().flat_map(|value| ["=".into(), value]));
-            word
-        };
-        self.0.insert(long.to_owned(), values.into_iter().map(word).collect());
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<T: Settings> clap::FromArgMatches for Flags<T> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = T::keys().into_iter().map(|key| {
+            (key.name, Vec::from_iter(typed(matches, key.name).into_iter().map(OsString::from)))
+        });
+        let given = given.filter(|(_, values)| !values.is_empty()).collect();
+        let flags = Self { settings: T::default(), given };
+        let invalid = |error| clap::Error::raw(clap::error::ErrorKind::InvalidValue, error);
+        Ok(Self { settings: flags.over(T::default()).map_err(invalid)?, ..flags })
     }
 
-    /// `self` wins, but extensions add up, as each is about another student.
-    pub fn over(&self, lower: &Self) -> Self {
-        let mut all = lower.clone();
-        for (long, words) in &self.0 {
-            let known = all.0.entry(long.clone()).or_default();
-            if long != "extension" {
-                known.clear();
-            }
-            known.extend(words.iter().cloned());
-        }
-        all
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|flags| *self = flags)
     }
+}
 
-    pub fn parse<T: Args + FromArgMatches>(&self) -> Result<T> {
-        let given = definition::<T>().try_get_matches_from(self.0.values().flatten());
-        given.and_then(|given| T::from_arg_matches(&given)).map_err(|error| {
-            let text = error.to_string();
-            let lines = text.lines().take_while(|line| !line.is_empty()).map(str::trim);
-            Error::new(lines.collect::<Vec<_>>().join(" ").trim_start_matches("error: "))
-        })
-    }
+/// What the user wrote for an argument. A default value does not count.
+pub(super) fn typed<'a>(matches: &'a ArgMatches, id: &str) -> Vec<&'a OsStr> {
+    let is_typed = matches.value_source(id) == Some(clap::parser::ValueSource::CommandLine);
+    matches.get_raw(id).filter(|_| is_typed).into_iter().flatten().collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::submission::SubmissionArguments;
 use super::{explain, terminal};
 use crate::analysis::search::guess::SAVED_PREFIX;
@@ -16,7 +16,7 @@ use crate::base::model::{ProgramSpec, Time};
 use crate::base::text::escape;
 use crate::engine::generate::save_found;
 use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::GUESSED_EXTENSION;
+use crate::engine::problem::{GUESSED_EXTENSION, Overrides};
 use crate::report;
 use crate::workflows::stress::{StressOptions, stress};
 
@@ -57,7 +57,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -67,7 +67,7 @@ impl Arguments {
         let engine = self.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
         let problem = self.submission.load(&operands, engine.settings(), |name, source| {
-            engine.load_allowing_empty(name, &self.overrides.read_for(source)?)
+            engine.load_allowing_empty(name, &self.overrides.for_program(source))
         })?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)

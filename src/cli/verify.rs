@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::{Format, RunningArguments};
 use super::exit::ExitStatus;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::engine::problem;
+use crate::engine::problem::{self, Overrides};
 use crate::platform::expand_wildcards;
 use crate::report;
 use crate::report::json::{Problems, versioned};
@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -50,13 +50,13 @@ impl Arguments {
         let mut all = Vec::new();
         // Each problem that could not be checked, with the reason.
         let mut unchecked = Vec::new();
-        let overrides = self.overrides.read()?;
+        let overrides = &*self.overrides;
         for name in self
             .problems
             .iter()
-            .flat_map(|name| problem::problems_in(name, &overrides, engine.store()))
+            .flat_map(|name| problem::problems_in(name, overrides, engine.store()))
         {
-            match engine.load(&name, &overrides).and_then(|problem| {
+            match engine.load(&name, overrides).and_then(|problem| {
                 verify(&engine, &problem, &self.overrides.selection(), self.report.is_some())
             }) {
                 Ok(mut found) => {

@@ -9,7 +9,7 @@ use super::advice::Advisor;
 use super::arguments::{self, RunningArguments};
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
-use super::overrides::OverrideArguments;
+use super::settings::Flags;
 use super::submission::{Operands, SubmissionArguments};
 use super::terminal;
 use crate::base::error::{Context, Result};
@@ -18,7 +18,7 @@ use crate::base::model::{Event, ProgramSpec};
 use crate::base::text;
 use crate::engine::generate::prepare;
 use crate::engine::judge::Policy;
-use crate::engine::problem::{self, Problem};
+use crate::engine::problem::{self, Overrides, Problem};
 use crate::engine::program::{Access, Settings};
 use crate::platform::HAS_SANDBOX;
 use crate::report::style::{DIM, paint};
@@ -38,7 +38,7 @@ pub(super) struct Arguments {
     #[command(flatten)]
     judging: JudgingArguments,
     #[command(flatten)]
-    overrides: OverrideArguments,
+    overrides: Flags<Overrides>,
     #[command(flatten)]
     running: RunningArguments,
 }
@@ -52,7 +52,7 @@ impl Arguments {
         let mut session = Session { problem: operands.problem(), operands, arguments: &self };
         let problem = problem::load_allowing_empty(
             &session.problem,
-            &problem::Overrides { as_plain: self.overrides.plain, ..Default::default() },
+            &problem::Overrides { plain: self.overrides.plain, ..Default::default() },
             &arguments::store()?,
             &self.running.outside_access()?,
         )?;
@@ -89,9 +89,9 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn load(&self) -> Result<(Problem, Settings)> {
-        let overrides = self.arguments.overrides.read()?;
+        let overrides = &self.arguments.overrides;
         let (store, access) = (arguments::store()?, self.arguments.running.outside_access()?);
-        let problem = problem::load_allowing_empty(&self.problem, &overrides, &store, &access)?;
+        let problem = problem::load_allowing_empty(&self.problem, overrides, &store, &access)?;
         Ok((problem, Settings::load()?))
     }
 
@@ -166,7 +166,7 @@ impl Session<'_> {
         let Arguments { running, overrides, judging, .. } = self.arguments;
         let engine = running.engine_with(advisor, stale.clone(), tell_early)?;
         let source = self.operands.submission.as_ref();
-        let problem = engine.load(&self.problem, &overrides.read_for(source)?)?;
+        let problem = engine.load(&self.problem, &overrides.for_program(source))?;
         self.operands.warn_of_mixed_cases(&problem);
         let set = prepare(&engine, &problem, &overrides.selection())?;
         let submission = set.admit(&self.spec(&problem, engine.settings())?)?;

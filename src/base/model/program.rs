@@ -96,7 +96,6 @@ pub(crate) struct ExactFlags {
 /// Which of the files that a Makefile builds is the program.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum MakeProduct {
-    OnlyExecutable,
     /// The executable of this name, or else the only one.
     Preferably(PathBuf),
     /// From the Makefile's folder.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::boundary;
 use super::definition::Problem;
 use super::format::{self, Format};
-use super::overrides::Overrides;
+use super::settings::Overrides;
 use super::{
     bundled, cms, contest, descriptor, dmoj, hydro, icpc, library_checker, plain, polygon,
 };
@@ -75,7 +75,7 @@ fn load_with(
     needs_cases: bool,
 ) -> Result<Problem> {
     let location = locate(name, store)?;
-    let loaded = if overrides.as_plain {
+    let loaded = if overrides.plain {
         plain::load(&location.folder, &location.id, |_| false)
     } else if needs_cases || location.is_packed {
         load_at(&location, store)
@@ -102,12 +102,10 @@ pub(crate) fn problems_in(name: &Path, overrides: &Overrides, store: &Store) -> 
         Ok(contest::problems(&folder, is_packed)?.into_iter().map(as_named).collect::<Vec<_>>())
     };
     match locate(name, store).and_then(of_contest) {
-        Ok(problems)
-            if !problems.is_empty() && !overrides.as_plain && !archive::is_archive(name) =>
-        {
+        Ok(problems) if !problems.is_empty() && !overrides.plain && !archive::is_archive(name) => {
             problems
         }
-        Ok(problems) if problems.len() > 1 && !overrides.as_plain => problems,
+        Ok(problems) if problems.len() > 1 && !overrides.plain => problems,
         _ => vec![name.to_owned()],
     }
 }

@@ -28,6 +28,7 @@ mod plain;
 mod polygon;
 mod selection;
 mod self_test;
+mod settings;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -45,8 +46,8 @@ pub(crate) use group::{Acceptance, Aggregation, Group, Member, Overall, Scoring}
 pub(crate) use limits::Timing;
 pub(crate) use locate::{is_problem, known_ids, load, load_allowing_empty, problems_in};
 pub(crate) use nearby::{described_near, folder_near};
-pub(crate) use overrides::Overrides;
 pub(crate) use pins::{Pins, pin_name};
 pub(crate) use selection::Selection;
 pub(crate) use self_test::{Claim, SelfTest};
+pub(crate) use settings::{Overrides, parse_share};
 pub(crate) use task::{Argument, JuryProgram, NamedFiles, Protocol, Scale, Task};

@@ -1,82 +1,57 @@
-//! The user's own settings, which replace a problem's as the last step of loading it.
+//! Applies the user's own settings to a problem, as the last step of loading it.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::case::{Case, CaseSettings};
 use super::definition::{Assumption, Origin, Problem};
 use super::description::InputDescription;
-use super::group::Scoring;
 use super::limits::ProblemLimits;
 use super::plain;
-use super::task::{JuryProgram, Protocol, Scale, Task};
+use super::settings::Overrides;
+use super::task::{JuryProgram, Task};
 use crate::base::error::{Error, Result, bail};
-use crate::base::model::{BuildRules, GraderFiles, ProgramSpec, Verdict};
+use crate::base::files;
+use crate::base::model::{BuildRules, Bytes, GraderFiles, MakeProduct, ProgramSpec, Time, Verdict};
 use crate::base::suggestion::Suggestion;
-use crate::engine::compare::{LineBreaks, Mode};
+use crate::engine::compare::LineBreaks;
 
-#[derive(Default)]
-pub(crate) struct Overrides {
-    /// Read it as a plain folder of cases, whatever else it holds.
-    pub as_plain: bool,
-    /// The source that it is opened for. In a plain folder, other programs' cases are left out.
-    pub program: Option<PathBuf>,
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<u64>,
-    pub output_limit: Option<u64>,
-    /// This also sets a checker aside.
-    pub compare: Option<Mode>,
-    pub ignore_case: bool,
-    pub tolerance: Option<f64>,
-    pub exact_integers: bool,
-    pub ignore_prompts: bool,
-    pub slip_credit: Option<f64>,
-    pub checker: Option<ProgramSpec>,
-    pub interactor: Option<ProgramSpec>,
-    /// In addition to the problem's.
-    pub validators: Vec<ProgramSpec>,
-    /// For the programs given here; if there are none, for the problem's checker and interactor.
-    pub protocol: Option<Protocol>,
-    pub scale: Option<Scale>,
-    pub max_passes: Option<u32>,
-    pub scoring: Option<Scoring>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-    pub raw_input: bool,
-    pub grader_files: Vec<PathBuf>,
-    pub build_rules: BuildRules,
-    /// A path, or `builtin:NAME`.
-    pub reference: Option<PathBuf>,
-    pub description: Option<Arc<InputDescription>>,
+fn description(given: &str) -> Result<InputDescription> {
+    let path = Path::new(given);
+    // One word without a colon is no description, so it was meant as a file.
+    if path.is_file() || !given.contains([':', ' ']) {
+        InputDescription::inline(given, &files::read_text(path)?)
+    } else {
+        InputDescription::inline("--input", given)
+    }
 }
 
 impl Overrides {
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
-        if let Some(source) =
-            self.program.as_ref().filter(|it| problem.origin.is_plain && it.is_file())
+        if let Some(source) = self.program.as_ref().or(self.reference.as_ref())
+            && (problem.origin.is_plain && self.case.is_empty() && source.is_file())
         {
             plain::keep_cases_of(source, &mut problem)?;
         }
         self.override_limits(&mut problem.limits);
         self.override_shares(&mut problem.tests.cases);
         self.override_comparison(&mut problem)?;
-        problem.task = self.task(&problem.task).map_err(Error::new)?;
+        problem.task = self.task(&problem.task)?;
         problem.tests.raw_input |= self.raw_input;
-        if !self.grader_files.is_empty() {
-            problem.grader_files = vec![GraderFiles::of(None, self.grader_files.clone())];
+        if !self.grader_file.is_empty() {
+            problem.grader_files = vec![GraderFiles::of(None, self.grader_file.clone())];
         }
         if let Some(reference) = &self.reference {
             problem.authoring.reference = Some(problem.submission(reference, None));
         }
-        // After the reference, which they do not bind.
-        let package_languages = std::mem::take(&mut problem.build_rules.package_languages);
-        problem.build_rules = BuildRules { package_languages, ..self.build_rules.clone() };
-        if let Some(description) = &self.description {
-            problem.authoring.description = Some(description.clone());
+        // The build rules come after the reference, because they do not apply to it.
+        self.override_build_rules(&mut problem.build_rules, &problem.id);
+        if let Some(given) = &self.input {
+            problem.authoring.description = Some(Arc::new(description(given)?));
         }
-        let validators = self.validators.iter().map(|program| self.jury_program(program));
-        problem.authoring.validators.extend(validators);
+        for path in &self.validator {
+            problem.authoring.validators.push(self.jury_program(path)?);
+        }
         problem.tests.scoring = self.scoring;
         problem.tests.collect_invocations();
         let guesses = self.assumptions(&problem);
@@ -112,17 +87,27 @@ impl Overrides {
         all
     }
 
+    fn override_build_rules(&self, rules: &mut BuildRules, id: &str) {
+        let ids = self.languages.iter().flat_map(|ids| ids.split(','));
+        rules.languages = ids.map(|id| id.trim().to_owned()).collect();
+        rules.exact_flags = self.compiler_flags.clone();
+        rules.make = self.make.as_deref().map(|name| match name {
+            "" => MakeProduct::Preferably(id.into()),
+            _ => MakeProduct::At(files::normalize(Path::new(name))),
+        });
+    }
+
     fn override_limits(&self, limits: &mut ProblemLimits) {
-        if let Some(time) = self.time_limit {
+        if let Some(Time(time)) = self.time_limit {
             limits.usual.time = time;
             (limits.timing.is_derived, limits.is_time_assumed) = (false, false);
             limits.by_language.values_mut().for_each(|it| it.time = None);
         }
-        if let Some(memory) = self.memory_limit {
+        if let Some(Bytes(memory)) = self.memory_limit {
             (limits.usual.memory, limits.is_memory_assumed) = (memory, false);
             limits.by_language.values_mut().for_each(|it| it.memory = None);
         }
-        limits.usual.output = self.output_limit.or(limits.usual.output);
+        limits.usual.output = self.output_limit.map(|size| size.0).or(limits.usual.output);
     }
 
     /// A limit that the user gives holds for every case.
@@ -138,13 +123,15 @@ impl Overrides {
     }
 
     fn override_comparison(&self, problem: &mut Problem) -> Result<()> {
-        if self.compare.is_none()
-            && !self.ignore_case
-            && !self.exact_integers
-            && !self.ignore_prompts
-            && self.slip_credit.is_none()
-            && self.tolerance.is_none()
-        {
+        let compares = self.compare.is_some()
+            || self.ignore_case
+            || self.ignore_prompts
+            || self.slip_credit.or(self.tolerance).is_some();
+        if compares && self.checker.is_some() {
+            bail!(
+                "a checker decides by its own rules, so give it without a way to compare outputs"
+            );
+        } else if !compares && !self.exact_integers {
             return Ok(());
         }
         if self.compare.is_none() && problem.task.checker().is_some() {
@@ -170,29 +157,29 @@ impl Overrides {
         Ok(())
     }
 
-    fn jury_program(&self, program: &ProgramSpec) -> JuryProgram {
-        JuryProgram::new(program.clone(), self.protocol.unwrap_or_default())
+    fn jury_program(&self, path: &Path) -> Result<JuryProgram> {
+        Ok(JuryProgram::new(ProgramSpec::trusted(path)?, self.protocol.unwrap_or_default()))
     }
 
-    fn task(&self, task: &Task) -> Result<Task, String> {
+    fn task(&self, task: &Task) -> Result<Task> {
         let mut parts = task.to_parts();
         if self.compare.is_some() {
             parts.checker = None;
         }
-        let given = |program: &Option<ProgramSpec>| Some(self.jury_program(program.as_ref()?));
-        parts.checker = given(&self.checker).or(parts.checker);
-        parts.interactor = given(&self.interactor).or(parts.interactor);
+        let given = |path: Option<&Path>| path.map(|path| self.jury_program(path)).transpose();
+        parts.checker = given(self.checker.as_deref())?.or(parts.checker);
+        parts.interactor = given(self.interactor.as_deref())?.or(parts.interactor);
         let gives_none =
-            self.checker.is_none() && self.interactor.is_none() && self.validators.is_empty();
+            self.checker.is_none() && self.interactor.is_none() && self.validator.is_empty();
         for jury in parts.checker.iter_mut().chain(&mut parts.interactor) {
-            jury.scale = self.scale.unwrap_or(jury.scale);
+            jury.scale = self.points.unwrap_or(jury.scale);
             if gives_none && let Some(protocol) = self.protocol {
                 (jury.protocol, jury.arguments) = (protocol, None);
             }
         }
-        parts.max_passes = self.max_passes.or(parts.max_passes);
+        parts.max_passes = self.passes.or(parts.max_passes);
         parts.files.input = self.input_file.clone().or(parts.files.input);
         parts.files.output = self.output_file.clone().or(parts.files.output);
-        Task::new(parts)
+        Task::new(parts).map_err(Error::new)
     }
 }

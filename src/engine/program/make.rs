@@ -100,11 +100,7 @@ impl Builder {
         sources.language = made_by_make(language);
         let with_tool = |language: &&Language| Ok(((*language).clone(), self.tool(language)?));
         let tools = languages.iter().map(with_tool).collect::<Result<_>>()?;
-        let product = match product {
-            MakeProduct::OnlyExecutable => MakeProduct::Preferably(spec.problem.clone().into()),
-            named => named.clone(),
-        };
-        Ok(Ok(Compilation::of(self, spec, sources)?.by_make(product, tools)))
+        Ok(Ok(Compilation::of(self, spec, sources)?.by_make(product.clone(), tools)))
     }
 
     fn project_sources(
@@ -229,7 +225,6 @@ pub(super) fn adopt_product(folder: &Path, product: &MakeProduct) -> Result<(), 
     let chosen = match product {
         MakeProduct::At(name) => find(name),
         MakeProduct::Preferably(name) => find(name).or(only),
-        MakeProduct::OnlyExecutable => only,
     };
     let fault = match (chosen, product) {
         (Some(name), _) => match std::fs::rename(folder.join(name), folder.join(BINARY)) {

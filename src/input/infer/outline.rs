@@ -19,7 +19,8 @@ pub(super) fn of(evidence: &Evidence, layout: &Layout) -> Vec<Statement> {
     let is_whole = sets.parts.start <= 1 && sets.parts.end == layout.parts.len();
     let passes = Spread::of_lengths(sets.passes.iter().copied());
     let (count, ending) = writer.count(&sets.count, passes, Role::SetCount);
-    let opening = Opening::Loop { keyword: if is_whole { "sets" } else { "repeat" }, count, ending };
+    let opening =
+        Opening::Loop { keyword: if is_whole { "sets" } else { "repeat" }, count, ending };
     let body = writer.scoped(|writer| writer.parts(sets.parts.clone()));
     statements.push(Statement::Block { opening, body });
     statements.extend(writer.parts(sets.parts.end..layout.parts.len()));

@@ -134,4 +134,3 @@ impl Refiner<'_> {
         Some(!inputs.is_empty() && (self.validator)(&inputs)?)
     }
 }
-

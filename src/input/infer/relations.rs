@@ -250,8 +250,7 @@ pub(super) enum Root {
 pub(super) fn of_graph(column: &Column, root: Root, is_ordered: bool) -> Vec<Slot> {
     let graphs = column.runs.iter().filter(|run| run.len() > 1).count();
     let promised = Level::after(graphs, 0.6).max(Level::Likely);
-    let option =
-        |slot: Slot, option: &str, until| slot.perhaps(option, until, option);
+    let option = |slot: Slot, option: &str, until| slot.perhaps(option, until, option);
     let simple = option(option(Slot::default(), "simple", promised), "simple directed", promised);
     let (root, until) = match root {
         Root::Given(name) => (name, promised),

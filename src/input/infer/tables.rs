@@ -62,12 +62,7 @@ fn numbers_grid(writer: &mut Writer, at: Variable, sides: [Size; 2], cells: &Col
     }
 }
 
-fn letters_grid(
-    writer: &mut Writer,
-    at: Variable,
-    rows: Size,
-    words: &Column,
-) -> Option<Field> {
+fn letters_grid(writer: &mut Writer, at: Variable, rows: Size, words: &Column) -> Option<Field> {
     let strings = Strings::grids(words);
     let seen = strings.lengths();
     let is_fixed =
@@ -126,7 +121,8 @@ fn graph(
         options = relations::of_graph(u, root, is_ordered);
     }
     options.extend((origin == 0).then(|| Slot::fixed("from 0")));
-    let values = Values::Other(shape.then(format!("graph({n}, {})", writer.size(count)), Level::Any));
+    let values =
+        Values::Other(shape.then(format!("graph({n}, {})", writer.size(count)), Level::Any));
     let (mut items, mut conditions) = writer.singles(part, head, 2);
     conditions.insert(0, relations::of_edges(&ends, [u, v], is_tree));
     items.insert(0, Item::Field(Field { names: ends.into(), lengths: vec![], values, options }));

@@ -13,7 +13,11 @@ pub(super) enum Statement {
 pub(super) enum Opening {
     OneOf,
     /// `keyword` is `sets` or `repeat`. `ending` is what follows the count, such as `until eof`.
-    Loop { keyword: &'static str, count: Length, ending: String },
+    Loop {
+        keyword: &'static str,
+        count: Length,
+        ending: String,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -71,8 +75,7 @@ impl Field {
         self.options.extend(options);
         self
     }
-
-    }
+}
 
 impl Item {
     fn slots(&mut self) -> Vec<&mut Slot> {

@@ -6,6 +6,7 @@
 
 mod adjustments;
 mod assignment;
+mod assignment_file;
 mod attempts;
 mod counterexample;
 mod cross_check;
@@ -31,14 +32,16 @@ mod platforms;
 mod previews;
 mod problem_ids;
 mod roster;
+mod settings;
 mod student;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use adjustments::Adjustments;
-pub(crate) use assignment::{AssignedProblem, Assignment, AttemptChoice};
+pub(crate) use assignment::{AssignedProblem, Assignment};
+pub(crate) use assignment_file::AssignmentFile;
 pub(crate) use counterexample::{Counterexample, CrossCheck};
-pub(crate) use deadline::{Deadline, Extension, Penalty};
+pub(crate) use deadline::Deadline;
 pub(crate) use entry::{Entry, SourceText, Step};
 pub(crate) use explaining::Explanation;
 pub(crate) use finishing::finish;
@@ -46,7 +49,7 @@ pub(crate) use gradebook::{Gradebook, Shard};
 pub(crate) use grading::grade;
 pub(crate) use merge::merge;
 pub(crate) use mistakes::MistakeGroup;
-pub(crate) use moment::Moment;
 pub(crate) use previews::Preview;
 pub(crate) use roster::Roster;
+pub(crate) use settings::{ClassSettings, ProblemSettings, USUAL_OUT};
 pub(crate) use student::Notice;

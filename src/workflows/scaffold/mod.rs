@@ -9,28 +9,16 @@ use crate::base::files;
 
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/workflows/scaffold/templates");
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) enum Kind {
-    /// The output is compared with one right answer
-    #[default]
-    Plain,
-    /// Many outputs are right, and a program decides
-    Checker,
-    /// The submission talks to a program
-    Interactive,
-}
-
-/// Returns the names of the files that it made.
-pub(crate) fn create(folder: &Path, kind: Kind) -> Result<Vec<String>> {
-    let template = format!("{kind:?}").to_lowercase();
+/// Copies one folder of `templates`, and returns the names of the files that it made.
+pub(crate) fn create(folder: &Path, template: &str) -> Result<Vec<String>> {
     let title = toml::Value::from(files::name(folder)).to_string();
     let mut contents = Vec::new();
-    let mut pending: Vec<_> = TEMPLATES.get_dir(&template).into_iter().collect();
+    let mut pending: Vec<_> = TEMPLATES.get_dir(template).into_iter().collect();
     while let Some(inner) = pending.pop() {
         pending.extend(inner.dirs());
         for file in inner.files() {
             let name =
-                file.path().strip_prefix(&template).unwrap_or(file.path()).display().to_string();
+                file.path().strip_prefix(template).unwrap_or(file.path()).display().to_string();
             contents.push((
                 name,
                 String::from_utf8_lossy(file.contents()).replace("\"Untitled\"", &title),

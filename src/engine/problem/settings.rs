@@ -1,0 +1,124 @@
+//! The settings with which a user overrides a problem's own. `overrides` applies them.
+
+use std::path::PathBuf;
+
+use super::group::Scoring;
+use super::selection::Selection;
+use super::task::{Protocol, Scale};
+use crate::base::model::{Bytes, ExactFlags, Time};
+use crate::base::settings::{choice, path, settings, switch, value};
+use crate::engine::compare::Mode;
+use crate::platform::shell_split;
+
+settings! {
+    struct Overrides under "Overriding the problem" {
+        /// CPU time for a case: 1.5s, 500ms; a bare number is seconds
+        time_limit: Option<Time> = value("TIME", str::parse),
+        /// Resident memory: 256MiB; a bare number is MiB
+        memory_limit: Option<Bytes> = value("SIZE", str::parse),
+        /// Size of the output [default: 64MiB or twice the answer]
+        output_limit: Option<Bytes> = value("SIZE", str::parse),
+        /// How output and answer are compared [default: tokens]
+        compare: Option<Mode> = choice("MODE", [Mode::Tokens, Mode::Lines, Mode::Exact], &[
+            ("tokens", "The same words, with any whitespace between them"),
+            ("lines", "The same lines, apart from trailing whitespace and blank lines at the end"),
+            ("exact", "The same bytes"),
+        ]),
+        /// Take `yes` and `YES` for the same
+        ignore_case: bool = switch(),
+        /// Accept numbers within this absolute or relative error
+        tolerance: Option<f64> = value("ERROR", parse_tolerance),
+        /// Allow no error where the answer is an integer
+        exact_integers: bool = switch(),
+        /// Leave prompts such as `Enter n: ` out of the output
+        ignore_prompts: bool = switch(),
+        /// Give this share of the points, such as 50%, where only the format is wrong
+        slip_credit: Option<f64> = value("SHARE", parse_share),
+        /// Only the cases whose names match; may be repeated
+        case: Vec<String> = value("GLOB", str::parse),
+        /// A program that decides whether an output is right
+        checker: Option<PathBuf> = path("FILE"),
+        /// A program that the submission talks to
+        interactor: Option<PathBuf> = path("FILE"),
+        /// A program that decides whether an input is legal; may be repeated
+        validator: Vec<PathBuf> = path("FILE"),
+        /// How the checker, interactor and validators are called [default: testlib]
+        protocol: Option<Protocol> =
+            choice("PROTOCOL", [Protocol::Testlib, Protocol::Icpc, Protocol::Cms], &[
+                ("testlib", "`checker IN OUT ANS`; exit 0 accepts, 1 or 2 rejects"),
+                ("icpc", "`checker IN ANS FEEDBACK/ < OUT`; exit 42 accepts, 43 rejects"),
+                ("cms", "`checker IN ANS OUT`; it prints a score from 0 to 1"),
+            ]),
+        /// What a testlib checker's points mean [default: fraction]
+        points: Option<Scale> =
+            choice("SCALE", [Scale::Fraction, Scale::Percent, Scale::Absolute], &[
+                ("fraction", "A share of the case's points, from 0 to 1"),
+                ("percent", "A share from 0 to 100"),
+                ("absolute", "The points themselves"),
+            ]),
+        /// Let the checker ask for up to this many runs of each case
+        passes: Option<u32> = value("N", |text| {
+            text.parse().ok().filter(|count| (1..=100).contains(count)).ok_or("expected 1 to 100")
+        }),
+        /// Give 100 points over all cases in this way, in place of any groups
+        scoring: Option<Scoring> = choice("RULE", [Scoring::All, Scoring::Sum, Scoring::Min], &[
+            ("all", "All points if every case has full marks, else none"),
+            ("sum", "Each case earns an equal share"),
+            ("min", "The worst case decides"),
+        ]),
+        /// The program reads this file
+        input_file: Option<String> = value("NAME", str::parse),
+        /// The program writes this file
+        output_file: Option<String> = value("NAME", str::parse),
+        /// Keep CRLF and a byte-order mark in inputs
+        raw_input: bool = switch(),
+        /// Take the problem as a plain folder of cases, whatever describes it
+        plain: bool = switch(),
+        /// A file to compile with the submission; may be repeated
+        grader_file: Vec<PathBuf> = path("FILE"),
+        /// The only languages that submissions may be in, such as c,cpp
+        languages: Vec<String> = value("IDS", str::parse),
+        /// All flags for C and C++, with no -O2 or -lm added; for one language, ID=FLAGS
+        compiler_flags: Vec<ExactFlags> = value("FLAGS", parse_flags),
+        /// Build with the submission's own Makefile, and run PROGRAM [default: the only one built]
+        make: Option<String> = value("PROGRAM", str::parse).or(""),
+        /// The solution that answers come from: a file or builtin:NAME
+        reference: Option<PathBuf> = path("PROGRAM"),
+        /// A description of the input, or a file that holds one
+        input: Option<String> = value("DESCRIPTION", str::parse),
+        ;
+        /// The source that will be judged. In a plain folder, other programs' cases are left out.
+        program: Option<PathBuf>,
+    }
+}
+
+impl Overrides {
+    pub fn for_program(&self, program: Option<&PathBuf>) -> Self {
+        Self { program: program.cloned(), ..self.clone() }
+    }
+
+    pub fn selection(&self) -> Selection {
+        if self.case.is_empty() { Selection::All } else { Selection::Matching(self.case.clone()) }
+    }
+}
+
+fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
+    let tolerance = text.parse().ok().filter(|tolerance| (0.0..=f64::MAX).contains(tolerance));
+    tolerance.ok_or("expected a number such as 1e-6")
+}
+
+fn parse_flags(text: &str) -> Result<ExactFlags, &'static str> {
+    let named = text.split_once('=').filter(|(id, _)| !id.trim_start().starts_with('-'));
+    let flags = shell_split(named.map_or(text, |(_, flags)| flags));
+    Ok(ExactFlags {
+        language: named.map(|(id, _)| id.trim().to_owned()),
+        flags: flags.ok_or("a quotation mark is not closed")?,
+    })
+}
+
+pub(crate) fn parse_share(text: &str) -> Result<f64, &'static str> {
+    // Moving the point in the text keeps the share an exact decimal.
+    let share = text.strip_suffix('%').map_or(text.to_owned(), |percent| format!("{percent}e-2"));
+    let share = share.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+    share.ok_or("expected a share such as 50% or 0.5")
+}
