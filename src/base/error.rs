@@ -137,6 +137,9 @@ pub(crate) trait Context<T>: Sized {
     /// Puts `subject` in front of a failure.
     fn context(self, subject: impl Display) -> Result<T>;
 
+    /// See [`Error::or_kind`].
+    fn or_kind(self, kind: ErrorKind) -> Result<T>;
+
     fn at(self, path: &Path) -> Result<T> {
         self.context(path.display())
     }
@@ -146,10 +149,21 @@ impl<T, E: Into<Box<Cause>>> Context<T> for Result<T, E> {
     fn context(self, subject: impl Display) -> Result<T> {
         self.map_err(|cause| Error::caused_by(cause).within(subject))
     }
+
+    fn or_kind(self, kind: ErrorKind) -> Result<T> {
+        self.map_err(|cause| Error::caused_by(cause).or_kind(kind))
+    }
 }
 
-/// Returns an error with this message, and with the suggestion that stands before a `=>`.
+/// Returns an error with this message, and with the suggestion that stands before a `=>` or the
+/// [`ErrorKind`] that follows `kind =`.
 macro_rules! bail {
+    (kind = $kind:ident, $($message:tt)*) => {
+        return Err($crate::base::error::Error::of(
+            $crate::base::error::ErrorKind::$kind,
+            format!($($message)*),
+        ))
+    };
     ($suggestion:expr => $($message:tt)*) => {
         return Err($crate::base::error::Error::new(format!($($message)*)).with($suggestion))
     };

@@ -3,14 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use crate::base::error::{Context, Error, Result, bail};
-use crate::base::text;
+use crate::base::text::{self, LazyRegex};
 use crate::platform;
 
 /// The largest descriptor, source or other file that is read whole.
@@ -199,11 +197,11 @@ pub(crate) fn is_junk(name: &str) -> bool {
 /// The name without the mark that a browser or a file manager gives to a second copy, as in
 /// `ann (1).py` or `ann - Copy.py`.
 pub(crate) fn without_copy_mark(name: &str) -> String {
-    static MARK: LazyLock<Regex> = LazyLock::new(|| {
-        let copy = "copy|kopie|kopia|copie|copia|cópia|копия|副本|コピー|복사본";
-        let mark = format!(r" ?\(\d{{1,2}}\)|(?: -| —)? (?:{copy})(?: \d| \(\d\))?");
-        Regex::new(&format!(r"(?i)(.)(?:{mark})((?:\.\w+)*)$")).expect("the pattern is valid")
-    });
+    static MARK: LazyRegex = LazyRegex::new(concat!(
+        r"(?i)(.)(?: ?\(\d{1,2}\)|(?: -| —)? ",
+        "(?:copy|kopie|kopia|copie|copia|cópia|копия|副本|コピー|복사본)",
+        r"(?: \d| \(\d\))?)((?:\.\w+)*)$"
+    ));
     MARK.replace(name, "$1$2").trim_end().to_owned()
 }
 
@@ -325,4 +323,9 @@ pub(crate) fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
         write(&folder.path().join(name), content).unwrap();
     }
     folder
+}
+
+/// The JSON Schema of a TOML file that is parsed into a `T`, for editors.
+pub(crate) fn json_schema<T: schemars::JsonSchema>() -> schemars::Schema {
+    schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<T>()
 }

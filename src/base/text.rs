@@ -2,9 +2,12 @@
 
 use std::fmt::Write;
 use std::io::Read;
+use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use bstr::ByteSlice;
+use regex_lite::Regex;
 
 pub(crate) const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -170,4 +173,31 @@ pub(crate) fn unix(bytes: &[u8]) -> Vec<u8> {
     let mut text = Vec::new();
     decoded(bytes).read_to_end(&mut text).expect("reading from memory cannot fail");
     text.replace("\r\n", "\n")
+}
+
+/// The words of a source that could be names or numbers.
+pub(crate) fn identifiers(source: &str) -> impl Iterator<Item = &str> {
+    source.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// Compiles a pattern that is written in the grader's own source.
+pub(crate) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the grader's own patterns are valid")
+}
+
+/// A [`regex`] for a `static`. It is compiled when it is first used.
+pub(crate) struct LazyRegex(&'static str, OnceLock<Regex>);
+
+impl LazyRegex {
+    pub const fn new(pattern: &'static str) -> Self {
+        Self(pattern, OnceLock::new())
+    }
+}
+
+impl Deref for LazyRegex {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        self.1.get_or_init(|| regex(self.0))
+    }
 }

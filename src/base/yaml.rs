@@ -163,6 +163,25 @@ impl Node {
         self.get(key).map(Self::words).transpose()
     }
 
+    pub fn items_of(&self, key: &str) -> &[Self] {
+        self.get(key).map_or(&[], Self::items)
+    }
+
+    /// The meaning of its text, which must be one of these words.
+    pub fn one_of<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let (word, names) = (self.text()?, Vec::from_iter(choices.iter().map(|it| it.0)));
+        let found = choices.iter().find(|it| it.0 == word).map(|it| it.1);
+        found.ok_or_else(|| self.mistake(format!("`{word}` is not one of {}", names.join(", "))))
+    }
+
+    /// The error for a text that names a `what` which the grader lacks.
+    pub fn unsupported(&self, what: &str) -> Error {
+        self.mistake(format!(
+            "the {what} `{}` is not supported",
+            self.as_text().unwrap_or_default()
+        ))
+    }
+
     /// A warning for each of its keys that is not `known`.
     pub fn unknown_keys(&self, file: &str, known: &[&str]) -> Vec<String> {
         let keys = self.entries().iter().map(|(key, _)| key);

@@ -1,17 +1,19 @@
 //! Arguments that several commands share.
 
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::advice::{Advisor, RUNNING_HEADING};
 use super::exit::ExitStatus;
+use super::settings::Flags;
 use super::terminal;
 use crate::base::error::{Context, Result};
 use crate::base::model::{Event, OutsideAccess};
 use crate::base::store::Store;
 use crate::engine::judge::{Engine, EngineOptions};
+use crate::engine::problem::{Overrides, Problem};
 use crate::engine::program::Settings;
 use crate::platform;
 
@@ -37,6 +39,23 @@ pub(super) struct RunningArguments {
     /// The command is a step of the edit-and-run loop.
     #[arg(skip)]
     pub is_interactive: bool,
+}
+
+// What every command takes that loads a problem and runs its programs. A doc comment here would
+// become each command's help.
+#[derive(clap::Args)]
+pub(super) struct SharedArguments {
+    #[command(flatten)]
+    pub overrides: Flags<Overrides>,
+    #[command(flatten)]
+    pub running: RunningArguments,
+}
+
+impl SharedArguments {
+    pub fn load(&self, name: &Path, advisor: &Advisor) -> Result<(Engine, Problem)> {
+        let engine = self.running.engine(advisor)?;
+        engine.load(name, &self.overrides).map(|problem| (engine, problem))
+    }
 }
 
 /// A flag that Ctrl-C or a request to terminate sets.

@@ -137,6 +137,6 @@ impl Toolchain<'_> {
 }
 
 fn section(title: &str, rows: Vec<Vec<String>>) -> String {
-    let rows: Vec<_> = rows.into_iter().map(|row| [vec![String::new()], row].concat()).collect();
-    format!("{}\n{}", paint(BOLD, title), table(&rows))
+    let rows = rows.into_iter().map(|row| [vec![String::new()], row].concat());
+    format!("{}\n{}", paint(BOLD, title), table(rows))
 }

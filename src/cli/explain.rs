@@ -1,16 +1,15 @@
 //! `explain` says why the first failing case fails.
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments};
+use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::submission::SubmissionArguments;
 use super::terminal;
 use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
 use crate::base::model::Time;
 use crate::engine::generate::prepare;
-use crate::engine::problem::{Overrides, Selection};
+use crate::engine::problem::Selection;
 use crate::report;
 use crate::workflows::explain::{Budget, explain};
 
@@ -35,9 +34,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 /// `next` is a last line for people.
@@ -54,14 +51,14 @@ pub(super) fn print(finding: &Finding, format: Format, next: Option<String>) -> 
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let engine = self.running.engine(advisor)?;
+        let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
         let problem = self.submission.load(&operands, engine.settings(), |name, source| {
-            engine.load(name, &self.overrides.for_program(source))
+            engine.load(name, &self.shared.overrides.for_program(source))
         })?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         operands.warn_of_mixed_cases(&problem);
-        let selection = self.overrides.selection();
+        let selection = self.shared.overrides.selection();
         let is_chosen = selection != Selection::All;
         // Lost points want explaining too.
         let set = prepare(&engine, &problem, &selection)?.without_slip_credit();

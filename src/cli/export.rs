@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments};
+use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::suggestion::Note;
 use crate::base::text::{escape, plural};
 use crate::engine::generate::prepare;
-use crate::engine::problem::Overrides;
 use crate::report::json::versioned;
 use crate::workflows::export::{self, Exported, Version};
 
@@ -54,9 +52,7 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 #[derive(serde::Serialize)]
@@ -71,9 +67,9 @@ struct Json {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         export::check_free(&self.out)?;
-        let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.problem, &self.overrides)?;
-        let set = prepare(&engine, &problem, &self.overrides.selection())?.without_guessed_cases();
+        let (engine, problem) = self.shared.load(&self.problem, advisor)?;
+        let set =
+            prepare(&engine, &problem, &self.shared.overrides.selection())?.without_guessed_cases();
         let (version, name) = match (self.to, self.format_version) {
             (Target::Icpc, FormatVersion::Legacy) => (Version::Legacy, "legacy"),
             (Target::Icpc, FormatVersion::V2025) => (Version::V2025, "2025-09"),

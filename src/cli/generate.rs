@@ -3,16 +3,15 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::RunningArguments;
+use super::arguments::SharedArguments;
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::terminal;
 use crate::base::error::{ErrorKind, Result};
 use crate::base::files;
 use crate::base::model::ProgramSpec;
 use crate::base::text::{escape, plural, some_of};
 use crate::engine::generate::{Changes, Request, write_data};
-use crate::engine::problem::{Generator, Overrides};
+use crate::engine::problem::Generator;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,18 +43,16 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u32,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let engine = self.running.engine(advisor)?;
-        let problem = engine.load_allowing_empty(&self.problem, &self.overrides)?;
+        let engine = self.shared.running.engine(advisor)?;
+        let problem = engine.load_allowing_empty(&self.problem, &self.shared.overrides)?;
         let generator = match &self.generator {
             Some(path) => Some(Generator::Program(ProgramSpec::trusted(path)?)),
-            None => (self.count.is_some() || self.overrides.input.is_some())
+            None => (self.count.is_some() || self.shared.overrides.input.is_some())
                 .then_some(Generator::Description(None)),
         };
         let seeds = (0..self.count.unwrap_or(DEFAULT_COUNT))
@@ -65,7 +62,7 @@ impl Arguments {
             out: self.out,
             force: self.force,
             generator: generator.map(|generator| (generator, seeds)),
-            selection: self.overrides.selection(),
+            selection: self.shared.overrides.selection(),
         };
         let Changes { cases, written, new_pins, conflicts } =
             match write_data(&engine, &problem, &request) {

@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments};
+use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, Time};
 use crate::engine::generate::{Saved, prepare, save_and_pin};
-use crate::engine::problem::Overrides;
 use crate::report;
 use crate::workflows::harden::{Hardening, Request, harden};
 
@@ -49,18 +47,15 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.problem, &self.overrides)?;
+        let (engine, problem) = self.shared.load(&self.problem, advisor)?;
         let request = Request {
             generator: self.generator.as_deref().map(ProgramSpec::trusted).transpose()?,
-            selection: self.overrides.selection(),
+            selection: self.shared.overrides.selection(),
             seed: self.seed,
             budget: self.time.0,
             max_rounds: self.runs,

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::RunningArguments;
+use super::arguments::SharedArguments;
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::terminal;
 use crate::analysis::search::guess;
 use crate::base::error::{Result, bail};
-use crate::engine::problem::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,19 +21,16 @@ pub(super) struct Arguments {
     #[arg(default_value = ".")]
     problem: PathBuf,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        if self.overrides.input.is_some() {
+        if self.shared.overrides.input.is_some() {
             bail!("`infer` makes a description, so it takes no --input");
         }
-        let engine = self.running.engine(advisor)?;
-        let problem = engine.load(&self.problem, &self.overrides)?;
-        terminal::print(&guess::describe(&engine, &problem, &self.overrides.selection())?)?;
+        let (engine, problem) = self.shared.load(&self.problem, advisor)?;
+        terminal::print(&guess::describe(&engine, &problem, &self.shared.overrides.selection())?)?;
         Ok(ExitStatus::Success)
     }
 }

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::engine::problem::{self, Overrides};
 use crate::report;
 use crate::report::json::{Problems, versioned};
+use crate::report::style::table;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader list\n  grader list --format json")]
@@ -29,9 +30,7 @@ impl Arguments {
         };
         let problems: Vec<_> = problem::known_ids()?.iter().filter_map(load).collect();
         match self.format {
-            Format::Human => terminal::print(&report::style::table(
-                &problems.iter().map(report::problem::row).collect::<Vec<_>>(),
-            ))?,
+            Format::Human => terminal::print(&table(problems.iter().map(report::problem::row)))?,
             Format::Json => {
                 let problems: Vec<_> = problems.iter().map(report::json::of_problem).collect();
                 terminal::print_json(&versioned(Problems { ok: None, problems }))?;

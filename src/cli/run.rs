@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::RunningArguments;
+use super::arguments::SharedArguments;
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
-use super::settings::Flags;
 use super::submission::{Operands, SubmissionArguments};
 use super::{paste, terminal};
 use crate::base::error::{Context, Result};
@@ -14,7 +13,7 @@ use crate::base::files;
 use crate::base::model::{ProgramSpec, Report};
 use crate::engine::generate::prepare;
 use crate::engine::judge::{Engine, Submission, TestSet};
-use crate::engine::problem::{Overrides, Problem, Selection};
+use crate::engine::problem::{Problem, Selection};
 use crate::report;
 use crate::workflows::class::{Entry, Gradebook};
 
@@ -53,9 +52,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
@@ -65,7 +62,7 @@ impl Arguments {
             return self.submission.load(operands, engine.settings(), |name, source| {
                 // A grade must not depend on the name that a student gives their file.
                 let source = source.filter(|_| self.format != Format::Gradescope);
-                engine.load(name, &self.overrides.for_program(source))
+                engine.load(name, &self.shared.overrides.for_program(source))
             });
         }
         let empty = || {
@@ -73,12 +70,12 @@ impl Arguments {
             std::fs::create_dir(&folder).at(&folder).map(|()| folder)
         };
         let name = operands.described_problem().map_or_else(empty, Ok)?;
-        engine.load_allowing_empty(&name, &self.overrides)
+        engine.load_allowing_empty(&name, &self.shared.overrides)
     }
 
     fn test_set<'a>(&self, engine: &'a Engine, problem: &'a Problem) -> Result<TestSet<'a>> {
         if !self.paste {
-            return prepare(engine, problem, &self.overrides.selection());
+            return prepare(engine, problem, &self.shared.overrides.selection());
         }
         let judge = prepare(engine, problem, &Selection::Nothing)?.judge;
         let cases = vec![paste::case(&judge, None)?];
@@ -87,11 +84,11 @@ impl Arguments {
 
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
-        self.running.is_interactive = true;
+        self.shared.running.is_interactive = true;
         self.judging.verbose |= self.paste;
         let engine = match self.paste {
-            true => self.running.engine_for_typing(advisor)?,
-            false => self.running.engine(advisor)?,
+            true => self.shared.running.engine_for_typing(advisor)?,
+            false => self.shared.running.engine(advisor)?,
         };
         let operands = self.submission.operands(engine.settings());
         let problem = self.load(&engine, &operands)?;

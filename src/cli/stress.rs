@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments};
+use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::submission::SubmissionArguments;
 use super::{explain, terminal};
 use crate::analysis::search::guess::SAVED_PREFIX;
@@ -16,7 +15,7 @@ use crate::base::model::{ProgramSpec, Time};
 use crate::base::text::escape;
 use crate::engine::generate::save_found;
 use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::{GUESSED_EXTENSION, Overrides};
+use crate::engine::problem::GUESSED_EXTENSION;
 use crate::report;
 use crate::workflows::stress::{StressOptions, stress};
 
@@ -57,17 +56,15 @@ pub(super) struct Arguments {
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let engine = self.running.engine(advisor)?;
+        let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
         let problem = self.submission.load(&operands, engine.settings(), |name, source| {
-            engine.load_allowing_empty(name, &self.overrides.for_program(source))
+            engine.load_allowing_empty(name, &self.shared.overrides.for_program(source))
         })?;
         let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)
@@ -81,7 +78,7 @@ impl Arguments {
         let generator = self.generator.as_deref().map(ProgramSpec::trusted).transpose()?;
         let search = StressOptions {
             generator,
-            selection: self.overrides.selection(),
+            selection: self.shared.overrides.selection(),
             seed: self.seed,
             budget: self.time.0,
             max_runs: self.runs,

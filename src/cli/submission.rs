@@ -95,7 +95,10 @@ impl SubmissionArguments {
         if operands.submission.is_some() || !problem.origin().is_plain {
             return Ok(problem);
         }
-        self.path(operands, &problem, settings)?.map_or(Ok(problem), |it| load(&name, Some(&it)))
+        match self.path(operands, &problem, settings)? {
+            Some(source) if problem.has_cases_of_others(&source) => load(&name, Some(&source)),
+            _ => Ok(problem),
+        }
     }
 
     /// The submission's path. `None` if it is a command line, or the reference.

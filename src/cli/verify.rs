@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use super::advice::Advisor;
-use super::arguments::{Format, RunningArguments};
+use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
-use super::settings::Flags;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::engine::problem::{self, Overrides};
+use crate::engine::problem::{self};
 use crate::platform::expand_wildcards;
 use crate::report;
 use crate::report::json::{Problems, versioned};
@@ -34,15 +33,13 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
         self.report.as_deref().map_or(Ok(()), report::page::check_replaceable)?;
-        let engine = self.running.engine(advisor)?;
+        let engine = self.shared.running.engine(advisor)?;
         self.problems = expand_wildcards(&self.problems);
         if self.problems.is_empty() {
             self.problems = problem::known_ids()?.into_iter().map(PathBuf::from).collect();
@@ -50,14 +47,14 @@ impl Arguments {
         let mut all = Vec::new();
         // Each problem that could not be checked, with the reason.
         let mut unchecked = Vec::new();
-        let overrides = &*self.overrides;
+        let overrides = &*self.shared.overrides;
         for name in self
             .problems
             .iter()
             .flat_map(|name| problem::problems_in(name, overrides, engine.store()))
         {
             match engine.load(&name, overrides).and_then(|problem| {
-                verify(&engine, &problem, &self.overrides.selection(), self.report.is_some())
+                verify(&engine, &problem, &self.shared.overrides.selection(), self.report.is_some())
             }) {
                 Ok(mut found) => {
                     advisor.complete(found.notes.iter_mut().chain(&mut found.faults));

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::advice::Advisor;
-use super::arguments::{self, RunningArguments};
+use super::arguments::{self, SharedArguments};
 use super::exit::ExitStatus;
 use super::judging::JudgingArguments;
-use super::settings::Flags;
 use super::submission::{Operands, SubmissionArguments};
 use super::terminal;
 use crate::base::error::{Context, Result};
@@ -18,7 +17,7 @@ use crate::base::model::{Event, ProgramSpec};
 use crate::base::text;
 use crate::engine::generate::prepare;
 use crate::engine::judge::Policy;
-use crate::engine::problem::{self, Overrides, Problem};
+use crate::engine::problem::{self, Problem};
 use crate::engine::program::{Access, Settings};
 use crate::platform::HAS_SANDBOX;
 use crate::report::style::{DIM, paint};
@@ -38,23 +37,21 @@ pub(super) struct Arguments {
     #[command(flatten)]
     judging: JudgingArguments,
     #[command(flatten)]
-    overrides: Flags<Overrides>,
-    #[command(flatten)]
-    running: RunningArguments,
+    shared: SharedArguments,
 }
 
 impl Arguments {
     pub fn run(mut self, advisor: &Advisor) -> Result<ExitStatus> {
-        self.running.is_interactive = true;
+        self.shared.running.is_interactive = true;
         let interrupted = arguments::interruption()?;
         // A mistyped name ends the command; whatever breaks later can be fixed while it waits.
         let operands = self.submission.operands(&Settings::load()?);
         let mut session = Session { problem: operands.problem(), operands, arguments: &self };
         let problem = problem::load_allowing_empty(
             &session.problem,
-            &problem::Overrides { plain: self.overrides.plain, ..Default::default() },
+            &problem::Overrides { plain: self.shared.overrides.plain, ..Default::default() },
             &arguments::store()?,
-            &self.running.outside_access()?,
+            &self.shared.running.outside_access()?,
         )?;
         if let Some(name) = &session.operands.submission
             && let ProgramSpec::Source(source) = problem.submission(name, None)
@@ -89,8 +86,9 @@ struct Session<'a> {
 
 impl Session<'_> {
     fn load(&self) -> Result<(Problem, Settings)> {
-        let overrides = &self.arguments.overrides;
-        let (store, access) = (arguments::store()?, self.arguments.running.outside_access()?);
+        let overrides = &self.arguments.shared.overrides;
+        let (store, access) =
+            (arguments::store()?, self.arguments.shared.running.outside_access()?);
         let problem = problem::load_allowing_empty(&self.problem, overrides, &store, &access)?;
         Ok((problem, Settings::load()?))
     }
@@ -112,7 +110,7 @@ impl Session<'_> {
 
     fn look(&self) -> Snapshot {
         let mut snapshot = Snapshot::default();
-        let running = &self.arguments.running;
+        let running = &self.arguments.shared.running;
         let descriptor = self.problem.join(problem::DESCRIPTOR);
         [&self.problem, &descriptor, &"grader.toml".into()]
             .into_iter()
@@ -163,7 +161,8 @@ impl Session<'_> {
                 ));
             }
         };
-        let Arguments { running, overrides, judging, .. } = self.arguments;
+        let Arguments { shared: SharedArguments { running, overrides }, judging, .. } =
+            self.arguments;
         let engine = running.engine_with(advisor, stale.clone(), tell_early)?;
         let source = self.operands.submission.as_ref();
         let problem = engine.load(&self.problem, &overrides.for_program(source))?;

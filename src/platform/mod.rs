@@ -20,8 +20,8 @@ pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
 pub(crate) use languages::SYSTEM_LANGUAGES;
 pub(crate) use pause_lock::PauseLock;
 pub(crate) use process::{
-    BUILD_ID, Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome, Protection,
-    Stdin, StopReason, Termination,
+    Awaited, BUILD_ID, Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome,
+    Protection, Stdin, StopReason, Termination,
 };
 #[cfg(unix)]
 use unix as system;
@@ -30,7 +30,7 @@ use windows as system;
 
 // Running programs.
 pub(crate) use system::{
-    Awaited, HAS_SANDBOX, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
+    HAS_SANDBOX, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
     is_bad_access, lower_priority, serve_as_launcher, spawn_detached, wait_for,
 };
 

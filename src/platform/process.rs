@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::{InputPipe, Launcher, OutputPipe};
+
 /// The version, and a hash of the sources that this executable was built from.
 pub(crate) const BUILD_ID: &str = env!("GRADER_BUILD");
 
@@ -130,4 +132,15 @@ impl Protection {
         let active = state.is_ok();
         Self { name: name.to_owned(), active, essential, how: state.unwrap_or_else(|why| why) }
     }
+}
+
+/// Something that [`super::wait_for`] can wait for.
+#[derive(Clone, Copy)]
+pub(crate) enum Awaited<'a> {
+    /// There are bytes to read.
+    Output(&'a OutputPipe),
+    /// There is room to write.
+    Room(&'a InputPipe),
+    /// The running program's outcome is known.
+    End(&'a Launcher),
 }

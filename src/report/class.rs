@@ -114,7 +114,7 @@ fn table(book: &Gradebook) -> String {
         let cells = [name_cell(entries)].into_iter().chain(book.problems.iter().map(cell));
         rows.push(cells.chain([paint(BOLD, format!("{sum:>5}"))]).collect());
     }
-    style::table(&rows)
+    style::table(rows)
 }
 
 /// Nothing if there are no lines.
@@ -128,7 +128,7 @@ fn mistakes(book: &Gradebook) -> String {
         let count = plural(it.students.len(), "student");
         vec![count, escape(&it.problem), escape(shorten(&it.title, 110))]
     });
-    section("Commonest mistakes", [style::table(&rows.collect::<Vec<_>>())])
+    section("Commonest mistakes", [style::table(rows)])
 }
 
 fn cross_checks(book: &Gradebook) -> String {
@@ -148,7 +148,7 @@ fn cross_checks(book: &Gradebook) -> String {
                 escape(shorten(&found.message, 70)),
             ]
         });
-        let mut lines = vec![style::table(&rows.collect::<Vec<_>>())];
+        let mut lines = vec![style::table(rows)];
         let rest: Vec<_> = wrong.iter().skip(SHOWN_COUNTEREXAMPLES).map(|(name, _)| name).collect();
         lines.extend((!rest.is_empty()).then(|| format!("and {}", some_of(&rest))));
         lines.push(match check.cases.len() {

@@ -48,7 +48,7 @@ pub(super) fn render_for_team(entries: &[Entry]) -> String {
 
 fn steps(steps: &[Step]) -> String {
     let row = |step: &Step| vec![style::out_of(step.score, step.max_score), step.reason.clone()];
-    let table = style::table(&steps.iter().map(row).collect::<Vec<_>>());
+    let table = style::table(steps.iter().map(row));
     if steps.is_empty() { table } else { format!("Points\n{}", indent(&table, 4)) }
 }
 

@@ -1,16 +1,15 @@
 //! What `stress` and `explain` found.
 
-use super::style::{self, BOLD, DIM, GOOD, ODD, code, indent, paint};
+use super::style::{self, DIM, GOOD, ODD, code, indent, paint, section};
 use super::suspects;
 
 use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::{Bytes, CaseResult, Data, Mistake, Verdict};
-use crate::base::text::{self, escape, plural};
+use crate::base::text::{escape, plural};
 
 const SHOWN_LINES: usize = 30;
-const SHOWN_FILES: usize = 10;
 const SHOWN_BYTES: u64 = 1 << 20;
 
 pub(super) fn verdict(finding: &Finding) -> Verdict {
@@ -24,10 +23,6 @@ pub(super) fn verdict(finding: &Finding) -> Verdict {
 pub(super) fn cause(Finding { diagnosis, .. }: &Finding) -> Option<String> {
     let placed = diagnosis.cause().map(suspects::suspect);
     placed.or(diagnosis.unplaced_cause.clone())
-}
-
-fn section(title: &str, body: &str) -> String {
-    format!("{}\n{}", paint(BOLD, title), indent(body, 4))
 }
 
 fn excerpt(data: &Data) -> Result<String> {
@@ -47,7 +42,7 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
             stats.seed
         )
     };
-    let mut text = match (&finding.failure, &finding.compile_error, &finding.stats) {
+    let text = match (&finding.failure, &finding.compile_error, &finding.stats) {
         (Some(failure), _, stats) => {
             let origin =
                 stats.as_ref().map_or(format!("on case {}", escape(&failure.case.name)), |stats| {
@@ -73,10 +68,7 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
         }
         _ => format!("{}: no case fails.\n", paint(GOOD.bold(), "Nothing to explain")),
     };
-    for note in &finding.notes {
-        text += &format!("{} {}\n", paint(ODD, "note:"), text::escape_lines(&note.text));
-    }
-    Ok(text)
+    Ok(text + &style::notes(&finding.notes))
 }
 
 /// The expected and the actual output: whole if they are short, and else as a diff.
@@ -123,8 +115,8 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
     if !case.settings.arguments.is_empty() {
         text += &section("Arguments", &case.settings.shown_arguments());
     }
-    for (name, data) in case.files()?.iter().take(SHOWN_FILES) {
-        text += &section(&escape(format!("File {}", files::slashed(name))), &excerpt(data)?);
+    for (name, data) in case.shown_files()? {
+        text += &section(&escape(format!("File {}", files::slashed(&name))), &excerpt(&data)?);
     }
     text += &section(&title, &excerpt(&case.input)?);
     if let (Some(answer), Verdict::WrongAnswer) = (&case.answer, result.verdict)

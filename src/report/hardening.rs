@@ -1,7 +1,7 @@
 //! What `harden` found, for a problem setter.
 
 use super::saved;
-use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, indent, paint};
+use super::style::{self, BAD, BOLD, DIM, GOOD, indent, paint};
 use crate::base::error::Result;
 use crate::base::model::Bytes;
 use crate::base::text::{self, escape, escape_lines, plural, some_of};
@@ -27,7 +27,7 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
         ("Bounds that no case reaches", &found.bounds),
     ] {
         let row = |it: &Weakness<String>| vec![escape(&it.what), outcome(found, it.exposed_by)];
-        text += &section(title, &style::table(&all.iter().map(row).collect::<Vec<_>>()));
+        text += &section(title, &style::table(all.iter().map(row)));
     }
     for (case, number) in found.new_cases.iter().zip(1..) {
         let title = format!("New case {number}, {}", Bytes(case.input.len()?));
@@ -36,10 +36,7 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
     if let Some(guess) = &found.guess {
         text += &section("Inputs come from this guess", &escape_lines(&guess.description));
     }
-    for note in &found.notes {
-        text += &format!("{} {}\n", paint(ODD, "note:"), escape_lines(&note.text));
-    }
-    text += &summary(found);
+    text += &(style::notes(&found.notes) + &summary(found));
     text.extend(saved.cases.iter().map(|case| saved::line(case) + "\n"));
     if saved.new_pins > 0 {
         text += &format!("Pinned {}.\n", plural(saved.new_pins, "file"));
@@ -49,11 +46,7 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
 
 /// Nothing if the `body` is empty.
 fn section(title: &str, body: &str) -> String {
-    if body.is_empty() {
-        String::new()
-    } else {
-        format!("{}\n{}", paint(BOLD, title), indent(body, 4))
-    }
+    if body.is_empty() { String::new() } else { style::section(title, body) }
 }
 
 fn outcome(found: &Hardening, exposed_by: Option<usize>) -> String {

@@ -98,7 +98,7 @@ fn facts(problem: &Problem) -> Vec<(String, String)> {
 }
 
 fn section(title: &str, body: &str) -> String {
-    format!("\n{}\n{}", paint(BOLD, escape(title)), indent(body, 4))
+    format!("\n{}", style::section(&escape(title), body))
 }
 
 fn excerpt(path: &Path) -> Result<String> {
@@ -123,10 +123,9 @@ fn stored(case: &Case, is_interactive: bool) -> Vec<(&'static str, PathBuf)> {
 
 pub(crate) fn render(problem: &Problem) -> Result<String> {
     let row = |(heading, fact)| vec![paint(DIM, escape(heading)), escape(fact)];
-    let facts: Vec<_> = facts(problem).into_iter().map(row).collect();
+    let facts = style::table(facts(problem).into_iter().map(row));
     let title = format!("{}  {}", escape(problem.id()), escape(problem.title()));
-    let mut page =
-        format!("{}\n{}", paint(BOLD, title.trim_end()), indent(&style::table(&facts), 2));
+    let mut page = format!("{}\n{}", paint(BOLD, title.trim_end()), indent(&facts, 2));
     if let Some(path) = &problem.origin().statement {
         let statement = text::escape_lines(text::unix(&files::read(path)?));
         page +=

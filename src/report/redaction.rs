@@ -5,10 +5,10 @@
 //! function that the driver misses.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 
+use crate::base::text::{LazyRegex, identifiers};
 use crate::workflows::class::SourceText;
 
 const MASK: &str = "…";
@@ -31,34 +31,24 @@ const COMMON: &str = "abstract access actual after all already also and any appl
     undefined unknown unsigned use used value variable vector void warning was were when which \
     with you your zero";
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
-
 /// A word or a number, with what marks it as a line's or a column's number.
-static WORD: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"((?:\.\w+|\d)?(?::\d+)+\b|, line \d+)|(?:\w|[^\x00-\x7f‘’…])+"));
+static WORD: LazyRegex =
+    LazyRegex::new(r"((?:\.\w+|\d)?(?::\d+)+\b|, line \d+)|(?:\w|[^\x00-\x7f‘’…])+");
 /// The margin before a quoted line, as GCC, clang and rustc print it.
-static MARGIN: LazyLock<Regex> = LazyLock::new(|| regex(r"^\s*\d*\s*\|"));
+static MARGIN: LazyRegex = LazyRegex::new(r"^\s*\d*\s*\|");
 /// How compilers and runtimes name what the student should have defined.
-static WANTED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r"(?:symbol: +\w+|undefined reference to|undefined:|declaration of function|member named",
-        r"|undeclared identifier|unknown type name|no attribute|import name|module named",
-        r"|cannot find (?:function|type|value)|NameError: name) [`'‘]?([\w:]+)",
-        r"|(\w+)['’]? (?:was not declared|undeclared|does not name|is not (?:defined|a function))",
-        r"|error: ([\w.]+): No such file",
-    ))
-});
+static WANTED: LazyRegex = LazyRegex::new(concat!(
+    r"(?:symbol: +\w+|undefined reference to|undefined:|declaration of function|member named",
+    r"|undeclared identifier|unknown type name|no attribute|import name|module named",
+    r"|cannot find (?:function|type|value)|NameError: name) [`'‘]?([\w:]+)",
+    r"|(\w+)['’]? (?:was not declared|undeclared|does not name|is not (?:defined|a function))",
+    r"|error: ([\w.]+): No such file",
+));
 
 /// A failed assertion's expression, or an exception's message.
-static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(Assertion (?:`|failed: \(?)|(?:Error|Exception): )(.+?)(' failed|\), function |$)")
-});
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
-}
+static CLAIM: LazyRegex = LazyRegex::new(
+    r"(Assertion (?:`|failed: \(?)|(?:Error|Exception): )(.+?)(' failed|\), function |$)",
+);
 
 /// What only the problem's own files hold, among the files of one submission.
 pub(super) struct Secrets<'a> {
@@ -81,8 +71,11 @@ impl<'a> Secrets<'a> {
         let is_whole = !given.iter().any(|source| source.is_cut());
         Some(Self {
             lines: &lines_of(&given) - &lines_of(&own),
-            words: is_whole.then(|| given.iter().flat_map(|it| words(&it.text)).collect()),
-            known: names.chain(own.iter().map(|it| &it.text)).flat_map(|it| words(it)).collect(),
+            words: is_whole.then(|| given.iter().flat_map(|it| identifiers(&it.text)).collect()),
+            known: names
+                .chain(own.iter().map(|it| &it.text))
+                .flat_map(|it| identifiers(it))
+                .collect(),
         })
     }
 
@@ -97,7 +90,7 @@ impl<'a> Secrets<'a> {
         let wanted = WANTED.captures_iter(message);
         let wanted = wanted.filter_map(|found| found.iter().skip(1).flatten().next());
         let allowed: HashSet<_> =
-            wanted.map(|it| it.as_str()).chain([public]).flat_map(words).collect();
+            wanted.map(|it| it.as_str()).chain([public]).flat_map(identifiers).collect();
         let mask = |found: &Captures| match found.get(1).is_none() && self.is_secret(&found[0]) {
             true if !allowed.contains(&found[0]) => MASK.to_owned(),
             _ => found[0].to_owned(),
@@ -133,7 +126,10 @@ impl<'a> Secrets<'a> {
         !is_short
             && !["Error", "Exception"].iter().any(|ending| word.ends_with(ending))
             && !self.known.contains(word)
-            && self.words.as_ref().is_none_or(|secret| words(word).any(|it| secret.contains(it)))
+            && self
+                .words
+                .as_ref()
+                .is_none_or(|secret| identifiers(word).any(|it| secret.contains(it)))
             && !COMMON.split(' ').any(|common| common.eq_ignore_ascii_case(word))
     }
 }

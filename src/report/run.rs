@@ -110,7 +110,7 @@ pub(crate) fn cases(
             shorten(&style::reason(case), 300),
         ],
     };
-    let lines = style::table(&cases.iter().map(row).collect::<Vec<_>>());
+    let lines = style::table(cases.iter().map(row));
     let mut text = String::new();
     let mut explained = Vec::new();
     for (line, case) in lines.lines().zip(cases) {
@@ -173,12 +173,8 @@ pub(super) fn groups(groups: &[GroupResult]) -> String {
             style::out_of(group.score, group.max_score),
         ]
     });
-    style::table(
-        &[style::heading(["group", "verdict", "passed", "points"])]
-            .into_iter()
-            .chain(rows)
-            .collect::<Vec<_>>(),
-    )
+    let heading = style::heading(["group", "verdict", "passed", "points"]);
+    style::table([heading].into_iter().chain(rows))
 }
 
 fn conclusion(report: &Report) -> String {

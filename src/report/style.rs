@@ -7,7 +7,8 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::model::{Bytes, CaseResult, DiffLine, Side, Time, Verdict};
-use crate::base::text::escape;
+use crate::base::suggestion::Note;
+use crate::base::text::{escape, escape_lines};
 
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
@@ -77,7 +78,8 @@ pub(super) fn indent(text: &str, spaces: usize) -> String {
 }
 
 /// Columns that line up, whatever the script or colour.
-pub(crate) fn table(rows: &[Vec<String>]) -> String {
+pub(crate) fn table(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows = Vec::from_iter(rows);
     let width = |cell: &String| {
         anstream::adapter::strip_str(cell).map(UnicodeWidthStr::width).sum::<usize>()
     };
@@ -141,6 +143,17 @@ fn split_at_mark(line: &DiffLine) -> [String; 3] {
     [start, part, characters.collect()]
 }
 
+/// A title in bold, with `body` indented below it.
+pub(super) fn section(title: &str, body: &str) -> String {
+    format!("{}\n{}", paint(BOLD, title), indent(body, 4))
+}
+
+/// A line for each note.
+pub(super) fn notes(notes: &[Note]) -> String {
+    let line = |note: &Note| format!("{} {}\n", paint(ODD, "note:"), escape_lines(&note.text));
+    notes.iter().map(line).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -153,7 +166,7 @@ mod tests {
     #[test]
     fn columns_line_up_whatever_their_colour_and_script() {
         let rows = [vec![paint(BOLD, "ann"), "1".into()], vec!["李明浩".into(), "2".into()]];
-        let shown = anstream::adapter::strip_str(&table(&rows)).to_string();
+        let shown = anstream::adapter::strip_str(&table(rows)).to_string();
         assert_eq!(shown, "ann     1\n李明浩  2\n");
     }
 }

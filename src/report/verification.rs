@@ -1,20 +1,13 @@
 //! What `verify` found, for a problem setter.
 
-use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, code, indent, paint, time};
+use super::style::{self, BAD, BOLD, DIM, GOOD, code, indent, paint, time};
 use crate::base::text::{escape, escape_lines, plural, some_of};
 use crate::workflows::verify::{Checked, Timed, Verification};
 
 pub(crate) fn render(found: &Verification) -> String {
-    let facts = [plural(found.cases, "case")]
-        .into_iter()
-        .chain(found.checks.iter().cloned())
-        .collect::<Vec<_>>()
-        .join(", ");
+    let facts = facts(found);
     let name = format!("{}  {}", paint(BOLD, escape(&found.problem)), escape(&found.title));
-    let mut body = submissions(&found.submissions) + &timing(found);
-    for note in &found.notes {
-        body += &format!("{} {}\n", paint(ODD, "note:"), escape_lines(&note.text));
-    }
+    let mut body = submissions(&found.submissions) + &timing(found) + &style::notes(&found.notes);
     for fault in &found.faults {
         body += &format!("{} {}\n", paint(BAD.bold(), "fault:"), escape_lines(&fault.text));
     }
@@ -48,10 +41,7 @@ fn submissions(checked: &[Checked]) -> String {
             if report.groups.is_empty() { paint(DIM, "-") } else { style::points(report.score) }
         }));
         row.push(caught_by.as_ref().map_or(paint(DIM, "-"), escape));
-        row.push(format!(
-            "{:>7}",
-            time(report.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max))
-        ));
+        row.push(format!("{:>7}", time(report.longest_ms())));
         row.push(if *as_expected {
             paint(GOOD, "as expected")
         } else {
@@ -59,7 +49,7 @@ fn submissions(checked: &[Checked]) -> String {
         });
         rows.push(row);
     }
-    style::table(&rows)
+    style::table(rows)
 }
 
 fn timing(found: &Verification) -> String {
@@ -102,4 +92,9 @@ pub(crate) fn summary(all: &[Verification]) -> String {
             format!("{} in {}.\n", paint(BAD.bold(), plural(faults, "fault")), some_of(&faulty))
         }
     }
+}
+
+/// How many cases it has, and which checks they passed.
+pub(super) fn facts(found: &Verification) -> String {
+    [vec![plural(found.cases, "case")], found.checks.clone()].concat().join(", ")
 }

@@ -16,16 +16,16 @@ pub(crate) struct Family {
 /// Reads a problem's input and writes its output. Only interactive filters flush.
 pub(crate) type Filter = fn(&mut dyn BufRead, &mut dyn Write) -> Result<(), SolveError>;
 
-pub(crate) struct Solver {
+/// A function that `builtin:NAME` stands for.
+pub(crate) struct Named<Run> {
     pub name: &'static str,
-    pub run: Filter,
+    pub run: Run,
 }
 
+pub(crate) type Solver = Named<Filter>;
+
 /// Makes one legal input, the same bytes for the same seed.
-pub(crate) struct Generator {
-    pub name: &'static str,
-    pub run: fn(seed: u64) -> String,
-}
+pub(crate) type Generator = Named<fn(seed: u64) -> String>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SolveError {
@@ -36,14 +36,8 @@ pub(crate) enum SolveError {
     Io(#[from] io::Error),
 }
 
-impl Solver {
-    pub(super) const fn new(name: &'static str, run: Filter) -> Self {
-        Self { name, run }
-    }
-}
-
-impl Generator {
-    pub(super) const fn new(name: &'static str, run: fn(u64) -> String) -> Self {
+impl<Run> Named<Run> {
+    pub(super) const fn new(name: &'static str, run: Run) -> Self {
         Self { name, run }
     }
 }

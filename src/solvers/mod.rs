@@ -21,6 +21,7 @@ mod tests;
 mod turns;
 mod yes_no;
 
+use interface::Named;
 pub(crate) use interface::{Family, Filter, SolveError};
 
 static FAMILIES: [Family; 5] =
@@ -32,24 +33,17 @@ pub(crate) fn family(id: &str) -> Option<&'static Family> {
 
 /// The solver `builtin:NAME` of a problem, or what to say about its absence.
 pub(crate) fn find(id: &str, name: &str) -> Result<Filter, String> {
-    let solvers = family(id).map_or(&[][..], |family| family.solvers);
-    pick(id, "solver", name, solvers.iter().map(|solver| (solver.name, solver.run)))
+    pick(id, "solver", name, family(id).map_or(&[], |family| family.solvers))
 }
 
 pub(crate) fn find_generator(id: &str, name: &str) -> Result<fn(u64) -> String, String> {
-    let generators = family(id).map_or(&[][..], |family| family.generators);
-    pick(id, "generator", name, generators.iter().map(|generator| (generator.name, generator.run)))
+    pick(id, "generator", name, family(id).map_or(&[], |family| family.generators))
 }
 
-fn pick<T>(
-    id: &str,
-    kind: &str,
-    name: &str,
-    known: impl Iterator<Item = (&'static str, T)>,
-) -> Result<T, String> {
-    let (names, mut items): (Vec<_>, Vec<_>) = known.unzip();
-    match names.iter().position(|known| *known == name) {
-        Some(index) => Ok(items.swap_remove(index)),
+fn pick<T: Copy>(id: &str, kind: &str, name: &str, known: &[Named<T>]) -> Result<T, String> {
+    let names: Vec<_> = known.iter().map(|it| it.name).collect();
+    match known.iter().find(|it| it.name == name) {
+        Some(found) => Ok(found.run),
         None if names.is_empty() => {
             Err(format!("`{id}` has no built-in {kind}s; only the bundled problems do"))
         }

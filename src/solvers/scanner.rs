@@ -5,10 +5,10 @@ use std::ops::{Range, RangeInclusive};
 
 use super::grid::{Cell, Grid};
 use super::interface::SolveError;
+use crate::base::text::BYTE_ORDER_MARK;
 
 /// Far longer than any legal word, so a word that fills the buffer is simply malformed.
 const BUFFER_BYTES: usize = 32 * 1024;
-const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const MOST_CHARACTERS_QUOTED: usize = 40;
 
 /// Never waits for more than the byte that ends a word, so it can also follow a dialogue.

@@ -14,7 +14,7 @@ use crate::base::error::{Context, Result};
 use crate::base::files::{self, RealPath};
 use crate::base::model::ProgramSpec;
 use crate::base::store::Key;
-use crate::engine::problem::{Answer, DESCRIPTOR, Generator, Input, Problem};
+use crate::engine::problem::{DESCRIPTOR, Input, Problem};
 use crate::engine::program::{Access, Settings, file_identity, gather};
 use crate::platform::shell_split;
 
@@ -74,19 +74,13 @@ impl Snapshot {
         folders.filter(|path| !files::is_junk(&files::name(path))).for_each(|path| self.add(&path));
         let mut programs: Vec<_> = problem.task().programs().map(|jury| &jury.program).collect();
         for case in &problem.tests().cases {
-            match &case.input {
-                Input::Stored(path) => self.add(path),
-                Input::Empty => {}
-                Input::Generated(recipe) => {
-                    programs.extend(&problem.authoring().reference);
-                    if let Generator::Program(spec) = &recipe.generator {
-                        programs.push(spec);
-                    }
-                }
-            }
-            if let Answer::Stored(path) = &case.answer {
+            if let Input::Stored(path) = &case.input {
                 self.add(path);
+            } else if let Some(recipe) = case.recipe() {
+                programs
+                    .extend(problem.authoring().reference.iter().chain(recipe.generator.program()));
             }
+            case.answer_file().into_iter().for_each(|path| self.add(path));
         }
         programs.sort_by_cached_key(ToString::to_string);
         programs.dedup();

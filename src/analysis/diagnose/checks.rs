@@ -25,27 +25,17 @@ pub(super) struct CheckedBuild {
 }
 
 impl CheckedBuild {
-    pub fn new(subject: &Subject) -> Result<Self> {
-        Self::with_texts(subject, Vec::new())
-    }
-
     /// `texts` stand in for the author's own.
-    pub fn with_texts(subject: &Subject, texts: Vec<(PathBuf, Vec<u8>)>) -> Result<Self> {
+    pub fn new(subject: &Subject, texts: Vec<(PathBuf, Vec<u8>)>) -> Result<Self> {
         let ordinary = |fault| Self { program: subject.program.clone(), has_checks: false, fault };
         if subject.sources.language.debug_flags.0.is_empty() {
             return Ok(ordinary(None));
         }
-        Ok(
-            match subject.build(Variant {
-                texts,
-                has_checks: true,
-                flags: &["-w"],
-                ..Variant::default()
-            })? {
-                Ok(program) => Self { program, has_checks: true, fault: None },
-                Err(message) => ordinary(Some(message)),
-            },
-        )
+        let variant = Variant { texts, has_checks: true, flags: &["-w"], ..Variant::default() };
+        Ok(match subject.build(variant)? {
+            Ok(program) => Self { program, has_checks: true, fault: None },
+            Err(message) => ordinary(Some(message)),
+        })
     }
 
     /// `verdict` is what the ordinary program got on the case. No deadline cuts this short.
@@ -67,7 +57,7 @@ impl CheckedBuild {
     ) -> Result<Option<(Crash, Run)>> {
         let judge = subject.judge();
         let limits = if self.has_checks { limits(subject, verdict) } else { subject.limits() };
-        let run = judge.run(&self.program, limits, case, &|| judge.engine.is_cancelled())?;
+        let run = judge.run_to_end(&self.program, limits, case)?;
         if !run.result.verdict.is_failure() {
             return Ok(None);
         }

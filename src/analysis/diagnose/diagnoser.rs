@@ -80,7 +80,7 @@ impl<'a> Diagnoser<'a> {
     }
 
     fn checked(&self, subject: &Subject) -> Result<&CheckedBuild> {
-        once(&self.checked, || CheckedBuild::new(subject))
+        once(&self.checked, || CheckedBuild::new(subject, Vec::new()))
     }
 
     fn tracer(&self, subject: &Subject) -> Result<&Tracer> {

@@ -43,10 +43,8 @@ impl Symptoms {
     ) -> Result<Self> {
         let mut remaining = Self::default();
         if self.crash.is_some() {
-            let checked = CheckedBuild::with_texts(
-                subject,
-                vec![(edited.path.clone(), edited.bytes.clone())],
-            )?;
+            let checked =
+                CheckedBuild::new(subject, vec![(edited.path.clone(), edited.bytes.clone())])?;
             if checked.has_checks {
                 let crash = checked.inspect(subject, &focus.case, focus.result.verdict)?;
                 remaining.crash = crash.and_then(|crash| crash.place);

@@ -1,16 +1,13 @@
 //! Mutants of the text that a statement prints or reads.
 
-use std::sync::LazyLock;
-
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
 use crate::analysis::syntax::{Printers, SourceFile, ancestors, field};
+use crate::base::text::LazyRegex;
 
-static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%[-+ 0#]*\d*(?:\.\d*)?(hh?|ll?|L|z)?([diufgesc])").expect("it is valid")
-});
+static CONVERSION: LazyRegex = LazyRegex::new(r"%[-+ 0#]*\d*(?:\.\d*)?(hh?|ll?|L|z)?([diufgesc])");
 
 /// The first word, number or sign of the answer that an output does not match, and the output's.
 #[derive(Default)]

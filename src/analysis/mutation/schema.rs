@@ -5,10 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use regex_lite::Regex;
-
 use super::mutant::Mutant;
 use crate::analysis::syntax::{Host, HostKind, SourceFile, Wrap};
+use crate::base::text::regex;
 
 /// Each copy is given line numbers of its own, by which a compiler's error names it.
 const FIRST_LINE: usize = 1_000_000;
@@ -73,7 +72,7 @@ impl<'a> Schema<'a> {
 
     /// The numbers of the edits that a compiler's message complains of.
     pub fn named_in(message: &str) -> BTreeSet<usize> {
-        let place = Regex::new(r":(\d{7,9}):").expect("it is valid");
+        let place = regex(r":(\d{7,9}):");
         let lines = place.captures_iter(message).filter_map(|found| found[1].parse::<usize>().ok());
         lines.map(|line| line.saturating_sub(FIRST_LINE) / LINES_PER_COPY).collect()
     }

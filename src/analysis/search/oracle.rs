@@ -104,8 +104,8 @@ impl<'a> Oracle<'a> {
         let Some(reference) = self.reference else {
             return Ok(Ok(TestCase { answer: self.has_lone_checker.then(Data::empty), ..case }));
         };
-        let run =
-            self.judge.solve(reference, self.reference_limits(reference), &case, is_cancelled)?;
+        let (limits, case) = (self.reference_limits(reference), TestCase { answer: None, ..case });
+        let run = self.judge.run(reference, limits.into(), &case, is_cancelled)?;
         let reason = match run.result.verdict {
             Verdict::TimeLimit | Verdict::MemoryLimit => Skip::ReferenceTooSlow,
             _ => Skip::ReferenceFailed,

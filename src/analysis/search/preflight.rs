@@ -124,11 +124,8 @@ pub(crate) fn reference_fault(
     case: &TestCase,
 ) -> Result<Option<(Verdict, String)>> {
     let Some(reference) = oracle.reference else { return Ok(None) };
-    let is_cancelled = || oracle.judge.engine.is_cancelled();
-    let result = oracle
-        .judge
-        .run(reference, oracle.reference_limits(reference).into(), case, &is_cancelled)?
-        .result;
+    let limits = oracle.reference_limits(reference).into();
+    let result = oracle.judge.run_to_end(reference, limits, case)?.result;
     let (label, verdict) = (&reference.label, result.verdict);
     let fault = format!(
         "the reference {label} fails the stored case {} ({verdict}): {}",

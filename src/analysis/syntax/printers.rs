@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::file::{SourceFile, descendants};
+use crate::base::text::identifiers;
 
 /// The names that print to standard output, with the source's own macros for them.
 pub(crate) struct Printers<'a> {
@@ -21,10 +22,7 @@ impl<'a> Printers<'a> {
         for node in descendants(file.root()).filter(|node| node.kind().starts_with("preproc_")) {
             let body = file.field_text(node, "value");
             for names in [&mut names, &mut of_stream] {
-                if body
-                    .split(|c: char| !c.is_alphanumeric() && c != '_')
-                    .any(|word| names.contains(word))
-                {
+                if identifiers(&body).any(|word| names.contains(word)) {
                     names.insert(file.field_text(node, "name").into_owned());
                 }
             }

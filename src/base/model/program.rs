@@ -194,6 +194,9 @@ impl SourceSpec {
 }
 
 impl ProgramSpec {
+    pub fn source(&self) -> Option<&SourceSpec> {
+        if let Self::Source(source) = self { Some(source) } else { None }
+    }
     /// A program of the user's own, such as a checker, which may include anything from its folder.
     pub fn trusted(path: &Path) -> Result<Self> {
         let folder = if path.is_dir() { path } else { files::parent(path) };

@@ -229,6 +229,11 @@ impl Report {
     pub(crate) fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::JudgeError || self.count(Verdict::JudgeError) > 0
     }
+
+    /// The CPU time of its slowest case.
+    pub(crate) fn longest_ms(&self) -> f64 {
+        self.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
+    }
 }
 
 impl CaseResult {
@@ -256,6 +261,11 @@ impl CaseResult {
             printed: None,
             credit: Credit::Full,
         }
+    }
+
+    /// Whether it failed, or earned only part credit.
+    pub(crate) fn has_lost(&self) -> bool {
+        self.verdict.is_failure() || self.partial
     }
 
     pub(crate) fn cpu(&self) -> Duration {

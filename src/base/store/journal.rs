@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::trim::{mark_grown, mark_used};
-use crate::base::error::{Context, Result};
+use crate::base::error::{Context, Result, once};
 
 const CHECKSUM_DIGITS: usize = 16;
 
@@ -36,7 +36,7 @@ impl<'a> Journal<'a> {
             mark_grown(self.root)?;
             File::options().create(true).append(true).open(&self.path).at(&self.path)
         };
-        let mut file = self.file.get_or_init(open).as_ref().map_err(Clone::clone)?;
+        let mut file = once(&self.file, open)?;
         file.write_all(&line(record)?).at(&self.path)
     }
 }

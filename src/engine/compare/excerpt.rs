@@ -1,6 +1,6 @@
 //! Showing a difference: one line of words, and a few lines of diff around the place.
 
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Read, Seek};
 
 use bstr::ByteSlice;
 use similar::{Algorithm, ChangeTag};
@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 
 use super::place::Place;
 use super::rule::{Comparison, Mode};
-use super::scan::{Offsets, first_difference, is_space};
+use super::scan::{Offsets, are_equal, is_space};
 use crate::base::model::{DiffLine, Hint, Side};
 use crate::base::text::{escape, reveal, shorten};
 
@@ -243,12 +243,6 @@ fn diff(
         rows.extend(later_rows(rule, &expected.place, &actual.place));
     }
     rows
-}
-
-fn are_equal(rule: &Comparison, answer: &[u8], output: &[u8]) -> bool {
-    let (mut answer, mut output) = (Cursor::new(answer), Cursor::new(output));
-    let found = first_difference(rule, &mut answer, &mut output, Offsets::START, Offsets::START);
-    found.is_ok_and(|found| found.is_none())
 }
 
 /// Tokens may agree though their lines do not. If a token too many or too few has put them out of

@@ -255,3 +255,10 @@ fn skip_close_numbers(rule: &Comparison, answer: &mut Window, output: &mut Windo
     }
     is_close
 }
+
+/// Whether two texts in memory are the same by `rule`.
+pub(super) fn are_equal(rule: &Comparison, answer: &[u8], output: &[u8]) -> bool {
+    let (mut answer, mut output) = (io::Cursor::new(answer), io::Cursor::new(output));
+    let found = first_difference(rule, &mut answer, &mut output, Offsets::START, Offsets::START);
+    found.is_ok_and(|found| found.is_none())
+}

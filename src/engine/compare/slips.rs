@@ -3,12 +3,10 @@
 //! Each rule must account for the whole difference. A hint that fits only the first wrong place
 //! would hide a real fault behind it.
 
-use std::io::Cursor;
-
 use super::atoms::{Atom, Kind, atoms, tail};
 use super::numbers;
 use super::rule::{Comparison, LineBreaks, Mode};
-use super::scan::{Offsets, first_difference};
+use super::scan::are_equal;
 use super::spelling::{self, quoted};
 use crate::base::model::{Hint, Mistake};
 use crate::base::text::plural;
@@ -94,9 +92,7 @@ impl Texts<'_> {
     }
 
     fn accepts(&self, output: &str) -> bool {
-        let (mut answer, mut output) = (Cursor::new(self.answer), Cursor::new(output));
-        first_difference(self.rule, &mut answer, &mut output, Offsets::START, Offsets::START)
-            .is_ok_and(|found| found.is_none())
+        are_equal(self.rule, self.answer.as_bytes(), output.as_bytes())
     }
 
     /// Whether the rule may tell these two gaps apart.

@@ -50,11 +50,7 @@ impl<'a> DataMaker<'a> {
         self,
         generators: impl IntoIterator<Item = &'a Generator>,
     ) -> Result<Self> {
-        let specs = generators.into_iter().filter_map(|generator| match generator {
-            Generator::Program(spec) => Some(spec),
-            Generator::Builtin(_) | Generator::Description(_) => None,
-        });
-        self.with_programs("generator", specs)
+        self.with_programs("generator", generators.into_iter().filter_map(Generator::program))
     }
 
     pub fn with_programs(
@@ -78,10 +74,7 @@ impl<'a> DataMaker<'a> {
     /// Also returns the hashes of what was generated.
     pub(super) fn cases(self, cases: &[&'a Case]) -> Result<(Vec<TestCase>, Hashes)> {
         let Judge { engine, problem, .. } = *self.judge;
-        let generator = |case: &&'a Case| match &case.input {
-            Input::Generated(recipe) => Some(&recipe.generator),
-            Input::Stored(_) | Input::Empty => None,
-        };
+        let generator = |case: &&'a Case| Some(&case.recipe()?.generator);
         let solution = |case: &&'a Case| match &case.answer {
             Answer::FromSolution(spec) => Some(&**spec),
             _ => None,
@@ -217,18 +210,14 @@ impl<'a> DataMaker<'a> {
     }
 
     fn answer_by(&self, solution: &Program, case: &TestCase) -> Result<Data> {
-        let is_cancelled = || self.judge.engine.is_cancelled();
-        self.judge
-            .solve(solution, self.limits_for(solution), case, &is_cancelled)?
-            .into_answer(solution)
+        let (limits, case) = (self.limits_for(solution), TestCase { answer: None, ..case.clone() });
+        self.judge.run_to_end(solution, limits.into(), &case)?.into_answer(solution)
     }
 
     /// The reference's answer, unless it is accepted against the one that `case` has.
     pub fn differing_answer(&self, case: &TestCase) -> Result<Option<Data>> {
         let Some(reference) = &self.reference else { return Ok(None) };
-        let is_cancelled = || self.judge.engine.is_cancelled();
-        let run =
-            self.judge.run(reference, self.limits_for(reference).into(), case, &is_cancelled)?;
+        let run = self.judge.run_to_end(reference, self.limits_for(reference).into(), case)?;
         match run.result.verdict {
             // A run with no answer to meet tells a disagreement from a failure of its own.
             Verdict::WrongAnswer => self.answer(case).map(Some),

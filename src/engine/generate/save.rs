@@ -6,9 +6,7 @@ use crate::base::error::{Context, Error, Result, bail};
 use crate::base::files;
 use crate::base::model::Data;
 use crate::engine::judge::TestCase;
-use crate::engine::problem::{
-    ARGUMENTS_EXTENSION, Answer, FILES_EXTENSION, GUESSED_EXTENSION, Problem,
-};
+use crate::engine::problem::{ARGUMENTS_EXTENSION, FILES_EXTENSION, GUESSED_EXTENSION, Problem};
 
 const GUESSED_TEXT: &str = "\
 This case was made from a guessed description, so it changes no grade.
@@ -28,10 +26,8 @@ pub(super) fn writable_folder(problem: &Problem) -> Result<&Path> {
 
 /// New answers are named like the problem's others.
 pub(super) fn answer_extension(problem: &Problem) -> &'static str {
-    let uses_out = problem.tests().cases.iter().any(
-        |case| matches!(&case.answer, Answer::Stored(path) if files::extension(path) == "out"),
-    );
-    if uses_out { "out" } else { "ans" }
+    let mut answers = problem.tests().cases.iter().filter_map(|case| case.answer_file());
+    if answers.any(|path| files::extension(path) == "out") { "out" } else { "ans" }
 }
 
 /// Two free paths for a case.

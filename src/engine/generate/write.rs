@@ -151,8 +151,7 @@ pub(crate) fn refuse_invalid(set: &TestSet) -> Result<()> {
     let validators = Validators::new(&set.judge)?;
     let check = |case: &TestCase| {
         let Some(violation) = validators.violation(case)? else { return Ok(()) };
-        let message = format!("the input of {} is not valid: {violation}", case.name);
-        Err(Error::of(ErrorKind::BadData, message))
+        bail!(kind = BadData, "the input of {} is not valid: {violation}", case.name)
     };
     set.judge.engine.workers.map(&set.cases, check).map(drop)
 }

@@ -1,7 +1,7 @@
 //! Reading a program, with the same warnings whether it is a submission or the problem's own.
 
 use super::engine::Engine;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Context, Error, ErrorKind, Result};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{ProgramSpec, SourceSpec, Warning};
 use crate::engine::program::{
@@ -16,8 +16,7 @@ impl Engine {
             _ => return Ok(spec.clone()),
         };
         let Choice { source, passed_over: files, .. } =
-            choose_in_folder(source, self.settings())
-                .map_err(|error| error.or_kind(ErrorKind::InvalidSubmission))?;
+            choose_in_folder(source, self.settings()).or_kind(ErrorKind::InvalidSubmission)?;
         if !files.is_empty() {
             self.warn(Warning::PassedOver { submission: spec.to_string(), files });
         }

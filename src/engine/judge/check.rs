@@ -4,7 +4,7 @@ use super::jury::JuryProcess;
 use super::problem_judge::Judge;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::Judgement;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Result, bail};
 use crate::base::model::{Credit, Data, Score, Verdict, Warning};
 use crate::engine::compare::Mode;
 use crate::engine::exec::IsCancelled;
@@ -105,8 +105,7 @@ impl Judge<'_> {
         };
         let Judgement { verdict, message, .. } = self.check(case, answer)?;
         if verdict.is_failure() {
-            let message = format!("the checker rejects the reference's own output: {message}");
-            return Err(Error::of(ErrorKind::BadData, message));
+            bail!(kind = BadData, "the checker rejects the reference's own output: {message}");
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use bstr::ByteSlice;
-use regex_lite::Regex;
 
+use crate::base::text::regex;
 use crate::base::{files, text};
 use crate::engine::program::Sources;
 
@@ -102,10 +102,6 @@ const CAUSES: &[(&str, &str)] = &[
     (r"(?m)^panic: (.*)", "panics: $1"),
     (r"(?m)^(\w*Error: .*)\n +at ", "throws $1"),
 ];
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
 
 pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
     let (found, meaning) = CAUSES

@@ -27,10 +27,7 @@ impl TestSet<'_> {
         if report.has_full_marks() || report.has_judge_error() {
             return Ok(None);
         }
-        let of_files = match &*submission.spec {
-            ProgramSpec::Source(chosen) => chosen.doubt.clone(),
-            _ => None,
-        };
+        let of_files = submission.spec.source().and_then(|chosen| chosen.doubt.clone());
         let doubt = of_sources(submission, report)
             .or(of_files)
             .or_else(|| self.missing_grader(submission.language()))

@@ -54,7 +54,7 @@ impl Engine {
             .launcher
             .map_or_else(std::env::current_exe, |path| path.real_path())
             .context("cannot find the launcher")
-            .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+            .or_kind(ErrorKind::InvalidSettings)?;
         let told = observer.clone();
         let executor = Executor::new(
             launcher,
@@ -62,11 +62,10 @@ impl Engine {
             !options.no_sandbox,
             Box::new(move |gaps| told(Event::Warning(&gaps))),
         )?;
-        let settings =
-            Settings::load().map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+        let settings = Settings::load().or_kind(ErrorKind::InvalidSettings)?;
         let store = Store::open(options.cache, settings.cache_size)?;
         let mut builder = Builder::new(executor, store, settings, &options.allow_read)
-            .map_err(|error| error.or_kind(ErrorKind::InvalidSettings))?;
+            .or_kind(ErrorKind::InvalidSettings)?;
         builder.precompiles_in_background = options.is_interactive;
         Ok(Self {
             builder,
@@ -101,10 +100,8 @@ impl Engine {
     }
 
     pub fn load_allowing_empty(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        let problem =
-            problem::load_allowing_empty(name, overrides, self.store(), &self.outside_access())?;
-        self.warn_about(&problem);
-        Ok(problem)
+        problem::load_allowing_empty(name, overrides, self.store(), &self.outside_access())
+            .inspect(|problem| self.warn_about(problem))
     }
 
     /// The verdict may be another from within `folder`.

@@ -1,32 +1,25 @@
 //! Reading the name of an uncaught exception from a program's standard error.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
-use regex_lite::Regex;
+
+use crate::base::text::{LazyRegex, identifiers};
 
 /// Only the end of a long text is searched.
 const SEARCHED_BYTES: usize = 64 << 10;
 
 /// As Python, the JVM, C++, Mono and Node.js report one.
-static UNCAUGHT: LazyLock<Regex> = LazyLock::new(|| {
-    let patterns = [
-        r"(?s:Traceback \(most recent call last\):.*)\n(?:\w+\.)*(\w+)(?::.*)?$",
-        r#"^Exception in thread "[^"]*" (?:\w+\.)*(\w+)"#,
-        r"throwing an instance of '(?:\w+::)*(\w+)'",
-        r"^Unhandled Exception:\n(?:\w+\.)*(\w+)",
-        r"^(\w*Error): .*\n +at ",
-    ];
-    Regex::new(&format!("(?m){}", patterns.join("|"))).expect("the patterns are valid")
-});
+static UNCAUGHT: LazyRegex = LazyRegex::new(concat!(
+    r"(?m)(?s:Traceback \(most recent call last\):.*)\n(?:\w+\.)*(\w+)(?::.*)?$",
+    r#"|^Exception in thread "[^"]*" (?:\w+\.)*(\w+)"#,
+    r"|throwing an instance of '(?:\w+::)*(\w+)'",
+    r"|^Unhandled Exception:\n(?:\w+\.)*(\w+)",
+    r"|^(\w*Error): .*\n +at ",
+));
 
 /// Python, the JVM, Ruby and Rust print this when a thread dies, and may still exit with 0.
-static THREAD_DIED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?m)^Exception in thread |^#<Thread.* terminated with exception|^thread '.*panicked",
-    )
-    .expect("the pattern is valid")
-});
+static THREAD_DIED: LazyRegex = LazyRegex::new(
+    r"(?m)^Exception in thread |^#<Thread.* terminated with exception|^thread '.*panicked",
+);
 
 /// The standard exceptions, without the `Error` or `Exception` at the end of their names.
 const STANDARD: &str = "Arithmetic ArrayIndexOutOfBounds ArrayStore Assertion Attribute ClassCast \
@@ -48,7 +41,7 @@ pub(super) fn name(stderr: &[u8], source: Option<&str>) -> Option<String> {
     let text = ending(stderr);
     let name = UNCAUGHT.captures(&text)?.iter().skip(1).flatten().next()?.as_str();
     let stem = name.strip_suffix("Error").or(name.strip_suffix("Exception")).unwrap_or(name);
-    let mut words = source.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && c != '_');
+    let mut words = identifiers(source.unwrap_or_default());
     let is_known = STANDARD.split(' ').any(|known| known == stem)
         || (stem != name && words.any(|word| word == name));
     is_known.then(|| name.to_owned())

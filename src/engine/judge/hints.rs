@@ -1,34 +1,24 @@
 //! The mistakes that show in how a program ran, and not in what it printed.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
 use super::check::Check;
 use super::pass::Pass;
 use crate::base::error::Result;
 use crate::base::model::{Hint, Mistake, Verdict};
-use crate::base::text::{escape, shorten};
+use crate::base::text::{LazyRegex, escape, shorten};
 use crate::engine::problem::NamedFiles;
 use crate::platform::{HAS_PAUSE_COMMAND, Termination};
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
-
-static VOID_MAIN: LazyLock<Regex> = LazyLock::new(|| regex(r"\bvoid\s+main\s*\("));
-static PAUSES: LazyLock<Regex> = LazyLock::new(|| regex(r#"(?im)^[^/\n]*\bsystem\s*\(\s*"pause""#));
-static COMMENT: LazyLock<Regex> = LazyLock::new(|| regex(r"(?s)/\*.*?\*/|//[^\n]*"));
-static LOCAL_BLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?s)#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL)\b(.*?)#\s*(?:else|elif|endif)")
-});
+static VOID_MAIN: LazyRegex = LazyRegex::new(r"\bvoid\s+main\s*\(");
+static PAUSES: LazyRegex = LazyRegex::new(r#"(?im)^[^/\n]*\bsystem\s*\(\s*"pause""#);
+static COMMENT: LazyRegex = LazyRegex::new(r"(?s)/\*.*?\*/|//[^\n]*");
+static LOCAL_BLOCK: LazyRegex = LazyRegex::new(
+    r"(?s)#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+LOCAL)\b(.*?)#\s*(?:else|elif|endif)",
+);
 /// A call that opens a file for reading, on a line that is no comment.
-static OPENS_INPUT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r"(?m)^[^/#\n]*(?:open|ifstream \w+|File|FileReader)\s*\(\s*",
-        r#"["']([\w.-]+\.(?:in|inp|txt))["']"#
-    ))
-});
+static OPENS_INPUT: LazyRegex = LazyRegex::new(concat!(
+    r"(?m)^[^/#\n]*(?:open|ifstream \w+|File|FileReader)\s*\(\s*",
+    r#"["']([\w.-]+\.(?:in|inp|txt))["']"#
+));
 
 /// It goes before a hint from the output, which would name only the symptom.
 pub(super) fn of_run(

@@ -25,6 +25,7 @@ pub(super) struct Pass {
 }
 
 /// A program on a case: what all its passes share.
+#[derive(Clone, Copy)]
 pub(super) struct PassRunner<'a> {
     pub judge: &'a Judge<'a>,
     pub program: &'a Program,

@@ -33,14 +33,8 @@ impl<'a> Judge<'a> {
         let build = |role, jury: &JuryProgram| {
             let program = engine.build_jury(role, &jury.program)?;
             let JuryProgram { protocol, scale, .. } = *jury;
-            Ok(BuiltJury {
-                role,
-                program,
-                protocol,
-                scale,
-                arguments: jury.arguments(),
-                limits: problem.limits().jury,
-            })
+            let (arguments, limits) = (jury.arguments(), problem.limits().jury);
+            Ok(BuiltJury { role, program, protocol, scale, arguments, limits })
         };
         let task = problem.task().try_map(build)?;
         Ok(Self { engine, problem, limits: problem.limits().usual, task })
@@ -49,10 +43,12 @@ impl<'a> Judge<'a> {
     /// A judge that leaves standard output as it is. `None` for an interactive problem.
     pub fn for_standard_output(&self) -> Option<Self> {
         let files = NamedFiles { output: None, ..self.task.files().clone() };
-        self.task
-            .interactor()
-            .is_none()
-            .then(|| Self { task: Task::Compared { files }, ..self.clone() })
+        (!self.task.is_interactive()).then(|| Self { task: Task::compared(files), ..self.clone() })
+    }
+
+    /// Warns of something about the problem.
+    pub fn warn(&self, text: String) {
+        self.engine.warn(Warning::Problem { id: self.problem.id().to_owned(), text });
     }
 
     pub fn run_limits_for(&self, program: &Program) -> RunLimits {

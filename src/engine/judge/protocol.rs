@@ -87,9 +87,7 @@ pub(super) fn icpc(
 }
 
 fn icpc_credit(feedback: &Feedback, rule: &ScoreFile) -> Result<Credit, &'static str> {
-    let number = |text: &[u8]| {
-        Score::parse(&text.to_str_lossy()).filter(|score| !score.is_negative()).map(Box::new)
-    };
+    let number = |text: &[u8]| text.to_str_lossy().parse::<Score>().ok().map(Box::new);
     match (&feedback.score, &feedback.multiplier, rule) {
         (None, _, ScoreFile::Required) if !feedback.asks_for_pass => Err("wrote no score.txt"),
         (None, None, _) => Ok(Credit::Full),
@@ -133,8 +131,7 @@ pub(super) fn testlib(
         }
         7 => {
             let rest = after("points ").or_else(|| after("")).unwrap_or_default();
-            let number = rest.split_whitespace().next().and_then(Score::parse);
-            let number = number.filter(|number| !number.is_negative());
+            let number = rest.split_whitespace().next().and_then(|word| word.parse().ok());
             scored(number.ok_or("gave points without a number")?, scale, message)
         }
         ICPC_ACCEPTED | ICPC_REJECTED => {

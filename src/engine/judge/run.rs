@@ -14,16 +14,13 @@ use super::run_limits::RunLimits;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::{self, Judgement};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::model::{
-    CaseResult, CaseTexts, Credit, Data, Limits, Verdict, Warning, milliseconds,
-};
+use crate::base::model::{CaseResult, CaseTexts, Credit, Data, Verdict, milliseconds};
 use crate::base::{files, text};
 use crate::engine::exec::IsCancelled;
 use crate::engine::program::{Aliases, Program, Sources};
 use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};
 
 const DETAIL_LINES: usize = 8;
-const SHOWN_FILES: usize = 10;
 pub(super) const SHOWN_LINES: usize = 20;
 
 /// A result, and the output that it was given for.
@@ -48,7 +45,8 @@ impl Judge<'_> {
         is_cancelled: IsCancelled,
     ) -> Result<Run> {
         self.engine.halt_background();
-        let run = self.run_undisturbed(program, limits, case, is_cancelled)?;
+        let runner = PassRunner { judge: self, program, limits, case, is_cancelled };
+        let run = self.run_undisturbed(runner)?;
         if run.result.verdict.is_failure() {
             let programs = self.task.programs().map(|jury| &jury.program).chain([program]);
             let files = programs.flat_map(|program| program.cached_files.iter());
@@ -61,15 +59,9 @@ impl Judge<'_> {
     }
 
     /// A case whose verdict may be due to others that ran beside it is run again alone.
-    fn run_undisturbed(
-        &self,
-        program: &Program,
-        limits: RunLimits,
-        case: &TestCase,
-        is_cancelled: IsCancelled,
-    ) -> Result<Run> {
-        let executor = self.engine.executor();
-        let run_once = || self.run_passes(program, limits, case, is_cancelled);
+    fn run_undisturbed(&self, runner: PassRunner) -> Result<Run> {
+        let (executor, program) = (self.engine.executor(), runner.program);
+        let run_once = || self.run_passes(runner);
         let is_new = SCANS_NEW_PROGRAMS && !self.engine.has_run(program);
         let (run, was_shared) = executor.shared(run_once);
         let run = run?;
@@ -95,15 +87,9 @@ impl Judge<'_> {
         Ok(run)
     }
 
-    /// Runs a solution for its output alone, whatever answer the case has.
-    pub fn solve(
-        &self,
-        program: &Program,
-        limits: Limits,
-        case: &TestCase,
-        is_cancelled: IsCancelled,
-    ) -> Result<Run> {
-        self.run(program, limits.into(), &TestCase { answer: None, ..case.clone() }, is_cancelled)
+    /// Like [`Self::run`], for a run that only an interrupt may cut short.
+    pub fn run_to_end(&self, program: &Program, limits: RunLimits, case: &TestCase) -> Result<Run> {
+        self.run(program, limits, case, &|| self.engine.is_cancelled())
     }
 
     /// Adds what is known of the last pass besides its verdict.
@@ -156,7 +142,7 @@ impl Judge<'_> {
                 input[..place].find_iter("\n").count() + 1,
                 check.case.name
             );
-            self.engine.warn(Warning::Problem { id: self.problem.id().to_owned(), text });
+            self.warn(text);
         }
     }
 
@@ -179,27 +165,22 @@ impl Judge<'_> {
             |(name, data): (PathBuf, Data)| Ok((text::escape(files::slashed(&name)), head(&data)?));
         Ok(Some(Box::new(CaseTexts {
             arguments: case.settings.shown_arguments(),
-            files: case.files()?.into_iter().take(SHOWN_FILES).map(named).collect::<Result<_>>()?,
+            files: case.shown_files()?.map(named).collect::<Result<_>>()?,
             input: head(&case.input)?,
             expected: head(answer)?,
             actual,
         })))
     }
 
-    fn run_passes(
-        &self,
-        program: &Program,
-        mut limits: RunLimits,
-        case: &TestCase,
-        is_cancelled: IsCancelled,
-    ) -> Result<Run> {
+    fn run_passes(&self, runner: PassRunner) -> Result<Run> {
+        let PassRunner { program, mut limits, case, is_cancelled, .. } = runner;
         let mut check = Check::new(self, case)?;
         check.source = program.source.as_deref();
         check.is_local = program.language.as_ref().is_some_and(|language| language.is_local);
         let answer_bytes = check.answer.as_ref().map_or(Ok(0), |answer| answer.loaded.len())?;
         limits.nominal = self.limits_on(case, program, limits.nominal);
         limits.nominal.output = Some(limits.nominal.output_for(answer_bytes));
-        let runner = PassRunner { judge: self, program, limits, case, is_cancelled };
+        let runner = PassRunner { judge: self, limits, ..runner };
         let interactor = self.task.interactor().map(|jury| self.start_jury(jury, case));
         let mut interactor = interactor.transpose()?;
         let mut result = case.result(Verdict::Ran, String::new());

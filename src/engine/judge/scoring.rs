@@ -106,10 +106,8 @@ pub(super) fn needed_cases(groups: &[Group], has_failed: &[bool]) -> Vec<bool> {
 pub(super) fn verdict(groups: &[Group], results: &[CaseResult], rule: Overall) -> Verdict {
     use Verdict::{JudgeError, MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
     let mut verdicts: Vec<_> = results.iter().map(|result| result.verdict).collect();
-    for member in groups.iter().filter(|group| group.is_ignored).flat_map(|group| &group.members) {
-        if let Member::Case { index, .. } = member {
-            verdicts[*index] = Verdict::Skipped;
-        }
+    for index in groups.iter().filter(|group| group.is_ignored).flat_map(Group::cases) {
+        verdicts[index] = Verdict::Skipped;
     }
     let worst_first = [JudgeError, RuntimeError, MemoryLimit, TimeLimit, OutputLimit];
     match worst_first.into_iter().find(|verdict| verdicts.contains(verdict)) {
@@ -213,11 +211,7 @@ fn group_result(
     earned: &Earned,
     is_dead: bool,
 ) -> Option<GroupResult> {
-    let verdict_of = |member: &Member| match member {
-        Member::Case { index, .. } => Some(results[*index].verdict),
-        Member::Group(_) => None,
-    };
-    let verdicts: Vec<_> = group.members.iter().filter_map(verdict_of).collect();
+    let verdicts: Vec<_> = group.cases().map(|index| results[index].verdict).collect();
     if group.name.is_empty() || verdicts.is_empty() {
         return None;
     }

@@ -6,10 +6,10 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use super::test_set::TestSet;
-use crate::base::error::Result;
+use crate::base::error::{Result, once};
 use crate::base::model::{ProgramSpec, Stage, Warning};
 use crate::base::store::Key;
-use crate::engine::problem::Answer;
+use crate::engine::problem::Case;
 use crate::engine::program::{Built, CompileError, Language, Plan, Program, Sources, Variant};
 
 pub(crate) struct Submission<'a> {
@@ -28,7 +28,7 @@ impl TestSet<'_> {
         let spec = Arc::new(engine.resolve(spec)?);
         let plan = engine.plan(&spec)?;
         if let Some(text) = self.missing_grader(plan.language()) {
-            engine.warn(Warning::Problem { id: self.judge.problem.id().to_owned(), text });
+            self.judge.warn(text);
         }
         Ok(Submission { set: self, label, spec, plan, built: OnceLock::new() })
     }
@@ -48,12 +48,7 @@ impl TestSet<'_> {
     /// The answer files, also of the cases that were not chosen.
     fn answer_files(&self) -> impl Iterator<Item = &Path> {
         let chosen = self.cases.iter().filter_map(|case| case.answer.as_ref()?.path());
-        let stored =
-            self.judge.problem.tests().cases.iter().filter_map(|case| match &case.answer {
-                Answer::Stored(path) => Some(path.as_path()),
-                _ => None,
-            });
-        chosen.chain(stored)
+        chosen.chain(self.judge.problem.tests().cases.iter().filter_map(Case::answer_file))
     }
 
     /// Takes back an answer that a command line named, and warns if one can be read all the same.
@@ -104,8 +99,7 @@ impl Submission<'_> {
 
     /// Builds it on the first call.
     pub fn program(&self) -> Result<Result<&Program, &CompileError>> {
-        let built = self.built.get_or_init(|| self.build());
-        built.as_ref().map(Result::as_ref).map_err(Clone::clone)
+        once(&self.built, || self.build()).map(Result::as_ref)
     }
 
     fn build(&self) -> Result<Built> {

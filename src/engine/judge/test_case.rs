@@ -25,6 +25,11 @@ impl TestCase {
         Ok(listed.map(|(name, path)| (name, Data::File(path))).collect())
     }
 
+    /// As many of its files as a report has room for.
+    pub fn shown_files(&self) -> Result<impl Iterator<Item = (PathBuf, Data)>> {
+        Ok(self.files()?.into_iter().take(10))
+    }
+
     /// Whether students may see its data. A statement may show other files in its place.
     pub fn is_public(&self) -> bool {
         let is_input = |(_, path): &(_, PathBuf)| self.input.path() == Some(path);

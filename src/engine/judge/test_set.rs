@@ -5,9 +5,7 @@ use super::schedule::Results;
 use super::scoring::{self, CasePoints, Scores};
 use super::test_case::TestCase;
 use crate::base::error::{Result, bail};
-use crate::base::model::{
-    CaseResult, JSON_VERSION, Report, Score, Status, Verdict, Warning, milliseconds,
-};
+use crate::base::model::{CaseResult, JSON_VERSION, Report, Score, Status, Verdict, milliseconds};
 use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::problem::{GUESSED_EXTENSION, Group, Member, Overall};
@@ -44,9 +42,7 @@ impl<'a> TestSet<'a> {
                  NAME.{GUESSED_EXTENSION}",
                 text::some_of(&names)
             );
-            self.judge
-                .engine
-                .warn(Warning::Problem { id: self.judge.problem.id().to_owned(), text });
+            self.judge.warn(text);
         }
         for member in self.groups.iter_mut().flat_map(|group| &mut group.members) {
             if let Member::Case { index, .. } = member {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::base::error::{Context, Error, Result};
+use crate::base::error::{Context, Error, Result, once};
 
 pub(crate) struct Workers {
     /// `None` means one for each core.
@@ -40,7 +40,7 @@ impl Workers {
                 .build()
                 .context("cannot start threads")
         };
-        let pool = self.pool.get_or_init(build).as_ref().map_err(Clone::clone)?;
+        let pool = once(&self.pool, build)?;
         pool.scope(|scope| {
             (0..pool.current_num_threads().min(most)).for_each(|_| scope.spawn(|_| worker()))
         });

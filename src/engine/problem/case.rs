@@ -1,10 +1,10 @@
 //! A case as a problem describes it, before its data is made.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::{Glob, GlobSet};
+use globset::{Glob, GlobBuilder, GlobSet};
 
 use super::description::InputDescription;
 use crate::base::error::{Error, Result};
@@ -31,6 +31,14 @@ pub(crate) const FILES_EXTENSION: &str = "files";
 pub(crate) const GUESSED_EXTENSION: &str = "guessed";
 
 impl Case {
+    /// How its input is made, if it is generated.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        if let Input::Generated(recipe) = &self.input { Some(recipe) } else { None }
+    }
+
+    pub fn answer_file(&self) -> Option<&Path> {
+        if let Answer::Stored(path) = &self.answer { Some(path) } else { None }
+    }
     pub fn is_dialogue(&self) -> bool {
         let Answer::Missing(path) = &self.answer else { return false };
         path.with_extension(DIALOGUE_EXTENSION).exists()
@@ -160,6 +168,12 @@ impl CaseSettings {
     }
 }
 
+impl Generator {
+    pub fn program(&self) -> Option<&ProgramSpec> {
+        if let Self::Program(program) = self { Some(program) } else { None }
+    }
+}
+
 impl Recipe {
     pub fn new(generator: Generator, arguments: Vec<String>) -> Self {
         Self {
@@ -207,17 +221,12 @@ impl Patterns {
         // No name holds a blank, so one after a comma in braces is only for reading.
         let pattern = pattern.replace(' ', "");
         let forms = [pattern.clone(), format!("{}/**", pattern.trim_end_matches('/'))];
-        Self::of(
-            forms
-                .iter()
-                .map(|form| globset::GlobBuilder::new(form).literal_separator(true).build()),
-        )
+        Self::of(forms.iter().map(|form| GlobBuilder::new(form).literal_separator(true).build()))
     }
 
     fn of(globs: impl Iterator<Item = Result<Glob, globset::Error>>) -> Result<Self> {
-        let globs =
-            globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new).map_err(Error::new)?;
-        Ok(Self { globs })
+        let globs = globs.collect::<Result<Vec<_>, _>>().and_then(GlobSet::new);
+        Ok(Self { globs: globs.map_err(Error::new)? })
     }
 
     pub fn matches(&self, name: &str) -> bool {

@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Case, CaseSettings, Generator, Input, Subtask};
+use super::case::{Case, CaseSettings, Subtask};
 use super::description::InputDescription;
 use super::example::Example;
 use super::group::{Group, Overall, Scoring};
@@ -247,10 +247,7 @@ impl Problem {
     fn own_submission(&self, name: &Path) -> Option<SourceSpec> {
         let real = name.real_path().ok().filter(|real| real.starts_with(&self.origin.root))?;
         let is_it = |path: &Path| path.real_path().is_ok_and(|path| path == real);
-        let mut sources = self.authoring.examples.iter().filter_map(|it| match &it.program {
-            ProgramSpec::Source(source) => Some(source),
-            _ => None,
-        });
+        let mut sources = self.authoring.examples.iter().filter_map(|it| it.program.source());
         if self.authoring.unjudged.iter().any(|path| is_it(path)) {
             return Some(sources.next()?.jury.as_ref()?.source(real));
         }
@@ -274,23 +271,14 @@ impl Problem {
     /// Its checker, interactor, validators, generators and solutions.
     pub(crate) fn programs(&self) -> impl Iterator<Item = &ProgramSpec> {
         let Authoring { reference, validators, examples, .. } = &self.authoring;
-        let generators = self.tests.cases.iter().filter_map(|case| match &case.input {
-            Input::Generated(recipe) => match &recipe.generator {
-                Generator::Program(program) => Some(program),
-                _ => None,
-            },
-            _ => None,
-        });
+        let generators = self.tests.cases.iter().filter_map(|it| it.recipe()?.generator.program());
         let jury = self.task.programs().chain(validators).map(|jury| &jury.program);
         jury.chain(generators).chain(reference).chain(examples.iter().map(|it| &it.program))
     }
 
     /// The files and folders of its programs, and the files that it gives to submissions.
     pub(crate) fn program_files(&self) -> impl Iterator<Item = &PathBuf> {
-        let programs = self.programs().filter_map(|program| match program {
-            ProgramSpec::Source(source) => Some(&source.path),
-            _ => None,
-        });
+        let programs = self.programs().filter_map(|program| Some(&program.source()?.path));
         let given = self.grader_files.iter().flat_map(|set| &set.files);
         programs.chain(given.map(|(_, path)| path))
     }

@@ -49,6 +49,9 @@ pub(super) const FAILURES: [Verdict; 5] = [
 ];
 
 impl Example {
+    pub fn new(program: ProgramSpec, expectations: Vec<Expectation>, bound: Option<Bound>) -> Self {
+        Self { program, only: None, expectations, bound }
+    }
     /// A submission with one of these verdicts.
     pub fn with_verdict(program: ProgramSpec, verdicts: &[Verdict]) -> Self {
         let bound = match verdicts {
@@ -56,12 +59,7 @@ impl Example {
             [Verdict::TimeLimit] => Some(Bound::Upper),
             _ => None,
         };
-        Self {
-            program,
-            only: None,
-            expectations: vec![Expectation::Overall(verdicts.to_vec())],
-            bound,
-        }
+        Self::new(program, vec![Expectation::Overall(verdicts.to_vec())], bound)
     }
 
     /// Whether it is meant to be right, if only on some of the cases.

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use regex_lite::Regex;
-
 use crate::base::error::{Context, Result};
+use crate::base::text::regex;
 use crate::base::{files, text};
 
 pub(crate) const DESCRIPTOR: &str = "problem.toml";
@@ -69,7 +68,7 @@ fn has_markers_name(name: &Path) -> bool {
 
 fn holds(path: &Path, pattern: &str) -> bool {
     let is_match = |bytes: Vec<u8>| {
-        let pattern = Regex::new(pattern).expect("the patterns in this file are valid");
+        let pattern = regex(pattern);
         pattern.is_match(&String::from_utf8_lossy(&text::unix(&bytes)))
     };
     pattern.is_empty() || files::read(path).is_ok_and(is_match)

@@ -10,7 +10,7 @@ use super::case::{Answer, Case, Generator, Input, Recipe};
 use super::definition::Problem;
 use super::example::{Bound, Example, Expectation};
 use super::pins::{Pins, pin_name};
-use super::task::{JuryProgram, NamedFiles, Protocol, Task};
+use super::task::{JuryProgram, Protocol, Task, TaskParts};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files;
 use crate::base::model::{
@@ -77,7 +77,8 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     problem.origin.statement = statement.is_file().then_some(statement);
     problem.limits.usual = Limits { time: info.timelimit.0, memory: MEMORY, output: None };
     let checker = testlib(info.checker.as_deref().unwrap_or("checker.cpp"))?;
-    problem.task = Task::Checked { files: NamedFiles::default(), checker, max_passes: 1 };
+    problem.task =
+        Task::new(TaskParts { checker: Some(checker), ..TaskParts::default() }).at(path)?;
     for tests in &info.tests {
         problem.tests.cases.extend(cases(&jury, tests)?);
     }
@@ -159,7 +160,7 @@ fn example(solution: &Solution, program: ProgramSpec) -> Example {
     };
     let mut expectations = vec![Expectation::Only(None, permitted)];
     expectations.extend(solution.expect.map(|verdict| Expectation::Some(None, widen(verdict))));
-    Example { program, only: None, expectations, bound }
+    Example::new(program, expectations, bound)
 }
 
 fn pins(path: &Path) -> Result<Pins> {

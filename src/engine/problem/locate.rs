@@ -47,11 +47,11 @@ pub(crate) fn load(
         problem.require_interactor(problem.origin.is_meant_interactive)?;
         let unpaired: String =
             problem.origin.warnings.iter().map(|warning| format!(" ({warning})")).collect();
-        let message = format!(
+        bail!(
+            kind = InvalidProblem,
             "{}: no cases{unpaired}; a case is a pair of files such as 1.in and 1.ans",
             name.display()
         );
-        return Err(Error::of(ErrorKind::InvalidProblem, message));
     }
     Ok(problem)
 }

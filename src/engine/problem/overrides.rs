@@ -26,6 +26,16 @@ fn description(given: &str) -> Result<InputDescription> {
     }
 }
 
+impl Problem {
+    /// Whether loading this plain folder for `source` could give other cases, or fail.
+    pub(crate) fn has_cases_of_others(&self, source: &Path) -> bool {
+        let mut own = self.clone();
+        !self.origin.foreign_cases.is_empty()
+            || plain::keep_cases_of(source, &mut own).is_err()
+            || !own.origin.foreign_cases.is_empty()
+    }
+}
+
 impl Overrides {
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
         if let Some(source) = self.program.as_ref().or(self.reference.as_ref())

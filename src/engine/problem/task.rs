@@ -8,15 +8,16 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::ProgramSpec;
 
-/// `Jury` is a checker or interactor: as the problem describes it, or once it is built.
+/// Without a checker or an interactor, the output is compared with the answer. Only [`Task::new`]
+/// can combine them. `Jury` is either one: as the problem describes it, or once it is built.
 #[derive(Clone, Debug)]
-pub(crate) enum Task<Jury = JuryProgram> {
-    /// The output is compared with the answer.
-    Compared { files: NamedFiles },
-    /// A checker decides, and may ask for further runs on inputs of its own.
-    Checked { files: NamedFiles, checker: Jury, max_passes: u32 },
-    /// The submission talks to an interactor, whose log a checker may then read.
-    Interactive { interactor: Jury, checker: Option<Jury>, max_passes: u32 },
+pub(crate) struct Task<Jury = JuryProgram> {
+    files: NamedFiles,
+    /// It decides, and may ask for further runs on inputs of its own.
+    checker: Option<Jury>,
+    /// The submission talks to it, and a checker may then read its log.
+    interactor: Option<Jury>,
+    max_passes: u32,
 }
 
 /// Files in the submission's folder that stand for its standard streams.
@@ -112,14 +113,14 @@ pub(crate) enum Scale {
 
 impl Default for Task {
     fn default() -> Self {
-        Self::Compared { files: NamedFiles::default() }
+        Self::compared(NamedFiles::default())
     }
 }
 
 impl Task {
     /// Refuses combinations that have no meaning.
     pub(super) fn new(parts: TaskParts) -> Result<Self, String> {
-        let TaskParts { files, checker, interactor, max_passes } = parts;
+        let TaskParts { mut files, checker, interactor, max_passes } = parts;
         let max_passes = max_passes.unwrap_or(1);
         for name in [&files.input, &files.output].into_iter().flatten() {
             if name.contains(std::path::is_separator) || !files::stays_inside(Path::new(name)) {
@@ -130,70 +131,49 @@ impl Task {
         if max_passes > 1 && !checker.iter().chain(&interactor).any(is_icpc) {
             return Err("several passes need a checker or interactor in the ICPC protocol".into());
         }
-        match (interactor, checker) {
-            (None, None) => Ok(Self::Compared { files }),
-            (None, Some(checker)) => Ok(Self::Checked { files, checker, max_passes }),
-            (Some(_), _) if files.input.is_some() || files.output.is_some() => {
+        files.allows_stdout &= interactor.is_none();
+        match &interactor {
+            Some(_) if files.input.is_some() || files.output.is_some() => {
                 Err("an interactive problem cannot have named input or output files".into())
             }
-            (Some(interactor), _) if interactor.protocol == Protocol::Cms => {
+            Some(interactor) if interactor.protocol == Protocol::Cms => {
                 Err("the CMS protocol has no interactor".into())
             }
-            (Some(interactor), Some(_)) if is_icpc(&interactor) => {
+            Some(interactor) if is_icpc(interactor) && checker.is_some() => {
                 Err("an ICPC interactor gives the verdict itself, so there can be no checker"
                     .into())
             }
-            (Some(interactor), checker) => {
-                Ok(Self::Interactive { interactor, checker, max_passes })
-            }
+            _ => Ok(Self { files, checker, interactor, max_passes }),
         }
     }
 
     pub(super) fn to_parts(&self) -> TaskParts {
-        TaskParts {
-            files: self.files().clone(),
-            checker: self.checker().cloned(),
-            interactor: self.interactor().cloned(),
-            max_passes: Some(self.max_passes()),
-        }
+        let Self { files, checker, interactor, max_passes } = self.clone();
+        TaskParts { files, checker, interactor, max_passes: Some(max_passes) }
     }
 }
 
 impl<Jury> Task<Jury> {
+    pub fn compared(files: NamedFiles) -> Self {
+        Self { files, checker: None, interactor: None, max_passes: 1 }
+    }
     /// The same task with each of its programs replaced. `convert` is told the program's role.
     pub fn try_map<'a, Other>(
         &'a self,
         convert: impl Fn(&'static str, &'a Jury) -> Result<Other>,
     ) -> Result<Task<Other>> {
-        let checked = |checker| convert("checker", checker);
-        Ok(match self {
-            Self::Compared { files } => Task::Compared { files: files.clone() },
-            Self::Checked { files, checker, max_passes } => Task::Checked {
-                files: files.clone(),
-                checker: checked(checker)?,
-                max_passes: *max_passes,
-            },
-            Self::Interactive { interactor, checker, max_passes } => Task::Interactive {
-                checker: checker.as_ref().map(checked).transpose()?,
-                interactor: convert("interactor", interactor)?,
-                max_passes: *max_passes,
-            },
-        })
+        let map = |role, jury: Option<&'a Jury>| jury.map(|it| convert(role, it)).transpose();
+        let checker = map("checker", self.checker())?;
+        let interactor = map("interactor", self.interactor())?;
+        Ok(Task { files: self.files.clone(), checker, interactor, max_passes: self.max_passes })
     }
 
     pub fn checker(&self) -> Option<&Jury> {
-        match self {
-            Self::Compared { .. } => None,
-            Self::Checked { checker, .. } => Some(checker),
-            Self::Interactive { checker, .. } => checker.as_ref(),
-        }
+        self.checker.as_ref()
     }
 
     pub fn interactor(&self) -> Option<&Jury> {
-        match self {
-            Self::Compared { .. } | Self::Checked { .. } => None,
-            Self::Interactive { interactor, .. } => Some(interactor),
-        }
+        self.interactor.as_ref()
     }
 
     /// Its checker and its interactor, as far as it has them.
@@ -202,31 +182,23 @@ impl<Jury> Task<Jury> {
     }
 
     pub fn files(&self) -> &NamedFiles {
-        match self {
-            Self::Compared { files } | Self::Checked { files, .. } => files,
-            Self::Interactive { .. } => {
-                const { &NamedFiles { input: None, output: None, allows_stdout: false } }
-            }
-        }
+        &self.files
     }
 
     pub fn max_passes(&self) -> u32 {
-        match self {
-            Self::Compared { .. } => 1,
-            Self::Checked { max_passes, .. } | Self::Interactive { max_passes, .. } => *max_passes,
-        }
+        self.max_passes
     }
 
     pub fn is_compared(&self) -> bool {
-        matches!(self, Self::Compared { .. })
+        self.programs().next().is_none()
     }
 
     pub fn is_interactive(&self) -> bool {
-        matches!(self, Self::Interactive { .. })
+        self.interactor.is_some()
     }
 
     /// An interactor on its own judges by the input alone, so no solution is run for an answer.
     pub fn needs_answers(&self) -> bool {
-        !matches!(self, Self::Interactive { checker: None, .. })
+        self.interactor.is_none() || self.checker.is_some()
     }
 }

@@ -20,7 +20,7 @@ use crate::platform::{Command, HardLimits, is_system_path};
 pub(crate) type Aliases = Arc<[(String, String)]>;
 
 /// Something that can be started.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Program {
     pub label: String,
     pub language: Option<Language>,

@@ -4,7 +4,6 @@
 //! lists its rivals, and a grade is held back if one of them would earn more.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, MAX_TOTAL_BYTES, Parts};
@@ -40,36 +39,24 @@ pub(crate) struct Choice {
     pub has_parts: bool,
 }
 
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum NoChoice {
     /// With the files that there are.
+    #[error("{}", no_source_among(.0))]
     NoSource(Vec<PathBuf>),
+    #[error("could be any of {}", text::some_paths(.0))]
     Ambiguous(Vec<PathBuf>),
     /// A file, and a second download of it that differs.
+    #[error("two versions of one file differ: {}", text::some_paths(.0))]
     TwoVersions([PathBuf; 2]),
+    #[error("more than {MAX_FILES} source files, or {} MiB of them", MAX_TOTAL_BYTES >> 20)]
     TooLarge,
 }
 
-impl fmt::Display for NoChoice {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NoSource(names) if names.is_empty() => {
-                write!(formatter, "holds no source in a known language")
-            }
-            Self::NoSource(names) => {
-                write!(formatter, "no source in a known language among {}", text::some_paths(names))
-            }
-            Self::Ambiguous(names) => {
-                write!(formatter, "could be any of {}", text::some_paths(names))
-            }
-            Self::TwoVersions(names) => {
-                write!(formatter, "two versions of one file differ: {}", text::some_paths(names))
-            }
-            Self::TooLarge => write!(
-                formatter,
-                "more than {MAX_FILES} source files, or {} MiB of them",
-                MAX_TOTAL_BYTES >> 20
-            ),
-        }
+fn no_source_among(names: &[PathBuf]) -> String {
+    match names {
+        [] => "holds no source in a known language".to_owned(),
+        _ => format!("no source in a known language among {}", text::some_paths(names)),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Running a compiler or a build script in the sandbox, and keeping what it made.
 
-use std::fs;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::built::CompileError;
@@ -47,17 +47,7 @@ pub(super) fn run(
     run_within(time, &builder.executor, slot, command, is_cancelled)
 }
 
-/// Runs a compiler for work that later builds share. The limit for one build does not apply.
-pub(super) fn run_for_cache(
-    executor: &Executor,
-    slot: &mut Slot,
-    command: Command,
-    is_cancelled: IsCancelled,
-) -> Result<Result<Printed, CompileError>> {
-    run_within(SHARED_WORK_TIME, executor, slot, command, is_cancelled)
-}
-
-fn run_within(
+pub(super) fn run_within(
     time: Time,
     executor: &Executor,
     slot: &mut Slot,
@@ -102,8 +92,7 @@ fn blame_machine(executor: &Executor, outcome: &Outcome, message: &str) -> Resul
         || SIGNS_OF_WANT.iter().any(|sign| message.contains(sign));
     match executor.inherited_limits().find(|limit| limit.may_explain(outcome, &LIMITS)) {
         Some(limit) if was_in_want => {
-            let message = format!("the compiler failed, perhaps only because {limit}");
-            Err(Error::of(ErrorKind::NoToolchain, message))
+            bail!(kind = NoToolchain, "the compiler failed, perhaps only because {limit}")
         }
         _ => Ok(()),
     }
@@ -127,24 +116,33 @@ fn describe(termination: Termination, time: Time) -> String {
 
 /// Copies what a build left, without its caches and without following links.
 pub(super) fn keep_products(from: &Path, to: &Path) -> Result<()> {
-    let is_cache = |entry: &walkdir::DirEntry| {
+    let is_product = |entry: &DirEntry| {
         let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-        entry.file_type().is_dir() && is_hidden && entry.file_name() != HIDDEN_ENVIRONMENT
+        !(entry.file_type().is_dir() && is_hidden && entry.file_name() != HIDDEN_ENVIRONMENT)
     };
-    for entry in WalkDir::new(from).min_depth(1).into_iter().filter_entry(|entry| !is_cache(entry))
-    {
+    mirror(from, to, is_product, keep_executable)
+}
+
+/// Makes the wanted folders of `from` in `to`, and lets `share` put each wanted file there.
+pub(super) fn mirror(
+    from: &Path,
+    to: &Path,
+    is_wanted: impl Fn(&DirEntry) -> bool,
+    share: impl Fn(&Path, &Path) -> io::Result<()>,
+) -> Result<()> {
+    for entry in WalkDir::new(from).min_depth(1).into_iter().filter_entry(is_wanted) {
         let entry = entry.at(from)?;
         let target = to.join(entry.path().strip_prefix(from).at(from)?);
         if entry.file_type().is_dir() {
-            fs::create_dir(&target).at(&target)?;
+            fs::create_dir_all(&target).at(&target)?;
         } else if entry.file_type().is_file() {
-            keep_executable(entry.path(), &target)?;
+            share(entry.path(), &target).at(&target)?;
         }
     }
     Ok(())
 }
 
 /// Not every sandbox lets a linker mark its product itself.
-pub(super) fn keep_executable(from: &Path, to: &Path) -> Result<()> {
-    fs::copy(from, to).and_then(|_| platform::prepare_program(to)).at(to)
+pub(super) fn keep_executable(from: &Path, to: &Path) -> io::Result<()> {
+    fs::copy(from, to).and_then(|_| platform::prepare_program(to))
 }

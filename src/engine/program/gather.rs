@@ -285,8 +285,6 @@ impl<'a> Gathering<'a> {
             origins: contents.keys().chain(libraries.headers.keys()).cloned().collect(),
             files: contents.into_iter().map(|(path, content)| (relative(&path), content)).collect(),
             units: units.iter().map(relative).collect(),
-            main: PathBuf::new(),
-            entry: String::new(),
             data_files: data_files
                 .iter()
                 .map(|(name, path)| (name.clone(), relative(path)))
@@ -294,12 +292,11 @@ impl<'a> Gathering<'a> {
             own_data: own_data.iter().map(relative).collect(),
             given: given.iter().map(relative).collect(),
             prelude: self.prelude,
-            renamed: Vec::new(),
-            other_entry: None,
             replaced: self.replaced,
             is_lone_file: spec.home.is_none() && !is_folder,
             includes,
             libraries,
+            ..Sources::default()
         };
         if let (Some(Family::Java), Some(home)) = (language.family, &spec.home) {
             for path in &own_data {

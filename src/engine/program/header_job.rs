@@ -104,15 +104,16 @@ impl HeaderJob {
         is_cancelled: IsCancelled,
     ) -> Result<Option<Vec<PathBuf>>> {
         slot.place(SOURCE, &self.text.clone().into_bytes().into())?;
-        let printed =
-            match compiler::run_for_cache(executor, slot, self.command.clone(), is_cancelled)? {
-                Ok(printed) => printed,
-                Err(error) if error.is_certain || self.command.pause_lock.is_none() => {
-                    return Ok(None);
-                }
-                // It may only have been held back for too long.
-                Err(_) => return Err(Error::cancelled()),
-            };
+        let command = self.command.clone();
+        let built = compiler::run_within(SHARED_WORK_TIME, executor, slot, command, is_cancelled)?;
+        let printed = match built {
+            Ok(printed) => printed,
+            Err(error) if error.is_certain || self.command.pause_lock.is_none() => {
+                return Ok(None);
+            }
+            // It may only have been held back for too long.
+            Err(_) => return Err(Error::cancelled()),
+        };
         let headers = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
         let is_users = |path: &PathBuf| self.libraries.iter().any(|it| path.starts_with(it));
         let is_usable = files::starts_with(&slot.folder().join(Self::PRODUCT), MAGIC)

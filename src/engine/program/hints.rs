@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use bstr::ByteSlice;
-use regex_lite::Regex;
 
 use super::directives::included;
 use super::java;
 use super::language::Family;
 use super::sources::Sources;
+use crate::base::text::regex;
 use crate::base::{files, text};
 
 /// Names that only Windows has, and what to do about them.
@@ -78,10 +78,6 @@ const UNKNOWN_NAME: &str = concat!(
 const STANDARD_HEADERS: &str = "algorithm assert.h bits/stdc++.h cmath cstdio cstdlib cstring \
     ctype.h fstream iomanip iostream limits.h map math.h queue set stdbool.h stdio.h stdlib.h \
     string string.h time.h vector";
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
 
 /// What each match of `pattern` names, in whichever of its groups.
 fn named<'a>(pattern: &str, message: &'a str) -> Vec<&'a str> {

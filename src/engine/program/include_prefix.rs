@@ -7,13 +7,13 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use super::directives::{header_name, leading};
 use super::sources::Sources;
 use crate::base::files;
+use crate::base::text::LazyRegex;
 
 const MAX_DEPTH: usize = 16;
 const MAX_DIRECTIVES: usize = 500;
@@ -26,30 +26,22 @@ const OPTIMIZATION_MACROS: [&str; 11] = [
     "__NO_TRAPPING_MATH__", "__ASSOCIATIVE_MATH__", "__ROUNDING_MATH__",
 ];
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
-
 /// The headers of the compiler and the C library, which may all be included twice.
-static SYSTEM_HEADER: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(?:(?:bits|ext|ext/pb_ds|sys|tr1|tr2)/[\w+.]+|\w+(?:\.h)?)$"));
+static SYSTEM_HEADER: LazyRegex =
+    LazyRegex::new(r"^(?:(?:bits|ext|ext/pb_ds|sys|tr1|tr2)/[\w+.]+|\w+(?:\.h)?)$");
 /// Only options under which the program was seen to come out the same. Under `Os` it does not.
-static OPTION_PRAGMA: LazyLock<Regex> = LazyLock::new(|| {
-    regex(concat!(
-        r#"^GCC\s+(?:target\b[\w\s"(),=.-]*|optimize\b(?:[\s"(),]|\bO?[23]\b|\b(?:Ofast|inline"#,
-        r"|unroll-loops|fast-math|no-stack-protector|omit-frame-pointer|trapv)\b)*)$"
-    ))
-});
-static IDLE_PRAGMA: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(?:once$|(?:comment|warning|region|endregion)\b)"));
+static OPTION_PRAGMA: LazyRegex = LazyRegex::new(concat!(
+    r#"^GCC\s+(?:target\b[\w\s"(),=.-]*|optimize\b(?:[\s"(),]|\bO?[23]\b|\b(?:Ofast|inline"#,
+    r"|unroll-loops|fast-math|no-stack-protector|omit-frame-pointer|trapv)\b)*)$"
+));
+static IDLE_PRAGMA: LazyRegex =
+    LazyRegex::new(r"^(?:once$|(?:comment|warning|region|endregion)\b)");
 /// The macros that system headers read and never set.
-static SWITCH: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^(NDEBUG|_USE_MATH_DEFINES|_CRT_\w+|_GLIBCXX_(?:DEBUG\w*|ASSERTIONS))(?:\s+\d)?$")
-});
-static GUARD: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)^(\w*_(?:H|HH|HPP|INCLUDED|GUARD)_*)(?:\s+1)?$"));
-static DEFINED: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|\b(\w+))$"));
+static SWITCH: LazyRegex = LazyRegex::new(
+    r"^(NDEBUG|_USE_MATH_DEFINES|_CRT_\w+|_GLIBCXX_(?:DEBUG\w*|ASSERTIONS))(?:\s+\d)?$",
+);
+static GUARD: LazyRegex = LazyRegex::new(r"(?i)^(\w*_(?:H|HH|HPP|INCLUDED|GUARD)_*)(?:\s+1)?$");
+static DEFINED: LazyRegex = LazyRegex::new(r"^(!?)\s*defined\s*(?:\(\s*(\w+)\s*\)|\b(\w+))$");
 
 #[derive(Clone, Default)]
 pub(super) struct IncludePrefix {

@@ -1,18 +1,13 @@
 //! Reading from a Java source the name its file must have and the class to start.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
+use crate::base::text::LazyRegex;
 
 /// Comments and literals come first, so that words inside them are passed over.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let kinds = [
-        r"//[^\n]*|/\*.*?\*/",
-        r#"""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
-        r"(?:[\w$.]|[^\x00-\x7f])+|[{}(;]",
-    ];
-    Regex::new(&format!("(?s){}", kinds.join("|"))).expect("the pattern is valid")
-});
+static TOKEN: LazyRegex = LazyRegex::new(concat!(
+    r"(?s)//[^\n]*|/\*.*?\*/",
+    r#"|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#,
+    r"|(?:[\w$.]|[^\x00-\x7f])+|[{}(;]"
+));
 
 #[derive(Default)]
 pub(super) struct Outline {

@@ -10,9 +10,8 @@ use super::built::CompileError;
 use super::candidate::MAX_TOTAL_BYTES;
 use super::compilation::Compilation;
 use super::data;
-use super::includes::{Followed, MAX_FILES, is_header, read_source};
+use super::includes::{MAX_FILES, is_header, read_source};
 use super::language::{Language, Words};
-use super::libraries::Libraries;
 use super::project::{self, MAX_OWN_FILES};
 use super::sources::Sources;
 use super::template::BINARY;
@@ -138,22 +137,14 @@ impl Builder {
         }
         let own_data = self.data_among(&contents, root);
         Ok(Sources {
-            language: Language::default(),
             files: contents,
             units: vec![main.clone()],
             main,
-            entry: String::new(),
-            renamed: Vec::new(),
             data_files: own_data.iter().map(|name| (name.clone(), name.clone())).collect(),
             own_data,
             given,
-            prelude: String::new(),
             origins: paths.to_vec(),
-            other_entry: None,
-            replaced: Vec::new(),
-            is_lone_file: false,
-            includes: Followed::default(),
-            libraries: Libraries::default(),
+            ..Sources::default()
         })
     }
 

@@ -1,43 +1,33 @@
 //! Reading from a failure that a program needs something which this machine does not have.
 
-use std::sync::LazyLock;
-
 use bstr::ByteSlice;
 use regex_lite::Regex;
 
 use super::hints;
 use super::sources::Sources;
-use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::text;
-
-fn any_of(patterns: &[&str]) -> Regex {
-    Regex::new(&format!("(?m){}", patterns.join("|"))).expect("the patterns in this file are valid")
-}
+use crate::base::error::{Result, bail};
+use crate::base::text::{self, LazyRegex};
 
 /// What make, the shell, the linker and pkg-config say. A relative path is the project's own file.
-static NEEDED_BY_MAKE: LazyLock<Regex> = LazyLock::new(|| {
-    any_of(&[
-        r"^\S*make(?:\[\d+\])?: ([\w+][\w+.-]*|/\S+): (?:No such|Command not found|Permission)",
-        r"^\S*sh: (?:(?:line )?\d+: )?([\w+][\w+.-]*|/\S+): (?:command )?not found",
-        r"^\S*env: \W*([\w+][\w+.-]*)\W*: No such file",
-        r"(?:cannot find|library not found for|unable to find library) (-l[\w+.-]+)",
-        r"^Package '?([\w+.-]+)'?(?:,.*,)? (?:was )?not found",
-    ])
-});
+static NEEDED_BY_MAKE: LazyRegex = LazyRegex::new(concat!(
+    r"(?m)^\S*make(?:\[\d+\])?: ([\w+][\w+.-]*|/\S+): (?:No such|Command not found|Permission)",
+    r"|^\S*sh: (?:(?:line )?\d+: )?([\w+][\w+.-]*|/\S+): (?:command )?not found",
+    r"|^\S*env: \W*([\w+][\w+.-]*)\W*: No such file",
+    r"|(?:cannot find|library not found for|unable to find library) (-l[\w+.-]+)",
+    r"|^Package '?([\w+.-]+)'?(?:,.*,)? (?:was )?not found",
+));
 
 /// What compilers and interpreters say of a library or a command that they cannot find.
-static NOT_FOUND: LazyLock<Regex> = LazyLock::new(|| {
-    any_of(&[
-        r"^\w*Error: No module named '?(\w+)",
-        r"error: package ([\w.]+) does not exist\n\s*import ",
-        r"Cannot find (?:module|package) '([^']+)'",
-        r"cannot load such file -- (\S+)",
-        r"(?:can't find crate for|unresolved import|undeclared crate or module) `(\w+)`",
-        r#"cannot find package "([^"]+)""#,
-        r"Could not find module .([\w.]+).",
-        r": line \d+: ([\w+.-]+): command not found",
-    ])
-});
+static NOT_FOUND: LazyRegex = LazyRegex::new(concat!(
+    r"(?m)^\w*Error: No module named '?(\w+)",
+    r"|error: package ([\w.]+) does not exist\n\s*import ",
+    r"|Cannot find (?:module|package) '([^']+)'",
+    r"|cannot load such file -- (\S+)",
+    r"|(?:can't find crate for|unresolved import|undeclared crate or module) `(\w+)`",
+    r#"|cannot find package "([^"]+)""#,
+    r"|Could not find module .([\w.]+).",
+    r"|: line \d+: ([\w+.-]+): command not found",
+));
 
 fn first_name<'a>(pattern: &Regex, message: &'a str) -> Option<&'a str> {
     Some(pattern.captures(message)?.iter().skip(1).flatten().next()?.as_str())
@@ -49,8 +39,7 @@ pub(super) fn blame_machine_for_make(message: &str) -> Result<()> {
     let message = message.rsplit("(ignored)").next().unwrap_or(message);
     let Some(name) = first_name(&NEEDED_BY_MAKE, message) else { return Ok(()) };
     let name = text::shorten(name, 60);
-    let message = format!("its Makefile needs `{name}`, which this machine does not have");
-    Err(Error::of(ErrorKind::NoToolchain, message))
+    bail!(kind = NoToolchain, "its Makefile needs `{name}`, which this machine does not have")
 }
 
 /// A sentence on the library that a compiler or a failed run did not find, if `message` names one.

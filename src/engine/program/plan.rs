@@ -9,7 +9,8 @@ use super::language::Language;
 use super::missing;
 use super::scripted::{self, Scripted};
 use super::sources::Sources;
-use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::base::error::ErrorKind::InvalidSubmission;
+use crate::base::error::{Context, Result, bail};
 use crate::base::files;
 use crate::base::model::{BuildOptions, ProgramSpec, SourceSpec};
 use crate::base::store::Key;
@@ -57,29 +58,34 @@ impl Builder {
     }
 
     fn plan_source(&self, source: &SourceSpec) -> Result<Plan> {
-        let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
         if source.is_scripted || (source.jury.is_some() && scripted::has_scripts(&source.path)) {
-            return Ok(Plan::Scripted(Box::new(self.plan_scripted(source).map_err(unreadable)?)));
+            return Ok(Plan::Scripted(Box::new(
+                self.plan_scripted(source).or_kind(InvalidSubmission)?,
+            )));
         }
         let is_executable = self.is_executable(source)?;
         if source.options != BuildOptions::default()
             && (is_executable || source.rules.make.is_some())
         {
             let what = if is_executable { "is built already" } else { "is built by its Makefile" };
-            let message = format!("{} {what}, so it cannot be built otherwise", source.label);
-            return Err(Error::of(ErrorKind::InvalidSubmission, message));
+            bail!(
+                kind = InvalidSubmission,
+                "{} {what}, so it cannot be built otherwise",
+                source.label
+            );
         }
         if let Some(product) = &source.rules.make {
-            return Ok(match self.plan_make(source, product).map_err(unreadable)? {
+            return Ok(match self.plan_make(source, product).or_kind(InvalidSubmission)? {
                 Ok(compilation) => Plan::Compile(Box::new(compilation)),
                 Err(reason) => Plan::Refused { reason, sources: None },
             });
         }
         let sources = match is_executable {
             true => None,
-            false => {
-                Some(gather(source, &self.settings, &self.access_for(source)).map_err(unreadable)?)
-            }
+            false => Some(
+                gather(source, &self.settings, &self.access_for(source))
+                    .or_kind(InvalidSubmission)?,
+            ),
         };
         let language = sources.as_ref().map(|sources| &sources.language);
         Ok(match (self.settings.refusal(language, &source.rules), sources) {
@@ -100,7 +106,7 @@ impl Builder {
         }
         let path = &source.path;
         let metadata = path.metadata().context(&source.label);
-        let metadata = metadata.map_err(|error| error.or_kind(ErrorKind::InvalidSubmission))?;
+        let metadata = metadata.or_kind(InvalidSubmission)?;
         if metadata.is_dir()
             || source.language.is_some()
             || self.settings.by_extension(path).is_some()

@@ -8,7 +8,8 @@ use bstr::ByteSlice;
 use super::builder::Builder;
 use super::built::Program;
 use super::toolchain::{Tool, base_environment, command_name, file_identity};
-use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::base::error::ErrorKind::InvalidSubmission;
+use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{Data, SourceSpec};
 use crate::base::store::Key;
@@ -50,17 +51,11 @@ impl Builder {
                 &self.allow_read,
                 self.executor.is_sandboxed(),
             )),
-            build_time: None,
-            warnings: String::new(),
-            is_from_source: false,
-            source: None,
             arguments,
             environment: base_environment(tool.as_slice()),
             readable,
             is_self_contained: tool.is_none(),
-            data_files: Vec::new(),
-            aliases: Default::default(),
-            cached_files: Default::default(),
+            ..Program::default()
         }
     }
 
@@ -80,10 +75,9 @@ impl Builder {
     }
 
     pub(super) fn executable(&self, source: &SourceSpec) -> Result<Program> {
-        let unreadable = |error: Error| error.or_kind(ErrorKind::InvalidSubmission);
-        let mut path = source.path.real_path().at(&source.path).map_err(unreadable)?;
+        let mut path = source.path.real_path().at(&source.path).or_kind(InvalidSubmission)?;
         let content = Data::File(path.clone());
-        let identity = Key::new("executable").with_data(&content).map_err(unreadable)?;
+        let identity = Key::new("executable").with_data(&content).or_kind(InvalidSubmission)?;
         if let Some(words) = shebang(&content)? {
             let (tool, arguments) =
                 self.interpreting(words, &path).map_err(|error| error.within(&source.label))?;
@@ -95,7 +89,8 @@ impl Builder {
         }
         if !platform::is_marked_executable(&path) {
             let copy = |folder: &Path| {
-                super::compiler::keep_executable(&path, &folder.join(super::template::BINARY))
+                let target = folder.join(super::template::BINARY);
+                super::compiler::keep_executable(&path, &target).at(&target)
             };
             path = self.store.get_or_put(identity, copy)?.join(super::template::BINARY);
         }
@@ -140,8 +135,7 @@ impl Builder {
         match which::which_all(&base_name).into_iter().flatten().find(is_open) {
             Some(path) => Ok(Tool::bare(path)),
             None if !platform::HAS_SANDBOX => {
-                let message = format!("its interpreter `{base_name}` is not on the PATH");
-                Err(Error::of(ErrorKind::NoToolchain, message))
+                bail!(kind = NoToolchain, "its interpreter `{base_name}` is not on the PATH")
             }
             None => {
                 let message =
@@ -186,7 +180,7 @@ impl Builder {
 }
 
 fn invalid(message: impl std::fmt::Display) -> Error {
-    Error::of(ErrorKind::InvalidSubmission, message)
+    Error::of(InvalidSubmission, message)
 }
 
 /// The interpreter that a script names, and its options.

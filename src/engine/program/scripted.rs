@@ -126,19 +126,12 @@ impl Builder {
         readable.push(folder);
         Ok(Ok(Program {
             label: label.clone(),
-            language: None,
             identity: key,
-            build_time: None,
-            warnings: String::new(),
-            is_from_source: false,
-            source: None,
             arguments,
             environment,
             readable,
-            is_self_contained: false,
-            data_files: Vec::new(),
-            aliases: Default::default(),
             cached_files,
+            ..Program::default()
         }))
     }
 

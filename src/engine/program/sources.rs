@@ -17,7 +17,7 @@ use crate::platform::can_pass_path;
 /// More text than this is not searched for mistakes.
 const SEARCHED_BYTES: usize = 256 << 10;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Sources {
     pub language: Language,
     /// By relative path.

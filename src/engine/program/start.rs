@@ -4,20 +4,17 @@
 //! their own, to try them out, so that alone does not make a file the driver.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use regex_lite::Regex;
 
 use super::entry::{USUAL_NAMES, imported_names, loads_code};
 use super::language::{Family, Language};
 use crate::base::files;
+use crate::base::text::LazyRegex;
 
 /// A statement at the top level of a script, which does more than define something.
-static STATEMENT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(?:(?:if|for|while|try|with|assert|echo|puts)\b|[\w.]+\()")
-        .expect("the pattern is valid")
-});
+static STATEMENT: LazyRegex =
+    LazyRegex::new(r"(?m)^(?:(?:if|for|while|try|with|assert|echo|puts)\b|[\w.]+\()");
 
 /// The modules of Python that a teacher's helper usually imports.
 const STANDARD_MODULES: &str = "__future__ abc bisect collections copy csv dataclasses datetime \

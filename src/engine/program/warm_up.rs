@@ -6,12 +6,10 @@
 use std::fs;
 use std::path::Path;
 
-use walkdir::WalkDir;
-
 use super::builder::Builder;
 use super::compilation::Compilation;
-use super::compiler;
-use crate::base::error::{Context, Error, ErrorKind, Result};
+use super::compiler::{SHARED_WORK_TIME, mirror, run_within};
+use crate::base::error::{Context, Result, bail};
 use crate::base::store::Key;
 use crate::engine::exec::{IsCancelled, Slot};
 use crate::platform::{self, Command};
@@ -43,7 +41,7 @@ impl Builder {
             ..LINKED_BYTES => fs::write(to, fs::read(from)?),
             _ => platform::link_file(from, to),
         };
-        mirror(&home, slot.folder_to_fill(), share)?;
+        mirror(&home, slot.folder_to_fill(), |_| true, share)?;
         command.readable.push(home.into());
         Ok(())
     }
@@ -52,32 +50,16 @@ impl Builder {
     fn warm_up(&self, command: Command, home: &Path, is_cancelled: IsCancelled) -> Result<()> {
         fs::create_dir(home).at(home)?;
         let mut slot = self.executor.slot()?;
-        match compiler::run_for_cache(&self.executor, &mut slot, command, is_cancelled)? {
-            Ok(_) => mirror(slot.folder(), home, |from, to| fs::copy(from, to).map(drop)),
+        match run_within(SHARED_WORK_TIME, &self.executor, &mut slot, command, is_cancelled)? {
+            Ok(_) => mirror(slot.folder(), home, |_| true, |from, to| fs::copy(from, to).map(drop)),
             Err(error) if error.is_certain => Ok(()),
             Err(error) => {
-                let message =
-                    format!("the compiler's cache could not be filled: {}", error.message);
-                Err(Error::of(ErrorKind::NoToolchain, message))
+                bail!(
+                    kind = NoToolchain,
+                    "the compiler's cache could not be filled: {}",
+                    error.message
+                )
             }
         }
     }
-}
-
-/// Gives `to` the regular files of `from`, each by `share`.
-fn mirror(
-    from: &Path,
-    to: &Path,
-    share: impl Fn(&Path, &Path) -> std::io::Result<()>,
-) -> Result<()> {
-    for entry in WalkDir::new(from).min_depth(1) {
-        let entry = entry.at(from)?;
-        let target = to.join(entry.path().strip_prefix(from).at(from)?);
-        if entry.file_type().is_dir() {
-            fs::create_dir_all(&target).at(&target)?;
-        } else if entry.file_type().is_file() {
-            share(entry.path(), &target).at(&target)?;
-        }
-    }
-    Ok(())
 }

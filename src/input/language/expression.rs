@@ -64,6 +64,12 @@ pub(super) enum Operator {
     Gcd,
 }
 
+impl Default for Expression {
+    fn default() -> Self {
+        Self::whole(0)
+    }
+}
+
 impl Expression {
     pub fn whole(value: i64) -> Self {
         Self::Constant(Number::whole(value))

@@ -20,7 +20,7 @@ pub(super) struct Schema {
 
 /// One named value, array or grid. Every value is held as an integer: a real as its units of the
 /// last decimal place, a character as its index in `letters`.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(super) struct Field {
     pub name: String,
     #[serde(skip)]
@@ -52,8 +52,9 @@ pub(super) struct Field {
     pub extent: (f64, f64),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub(super) enum Kind {
+    #[default]
     Plain,
     Permutation,
     /// Element `i` is the parent of vertex `i + 1`, and comes before it.
@@ -74,8 +75,9 @@ pub(super) enum Kind {
     Index,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub(super) enum Form {
+    #[default]
     Any,
     Prime,
     /// The alphabet lists pairs of brackets, the opening one first.
@@ -85,8 +87,9 @@ pub(super) enum Form {
 }
 
 /// How a field bears on the size of the input, from least to most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
+    #[default]
     Value,
     SetCount,
     Length,
@@ -130,7 +133,7 @@ pub(super) enum Rule {
     },
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(super) struct Repeat {
     pub count: Expression,
     pub end: End,
@@ -146,14 +149,15 @@ pub(super) struct Repeat {
     pub span: Range<usize>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 pub(super) enum End {
+    #[default]
     Counted,
     Sentinel(String),
     Eof,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(super) struct Graph {
     pub vertices: Expression,
     pub first_vertex: i64,
@@ -193,26 +197,8 @@ pub(super) struct Table {
 
 impl Field {
     pub fn new(name: String, span: Range<usize>, low: Expression, high: Expression) -> Self {
-        Self {
-            name,
-            span,
-            dimensions: Vec::new(),
-            low,
-            high,
-            decimals: 0,
-            letters: Vec::new(),
-            marks: Vec::new(),
-            floor: Vec::new(),
-            sorted: false,
-            descending: false,
-            distinct: false,
-            form: Form::Any,
-            symmetric: false,
-            diagonal: None,
-            kind: Kind::Plain,
-            role: Role::Value,
-            extent: (f64::NEG_INFINITY, f64::INFINITY),
-        }
+        let extent = (f64::NEG_INFINITY, f64::INFINITY);
+        Self { name, span, low, high, extent, ..Self::default() }
     }
 
     pub fn is_single(&self) -> bool {
@@ -249,16 +235,7 @@ impl Field {
 
 impl Repeat {
     pub fn counted(count: Expression, body: Vec<Step>, span: Range<usize>) -> Self {
-        Self {
-            count,
-            end: End::Counted,
-            is_sets: false,
-            index: None,
-            graph: None,
-            polygon: None,
-            body,
-            span,
-        }
+        Self { count, body, span, ..Self::default() }
     }
 
     /// The ends of an edge, or the coordinates of a corner.

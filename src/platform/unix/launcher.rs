@@ -15,6 +15,7 @@ use super::helper::Helper;
 use super::native;
 use super::pipes::{InputPipe, OutputPipe, Pipes};
 use super::protocol::{self, Reply, Request, Setup};
+use crate::platform::Awaited;
 use crate::platform::process::{BUILD_ID, Command, LauncherOptions, Outcome, Protection, Stdin};
 
 /// Runs one program at a time. Dropping it ends the program, and so does the grader's death.
@@ -99,17 +100,6 @@ impl Drop for Launcher {
         self.ask_to_quit();
         self.process.wait();
     }
-}
-
-/// Something that [`wait_for`] can wait for.
-#[derive(Clone, Copy)]
-pub(crate) enum Awaited<'a> {
-    /// There are bytes to read.
-    Output(&'a OutputPipe),
-    /// There is room to write.
-    Room(&'a InputPipe),
-    /// The running program's outcome is known.
-    End(&'a Launcher),
 }
 
 /// Waits until any of these has come or `timeout` has passed, and says which have come.

@@ -12,6 +12,7 @@ use super::job::Job;
 use super::pipes::{InputPipe, OutputPipe, Pipes};
 use super::spawn;
 use super::watcher::{Control, Watcher};
+use crate::platform::Awaited;
 use crate::platform::process::{Command, LauncherOptions, Outcome, Protection, Stdin};
 
 /// Dropping it ends the program, and so does the grader's death.
@@ -117,17 +118,6 @@ impl Drop for Launcher {
         self.stop();
         let _ = self.outcome();
     }
-}
-
-/// Something that [`wait_for`] can wait for.
-#[derive(Clone, Copy)]
-pub(crate) enum Awaited<'a> {
-    /// There are bytes to read.
-    Output(&'a OutputPipe),
-    /// There is room to write.
-    Room(&'a InputPipe),
-    /// The running program's outcome is known.
-    End(&'a Launcher),
 }
 
 /// Waits until any of these has come or `timeout` has passed, and says which have come.

@@ -22,7 +22,7 @@ pub(crate) use console::*;
 pub(crate) use crash::{describe_crash, is_bad_access};
 pub(crate) use files::*;
 pub(crate) use interrupt::on_interrupt;
-pub(crate) use launcher::{Awaited, Launcher, wait_for};
+pub(crate) use launcher::{Launcher, wait_for};
 pub(crate) use owner::is_users_own;
 pub(crate) use paths::*;
 pub(crate) use pipes::{InputPipe, OutputPipe, Pipes};

@@ -206,7 +206,7 @@ fn sources(entry: &Entry, mut room: usize) -> Vec<(&str, Cow<'_, str>)> {
 /// The cases that lost points come first, and the first of them is never left out.
 fn details(cases: &[CaseResult], room: usize) -> BTreeMap<usize, Details<'_>> {
     let (lost, passed): (Vec<_>, Vec<_>) =
-        cases.iter().enumerate().partition(|(_, case)| case.verdict.is_failure() || case.partial);
+        cases.iter().enumerate().partition(|(_, case)| case.has_lost());
     let (mut all, mut used) = (BTreeMap::new(), 0);
     let has_details =
         |(_, case): &(_, &CaseResult)| !case.message.is_empty() || case.printed.is_some();

@@ -45,7 +45,7 @@ pub(crate) fn render(all: &[Verification], unchecked: &[(String, String)]) -> St
 
 fn section(found: &Verification) -> String {
     let name = html(format!("{} {}", found.problem, found.title).trim_end());
-    let facts = [vec![plural(found.cases, "case")], found.checks.clone()].concat().join(", ");
+    let facts = crate::report::verification::facts(found);
     let faults = found.faults.iter().map(|fault| ("WA", "Fault", fault));
     let notes = found.notes.iter().map(|note| ("TLE", "Note", note));
     let findings: String = faults
@@ -70,10 +70,6 @@ fn section(found: &Verification) -> String {
     page + "</section>\n"
 }
 
-fn has_lost(case: &CaseResult) -> bool {
-    case.verdict.is_failure() || case.partial
-}
-
 fn class_of(case: &CaseResult) -> String {
     if case.partial { "PART".to_owned() } else { case.verdict.to_string() }
 }
@@ -87,7 +83,7 @@ fn tooltip(case: &CaseResult) -> String {
 fn matrix(found: &Verification) -> String {
     let mut catches = HashMap::<_, usize>::new();
     let results = found.submissions.iter().flat_map(|checked| &checked.report.cases);
-    for case in results.filter(|case| has_lost(case)) {
+    for case in results.filter(|case| case.has_lost()) {
         *catches.entry(&case.name).or_default() += 1;
     }
     let is_drawn = |name: &&String| found.cases <= MAX_COLUMNS || catches.contains_key(name);
@@ -113,7 +109,7 @@ fn row(checked: &Checked, names: &[&String]) -> String {
     let cell = |name: &&String| match by_name.get(name) {
         Some(case) if case.verdict != Verdict::Skipped => {
             let frame = if caught_by.as_ref() == Some(name) { " catch" } else { "" };
-            let sign = if has_lost(case) { &class_of(case)[..1] } else { "" };
+            let sign = if case.has_lost() { &class_of(case)[..1] } else { "" };
             format!(
                 "<td class=\"{}{frame}\" title=\"{}\">{sign}</td>",
                 class_of(case),

@@ -68,9 +68,7 @@ impl Adjustments {
     pub const FILE_NAME: &str = "adjustments.toml";
 
     pub fn json_schema() -> schemars::Schema {
-        schemars::generate::SchemaSettings::draft07()
-            .into_generator()
-            .into_root_schema_for::<File>()
+        files::json_schema::<File>()
     }
 
     pub fn read(path: &Path) -> Result<Self> {

@@ -47,7 +47,7 @@ pub(super) fn enrol(
     }
     make_names_distinct(&mut class);
     notices.extend(deadline.apply(&mut class)?);
-    let import = roster.as_ref().map(|roster| roster.plan(&class));
+    let import = roster.as_ref().map(|roster| ImportPlan::new(roster, &class));
     Ok(Enrolment { class, notices, import })
 }
 

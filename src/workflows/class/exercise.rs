@@ -12,7 +12,7 @@ use super::participant::Participant;
 use super::problem_ids::ProblemIds;
 use crate::base::error::{Context, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
-use crate::base::model::{ProgramSpec, Status, Warning};
+use crate::base::model::{ProgramSpec, Status};
 use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::generate::prepare;
@@ -93,7 +93,7 @@ impl<'a> Exercise<'a> {
         match explained {
             Err(error) if !error.is_cancelled() => {
                 let text = format!("the program of {} was not explained: {error}", student.name);
-                self.set.judge.engine.warn(Warning::Problem { id: self.id().to_owned(), text });
+                self.set.judge.warn(text);
                 Ok(Explanation::default())
             }
             explanation => explanation,

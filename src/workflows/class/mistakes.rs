@@ -3,19 +3,16 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Entry;
 use crate::base::model::{CaseResult, Report, Status, Verdict};
 use crate::base::store::Key;
-use crate::base::text::{plural, shorten};
+use crate::base::text::{LazyRegex, plural, shorten};
 
 /// What differs between two programs with the same compile error: the names in it.
-static PARTICULARS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new("‘[^’]{2,}’|'[^']{2,}'").expect("the pattern is valid"));
+static PARTICULARS: LazyRegex = LazyRegex::new("‘[^’]{2,}’|'[^']{2,}'");
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct MistakeGroup {
@@ -48,8 +45,7 @@ fn mistake_of(report: &Report) -> Option<(Key, String)> {
     if report.status == Status::CompileError {
         return by_title(format!("does not compile: {}", compile_error(&report.message)?));
     }
-    let failed: Vec<_> =
-        report.cases.iter().filter(|case| case.verdict.is_failure() || case.partial).collect();
+    let failed: Vec<_> = report.cases.iter().filter(|case| case.has_lost()).collect();
     let first = failed.first().filter(|_| !report.has_judge_error())?;
     if let Some(slip) = first.slip {
         return by_title(slip.in_words().to_owned());

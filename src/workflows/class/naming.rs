@@ -2,20 +2,16 @@
 
 use std::cmp::Reverse;
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::platforms::name_of;
+use crate::base::text::LazyRegex;
 use crate::base::{archive, files};
 use crate::engine::program::Settings;
 use crate::platform;
 
 /// What Canvas and browsers add to the name of a file that is handed in again.
-static REPEAT_MARK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?:-\d{1,2}| ?\(\d+\))((?:\.\w+)+)$|^((?i)makefile)-\d{1,2}$")
-        .expect("the pattern is valid")
-});
+static REPEAT_MARK: LazyRegex =
+    LazyRegex::new(r"(?:-\d{1,2}| ?\(\d+\))((?:\.\w+)+)$|^((?i)makefile)-\d{1,2}$");
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// The extensions of documents and backups, which teachers and platforms put beside the work.

@@ -12,11 +12,12 @@ use super::gradescope::{self, Submitted};
 use super::moment::Moment;
 use super::student::Student;
 use crate::base::error::Result;
+use crate::base::text::{LazyRegex, regex};
 use crate::base::{archive, files, text};
 
 /// As in `Ann Lee_123_assignsubmission_file_main.c`. The default team has no id.
-static MOODLE: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"^(?<name>.+?)(?:_(?<id>\d*))?_assignsubmission_[a-z]+_?(?<file>.*)$"));
+static MOODLE: LazyRegex =
+    LazyRegex::new(r"^(?<name>.+?)(?:_(?<id>\d*))?_assignsubmission_[a-z]+_?(?<file>.*)$");
 /// As in `LATE_anon_x7Kp2_456_main.c` or `leeann_LATE_123_456_main.c`; the first that fits decides.
 /// Long numbers go before short ones, as a group's name may hold a number too.
 static CANVAS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
@@ -32,18 +33,13 @@ static CANVAS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
     ]
 });
 /// As in `Homework 1_ann1_attempt_2026-03-01-10-11-12_main.c`. With `.txt` alone it is a receipt.
-static BLACKBOARD: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"^(?<head>.+_.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$")
-});
+static BLACKBOARD: LazyRegex =
+    LazyRegex::new(r"^(?<head>.+_.+?)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?<file>.+))$");
 
 /// A Canvas id this long is no year or course number.
 const LONG_ID_DIGITS: usize = 5;
 const FEEDBACK_FILE: &str = "feedback.txt";
 const CLASSROOM_ENDING: &str = "-submissions";
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Platform {

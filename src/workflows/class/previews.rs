@@ -29,7 +29,7 @@ pub(super) fn of_failed<'a>(
     let mut ranked = BTreeSet::new();
     for report in reports {
         let cases = report.cases.iter().enumerate();
-        let failed = cases.filter(|(_, case)| case.verdict.is_failure() || case.partial);
+        let failed = cases.filter(|(_, case)| case.has_lost());
         ranked.extend(failed.map(|(index, _)| index).enumerate());
     }
     let head = |data: &Data| data.unix(set.judge.engine.executor().scratch())?.head(LINES);

@@ -63,11 +63,8 @@ pub(super) fn measure(trial: &Trial, description: &Description) -> Result<String
                 break;
             }
             variable = scaled.variable;
-            let result = judge
-                .solve(trial.submission, limits, &judge.case_for(scaled.input.into()), &|| {
-                    engine.is_cancelled()
-                })?
-                .result;
+            let case = judge.case_for(scaled.input.into());
+            let result = judge.run_to_end(trial.submission, limits.into(), &case)?.result;
             engine.advance(1);
             if result.verdict == Verdict::TimeLimit {
                 stopped_at = Some(scaled.size);

@@ -194,8 +194,7 @@ fn hidden_fault(
     let (judge, deadline) = (&set.judge, set.judge.engine.deadline(budget));
     let mut finding = Finding::default();
     for case in &set.cases {
-        let is_cancelled = || judge.engine.is_cancelled();
-        let run = judge.run(program, judge.run_limits_for(program), case, &is_cancelled)?;
+        let run = judge.run_to_end(program, judge.run_limits_for(program), case)?;
         finding.diagnosis = diagnoser.inspect(case, &run.result, deadline)?;
         if !finding.diagnosis.suspects.is_empty() || finding.diagnosis.unplaced_cause.is_some() {
             finding.failure = Some(Failure::new(case.clone(), run));

@@ -6,8 +6,7 @@ use super::comparison;
 use super::package::{Package, group_word, portable};
 use super::scoring::Folder;
 use crate::base::error::{Result, bail};
-use crate::base::files;
-use crate::base::model::{Data, Verdict};
+use crate::base::model::Verdict;
 use crate::base::text::plural;
 use crate::engine::judge::{Judge, TestCase, TestSet};
 use crate::engine::problem::{CaseSettings, Claim};
@@ -143,10 +142,8 @@ fn add_case(judge: &Judge, case: &TestCase, path: &str, package: &mut Package) -
     if package.is_legacy() && settings.has_arguments_or_files() {
         bail!("the legacy version gives a submission no arguments or files; 2025-09 does");
     }
-    if let Some(folder) = &settings.files {
-        for name in files::walk(folder)? {
-            package.add(format!("{path}.files/{}", name.display()), Data::File(folder.join(name)));
-        }
+    for (name, data) in case.files()? {
+        package.add(format!("{path}.files/{}", name.display()), data);
     }
     Ok(())
 }

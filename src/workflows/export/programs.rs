@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 
 use super::package::{File, Package, portable};
 use crate::base::error::{Result, bail};
 use crate::base::files;
 use crate::base::model::ProgramSpec;
+use crate::base::text::LazyRegex;
 use crate::engine::judge::TestSet;
 use crate::engine::program::{Sources, has_scripts};
 
@@ -17,9 +17,8 @@ use crate::engine::program::{Sources, has_scripts};
 pub(super) const HERE: &str = "{here}/";
 const USUAL_CPP_STANDARD: u32 = 20;
 
-static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?m)^(\s*#\s*include\s*)[<"](?:[^>"\n]*/)?([^>"/\n]+)[>"]"#).expect("it is valid")
-});
+static INCLUDE: LazyRegex =
+    LazyRegex::new(r#"(?m)^(\s*#\s*include\s*)[<"](?:[^>"\n]*/)?([^>"/\n]+)[>"]"#);
 
 /// DOMjudge drops the folders within a program, so all its files lie side by side.
 #[derive(Clone)]

@@ -1,6 +1,6 @@
 //! Sorting a problem's solutions into the right ones and the wrong ones that its cases let pass.
 
-use crate::base::error::{Error, ErrorKind, Result, bail};
+use crate::base::error::{ErrorKind, Result, bail};
 use crate::base::model::{Report, Stage, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::judge::{Policy, Skipping, Submission, TestSet};
@@ -40,8 +40,7 @@ impl<'a> Examples<'a> {
         for (example, judged) in listed.iter().zip(judged) {
             match judged {
                 Ok((report, _)) if is_reference(example) && report.verdict != Verdict::Accepted => {
-                    let message = format!("the reference {}", failure(&report));
-                    return Err(Error::of(ErrorKind::BadData, message));
+                    bail!(kind = BadData, "the reference {}", failure(&report));
                 }
                 Ok((report, submission)) => examples.add(example, &report, submission)?,
                 Err(note) => examples.notes.push(note),

@@ -206,9 +206,8 @@ impl StressTest<'_> {
             let text = "with no reference, the checker judged each output without an answer";
             notes.push(Note::new(text).with(Suggestion::NameReference));
         }
-        let is_cancelled = || oracle.judge.engine.is_cancelled();
         for case in smallest_stored_cases(oracle.judge.problem, &self.options.selection)? {
-            let run = oracle.judge.run(submission, self.trial.limits(), &case, &is_cancelled)?;
+            let run = oracle.judge.run_to_end(submission, self.trial.limits(), &case)?;
             if run.result.verdict.is_failure() {
                 let text = format!("yet the stored case {} gets {}", case.name, run.result.verdict);
                 notes.push(Note::new(text).with(Suggestion::Explain));

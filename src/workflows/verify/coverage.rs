@@ -7,7 +7,6 @@ use std::sync::Arc;
 use super::verification::Verification;
 use crate::base::error::Result;
 use crate::base::files::{self, RealPath};
-use crate::base::model::ProgramSpec;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{some_of, some_paths};
 use crate::engine::judge::{TestCase, TestSet};
@@ -107,10 +106,7 @@ impl Verification {
             return Ok(());
         }
         let examples = problem.authoring().examples_with_reference();
-        let listed = examples.iter().filter_map(|example| match &example.program {
-            ProgramSpec::Source(source) => Some(&source.path),
-            _ => None,
-        });
+        let listed = examples.iter().filter_map(|example| Some(&example.program.source()?.path));
         let real = |path: &Path| path.real_path().unwrap_or(path.to_owned());
         let known: Vec<_> =
             listed.chain(&problem.authoring().unjudged).map(|path| real(path)).collect();

@@ -6,7 +6,7 @@ use crate::base::model::{Data, Verdict};
 use crate::base::suggestion::Note;
 use crate::base::text::plural;
 use crate::engine::judge::{Judge, TestCase, TestSet, Validators};
-use crate::engine::problem::{Claim, SelfTest, Task};
+use crate::engine::problem::{Claim, SelfTest};
 
 /// No problem has this for an answer.
 const GARBAGE: &[u8] = b"q%z ~7x@ -- j$k\n}{ 0x,,\n";
@@ -42,7 +42,8 @@ impl Verification {
 
     /// The first of several passes may well accept anything, and leave the verdict to the last.
     pub(super) fn check_checker(&mut self, set: &TestSet) -> Result<()> {
-        let Task::Checked { checker, max_passes: 1, .. } = set.judge.problem.task() else {
+        let checker = set.judge.problem.task().checker();
+        let Some(checker) = checker.filter(|_| set.judge.has_simple_checker()) else {
             return Ok(());
         };
         let checker = &checker.program;

@@ -90,17 +90,13 @@ impl Verification {
     }
 }
 
-fn longest_ms(checked: &Checked) -> f64 {
-    checked.report.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
-}
-
 fn was_idle(checked: &Checked) -> bool {
     checked.report.verdict == Verdict::TimeLimit
-        && longest_ms(checked) <= checked.report.time_limit_ms
+        && checked.report.longest_ms() <= checked.report.time_limit_ms
 }
 
 fn timed(checked: &Checked, set: &TestSet) -> Timed {
-    let (cpu_ms, report) = (longest_ms(checked), &checked.report);
+    let (cpu_ms, report) = (checked.report.longest_ms(), &checked.report);
     let stopped = cpu_ms >= report.time_limit_ms * stopping_margin(set) || was_idle(checked);
     Timed { submission: report.submission.clone(), cpu_ms, stopped }
 }

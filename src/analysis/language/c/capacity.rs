@@ -1,19 +1,17 @@
 //! Narrower types for C and C++: faults that show only on large values.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
 use tree_sitter::Node;
 
 use super::variables::type_aliases;
 use crate::analysis::mutation::{Mutant, MutantKind};
 use crate::analysis::syntax::{SourceFile, Variables, children, descendants, field};
+use crate::base::text::LazyRegex;
 
 /// Its groups are the star that skips an argument, the size and the letter.
-static CONVERSION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"%(\*?)[-+ 0#]*\d*(?:\.\d*)?(hh?|ll?|L|z|I64|)([a-zA-Z\[%])").expect("it is valid")
-});
+static CONVERSION: LazyRegex =
+    LazyRegex::new(r"%(\*?)[-+ 0#]*\d*(?:\.\d*)?(hh?|ll?|L|z|I64|)([a-zA-Z\[%])");
 
 /// A type, and the size that `scanf` wants for it.
 #[derive(Clone, Copy)]

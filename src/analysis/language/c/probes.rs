@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::reads::reading_expression;
 use crate::analysis::syntax::{
     Host, HostKind, Printers, Role, Sites, SourceFile, Variable, Variables, Wrap, ancestors,
-    deciding_variables, descendants, field, line_of,
+    children, deciding_variables, descendants, field, line_of,
 };
 
 /// As many as `runtime.c` keeps.
@@ -128,12 +128,7 @@ impl Prober<'_> {
             return;
         };
         let target = |node: Node| self.file.text(node).trim_start_matches(['&', ' ']).to_owned();
-        let targets: Vec<_> = arguments
-            .named_children(&mut arguments.walk())
-            .skip(1)
-            .filter(|node| !node.is_extra())
-            .map(target)
-            .collect();
+        let targets: Vec<_> = children(arguments).into_iter().skip(1).map(target).collect();
         let format =
             arguments.named_child(0).map(|format| self.file.text(format)).unwrap_or_default();
         let wanted = targets.len() - format.matches("%n").count().min(targets.len());

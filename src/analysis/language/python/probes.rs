@@ -4,7 +4,8 @@ use bstr::ByteSlice;
 use tree_sitter::Node;
 
 use crate::analysis::syntax::{
-    Printers, Role, Sites, SourceFile, Variables, Wrap, deciding_variables, descendants, field,
+    Printers, Role, Sites, SourceFile, Variables, Wrap, children, deciding_variables, descendants,
+    field,
 };
 
 fn statements<'a>(file: &SourceFile, block: Node<'a>) -> Vec<Node<'a>> {
@@ -16,10 +17,7 @@ fn statements<'a>(file: &SourceFile, block: Node<'a>) -> Vec<Node<'a>> {
                     inner.kind() == "string" && inner.byte_range() == node.byte_range()
                 }))
     };
-    block
-        .named_children(&mut block.walk())
-        .filter(|node| !node.is_extra() && !is_fixed(node))
-        .collect()
+    children(block).into_iter().filter(|node| !is_fixed(node)).collect()
 }
 
 /// `code` goes before `statement`: on a line of its own, unless the statement shares its line.

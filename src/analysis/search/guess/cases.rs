@@ -4,7 +4,7 @@ use crate::base::error::Result;
 use crate::base::model::Data;
 use crate::engine::generate::{CacheUse, make_test_set};
 use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::{Answer, Case, Input, Problem, Selection};
+use crate::engine::problem::{Case, Input, Problem, Selection};
 
 /// How the cases that a search has saved are named.
 pub(crate) const SAVED_PREFIX: &str = "stress";
@@ -21,10 +21,7 @@ pub(crate) fn is_saved(case: &TestCase) -> bool {
 pub(crate) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<Vec<TestCase>> {
     let stored = |case: &Case| {
         let Input::Stored(input) = &case.input else { return None };
-        let answer = match &case.answer {
-            Answer::Stored(path) => Some(Data::File(path.clone())),
-            _ => None,
-        };
+        let answer = case.answer_file().map(|path| Data::File(path.to_owned()));
         let Case { name, sample, settings, .. } = case.clone();
         Some(TestCase { name, sample, input: Data::File(input.clone()), answer, settings })
     };

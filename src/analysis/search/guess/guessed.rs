@@ -124,8 +124,7 @@ fn read(case: &TestCase) -> Result<Vec<u8>> {
     }
     let input = text::unix(&case.input.bytes()?);
     if memchr::memchr_iter(b'\n', &input).nth(MAX_INPUT_LINES).is_some() {
-        let text = format!("{name} has over a million lines, too many to guess from");
-        return Err(Error::new(text).with(Suggestion::DescribeInput));
+        bail!(Suggestion::DescribeInput => "{name} has over a million lines, too many to guess from");
     }
     Ok(input)
 }

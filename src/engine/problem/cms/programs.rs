@@ -11,7 +11,7 @@ use crate::base::model::{GraderFiles, JuryContext, ProgramSpec, SourceSpec, Verd
 use crate::engine::problem::case::Patterns;
 use crate::engine::problem::definition::Problem;
 use crate::engine::problem::example::{Example, Expectation, FAILURES};
-use crate::engine::problem::group::{Group, Member};
+use crate::engine::problem::group::Group;
 
 use super::plan::case_name;
 
@@ -108,12 +108,7 @@ impl Programs {
                     .examples
                     .push(Example::with_verdict(program, &[Verdict::Accepted]));
             } else if !expectations.is_empty() {
-                problem.authoring.examples.push(Example {
-                    program,
-                    only: None,
-                    expectations,
-                    bound: None,
-                });
+                problem.authoring.examples.push(Example::new(program, expectations, None));
             }
         }
         Ok(())
@@ -134,12 +129,7 @@ fn checks(source: &[u8], groups: &[Group]) -> Result<Vec<Expectation>> {
         for group in
             groups.iter().filter(|group| !group.name.is_empty() && named.matches(&group.name))
         {
-            let name_of = |member: &Member| match member {
-                Member::Case { index, .. } => Some(case_name(*index)),
-                Member::Group(_) => None,
-            };
-            let scope =
-                Some(Patterns::new(&group.members.iter().filter_map(name_of).collect::<Vec<_>>())?);
+            let scope = Some(Patterns::new(&Vec::from_iter(group.cases().map(case_name)))?);
             if ["accepted", "partial-score"].contains(&result) {
                 expectations.push(Expectation::PartCredit(scope.clone(), result != "accepted"));
             }

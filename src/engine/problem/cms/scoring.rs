@@ -49,7 +49,7 @@ fn scoring_of(kind: &Node, task: &Task) -> Result<Scoring> {
         "groupmin" | "min" => Ok(Scoring::Min),
         // Of outcomes that are all 0 or 1, the product is the least.
         "groupmul" if task.is_compared() => Ok(Scoring::Min),
-        _ => Err(kind.mistake(format_args!("the score type `{}` is not supported", kind.text()?))),
+        _ => Err(kind.unsupported("score type")),
     }
 }
 

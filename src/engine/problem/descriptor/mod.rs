@@ -35,9 +35,7 @@ const VERSION: u32 = 1;
 const MAX_GENERATED: usize = 100_000;
 
 pub(crate) fn json_schema() -> schemars::Schema {
-    schemars::generate::SchemaSettings::draft07()
-        .into_generator()
-        .into_root_schema_for::<Descriptor>()
+    files::json_schema::<Descriptor>()
 }
 
 pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {

@@ -51,7 +51,7 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
     let (list, groups, batches, gate) = Default::default();
     let empty = package.store.file("empty", "")?;
     let mut reader = CaseReader { package, problem, empty, list, groups, batches, gate };
-    for item in config.get("pretest_test_cases").map_or(&[][..], Node::items) {
+    for item in config.items_of("pretest_test_cases") {
         reader.item(item, Score::default())?;
     }
     // Dependencies count the batches without those of the pretests.
@@ -82,7 +82,7 @@ impl CaseReader<'_> {
         let is_gate = points.is_zero();
         let mut group = Group::of_cases("", &cases, Some(points), Scoring::Min);
         group.requires.extend(self.gate);
-        for dependency in item.get("dependencies").map_or(&[][..], Node::items) {
+        for dependency in item.items_of("dependencies") {
             let earlier = self.batches.get(dependency.to::<usize>()?.wrapping_sub(1));
             group.requires.push(
                 *earlier.ok_or_else(|| dependency.mistake("expected an earlier batch's number"))?,

@@ -6,7 +6,7 @@ use crate::base::files;
 use crate::base::model::{GraderFiles, ProgramSpec, SourceSpec};
 use crate::base::yaml::Node;
 use crate::engine::compare::{Comparison, LineBreaks, Mode};
-use crate::engine::problem::task::{Argument, JuryProgram, NamedFiles, Protocol, Scale, TaskParts};
+use crate::engine::problem::task::{Argument, JuryProgram, Protocol, Scale, TaskParts};
 
 /// Linked into an interactor, which DMOJ runs with no buffer on its output.
 const UNBUFFERED: &str = "#include <stdio.h>
@@ -17,11 +17,7 @@ pub(super) fn task(package: &Package) -> Result<TaskParts> {
     let config = &package.config;
     let mut parts = TaskParts::default();
     if let Some(named) = config.get("file_io") {
-        parts.files = NamedFiles {
-            input: named.parsed("input")?,
-            output: named.parsed("output")?,
-            allows_stdout: false,
-        };
+        (parts.files.input, parts.files.output) = (named.parsed("input")?, named.parsed("output")?);
     }
     if let Some(keys) = config.get("interactive") {
         let mut source = source_of(package, keys)?;
@@ -59,7 +55,7 @@ fn bridged(source: SourceSpec, keys: &Node, has_output: bool) -> Result<JuryProg
     if let Some(kind) = keys.get("type")
         && !["default", "testlib", "coci"].contains(&kind.text()?)
     {
-        return Err(kind.mistake(format_args!("the type `{}` is not supported", kind.text()?)));
+        return Err(kind.unsupported("type"));
     }
     let argument = |word: String| match word.as_str() {
         "{input_file}" => Some(Argument::Input),
@@ -106,8 +102,6 @@ pub(super) fn comparison(checker: Option<&Node>) -> Result<Option<Comparison>> {
         ("floatsrel", _) | ("floats", Some("relative")) => {
             Comparison { relative: tolerance, ..standard }
         }
-        (other, _) => {
-            return Err(name.mistake(format_args!("the checker `{other}` is not supported")));
-        }
+        _ => return Err(name.unsupported("checker")),
     }))
 }

@@ -47,9 +47,7 @@ pub(super) fn read(
             arguments: Some(vec![Argument::Input, Argument::Output]),
             ..program("checker", Protocol::ExitCode, kind)?
         },
-        (other, _) => {
-            return Err(kind.mistake(format_args!("the checker type `{other}` is not supported")));
-        }
+        _ => return Err(kind.unsupported("checker type")),
     });
     Ok((parts, Comparison::default()))
 }

@@ -10,7 +10,7 @@ use super::case::CaseSettings;
 use super::definition::Problem;
 use super::format::HYDRO_DATA;
 use super::limits::LanguageLimits;
-use super::task::{NamedFiles, Task};
+use super::task::Task;
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{Bytes, Time};
@@ -61,11 +61,8 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
     }
     let (mut parts, comparison) = checking::read(&config, &data, &mut problem.origin.warnings)?;
     if let Some(name) = config.text_of("filename")?.filter(|name| !name.is_empty()) {
-        parts.files = NamedFiles {
-            input: Some(format!("{name}.in")),
-            output: Some(format!("{name}.out")),
-            allows_stdout: false,
-        };
+        [parts.files.input, parts.files.output] =
+            ["in", "out"].map(|it| Some(format!("{name}.{it}")));
     }
     problem.task = Task::new(parts).at(marker)?;
     problem.tests.settings = Arc::new(CaseSettings { comparison, ..CaseSettings::default() });
@@ -83,14 +80,14 @@ fn refuse_unsupported(config: &Node) -> Result<()> {
     if let Some(kind) = config.get("type")
         && !["default", "interactive"].contains(&kind.text()?)
     {
-        return Err(kind.mistake(format_args!("the type `{}` is not supported", kind.text()?)));
+        return Err(kind.unsupported("type"));
     }
     if let Some(passes) = config.get("multi_pass")
         && passes.to::<u32>()? > 1
     {
         return Err(passes.mistake("`multi_pass` is not supported"));
     }
-    for file in config.get("user_extra_files").map_or(&[][..], Node::items) {
+    for file in config.items_of("user_extra_files") {
         if let script @ ("compile.sh" | "execute.sh") = file.text()? {
             return Err(file.mistake(format_args!("a problem's own {script} is not supported")));
         }
@@ -106,17 +103,13 @@ fn read_rates(config: &Node, problem: &mut Problem) -> Result<()> {
             let id = if theirs.contains("pypy") { "pypy" } else { ours };
             let own: &mut LanguageLimits =
                 problem.limits.by_language.entry(id.to_owned()).or_default();
-            let rate: f64 = node.to()?;
+            let (rate, fault) = (node.to::<f64>()?, |why| node.mistake(why));
             if key == "time_limit_rate" {
-                own.time = Some(
-                    Time::from_seconds(usual.time.as_secs_f64() * rate)
-                        .map_err(|why| node.mistake(why))?,
-                );
+                own.time =
+                    Some(Time::from_seconds(usual.time.as_secs_f64() * rate).map_err(fault)?);
             } else {
-                own.memory = Some(
-                    Bytes::from_mib((usual.memory >> 20) as f64 * rate)
-                        .map_err(|why| node.mistake(why))?,
-                );
+                own.memory =
+                    Some(Bytes::from_mib((usual.memory >> 20) as f64 * rate).map_err(fault)?);
             }
         }
     }

@@ -6,10 +6,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use regex_lite::Regex;
-
 use crate::base::error::{Result, bail};
 use crate::base::model::{Bytes, MIB, Score, Time};
+use crate::base::text::regex;
 use crate::base::yaml::Node;
 use crate::base::{files, text};
 use crate::engine::problem::case::{Answer, Case, CaseSettings, Input};
@@ -48,7 +47,7 @@ pub(super) fn read(config: &Node, data: &Path, empty: &Path, problem: &mut Probl
         }
         let mut group = group_of(subtask, &points, &mut list)?;
         group.name = format!("subtask {id}");
-        for required in subtask.keys.get("if").map_or(&[][..], Node::items) {
+        for required in subtask.keys.items_of("if") {
             let wanted: u64 = required.to()?;
             let place = subtasks.keys().position(|id| *id == wanted);
             group.requires.push(
@@ -87,14 +86,14 @@ fn listed_subtasks(
                 Case { name, sample: false, input: Input::Stored(input), answer, settings },
             ))
         };
-        keys.get("cases").map_or(&[][..], Node::items).iter().map(case).collect()
+        keys.items_of("cases").iter().map(case).collect()
     };
     let cases = cases_of(config)?;
     if !cases.is_empty() {
         return Ok([(1, Subtask { keys: Node::default(), is_summed: true, cases })].into());
     }
     let mut subtasks = Subtasks::new();
-    for (keys, number) in config.get("subtasks").map_or(&[][..], Node::items).iter().zip(1..) {
+    for (keys, number) in config.items_of("subtasks").iter().zip(1..) {
         let id = keys.parsed("id")?.unwrap_or(number);
         let subtask = Subtask { keys: keys.clone(), is_summed: false, cases: cases_of(keys)? };
         if subtasks.insert(id, subtask).is_some() {
@@ -113,7 +112,7 @@ fn is_null_device(name: &Node) -> bool {
 
 /// `a2-1.in` belongs to subtask 2, and `a1.in` to the first.
 fn add_cases_by_name(subtasks: &mut Subtasks, data: &Path, problem: &mut Problem) -> Result<()> {
-    let two_numbers = Regex::new(r"(\d+)[-_]\d+\.[A-Za-z.]+$").expect("the pattern is valid");
+    let two_numbers = regex(r"(\d+)[-_]\d+\.[A-Za-z.]+$");
     let scan = plain::scan(data, &problem.tests.settings, |_| false)?;
     problem.origin.warnings.extend(scan.warnings);
     let mut unnumbered = Vec::new();
@@ -187,20 +186,14 @@ fn shares<'a>(total: &Score, all: impl Iterator<Item = &'a Node>) -> Result<Vec<
 }
 
 fn group_of(subtask: &Subtask, points: &Score, list: &mut CaseList) -> Result<Group> {
+    use Aggregation::{Max, Min, Sum};
     let aggregation = match subtask.keys.get("type") {
-        None if subtask.is_summed => Aggregation::Sum,
-        None => Aggregation::Min,
-        Some(kind) => match kind.text()? {
-            "sum" => Aggregation::Sum,
-            "min" => Aggregation::Min,
-            "max" => Aggregation::Max,
-            other => {
-                return Err(kind.mistake(format_args!("`{other}` is not one of sum, min, max")));
-            }
-        },
+        None if subtask.is_summed => Sum,
+        None => Min,
+        Some(kind) => kind.one_of(&[("sum", Sum), ("min", Min), ("max", Max)])?,
     };
     let keys = subtask.cases.iter().map(|(keys, _)| keys);
-    let each = if aggregation == Aggregation::Sum {
+    let each = if aggregation == Sum {
         shares(points, keys)?
     } else {
         let capped = |it: Option<Score>| it.unwrap_or(points.clone()).min(points.clone());
@@ -212,7 +205,7 @@ fn group_of(subtask: &Subtask, points: &Score, list: &mut CaseList) -> Result<Gr
     Ok(Group {
         members: subtask.cases.iter().zip(each).map(member).collect(),
         aggregation,
-        stops_at_failure: aggregation == Aggregation::Min,
+        stops_at_failure: aggregation == Min,
         is_strict: true,
         ..Group::default()
     })

@@ -42,17 +42,6 @@ pub(super) const KEYS: [&str; 22] = [
     "static_validation_score",
 ];
 
-/// The value that `node` names.
-fn one_of<T: Copy>(node: Option<&Node>, values: &[(&str, T)]) -> Result<Option<T>> {
-    let Some(node) = node else { return Ok(None) };
-    let word = node.text()?;
-    let found = values.iter().find(|(name, _)| *name == word).map(|(_, value)| Some(*value));
-    found.ok_or_else(|| {
-        let names: Vec<_> = values.iter().map(|(name, _)| *name).collect();
-        node.mistake(format_args!("`{word}` is not one of {}", names.join(", ")))
-    })
-}
-
 impl Settings {
     pub fn of(node: &Node) -> Result<Self> {
         let text = |key| Result::<_>::Ok(node.text_of(key)?.map(str::to_owned));
@@ -62,8 +51,8 @@ impl Settings {
             [("pass-fail", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
         // The draft's `score` is each case's, which under `min` is also the group's.
         let draft = node.get("scoring").cloned().unwrap_or_default();
-        let aggregation =
-            one_of(node.get("score_aggregation").or(draft.get("aggregation")), &aggregations)?;
+        let aggregation = node.get("score_aggregation").or(draft.get("aggregation"));
+        let aggregation = aggregation.map(|it| it.one_of(&aggregations)).transpose()?;
         Ok(Self {
             args: Words::under(node, &["args"])?,
             output_validator_args: Words::under(
@@ -72,7 +61,7 @@ impl Settings {
             )?,
             input_validator_args: input_arguments.map(words::by_validator).transpose()?,
             full_feedback: node.flag("full_feedback")?,
-            on_reject: one_of(node.get("on_reject"), &on_reject)?,
+            on_reject: node.get("on_reject").map(|it| it.one_of(&on_reject)).transpose()?,
             grading: text("grading")?,
             grader_flags: Words::under(node, &["grader_flags"])?,
             accept_score: text("accept_score")?,

@@ -132,7 +132,7 @@ fn rules_for(
 }
 
 fn by_rules(program: ProgramSpec, all_rules: &[Rules]) -> Result<Example> {
-    let mut example = Example { program, only: None, expectations: Vec::new(), bound: None };
+    let mut example = Example::new(program, Vec::new(), None);
     for rules in all_rules {
         apply(rules, None, &mut example)?;
     }

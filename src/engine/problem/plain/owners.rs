@@ -5,13 +5,12 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use bstr::ByteSlice;
-use regex_lite::Regex;
 
-use crate::base::error::{Error, Result};
+use crate::base::error::{Result, bail};
 use crate::base::suggestion::Suggestion;
+use crate::base::text::LazyRegex;
 use crate::base::{files, text};
 use crate::engine::problem::case::{Case, Input};
 use crate::engine::problem::definition::Problem;
@@ -26,10 +25,8 @@ const READING_SIGNS: &str = "input stdin scan cin read get System.in open(0 cat"
 
 /// In lower case, without a word such as `problem` or `sample-` before it.
 fn plain(name: &str) -> String {
-    static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:samples?|tests?|examples?|input|problem|task)[-_. ]?")
-            .expect("the pattern is valid")
-    });
+    static PREFIX: LazyRegex =
+        LazyRegex::new(r"^(?:samples?|tests?|examples?|input|problem|task)[-_. ]?");
     PREFIX.replace(&name.to_lowercase(), "").into_owned()
 }
 
@@ -165,8 +162,7 @@ pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> 
         if name.len() == 1 && is_contest && !owners.is_empty() && !others.contains(&None) {
             let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
             let (source, names) = (files::name(source), text::some_of(&names));
-            let text = format!("no case is named for {source}, only for other programs: {names}");
-            return Err(Error::new(text).with(Suggestion::ChooseCases));
+            bail!(Suggestion::ChooseCases => "no case is named for {source}, only for other programs: {names}");
         }
         return Ok(());
     };

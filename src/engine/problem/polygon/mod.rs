@@ -89,12 +89,8 @@ impl<'a> Package<'a> {
         let source = self.source(source)?;
         let arguments = refuses_group(&source.path, &self.jury.root)
             .then(|| vec![Argument::Input, Argument::Output, Argument::Answer]);
-        Ok(JuryProgram {
-            program: ProgramSpec::Source(source),
-            protocol: Protocol::Testlib,
-            scale,
-            arguments,
-        })
+        let program = ProgramSpec::Source(source);
+        Ok(JuryProgram { program, protocol: Protocol::Testlib, scale, arguments })
     }
 
     fn task(&self, judging: Node<'a, 'a>) -> Result<Task> {

@@ -78,10 +78,8 @@ impl<'a> Package<'a> {
     }
 
     pub fn points(&self, node: Node<'a, 'a>) -> Result<Score> {
-        let points = given(node, "points").map_or(Some(Score::default()), Score::parse);
-        points
-            .filter(|points| !points.is_negative())
-            .ok_or_else(|| self.mistake(node, "`points` is not a number"))
+        let points = given(node, "points").unwrap_or("0").parse();
+        points.map_err(|_| self.mistake(node, "`points` is not a number"))
     }
 
     pub fn file(&self, node: Node, relative: &str) -> Result<PathBuf> {

@@ -31,7 +31,7 @@ pub(super) fn schema(text: &str, length: usize) -> Parsed<Schema> {
         let message = format!("a description may have at most {MAX_BYTES} bytes");
         return Err(DescriptionError::new(&(at..at), message));
     }
-    let mut parser = Parser::new(&text[..length])?;
+    let mut parser = Parser { tokens: Tokens::new(&text[..length])?, ..Parser::default() };
     let mut steps = parser.statements()?;
     if !parser.tokens.is_at(Class::End) {
         return Err(parser.tokens.unexpected("the end of the description"));

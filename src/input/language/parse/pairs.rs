@@ -80,15 +80,8 @@ impl Parser<'_> {
             self.arithmetic()?
         };
         self.tokens.expect(")")?;
-        let mut graph = Graph {
-            vertices,
-            first_vertex: 1,
-            simple: is_tree,
-            connected: is_tree,
-            directed: false,
-            acyclic: false,
-            root: None,
-        };
+        let mut graph = Graph { vertices, first_vertex: 1, ..Graph::default() };
+        (graph.simple, graph.connected) = (is_tree, is_tree);
         let options = ["simple", "connected", "directed", "acyclic", "reachable", "from"];
         while let Some(option) = self.option(&options)? {
             match option {

@@ -10,6 +10,7 @@ use crate::input::language::scope::Scope;
 const MAX_FIELDS: usize = 200;
 const MAX_NESTING: usize = 6;
 
+#[derive(Default)]
 pub(super) struct Parser<'a> {
     pub tokens: Tokens<'a>,
     pub fields: Vec<Field>,
@@ -28,22 +29,7 @@ pub(super) struct Parser<'a> {
     pub line_ended: bool,
 }
 
-impl<'a> Parser<'a> {
-    pub fn new(text: &'a str) -> Parsed<Self> {
-        Ok(Self {
-            tokens: Tokens::new(text)?,
-            fields: Vec::new(),
-            visible: Vec::new(),
-            nesting: 0,
-            sums: 0,
-            terms: 0,
-            folds: 0,
-            folded_arrays: None,
-            file_ended: false,
-            line_ended: false,
-        })
-    }
-
+impl Parser<'_> {
     /// Runs `parse`, and then forgets the names it declared.
     pub fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let visible = self.visible.len();

@@ -37,6 +37,7 @@ impl<'a> Token<'a> {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Tokens<'a> {
     pub source: &'a str,
     /// Always ends with an `End` token, which is never stepped over.

@@ -1,15 +1,11 @@
 //! Which of a roster's columns get the grades, and out of how many points.
 
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
-
 use super::layout::{Kind, Layout, title_key};
 use super::listed::Listed;
 use super::sheet::{Row, Sheet};
 use crate::base::error::{Error, Result};
 use crate::base::suggestion::Suggestion;
-use crate::base::text;
+use crate::base::text::{self, LazyRegex};
 
 /// Such a column is taken for the total only if it is empty, as it may be the whole course's.
 const SCORE_TITLES: [&str; 4] = ["score", "points", "mark", "total"];
@@ -20,16 +16,12 @@ const MAXIMUM_TITLES: [&str; 10] = [
 ];
 
 /// What Canvas and Blackboard put after an assignment's title.
-static PLATFORM_SUFFIX: LazyLock<Regex> = LazyLock::new(|| regex(r" \(\d+\)$| \[Total Pts: .*$"));
+static PLATFORM_SUFFIX: LazyRegex = LazyRegex::new(r" \(\d+\)$| \[Total Pts: .*$");
 /// As in `Lab [Total Pts: 10 Score] |123`, `Grade (out of 10)` and `Grade /10`.
-static MAXIMUM_SUFFIX: LazyLock<Regex> = LazyLock::new(|| {
-    let start = r" \[Total Pts: (?:up to )?| ?\((?:out of|max\.?) | \(?/ ?";
-    regex(&format!(r"(?i)(?:{start})([\d.,]+)(?:\)?$| .*\|\d+$)"))
-});
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the patterns in this file are valid")
-}
+static MAXIMUM_SUFFIX: LazyRegex = LazyRegex::new(concat!(
+    r"(?i)(?: \[Total Pts: (?:up to )?| ?\((?:out of|max\.?) | \(?/ ?)",
+    r"([\d.,]+)(?:\)?$| .*\|\d+$)"
+));
 
 pub(super) struct Target {
     /// Past the last title, if the column is to be added.

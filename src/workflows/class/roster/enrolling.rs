@@ -3,10 +3,10 @@
 
 use std::collections::BTreeSet;
 
-use super::layout::Layout;
+use super::Roster;
 use super::listed::Listed;
 use super::lookup::{Lookup, Match};
-use super::sheet::{Row, Sheet};
+use super::sheet::Row;
 use super::status::Standing;
 use crate::base::error::{Result, bail};
 use crate::base::text;
@@ -15,14 +15,6 @@ use crate::workflows::class::participant::Participant;
 use crate::workflows::class::student::{Notice, Student};
 
 const STATUS_TITLES: [&str; 4] = ["status", "statut", "estado", "stato"];
-
-pub(super) struct Enroller<'a> {
-    pub sheet: &'a Sheet,
-    pub layout: &'a Layout,
-    pub students: &'a [Listed],
-    /// Whether the time of each work is to be read.
-    pub needs_times: bool,
-}
 
 fn with_id(Student { name, id }: &Student) -> String {
     id.as_ref().map_or(name.clone(), |id| format!("{name} (id {id})"))
@@ -45,7 +37,7 @@ fn doubt_namesakes(class: &mut [Participant]) {
     }
 }
 
-impl Enroller<'_> {
+impl Roster {
     fn row(&self, place: usize) -> &Row {
         &self.sheet.rows[self.students[place].row]
     }
@@ -54,8 +46,13 @@ impl Enroller<'_> {
         self.layout.column(&STATUS_TITLES).map_or("", |column| self.row(place).get(column))
     }
 
-    pub fn enrol(&self, class: &mut Vec<Participant>) -> Result<Vec<Notice>> {
-        let lookup = Lookup::new(self.sheet, self.layout, self.students);
+    /// Gives those in `class` their names from the roster, and adds the absent.
+    pub(in crate::workflows::class) fn enrol(
+        &self,
+        class: &mut Vec<Participant>,
+        needs_times: bool,
+    ) -> Result<Vec<Notice>> {
+        let lookup = Lookup::new(self);
         let has_its_ids = lookup.has_ids_of(class);
         let matches: Vec<_> = class.iter().map(|work| lookup.find(work, has_its_ids)).collect();
         let is_stranger = |found: &Match| match found {
@@ -86,8 +83,8 @@ impl Enroller<'_> {
                             self.lines(&[place])
                         ));
                     }
-                    for place in found.places() {
-                        class.push(self.matched(work.clone(), *place, &mut notices)?);
+                    for &place in found.places() {
+                        class.push(self.matched(work.clone(), place, needs_times, &mut notices)?);
                     }
                     continue;
                 }
@@ -168,6 +165,7 @@ impl Enroller<'_> {
         &self,
         mut work: Participant,
         place: usize,
+        needs_times: bool,
         notices: &mut Vec<Notice>,
     ) -> Result<Participant> {
         let (row, Listed { student, ids, .. }) = (self.row(place), &self.students[place]);
@@ -190,7 +188,7 @@ impl Enroller<'_> {
         let time = self.layout.time_column().map_or("", |column| row.get(column));
         if standing.has_extension {
             latest.notes.push("has an extension in the roster".to_owned());
-        } else if self.needs_times && latest.time.is_none() && !["", "-"].contains(&time) {
+        } else if needs_times && latest.time.is_none() && !["", "-"].contains(&time) {
             latest.time = Some(time.parse().map_err(|why| self.sheet.mistake(row, why))?);
         }
         Ok(work)

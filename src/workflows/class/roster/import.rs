@@ -4,10 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
+use super::Roster;
 use super::columns::{Target, holds_no_grade, number};
-use super::layout::{Kind, Layout};
+use super::layout::Kind;
 use super::listed::Listed;
-use super::sheet::Sheet;
 use super::template::Template;
 use crate::base::text;
 use crate::workflows::class::entry::{Entry, Step};
@@ -85,13 +85,8 @@ impl GradeCell {
 }
 
 impl ImportPlan {
-    pub(super) fn new(
-        sheet: &Sheet,
-        layout: &Layout,
-        students: &[Listed],
-        targets: &[Target],
-        class: &[Participant],
-    ) -> Self {
+    pub fn new(roster: &Roster, class: &[Participant]) -> Self {
+        let Roster { sheet, layout, students, targets } = roster;
         let header = &sheet.rows[layout.header];
         let by_place: HashMap<_, _> = class.iter().map(|it| (it.roster_place, it)).collect();
         let (mut holes, mut columns) = (Vec::new(), Vec::new());

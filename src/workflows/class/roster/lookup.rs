@@ -3,6 +3,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::Roster;
 use super::layout::{Kind, Layout};
 use super::listed::Listed;
 use super::sheet::Sheet;
@@ -81,7 +82,7 @@ fn keys_to_seek(mut words: Vec<String>) -> [String; 2] {
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(sheet: &'a Sheet, layout: &'a Layout, students: &'a [Listed]) -> Self {
+    pub fn new(Roster { sheet, layout, students, .. }: &'a Roster) -> Self {
         let [by_own_id, by_any_id, by_name, by_plain_name, by_team] = Default::default();
         let mut lookup =
             Self { sheet, layout, students, by_own_id, by_any_id, by_name, by_plain_name, by_team };

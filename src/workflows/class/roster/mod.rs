@@ -23,7 +23,6 @@ use self::layout::Layout;
 use self::listed::Listed;
 use self::sheet::Sheet;
 use super::participant::Participant;
-use super::student::Notice;
 use crate::base::error::Result;
 
 pub(crate) struct Roster {
@@ -42,28 +41,13 @@ impl Roster {
         Ok(Self { sheet, layout, students, targets })
     }
 
-    /// Gives those in `class` their names from the roster, and adds the absent.
-    pub(super) fn enrol(
-        &self,
-        class: &mut Vec<Participant>,
-        needs_times: bool,
-    ) -> Result<Vec<Notice>> {
-        let Self { sheet, layout, students, .. } = self;
-        enrolling::Enroller { sheet, layout, students, needs_times }.enrol(class)
-    }
-
     /// Takes from `works` the work that could not be by anyone on the roster.
     pub(super) fn take_strangers(&self, works: &mut Vec<Participant>) -> Vec<Participant> {
-        let lookup = lookup::Lookup::new(&self.sheet, &self.layout, &self.students);
+        let lookup = lookup::Lookup::new(self);
         let is_stranger = |work: &mut Participant| match lookup.find(work, false) {
             lookup::Match::Unclear(rows) => rows.is_empty(),
             _ => false,
         };
         works.extract_if(.., is_stranger).collect()
-    }
-
-    /// `class` is enrolled, and has distinct names.
-    pub(super) fn plan(&self, class: &[Participant]) -> ImportPlan {
-        ImportPlan::new(&self.sheet, &self.layout, &self.students, &self.targets, class)
     }
 }

@@ -2,14 +2,14 @@
 //! and the solution that answers it.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex_lite::Regex;
 use sha2::{Digest, Sha512};
 
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, SourceSpec};
 use crate::base::store::Store;
+use crate::base::text::LazyRegex;
 use crate::base::yaml::{Node, Value};
 use crate::base::{files, text};
 use crate::engine::problem::case::{Answer, Delivery, Generator, Recipe};
@@ -22,8 +22,7 @@ const MAX_RETRIES: u32 = 1000;
 const SEEDS: u32 = 1 << 31;
 /// Sources of these kinds are all handed to the compiler.
 const COMPILED: [&str; 5] = ["c", "cc", "cpp", "java", "kt"];
-static SEED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\{seed(:\d+)?\}").expect("the pattern is valid"));
+static SEED: LazyRegex = LazyRegex::new(r"\{seed(:\d+)?\}");
 
 /// What a case takes from its groups.
 #[derive(Clone, Default)]

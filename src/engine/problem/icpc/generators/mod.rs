@@ -158,7 +158,7 @@ impl Parser<'_> {
 
     fn included(&mut self, group: &Node) -> Result<Cases> {
         let mut cases = Cases::new();
-        for key in group.get("include").map_or(&[][..], Node::items) {
+        for key in group.items_of("include") {
             match self.known.get(key.text()?).map(Vec::as_slice) {
                 Some([only]) => cases.extend(only.clone()),
                 _ => {
