@@ -34,6 +34,12 @@ pub(crate) struct Diagnoser<'a> {
     files: Vec<SourceFile>,
     /// Why some files could not be parsed.
     notes: Vec<Note>,
+    known: Known,
+}
+
+/// What is worked out at most once, when it is first needed.
+#[derive(Default)]
+struct Known {
     checked: OnceLock<Result<CheckedBuild>>,
     tracer: OnceLock<Result<Tracer>>,
     warnings: OnceLock<Result<Vec<Warning>>>,
@@ -52,25 +58,12 @@ impl<'a> Diagnoser<'a> {
         let (files, unparsed) = SourceFile::all_of(sources);
         let note = |(name, why)| Note::new(format!("{name} gets only run-time checks, as {why}"));
         let notes = unparsed.into_iter().map(note).collect();
-        let (checked, tracer, warnings, memory, machine_fault) = Default::default();
-        Some(Self {
-            set,
-            submission,
-            program,
-            sources,
-            files,
-            notes,
-            checked,
-            tracer,
-            warnings,
-            memory,
-            machine_fault,
-        })
+        Some(Self { set, submission, program, sources, files, notes, known: Known::default() })
     }
 
     fn subject<'s>(&'s self, deadline: Deadline<'s>) -> Subject<'s> {
         let Self { set, submission, program, sources, .. } = *self;
-        let (judge, fault) = (&set.judge, &self.machine_fault);
+        let (judge, fault) = (&set.judge, &self.known.machine_fault);
         let runner = Runner { judge, deadline, fault, needs_every_run: false };
         Subject { set, submission, program, sources, files: &self.files, runner }
     }
@@ -80,15 +73,15 @@ impl<'a> Diagnoser<'a> {
     }
 
     fn checked(&self, subject: &Subject) -> Result<&CheckedBuild> {
-        once(&self.checked, || CheckedBuild::new(subject, Vec::new()))
+        once(&self.known.checked, || CheckedBuild::new(subject, Vec::new()))
     }
 
     fn tracer(&self, subject: &Subject) -> Result<&Tracer> {
-        once(&self.tracer, || Tracer::new(subject))
+        once(&self.known.tracer, || Tracer::new(subject))
     }
 
     fn warnings(&self, subject: &Subject) -> Result<&Vec<Warning>> {
-        once(&self.warnings, || {
+        once(&self.known.warnings, || {
             if self.is_c() { warnings::find(subject, Variant::default()) } else { Ok(Vec::new()) }
         })
     }
@@ -147,7 +140,7 @@ impl<'a> Diagnoser<'a> {
             let note = Note::new("time ran out before all small edits were tried");
             diagnosis.notes.push(note.with(Suggestion::SearchLonger));
         }
-        if let Some(fault) = self.machine_fault.get() {
+        if let Some(fault) = self.known.machine_fault.get() {
             diagnosis.notes.push(fault.clone());
             diagnosis.is_unfinished = true;
         }
@@ -269,7 +262,7 @@ impl<'a> Diagnoser<'a> {
             && result.verdict != Verdict::TimeLimit
             && !subject.is_late()
         {
-            let memory = once(&self.memory, || MemoryCheck::new(subject))?;
+            let memory = once(&self.known.memory, || MemoryCheck::new(subject))?;
             let found = memory.inspect(subject, case, self.warnings(subject)?)?;
             clues.extend(found.map(|(suspect, is_certain)| {
                 (if is_certain { of_uninit } else { Evidence::UninitMemory }, suspect)
