@@ -6,11 +6,12 @@ use super::advice::Advisor;
 use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
 use super::terminal;
+use crate::analysis::search::SearchOptions;
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, Time};
 use crate::engine::generate::{Saved, prepare, save_and_pin};
 use crate::report;
-use crate::workflows::harden::{Hardening, Request, harden};
+use crate::workflows::harden::{Hardening, harden};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -53,12 +54,12 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let (engine, problem) = self.shared.load(&self.problem, advisor)?;
-        let request = Request {
+        let request = SearchOptions {
             generator: self.generator.as_deref().map(ProgramSpec::trusted).transpose()?,
             selection: self.shared.overrides.selection(),
             seed: self.seed,
             budget: self.time.0,
-            max_rounds: self.runs,
+            max_runs: self.runs,
         };
         let set = prepare(&engine, &problem, &request.selection)?.without_slip_credit();
         let mut found = harden(&set, &request)?;

@@ -8,6 +8,7 @@ use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
 use super::submission::SubmissionArguments;
 use super::{explain, terminal};
+use crate::analysis::search::SearchOptions;
 use crate::analysis::search::guess::SAVED_PREFIX;
 use crate::base::error::{Result, bail};
 use crate::base::files;
@@ -17,7 +18,7 @@ use crate::engine::generate::save_found;
 use crate::engine::judge::{Judge, TestCase};
 use crate::engine::problem::GUESSED_EXTENSION;
 use crate::report;
-use crate::workflows::stress::{StressOptions, stress};
+use crate::workflows::stress::stress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -76,15 +77,14 @@ impl Arguments {
             );
         }
         let generator = self.generator.as_deref().map(ProgramSpec::trusted).transpose()?;
-        let search = StressOptions {
+        let search = SearchOptions {
             generator,
             selection: self.shared.overrides.selection(),
             seed: self.seed,
             budget: self.time.0,
             max_runs: self.runs,
-            shrink_budget: self.shrink_time.0,
         };
-        let mut finding = stress(&engine, &problem, &spec, &search)?;
+        let mut finding = stress(&engine, &problem, &spec, &search, self.shrink_time.0)?;
         advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
         let advice = (finding.failure.is_some() && self.save.is_none()).then(|| {
             let why = "so that `explain` can look for the guilty line";

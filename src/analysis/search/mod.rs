@@ -12,8 +12,25 @@ mod shrink;
 mod source;
 pub(crate) mod widening;
 
+use std::time::Duration;
+
 pub(crate) use oracle::{Oracle, Skip, Skipped, Skips, on_input};
 pub(crate) use pool::{GuessUsed, InputPool};
 pub(crate) use preflight::{Preflight, reference_fault, smallest_stored_cases};
 pub(crate) use shrink::{Shrinker, is_same_failure};
 pub(crate) use source::{InputSource, Variety};
+
+use crate::base::model::ProgramSpec;
+use crate::engine::problem::Selection;
+
+/// What the user asks of a search for inputs.
+pub(crate) struct SearchOptions {
+    /// Without one, inputs come from the problem's description, or else from a guessed one.
+    pub generator: Option<ProgramSpec>,
+    /// The cases to guess from, and to check the description and the reference on.
+    pub selection: Selection,
+    pub seed: u64,
+    /// It counts from when the given programs have been built and tried on the stored cases.
+    pub budget: Duration,
+    pub max_runs: Option<u64>,
+}

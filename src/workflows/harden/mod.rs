@@ -16,4 +16,4 @@ mod solution;
 mod workflow;
 
 pub(crate) use hardening::{Change, Hardening, Weakness};
-pub(crate) use workflow::{Request, harden};
+pub(crate) use workflow::harden;

@@ -1,7 +1,6 @@
 //! The steps of hardening, each with its share of the time.
 
 use std::sync::{OnceLock, PoisonError};
-use std::time::Duration;
 
 use super::breadth::broadest;
 use super::cover::cover;
@@ -12,13 +11,12 @@ use super::killing::{Survivor, kill};
 use super::search::{ExposureSearch, search};
 use super::solution::Solution;
 use crate::analysis::mutation::Runner;
-use crate::analysis::search::{InputPool, InputSource};
+use crate::analysis::search::{InputPool, InputSource, SearchOptions};
 use crate::base::error::{Error, ErrorKind, Result, bail};
-use crate::base::model::{ProgramSpec, Stage};
+use crate::base::model::Stage;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::plural;
 use crate::engine::judge::{TestCase, TestSet};
-use crate::engine::problem::Selection;
 use crate::input::Unreached;
 
 /// By this share of the budget, the variants have been run.
@@ -29,16 +27,6 @@ const SEARCH_SHARES: [f64; 2] = [0.7, 0.95];
 /// With fewer inputs than this, it says little that a survivor was not told apart.
 const FEW_INPUTS: u64 = 100;
 
-pub(crate) struct Request {
-    /// Without one, inputs come from the problem's description, or else from a guessed one.
-    pub generator: Option<ProgramSpec>,
-    pub selection: Selection,
-    pub seed: u64,
-    /// It counts from when the solutions have been built and judged.
-    pub budget: Duration,
-    pub max_rounds: Option<u64>,
-}
-
 /// How a gap is closed.
 #[derive(Clone, Copy)]
 struct Closing {
@@ -48,7 +36,7 @@ struct Closing {
 }
 
 struct Hardener<'a> {
-    request: &'a Request,
+    request: &'a SearchOptions,
     /// Its deadline is the end of the whole budget.
     runner: Runner<'a>,
     /// Runners with the deadlines of [`SEARCH_SHARES`].
@@ -57,7 +45,7 @@ struct Hardener<'a> {
     solutions: &'a [Solution<'a>],
 }
 
-pub(crate) fn harden(whole: &TestSet, request: &Request) -> Result<Hardening> {
+pub(crate) fn harden(whole: &TestSet, request: &SearchOptions) -> Result<Hardening> {
     let set = &whole.scored_cases();
     let (judge, problem) = (&set.judge, set.judge.problem);
     set.require_answers()?;
@@ -169,7 +157,7 @@ impl Hardener<'_> {
 
     /// For each gap, how it is closed, if it is.
     fn close(&self, gaps: &Gaps, found: &mut Hardening) -> Result<Vec<Option<Closing>>> {
-        let Request { generator, selection, seed, max_rounds, .. } = self.request;
+        let SearchOptions { generator, selection, seed, max_runs, .. } = self.request;
         let mut exposing = vec![None; gaps.all.len()];
         if gaps.all.is_empty() {
             return Ok(exposing);
@@ -183,7 +171,7 @@ impl Hardener<'_> {
             pool => pool?,
         };
         let [brief, patient] = self.searching;
-        let plan = ExposureSearch { brief, patient, max_rounds: max_rounds.unwrap_or(u64::MAX) };
+        let plan = ExposureSearch { brief, patient, max_rounds: max_runs.unwrap_or(u64::MAX) };
         let (exposures, inputs) = search(&plan, &pool, gaps)?;
         let was_cut_short = inputs < FEW_INPUTS && brief.must_stop();
         let broad = broadest(&self.runner, gaps, &exposures)?;

@@ -10,7 +10,7 @@ use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Tria
 use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::guess::{self, Guess};
 use crate::analysis::search::{
-    InputSource, Oracle, Preflight, Skip, smallest_stored_cases, widening,
+    InputSource, Oracle, Preflight, SearchOptions, Skip, smallest_stored_cases, widening,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{ProgramSpec, Stage, Verdict, Warning};
@@ -23,19 +23,9 @@ use crate::input::infer::{Level, Reading};
 /// How many of a generator's inputs a description is guessed from.
 const GENERATED_EVIDENCE: u64 = 30;
 
-pub(crate) struct StressOptions {
-    /// Without one, inputs come from the problem's description, or else from a guessed one.
-    pub generator: Option<ProgramSpec>,
-    /// The cases to guess from, and to check the description and the reference on.
-    pub selection: Selection,
-    pub seed: u64,
-    pub budget: Duration,
-    pub max_runs: Option<u64>,
-    pub shrink_budget: Duration,
-}
-
 struct StressTest<'a> {
-    options: &'a StressOptions,
+    options: &'a SearchOptions,
+    shrink_budget: Duration,
     trial: &'a Trial<'a>,
     preflight: Preflight,
 }
@@ -44,7 +34,8 @@ pub(crate) fn stress(
     engine: &Engine,
     problem: &Problem,
     submission: &ProgramSpec,
-    options: &StressOptions,
+    options: &SearchOptions,
+    shrink_budget: Duration,
 ) -> Result<Finding> {
     let set = prepare(engine, problem, &Selection::Nothing)?;
     let source = InputSource::given(&set.judge, options.generator.as_ref())?;
@@ -62,14 +53,13 @@ pub(crate) fn stress(
     let checks = diagnoser.as_ref().filter(|_| has_checks);
     let trial = &Trial { oracle, submission: program, checks };
     let preflight = Preflight::check(oracle, &options.selection)?;
-    let test = StressTest { options, trial, preflight };
+    let test = StressTest { options, shrink_budget, trial, preflight };
     let mut finding = test.find_and_shrink(source.as_ref())?;
     finding.notes.splice(0..0, test.preflight.notes.clone());
     if let (Some(diagnoser), Some(Failure { case, result, .. })) = (&diagnoser, &finding.failure)
         && result.verdict == Verdict::RuntimeError
     {
-        finding.diagnosis =
-            diagnoser.inspect(case, result, engine.deadline(options.shrink_budget))?;
+        finding.diagnosis = diagnoser.inspect(case, result, engine.deadline(shrink_budget))?;
     }
     if finding.failure.is_none() {
         finding.notes.extend(test.caveats()?);
@@ -96,7 +86,7 @@ impl StressTest<'_> {
         };
         match basis {
             Ok(basis) => {
-                basis.shrink(self.trial, &mut finding, self.options.shrink_budget, &|_| Ok(true))?
+                basis.shrink(self.trial, &mut finding, self.shrink_budget, &|_| Ok(true))?
             }
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             Err(error) => finding.note_not_shrunk(&error),
@@ -105,7 +95,7 @@ impl StressTest<'_> {
     }
 
     fn search(&self, source: &InputSource) -> Result<Finding> {
-        let StressOptions { seed, budget, max_runs, .. } = *self.options;
+        let SearchOptions { seed, budget, max_runs, .. } = *self.options;
         let engine = self.trial.oracle.judge.engine;
         let _stage = engine.stage(Stage::Searching, None);
         let (started, mut tally) = (Instant::now(), Tally::default());
@@ -118,7 +108,7 @@ impl StressTest<'_> {
     /// Guesses a description from what a generator prints, to shrink by.
     fn guess_from(&self, generator: &InputSource, failing: &TestCase) -> Result<Basis<'_>> {
         let Oracle { judge, validators, .. } = self.trial.oracle;
-        let deadline = judge.engine.deadline(self.options.shrink_budget / 2);
+        let deadline = judge.engine.deadline(self.shrink_budget / 2);
         let printed = |&round: &u64| {
             let input = (!deadline.has_passed())
                 .then(|| generator.input(judge.problem, self.options.seed, round));

@@ -124,7 +124,10 @@ fn read(case: &TestCase) -> Result<Vec<u8>> {
     }
     let input = text::unix(&case.input.bytes()?);
     if memchr::memchr_iter(b'\n', &input).nth(MAX_INPUT_LINES).is_some() {
-        bail!(Suggestion::DescribeInput => "{name} has over a million lines, too many to guess from");
+        bail!(
+            Suggestion::DescribeInput =>
+            "{name} has over a million lines, too many to guess from"
+        );
     }
     Ok(input)
 }

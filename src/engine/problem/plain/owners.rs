@@ -162,7 +162,10 @@ pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> 
         if name.len() == 1 && is_contest && !owners.is_empty() && !others.contains(&None) {
             let names: Vec<_> = cases.iter().map(|case| &case.name).collect();
             let (source, names) = (files::name(source), text::some_of(&names));
-            bail!(Suggestion::ChooseCases => "no case is named for {source}, only for other programs: {names}");
+            bail!(
+                Suggestion::ChooseCases =>
+                "no case is named for {source}, only for other programs: {names}"
+            );
         }
         return Ok(());
     };
