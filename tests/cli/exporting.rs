@@ -305,7 +305,7 @@ fn the_exported_validator_agrees_with_the_description() {
     if !has("python3") {
         return;
     }
-    let constructs = include_str!("../../src/input/language/tests/constructs.txt").lines();
+    let constructs = include_str!("../../src/input/description/tests/constructs.txt").lines();
     let manual = include_str!("../../docs/input-language.md").split("```description\n").skip(1);
     let of_manual = manual.flat_map(|rest| rest.split("```").next());
     let (mut state, mut counts) = (1, [0, 0]);

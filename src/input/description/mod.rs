@@ -1,0 +1,30 @@
+//! The input description language: one description gives a validator, a generator and a shrinker.
+//!
+//! `parse` turns text into the types of `model`; `read`, `generate` and `shrink` use those.
+//! `docs/input-language.md` is the manual. Nothing here touches files, processes or the clock.
+
+mod error;
+mod expression;
+mod form;
+mod generate;
+mod graph;
+mod model;
+mod number;
+mod parse;
+mod parsed;
+mod polygon;
+mod primes;
+mod reach;
+mod read;
+mod scope;
+mod shrink;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub(crate) use error::DescriptionError;
+pub(crate) use parsed::Description;
+pub(crate) use polygon::is_convex;
+pub(crate) use primes::is_prime;
+pub(crate) use reach::{RangeEnd, Reach, Unreached};
+pub(crate) use read::canonical_number;

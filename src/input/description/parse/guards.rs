@@ -1,0 +1,98 @@
+//! Parses the constraints `where` and `sum`, and places each where it can first be checked.
+
+use super::parser::Parser;
+use super::tokens::Parsed;
+use crate::input::description::error::DescriptionError;
+use crate::input::description::expression::Expression;
+use crate::input::description::model::{Guard, Kind, MAX_SUMS, Rule, Step};
+
+impl Parser<'_> {
+    /// Each side of a top-level `and` is a guard of its own, to be checked as early as it can be.
+    pub fn conditions(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
+        let start = self.tokens.position;
+        let mut guards = Vec::new();
+        while guards.is_empty() || self.tokens.accept("and") {
+            let start = self.tokens.position;
+            let rule = if self.tokens.accept_call("new") {
+                self.new_values(start)?
+            } else {
+                Rule::Holds(self.comparison()?)
+            };
+            guards.push(self.guard(rule, start));
+        }
+        if self.tokens.peek().text == "or" {
+            self.tokens.position = start;
+            let whole = self.condition()?;
+            guards = vec![self.guard(Rule::Holds(whole), start)];
+        }
+        for guard in guards {
+            if matches!(guard.rule, Rule::Holds(Expression::Constant(truth)) if truth.units == 0) {
+                return Err(DescriptionError::new(&guard.span, "this is never true"));
+            }
+            self.place(steps, guard);
+        }
+        Ok(())
+    }
+
+    /// What follows `new(`.
+    fn new_values(&mut self, start: usize) -> Parsed<Rule> {
+        let mut terms = Vec::new();
+        while terms.is_empty() || self.tokens.accept(",") {
+            let whole =
+                self.lookup(self.tokens.peek().text).filter(|&id| !self.fields[id].is_single());
+            terms.push(match whole {
+                Some(id) if self.tokens.accept_without_index() => Expression::Each(id),
+                _ => self.arithmetic()?,
+            });
+        }
+        self.tokens.expect(")")?;
+        if self.nesting == 0 {
+            let message = "`new` goes inside the repeat whose passes must differ";
+            return Err(self.tokens.error_from(start, message));
+        }
+        Ok(Rule::New { id: start, terms })
+    }
+
+    pub fn sum(&mut self, steps: &mut Vec<Step>, start: usize) -> Parsed<()> {
+        let term_start = self.tokens.position;
+        let term = self.arithmetic()?;
+        let text = self.tokens.source[self.tokens.span_from(term_start)].into();
+        self.tokens.expect("<=")?;
+        let limit = self.arithmetic()?;
+        let index = self.sums;
+        self.sums += 1;
+        if self.sums > MAX_SUMS {
+            let message = format!("a description may have at most {MAX_SUMS} sums");
+            return Err(self.tokens.error_from(start, message));
+        } else if self.nesting == 0 {
+            let message = "`sum` goes inside the block whose values it adds up";
+            return Err(self.tokens.error_from(start, message));
+        }
+        let guard = self.guard(Rule::Sum { index, term, limit }, start);
+        self.place(steps, Guard { text, ..guard });
+        Ok(())
+    }
+
+    fn guard(&self, rule: Rule, start: usize) -> Guard {
+        let span = self.tokens.span_from(start);
+        let text = self.tokens.source[span.clone()].into();
+        Guard { rule, text, span }
+    }
+
+    /// Puts a guard after the last field it needs: a violation then points at that value, and
+    /// the generator learns of a bad size before it has filled a grid.
+    pub fn place(&self, steps: &mut Vec<Step>, guard: Guard) {
+        let mut needed = guard.fields();
+        if let Rule::Sum { limit, .. } = &guard.rule {
+            needed.extend(limit.fields());
+        }
+        let last =
+            steps.iter().rposition(|step| matches!(step, Step::Field(id) if needed.contains(id)));
+        let after = last.map_or(steps.len(), |last| last + 1);
+        let passed = steps[after..].iter().take_while(|step| match step {
+            Step::Field(id) => matches!(self.fields[*id].kind, Kind::Endpoint | Kind::Corner),
+            other => matches!(other, Step::Guard(_)),
+        });
+        steps.insert(after + passed.count(), Step::Guard(guard));
+    }
+}
