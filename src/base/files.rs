@@ -41,7 +41,7 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     String::from_utf8(text::unix(&read(path)?))
-        .context(format_args!("{}: save it as UTF-8", path.display()))
+        .context(format_args!("{}: the file is not in UTF-8; save it as UTF-8", path.display()))
 }
 
 /// Parses TOML. A mistake is shown with its line, an unknown key with the nearest known one.
@@ -73,7 +73,7 @@ pub(crate) fn require_version(path: &Path, source: &str, version: u32) -> Result
         Some(found) if *found.get_ref() == i64::from(version) => return Ok(()),
         Some(found) => (
             found.span(),
-            format!("this grader reads version {version}; a newer one may read this file"),
+            format!("this grader reads only version {version}; a newer grader may read this file"),
         ),
         None => (0..0, format!("begin the file with `version = {version}`")),
     };
@@ -213,7 +213,10 @@ pub(crate) fn walk(root: &Path) -> Result<Vec<PathBuf>> {
         let entry = match entry {
             Err(error) if error.path().is_some_and(|path| is_junk(&name(path))) => continue,
             Err(error) if error.path().is_some_and(|it| it.is_symlink() && !it.exists()) => {
-                bail!("{} is a link to nothing", error.path().map(shown).unwrap_or_default())
+                bail!(
+                    "{} is a link whose target does not exist",
+                    error.path().map(shown).unwrap_or_default()
+                )
             }
             entry => entry.map_err(Error::caused_by)?,
         };

@@ -70,6 +70,11 @@ pub(crate) fn shorten(text: &str, characters: usize) -> String {
     }
 }
 
+/// The column, from 1, at which a line of code starts after its indentation.
+pub(crate) fn first_column(line: &[u8]) -> usize {
+    line.len() - line.trim_ascii_start().len() + 1
+}
+
 pub(crate) fn first_line(text: impl ToString) -> String {
     text.to_string().lines().take(1).collect()
 }

@@ -33,7 +33,7 @@ pub(super) struct Arguments {
     /// The case's name [default: added-1, added-2, ...]
     #[arg(long)]
     name: Option<String>,
-    /// The solution that the answer comes from, in place of the problem's
+    /// Get the answer from this solution instead of the problem's own
     #[arg(long, visible_alias = "solution", value_name = "PROGRAM", conflicts_with = "answer")]
     reference: Option<PathBuf>,
     #[command(flatten)]
@@ -56,7 +56,7 @@ impl Arguments {
             bail!("the input is empty, so nothing was saved");
         }
         if let Some(violation) = Validators::new(&judge)?.violation(&case)? {
-            bail!("the input is not valid, so nothing was saved: {violation}");
+            bail!("nothing was saved, because the input is not valid:  {violation}");
         }
         case.answer = match (&self.answer, &problem.authoring().reference) {
             (Some(path), _) => Some(paste::read(&engine, Some(path), "answer")?),
@@ -83,7 +83,7 @@ impl Arguments {
         };
         let mut text = format!("Saved {}{with}.\n", escape(files::shown(&path)));
         if case.settings.has_arguments_or_files() {
-            text += "It has a copy of the arguments and files of the problem's first case.\n";
+            text += "The new case has the same arguments and files as the problem's first case.\n";
         }
         terminal::print(&text).map(|()| ExitStatus::Success)
     }

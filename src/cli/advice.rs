@@ -77,42 +77,56 @@ impl Advisor {
             format!("`{}`", self.suggest("gen", &[problem.as_os_str()], flags))
         };
         Some(match suggestion {
-            Suggestion::ListProblems => "`grader list` shows the ids".to_owned(),
+            Suggestion::ListProblems => "run `grader list` to see the known problems".to_owned(),
             Suggestion::ShareFolder => {
                 let flag =
                     if self.has_flag("allow-read") { "pass --allow-read PATH, or " } else { "" };
                 format!(
-                    "if you trust the problem, {flag}list a folder that holds both under \
-                     `shared_folders` in the grader.toml of your configuration folder"
+                    "if you trust the problem, {flag}add a folder that holds both the problem \
+                     and that file to `shared_folders`, in the grader.toml of your \
+                     configuration folder"
                 )
             }
-            Suggestion::NameInteractor => "write one and name it in problem.toml, \
-                or paste the judge's side into `grader run --paste`"
-                .to_owned(),
-            Suggestion::NameReference if self.0.given.subcommand_name() == Some("solve") => {
-                "name a solver after the problem".to_owned()
+            Suggestion::NameInteractor => {
+                "write an interactor and name it in problem.toml, or type the judge's lines \
+                 yourself with `grader run --paste`"
+                    .to_owned()
             }
-            Suggestion::Explain => format!("`{}` says why", self.rephrase("explain")),
+            Suggestion::NameReference if self.0.given.subcommand_name() == Some("solve") => {
+                "give a solver as the second argument".to_owned()
+            }
+            Suggestion::Explain => format!("run `{}` to see why", self.rephrase("explain")),
             Suggestion::Infer(problem) => {
                 let infer = self.suggest("infer", &[problem.as_os_str()], &[]);
-                format!("`{infer}` prints it, to correct and pass as --input")
+                format!(
+                    "run `{infer}` to print the guess, then correct it and pass it with --input"
+                )
             }
             Suggestion::Generate(problem) => format!("run {}", generate(problem, &[])),
             Suggestion::GenerateWithReference(problem) => {
-                format!("add them, or run {}", generate(problem, &["--reference", "FILE"]))
+                format!(
+                    "add the answer files, or make them with {}",
+                    generate(problem, &["--reference", "FILE"])
+                )
             }
             Suggestion::DeleteAnswer(path) => format!(
-                "if {} is at fault, delete it and try again",
+                "if {} is wrong, delete that file and try again",
                 escape(path.to_string_lossy().as_ref())
             ),
             Suggestion::Regenerate(problem) => {
-                format!("if that is meant, run {}", generate(problem, &["--force"]))
+                format!("if you meant to change the data, run {}", generate(problem, &["--force"]))
             }
             Suggestion::Export(problem) => {
-                format!("{} makes them", generate(problem, &["--out", "DIR"]))
+                format!(
+                    "to write the cases to a folder, run {}",
+                    generate(problem, &["--out", "DIR"])
+                )
             }
             Suggestion::Harden(problem) => {
-                format!("`{}` looks for more", self.suggest("harden", &[problem.as_os_str()], &[]))
+                format!(
+                    "run `{}` to look for more cases",
+                    self.suggest("harden", &[problem.as_os_str()], &[])
+                )
             }
             _ => by_flag(suggestion).filter(|(long, _)| self.has_flag(long))?.1.to_owned(),
         })
@@ -201,37 +215,46 @@ impl Advisor {
 fn by_flag(suggestion: &Suggestion) -> Option<(&'static str, &'static str)> {
     use Suggestion::*;
     Some(match suggestion {
-        NameLanguage => ("language", "choose one with --language"),
+        NameLanguage => ("language", "choose the language with --language"),
         NameEncoding => (
             "name-encoding",
-            "--name-encoding reads them, given one such as gbk, shift_jis or windows-874",
+            "give their encoding with --name-encoding, such as gbk, shift_jis or windows-874",
         ),
-        NameColumn => ("roster-column", "name one with --roster-column"),
-        NameProtocol => ("protocol", "say so with --protocol cms"),
-        TakeAsPlain => ("plain", "--plain takes only its cases, without its own rules"),
-        AllowRead => ("allow-read", "--allow-read opens more to programs"),
-        DisableSandbox => ("no-sandbox", "pass --no-sandbox if you trust every submission"),
-        NameReference => ("reference", "name one with --reference FILE"),
-        SetCheckerAside => ("compare", "add --compare to set it aside"),
-        CompareNumbers => ("tolerance", "--tolerance 0 compares numbers by value"),
-        AllowError => {
-            ("tolerance", "if the statement allows an error, give it, as in --tolerance 1e-6")
+        NameColumn => ("roster-column", "choose the column with --roster-column"),
+        NameProtocol => ("protocol", "if it is a CMS checker, add --protocol cms"),
+        TakeAsPlain => {
+            ("plain", "add --plain to use only its cases, without its limits, checker and scoring")
         }
-        ChooseCases => ("case", "--case '*' takes them all the same"),
-        NameFiles => ("output-file", "if it should, name them with --input-file and --output-file"),
+        AllowRead => ("allow-read", "to let programs read a file or folder, add --allow-read PATH"),
+        DisableSandbox => ("no-sandbox", "pass --no-sandbox if you trust every submission"),
+        NameReference => ("reference", "name a correct solution with --reference FILE"),
+        SetCheckerAside => ("compare", "add --compare tokens to judge without the checker"),
+        CompareNumbers => ("tolerance", "add --tolerance 0 to compare numbers by value"),
+        AllowError => (
+            "tolerance",
+            "if the statement allows a small error, add a flag such as --tolerance 1e-6",
+        ),
+        ChooseCases => ("case", "add --case '*' to run every case"),
+        NameFiles => (
+            "output-file",
+            "if the problem uses files, name them with --input-file and --output-file",
+        ),
         PoseAsJudge => (
             "flags",
             "add --flags '-DONLINE_JUDGE -ULOCAL', or name the files with --input-file and \
              --output-file",
         ),
-        GiveTimeLimit => ("time-limit", "give --time-limit"),
-        DescribeInput => ("input", "give one with --input"),
+        GiveTimeLimit => ("time-limit", "set a limit with --time-limit"),
+        DescribeInput => ("input", "describe the input with --input"),
         GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),
-        NarrowInput => ("input", "a narrower --input searches faster"),
-        ShrinkLonger => ("shrink-time", "--shrink-time gives it more"),
-        SearchLonger => ("time", "--time gives the search more"),
-        ChoosePort => ("port", "choose another with --port, and add it in the extension's options"),
-        GenerateInPlace => ("out", "settle that without --out"),
+        NarrowInput => ("input", "give --input smaller bounds to search faster"),
+        ShrinkLonger => ("shrink-time", "allow more time with --shrink-time"),
+        SearchLonger => ("time", "allow more time with --time"),
+        ChoosePort => (
+            "port",
+            "choose another port with --port, and add that port in the extension's options",
+        ),
+        GenerateInPlace => ("out", "first run `grader gen` without --out to fix that"),
         ListProblems
         | ShareFolder
         | NameInteractor

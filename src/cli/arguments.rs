@@ -30,10 +30,10 @@ pub(super) struct RunningArguments {
     /// How many programs run at once [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
-    /// Let compilers and programs read this too; may be repeated
+    /// Let compilers and programs read this file or folder; may be repeated
     #[arg(long, value_name = "PATH")]
     pub allow_read: Vec<PathBuf>,
-    /// Keep the limits, but let programs do whatever you can
+    /// Turn the sandbox off. Programs can then read and change your files
     #[arg(long)]
     pub no_sandbox: bool,
     /// The command is a step of the edit-and-run loop.

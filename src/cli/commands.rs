@@ -10,11 +10,10 @@ use super::{
 };
 use crate::base::error::Result;
 
-const OVERVIEW: &str = "\
-Examples:
+const OVERVIEW: &str = "Examples:
   grader list                        See the bundled problems
   grader run hdu1728 mine.cpp        Judge a source on a problem
-  grader run test/ mine.py           ... or on a folder of .in and .ans files
+  grader run test/ mine.py           Judge it on .in and .ans files
   grader stress hdu1728 mine.cpp     Find the smallest input that it gets wrong
 
 Exit status: 0 accepted or all well; 1 not accepted, or a fault found; 2 could not judge; \
@@ -33,37 +32,37 @@ pub(super) enum Command {
     Run(run::Arguments),
     /// Judge again whenever the source or a case is saved
     Watch(watch::Arguments),
-    /// Say why the first failing case fails
+    /// Show why a case fails: a small input, the line and a possible fix
     Explain(explain::Arguments),
-    /// Search for a failing input, and shrink it
+    /// Search for a small input that a program gets wrong
     Stress(stress::Arguments),
-    /// Guess a description of the input from the cases
+    /// Guess the input format from the cases
     Infer(infer::Arguments),
-    /// Judge a whole class, and write the gradebook
+    /// Judge a whole class, and write grades and feedback
     Grade(grade::Arguments),
-    /// Join the shards of `grade --shard`
+    /// Join the results of several `grade --shard` runs
     Merge(merge::Arguments),
     /// List the bundled problems and those under ./problems
     List(list::Arguments),
     /// Print a problem's statement, limits and samples
     Show(show::Arguments),
-    /// Run a problem's solver from standard input to standard output
+    /// Read an input, and print the problem's answer for it
     Solve(solve::Arguments),
-    /// Make a small problem to start from
+    /// Create a small example problem to start from
     New(new::Arguments),
-    /// Save a case, from files or a paste
+    /// Add a case to a problem, from files or pasted text
     Add(add::Arguments),
-    /// Make inputs and expected outputs, and pin them
+    /// Generate inputs and answers, and record their checksums
     Gen(generate::Arguments),
-    /// Check problems' data, pins and example submissions
+    /// Check a problem's cases, checksums and example solutions
     Verify(verify::Arguments),
-    /// Try the tests on faulty variants of the solutions, and find the cases that they lack
+    /// Find cases that a problem's tests are missing
     Harden(harden::Arguments),
     /// Write a problem as a package for DOMjudge or Kattis
     Export(export::Arguments),
     /// Take problems from the Competitive Companion browser extension
     Receive(receive::Arguments),
-    /// Show the toolchains found and the protections active
+    /// Show which compilers are installed and whether the sandbox works
     Doctor(doctor::Arguments),
     /// Print a shell's completion script
     #[command(after_help = COMPLETIONS_EXAMPLES)]

@@ -16,7 +16,7 @@ use crate::report::style::{BAD, BOLD, GOOD, ODD, paint, table};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader doctor\n  grader doctor --format json")]
 pub(super) struct Arguments {
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -108,7 +108,8 @@ impl<'a> Facts<'a> {
             Some(path) => escape(path),
             None => paint(
                 ODD,
-                "missing: `explain` can only guess where unset memory in an array is read",
+                "missing, so `explain` can only guess which line reads an uninitialised array \
+                 element",
             ),
         };
         let sections = [

@@ -3,20 +3,20 @@
 use super::advice::Advisor;
 use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
+use super::locations::from_current_folder;
 use super::submission::SubmissionArguments;
 use super::terminal;
 use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
-use crate::base::model::Time;
+use crate::base::model::{ProgramSpec, Time};
 use crate::engine::generate::prepare;
 use crate::engine::problem::Selection;
 use crate::report;
 use crate::workflows::explain::{Budget, explain};
 
-const EXAMPLES: &str = "\
-Examples:
+const EXAMPLES: &str = "Examples:
   grader explain hdu1728 mine.cpp
-  grader explain hdu1010 mine.cpp --case sample-1     Look for hidden faults, even if it passes
+  grader explain hdu1010 mine.cpp --case sample-1     Look for bugs, even if the case passes
   grader explain test/ mine.cpp --reference brute.py  With a reference, wrong answers shrink too";
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     /// How long shrinking may take
     #[arg(long, value_name = "TIME", default_value = "10s")]
     shrink_time: Time,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -38,10 +38,15 @@ pub(super) struct Arguments {
 }
 
 /// `next` is a last line for people.
-pub(super) fn print(finding: &Finding, format: Format, next: Option<String>) -> Result<ExitStatus> {
+pub(super) fn print(
+    finding: &Finding,
+    spec: &ProgramSpec,
+    format: Format,
+    next: Option<String>,
+) -> Result<ExitStatus> {
     match format {
         Format::Human => terminal::print(
-            &(report::finding::render(finding)?
+            &(from_current_folder(&report::finding::render(finding)?, spec)
                 + &next.map(|line| line + "\n").unwrap_or_default()),
         )?,
         Format::Json => terminal::print_json(&report::json::of_finding(finding)?)?,
@@ -75,11 +80,13 @@ impl Arguments {
         } else if problem.authoring().description.is_none()
             && problem.authoring().reference.is_none()
         {
-            Some("Next: add --case '*' to look for hidden faults".to_owned())
+            Some("Next: add --case '*' to look for bugs in the cases that pass".to_owned())
         } else {
             let stress = advisor.rephrase("stress");
-            Some(format!("Next: add --case '*' to look for hidden faults, or try {stress}"))
+            Some(format!(
+                "Next: add --case '*' to look for bugs in the cases that pass, or try {stress}"
+            ))
         };
-        print(&finding, self.format, next)
+        print(&finding, &spec, self.format, next)
     }
 }

@@ -45,10 +45,10 @@ pub(super) struct Arguments {
     /// A new folder, or NAME.zip
     #[arg(long, value_name = "PATH")]
     out: PathBuf,
-    /// The version of its format
+    /// The version of the package format
     #[arg(long, value_enum, value_name = "VERSION", default_value_t)]
     format_version: FormatVersion,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]

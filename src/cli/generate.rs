@@ -74,7 +74,7 @@ impl Arguments {
             };
         if !conflicts.is_empty() {
             terminal::error(format_args!(
-                "nothing was written, as it would change {}; if that is meant, add --force",
+                "nothing was written, because that would change {}; add --force to allow it",
                 some_of(&conflicts)
             ));
             return Ok(ExitStatus::Failed);
@@ -85,7 +85,9 @@ impl Arguments {
         let done = match wrote.into_iter().chain(pinned).collect::<Vec<_>>().join("; ") {
             done if !done.is_empty() => done,
             _ if problem.origin().case_folder.is_none() && request.out.is_none() => {
-                "nothing is written into it, but --out DIR exports them".to_owned()
+                "this problem's folder is not changed; add --out DIR to write the cases to \
+                 another folder"
+                    .to_owned()
             }
             _ => "nothing to change".to_owned(),
         };

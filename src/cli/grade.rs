@@ -45,13 +45,13 @@ pub(super) struct Arguments {
     /// A setting for one problem, such as sum.weight=2 or sum.compare=exact; may be repeated
     #[arg(long = "set", value_name = "PROBLEM.KEY=VALUE", hide_short_help = true)]
     own_settings: Vec<String>,
-    /// Run everything afresh, whatever results are stored
+    /// Judge everything again, even if its result is stored
     #[arg(long)]
     rejudge: bool,
-    /// Do only part K of N; `grader merge` joins the parts
+    /// Grade only part K of N. `grader merge` joins the parts
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -85,15 +85,18 @@ impl Arguments {
         let usual = Path::new(AssignmentFile::NAME);
         if !self.problems.is_empty() {
             if usual.is_file() {
-                terminal::warn("assignment.toml is not read, as problems are named");
+                terminal::warn(
+                    "assignment.toml is not read, because the command line names problems; \
+                     leave them out to use the file",
+                );
             }
             let paths = expand_wildcards(&self.problems).into_iter();
             let problems = paths.map(|path| (path, ProblemSettings::default())).collect();
             return Ok((None, AssignmentFile { problems, ..Default::default() }));
         } else if self.assignment.is_none() && !usual.exists() {
             bail!(
-                "name the problems and give --submissions, or write an assignment.toml; see \
-                 `grader grade --help`"
+                "there is nothing to grade; name the problems and give --submissions, or write \
+                 an assignment.toml; see `grader grade --help`"
             );
         }
         let path = self.assignment.as_deref().unwrap_or(usual);
@@ -145,7 +148,10 @@ impl Arguments {
         problems: Vec<AssignedProblem>,
     ) -> Result<Assignment> {
         let Some(submissions) = class.submissions else {
-            bail!("give --submissions: the folder or archive with the students' work");
+            bail!(
+                "no submissions were given; give --submissions with the folder or archive of \
+                 the students' work"
+            );
         };
         if class.show_repairs && class.explain.is_none() {
             bail!("--show-repairs needs --explain");
@@ -230,7 +236,11 @@ fn adjustments_path(
             out.display()
         )),
         [one, other, ..] => {
-            bail!("{} and {} both hold adjustments; keep one", one.display(), other.display())
+            bail!(
+                "{} and {} both hold adjustments; keep one of the two files",
+                one.display(),
+                other.display()
+            )
         }
         _ => {}
     }

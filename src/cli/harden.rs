@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
-    /// How long to take, once the solutions are built and judged
+    /// How long to search, after the solutions are built and judged
     #[arg(long, value_name = "TIME", default_value = "60s")]
     time: Time,
     /// Stop searching after this many inputs
@@ -38,13 +38,13 @@ pub(super) struct Arguments {
     /// The same seed gives the same result, if --runs ends the search and not --time
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Keep the cases found among the problem's, or with --save=DIR in that folder
+    /// Add the new cases to the problem, or with --save=DIR write them to that folder
     #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
     save: Option<Option<PathBuf>>,
-    /// Save them even if they come from a guessed description
+    /// Save the cases even if they come from a guessed input description
     #[arg(long, requires = "save")]
     trust_guess: bool,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -97,11 +97,12 @@ impl Arguments {
             (false, _) => "Next: add --save to keep these cases.",
             (true, None) => {
                 "Next: if the statement allows these inputs, add --save --trust-guess to keep \
-                 them; if not, correct the description and give it with --input."
+                 them. If not, correct the description and give it with --input."
             }
             (true, Some(_)) => {
-                "Nothing was saved, as the description is a guess. If the statement allows these \
-                 inputs, add --trust-guess; if not, correct it and give it with --input."
+                "Nothing was saved, because the input description is a guess. If the statement \
+                 allows these inputs, add --trust-guess. If not, correct the description and \
+                 give it with --input."
             }
         }
     }

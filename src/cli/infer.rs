@@ -27,7 +27,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         if self.shared.overrides.input.is_some() {
-            bail!("`infer` makes a description, so it takes no --input");
+            bail!("`infer` guesses the input description itself; leave out --input");
         }
         let (engine, problem) = self.shared.load(&self.problem, advisor)?;
         terminal::print(&guess::describe(&engine, &problem, &self.shared.overrides.selection())?)?;

@@ -1,23 +1,24 @@
 //! What `run` and `watch` share: how the program is built, how much is run, and how much is shown.
 
+use super::locations::from_current_folder;
 use super::terminal;
 use crate::base::error::Result;
-use crate::base::model::Report;
+use crate::base::model::{ProgramSpec, Report};
 use crate::engine::judge::{Policy, Skipping, Verbosity};
 use crate::report;
 
 #[derive(clap::Args)]
 pub(super) struct JudgingArguments {
-    /// Build with sanitizers, checked containers, warnings and -DLOCAL, and widen the limits
+    /// Find bad indices and overflows, and define LOCAL
     #[arg(long, short, conflicts_with = "command")]
     pub debug: bool,
-    /// Run no case after the first that fails
+    /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
-    /// List every case with its standard error, not just the first failure
+    /// List every case, with the end of its standard error
     #[arg(long, short)]
     all: bool,
-    /// The same, with each case's output and dialogue, and no limit on lines
+    /// Show every case's output and standard error
     #[arg(long, short)]
     pub verbose: bool,
 }
@@ -40,6 +41,7 @@ impl JudgingArguments {
     pub fn print(
         &self,
         report: &Report,
+        spec: &ProgramSpec,
         explain: impl Fn(&[&str]) -> Option<String>,
     ) -> Result<()> {
         let can_be_explained =
@@ -51,6 +53,7 @@ impl JudgingArguments {
         };
         let advice = can_be_explained.then(|| explain(flags)).flatten();
         let advice = advice.map(|line| format!("Next: {line}"));
-        terminal::print(&report::run::render(report, self.verbosity(), advice))
+        let text = report::run::render(report, self.verbosity(), advice);
+        terminal::print(&from_current_folder(&text, spec))
     }
 }

@@ -15,7 +15,7 @@ use crate::report::style::table;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader list\n  grader list --format json")]
 pub(super) struct Arguments {
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }

@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     /// Where grades.csv, report.html and the other results go
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -33,7 +33,8 @@ impl Arguments {
             let own = Adjustments::read(&path)?;
             if *book.pending_adjustments.get_or_insert_with(|| own.clone()) != own {
                 bail!(
-                    "{} is not the file of adjustments that the shards were given",
+                    "{} differs from the adjustments that the shards were graded with; grade \
+                     the shards again",
                     path.display()
                 );
             }
@@ -41,7 +42,8 @@ impl Arguments {
         let nearby = Path::new(Adjustments::FILE_NAME);
         if nearby.exists() && Adjustments::read(nearby).ok() != book.pending_adjustments {
             terminal::warn(format_args!(
-                "{} is not what the shards were given, and is not read; grade them again",
+                "{} is not read, because the shards were graded without it; grade the shards \
+                 again to apply it",
                 nearby.display()
             ));
         }

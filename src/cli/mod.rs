@@ -18,6 +18,7 @@ mod harden;
 mod infer;
 mod judging;
 mod list;
+mod locations;
 mod logging;
 mod man;
 mod merge;
@@ -26,6 +27,8 @@ mod paste;
 mod progress;
 mod publishing;
 mod receive;
+#[cfg(test)]
+mod reference;
 mod run;
 mod schema;
 mod settings;

@@ -25,7 +25,9 @@ pub(super) fn read(engine: &Engine, path: Option<&Path>, what: &str) -> Result<D
     let data = spool.finish();
     let is_cut = |line: &[u8]| line.len() >= MAX_TYPED_LINE_BYTES;
     if is_typed && data.bytes()?.split(|byte| *byte == b'\n').any(is_cut) {
-        bail!("the terminal has cut a long line of the {what}; give it from a file");
+        bail!(
+            "the terminal has cut a long line of the {what}; put the text in a file and use that"
+        );
     }
     Ok(data)
 }

@@ -26,7 +26,10 @@ pub(super) fn claim(out: &Path, is_cancelled: impl Fn() -> bool) -> Result<File>
     let first_wait = Once::new();
     report::outputs::claim(out, || {
         first_wait.call_once(|| {
-            terminal::warn(format_args!("waiting for another grader that uses {}", out.display()))
+            terminal::warn(format_args!(
+                "waiting for another `grader` command to finish writing to {}",
+                out.display()
+            ))
         });
         std::thread::sleep(Duration::from_millis(50));
         if is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
@@ -44,7 +47,7 @@ pub(super) fn publish(
     }
     for path in report::outputs::write(&book, out)? {
         terminal::warn(format_args!(
-            "a file that the grader did not write, or that was edited since, is kept as {}",
+            "a file in the results folder had changes of your own, so it was kept as {}",
             path.display()
         ));
     }
@@ -61,7 +64,7 @@ pub(super) fn publish(
         return Ok(ExitStatus::Success);
     }
     terminal::error(format_args!(
-        "{} could not be judged (JE); mend the cause and run again",
+        "{} could not be judged (JE); fix the cause and run `grade` again",
         plural(unjudged, "submission")
     ));
     Ok(ExitStatus::CouldNotJudge)

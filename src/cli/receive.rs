@@ -20,7 +20,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(50);
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  grader receive\n  grader receive --out contest --count 6")]
 pub(super) struct Arguments {
-    /// The folder in which each problem gets its own
+    /// Where to create the problems' folders
     #[arg(long, visible_alias = "dir", value_name = "DIR", default_value = ".")]
     out: PathBuf,
     /// The port to listen on [default: the first free one of the extension's]

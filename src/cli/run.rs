@@ -17,6 +17,15 @@ use crate::engine::problem::{Problem, Selection};
 use crate::report;
 use crate::workflows::class::{Entry, Gradebook};
 
+/// `-h` shows only these flags, so that it fits on one screen.
+const COMMON: [&str; 7] =
+    ["debug", "verbose", "paste", "time_limit", "memory_limit", "tolerance", "case"];
+
+const SHORT_EXAMPLES: &str = "\
+Examples:
+  grader run mine.cpp          In a folder with .in and .ans files
+  grader run hdu1728 mine.py   On a bundled problem";
+
 const EXAMPLES: &str = "\
 Examples:
   grader run mine.cpp --debug      In a folder with cases
@@ -36,16 +45,19 @@ enum Format {
 }
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = SHORT_EXAMPLES, after_long_help = EXAMPLES, mut_args = |flag| {
+    let is_common = flag.is_positional() || COMMON.contains(&flag.get_id().as_str());
+    flag.hide_short_help(!is_common)
+})]
 pub(super) struct Arguments {
     #[command(flatten)]
     submission: SubmissionArguments,
     #[command(flatten)]
     judging: JudgingArguments,
-    /// Run on an input that you paste or pipe in, and show all that is printed
+    /// Run on an input that you paste or pipe in
     #[arg(long, short, conflicts_with = "case")]
     paste: bool,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     /// Also write the result as an HTML page
@@ -110,12 +122,17 @@ impl Arguments {
             Format::Human => {
                 let explain =
                     |flags: &[&str]| (!self.paste).then(|| advisor.rephrase_with("explain", flags));
-                self.judging.print(&report, explain)?
+                self.judging.print(&report, &spec, explain)?
             }
             Format::Json | Format::Gradescope => terminal::print_json(&report)?,
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
         }
-        self.finish(&set, report, &submission)
+        let mut commands = Vec::new();
+        if report.first_failure().is_some() && !self.paste {
+            commands.push(("To find out why it fails, run", advisor.rephrase("explain")));
+            commands.push(("To see all its output, run", advisor.rephrase_with("run", &["-v"])));
+        }
+        self.finish(&set, report, &submission, commands)
     }
 
     /// This is a grade, so it is held back wherever `grade` would hold it back.
@@ -125,14 +142,21 @@ impl Arguments {
         let report = set.evaluate(&submission, self.judging.policy())?;
         let doubt = set.doubt(&submission, &report, self.judging.policy())?;
         let entry = Entry { doubt, ..Entry::of_one(report, submission.sources()) };
-        let status = self.finish(set, entry.report.clone(), &submission)?;
+        let status = self.finish(set, entry.report.clone(), &submission, Vec::new())?;
         terminal::print_json(&report::gradescope::json(&entry)).map(|()| status)
     }
 
-    fn finish(&self, set: &TestSet, report: Report, submission: &Submission) -> Result<ExitStatus> {
+    fn finish(
+        &self,
+        set: &TestSet,
+        report: Report,
+        submission: &Submission,
+        commands: Vec<(&'static str, String)>,
+    ) -> Result<ExitStatus> {
         let status = ExitStatus::of_report(&report);
         if let Some(path) = &self.report {
-            let book = Gradebook::of_one(set, report, submission.sources())?;
+            let mut book = Gradebook::of_one(set, report, submission.sources())?;
+            book.commands = commands;
             files::write_with(path, |file| report::page::write(&book, file))?;
         }
         Ok(status)

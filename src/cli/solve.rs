@@ -27,7 +27,7 @@ pub(super) struct Arguments {
     problem: PathBuf,
     /// builtin:NAME or a source [default: the reference]
     solver: Option<PathBuf>,
-    /// Follow each yes with its route, as row,column cells
+    /// For the bundled mazes: after each yes, print the route as row,column cells
     #[arg(long, conflicts_with = "solver")]
     witness: bool,
 }
@@ -65,7 +65,10 @@ impl Arguments {
             solvers::family(&problem.authoring().family).and_then(|family| family.witness),
         ) {
             (_, Some(witness)) if self.witness => filter(witness)?,
-            _ if self.witness => bail!("{} has no solver that gives a witness", problem.id()),
+            _ if self.witness => bail!(
+                "{} has no solver that can print a route, so --witness does not work for it",
+                problem.id()
+            ),
             (Some(ProgramSpec::Builtin { family, name }), _) => builtin(family, name)?,
             _ => in_sandbox(&problem, advisor)?,
         }
@@ -76,7 +79,10 @@ impl Arguments {
 fn in_sandbox(problem: &Problem, advisor: &Advisor) -> Result<()> {
     if problem.task().interactor().is_some() {
         let run = advisor.rephrase("run");
-        bail!("{} is interactive, so its solution is no filter; use `{run}`", problem.id());
+        bail!(
+            "{} is interactive, so its solution cannot just read an input; use `{run}`",
+            problem.id()
+        );
     }
 
     let engine = RunningArguments::default().engine_for_typing(advisor)?;

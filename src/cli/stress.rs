@@ -47,13 +47,13 @@ pub(super) struct Arguments {
     /// How long shrinking may take
     #[arg(long, value_name = "TIME", default_value = "10s")]
     shrink_time: Time,
-    /// Keep the failing case among the problem's, or with --save=DIR in that folder
+    /// Add the failing case to the problem, or with --save=DIR write it to that folder
     #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
     save: Option<Option<PathBuf>>,
     /// Let the saved case count in grades, even if it comes from a guessed description
     #[arg(long, requires = "save")]
     trust_guess: bool,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
     #[command(flatten)]
@@ -87,10 +87,10 @@ impl Arguments {
         let mut finding = stress(&engine, &problem, &spec, &search, self.shrink_time.0)?;
         advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
         let advice = (finding.failure.is_some() && self.save.is_none()).then(|| {
-            let why = "so that `explain` can look for the guilty line";
+            let why = "so that `explain` can look for the faulty line";
             format!("Next: add --save to keep this case, {why}.")
         });
-        let status = explain::print(&finding, self.format, advice)?;
+        let status = explain::print(&finding, &spec, self.format, advice)?;
         if let (Some(original), Format::Human) = (&finding.original, self.format) {
             let path = engine.store().file("original.in", original.bytes()?)?;
             terminal::remark(format_args!(
@@ -114,8 +114,8 @@ fn save(judge: &Judge, case: &TestCase, is_guessed: bool, folder: Option<&Path>)
     saved.notes.iter().for_each(terminal::warn);
     for case in saved.cases.iter().filter(|_| is_guessed) {
         terminal::warn(format_args!(
-            "the case comes from a guessed description, so it changes no grade. If its input is \
-             legal, delete {} to make it count; if not, delete the case",
+            "the case comes from a guessed input description, so it changes no grade. If its \
+             input is legal, delete {} to make it count. If not, delete the case",
             files::shown(&case.path.with_extension(GUESSED_EXTENSION))
         ));
     }

@@ -14,18 +14,22 @@ use crate::platform::shell_split;
 
 #[derive(clap::Args)]
 pub(super) struct SubmissionArguments {
-    /// A folder, a zip, or an id from `grader list` [default: the submission's folder, or this one]
+    /// A folder, a zip, or an id from `grader list`
+    ///
+    /// By default, the submission's folder or the current folder.
     problem: Option<PathBuf>,
-    /// A source file, a folder of sources, an executable or builtin:NAME
-    /// [default: a named problem's reference, or the only source in the problem's folder]
+    /// A source file, a folder of sources, or an executable
+    ///
+    /// It may also be builtin:NAME. By default, the reference solution of the problem that you
+    /// name, or the only source in the problem's folder.
     submission: Option<PathBuf>,
-    /// A command line to judge, in place of a submission
+    /// Judge this command line instead of a submission
     #[arg(long, short, value_name = "LINE", conflicts_with_all = ["submission", "language"])]
     command: Option<String>,
-    /// The submission's language, where its extension does not say: see `grader doctor`
+    /// The submission's language, if its extension does not show it. See `grader doctor`
     #[arg(long, short, value_name = "ID")]
     language: Option<String>,
-    /// More flags for the submission's compiler, such as '-DLOCAL -Wall'; may be repeated
+    /// More flags for the compiler, such as '-DLOCAL -Wall'; may be repeated
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, conflicts_with = "command")]
     flags: Vec<String>,
 }
@@ -62,7 +66,8 @@ impl Operands {
             && let folders @ [_, _, ..] = &Vec::from_iter(folders.unwrap_or_default())[..]
         {
             terminal::warn(format_args!(
-                "the cases in {} are taken for one problem; if they are not, name its folder first",
+                "the cases in {} are treated as one problem; to judge only one of these \
+                 folders, name it before the submission",
                 text::some_of(folders)
             ));
         }
@@ -137,7 +142,11 @@ impl SubmissionArguments {
             ),
             several => {
                 let names: Vec<_> = several.iter().map(|path| files::shown(path)).collect();
-                bail!("name the submission: it could be any of {}", text::some_of(&names))
+                bail!(
+                    "it is not clear which file to judge: it could be any of {}; name the \
+                     submission",
+                    text::some_of(&names)
+                )
             }
         }
     }
@@ -160,7 +169,9 @@ impl SubmissionArguments {
         match &mut spec {
             ProgramSpec::Source(source) => source.options = options,
             _ if options == BuildOptions::default() => {}
-            _ => bail!("{spec} is built already, so --debug and --flags do not apply"),
+            _ => {
+                bail!("{spec} is not a source file, so --debug and --flags cannot be used with it")
+            }
         }
         Ok(spec)
     }

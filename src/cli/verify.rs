@@ -26,10 +26,10 @@ pub(super) struct Arguments {
     /// Folders, zips, or ids [default: all that `grader list` shows]
     #[arg(value_name = "PROBLEM")]
     problems: Vec<PathBuf>,
-    /// How the result is printed
+    /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
-    /// Also draw the submissions against the cases and the time limit, as an HTML page
+    /// Also write an HTML page with each submission's result and time on each case
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
     #[command(flatten)]

@@ -168,7 +168,8 @@ impl Session<'_> {
         let problem = engine.load(&self.problem, &overrides.for_program(source))?;
         self.operands.warn_of_mixed_cases(&problem);
         let set = prepare(&engine, &problem, &overrides.selection())?;
-        let submission = set.admit(&self.spec(&problem, engine.settings())?)?;
+        let spec = self.spec(&problem, engine.settings())?;
+        let submission = set.admit(&spec)?;
 
         let policy = Policy { first: failures, ..judging.policy() };
         let mut report = set.evaluate(&submission, policy)?;
@@ -184,6 +185,6 @@ impl Session<'_> {
         report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
         let named = [&self.problem].into_iter().chain(&self.operands.submission);
         let named: Vec<_> = named.map(|path| path.as_os_str()).collect();
-        judging.print(&report, |flags| Some(advisor.suggest("explain", &named, flags)))
+        judging.print(&report, &spec, |flags| Some(advisor.suggest("explain", &named, flags)))
     }
 }

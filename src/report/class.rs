@@ -76,7 +76,7 @@ pub(crate) fn summary(book: &Gradebook) -> String {
         &section("Needs your attention", held_grades(book).chain(book.notices.iter().map(notice)));
     if let Some(import) = &book.import {
         let (grades, columns) = (plural(import.grades, "grade"), import.columns.join(", "));
-        text += &(escape(format!("import.csv has {grades} under {columns}.")) + "\n");
+        text += &(escape(format!("import.csv has {grades} in the column {columns}.")) + "\n");
     }
     text
 }
@@ -88,8 +88,8 @@ fn held_grades(book: &Gradebook) -> impl Iterator<Item = String> {
         let reason = shorten(&first_line(reason(entry).unwrap_or_default()), 200);
         by_reason.entry((&entry.report.problem, reason)).or_default().push(&*entry.student.name);
     }
-    let kept = book.import.as_ref().map_or("", |_| "import.csv has those cells as they were. ");
-    let advice = "Remove the cause and run again, or give a score in adjustments.toml.";
+    let kept = book.import.as_ref().map_or("", |_| "Their cells in import.csv are unchanged. ");
+    let advice = "Fix the cause and run `grade` again, or give a score in adjustments.toml.";
     let advice = (!by_reason.is_empty()).then(|| format!("{kept}{advice}"));
     let line = |((problem, reason), names): (_, Vec<_>)| {
         escape(format!("no grade yet for {} on {problem}: {reason}", names.join(", ")))
@@ -128,7 +128,7 @@ fn mistakes(book: &Gradebook) -> String {
         let count = plural(it.students.len(), "student");
         vec![count, escape(&it.problem), escape(shorten(&it.title, 110))]
     });
-    section("Commonest mistakes", [style::table(rows)])
+    section("Most common mistakes", [style::table(rows)])
 }
 
 fn cross_checks(book: &Gradebook) -> String {
@@ -152,7 +152,7 @@ fn cross_checks(book: &Gradebook) -> String {
         let rest: Vec<_> = wrong.iter().skip(SHOWN_COUNTEREXAMPLES).map(|(name, _)| name).collect();
         lines.extend((!rest.is_empty()).then(|| format!("and {}", some_of(&rest))));
         lines.push(match check.cases.len() {
-            0 => format!("Each got {}.", plural(check.inputs, "made-up input")),
+            0 => format!("Each program was tried on {}.", plural(check.inputs, "generated input")),
             count => format!(
                 "{} in proposed-cases/ would catch them. No grade has changed.",
                 plural(count, "case")
@@ -160,7 +160,7 @@ fn cross_checks(book: &Gradebook) -> String {
         });
         lines.extend(check.guess.iter().map(|guess| {
             format!(
-                "The inputs come from a guess, so some may be illegal:\n{}",
+                "The inputs follow this guessed description, so some may be illegal:\n{}",
                 indent(&escape_lines(guess), 4)
             )
         }));

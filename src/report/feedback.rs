@@ -10,7 +10,7 @@ use crate::base::model::{CaseResult, CaseTexts};
 use crate::base::text::{escape, plural};
 use crate::workflows::class::{Entry, Gradebook, Step};
 
-pub(super) const NOT_JUDGED: &str = "This could not be judged yet, through no fault of yours.";
+pub(super) const NOT_JUDGED: &str = "Your program could not be judged yet. This is not your fault.";
 
 /// `entries` are one student's.
 pub(super) fn render(book: &Gradebook, entries: &[Entry]) -> String {
@@ -122,7 +122,7 @@ fn hidden_cases(cases: &[HiddenCase]) -> String {
 fn where_to_look(view: &StudentView) -> String {
     let mut text = String::new();
     if !view.suspects.is_empty() {
-        text += "Lines to look at, the likeliest first\n";
+        text += "Lines to look at, most likely first\n";
     }
     for suspect in &view.suspects {
         text += &indent(&suspects::suspect(suspect), 4);
@@ -131,7 +131,7 @@ fn where_to_look(view: &StudentView) -> String {
         text += &format!("{}\n{}", suspects::REPAIR_TITLE, indent(&suspects::repair(repair), 4));
     }
     if view.search_unfinished {
-        text += "The search for the faulty line ran out of time, so it may have missed it.\n";
+        text += "The search ran out of time, so it may have missed the faulty line.\n";
     }
     text
 }

@@ -99,7 +99,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
             ", but the input may be illegal"
         }
         Some(Guessed { is_validated: false, .. }) if finding.stats.is_some() => {
-            ", under a guessed description"
+            ", with a guessed input format"
         }
         _ => "",
     };
@@ -145,8 +145,10 @@ fn doubts(finding: &Finding) -> Result<String> {
     // The input of `explain` is a stored case, which its name leads to.
     let is_in_doubt = finding.is_original_surer || finding.guessed.is_some();
     if let (Some(original), true, Some(_)) = (&finding.original, is_in_doubt, &finding.stats) {
-        text +=
-            &section("It also fails on the input as it was before shrinking", &excerpt(original)?);
+        text += &section(
+            "The program also fails on this input, from before shrinking",
+            &excerpt(original)?,
+        );
     }
     Ok(text)
 }
@@ -154,17 +156,20 @@ fn doubts(finding: &Finding) -> Result<String> {
 fn legality(guessed: &Guessed, is_generated: bool) -> String {
     let inputs = plural(guessed.evidence, "input");
     let origin = format!(
-        "It was {} by a description guessed from {inputs}",
+        "It was {} with an input format that was guessed from {inputs}",
         if is_generated { "made" } else { "shrunk" }
     );
     let reach = match &guessed.beyond {
-        None if guessed.is_like_evidence => "It keeps within what they show".to_owned(),
-        None => "It has smaller numbers than they do, but otherwise keeps within what they show"
-            .to_owned(),
-        Some(violation) => format!("It goes beyond what they show: {}", escape(violation)),
+        None if guessed.is_like_evidence => {
+            "Its sizes and values stay within those of the known inputs".to_owned()
+        }
+        None => {
+            "It has smaller numbers than the known inputs, but is otherwise like them".to_owned()
+        }
+        Some(violation) => format!("It goes beyond the known inputs: {}", escape(violation)),
     };
     if guessed.is_validated {
-        format!("Yes, by the problem's validator. {origin}.")
+        format!("Yes, the problem's validator accepts it. {origin}.")
     } else {
         format!("{origin}, so check it against the statement.\n{reach}.")
     }
@@ -179,7 +184,7 @@ fn findings(finding: &Finding, hint: Option<String>) -> String {
         ("Drawn", finding.drawing.clone()),
         ("Growth", finding.growth.clone()),
         ("Cause", cause(finding)),
-        ("Suspects, the likeliest first", guesses.reduce(|all, next| format!("{all}\n{next}"))),
+        ("Suspect lines, most likely first", guesses.reduce(|all, next| format!("{all}\n{next}"))),
         (suspects::REPAIR_TITLE, diagnosis.repair().map(suspects::repair)),
     ];
     sections.into_iter().filter_map(|(title, body)| Some(section(title, &body?))).collect()

@@ -34,7 +34,10 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
         text += &section(&title, &text::head(case.input.start(1 << 16)?, SHOWN_INPUT_LINES));
     }
     if let Some(guess) = &found.guess {
-        text += &section("Inputs come from this guess", &escape_lines(&guess.description));
+        text += &section(
+            "The inputs follow this guessed description",
+            &escape_lines(&guess.description),
+        );
     }
     text += &(style::notes(&found.notes) + &summary(found));
     text.extend(saved.cases.iter().map(|case| saved::line(case) + "\n"));
@@ -51,8 +54,9 @@ fn section(title: &str, body: &str) -> String {
 
 fn outcome(found: &Hardening, exposed_by: Option<usize>) -> String {
     match exposed_by {
-        Some(place) => paint(BAD, format_args!("new case {}", place + 1)),
-        None => paint(DIM, status(found, None)),
+        Some(place) => paint(BAD, format_args!("caught by new case {}", place + 1)),
+        None if found.inputs == 0 => paint(DIM, "not searched"),
+        None => paint(DIM, "no input found"),
     }
 }
 
@@ -64,7 +68,10 @@ fn survivors(found: &Hardening) -> String {
     for of_file in found.survivors.chunk_by(is_same_file) {
         let Change { solution, file, .. } = &of_file[0].what;
         let inner = if solution.ends_with(file) { String::new() } else { format!(", {file}") };
-        text += &format!("{}\n", paint(BOLD, escape(format!("Survivors in {solution}{inner}"))));
+        text += &format!(
+            "{}\n",
+            paint(BOLD, escape(format!("Mutants of {solution}{inner} that pass every case")))
+        );
         for of_line in of_file.chunk_by(|one, other| one.what.line == other.what.line) {
             let Change { line, before, .. } = &of_line[0].what;
             text += &format!("{line:>5}  {}\n", text::shorten(before, 100));
@@ -86,11 +93,11 @@ fn changes(found: &Hardening, survivors: &[&Weakness<Change>]) -> String {
     };
     if first.exposed_by.is_none() {
         let all: Vec<_> = shown.map(|survivor| survivor.what.summary.as_str()).collect();
-        return paint(DIM, format_args!("{}: {}{more}", status(found, None), all.join(", ")))
-            + "\n";
+        return format!("{}: {}{more}\n", outcome(found, None), all.join(", "));
     }
     let row = |Weakness { what, exposed_by, is_stopped }: &&Weakness<Change>| {
-        let (case, how) = (outcome(found, *exposed_by), if *is_stopped { ", by time" } else { "" });
+        let (case, how) =
+            (outcome(found, *exposed_by), if *is_stopped { ", where it is too slow" } else { "" });
         format!("{case}{how}: {} (column {})", what.summary, what.column)
     };
     shown.map(row).collect::<Vec<_>>().join("\n") + &more + "\n"
@@ -104,26 +111,30 @@ fn summary(found: &Hardening) -> String {
         "{}: {} {} {} of {}",
         escape(&found.problem),
         plural(found.cases, "case"),
-        if found.cases == 1 { "kills" } else { "kill" },
-        paint(colour.bold(), format_args!("{} of {}", found.killed, plural(all, "variant"))),
+        if found.cases == 1 { "catches" } else { "catch" },
+        paint(colour.bold(), format_args!("{} of {}", found.killed, plural(all, "mutant"))),
         escape(some_of(&found.solutions))
     );
     let by_time = |count: usize| match count {
         0 => ".\n".to_owned(),
-        _ => format!(" ({count} only by being over 10 times as slow).\n"),
+        _ => format!(" ({count} only because they are over 10 times slower).\n"),
     };
     text += &by_time(found.stopped);
     if exposed > 0 {
         let cases = plural(found.new_cases.len(), "new case");
         let stopped = found.survivors.iter().filter(|it| it.is_stopped).count();
-        text += &format!("{cases} would kill {exposed} more{}", by_time(stopped));
+        text += &format!("{cases} would catch {exposed} more{}", by_time(stopped));
     }
     match (alike, found.inputs) {
         (0, _) => text,
-        (_, 0) => text + &format!("For the other {alike}, no input was tried.\n"),
+        (_, 0) => text + &format!("No input was tried on the other {alike}.\n"),
         (_, inputs) => {
             let inputs = plural(inputs as usize, "input");
-            text + &format!("{alike} not told apart by {inputs}, with seed {}.\n", found.seed)
+            text + &format!(
+                "{alike} gave the same answers as the solution on {inputs} (seed {}), and may \
+                 be correct.\n",
+                found.seed
+            )
         }
     }
 }

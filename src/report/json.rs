@@ -64,6 +64,7 @@ pub(crate) struct FindingJson<'a> {
 struct SuspectJson<'a> {
     file: &'a str,
     line: usize,
+    column: usize,
     reason: &'a str,
 }
 
@@ -103,7 +104,12 @@ pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> 
         file: diagnosis.cause().map(|suspect| &*suspect.file),
         line: diagnosis.cause().map(|suspect| suspect.line),
         suspects: suspects
-            .map(|it| SuspectJson { file: &it.file, line: it.line, reason: &it.reason })
+            .map(|it| SuspectJson {
+                file: &it.file,
+                line: it.line,
+                column: it.column,
+                reason: &it.reason,
+            })
             .collect(),
         repair: (diagnosis.repair()).map(|it| RepairJson {
             file: &it.file,

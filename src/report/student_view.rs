@@ -108,14 +108,18 @@ fn sample(case: &CaseResult, secrets: Option<&Secrets>) -> CaseResult {
         let shown = case.texts.iter().map(|texts| &texts.actual);
         let outputs = shown.chain([&printed.output]).chain(case.diff.iter().map(|it| &it.text));
         if Vec::from_iter(outputs).into_iter().any(|output| secrets.is_quoted_in(output, &public)) {
-            summary = Some("the output is not shown, as it quotes a file of the problem".into());
+            summary = Some(
+                "your output is not shown, because it contains text from the teacher's files"
+                    .into(),
+            );
             case.texts = None;
         }
         // A driver may print its tests, and so may a student's line for debugging.
         let is_masked = |text: &str| secrets.redact(text, &public).trim_end() != text.trim_end();
         if is_masked(&printed.output) || case.diff.iter().any(|row| is_masked(&row.text)) {
             if case.verdict == Verdict::WrongAnswer || case.partial {
-                case.message = "the output is shown without the driver's own values".to_owned();
+                case.message =
+                    "values from the teacher's test code are hidden in your output".to_owned();
             }
             (case.hint, case.diff) = (case.slip.map(|it| it.in_words().to_owned()), Vec::new());
         }

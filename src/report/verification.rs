@@ -52,7 +52,7 @@ fn submissions(checked: &[Checked]) -> String {
     style::table(rows)
 }
 
-fn timing(found: &Verification) -> String {
+pub(super) fn timing(found: &Verification) -> String {
     let over = |timed: &Timed| if timed.stopped { "over " } else { "" };
     let describe = |timed: &Timed| {
         format!("{}{} ({})", over(timed), time(timed.cpu_ms), escape(&timed.submission))
@@ -62,7 +62,10 @@ fn timing(found: &Verification) -> String {
         text = format!("Slowest accepted: {}.", describe(accepted));
         if let Some(slow) = &found.fastest_too_slow {
             let (margin, over) = (slow.cpu_ms / accepted.cpu_ms.max(1.0), over(slow));
-            text += &format!(" Fastest too slow: {}. Margin: {over}{margin:.1}×.", describe(slow));
+            text += &format!(
+                " Fastest that should be too slow: {}. Margin: {over}{margin:.1}×.",
+                describe(slow)
+            );
         }
         text += "\n";
     }

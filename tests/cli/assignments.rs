@@ -47,7 +47,7 @@ fn the_file_and_the_flags_say_the_same_and_a_flag_wins() {
 fn a_mistake_in_the_file_is_shown_with_its_line() {
     let world = week();
     for (old, new, line, complaint) in [
-        ("version = 1", "version = 2", 1, "a newer one may read"),
+        ("version = 1", "version = 2", 1, "a newer grader may read"),
         ("scoring", "scorring", 3, "did you mean `scoring`"),
         ("scoring = 'sum'", "no_sandbox = true", 3, "unknown key `no_sandbox`"),
         ("scoring = 'sum'", "due = '1.3.2026'", 3, "is not a time such as"),
@@ -78,9 +78,11 @@ fn the_schema_has_every_key_and_the_manual_names_each_of_the_class() {
         (&problem["ignore_case"]["type"], &top["attempt"]["enum"][1]),
         (&"boolean".into(), &"best".into())
     );
-    let manual = std::fs::read_to_string(format!("{PROJECT}/docs/classes.md")).unwrap();
-    for key in top.as_object().unwrap().keys().filter(|key| problem[key].is_null()) {
-        assert!(manual.contains(key), "{key}");
+    let manual = std::fs::read_to_string(format!("{PROJECT}/docs/commands.md")).unwrap();
+    for key in
+        top.as_object().unwrap().keys().filter(|key| !["version", "problem"].contains(&&***key))
+    {
+        assert!(manual.contains(&format!("`--{}", key.replace('_', "-"))), "{key}");
     }
     World::new().run("schema adjustments").exits(0).prints("\"reason\"");
 }

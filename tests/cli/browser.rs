@@ -33,7 +33,7 @@ impl Browser {
         browser.call("Runtime.enable", json!({}));
         browser.resize(1200);
         browser.call("Page.navigate", json!({ "url": format!("file://{}", world.absolute(page)) }));
-        browser.wait_for("document.querySelector('#view section')");
+        browser.wait_for("document.readyState == 'complete' && document.querySelector('section')");
         browser
     }
 

@@ -9,7 +9,7 @@ fn verifies(id: &str) -> crate::world::Ran {
         .prints("pins hold, inputs are valid")
         .prints("suggested");
     assert!(
-        !ran.stdout.contains("not pinned") && !ran.stdout.contains("not run"),
+        !ran.stdout.contains("not in pins.toml yet") && !ran.stdout.contains("not run"),
         "{}",
         ran.stdout
     );

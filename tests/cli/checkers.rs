@@ -44,8 +44,8 @@ fn an_icpc_checker_reads_the_output_and_writes_feedback() {
         (r#"read got; test "$got" = "$(cat "$2")" && exit 42"#, "AC", "", 100),
         (r#"echo too small > "$3judgemessage.txt"; exit 43"#, "WA", "too small", 0),
         (r#"echo 0.5 > "$3score_multiplier.txt"; exit 42"#, "AC", "", 50),
-        (r#"echo 1 > "$3score.txt"; exit 43"#, "JE", "yet gave a score", 0),
-        (r#"echo many > "$3score.txt"; exit 42"#, "JE", "no number", 0),
+        (r#"echo 1 > "$3score.txt"; exit 43"#, "JE", "but gave a score", 0),
+        (r#"echo many > "$3score.txt"; exit 42"#, "JE", "not a number", 0),
         ("exit 0", "JE", "exited with code 0", 0),
     ] {
         assert_eq!(
@@ -190,7 +190,7 @@ fn a_dialogue_ends_whatever_is_queued() {
     world.c("many.c", r#"for (int i = 0; i < 900000; i++) puts("? 0");"#);
     let flags = "--interactor slow.c --protocol icpc -t 200ms";
     world.expect(&format!("sum endless.c {flags}"), "TLE", "the dialogue was stopped");
-    world.expect(&format!("sum many.c {flags}"), "TLE", "more than could be answered");
+    world.expect(&format!("sum many.c {flags}"), "TLE", "faster than the interactor could answer");
 }
 
 #[test]

@@ -58,7 +58,7 @@ fn everyone_keeps_a_row() {
         .run("grade sum echo --submissions class --out out")
         .exits(0)
         .prints("8 students graded");
-    ran.prints("cy on sum: missing: no file is named for sum; found essay.docx")
+    ran.prints("cy on sum: missing: no file has sum in its name; the files are essay.docx")
         .prints("dee on sum: ambiguous")
         .prints("eve on sum: unreadable")
         .prints("hal, echo: missing: nothing");
@@ -271,7 +271,10 @@ fn flat_names_make_neither_too_few_students_nor_too_many() {
         .run("grade sum echo --submissions flat --out out")
         .exits(0);
     assert_eq!(rows(&world), ["Echo_Ann sum AC", "Echo_Ann echo AC"]);
-    world.run("grade sum --submissions flat --out flat").exits(2).complains("must not be");
+    world
+        .run("grade sum --submissions flat --out flat")
+        .exits(2)
+        .complains("cannot go into the folder of the submissions");
     world
         .run("grade sum --submissions flat --out out --shard 1/2")
         .exits(2)

@@ -102,7 +102,7 @@ fn the_checker_and_the_grader_are_used() {
 fn what_would_be_misjudged_is_refused() {
     for (file, content, words) in [
         ("task.yaml", "time_limit: 1\noutput_only: true", "an output-only task"),
-        ("check/checker.ml", "", "checker.ml: neither executable nor in"),
+        ("check/checker.ml", "", "checker.ml: this is not an executable"),
         ("check/manager.cpp", "", "a communication task"),
         ("task.yaml", "n_input: 1\nscore_type: GroupThreshold", "task.yaml:2: the score type"),
         ("task.yaml", "n_input: 2", "input1.txt is missing"),

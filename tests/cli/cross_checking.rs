@@ -61,7 +61,10 @@ fn wrong_programs_get_a_shrunk_input_and_a_few_cases_catch_them_all() {
 fn a_guess_is_labelled_and_a_fault_of_the_problem_costs_no_grade() {
     let world = class();
     world.c("class/bob.c", &SUM.replace("a + b", "a == 1 || a == 1000 ? a + b : 0"));
-    world.run(&format!("{GRADE} --out out --cross-check=40")).exits(0).prints("come from a guess");
+    world
+        .run(&format!("{GRADE} --out out --cross-check=40"))
+        .exits(0)
+        .prints("follow this guessed description");
     assert_eq!(results(&world, "out")[1]["counterexample"]["guessed"], true);
     let ran = world.run("grade sum --submissions class --out out --cross-check").exits(0);
     ran.prints("sum was not cross-checked: it has no reference");

@@ -37,7 +37,7 @@ fn a_debug_build_names_the_line_of_a_fault_that_the_usual_one_hides() {
          volatile char *p = malloc(count);\np[count] = 1;\nputs(\"3\");\n}\n",
     );
     world.expect("sum a.c", "AC", "");
-    let report = world.expect("sum a.c --debug", "RE", "a.c:5: writes outside an allocated array");
+    let report = world.expect("sum a.c --debug", "RE", "a.c:5:1: writes outside an allocated array");
     assert_eq!((&report["debug"], &report["time_limit_ms"]), (&true.into(), &10_000.0.into()));
     let ran = world.run("run sum a.c --debug").exits(1).prints("debug build").prints("WRITE of");
     assert!(!ran.stdout.contains("Shadow byte"), "{}", ran.stdout);
@@ -55,12 +55,12 @@ fn containers_and_assertions_are_checked() {
         let source = "#include <cstdio>\n#include <vector>\nint main() {\n\
             std::vector<int> v(2); v.reserve(9);\nv[2] = 3;\nstd::puts(\"3\"); }";
         world.write("a.cpp", source);
-        world.expect("sum a.cpp --debug", "RE", "a.cpp:5: writes at index 2 of a container");
+        world.expect("sum a.cpp --debug", "RE", "a.cpp:5:1: writes at index 2 of a container");
     }
     if has("javac") {
         let source = "class A { public static void main(String[] x) {\nassert x.length > 0; } }";
         world.write("A.java", source);
-        world.expect("sum A.java --debug -t 20", "RE", "A.java:2: throws AssertionError");
+        world.expect("sum A.java --debug -t 20", "RE", "A.java:2:1: throws AssertionError");
     }
 }
 
@@ -88,7 +88,7 @@ fn what_cannot_be_built_so_is_refused_and_is_no_verdict() {
     let world = World::with_sum();
     world.c("a.c", SUM).executable("a", SUM, &[]);
     world.run("run sum a --debug").exits(2).complains("built already");
-    world.run("run hdu1010 builtin:fast --flags -g").exits(2).complains("built already");
+    world.run("run hdu1010 builtin:fast --flags -g").exits(2).complains("is not a source file");
     world.run("run sum a.c --flags -fno-such").exits(2).complains("with `-fno-such`");
 }
 
@@ -104,4 +104,14 @@ fn a_file_that_only_a_local_build_opens_is_named() {
     assert!(world.write("sum/1.ans", "9").expect(posing, "WA", "")["cases"][0]["slip"].is_null());
     world.write("sum/1.ans", "3");
     world.expect("sum a.c --debug --input-file in.txt", "AC", "");
+}
+
+#[test]
+fn a_location_leads_from_the_current_folder_to_the_line_and_column() {
+    let world = World::with_sum();
+    world.write("my work/a b.c", "int main(void) {\n  oops;\n}\n");
+    world.run("run sum 'my work/a b.c'").exits(1).prints("  my work/a b.c:2:3: error");
+    world.write("work/b.c", "int main(int n) {\n  int a[1];\n  return a[n + 5];\n}\n");
+    world.run("run sum work/b.c --debug").exits(1).prints(" work/b.c:3:11: reads at index 6");
+    world.run("explain sum work/b.c").exits(1).prints(" work/b.c:3:11: reads at index 6");
 }

@@ -23,7 +23,7 @@ fn each_mistake_is_shown_with_its_line() {
         ("version = 1\n[compare]\nmode = 'token'", 3, "did you mean `tokens`?"),
         ("version = 1\n[limits]\ntime = 'fast'", 3, "not a time"),
         ("version = 1\n[limits]\ntime = -1", 3, "between 1 ms"),
-        ("\nversion = 2\nnew_key = 1", 2, "a newer one"),
+        ("\nversion = 2\nnew_key = 1", 2, "a newer grader"),
         ("title = 'x'", 1, "version = 1"),
         ("version = 1\ntitle = 'open", 2, ""),
         ("version = 1\nreference = 'gone.c'", 2, "no such file"),

@@ -113,7 +113,7 @@ fn a_signature_grader_takes_the_place_of_the_submissions_main() {
         .write("mine.c", c_source("number one(void) { return 1; }\nMAIN return 9;"))
         .expect("p mine.c", "AC", "");
     world.write("bad.c", "\noops").expect("p bad.c", "CE", "bad.c:2:");
-    world.run("run p odd.sh").complains("a grader only for c, cpp");
+    world.run("run p odd.sh").complains("grader files only for c, cpp");
 }
 
 #[test]

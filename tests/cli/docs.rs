@@ -2,7 +2,8 @@
 //!
 //! In a page, a code block whose first line is a comment such as `# file: p/problem.toml` is saved
 //! under that name. In a `console` block each `$` line is run by a shell, and what follows it must
-//! be printed, apart from measurements. A line `...` stands for any lines.
+//! be printed, apart from measurements. A line `...` stands for any lines. No command may report an
+//! error.
 
 use std::path::Path;
 
@@ -36,7 +37,6 @@ fn run_examples(page: &Path) -> usize {
         std::env::var("PATH").unwrap()
     );
     let world = World::new().with("PATH", &search_path);
-    std::os::unix::fs::symlink(format!("{PROJECT}/problems"), world.path("problems")).unwrap();
     let text = std::fs::read_to_string(page).unwrap();
     let mut commands = 0;
     for (kind, body) in
@@ -54,7 +54,8 @@ fn run_examples(page: &Path) -> usize {
             let printed =
                 Ran::of(shell.args(["-c", &format!("exec 2>&1; {line}")]).spawn().unwrap()).stdout;
             assert!(
-                fits(&without_measurements(expected), &without_measurements(&printed)),
+                fits(&without_measurements(expected), &without_measurements(&printed))
+                    && !printed.lines().any(|line| line.starts_with("error:")),
                 "{}: $ {line}\n{printed}",
                 page.display()
             );
@@ -65,27 +66,41 @@ fn run_examples(page: &Path) -> usize {
 }
 
 fn pages() -> Vec<std::path::PathBuf> {
-    let manual =
-        std::fs::read_dir(format!("{PROJECT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let manual = walkdir::WalkDir::new(format!("{PROJECT}/docs")).into_iter();
     manual
-        .filter(|path| path.is_file())
-        .chain(["README.md", "CONTRIBUTING.md"].map(|name| Path::new(PROJECT).join(name)))
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
+        .chain(
+            ["README.md", "CONTRIBUTING.md", "CHANGELOG.md"]
+                .map(|name| Path::new(PROJECT).join(name)),
+        )
         .collect()
 }
 
 #[test]
 fn the_examples_print_what_they_show() {
-    if has("python3 parallel") {
+    if has("python3 parallel g++") {
         assert!(pages().iter().map(|page| run_examples(page)).sum::<usize>() >= 20);
     }
 }
 
 #[test]
 fn links_lead_somewhere() {
-    let link = Regex::new(r"\]\(([^):#]+)[)#]").unwrap();
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let anchor = |title: &str| {
+        let kept = title.trim().to_lowercase().replace(['.', ',', '\'', '`'], "");
+        kept.replace(' ', "-")
+    };
     for page in pages() {
         for found in link.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
-            assert!(page.with_file_name(&found[1]).exists(), "{}: {}", page.display(), &found[1]);
+            let target =
+                if found[1].is_empty() { page.clone() } else { page.with_file_name(&found[1]) };
+            assert!(target.exists(), "{}: {}", page.display(), &found[0]);
+            let Some(wanted) = found.get(2) else { continue };
+            let text = std::fs::read_to_string(target).unwrap();
+            let mut titles = text.lines().filter(|line| line.starts_with('#'));
+            let is_wanted = |line: &str| anchor(line.trim_start_matches('#')) == wanted.as_str();
+            assert!(titles.any(is_wanted), "{}: {}", page.display(), &found[0]);
         }
     }
 }

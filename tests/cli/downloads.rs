@@ -107,7 +107,7 @@ fn a_folder_round_the_class_is_told_from_a_class_of_one() {
     assert_eq!((&*grade(&world, "one.zip").stderr, rows(&world)), ("", vec!["ann sum AC".into()]));
     world.c("class/week/ann.c", SUM).c("class/week/bob/x.c", SUM);
     grade(&world, "class").complains("week is the only entry").prints("2 students");
-    grade(world.c("class/week/sum.c", SUM), "class").complains("is taken for one student");
+    grade(world.c("class/week/sum.c", SUM), "class").complains("is treated as one student");
 }
 
 #[test]

@@ -30,7 +30,7 @@ fn add_saves_a_paste_or_files() {
     world.feed("add p", "3\n1 2\n").exits(2).complains("not valid").complains("line 2");
     world.write("q", "5 5\n").write("a", "10\n").run("add sum q a --name big").exits(0);
     world.run("add sum q a --name BIG").exits(2).complains("already a case");
-    world.run("add hdu1010 q a").exits(2).complains("nothing is written into it");
+    world.run("add hdu1010 q a").exits(2).complains("cannot be saved in");
     assert_eq!(world.files("sum"), ["1.ans", "1.in", "big.ans", "big.in"]);
 }
 

@@ -18,21 +18,21 @@ fn c_faults_are_found_even_behind_a_wrong_or_a_right_answer() {
         (
             "printf(\"%d\", n * 3);",
             "",
-            "a.c:4: integer overflow: 2000000000 * 3 does not fit in int",
+            "a.c:4:1: integer overflow: 2000000000 * 3 does not fit in int",
         ),
         (
             "volatile int x = g[1][n / n - 2]; puts(\"4000000000\");",
             "--case 1",
-            "a.c:4: reads at index -1, outside an array of type int [3]",
+            "a.c:4:22: reads at index -1, outside an array of type int [3]",
         ),
-        ("g[n][0] = 1; printf(\"%d\", g[0][0]);", "", "a.c:4: writes at index 2000000000"),
+        ("g[n][0] = 1; printf(\"%d\", g[0][0]);", "", "a.c:4:2: writes at index 2000000000"),
         (
             "int *volatile p = __builtin_malloc(8); p[2] = 1;",
             "",
-            "a.c:4: writes outside an allocated array",
+            "a.c:4:1: writes outside an allocated array",
         ),
-        ("printf(\"%d\", n / (n - 2000000000));", "", "a.c:4: divides by zero"),
-        ("return down(n);", "-m 16", "a.c:2: the stack overflows"),
+        ("printf(\"%d\", n / (n - 2000000000));", "", "a.c:4:16: divides by zero"),
+        ("return down(n);", "-m 16", "a.c:2:1: the stack overflows"),
     ] {
         let source = format!(
             "#include <stdio.h>\nint g[3][3]; int down(int n) {{ volatile int x = n; \
@@ -46,13 +46,13 @@ fn c_faults_are_found_even_behind_a_wrong_or_a_right_answer() {
 fn cpp_containers_are_checked() {
     let source = "#include <vector>\n#include <cstdio>\nint main() { std::vector<int> v(3);\n\
         printf(\"%d\", v[3]); }";
-    diagnosis("g++", "a.cpp", source, "", "a.cpp:4: reads at index 3 of a container of size 3");
+    diagnosis("g++", "a.cpp", source, "", "a.cpp:4:1: reads at index 3 of a container of size 3");
     diagnosis(
         "g++",
         "a.cpp",
         &source.replace("v[3]", "v.at(3)"),
         "",
-        "a.cpp:4: throws std::out_of_range",
+        "a.cpp:4:1: throws std::out_of_range",
     );
 }
 
@@ -61,7 +61,7 @@ fn rust_overflow_is_checked() {
     let source = "fn main() { let n: i32 = \
         std::io::read_to_string(std::io::stdin()).unwrap().trim().parse().unwrap();\n\
         println!(\"{}\", n + n); }";
-    diagnosis("rustc", "a.rs", source, "", "a.rs:2: integer overflow");
+    diagnosis("rustc", "a.rs", source, "", "a.rs:2:16: integer overflow");
 }
 
 #[test]
@@ -71,17 +71,17 @@ fn tracebacks_are_read() {
         "a.py",
         "import json\ndef f():\n    return json.loads('')\nf()",
         "",
-        "a.py:3: raises json.decoder.JSONDecodeError",
+        "a.py:3:5: raises json.decoder.JSONDecodeError",
     );
     let java =
         "public class Main { public static void main(String[] x) {\nInteger.parseInt(\"x\"); } }";
-    diagnosis("javac", "s02.java", java, "", "s02.java:2: throws NumberFormatException");
+    diagnosis("javac", "s02.java", java, "", "s02.java:2:1: throws NumberFormatException");
     diagnosis(
         "node",
         "a.js",
         "const a = [];\nconsole.log(a[0].b);",
         "",
-        "a.js:2: throws TypeError",
+        "a.js:2:18: throws TypeError",
     );
 }
 

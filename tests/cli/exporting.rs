@@ -53,7 +53,7 @@ fn assert_bundled_travels(id: &str) {
     assert_eq!(expected.as_object().unwrap().len(), sources.count());
     for version in VERSIONS {
         let line = format!("export {id} --to icpc --format-version {version} --out {version}");
-        world.run(&line).exits(0).prints("the built-in solvers: builtin:fast");
+        world.run(&line).exits(0).prints("the built-in solvers are left out: builtin:fast");
         assert_eq!(results(version), expected, "{version}");
     }
 }
@@ -160,7 +160,7 @@ fn part_credit_from_an_interactor_travels_or_is_named() {
     let world = scored("[interactor]\nprogram = 'talk.sh'");
     let talk = "cat $1; read reply; [ $reply != half ] && exit; echo 0.5 >&2; exit $((3 + 4))";
     world.write("p/talk.sh", format!("# Two points.\n{talk}"));
-    world.run("export p --to icpc --out old").exits(0).prints("part credit from the interactor");
+    world.run("export p --to icpc --out old").exits(0).prints("the interactor seems to give no part credit");
     world.run("export p --to icpc --format-version 2025-09 --out new").exits(0);
     let score = |problem: &str| {
         world.judge(&format!("{problem} {}", saying(&world, "half", &[3])[0]))["score"].clone()
@@ -173,7 +173,10 @@ fn a_wrong_solution_is_never_filed_as_accepted() {
     let world = scored("[[submission]]\nprogram = 'no-8.sh'\nexpect = 'WA'");
     saying(&world, "no", &[8]);
     world.write("p/no-8.sh", world.read("no-8.sh"));
-    world.run("export p --to icpc --out out").exits(0).prints("no-8.sh, which is wrong, but");
+    world
+        .run("export p --to icpc --out out")
+        .exits(0)
+        .prints("no-8.sh is left out, because it is wrong, but");
     assert!(!world.path("out/submissions").exists());
 }
 

@@ -72,3 +72,13 @@ fn a_repair_that_quotes_a_hidden_answer_is_withheld_even_when_repairs_are_shown(
     let feedback = world.read("merged/feedback/ann.txt");
     assert!(feedback.contains("one small edit") && !feedback.contains("Zanzibar"), "{feedback}");
 }
+
+#[test]
+fn a_compile_error_starts_with_the_first_error_and_not_with_warnings() {
+    let world = World::with_sum();
+    let warnings: String = (0..40).map(|it| format!("char *p{it} = {it} + 1;\n")).collect();
+    world.c("class/ann.c", &format!("{warnings}oops;"));
+    world.run("grade sum --submissions class --compiler-flags -Wno-error=int-conversion").exits(0);
+    let feedback = world.read("grades/feedback/ann.txt");
+    assert!(feedback.contains("oops") && !feedback.contains("warning"), "{feedback}");
+}

@@ -64,7 +64,7 @@ fn a_surviving_wrong_solution_an_invalid_input_or_a_lost_case_is_a_fault() {
         .c("p/wrong.c", SUM)
         .run("verify p")
         .exits(1)
-        .prints("wrong.c: expected WA, got AC: it survives every case");
+        .prints("wrong.c: expected WA, got AC: no case catches it");
     world
         .case("p/cases/big", "1 99\n", "100\n")
         .run("verify p")
@@ -74,7 +74,7 @@ fn a_surviving_wrong_solution_an_invalid_input_or_a_lost_case_is_a_fault() {
         .edit("p/problem.toml", "[1, 2]", "[1]")
         .run("verify p")
         .exits(1)
-        .prints("no longer there: g-2.ans, g-2.in");
+        .prints("no longer exist: g-2.ans, g-2.in");
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn a_broken_checker_is_never_taken_for_a_changed_answer() {
         let ran =
             world.run(&format!("gen sum --reference right.c --checker check {flags}")).exits(1);
         let ran = ran.complains("case 1: the checker check found a fault in the problem");
-        let ran = ran.complains("sum/1.ans is at fault, delete it");
+        let ran = ran.complains("sum/1.ans is wrong, delete that file");
         assert!(!ran.stderr.contains("--force"), "{}", ran.stderr);
         assert_eq!(world.read("sum/1.ans"), "mine\n");
     }

@@ -45,8 +45,9 @@ fn saved_cases_kill_all_that_was_exposed_and_catch_an_unseen_mistake() {
         printf("%d\n", a > b && a > c ? a : b > a && b > c ? b : c);"#,
     );
     world.expect("p tie.c", "AC", "");
-    let text = world.run(&format!("harden p {BRIEFLY}")).exits(1).prints("Survivors in right.c");
-    text.prints("    5  int most = a > b ? a : b;").prints("not told apart").prints("add --save");
+    let text =
+        world.run(&format!("harden p {BRIEFLY}")).exits(1).prints("Mutants of right.c that pass");
+    text.prints("    5  int most = a > b ? a : b;").prints("no input found").prints("add --save");
     assert_eq!(world.files("p").len(), 4);
 
     let first = harden(&world, "--save");
@@ -101,7 +102,7 @@ fn a_wrong_solution_that_passes_is_exposed_and_then_loses_its_points() {
     world.run("verify p").exits(0);
 
     world.write("p/wrong.sh", "tr ' ' '\\n' | sort -n | tail -n 1");
-    world.run("harden p --runs 20").exits(1).prints("wrong.sh  not told apart");
+    world.run("harden p --runs 20").exits(1).prints("wrong.sh  no input found");
 }
 
 #[test]
@@ -110,7 +111,9 @@ fn cases_from_a_guess_need_the_users_word() {
     world.case("p/cases/2", "9 4 6\n", "9\n");
     let before = world.files("p");
     let ran = world.run(&format!("harden p {BRIEFLY} --save")).exits(1);
-    ran.prints("Inputs come from this guess").prints("Nothing was saved").prints("--trust-guess");
+    ran.prints("The inputs follow this guessed description")
+        .prints("Nothing was saved")
+        .prints("--trust-guess");
     assert_eq!(world.files("p"), before);
     let found = harden(&world, "--save --trust-guess");
     assert!(found["guessed"] == true && found["saved"] != 0, "{found:#}");
@@ -173,7 +176,7 @@ fn an_unshrunk_case_catches_what_takes_many_data_sets() {
     world.case("p/1", "1\n1 2\n", "2\n");
     let found =
         harden(&world, "--reference right.c --save --input 't: 1..99; sets t { a b: 0..1e9 }'");
-    assert!(found["notes"].to_string().contains("left unshrunk"), "{found:#}");
+    assert!(found["notes"].to_string().contains("was not shrunk"), "{found:#}");
     world.expect("p tired.c", "WA", "");
 }
 

@@ -276,8 +276,8 @@ fn a_data_file_that_is_named_as_on_windows_holds_the_grade_back() {
         format!(r#"char name[99]; sprintf(name, "{name}", 1); putchar(fgetc(fopen(name, "r")));"#)
     };
     for (written, stored, reason) in [
-        ("Words.txt", "words.txt", "another letter case"),
-        (r"data\\words.txt", "data/words.txt", "as on Windows"),
+        ("Words.txt", "words.txt", "other capital letters"),
+        (r"data\\words.txt", "data/words.txt", "works only on Windows"),
         ("input%d.txt", "input1.txt", "with its own input1.txt"),
     ] {
         let world = World::with_sum();

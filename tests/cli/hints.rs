@@ -32,7 +32,7 @@ fn slips_of_whitespace_are_named() {
             ("1 2\n", "1\t2", "a tab where the answer has a space, and the last line break is"),
             ("1\n", "\n1\n", "there is a line break too many"),
             ("1\r\n", "1\n", "the answer has a Windows line break"),
-            ("1 2 3\n", "123\n", "printed as one"),
+            ("1 2 3\n", "123\n", "with nothing between them"),
             (&long, long.trim_end(), "the last line break is missing"),
         ],
     );
@@ -51,7 +51,7 @@ fn slips_of_spelling_are_named_alone_and_together() {
             ("0.666667", "0.67", "too few decimals"),
             ("1234567.89", "1.23457e+06", "too few decimals"),
             ("2.33", "2.333333", "too many decimals"),
-            ("Impossible", "Imposible", "misspelt"),
+            ("Impossible", "Imposible", "misspelled"),
             ("1 2 3", "[1, 2, 3]", "punctuation"),
             (
                 "Total: 5",
@@ -61,11 +61,11 @@ fn slips_of_spelling_are_named_alone_and_together() {
             ("7", "Type 2 numbers: The sum is 7", r#"such as "Type 2 numbers: The sum is""#),
             ("7\n8\n", "i=0\n7\ni=1\n8\ni=2\n", "other text"),
             ("yes", "n? yes", "other text"),
-            ("2.50", "Mean: 2.5", "counts as output too, and the values are equal"),
+            ("2.50", "Mean: 2.5", "remove that text, and the values are equal"),
             ("min: 1, max: 2", "1 2", "text such as \"min\" is missing"),
-            ("1\n2\n3\n", "3\n1\n2\n", "another order"),
-            ("1\n2\n3\n", "1\n2\n", "stops early, after line 2 of 3"),
-            (&long, &long[..60_000], "stops early"),
+            ("1\n2\n3\n", "3\n1\n2\n", "the wrong order"),
+            ("1\n2\n3\n", "1\n2\n", "ends too early, after line 2 of 3"),
+            (&long, &long[..60_000], "ends too early"),
         ],
     );
 }
@@ -98,14 +98,14 @@ fn a_wrong_value_gets_no_hint() {
 }
 
 #[test]
-fn only_a_word_that_the_author_typed_can_be_misspelt() {
+fn only_a_word_that_the_author_typed_can_be_misspelled() {
     let world = World::new();
     world.case("t/1", "abcde\n", "abcdf\n");
     world
         .c("echo.c", r#"char word[9]; scanf("%s", word); puts(word);"#)
         .c("typed.c", r#"puts("abcde");"#);
     assert!(world.judge("t echo.c")["cases"][0]["hint"].is_null());
-    world.run("run t typed.c").exits(1).prints("hint: a word is misspelt");
+    world.run("run t typed.c").exits(1).prints("hint: a word is misspelled");
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn slips_in_the_run_are_named() {
     world.expect("sum files.c --input-file sum.in --output-file sum.out", "AC", "");
     world
         .run("run sum files.c --input-file sum.in --output-file other.out")
-        .prints("wrote the file sum.out, but other.out");
+        .prints("wrote the file sum.out, but the answer must go to other.out");
     for (body, verdict, words) in [
         (r#"return !fopen("input.txt", "r");"#, "RE", "opens the file input.txt"),
         (r#"fputs("3", stderr);"#, "WA", "went to standard error"),
@@ -144,7 +144,7 @@ fn slips_in_the_run_are_named() {
         assert!(hint.contains(words) && hint.is_empty() == words.is_empty(), "{case}");
     }
     world.write("void.c", "#include <stdio.h>\nvoid main() { printf(\"%d\\n\", 3); }");
-    world.run("run sum void.c").exits(1).prints("`void main` leaves the exit code to chance");
+    world.run("run sum void.c").exits(1).prints("`void main` gives a random exit code");
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn compile_errors_of_programs_from_other_machines_are_named() {
         world.c("gets.cpp", "char line[9]; gets(line);");
         expect("gets.cpp", "needs a standard before");
         world.c("data.cpp", "#include <vector>\nusing namespace std; int data; MAIN data = 1;");
-        expect("data.cpp", "rename your `data`");
+        expect("data.cpp", "your `data` clashes with `std::data`");
         world.write("old.py", "print 3\n");
         expect("old.py", "this is Python 2");
     }

@@ -79,7 +79,7 @@ fn a_mistake_is_named_with_its_line() {
     for (entry, words) in [
         ("gone.sh 1", "there is no program `gone.sh`"),
         ("{copy: ../../x}", "`../../x` lies outside"),
-        ("{copy: gone}", "nothing gives the input of secret/a"),
+        ("{copy: gone}", "the input of secret/a is not stored"),
         ("{in: x, count: 1..=1000}", "expected from 1 to 100 cases"),
         ("{include: [later]}", "expected the key of exactly one earlier"),
     ] {

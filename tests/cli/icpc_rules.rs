@@ -165,8 +165,8 @@ fn a_package_is_built_as_its_judge_builds_it_unless_the_user_says_otherwise() {
 fn verify_shows_the_verdicts_from_which_no_time_limit_follows() {
     let world = package("name: X\n");
     world.write("p/submissions/accepted/echo.sh", "echo broken");
-    world.run("verify p").exits(1).prints("passes a case to derive one from").prints("WA");
-    world.run("run p echo.sh").exits(2).complains("give --time-limit");
+    world.run("verify p").exits(1).prints("no accepted submission passes a case").prints("WA");
+    world.run("run p echo.sh").exits(2).complains("set a limit with --time-limit");
 }
 
 #[test]

@@ -156,9 +156,9 @@ fn a_debug_build_names_the_line_in_other_languages_too() {
     let csharp = "class A { static void Main(string[] x) {\nSystem.Console.Write(x[1]); } }";
     let pascal = "var a: array[1..2] of longint; i: longint;\nbegin read(i);\na[i + 2] := 1 end.";
     for (tool, name, source, told) in [
-        ("mcs", "a.cs", csharp, "a.cs:2: throws IndexOutOfRange"),
-        ("fpc", "a.pas", pascal, "a.pas:3: an index or a value is out of its range"),
-        ("ruby", "a.rb", "x = 0\nputs 1 / x", "a.rb:2: raises ZeroDivisionError"),
+        ("mcs", "a.cs", csharp, "a.cs:2:1: throws IndexOutOfRange"),
+        ("fpc", "a.pas", pascal, "a.pas:3:1: an index or a value is out of its range"),
+        ("ruby", "a.rb", "x = 0\nputs 1 / x", "a.rb:2:1: raises ZeroDivisionError"),
     ] {
         if has(tool) {
             world.write(name, source).expect(&format!("sum {name} --debug -t 20"), "RE", told);

@@ -109,7 +109,7 @@ fn two_runs_take_turns_in_one_folder() {
     other.lock().unwrap();
     let log = std::fs::File::create(world.path("log")).unwrap();
     let waiting = world.command(GRADE).stderr(log).spawn().unwrap();
-    eventually("a word of waiting", || world.read("log").contains("waiting for another grader"));
+    eventually("a word of waiting", || world.read("log").contains("waiting for another `grader`"));
     assert!(!world.path("out/results.json").exists());
     other.unlock().unwrap();
     Ran::of(waiting).exits(0).prints("100 AC");

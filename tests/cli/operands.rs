@@ -31,7 +31,7 @@ fn in_a_contests_folder_a_source_finds_its_own_problem() {
     let mut elsewhere = world.command("run ../b/main.c");
     Ran::of(elsewhere.current_dir(world.path("c")).spawn().unwrap()).exits(0).prints("b   2 s");
     world.c("d.c", SUM).run("run d.c").exits(2).complains("no case is named for d.c");
-    world.c("my.c", SUM).run("run my.c").complains("the cases in A, b are taken for one problem");
+    world.c("my.c", SUM).run("run my.c").complains("the cases in A, b are treated as one problem");
 }
 
 #[test]

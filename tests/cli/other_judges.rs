@@ -14,7 +14,7 @@ fn another_judges_package_is_refused_by_name_unless_taken_as_plain() {
         world.write(file, content);
         for name in ["sum", "."] {
             let ran = world.run(&format!("run {name} -c 'echo 3'")).exits(2);
-            ran.complains(&format!("the {judge} format is not supported; --plain"));
+            ran.complains(&format!("the {judge} format is not supported; add --plain"));
         }
         world.expect("sum -c 'echo 3' --plain", "AC", "");
         world.write(file, "colour: red\n").expect("sum -c 'echo 3'", "AC", "");

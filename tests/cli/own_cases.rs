@@ -22,7 +22,7 @@ fn programs_that_share_a_folder_get_the_cases_named_for_them() {
             assert_eq!(column(&world.judge(program)["cases"], "verdict"), "AC", "{input}");
         }
         world.run("explain A.sh").exits(0).prints("no case fails");
-        world.run("run A.sh").complains("left out the cases of other").complains("--case '*'");
+        world.run("run A.sh").complains("their names belong to other").complains("--case '*'");
         world.run("run A.sh --case '*'").exits(1);
         assert_eq!(
             world.run("run . B.sh --format gradescope").json()["tests"][1]["status"],
@@ -144,7 +144,7 @@ fn a_group_of_only_guessed_cases_has_no_points_to_lose() {
     world.write("p/problem.toml", format!("version = 1\nreference = 'a.sh'\n{groups}"));
     world.run("run p").prints("10 / 10 points");
     world.write("p/stress-1.guessed", "").run("run p").prints("5 / 5 points");
-    world.run("verify p").exits(0).prints("delete the .guessed file: stress-1");
+    world.run("verify p").exits(0).prints("delete their .guessed files: stress-1");
 }
 
 /// Any two positive numbers that add up to the input are right, so the checker needs no answer.

@@ -53,9 +53,9 @@ const NAMES: &str = "#list tbody th";
 fn it_opens_on_the_figures_and_every_mark_leads_to_the_students_behind_it() {
     let Some((mut page, _world)) = class() else { return };
     // As in grades.csv, a skipped problem is 0. One student's grade is held back: 200 / 59.
-    page.shows(".problem", "sum 2 of 60 solved mean 3.39 / 100");
+    page.shows(".problem", "sum hardest 2 of 60 solved mean 3.39 / 100");
     page.shows(".problem", "52 of 60 solved mean 88.14 / 100");
-    page.shows("#attention", "ambiguous dee, sum: could be any of").shows(".figures", "1 adjusted");
+    page.shows("#attention", "ambiguous dee, sum: the program could be any of").shows(".figures", "1 adjusted");
     page.follow("#mistakes a", "3");
     assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
     page.leave_by("history.back()").follow(".histogram a", "200");
@@ -193,4 +193,79 @@ fn part_credit_counts_as_passed_and_a_run_without_answers_has_no_points() {
     let mut page = Browser::open(&world, "bare.html");
     page.shows("#cases", "no answers to compare");
     assert!(!page.texts("#result").concat().contains("points"));
+}
+
+#[test]
+fn a_run_shows_the_part_that_matters_and_offers_the_whole_case() {
+    let Some(world) = has("chromium").then(World::new) else { return };
+    let lines: String = (1..=120).map(|number| format!("{number}\n")).collect();
+    world.case("p/1", format!("{}\n{lines}", ".".repeat(150)), &lines);
+    world.c("a.c", r#"for (int i = 1; i <= 120; i++) printf("%d\n", i == 90 ? -7 : i);"#);
+    world.run("run p a.c --report page.html").exits(1);
+    let mut page = Browser::open(&world, "page.html");
+    page.shows(".panes", "Expected … from line 81 81").shows(".panes", "89 -7 91");
+    page.shows("#result", "grader explain p a.c");
+    page.click("summary", "The whole input");
+    page.shows("#cases details details", "119 120");
+    assert_eq!(page.value("document.querySelector('.panes pre span').offsetHeight < 30"), true);
+    page.leave_by("location.reload()").shows("#cases details details", "119 120");
+    page.leave_by("location.hash = 'case=2'").shows("#not-found", "no case \"2\"");
+    drop(page);
+
+    world.c(
+        "b.c",
+        r#"int idle; for (int i = 1; i < 70; i++) printf("%d\n", i); fflush(0); abort();"#,
+    );
+    world.run("run p b.c --flags -Wall --report page.html").exits(1);
+    let mut page = Browser::open(&world, "page.html");
+    page.shows(".panes", "68 69").shows("#result", "unused variable");
+}
+
+#[test]
+fn a_run_opens_the_case_that_decides_its_verdict_and_names_each_speaker() {
+    let Some(world) = has("chromium").then(World::new) else { return };
+    world.case("p/1", "1\n", "1\n").case("p/2", "2\n", "2\n");
+    world.write("half.sh", "echo points 0.5 >&2; exit 7").write("a.sh", "read n; exit $((n - 1))");
+    world.run("run p a.sh --checker half.sh --report page.html").exits(1);
+    let opened = Browser::open(&world, "page.html").texts("#cases > details[open] > summary");
+    assert!(opened.len() == 1 && opened[0].starts_with("RE 2"), "{opened:?}");
+
+    world.write("judge.sh", "echo ask; read word; exit 1").write("b.sh", "read word; echo reply");
+    world.run("run p b.sh --interactor judge.sh --report page.html").exits(1);
+    Browser::open(&world, "page.html").shows("#cases", "judge: ask program: reply");
+}
+
+#[test]
+fn a_filtered_list_leads_to_what_matched_and_keeps_its_place() {
+    let Some((mut page, _world)) = class() else { return };
+    page.shows(".problem", "sum hardest");
+    page.follow("#views a", "Students").shows("#list .pager:last-child", "1–50 of 60");
+    page.choose("show", "WA").follow("#list a", "s2").shows("#result h2", "many");
+    assert_eq!(page.value("document.activeElement.id"), "view");
+    assert_eq!(page.texts("#student .pager a"), ["‹ s1"]);
+    page.follow("#previous", "").follow("#previous", "").follow("#previous", "");
+    page.shows("#student h2", "<img src=x>").shows("#result h2", "sum");
+
+    page.follow("#views a", "Overview").follow("#mistakes a", "3").search("s1");
+    assert_eq!(page.follow(".chip", "").value("document.getElementById('search').value"), "s1");
+    page.click("#theme", "");
+    let theme = "document.documentElement.style.colorScheme";
+    assert_eq!(page.leave_by("location.reload()").value(theme), "dark");
+    page.leave_by("location.hash = 'view=students'").resize(390);
+    page.value("document.querySelector('#list .scroll').scrollLeft = 1000");
+    let is_seen = "document.querySelector('#list tbody th').getBoundingClientRect().left >= 0";
+    assert_eq!(page.value(is_seen), true);
+    page.leave_by("location.hash = 'view=submission&student=zoe&problem=nope'");
+    page.shows("#not-found", "no problem \"nope\"");
+}
+
+#[test]
+fn search_ignores_punctuation_and_an_edit_marks_what_it_changes() {
+    let Some(world) = has("chromium").then(World::with_sum) else { return };
+    world.c("class/Pat O’Neil.c", SUM).c("class/Zoë Wu.c", &SUM.replace("a + b", "a - b"));
+    world.run("grade sum --submissions class --out out --explain=5min").exits(0);
+    let mut page = Browser::open(&world, "out/report.html");
+    assert_eq!(page.follow("#views a", "Students").search("o'neil").texts(NAMES), ["Pat O’Neil"]);
+    assert_eq!(page.search("Wu, Zoë").texts(NAMES), ["Zoë Wu"]);
+    assert_eq!(page.follow("#list a", "Zoë").texts("#suspects u"), ["-", "+"]);
 }

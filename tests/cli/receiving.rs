@@ -146,7 +146,7 @@ fn a_problem_that_comes_again_only_adds_to_its_folder() {
     );
     let log = world.read("log");
     assert!(log.contains("already here, 1 new sample.  Next: grader watch got/a/work.py"), "{log}");
-    assert!(log.contains("sample-2.ans is not what the judge has now"), "{log}");
+    assert!(log.contains("sample-2.ans differs from the sample"), "{log}");
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn a_moodle_week_ends_in_its_worksheet_and_its_feedback_files() {
     let world = moodle();
     let ran = grade(&world, "--late-penalty 25%").exits(0).prints("José Ruiz (late)");
     ran.prints("Eve Gone (id 99) matches no row")
-        .prints("Cy Dee on sum: has submitted, says the roster");
+        .prints("Cy Dee on sum: is marked as submitted in the roster");
     assert_eq!(world.read("out/import.csv"), filled(WORKSHEET, &["20", "10", "15", "0"]));
     assert_eq!(column(&results(&world, "out"), "student_id"), "12 13 15 16 99 14");
     let files = zipped(&world);
@@ -125,7 +125,7 @@ fn a_canvas_week_ends_in_its_gradebook_and_its_comment_files() {
 
     grade(&world, "--late-penalty 20% --attempt best --extension 10012").exits(0);
     assert_eq!(world.read("out/import.csv"), filled(GRADEBOOK, &["5", "10", "10", "0"]));
-    grade(&world, "--roster-column quiz").exits(0).prints("under \"Quiz (70)\" (out of 5)");
+    grade(&world, "--roster-column quiz").exits(0).prints("in the column \"Quiz (70)\" (out of 5)");
     grade(&world, "--roster-column 'Current Score'")
         .exits(2)
         .complains("roster.csv:3: the maximum");
@@ -168,7 +168,7 @@ fn a_roster_reads_alike_however_a_spreadsheet_saved_it() {
     for (saved, complaint) in [
         (&wide[2..], "roster.csv:1: not UTF-8"),
         (b"Name,ID\nJos\xe9,10011\n", "roster.csv:2: not UTF-8"),
-        (b"Name,ID\nWu,10013\nLee, Ann,10011\n", "roster.csv:3: more cells"),
+        (b"Name,ID\nWu,10013\nLee, Ann,10011\n", "roster.csv:3: this row has more cells"),
         (b"Name,ID\n\"Wu,10013\nLee,10011\n", "roster.csv:2: a quotation mark"),
         (b"Name|ID\nWu|10013\n", "no row of titles"),
         (b"Wu,10013\n", "no row of titles"),
@@ -186,7 +186,7 @@ fn a_worksheet_in_another_language_is_known_by_its_shape() {
     let world = moodle();
     let ran =
         grade(world.write("roster.csv", filled(worksheet, &[])), "--late-penalty 9%").exits(0);
-    ran.prints("counted as on time");
+    ran.prints("counts as on time, because");
     assert_eq!(world.read("out/import.csv"), filled(worksheet, &["15", "7,5"]));
 }
 
@@ -237,7 +237,9 @@ fn names_match_only_where_there_is_no_doubt() {
         "version = 1\n[[adjustment]]\nstudent = 'Ed Fox'\n\
         problem = 'sum'\nscore = 70\nreason = 'b.c'",
     );
-    grade(&world, "").exits(0).prints("Di Ray on sum: seems absent, but some work may be theirs");
+    grade(&world, "")
+        .exits(0)
+        .prints("Di Ray on sum: seems absent, but some unmatched work may be theirs");
     assert_eq!(world.read("out/import.csv"), filled(&with_column, &["100", "50", "", "70"]));
 }
 
@@ -316,7 +318,7 @@ fn a_plain_roster_loses_none_of_its_own_figures_unremarked() {
         (
             "Name,ID,sum\nann,1.0,\nbob,2.0,\nMean,,\n",
             "Name,ID,sum\nann,1.0,100\nbob,2.0,50\nMean,,\n",
-            "no student",
+            "not treated as a student",
         ),
         (
             "Seat,Name,Email,Year,Credits\nRow 1,ann,a,1,6\nRow 2,bob,b,2,6\n",

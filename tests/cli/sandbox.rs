@@ -299,9 +299,9 @@ fn process_pools_and_javas_temporary_files_work() {
 fn a_failure_says_what_the_sandbox_refused() {
     let world = World::with_sum();
     world.c("out.c", &format!(r#"if (!fopen("{}", "w")) return 1;"#, world.absolute("outside")));
-    world.expect("sum out.c", "RE", "the sandbox refused to let it create or change a file");
+    world.expect("sum out.c", "RE", "the sandbox did not let the program create or change a file");
     world.c("in.c", &format!(r#"fopen("{}", "r"); perror("");"#, world.absolute("out.c")));
-    world.expect("sum in.c", "WA", "perhaps the sandbox refused");
+    world.expect("sum in.c", "WA", "perhaps the sandbox did not let");
     let innocent = world.c("null.c", r#"fopen("/dev/null", "w"); return 1;"#).judge("sum null.c");
     assert_eq!(innocent["cases"][0]["message"], "exited with code 1");
 }

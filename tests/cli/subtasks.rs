@@ -54,7 +54,7 @@ fn a_bad_condition_is_shown_at_its_line() {
     world.case("p/cases/a-1", "1\n", "1\n");
     world.run("run p").exits(2).complains("problem.toml:8:10").complains("unknown name `m`");
     world.edit("p/problem.toml", "input = 'n: 1..9'", "");
-    world.run("run p").exits(2).complains("describe that first");
+    world.run("run p").exits(2).complains("add an `input` key");
 }
 
 #[test]

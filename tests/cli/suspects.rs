@@ -41,10 +41,10 @@ fn an_unset_variable_is_named_where_it_is_read() {
     let world = sums();
     world.write("a.c", program(&SUMMING.replace("sum = 0", "sum")));
     let found = explain(&world, "a.c --case '*'");
-    assert_first(&found, 7, "reads `sum` before it is set: line 3");
+    assert_first(&found, 7, "reads `sum` before it has a value: line 3");
     assert_eq!((&found["file"], &found["line"]), (&"a.c".into(), &7.into()));
     world.edit("a.c", "int main(void)", "main()");
-    assert_first(&explain(&world, "a.c --case '*'"), 7, "reads `sum` before it is set");
+    assert_first(&explain(&world, "a.c --case '*'"), 7, "reads `sum` before it has a value");
     // Here its value cannot matter, so every case passes.
     world.write("lucky.c", program(&format!("int u;\nu *= 0;\n{SUMMING}")));
     world.run("explain t lucky.c").exits(0);
@@ -52,7 +52,7 @@ fn an_unset_variable_is_named_where_it_is_read() {
         .run("explain t lucky.c --case 2")
         .exits(1)
         .prints("only by luck")
-        .prints("lucky.c:4: reads `u`");
+        .prints("lucky.c:4:1: reads `u`");
     world.write("right.c", program(SUMMING)).run("explain t right.c --case '*'").exits(0);
 }
 
@@ -63,7 +63,7 @@ fn an_unset_element_is_found_with_valgrind_and_guessed_without() {
         printf(\"%d\\n\", a[n - 5]);";
     world.case("t/1", "5\n", "-7\n").write("a.c", program(lines));
     if has("valgrind") {
-        assert_first(&explain(&world, "a.c"), 6, "an element of `a` before it is set");
+        assert_first(&explain(&world, "a.c"), 6, "an element of `a` before it has a value");
         assert!(world.run("doctor --format json").json()["valgrind"].is_string());
     }
     world.script("bin/cc", &format!("exec {} \"$@\"", which::which("cc").unwrap().display()));
@@ -72,7 +72,7 @@ fn an_unset_element_is_found_with_valgrind_and_guessed_without() {
     world.run("doctor").prints("can only guess");
     let found = explain(&world, "a.c");
     let reason = found["suspects"][0]["reason"].as_str().unwrap();
-    assert!(reason.contains("before it is set") && reason.contains("`a"), "{found:#}");
+    assert!(reason.contains("uninitialised memory") && reason.contains("`a"), "{found:#}");
     assert!(found["line"].is_null());
 }
 
@@ -141,7 +141,7 @@ fn one_small_edit_is_found_whatever_its_kind() {
     }
     world
         .run(&format!("explain t a.c {TIMES}"))
-        .prints("An edit that passes these cases")
+        .prints("Possible fix (it passes these cases")
         .prints("+ printf(");
 }
 
@@ -151,7 +151,7 @@ fn an_edit_is_a_repair_only_if_the_large_cases_pass_too() {
     world.case("t/4", format!("40000\n{}", "1 ".repeat(40_000)), "no\n");
     let found = explain(world.write("a.c", program(&SUMMING.replace("sum = 0", "sum = 1"))), "a.c");
     assert!(found["repair"].is_null(), "{found:#}");
-    assert_first(&found, 3, "the right values in 3 of 3");
+    assert_first(&found, 3, "the right values in 3 of the 3");
 }
 
 #[test]
@@ -165,7 +165,7 @@ fn a_slip_is_traced_to_the_statement_that_printed_it() {
     assert_eq!(explain(&world, "labels.c")["repair"]["after"], r#"printf("%d\n", sum);"#);
     world.write("b.c", program(&SUMMING.replace("\\n", "")));
     let ran = world.run(&format!("explain t b.c --compare exact {TIMES}")).exits(1);
-    let ran = ran.prints("the last line break is missing").prints("7↵").prints("b.c:9: prints");
+    let ran = ran.prints("the last line break is missing").prints("7↵").prints("b.c:9:1: the values are right");
     assert!(!ran.stdout.contains("logic"));
     world.write("void.c", "#include <stdio.h>\nvoid main() {\nprintf(\"%d\\n\", 7); }");
     assert_first(&explain(&world, "void.c --case 1"), 2, "`void main`");
@@ -265,7 +265,7 @@ fn the_search_ends_with_its_time_and_a_deep_source_keeps_its_checks() {
         .run("explain t deep.c")
         .exits(1)
         .prints("nested more than")
-        .prints("deep.c:4: divides by zero");
+        .prints("deep.c:4:16: divides by zero");
 }
 
 #[test]

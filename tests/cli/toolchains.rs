@@ -106,7 +106,7 @@ fn without_sanitizers_the_basic_checks_name_the_line() {
         ("printf(\"%d\", 1 << (argc + 40));", "a shift of 1 by 41 places"),
         ("int *p = 0; *p = argc;", "uses a null pointer"),
     ] {
-        world.c("a.c", fault).expect("sum a.c --debug", "RE", "a.c:15: ");
+        world.c("a.c", fault).expect("sum a.c --debug", "RE", "a.c:15:");
         world.expect("sum a.c --debug", "RE", words);
     }
     world.c("a.c", SUM).run("run sum a.c --debug").exits(0).complains("has no sanitizers");

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::world::{World, column};
+use crate::browser::Browser;
+use crate::world::{World, column, has};
 
 fn problem(rest: &str) -> World {
     let world = World::new();
@@ -36,8 +37,8 @@ fn weak_tests_are_noted() {
         .prints("no case reaches n = 1000000000 (the largest is 4)")
         .prints("no case of the group small reaches n = 10 (the largest is 2)\n")
         .prints("duplicate inputs: small-1 = small-2\n")
-        .prints("in no group, so failing costs no points: lost\n")
-        .prints("not listed or run: forgotten.py\n")
+        .prints("in no group, so failing them costs no points: lost\n")
+        .prints("does not list them: forgotten.py\n")
         .prints("5 notes above");
     assert_eq!(column(&found(&world)["submissions"], "caught_by"), "null lost");
     assert!(!world.run("verify p --case 1").exits(0).stdout.contains("reaches"));
@@ -85,7 +86,7 @@ fn self_tests_of_a_descriptor_are_run() {
         .edit("p/problem.toml", "group = 'a'", "")
         .run("verify p")
         .exits(1)
-        .prints("no validator refuses it");
+        .prints("it should be invalid, but no validator refuses it");
 }
 
 #[test]
@@ -121,7 +122,7 @@ fn self_tests_of_a_polygon_package_are_run() {
         .run("verify p")
         .exits(1)
         .prints("checker test 1: its output gets AC")
-        .prints("validator test 1: no validator refuses it")
+        .prints("validator test 1: it should be invalid, but no validator refuses it")
         .prints("not run: checker test 2")
         .prints("2 faults");
     world.write("p/check.sh", "").run("verify p").prints("accepts garbage").prints("2 faults");
@@ -167,7 +168,11 @@ fn a_verdict_may_be_one_of_several_or_any_rejection() {
     world.write("p/crash.sh", "cat");
     world.run("verify p").exits(1).prints("expected WA or RE, got AC").prints("2 faults");
     world.edit("p/problem.toml", "'re'", "'crash'");
-    world.run("verify p").exits(2).complains("problem.toml:5").complains("\"crash\" is no verdict");
+    world
+        .run("verify p")
+        .exits(2)
+        .complains("problem.toml:5")
+        .complains("\"crash\" is not a verdict");
 }
 
 #[test]
@@ -180,13 +185,44 @@ fn the_page_draws_every_case_and_keeps_names_as_text() {
     );
     world.run("verify p --report page.html").exits(0);
     let page = world.read("page.html");
-    let row = page.lines().find(|line| line.starts_with("<tr><th>&lt;b&gt;.sh")).unwrap();
-    let cells: Vec<_> =
-        row.split("<td class=\"").skip(1).flat_map(|cell| cell.split('"').next()).collect();
+    assert!(page.contains("<th>&lt;b&gt;.sh</thead>"), "{page}");
+    let rows = page.lines().filter(|line| line.starts_with("<tr><th>"));
+    let last_cells = rows.filter_map(|row| row.rsplit("<td class=\"").next());
+    let cells: Vec<_> = last_cells.flat_map(|cell| cell.split('"').next()).collect();
     assert_eq!(cells, ["WA catch", "AC", "WA"]);
     assert_eq!(page.matches("<circle").count(), 6);
     assert!(page.contains("limit 2 s") && !page.contains("<i>") && !page.contains("<script"));
     world.run("verify p --report p/right.sh").exits(2).complains("is not a report");
+}
+
+#[test]
+fn every_result_on_the_page_is_text_on_paper_and_on_a_phone() {
+    let wrong: String = (0..7).map(|it| submission(&format!("wrong-{it}.sh"), "'WA'")).collect();
+    let Some(world) = has("chromium").then(|| problem(&wrong)) else { return };
+    let name = |number| format!("a-long-name-that-differs-only-at-its-end-{number}");
+    for number in 2..=45 {
+        world.case(
+            &format!("p/cases/{}", name(number)),
+            format!("{number}\n"),
+            format!("{number}\n"),
+        );
+    }
+    (0..7).for_each(|it| _ = world.write(&format!("p/wrong-{it}.sh"), "sed s/45/46/"));
+    world.run("verify p --report page.html").exits(0);
+    let mut page = Browser::open(&world, "page.html");
+    page.shows(".summaries", &format!("Caught by {}: line 1: expected", name(45)));
+    page.shows(".summaries", "0 / 100 points").shows("section", "WA: wrong answer");
+    assert_eq!(page.texts(".catch").iter().filter(|it| it.starts_with("WA ")).count(), 7);
+    assert_eq!(page.printed().lines().filter(|line| line.starts_with(&name(44))).count(), 2);
+
+    // An A4 sheet is about 700 pixels wide, and nothing on it can scroll.
+    page.resize(700).call("Emulation.setEmulatedMedia", serde_json::json!({ "media": "print" }));
+    assert_eq!(page.value("document.documentElement.scrollWidth <= 700"), true);
+    page.resize(390).call("Emulation.setEmulatedMedia", serde_json::json!({ "media": "screen" }));
+    assert_eq!(page.value("document.documentElement.scrollWidth <= 390"), true);
+    page.value("document.querySelector('.scroll').scrollLeft = 1000");
+    let left = page.value("document.querySelector('tbody th').getBoundingClientRect().left");
+    assert!(left.as_f64().unwrap() >= 0.0, "{left}");
 }
 
 #[test]

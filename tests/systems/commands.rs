@@ -26,7 +26,7 @@ fn the_bundled_problems_pins_hold() {
         let descriptor = format!("{id}/problem.toml");
         world.write(&descriptor, world.read(&descriptor).split("[[submission]]").next().unwrap());
         let ran = world.run(&format!("verify ./{id} -t 60 -m 256")).exits(0).prints("pins hold");
-        assert!(!ran.stdout.contains("not pinned"), "{}", ran.stdout);
+        assert!(!ran.stdout.contains("not in pins.toml yet"), "{}", ran.stdout);
     }
 }
 
@@ -45,7 +45,7 @@ fn explain_and_a_debug_build_name_the_line() {
     let overruns = "int seen[2]; MAIN int a, b; scanf(\"%d %d\", &a, &b);\n\
         printf(\"%d\\n\", seen[b] + 7);";
     world.write("a.c", c(overruns));
-    let words = "a.c:8: reads at index 2, outside an array of type int";
+    let words = "a.c:8:20: reads at index 2, outside an array of type int";
     world.expect("sum a.c --debug -t 20", "RE", words);
     let finding = world.run("explain sum a.c -t 20 --format json").exits(1).json();
     assert_eq!(finding["line"], 8, "{finding:#}");

@@ -38,7 +38,7 @@ fn a_crash_is_named_in_plain_words() {
     world.expect("sum null.c -t 20", "RE", "an index out of range or a bad pointer");
     world.write("exits.c", c("return 7;")).expect("sum exits.c", "RE", "exited with code 7");
     world.write("asserts.c", c("assert(argc == 5);"));
-    world.expect("sum asserts.c --debug", "RE", "asserts.c:7: the assertion `argc == 5` does not");
+    world.expect("sum asserts.c --debug", "RE", "asserts.c:7:1: the assertion `argc == 5` does not");
 }
 
 #[test]
@@ -126,6 +126,6 @@ fn python_runs_and_names_the_line_that_raises() {
     let world = world();
     world.write("right.py", PYTHON_SUM).expect("sum right.py -t 20 --compare exact", "AC", "");
     world.write("raises.py", "x = 0\nprint(1 // x)\n");
-    world.expect("sum raises.py -t 20 --debug", "RE", "raises.py:2: raises ZeroDivisionError");
+    world.expect("sum raises.py -t 20 --debug", "RE", "raises.py:2:1: raises ZeroDivisionError");
     world.write("broken.py", "print(\n").expect("sum broken.py", "CE", "SyntaxError");
 }

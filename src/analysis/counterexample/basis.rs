@@ -57,9 +57,10 @@ impl Basis<'_> {
         // A stored case that stayed as it was owes nothing to the guess.
         if guess.refined.is_none() && (finding.stats.is_some() || finding.original.is_some()) {
             let doubt = if guess.draft.is_last_resort {
-                "the description is a poor guess, as no number explains the lines"
+                "the input description is a poor guess, because no number in the input seems to \
+                 give the number of lines"
             } else {
-                "the description is a guess"
+                "the input description is a guess"
             };
             // A generator's inputs are not among the problem's, so they cannot be guessed again.
             let problem = trial.oracle.judge.problem.origin().name.clone();

@@ -79,7 +79,8 @@ impl Finding {
     }
     pub fn note_not_shrunk(&mut self, why: &Error) {
         let Note { text, suggestion } = why.to_note();
-        self.notes.push(Note { text: format!("not shrunk, as {text}"), suggestion });
+        self.notes
+            .push(Note { text: format!("the input was not shrunk, because {text}"), suggestion });
     }
 
     pub fn not_compiled(error: &CompileError) -> Self {

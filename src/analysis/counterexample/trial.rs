@@ -49,8 +49,10 @@ impl Trial<'_> {
             _ if run.result.verdict == Verdict::JudgeError => {
                 let message = &run.result.message;
                 let error = match has_lone_checker {
-                    true => Error::new(format!("{message}; it may need a reference's answer"))
-                        .with(Suggestion::NameReference),
+                    true => Error::new(format!(
+                        "{message}; the checker may need an answer from a reference solution"
+                    ))
+                    .with(Suggestion::NameReference),
                     false => on_input(message, &case),
                 };
                 return Ok(Err(Skipped { reason: Skip::ReferenceFailed, error }));
@@ -91,7 +93,7 @@ impl Trial<'_> {
                 finding.original = Some(std::mem::replace(failure, smallest).case.input);
             }
             Err(why) => finding.notes.push(Note::new(format!(
-                "not shrunk, as the input does not fit its description: {why}"
+                "the input was not shrunk, because it does not fit the input description: {why}"
             ))),
         }
         if deadline.has_passed() {

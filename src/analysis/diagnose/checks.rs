@@ -116,7 +116,6 @@ pub(super) fn suspect(
         reason += &format!(" ({})", values.join(", "));
     }
     let team_reason = (!focus.case.is_public()).then(|| crash.kind.to_owned());
-    Ok(subject
-        .suspect(&place.path, place.line, reason)
-        .map(|suspect| Suspect { team_reason, ..suspect }))
+    let suspect = subject.suspect(&place.path, place.line, reason);
+    Ok(suspect.map(|it| Suspect { team_reason, column: crash.column.unwrap_or(it.column), ..it }))
 }

@@ -28,7 +28,7 @@ impl Clues<'_> {
                 }
                 Fault::UninitRead { site } => {
                     clues.extend(
-                        self.probed.site(site).and_then(|read| self.unset(read, scan, of_uninit)),
+                        self.probed.site(site).and_then(|read| self.uninit_read(read, scan, of_uninit)),
                     );
                     break;
                 }
@@ -56,7 +56,7 @@ impl Clues<'_> {
         clues
     }
 
-    fn unset(
+    fn uninit_read(
         &self,
         read: &Site,
         scan: Option<(&Site, Option<usize>)>,
@@ -67,14 +67,14 @@ impl Clues<'_> {
             && targets.contains(name)
         {
             let reason = format!(
-                "{}, so line {} reads `{name}` before it is set",
+                "{}, so line {} reads `{name}` before it has a value",
                 failed_scan(site, got),
                 read.line
             );
             return self.clue(evidence, site, reason);
         }
         let reason = format!(
-            "reads `{name}` before it is set: line {declared_on} declares it without a value"
+            "reads `{name}` before it has a value: line {declared_on} declares it without one"
         );
         self.clue(evidence, read, reason)
     }
@@ -86,7 +86,7 @@ impl Clues<'_> {
         let has_changed = seen.trace.as_ref()?.late.as_ref()?.changed.contains(&number);
         if has_changed || deciding.is_empty() {
             let reason =
-                "this loop was still going round when time ran out: it never ends, or is too slow";
+                "this loop was still running when time ran out: it never ends, or is too slow";
             return self.clue(Evidence::RunningLoop, site, reason);
         }
         let verb = if deciding.len() == 1 { "stays" } else { "stay" };
@@ -102,7 +102,7 @@ impl Clues<'_> {
         let is_only_fault = result.slip == Some(Mistake::ExitCode);
         let evidence = if is_only_fault { Evidence::Mistake } else { Evidence::Ending };
         let trace = trace.as_ref().filter(|_| result.verdict == Verdict::RuntimeError)?;
-        let reason = "ends the program, whose exit code must be 0 and is not";
+        let reason = "this line ends the program with an exit code other than 0";
         let last = self.clue(evidence, self.probed.site(*trace.order.last()?)?, reason);
         let chooses_code = |(_, suspect): &Clue| {
             let code = suspect.source.replace([' ', '(', ')'], "");
@@ -114,7 +114,7 @@ impl Clues<'_> {
             let functions = syntax::children(file.root()).into_iter();
             let mut fixes = functions.flat_map(|it| file.language.mutants(file, it, true));
             let line = fixes.find(|fix| fix.kind == MutantKind::Omission)?.line;
-            self.subject.suspect(&file.path, line, "`void main` leaves the exit code to chance")
+            self.subject.suspect(&file.path, line, "`void main` gives a random exit code")
         });
         void_main.map(|suspect| (evidence, suspect)).or(last.filter(chooses_code))
     }
@@ -134,13 +134,13 @@ impl Clues<'_> {
                 .flat_map(|trace| trace.order.iter().rev())
                 .filter_map(|site| self.probed.site(*site))
         };
-        let reason = "is the last `return` that is reached; the value may have gone wrong earlier";
+        let reason = "this is the last `return` that runs; its value may have gone wrong earlier";
         let mut clues = sites().filter_map(|site| self.clue(Evidence::Printing, site, reason));
         let unreturned = || {
             self.clue(
                 Evidence::Printing,
                 sites().next()?,
-                "is the last line that is reached, and no `return` is",
+                "this is the last line that runs, and the program never reaches a `return`",
             )
         };
         clues.find(|(_, suspect)| suspect.source.contains("return")).or_else(unreturned)
@@ -157,7 +157,8 @@ impl Clues<'_> {
         let unproven = ran.filter(|site| !passing.is_empty() && runs(&passing, *site) == 0);
         let site = unproven.min_by_key(|site| std::cmp::Reverse(runs(&failing, *site)))?;
         let reason = format!(
-            "only failing cases run this line: {} of {} that were tried, and none of {} that pass",
+            "only failing cases run this line: it ran in {} of {} failing cases, and in none of \
+             {} passing cases",
             runs(&failing, site),
             failing.len(),
             passing.len()
@@ -170,9 +171,10 @@ fn failed_scan(site: &Site, got: Option<usize>) -> String {
     match (&site.role, got) {
         (Role::Scan { wanted, .. }, Some(got)) if got < *wanted => {
             format!(
-                "`scanf` gets only {got} of {wanted} values, as the input does not fit its format"
+                "`scanf` gets only {got} of {wanted} values, because the input does not fit its \
+                 format string"
             )
         }
-        _ => "`scanf` fails, as the input has already ended".to_owned(),
+        _ => "`scanf` fails, because the input has already ended".to_owned(),
     }
 }

@@ -90,6 +90,7 @@ impl Target<'_> {
             && edit.replacement.to_lowercase().contains(&word.to_lowercase());
         let repair =
             Repair { file: suspect.file.clone(), line, before, after, quotes_hidden_answer };
+        let suspect = Suspect { column: repair.column(), ..suspect };
         Ok(Some(ConfirmedRepair { repair, program, suspect, leaves_fault }))
     }
 

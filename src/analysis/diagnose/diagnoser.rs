@@ -56,7 +56,9 @@ impl<'a> Diagnoser<'a> {
     ) -> Option<Self> {
         let sources = submission.sources()?;
         let (files, unparsed) = SourceFile::all_of(sources);
-        let note = |(name, why)| Note::new(format!("{name} gets only run-time checks, as {why}"));
+        let note = |(name, why)| {
+            Note::new(format!("{name} was searched only with run-time checks, because {why}"))
+        };
         let notes = unparsed.into_iter().map(note).collect();
         Some(Self { set, submission, program, sources, files, notes, known: Known::default() })
     }

@@ -90,18 +90,22 @@ fn read_report(subject: &Subject, report: &str) -> Option<Suspect> {
     // The program can forge the report, so a number from it must be one of its lines.
     let origin =
         first(origin).filter(|origin| subject.suspect(&origin.path, origin.line, "").is_some());
-    let what = match (&unset_arrays(subject, Some(&place))[..], origin) {
+    let what = match (&uninit_arrays(subject, Some(&place))[..], origin) {
         (_, Some(origin)) if error.contains("by a heap allocation") => {
             format!("memory from line {}", origin.line)
         }
         ([(name, _)], _) => format!("an element of `{name}`"),
         _ => "a local variable".to_owned(),
     };
-    subject.suspect(&place.path, place.line, format!("uses {what} before it is set, says Valgrind"))
+    subject.suspect(
+        &place.path,
+        place.line,
+        format!("uses {what} before it has a value (found by Valgrind)"),
+    )
 }
 
 fn guess_place(subject: &Subject, warnings: &[Warning]) -> Option<Suspect> {
-    const FACT: &str = "the result depends on memory that is read before it is set";
+    const FACT: &str = "the result depends on uninitialised memory";
     if let Some(Warning { place, text, .. }) = warnings.iter().find(|warning| warning.is_of_unset) {
         return subject.suspect(
             &place.path,
@@ -109,7 +113,7 @@ fn guess_place(subject: &Subject, warnings: &[Warning]) -> Option<Suspect> {
             format!("{FACT}; the compiler warns: {text}"),
         );
     }
-    if let Some((name, place)) = unset_arrays(subject, None).first() {
+    if let Some((name, place)) = uninit_arrays(subject, None).first() {
         return subject.suspect(&place.path, place.line, format!("{FACT}, perhaps in `{name}`"));
     }
     subject.files.iter().find_map(|file| {
@@ -117,12 +121,16 @@ fn guess_place(subject: &Subject, warnings: &[Warning]) -> Option<Suspect> {
             node.kind() == "new_expression" || file.field_text(*node, "function") == "malloc"
         };
         let line = line_of(descendants(file.root()).find(allocates)?);
-        subject.suspect(&file.path, line, format!("{FACT}, perhaps what is allocated here"))
+        subject.suspect(
+            &file.path,
+            line,
+            format!("{FACT}, perhaps the memory that this line allocates"),
+        )
     })
 }
 
 /// The local arrays without initial values, or those of them that a line uses, with their places.
-fn unset_arrays(subject: &Subject, used_at: Option<&Place>) -> Vec<(String, Place)> {
+fn uninit_arrays(subject: &Subject, used_at: Option<&Place>) -> Vec<(String, Place)> {
     let mut arrays = Vec::new();
     for file in
         subject.files.iter().filter(|file| used_at.is_none_or(|place| place.path == file.path))

@@ -122,7 +122,7 @@ impl WrongOutput {
             let is_idle = |(number, site): &(usize, &Site)| {
                 matches!(site.role, Role::Statement { prints: true }) && !trace.ran.contains(number)
             };
-            let reason = "nothing is printed, and this line never runs";
+            let reason = "the program prints nothing, and this line never runs";
             let idle = clues.probed.sites().find(is_idle);
             return Ok(idle.and_then(|(_, site)| clues.clue(Evidence::Printing, site, reason)));
         }
@@ -131,21 +131,27 @@ impl WrongOutput {
         let (evidence, reason) = if self.has_right_values()
             && coverage.focus.is_spoilt_by_uninit_read()
         {
-            (Evidence::Mistake, "prints the first byte that is out of place")
+            (
+                Evidence::Mistake,
+                "the output has the wrong format, starting with what this line prints",
+            )
         } else if self.has_right_values() {
-            (Evidence::Mistake, "prints the first byte that is out of place; the values are right")
+            (
+                Evidence::Mistake,
+                "the values are right, but this line prints them in the wrong format",
+            )
         } else if self.slip == Some(Mistake::StopsEarly) {
-            (Evidence::Printing, "prints the last of the output, which stops early")
+            (Evidence::Printing, "the output ends too early; this line printed its last part")
         } else if self.is_misshapen || (is_typed && is_stray_word(coverage, &self.mismatch.actual)?)
         {
             (
                 Evidence::StrayText,
-                "prints the first wrong byte, in a form that the answer does not have",
+                "this line prints text in a form that the expected output does not have",
             )
         } else {
             (
                 Evidence::Printing,
-                "prints the first wrong byte; the value may have gone wrong earlier",
+                "this line prints the first wrong value; the mistake may be in an earlier line",
             )
         };
         Ok(self.site.and_then(|site| clues.clue(evidence, clues.probed.site(site)?, reason)))

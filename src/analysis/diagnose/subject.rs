@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::time::Duration;
 
-use bstr::ByteSlice;
-
 use super::suspect::Suspect;
 use crate::analysis::mutation::{Build, Patience, Runner};
 use crate::analysis::syntax::SourceFile;
@@ -68,11 +66,11 @@ impl Subject<'_> {
 
     /// `None` unless it is a line that the author wrote: a problem's own files may be secret.
     pub fn suspect(&self, path: &Path, line: usize, reason: impl AsRef<str>) -> Option<Suspect> {
-        let (_, content) = self.sources.own_files().find(|(it, _)| *it == path)?;
-        let source = content.lines().nth(line.checked_sub(1)?)?;
+        let source = self.sources.own_line(path, line)?;
         Some(Suspect {
             file: text::escape(self.sources.users_name(path)),
             line,
+            column: text::first_column(source),
             source: text::shorten(&text::escape_lines(source.trim_ascii()), 160),
             reason: text::shorten(&text::escape(reason.as_ref()), 400),
             team_reason: None,

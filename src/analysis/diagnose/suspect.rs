@@ -43,12 +43,19 @@ pub(super) enum Evidence {
 pub(crate) struct Suspect {
     pub file: String,
     pub line: usize,
+    /// Where in the line the fault is, or else where the line's code starts. It counts from 1.
+    #[serde(default = "first_column")]
+    pub column: usize,
     /// The text of that line.
     pub source: String,
     pub reason: String,
     /// What a student is told in place of a `reason` that holds data of a hidden case.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team_reason: Option<String>,
+}
+
+fn first_column() -> usize {
+    1
 }
 
 /// An edit of one line, with which the program passes the cases. That does not prove it right.
@@ -61,6 +68,14 @@ pub(crate) struct Repair {
     /// It holds a word or number from a hidden case's answer, so no student may see it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub quotes_hidden_answer: bool,
+}
+
+impl Repair {
+    /// The column of the first character that the edit changes.
+    pub fn column(&self) -> usize {
+        let same = self.before.chars().zip(self.after.chars()).take_while(|(a, b)| a == b).count();
+        (same + 1).max(crate::base::text::first_column(self.before.as_bytes()))
+    }
 }
 
 pub(super) type Clue = (Evidence, Suspect);
@@ -116,7 +131,8 @@ mod tests {
 
     fn clue(evidence: Evidence, line: usize, reason: &str, for_student: Option<&str>) -> Clue {
         let (file, source, reason) = ("a.c".to_owned(), String::new(), reason.to_owned());
-        (evidence, Suspect { file, line, source, reason, team_reason: for_student.map(Into::into) })
+        let team_reason = for_student.map(Into::into);
+        (evidence, Suspect { file, line, column: 1, source, reason, team_reason })
     }
 
     #[test]

@@ -165,16 +165,17 @@ impl Skips {
                 Skip::Invalid => Note::new(format!(
                     "skipped {inputs} that a validator rejected; the first: {first}"
                 )),
-                Skip::ReferenceFailed => {
-                    Note::new(format!("skipped {inputs} as likely illegal; on the first, {first}"))
-                }
+                Skip::ReferenceFailed => Note::new(format!(
+                    "skipped {inputs} that may be illegal; on the first of them, {first}"
+                )),
                 Skip::ReferenceTooSlow => Note::new(format!(
                     "the reference was too slow for {inputs}; such inputs were left out"
                 ))
                 .with(Suggestion::NarrowInput),
                 Skip::FarCrash => Note::new(format!(
-                    "skipped {inputs} far larger than the cases, on which the submission crashed \
-                     or broke a limit; only a description tells whether that is a fault"
+                    "skipped {inputs} on which the submission crashed or exceeded a limit. They \
+                     are far larger than the cases, so they may be illegal; describe the input \
+                     to find out"
                 ))
                 .with(Suggestion::DescribeInput),
             }

@@ -101,8 +101,8 @@ fn check_description(
     } else if let (true, [(name, violation), ..]) = (misbroken.len() == cases.len(), &misbroken[..])
     {
         notes.push(Note::new(format!(
-            "the description breaks its lines otherwise than the stored case {name}, which \
-             misleads a program that reads by lines: {violation}"
+            "the description has other line breaks than the stored case {name}, so a program \
+             that reads line by line may fail: {violation}"
         )));
     }
     Ok(rejected.into_iter().map(|(name, _)| name).collect())

@@ -94,7 +94,7 @@ impl Archive<'_> {
             Kind::TarXz => Box::new(lzma_rust2::XzReader::new(self.open()?, true)),
             Kind::Unsupported => {
                 return Err(io::Error::other(
-                    "this kind of archive cannot be opened; zip and tar can",
+                    "this kind of archive cannot be opened; use a zip or tar archive",
                 ));
             }
         };

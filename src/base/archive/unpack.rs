@@ -152,7 +152,8 @@ impl Writer<'_> {
             spelt.push(part);
             if !self.names.contains(&spelt) && self.folder.join(&spelt).symlink_metadata().is_ok() {
                 return Err(io::Error::other(
-                    "this disk cannot tell its name from another's, as by letter case",
+                    "this disk treats its name as that of another file, for example one in \
+                     another letter case",
                 ));
             }
             self.names.insert(spelt.clone());
@@ -222,9 +223,7 @@ impl Writer<'_> {
     fn copy_link(&mut self, name: &Path, target: &Path) -> io::Result<bool> {
         let source = files::normalize(&self.folder.join(target));
         if !source.starts_with(self.folder) || self.folder.join(name).starts_with(&source) {
-            return Err(io::Error::other(
-                "the link leads outside the archive or round in a circle",
-            ));
+            return Err(io::Error::other("the link leads outside the archive, or back to itself"));
         }
         if source.is_file() {
             return self.write(&mut File::open(source)?, name).map(|()| true);

@@ -111,42 +111,51 @@ impl Warning {
             Self::SandboxGaps(gaps) => {
                 let gaps: Vec<_> =
                     gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect();
-                format!("protection is off for: {}", gaps.join("; "))
+                format!("these parts of the sandbox are off: {}", gaps.join("; "))
             }
             Self::NoSandbox => {
-                "there is no sandbox on this system: programs run under limits, but \
-                can do all that you can, so judge only code that you trust. This is said only once."
+                "there is no sandbox on this system. Programs run under limits, but can read \
+                 and change your files, so judge only code that you trust. This warning is \
+                 shown only once."
                     .to_owned()
             }
             Self::Inherited(limit) => format!(
-                "{limit}, so a program that needs more cannot be judged; \
-                 a soft limit, set with `ulimit -S`, does no harm"
+                "{limit}, so a program that needs more cannot be judged; remove that limit, or \
+                 make it a soft limit with `ulimit -S`"
             ),
-            Self::NoSanitizers => "this compiler has no sanitizers, so indices, arithmetic and \
-                containers are checked, but not memory behind pointers"
-                .to_owned(),
+            Self::NoSanitizers => {
+                "this compiler has no sanitizers, so bad pointers are not found. Array indices, \
+                 arithmetic and containers are still checked"
+                    .to_owned()
+            }
             Self::Problem { id, text } => format!("{id}: {text}"),
             Self::ValidatorNotRun(why) => format!("not run: {why}"),
             Self::OtherProtocol { checker } => format!(
-                "{checker} prints a score and exits with 0, so it seems to speak the CMS protocol"
+                "{checker} prints a score and exits with 0, so it seems to use the CMS protocol"
             ),
             Self::Download(text) => text.clone(),
             Self::NamesNotUtf8 => {
                 "some names in an archive are not UTF-8, and may be garbled".into()
             }
             Self::ForeignCases(names) => {
-                format!("left out the cases of other programs: {}", text::some_of(names))
+                format!(
+                    "these cases were not run, because their names belong to other programs: {}",
+                    text::some_of(names)
+                )
             }
             Self::SettingsNotRead(path) => format!(
-                "{} is not read: only the nearest one in the current folder or above it is",
+                "{} is not read; only the nearest grader.toml in the current folder or above it \
+                 is used",
                 files::shown(path)
             ),
             Self::AnswersReadable { answer } => format!(
-                "programs can read the answers: {} lies in a folder that is open to them",
+                "programs can read the answers, because {} is in a folder that the sandbox \
+                 allows; move the problem to another folder",
                 answer.display()
             ),
             Self::FilesHidden { submission, files } => format!(
-                "the sandbox hides {} from {submission}, unless its whole folder is submitted",
+                "the sandbox hides {} from {submission}; to use these files, submit the whole \
+                 folder",
                 text::some_paths(files)
             ),
             Self::PassedOver { submission, files } => {

@@ -138,6 +138,12 @@ pub(crate) struct CaseTexts {
 pub(crate) struct Printed {
     /// The start of standard output.
     pub output: String,
+    /// The lines of the output that show the failure, if they are not at its start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_part: Option<String>,
+    /// The lines of the answer around the first difference, if that is not at its start.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected_part: Option<String>,
     /// The end of standard error.
     pub stderr: String,
     /// Its end, with each line marked by who said it.

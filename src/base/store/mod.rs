@@ -94,8 +94,11 @@ impl Store {
             Some(std::env::var_os("GRADER_CACHE_DIR").filter(|folder| !folder.is_empty())?.into())
         });
         let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("grader")));
-        let folder = folder
-            .ok_or_else(|| Error::new("there is no cache folder; name one in GRADER_CACHE_DIR"))?;
+        let folder = folder.ok_or_else(|| {
+            Error::new(
+                "there is no cache folder; set GRADER_CACHE_DIR to a folder that you can write to",
+            )
+        })?;
         let open = || {
             // A folder of our own, so that trimming can touch nothing else that lies in `folder`.
             let root = folder.join("grader-cache-1");
@@ -106,7 +109,7 @@ impl Store {
             std::io::Result::Ok(Self { root: root.real_path()?, capacity, lock })
         };
         open().context(format_args!(
-            "cannot use the cache {} (GRADER_CACHE_DIR names another)",
+            "cannot use the cache {} (set GRADER_CACHE_DIR to use another folder)",
             folder.display()
         ))
     }

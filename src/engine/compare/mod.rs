@@ -145,9 +145,9 @@ impl Comparison {
             Some(only) if only.slip == Mistake::Spacing && has_ended => {
                 Some(Mistake::FinalLineBreak.hint("the last line break is missing"))
             }
-            None if has_ended => Some(
-                Mistake::StopsEarly.hint("the output is right as far as it goes, but stops early"),
-            ),
+            None if has_ended => {
+                Some(Mistake::StopsEarly.hint("the output is right so far, but ends too early"))
+            }
             only => only.clone(),
         })
     }

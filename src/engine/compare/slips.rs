@@ -132,8 +132,8 @@ impl Texts<'_> {
     fn joined_or_split(&self) -> Option<Vec<Hint>> {
         let joined = |atoms: &[Atom]| atoms.iter().map(|atom| atom.text).collect::<String>();
         let text = match self.actual.len().cmp(&self.expected.len()) {
-            std::cmp::Ordering::Less => "values that should stand apart are printed as one",
-            std::cmp::Ordering::Greater => "what should be one word or number is printed apart",
+            std::cmp::Ordering::Less => "separate values are printed with nothing between them",
+            std::cmp::Ordering::Greater => "one word or number is printed in several pieces",
             std::cmp::Ordering::Equal => return None,
         };
         (joined(&self.expected) == joined(&self.actual)).then(|| vec![Mistake::Spacing.hint(text)])
@@ -151,7 +151,7 @@ impl Texts<'_> {
         } else {
             format!("before {}", quoted(next.text))
         };
-        let text = format!("the output is right as far as it goes, but stops early, {place}");
+        let text = format!("the output is right so far, but ends too early, {place}");
         Some(vec![Mistake::StopsEarly.hint(text)])
     }
 
@@ -196,7 +196,7 @@ impl Texts<'_> {
         if self.expected.len() == 2 && self.expected.iter().all(is_typed) {
             return None;
         }
-        let hint = || vec![Mistake::Order.hint("these are the right lines, in another order")];
+        let hint = || vec![Mistake::Order.hint("the lines are right, but in the wrong order")];
         (is_telling && lines == sorted(self.output)).then(hint)
     }
 
@@ -240,7 +240,8 @@ impl Texts<'_> {
             stretch.take_while(|(atom, flag)| !**flag && atom.line == extra[0].line).last()?;
         let example = quoted(&self.output[extra[0].offset..end.offset + end.text.len()]);
         let text = format!(
-            "the answer is there, but a prompt or other text such as {example} counts as output too"
+            "the answer is there, but the program also prints a prompt or other text such as \
+             {example}; remove that text"
         );
         let mut hints = vec![Mistake::ExtraText.hint(text)];
         hints.extend(self.pair_up(&self.expected, &own)?);

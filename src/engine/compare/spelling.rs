@@ -42,7 +42,7 @@ fn of_words(expected: &str, actual: &str, source: Option<&str>) -> Option<(Mista
     let is_misspelt = (MIN_MISSPELT_LETTERS..40).contains(&wanted.chars().count())
         && got.len() < 2 * wanted.len()
         && strsim::osa_distance(&wanted, &got) == 1;
-    (is_misspelt && is_typed()).then_some((Mistake::Spelling, "a word is misspelt"))
+    (is_misspelt && is_typed()).then_some((Mistake::Spelling, "a word is misspelled"))
 }
 
 /// Nobody is asked to match this many decimals exactly. Such a problem allows an error, which
@@ -71,7 +71,7 @@ fn of_numbers(expected: &str, actual: &str) -> Option<(Mistake, &'static str)> {
         return Some(if is_whole(expected) && is_whole(actual) {
             (Mistake::LeadingZeros, "the leading zeros differ")
         } else {
-            (Mistake::SameNumber, "the values are equal, but written otherwise")
+            (Mistake::SameNumber, "the values are equal, but written differently")
         });
     }
     let (wanted_places, got_places) = (decimals(expected)?, decimals(actual)?);

@@ -50,7 +50,8 @@ pub(crate) fn save_found(
         saved.add_apart(problem, case, prefix, folder)?;
     }
     if !problem.tests().groups.is_empty() {
-        let text = "a case joins groups only in the problem's own folder of cases";
+        let text =
+            "the case is in no group, because it was saved outside the problem's folder of cases";
         saved.notes.push(Note::new(text));
     }
     Ok(saved)
@@ -84,15 +85,16 @@ impl Saved {
             Ok(groups) => groups,
             Err(unfit) => {
                 self.notes.push(Note::new(format!(
-                    "a case is kept outside the problem: as {name} it would match the `cases` of \
-                     the group {}, which it does not fit",
+                    "a case was saved outside the problem, because the name {name} would put it \
+                     into the group {}, whose conditions it does not meet",
                     unfit.name
                 )));
                 return self.add_apart(problem, case, prefix, None);
             }
         };
         if groups.is_empty() && !problem.tests().groups.is_empty() {
-            self.notes.push(Note::new(format!("{name} is in no group, so it costs no points")));
+            self.notes
+                .push(Note::new(format!("{name} is in no group, so failing it costs no points")));
         }
         // The groups come first, so that the case is never there without them.
         if let Some(descriptor) = &problem.origin().descriptor {

@@ -45,8 +45,8 @@ impl<'a> Joining<'a> {
         }
         if !unknown.is_empty() {
             notes.push(Note::new(format!(
-                "no case was added to {}: without `where`, or a validator that tells groups apart, \
-                 it is not known what fits",
+                "no case was added to {}, because nothing says which inputs belong there; give \
+                 the group a `where` condition",
                 some_of(&unknown)
             )));
         }

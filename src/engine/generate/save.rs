@@ -16,8 +16,8 @@ If the statement allows its input, delete this file to make the case count.
 pub(super) fn writable_folder(problem: &Problem) -> Result<&Path> {
     let refusal = || {
         Error::new(format!(
-            "{} is bundled, is in another tool's format or keeps its cases elsewhere, so nothing \
-             is written into it",
+            "cases cannot be saved in {}, because it is bundled, is in another tool's format or \
+             keeps its cases elsewhere",
             problem.id()
         ))
     };
@@ -76,7 +76,10 @@ impl NewCaseFiles {
     /// Returns the input's path.
     pub fn fill(self, case: &TestCase) -> Result<PathBuf> {
         if self.input.exists() || self.answer.exists() {
-            bail!("{} has appeared meanwhile, and is left as it is", self.input.display());
+            bail!(
+                "another program has just created {}, so it was not replaced",
+                self.input.display()
+            );
         }
         for (path, data) in files_of_case(case, &self.input, &self.answer)? {
             files::write_with(&path, |file| data.write_to(file))?;

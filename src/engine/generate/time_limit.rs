@@ -30,8 +30,8 @@ pub(crate) fn settle_time_limit(set: &mut TestSet, cache_use: CacheUse) -> Resul
     let Some(slowest) = slowest else {
         bail!(
             Suggestion::GiveTimeLimit =>
-            "{} gives no time limit, and has no accepted submission that runs here \
-             to derive one from",
+            "{} gives no time limit, and none can be derived: it has no accepted submission \
+             that runs here",
             problem.id()
         )
     };
@@ -67,8 +67,8 @@ fn slowest_accepted(set: &TestSet, cache_use: CacheUse) -> Result<Option<Duratio
         None if submissions.is_empty() => {}
         None => {
             let message = format!(
-                "{} gives no time limit, and no accepted submission passes a case \
-                 to derive one from",
+                "{} gives no time limit, and none can be derived: no accepted submission passes \
+                 a case",
                 set.judge.problem.id()
             );
             return Err(Error::of(ErrorKind::BadData, message).with(Suggestion::GiveTimeLimit));

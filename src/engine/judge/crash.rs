@@ -13,6 +13,8 @@ pub(crate) struct Crash {
     /// A line that the author wrote.
     pub place: Option<Place>,
     pub cause: String,
+    /// The column in the line of `place`, if the runtime gives one.
+    pub column: Option<usize>,
     /// The cause, without any value from the run.
     pub kind: &'static str,
 }
@@ -82,7 +84,7 @@ const CAUSES: &[(&str, &str)] = &[
     ),
     (
         r"AddressSanitizer: (?:heap-use-after-free|stack-use-after-\w+)",
-        "{access} memory that is already released",
+        "{access} memory that was already freed",
     ),
     (r"AddressSanitizer: SEGV", "{access} through a bad pointer, or far outside an array"),
     (r"AddressSanitizer: ABRT", "the program aborts"),
@@ -121,8 +123,7 @@ pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
         }
     };
     let is_stored = |(place, column): &(Place, Option<usize>)| {
-        let content = sources.own_files().find(|(path, _)| *path == place.path)?.1;
-        Some(is_assigned(&content.lines().nth(place.line.checked_sub(1)?)?.to_str_lossy(), *column))
+        Some(is_assigned(&sources.own_line(&place.path, place.line)?.to_str_lossy(), *column))
     };
     let writes = report.contains("WRITE of size")
         || report.contains("WRITE memory")
@@ -130,6 +131,7 @@ pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
     let cause = cause.replace("{access}", if writes { "writes" } else { "reads" });
     let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
     Some(Crash {
+        column: mention.as_ref().and_then(|(_, column)| *column),
         place: mention.map(|(place, _)| place),
         cause: text::shorten(&text::escape(cause), 300),
         kind: kind(meaning),

@@ -84,7 +84,7 @@ impl TestSet<'_> {
         let ProgramSpec::Source(chosen) = &*submission.spec else { return Ok(None) };
         let other_entry = submission.sources().and_then(|sources| sources.other_entry.clone());
         let without_driver = other_entry.map(|entry| SourceSpec {
-            label: "the program by itself, without the problem's own start".to_owned(),
+            label: "the program by itself, without the problem's driver".to_owned(),
             entry: Some(entry),
             ..chosen.clone()
         });
@@ -115,7 +115,10 @@ impl TestSet<'_> {
 fn of_sources(submission: &Submission, report: &Report) -> Option<String> {
     let sources = submission.sources()?;
     if sources.own_files().next().is_none() {
-        return Some("a file of the problem has the same name, and replaced it".to_owned());
+        return Some(
+            "the student's file was replaced by a file of the problem that has the same name"
+                .to_owned(),
+        );
     }
     if report.verdict == Verdict::CompileError {
         if report.message.starts_with(SEVERAL_PROGRAMS) {
@@ -123,7 +126,9 @@ fn of_sources(submission: &Submission, report: &Report) -> Option<String> {
         }
         if !sources.replaced.is_empty() {
             let names = text::some_paths(&sources.replaced);
-            return Some(format!("the student changed {names}, but the problem's own is used"));
+            return Some(format!(
+                "the student changed {names}, but the problem's own version is used"
+            ));
         }
         if let Some(package) = sources.package_apart_from_driver() {
             let package = text::shorten(&package, 60);

@@ -131,7 +131,8 @@ impl Evaluation<'_> {
             run.name_crash(sources);
         }
         let is_dialogue = judge.problem.task().is_interactive();
-        run.result.printed = run.printed(is_dialogue, self.policy.verbosity)?;
+        run.result.printed =
+            run.printed(case.answer.as_ref(), is_dialogue, self.policy.verbosity)?;
         judge.engine.tell(Event::CaseJudged(&run.result));
         if let Some(history) = history {
             history.record(index, &run.result)?;

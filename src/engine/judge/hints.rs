@@ -44,7 +44,8 @@ pub(super) fn of_run(
         if let Some(name) = &pass.stray_file {
             let (name, wanted) = (shorten(&escape(name), 40), files.output.as_deref());
             let wanted = wanted.unwrap_or("standard output");
-            let text = format!("the program wrote the file {name}, but {wanted} is what is judged");
+            let text =
+                format!("the program wrote the file {name}, but the answer must go to {wanted}");
             return Ok(Some(Mistake::OwnFile.hint(text)));
         }
         if !pass.stderr.is_empty() && check.matches(&pass.stderr.clone().into())? {
@@ -53,7 +54,7 @@ pub(super) fn of_run(
         }
     }
     if HAS_PAUSE_COMMAND && verdict == Verdict::WrongAnswer && PAUSES.is_match(source) {
-        let text = "`system(\"pause\")` prints its prompt among the output; remove it";
+        let text = "`system(\"pause\")` adds its prompt to the output; remove it";
         return Ok(Some(Mistake::WindowsOnly.hint(text)));
     }
     let may_lack_input =
@@ -64,8 +65,8 @@ pub(super) fn of_run(
 fn bad_ending(termination: Termination, source: &str) -> Hint {
     Mistake::ExitCode.hint(match termination {
         Termination::Exited(_) if VOID_MAIN.is_match(source) => {
-            "the output is right, but `void main` leaves the exit code to chance; \
-             write `int main`, and end it with `return 0;`"
+            "the output is right, but `void main` gives a random exit code; write `int main`, \
+             and end it with `return 0;`"
                 .to_owned()
         }
         Termination::Exited(code) => {
@@ -79,7 +80,8 @@ fn bad_ending(termination: Termination, source: &str) -> Hint {
 fn local_input(source: &str) -> Option<Hint> {
     let mut blocks = LOCAL_BLOCK.captures_iter(source);
     let name = blocks.find_map(|block| Some(OPENS_INPUT.captures(&block[1])?[1].to_owned()))?;
-    let text = format!("a debug build has LOCAL and no ONLINE_JUDGE, so the source opens {name}");
+    let text =
+        format!("a debug build defines LOCAL and not ONLINE_JUDGE, so the source opens {name}");
     Some(Mistake::LocalFile.hint(text))
 }
 

@@ -3,11 +3,13 @@
 use super::crash;
 use super::run::{Run, SHOWN_LINES};
 use crate::base::error::Result;
-use crate::base::model::{Credit, Data, Printed, Verdict};
+use crate::base::model::{Credit, Data, Printed, Side, Verdict};
 use crate::base::text;
 
 const FULL_BYTES: u64 = 64 << 10;
 const HASHED_BYTES: u64 = 1 << 20;
+/// A larger text is not read again to find the part that shows the failure. It still has its diff.
+const SEARCHED_BYTES: u64 = 8 << 20;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Verbosity {
@@ -24,6 +26,7 @@ impl Run {
     /// `None` if it is not wanted. A dialogue's output is its interactor's.
     pub(super) fn printed(
         &self,
+        answer: Option<&Data>,
         is_dialogue: bool,
         verbosity: Verbosity,
     ) -> Result<Option<Box<Printed>>> {
@@ -35,12 +38,26 @@ impl Run {
         let output = if is_dialogue { &Data::empty() } else { &self.output };
         let hashed = [&output.start(HASHED_BYTES)?[..], &output.len()?.to_le_bytes()].concat();
         let hash = blake3::hash(&hashed).to_hex()[..16].to_owned();
+        let has_crashed = !matches!(
+            self.result.verdict,
+            Verdict::Accepted | Verdict::WrongAnswer | Verdict::Ran | Verdict::OutputLimit
+        );
+        // An output that has no line in the diff ends too early, so its end matters.
+        let differing = |side| self.result.diff.iter().find(|line| line.side == side);
+        let line = |side| differing(side).map_or(usize::MAX, |line| line.line as usize);
+        let has_diff = !self.result.diff.is_empty();
+        let output_part =
+            part(Some(output).filter(|_| has_diff || has_crashed), line(Side::Actual))?;
+        let expected_part = part(answer.filter(|_| has_diff), line(Side::Expected))?;
         let output = match verbosity {
             Verbosity::Full => output.text(FULL_BYTES)?,
             _ => output.head(SHOWN_LINES)?,
         };
         let [stderr, dialogue] = self.endings(verbosity);
-        Ok(Some(Box::new(Printed { output, stderr, dialogue, hash, omitted: false })))
+        let omitted = false;
+        let printed =
+            Printed { output, output_part, expected_part, stderr, dialogue, hash, omitted };
+        Ok(Some(Box::new(printed)))
     }
 
     /// The ends of its standard error and of its dialogue, ready to show.
@@ -51,4 +68,15 @@ impl Run {
         };
         [text::replace_all(&ending(&self.stderr), &self.aliases), ending(&self.transcript)]
     }
+}
+
+/// The lines around `line`, or the last lines if it is past the end. `None` if the start has them.
+fn part(data: Option<&Data>, line: usize) -> Result<Option<String>> {
+    let Some(data) = data.filter(|_| line > SHOWN_LINES) else { return Ok(None) };
+    let bytes = if data.len()? > SEARCHED_BYTES { Vec::new() } else { data.bytes()? };
+    let lines = || bstr::ByteSlice::lines_with_terminator(&bytes[..]);
+    let skipped = (line - SHOWN_LINES / 2).min(lines().count().saturating_sub(SHOWN_LINES));
+    let start: usize = lines().take(skipped).map(<[u8]>::len).sum();
+    let shown = text::head(&bytes[start..], SHOWN_LINES);
+    Ok((skipped > 0).then(|| format!("… from line {}\n{shown}", skipped + 1)))
 }

@@ -129,7 +129,7 @@ impl<'a> Judge<'a> {
         ))
     }
 
-    /// A case made up on the spot. The same input always gets the same arguments and files.
+    /// A generated case. The same input always gets the same arguments and files.
     pub fn case_for(&self, input: Data) -> TestCase {
         let number =
             |hash: blake3::Hash| u64::from_le_bytes(std::array::from_fn(|it| hash.as_bytes()[it]));

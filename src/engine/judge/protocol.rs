@@ -76,10 +76,10 @@ pub(super) fn icpc(
             Ok(Judgement { credit, team_message, ..Judgement::new(Verdict::Accepted, message) })
         }
         Termination::Exited(ICPC_REJECTED) if feedback.asks_for_pass => {
-            Err("rejected, yet asked for another pass".to_owned())
+            Err("rejected the output, but asked for another pass".to_owned())
         }
         Termination::Exited(ICPC_REJECTED) if has_score && !feedback.is_later_pass => {
-            Err("rejected, yet gave a score".to_owned())
+            Err("rejected the output, but gave a score".to_owned())
         }
         Termination::Exited(ICPC_REJECTED) => Ok(Judgement { team_message, ..rejection(message) }),
         other => Err(other.to_string()),
@@ -96,11 +96,11 @@ fn icpc_credit(feedback: &Feedback, rule: &ScoreFile) -> Result<Credit, &'static
         (Some(points), None, _) => number(points)
             .filter(|points| !matches!(rule, ScoreFile::UpTo(most) if **points > *most))
             .map(Credit::Points)
-            .ok_or("wrote a score.txt that is no number from 0 to the case's maximum"),
+            .ok_or("wrote a score.txt that is not a number from 0 to the case's maximum"),
         (None, Some(share), _) => number(share)
             .filter(|share| !share.exceeds_one())
             .map(Credit::Fraction)
-            .ok_or("wrote a multiplier that is no number from 0 to 1"),
+            .ok_or("wrote a multiplier that is not a number from 0 to 1"),
     }
 }
 
@@ -230,7 +230,8 @@ fn scored(number: Score, scale: Scale, message: String) -> Result<Judgement, Str
     };
     if matches!(&credit, Credit::Fraction(share) if share.exceeds_one()) {
         return Err(format!(
-            "gave {number} points, more than all; say whether they are \"percent\" or \"absolute\""
+            "gave {number} points, which is more than full marks; set its `points` to \
+             \"percent\" or \"absolute\""
         ));
     }
     Ok(Judgement { credit, ..Judgement::new(Verdict::Accepted, message) })

@@ -254,13 +254,16 @@ impl Run {
         if self.result.verdict != Verdict::RuntimeError {
             return;
         }
-        let Some(Crash { place, cause, .. }) = crash::read(&self.stderr.to_str_lossy(), sources)
+        let Some(Crash { place, cause, column, .. }) =
+            crash::read(&self.stderr.to_str_lossy(), sources)
         else {
             return;
         };
         self.result.message = match place {
             Some(Place { path, line }) => {
-                format!("{}:{line}: {cause}", text::escape(sources.users_name(&path)))
+                let code = sources.own_line(&path, line).unwrap_or_default();
+                let column = column.unwrap_or_else(|| text::first_column(code));
+                format!("{}:{line}:{column}: {cause}", text::escape(sources.users_name(&path)))
             }
             None => cause,
         };

@@ -41,7 +41,7 @@ impl TestSet<'_> {
         let (served, id) = (served.to_vec(), language.variant_of.as_ref().unwrap_or(&language.id));
         (!served.contains(id)).then(|| {
             let (served, name) = (served.join(", "), &language.name);
-            format!("it has a grader only for {served}, so {name} runs without one")
+            format!("the problem has grader files only for {served}, so {name} runs without them")
         })
     }
 

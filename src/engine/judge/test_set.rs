@@ -38,8 +38,8 @@ impl<'a> TestSet<'a> {
         let names: Vec<_> = guessed.map(|case| case.name).collect();
         if !names.is_empty() {
             let text = format!(
-                "left out {}, made from a guessed description; to accept a case, delete its file \
-                 NAME.{GUESSED_EXTENSION}",
+                "left out {} that came from a guessed description; to use such a case, delete \
+                 its file NAME.{GUESSED_EXTENSION}",
                 text::some_of(&names)
             );
             self.judge.warn(text);

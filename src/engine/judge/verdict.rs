@@ -102,7 +102,9 @@ pub(super) fn of_dialogue(
     let failure = match failure {
         Some(failure) => failure,
         None if talk.was_cut_short => {
-            return out_of_time("it asked more than could be answered in time".to_owned());
+            return out_of_time(
+                "the program sent requests faster than the interactor could answer them".to_owned(),
+            );
         }
         None => return judgement,
     };
@@ -116,7 +118,7 @@ pub(super) fn of_dialogue(
         {
             Judgement::new(
                 Verdict::JudgeError,
-                "the interactor computed for longer than the submission may wait",
+                "the interactor took longer to answer than the time limit allows",
             )
         }
         (Termination::Stopped(StopReason::Wall), _) if !talk.fell_silent => {
@@ -148,9 +150,12 @@ pub(super) fn refusal(outcome: &Outcome, stderr: &[u8]) -> Option<&'static str> 
         "AccessDenied",
     ];
     if outcome.was_refused {
-        Some("the sandbox refused to let it create or change a file outside its own folder")
+        Some("the sandbox did not let the program create or change a file outside its own folder")
     } else if SIGNS.iter().any(|sign| stderr.contains_str(sign)) {
-        Some("perhaps the sandbox refused it the network, or a file outside its own folder")
+        Some(
+            "perhaps the sandbox did not let the program use the network, or a file outside its \
+             own folder",
+        )
     } else {
         None
     }

@@ -90,7 +90,7 @@ pub(crate) struct Tests {
     /// A rule over all cases, which then stands in place of `groups`.
     pub scoring: Option<Scoring>,
     pub overall: Overall,
-    /// For cases that are made up later, as `stress` does.
+    /// For cases that are generated later, as `stress` does.
     pub settings: Arc<CaseSettings>,
     /// `settings` with each set of arguments and files that the cases have. Empty if none has any.
     invocations: Vec<Arc<CaseSettings>>,

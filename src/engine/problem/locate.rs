@@ -190,10 +190,13 @@ fn locate(name: &Path, store: &Store) -> Result<Location> {
     }
     let name_text = name.to_string_lossy();
     let message = if name.is_file() {
-        format!("{name_text} is a file; name the problem first: a folder, a zip or an id")
+        format!(
+            "{name_text} is a file and not a problem; name the problem first: a folder, a zip \
+             or an id"
+        )
     } else {
         let hint = text::did_you_mean(&name_text, known_ids()?.iter().map(String::as_str));
-        format!("no problem `{name_text}`: it is neither a folder nor a known id{hint}")
+        format!("there is no problem `{name_text}`: it is not a folder or a known id{hint}")
     };
     Err(Error::of(ErrorKind::ProblemNotFound, message).with(Suggestion::ListProblems))
 }

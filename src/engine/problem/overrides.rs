@@ -139,14 +139,16 @@ impl Overrides {
             || self.slip_credit.or(self.tolerance).is_some();
         if compares && self.checker.is_some() {
             bail!(
-                "a checker decides by its own rules, so give it without a way to compare outputs"
+                "a checker decides by its own rules, so it cannot be combined with settings for \
+                 comparing outputs; give only one of the two"
             );
         } else if !compares && !self.exact_integers {
             return Ok(());
         }
         if self.compare.is_none() && problem.task.checker().is_some() {
             let id = &problem.id;
-            let text = format!("{id} has a checker, which decides by its own rules");
+            let text =
+                format!("{id} has a checker, so settings for comparing outputs do not apply");
             bail!(Suggestion::SetCheckerAside => "{text}");
         }
         let of_cases = problem.tests.cases.iter_mut().map(|case| &mut case.settings);

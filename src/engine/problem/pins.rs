@@ -40,7 +40,8 @@ impl Pins {
             let file: PinFile = files::parse_toml(&path, &source)?;
             if *file.version.get_ref() != VERSION {
                 let message = format!(
-                    "this grader reads pins of version {VERSION}; a newer one may read these"
+                    "this grader reads only pins of version {VERSION}; a newer grader may read \
+                     these"
                 );
                 return Err(Error::at(
                     &path.to_string_lossy(),

@@ -12,11 +12,11 @@ use crate::platform::shell_split;
 
 settings! {
     struct Overrides under "Overriding the problem" {
-        /// CPU time for a case: 1.5s, 500ms; a bare number is seconds
+        /// CPU time for each case, such as 2, 1.5s or 500ms
         time_limit: Option<Time> = value("TIME", str::parse),
-        /// Resident memory: 256MiB; a bare number is MiB
+        /// Memory for each case, such as 256 or 1GiB
         memory_limit: Option<Bytes> = value("SIZE", str::parse),
-        /// Size of the output [default: 64MiB or twice the answer]
+        /// The largest output allowed [default: 64MiB, or twice the answer if that is larger]
         output_limit: Option<Bytes> = value("SIZE", str::parse),
         /// How output and answer are compared [default: tokens]
         compare: Option<Mode> = choice("MODE", [Mode::Tokens, Mode::Lines, Mode::Exact], &[
@@ -24,21 +24,21 @@ settings! {
             ("lines", "The same lines, apart from trailing whitespace and blank lines at the end"),
             ("exact", "The same bytes"),
         ]),
-        /// Take `yes` and `YES` for the same
+        /// Ignore the case of ASCII letters, so that `yes` matches `YES`
         ignore_case: bool = switch(),
-        /// Accept numbers within this absolute or relative error
+        /// Accept numbers within this error, such as 1e-6
         tolerance: Option<f64> = value("ERROR", parse_tolerance),
-        /// Allow no error where the answer is an integer
+        /// Do not apply the tolerance where the answer is written as an integer
         exact_integers: bool = switch(),
-        /// Leave prompts such as `Enter n: ` out of the output
+        /// Ignore prompts such as `Enter n: ` in the output
         ignore_prompts: bool = switch(),
-        /// Give this share of the points, such as 50%, where only the format is wrong
+        /// Give this share of the points, such as 50%, if only the formatting is wrong
         slip_credit: Option<f64> = value("SHARE", parse_share),
-        /// Only the cases whose names match; may be repeated
+        /// Use only the cases whose names match
         case: Vec<String> = value("GLOB", str::parse),
         /// A program that decides whether an output is right
         checker: Option<PathBuf> = path("FILE"),
-        /// A program that the submission talks to
+        /// For an interactive problem, the program that the submission talks to
         interactor: Option<PathBuf> = path("FILE"),
         /// A program that decides whether an input is legal; may be repeated
         validator: Vec<PathBuf> = path("FILE"),
@@ -60,31 +60,31 @@ settings! {
         passes: Option<u32> = value("N", |text| {
             text.parse().ok().filter(|count| (1..=100).contains(count)).ok_or("expected 1 to 100")
         }),
-        /// Give 100 points over all cases in this way, in place of any groups
+        /// Share 100 points among the cases by this rule, and ignore any groups
         scoring: Option<Scoring> = choice("RULE", [Scoring::All, Scoring::Sum, Scoring::Min], &[
             ("all", "All points if every case has full marks, else none"),
             ("sum", "Each case earns an equal share"),
             ("min", "The worst case decides"),
         ]),
-        /// The program reads this file
+        /// Put the input into a file of this name, as well as on standard input
         input_file: Option<String> = value("NAME", str::parse),
-        /// The program writes this file
+        /// Judge the file of this name that the program writes, instead of standard output
         output_file: Option<String> = value("NAME", str::parse),
         /// Keep CRLF and a byte-order mark in inputs
         raw_input: bool = switch(),
-        /// Take the problem as a plain folder of cases, whatever describes it
+        /// Use only the problem's input and answer files, and ignore its settings
         plain: bool = switch(),
         /// A file to compile with the submission; may be repeated
         grader_file: Vec<PathBuf> = path("FILE"),
         /// The only languages that submissions may be in, such as c,cpp
         languages: Vec<String> = value("IDS", str::parse),
-        /// All flags for C and C++, with no -O2 or -lm added; for one language, ID=FLAGS
+        /// Replace all compiler flags for C and C++. Write ID=FLAGS for one language
         compiler_flags: Vec<ExactFlags> = value("FLAGS", parse_flags),
         /// Build with the submission's own Makefile, and run PROGRAM [default: the only one built]
         make: Option<String> = value("PROGRAM", str::parse).or(""),
-        /// The solution that answers come from: a file or builtin:NAME
+        /// A correct solution that gives the answers: a file or builtin:NAME
         reference: Option<PathBuf> = path("PROGRAM"),
-        /// A description of the input, or a file that holds one
+        /// A description of the legal inputs, or a file that holds one
         input: Option<String> = value("DESCRIPTION", str::parse),
         ;
         /// The source that will be judged. In a plain folder, other programs' cases are left out.

@@ -44,7 +44,7 @@ pub(crate) enum NoChoice {
     /// With the files that there are.
     #[error("{}", no_source_among(.0))]
     NoSource(Vec<PathBuf>),
-    #[error("could be any of {}", text::some_paths(.0))]
+    #[error("the program could be any of {}", text::some_paths(.0))]
     Ambiguous(Vec<PathBuf>),
     /// A file, and a second download of it that differs.
     #[error("two versions of one file differ: {}", text::some_paths(.0))]
@@ -189,8 +189,9 @@ impl Chooser<'_> {
         };
         let work = files::slashed(&others.iter().find(may_be_work)?.name);
         let name = files::slashed(&main.file.name);
-        project::is_starter(&main.file.name, &main.content)
-            .then(|| format!("{name} looks like an editor's starter file, and {work} is no source"))
+        project::is_starter(&main.file.name, &main.content).then(|| {
+            format!("{name} looks like an editor's starter file, and {work} is not a source file")
+        })
     }
 
     fn start<'a>(&self, tier: &[&'a Candidate<'a>]) -> Result<&'a Candidate<'a>, NoChoice> {
@@ -277,7 +278,10 @@ fn program_of(main: &Candidate, parts: &Parts, others: &[&ProjectFile]) -> Sourc
         data: given,
         doubt: misnamed.map(|path| {
             let name = files::name(&path);
-            format!("it names its file {name} in another letter case or with `\\`, as on Windows")
+            format!(
+                "the code spells the file name {name} with other capital letters or with `\\`, \
+                 which works only on Windows"
+            )
         }),
         ..source
     }

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
+use bstr::ByteSlice;
 use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
@@ -12,7 +13,7 @@ use super::project::HIDDEN_ENVIRONMENT;
 use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::model::{Bytes, Data, MIB, Time};
 use crate::base::suggestion::Note;
-use crate::base::text;
+use crate::base::text::{self, LazyRegex};
 use crate::engine::exec::{self, Executor, IsCancelled, Slot};
 use crate::platform::{self, Command, HardLimits, Outcome, StopReason, Termination};
 
@@ -58,7 +59,9 @@ pub(super) fn run_within(
     let finished = executor.shared(|| exec::run(slot, &command, None, is_cancelled)).0?;
     let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");
     let stdout = finished.stdout.start(if lists_dependencies { 0 } else { 32 << 10 })?;
-    let said = text::head([&stdout[..], &finished.stderr].concat(), MESSAGE_LINES);
+    let said = [&stdout[..], &finished.stderr].concat();
+    let has_failed = !matches!(finished.outcome.termination, Termination::Exited(0));
+    let said = text::head(if has_failed { from_first_error(&said) } else { &said }, MESSAGE_LINES);
     let said = said.replace(&slot.folder().join("").display().to_string(), "");
     let (message, is_certain) = match finished.outcome.termination {
         Termination::Exited(0) => {
@@ -69,6 +72,30 @@ pub(super) fn run_within(
     };
     blame_machine(executor, &finished.outcome, &message)?;
     Ok(Err(CompileError { message: Note::new(message.trim_end()), is_certain }))
+}
+
+/// A compiler's messages without the warnings that come before the first error.
+fn from_first_error(messages: &[u8]) -> &[u8] {
+    // A line that quotes the source starts with a space, or with its number and a bar.
+    static KIND: LazyRegex = LazyRegex::new(
+        r"(?i)^(?:[^\s|][^|]*?[:)] )??(?:(warning)|(?:fatal )?error|undefined reference)\b",
+    );
+    static CONTEXT: LazyRegex =
+        LazyRegex::new(r"(?i): in \w+ |: at (top|global)|required (from|by)|^in file inc|^ +from ");
+    let (mut offset, mut context_start, mut has_warned) = (0, 0, false);
+    for line in messages.lines_with_terminator() {
+        let start = line[..line.len().min(400)].to_str_lossy();
+        match KIND.captures(&start).map(|found| found.get(1).is_some()) {
+            Some(false) if has_warned => return &messages[context_start..],
+            Some(false) => break,
+            is_warning => has_warned |= is_warning.is_some(),
+        }
+        offset += line.len();
+        if !CONTEXT.is_match(&start) || KIND.is_match(&start) {
+            context_start = offset;
+        }
+    }
+    messages
 }
 
 /// Fails if the compiler lacked something. A source can fake the message, but not the machine.
@@ -145,4 +172,25 @@ pub(super) fn mirror(
 /// Not every sandbox lets a linker mark its product itself.
 pub(super) fn keep_executable(from: &Path, to: &Path) -> io::Result<()> {
     fs::copy(from, to).and_then(|_| platform::prepare_program(to))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn warnings_before_the_first_error_are_dropped_and_its_context_stays() {
+        let warning = "a.c: In function 'f':\na.c:2:5: warning: error: in a text\n\
+                       \x20   2 | puts(\"x: error: y\");\n      | ^\n";
+        for error in [
+            "a.c: In function 'main':\na.c:9:1: error: expected ';'\na.c:10:1: warning: later\n",
+            "/usr/bin/ld: a.o: in function `main':\na.c:(.text+0x9): undefined reference to `g'\n",
+            "error[E0308]: mismatched types\n",
+            "a.pas(3,1) Error: Identifier not found\n",
+        ] {
+            assert_eq!(from_first_error([warning, error].concat().as_bytes()), error.as_bytes());
+            assert_eq!(from_first_error(error.as_bytes()), error.as_bytes());
+        }
+        assert_eq!(from_first_error(warning.as_bytes()), warning.as_bytes());
+    }
 }

@@ -53,7 +53,7 @@ fn no_choice(why: &NoChoice, settings: &Settings) -> Error {
         }
         NoChoice::Ambiguous(names) => match settings.of_folder(names) {
             Ok(_) => Error::new(format!(
-                "could start in any of {}; name one of them main",
+                "the program could start in any of {}; rename the right file to main",
                 text::some_paths(names)
             )),
             Err(mixed) => mixed,

@@ -45,7 +45,7 @@ const OUTDATED: &[(&str, &str)] = &[
     (r"error: .*does not allow 'register'", "`register` needs a standard before C++17; remove it"),
     (
         r"reference to '(byte|data|size|empty|gcd|lcm|sample|apply|lerp|midpoint)' is ambiguous",
-        "this needs an older standard, which has no `std::$1`; rename your `$1`",
+        "your `$1` clashes with `std::$1`, which an older standard does not have; rename yours",
     ),
     (
         r"no match for 'operator>>'.* and 'char\*'",
@@ -53,7 +53,7 @@ const OUTDATED: &[(&str, &str)] = &[
     ),
     (
         r"error: expected .* before '(concept|requires|constinit|consteval)'",
-        "`$1` is a name only in a standard before C++20; rename it",
+        "`$1` is a keyword in C++20, so it works as a name only in an older standard; rename it",
     ),
     (
         r"error: .*\[-Wimplicit-int\]",
@@ -155,7 +155,10 @@ fn unfound_header(header: &str, sources: &Sources) -> Option<String> {
         return None;
     }
     if let Some(gone) = sources.libraries.folders.iter().find(|folder| !folder.is_dir()) {
-        return Some(format!("`include` in grader.toml names {}, no folder", gone.display()));
+        return Some(format!(
+            "`include` in grader.toml names {}, which is not a folder",
+            gone.display()
+        ));
     }
     let example = if header.starts_with("atcoder/") { "ac-library" } else { "lib" };
     Some(format!(

@@ -94,7 +94,9 @@ impl Builder {
             return Ok(Err(refusal));
         }
         let Some(language) = languages.last() else {
-            return Ok(Err("there is no source in a known language by the Makefile".to_owned()));
+            return Ok(
+                Err("there is no source in a known language beside the Makefile".to_owned()),
+            );
         };
         sources.language = made_by_make(language);
         let with_tool = |language: &&Language| Ok(((*language).clone(), self.tool(language)?));

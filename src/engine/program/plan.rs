@@ -70,7 +70,7 @@ impl Builder {
             let what = if is_executable { "is built already" } else { "is built by its Makefile" };
             bail!(
                 kind = InvalidSubmission,
-                "{} {what}, so it cannot be built otherwise",
+                "{} {what}, so it cannot be built with other flags or changes",
                 source.label
             );
         }

@@ -115,7 +115,8 @@ impl Builder {
                     return Ok(Err(error));
                 }
                 if !slot.folder().join("run").is_file() {
-                    let message = Note::new("its `build` script left no `run`");
+                    let message =
+                        Note::new("its `build` script did not create a file called `run`");
                     return Ok(Err(CompileError { message, is_certain: true }));
                 }
                 self.store.put(key, |entry| keep_products(slot.folder(), entry))?

@@ -264,7 +264,7 @@ impl Settings {
             _ => {
                 let names: Vec<_> = found.iter().map(|language| &language.name).collect();
                 let names = text::some_of(&names);
-                bail!(Suggestion::NameLanguage => "mixes the languages {names}")
+                bail!(Suggestion::NameLanguage => "has sources in several languages: {names}")
             }
         }
     }

@@ -214,6 +214,12 @@ impl Sources {
         })
     }
 
+    /// `None` unless the author wrote that line. Lines count from 1.
+    pub fn own_line(&self, path: &Path, line: usize) -> Option<&[u8]> {
+        let (_, content) = self.own_files().find(|(it, _)| *it == path)?;
+        bstr::ByteSlice::lines(content).nth(line.checked_sub(1)?)
+    }
+
     /// How messages name the files when they lie in `folder`, each with the user's name.
     pub(super) fn aliases(&self, folder: &Path) -> Vec<(String, String)> {
         let plain = self

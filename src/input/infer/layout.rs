@@ -98,7 +98,7 @@ pub(super) fn search(evidence: &Evidence) -> Result<Layout, InferError> {
     best.ok_or_else(|| {
         let left = furthest.iter().zip(&evidence.ends).find(|(at, end)| at < end);
         let line = left.map_or(0, |(&at, _)| at);
-        evidence.failure(line, "no layout that fits the other lines reads on from here")
+        evidence.failure(line, "this line does not fit any layout that fits the earlier lines")
     })
 }
 

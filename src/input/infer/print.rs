@@ -106,7 +106,7 @@ fn doubts(slots: &[&Slot]) -> Option<String> {
             kept.extend(made.property.as_deref());
         }
     }
-    let parts = [("doubtful", kept), ("left out, as it may be chance", left_out)];
+    let parts = [("doubtful", kept), ("true here, but perhaps by chance", left_out)];
     let parts = parts.into_iter().filter(|(_, properties)| !properties.is_empty());
     parts
         .map(|(title, properties)| format!("{title}: {}", properties.join(", ")))

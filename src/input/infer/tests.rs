@@ -46,7 +46,9 @@ fn what_may_be_chance_is_kept_at_first_and_then_dropped_with_a_comment() {
     let edges = draft("4 6/1 2 2/2 3 2/2 4 1/1 3 5/3 4 3/1 4 4");
     assert!(edges.text(Level::Smaller).contains("where u < v"));
     assert!(!edges.text(Level::Likely).contains("u < v"));
-    assert!(edges.commented().contains("left out, as it may be chance: reachable from 1, u < v"));
+    assert!(
+        edges.commented().contains("true here, but perhaps by chance: reachable from 1, u < v")
+    );
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::protocol::Setup;
 pub(crate) const HAS_SANDBOX: bool = false;
 
 pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
-    super::posix::open(setup, "the grader has one for Linux only")
+    super::posix::open(setup, "the sandbox works only on Linux")
 }
 
 pub(super) fn anonymous_file(bytes: &[u8], scratch: &Path) -> io::Result<File> {

@@ -37,7 +37,7 @@ impl Launcher {
     }
 
     pub fn wait_until_ready(&self) -> io::Result<Vec<Protection>> {
-        Ok(vec![Protection::none("the grader has one for Linux only")])
+        Ok(vec![Protection::none("the sandbox works only on Linux")])
     }
 
     /// Only the calling thread may [`wait_for`] the program and its pipes.

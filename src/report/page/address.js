@@ -28,7 +28,16 @@ function link(place, children, attributes = {}) {
 
 /** @param {Student} student @param {number} index That of the problem. @returns {Place} */
 function placeOf(student, index) {
-  return { view: "submission", student: student.name, problem: problems[index].id };
+  const from = originOf(here());
+  return { view: "submission", student: student.name, problem: problems[index].id, from };
+}
+
+/**
+ * The address of the list that a submission was opened from. Previous and next follow that list.
+ * @param {Place} place
+ */
+function originOf(place) {
+  return place.view === "students" ? addressOf({ ...place, page: "" }) : place.from;
 }
 
 /** The list of students, narrowed. @param {Place} filters @returns {Place} */
@@ -37,20 +46,23 @@ function listOf(filters) {
 }
 
 /**
- * The rows of the present page, and the links to its neighbours.
- * @template T @param {T[]} all @returns {[T[], Child]}
+ * The rows of the present page, and the links to other pages for above and below the rows.
+ * @template T @param {T[]} all @returns {[T[], Child, Child]}
  */
 function paged(all) {
-  if (medium.isPaper || all.length <= PAGE_ROWS) return [all, null];
+  if (medium.isPaper || all.length <= PAGE_ROWS) return [all, null, null];
   const last = Math.ceil(all.length / PAGE_ROWS);
   const page = Math.min(last, Math.max(1, Math.floor(Number(here().page)) || 1));
   const rows = all.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS);
-  const turn = (/** @type {string} */ text, /** @type {number} */ to) =>
-    to >= 1 && to <= last
-      ? link({ ...here(), page: String(to) }, [text], { id: text.toLowerCase() })
-      : html("span", { class: "quiet" }, [text]);
   const first = (page - 1) * PAGE_ROWS;
-  const range = html("span", {}, [`${first + 1}–${first + rows.length} of ${all.length}`]);
-  const links = [turn("Previous", page - 1), range, turn("Next", page + 1)];
-  return [rows, html("nav", { class: "pager", "aria-label": "Pages" }, links)];
+  const pager = (/** @type {string} */ suffix) => {
+    const turn = (/** @type {string} */ text, /** @type {number} */ to) =>
+      to >= 1 && to <= last
+        ? link({ ...here(), page: String(to) }, [text], { id: text.toLowerCase() + suffix })
+        : html("span", { class: "quiet" }, [text]);
+    const range = html("span", {}, [`${first + 1}–${first + rows.length} of ${all.length}`]);
+    const links = [turn("Previous", page - 1), range, turn("Next", page + 1)];
+    return html("nav", { class: "pager", "aria-label": "Pages" }, links);
+  };
+  return [rows, pager(""), pager("-below")];
 }

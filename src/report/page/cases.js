@@ -14,8 +14,14 @@ function diffLine({ side, line, text, mark }) {
 /** @param {Printed} printed @param {string} verdict */
 function outputPane(printed, verdict) {
   const wasStopped = ["RE", "TLE", "MLE"].includes(verdict);
-  const ifEmpty = wasStopped ? "(nothing; what it had not yet flushed is lost)" : "(nothing)";
-  return pane("Output", printed.output, printed.omitted ? FOR_ROOM : ifEmpty);
+  const ifEmpty = wasStopped ? "(nothing; output that was not flushed is lost)" : "(nothing)";
+  const text = printed.output_part ?? printed.output;
+  return pane("Output", text, printed.omitted ? FOR_ROOM : ifEmpty);
+}
+
+/** @param {string} dialogue Each line starts with a mark for its speaker. */
+function dialoguePane(dialogue) {
+  return pane("Dialogue", dialogue.replace(/^> /gm, "program: ").replace(/^< /gm, "judge:   "));
 }
 
 /** @param {Submission} one @param {Problem} problem @param {number} index */
@@ -30,15 +36,16 @@ function caseBody(one, problem, index) {
     preview && preview.arguments && pane("Arguments", preview.arguments),
     panes(
       preview && pane("Input", preview.input),
-      preview && pane("Expected", preview.expected),
+      preview && pane("Expected", printed?.expected_part ?? preview.expected),
       printed && !printed.dialogue && outputPane(printed, one.cases[index][0]),
     ),
-    printed?.dialogue && pane("Dialogue", printed.dialogue),
+    printed?.dialogue && dialoguePane(printed.dialogue),
     printed?.stderr && pane("Standard error", printed.stderr),
     tail && pane("At the end", tail),
+    ...((preview && preview.whole) || []).map(([title, text]) => folded([title], [pane("", text)])),
     hasLost(one, index) &&
       !(details && preview) &&
-      quiet("More of this case is not in this file; `grader run` shows it."),
+      quiet("The rest of this case is left out to keep the page small. `grader run -v` shows it."),
   ];
 }
 
@@ -49,7 +56,9 @@ function casesSection(one, problem, chosen) {
   const unharmed = indices.filter((index) => !hasLost(one, index));
   const withText = unharmed.filter((index) => one.details[index]?.printed);
   const others = unharmed.filter((index) => !one.details[index]?.printed);
-  const cards = [...lost, ...withText];
+  // The case that gave the submission its verdict comes first.
+  const isDecisive = (/** @type {number} */ index) => caseVerdict(one, index) === one.outcome;
+  const cards = [...new Set([...lost.filter(isDecisive).slice(0, 1), ...lost, ...withText])];
   const wanted = problem.cases.indexOf(chosen ?? "");
   const use = (/** @type {number} */ index) => {
     const [verdict, ms, kib] = one.cases[index];

@@ -30,7 +30,10 @@ function histogram(index) {
         count > 0 && String(count),
         bar("height", count / tallest),
       ]),
-      html("span", { class: "quiet" }, [band % 2 ? "\u00a0" : rounded((band * top) / 10)]),
+      // A bar's label is where its range starts. The last bar is full marks alone.
+      html("span", { class: band < 10 ? "quiet edge" : "quiet" }, [
+        band % 2 ? "\u00a0" : rounded((band * top) / 10),
+      ]),
     ];
     const place = listOf({ problem: problems[index]?.id, band: String(band) });
     return count ? link(place, parts, { title, "aria-label": title }) : html("span", {}, parts);
@@ -79,8 +82,7 @@ function percent(share) {
 
 /** @param {number} x @param {number} y @param {string} text @param {string} anchor */
 function label(x, y, text, anchor) {
-  const shown = text.length > 24 ? `…${text.slice(-23)}` : text;
-  return svg("text", { x, y, "text-anchor": anchor }, [shown]);
+  return svg("text", { x, y, "text-anchor": anchor }, [ending(text)]);
 }
 
 /** @param {string[]} cases */
@@ -131,7 +133,8 @@ function usage(index, field) {
     );
   }
   const least = students.reduce((low, own) => Math.min(low, limitOf(own.work[index])), Infinity);
-  const spread = students.length > 1 ? " Dots are medians; each leads to the highest use." : "";
+  const spread =
+    students.length > 1 ? " A dot is the median. Click it to see who used the most." : "";
   const limit = field === 1 ? duration(least) : size(least);
   const hasStops = students.some(({ work }) => work[index].stopped.length > 0);
   const stops = hasStops ? " An arrow marks a run that was stopped, and needs more." : "";

@@ -3,7 +3,8 @@
 /**
  * @typedef {{side: "both" | "expected" | "actual", line: number, text: string,
  *   mark?: [number, number]}} DiffLine
- * @typedef {{output: string, stderr: string, dialogue?: string, omitted?: boolean}} Printed
+ * @typedef {{output: string, stderr: string, dialogue?: string, omitted?: boolean,
+ *   output_part?: string, expected_part?: string}} Printed
  * @typedef {{message: string, hint: string | null, diff: DiffLine[], tail: string,
  *   printed: Printed | null}} Details
  * @typedef {{reason: string, score: number, max_score: number | null, by_teacher?: boolean}} Step
@@ -13,7 +14,8 @@
  *   guessed: boolean}} Counterexample
  * @typedef {{inputs: number, checked: number, guess: string | null, notes: string[],
  *   cases: [input: string, answer: string, catches: number][]}} CrossCheck
- * @typedef {{input: string, expected: string, arguments?: string}} Preview
+ * @typedef {{input: string, expected: string, arguments?: string,
+ *   whole?: [title: string, text: string][]}} Preview
  * @typedef {{id: string, title: string, cases: string[], previews: Record<string, Preview> | null,
  *   cross_check: CrossCheck | null}} Problem
  * @typedef {{name: string, id: string | null, total: number | null, steps?: Step[],
@@ -30,12 +32,13 @@
  * @property {boolean} open It has no true grade until the teacher looks at it.
  * @property {Step[]} steps
  * @property {string | null} remark
- * @property {string} compiler_output
+ * @property {string} compiler_output Its errors, or else its warnings.
  * @property {number} time_limit_ms
  * @property {number} memory_limit_kib
  * @property {Group[]} groups
  * @property {[name: string, text: string][]} sources
- * @property {{file: string, line: number, reason: string, source: string}[]} [suspects]
+ * @property {{file: string, line: number, column: number, reason: string, source: string}[]}
+ *   [suspects]
  * @property {{file: string, line: number, before: string, after: string}} [repair]
  * @property {Counterexample} [counterexample]
  * @property {[verdict: string, cpu_ms: number, memory_kib: number][]} cases
@@ -46,7 +49,7 @@
 
 /**
  * @type {{title: string, problems: Problem[], students: Student[], mistakes: Mistake[],
- *   notices: {student?: string, text: string}[]}}
+ *   notices: {student?: string, text: string}[], commands: [purpose: string, line: string][]}}
  */
 const course = JSON.parse(part("data").textContent ?? "");
 const { problems, students } = course;
@@ -75,12 +78,12 @@ const OUTCOMES = {
 const MARKS = {
   absent: ["absent", (_, student) => isAbsent(student)],
   late: ["late", (one) => one.late],
-  open: ["waiting for a decision", (one) => one.open],
+  open: ["grade held back", (one) => one.open],
   adjusted: [
     "adjusted",
     (one, student) => !!student.steps || one.steps.some((step) => step.by_teacher),
   ],
-  refuted: ["accepted, but fails a made-up input", (one) => !!one.counterexample],
+  refuted: ["accepted, but fails a generated input", (one) => !!one.counterexample],
 };
 
 /** @typedef {(one: Submission, student: Student) => boolean} Question */

@@ -25,6 +25,7 @@ pub(super) struct Course<'a> {
     students: Vec<Student<'a>>,
     notices: &'a [Notice],
     mistakes: &'a [MistakeGroup],
+    commands: &'a [(&'static str, String)],
 }
 
 #[derive(Serialize)]
@@ -124,6 +125,7 @@ impl<'a> Course<'a> {
             students: book.by_student().map(student).collect(),
             notices: &book.notices,
             mistakes: &book.mistakes,
+            commands: &book.commands,
         }
     }
 }
@@ -167,7 +169,7 @@ impl<'a> Submission<'a> {
             compiler_output: if report.status == Status::CompileError {
                 &report.message
             } else {
-                ""
+                &report.warnings
             },
             time_limit_ms: report.time_limit_ms,
             memory_limit_kib: report.memory_limit_kib,
@@ -194,7 +196,7 @@ fn sources(entry: &Entry, mut room: usize) -> Vec<(&str, Cow<'_, str>)> {
         room -= kept.len();
         let is_cut = kept.len() < source.text.len();
         let text = if is_cut {
-            format!("{kept}\n… the rest is in similarity/").into()
+            format!("{kept}\n… the rest is left out to keep the page small").into()
         } else {
             kept.into()
         };

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {Record<string, string | number>} Attributes
- * @typedef {Node | string | false | null | undefined} Child What is false or unset is left out.
+ * @typedef {Node | string | false | null | undefined} Child False and null are left out.
  */
 
 /**
@@ -75,7 +75,11 @@ function pane(title, text, ifEmpty = "(nothing)") {
   const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
   return html("div", { class: "pane" }, [
     html("h4", {}, [title]),
-    html("pre", {}, text ? lines.map(line) : [html("span", { class: "cut" }, [ifEmpty])]),
+    html(
+      "pre",
+      { tabindex: 0 },
+      text ? lines.map(line) : [html("span", { class: "cut" }, [ifEmpty])],
+    ),
   ]);
 }
 
@@ -84,7 +88,7 @@ function panes(...children) {
   return html("div", { class: "panes" }, children);
 }
 
-/** @param {number | null} value Unset while there is no grade. */
+/** @param {number | null} value It is null while there is no grade. */
 function rounded(value) {
   return value === null ? "?" : String(Math.round(value * 100) / 100);
 }
@@ -92,6 +96,11 @@ function rounded(value) {
 /** @param {number | null} score @param {number | null} most */
 function outOf(score, most) {
   return most === null ? rounded(score) : `${rounded(score)} / ${rounded(most)}`;
+}
+
+/** Long names of cases usually differ at their end, so that part is kept. @param {string} name */
+function ending(name) {
+  return name.length > 24 ? `…${name.slice(-23)}` : name;
 }
 
 /** @param {number} count @param {string} noun */

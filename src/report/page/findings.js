@@ -38,7 +38,7 @@ function attentionSection() {
   problems.forEach(({ id }, index) => {
     const count = students.filter((student) => student.work[index].counterexample).length;
     const text = `${plural(count, "accepted program")} for ${id}`;
-    const rest = ` ${count === 1 ? "fails" : "fail"} on made-up inputs`;
+    const rest = ` ${count === 1 ? "fails" : "fail"} on generated inputs`;
     if (count) items.push(html("li", {}, [link({ view: "problem", problem: id }, [text]), rest]));
   });
   const body = items.length ? shortList(items) : [quiet("Nothing.")];
@@ -57,7 +57,7 @@ function mistakesSection(index) {
     };
   });
   const rest = rows.splice(FIRST_FINDINGS);
-  return section("mistakes", "Commonest mistakes", [
+  return section("mistakes", "Most common mistakes", [
     rows.length ? ranking(rows) : quiet("No two students fail in the same way."),
     rest.length > 0 && folded([`${rest.length} more`], [ranking(rest, rows[0].count)]),
   ]);
@@ -76,10 +76,11 @@ function crossCheckSection(index, check) {
   return section("cross-check", "Cross-check", [
     html("p", {}, [
       link(list, [`${wrong} of ${plural(check.checked, "accepted program")}`]),
-      ` failed on ${plural(check.inputs, "made-up input")}. No grade has changed.`,
+      ` failed on ${plural(check.inputs, "generated input")}. No grade has changed.`,
       wrong > 0 && " These cases, from proposed-cases/, would catch them.",
     ]),
-    check.guess && pane("The inputs come from this guess, so some may be illegal", check.guess),
+    check.guess &&
+      pane("The inputs follow this guessed format, so some may be illegal", check.guess),
     ...check.notes.map((note) => quiet(note)),
     ...check.cases.map(proposal),
   ]);

@@ -13,7 +13,10 @@ pub(crate) fn check_replaceable(path: &Path) -> Result<()> {
     if path.metadata().is_ok_and(|file| file.len() > 0 || !file.is_file())
         && !files::starts_with(path, SIGNATURE.as_bytes())
     {
-        bail!("{} exists and is not a report, so it is left as it is", path.display());
+        bail!(
+            "{} exists and is not a report, so it was not replaced; choose another name",
+            path.display()
+        );
     }
     Ok(())
 }

@@ -22,10 +22,16 @@ function keyFigures() {
 }
 
 function problemsSection() {
+  const shares = problems.map((_, index) => (mean(gradedPoints(index)) ?? 0) / topPoints(index));
+  const [lowest, highest] = [Math.min(...shares), Math.max(...shares)];
   const row = (/** @type {Problem} */ { id, title }, /** @type {number} */ index) => {
     const solved = students.filter((student) => student.work[index].outcome === "AC").length;
     return html("div", { class: "problem" }, [
-      link({ view: "problem", problem: id }, [html("b", {}, [id]), ` ${title}`]),
+      link({ view: "problem", problem: id }, [
+        html("b", {}, [id]),
+        ` ${title}`,
+        shares[index] === lowest && lowest < highest && html("small", {}, ["hardest"]),
+      ]),
       html("span", {}, [`${solved} of ${students.length} solved`]),
       html("span", {}, [`mean ${outOf(mean(gradedPoints(index)), topPoints(index))}`]),
       outcomeBar(index),
@@ -35,7 +41,7 @@ function problemsSection() {
 }
 
 function overview() {
-  const note = quiet("Means and bars leave out the absent, and those who wait for a decision.");
+  const note = quiet("The means and bars leave out absent students and grades that are held back.");
   return [
     keyFigures(),
     attentionSection(),

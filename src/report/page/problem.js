@@ -46,10 +46,10 @@ function heatMapSection(index, cases) {
     shown.filter(({ column }) => hasLost(work[index], column)).length;
   const ran = students.filter(({ work }) => wasRun(work[index]));
   const ranked = ran.map((student) => ({ student, lost: lost(student) }));
-  const [rows, pager] = paged(ranked.sort((a, b) => b.lost - a.lost));
+  const [rows, pager, pagerBelow] = paged(ranked.sort((a, b) => b.lost - a.lost));
   const heading = (/** @type {{name: string}} */ { name }) =>
     html("th", { scope: "col", title: name }, [
-      html("span", {}, [link(listOf({ problem: id, case: name }), [name])]),
+      html("span", {}, [link(listOf({ problem: id, case: name }), [ending(name)])]),
     ]);
   const columns = shown.map(({ column }) => column);
   const style = `--paper-scale: ${Math.min(1, PAPER_COLUMNS / (shown.length + 8))}`;
@@ -68,6 +68,7 @@ function heatMapSection(index, cases) {
     quiet(`Programs that ran, with the most failures first: ${legend}.`, scope),
     pager,
     scrolling("Heat map", grid),
+    pagerBelow,
   ]);
 }
 

@@ -3,12 +3,13 @@
 /** Letters that Unicode does not take apart into a plain one and a mark. */
 const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ð: "d", ı: "i" };
 
-/** @param {string} text */
+/** Lower-case words, without accents or punctuation. @param {string} text */
 function searchable(text) {
   const bare = text
     .toLowerCase()
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "");
+    .replace(/[\u0300-\u036f'`‘’ʼ]/g, "")
+    .replace(/\p{P}/gu, " ");
   return Object.entries(PLAIN_LETTERS).reduce((own, [from, to]) => own.replaceAll(from, to), bare);
 }
 
@@ -39,19 +40,26 @@ function chosenFilters(place) {
   return filters;
 }
 
+/**
+ * The first problem on which a student matches the list's filters, or -1.
+ * @param {Student} student @param {Place} place
+ */
+function matchingProblem(student, { problem, show }) {
+  return student.work.findIndex(
+    (one, index) =>
+      (!problem || problems[index].id === problem) &&
+      (!show || one.outcome === show || MARKS[show]?.[1]?.(one, student)),
+  );
+}
+
 /** @param {Place} place */
 function listedStudents(place) {
-  const [index, filters] = [problemIndex(place.problem), chosenFilters(place)];
-  const words = searchable(place.q ?? "").split(/\s+/);
-  const isShown = (/** @type {Submission} */ one, /** @type {Student} */ student) =>
-    !place.show || one.outcome === place.show || MARKS[place.show]?.[1]?.(one, student);
+  const [filters, words] = [chosenFilters(place), searchable(place.q ?? "").split(/\s+/)];
   const isFound = (/** @type {Student} */ { name, id }) =>
     !place.q || words.every((word) => searchable(`${name} ${id ?? ""}`).includes(word));
   const listed = students.filter(
     (own) =>
-      (index < 0 ? own.work : [own.work[index]]).some((one) => isShown(one, own)) &&
-      filters.every(({ fits }) => fits(own)) &&
-      isFound(own),
+      matchingProblem(own, place) >= 0 && filters.every(({ fits }) => fits(own)) && isFound(own),
   );
   if (place.sort) {
     const column = problemIndex(place.sort.replace(/^problem:/, ""));
@@ -89,7 +97,7 @@ function resultLink(student, index) {
 /** The total stands next to the name, where a narrow screen still shows it. @param {Place} place */
 function studentTable(place) {
   const [listed, chosen] = [listedStudents(place), problemIndex(place.problem)];
-  const [rows, pager] = paged(listed);
+  const [rows, pager, pagerBelow] = paged(listed);
   const columns = chosen < 0 ? [...problems.keys()] : [chosen];
   const headings = [
     sortLink(place, "Student", undefined),
@@ -97,7 +105,7 @@ function studentTable(place) {
     ...columns.map((index) => sortLink(place, problems[index].id, `problem:${problems[index].id}`)),
   ];
   const row = (/** @type {Student} */ student) => [
-    link(placeOf(student, columns[0]), [student.name]),
+    link(placeOf(student, matchingProblem(student, place)), [student.name]),
     html("b", { title: student.steps ? "adjusted" : "" }, [
       rounded(student.total),
       student.steps && html("small", {}, ["adjusted"]),
@@ -105,9 +113,13 @@ function studentTable(place) {
     ...columns.map((index) => resultLink(student, index)),
   ];
   const count = listed.length ? plural(listed.length, "student") : "Nobody matches.";
+  const chip = (/** @type {{key: string, text: string}} */ { key, text }) =>
+    link({ ...place, [key]: "", page: "" }, [`${text} ✕`], { class: "chip", title: "Remove" });
+  const status = html("span", { role: "status" }, [count]);
   return html("div", { id: "list" }, [
-    html("div", { class: "toolbar" }, [html("span", { role: "status" }, [count]), pager]),
+    html("div", { class: "toolbar" }, [status, ...chosenFilters(place).map(chip), pager]),
     listed.length > 0 && scrolling("Students", table(headings, rows.map(row))),
+    pagerBelow,
   ]);
 }
 
@@ -147,15 +159,12 @@ function studentsView(place) {
     ...Object.entries(MARKS).map(([key, [name]]) => [key, name]),
   ];
   const ids = [["", "all"], ...problems.map(({ id }) => [id, id])];
-  const chip = (/** @type {{key: string, text: string}} */ { key, text }) =>
-    link({ ...place, [key]: "", page: "" }, [`${text} ✕`], { class: "chip", title: "Remove" });
   return [
     section("students", "Students", [
       html("div", { class: "toolbar filters" }, [
         searchBox(),
         problems.length > 1 && menu("problem", "Problem", ids, { case: "", mistake: "", band: "" }),
         menu("show", "Show", shown, {}),
-        ...chosenFilters(place).map(chip),
       ]),
       studentTable(place),
     ]),

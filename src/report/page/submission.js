@@ -9,10 +9,13 @@ function stepList(steps) {
 
 /** The student's other problems, and their neighbours. @param {Student} student */
 function studentSection(student, index = 0) {
+  const list = placeIn(here().from ?? "");
+  const listed = listedStudents(list);
   const neighbour = (/** @type {number} */ offset, /** @type {string} */ id) => {
-    const other = students[students.indexOf(student) + offset];
-    const text = offset < 0 ? `‹ ${other?.name}` : `${other?.name} ›`;
-    return other && link(placeOf(other, index), [text], { id });
+    const other = listed.includes(student) && listed[listed.indexOf(student) + offset];
+    if (!other) return null;
+    const place = placeOf(other, list.show && !list.problem ? matchingProblem(other, list) : index);
+    return link(place, [offset < 0 ? `‹ ${other.name}` : `${other.name} ›`], { id });
   };
   const tab = (/** @type {Problem} */ { id }, /** @type {number} */ own) => {
     const result = resultLink(student, own);
@@ -50,29 +53,50 @@ function resultSection(one, problem) {
     html("p", {}, [badge(one.outcome), ` ${facts.filter(Boolean).join(" · ")}`]),
     stepList(one.steps),
     one.remark && html("p", {}, [one.remark]),
-    one.open && quiet("To settle it, give a score and a reason in adjustments.toml."),
+    one.open &&
+      !course.commands.length &&
+      quiet("To give a grade yourself, add a score and a reason to adjustments.toml."),
     one.compiler_output && pane("Compiler output", one.compiler_output),
     hasGroups && table(["Group", "Verdict", "Passed", "Points"], one.groups.map(row)),
+    ...course.commands.map(([purpose, line]) => pane(purpose, line)),
   ]);
 }
 
 /** @param {Counterexample} found */
 function counterexampleSection({ input, expected, actual, verdict, message, guessed }) {
-  return section("counterexample", "It fails on a made-up input", [
+  return section("counterexample", "This program fails on a generated input", [
     html("p", {}, [badge(verdict), ` ${message}`]),
     panes(pane("Input", input), pane("Expected", expected), pane("Output", actual)),
-    quiet("This changes no grade.", guessed && " The input rests on a guess, and may be illegal."),
+    quiet(
+      "This changes no grade.",
+      guessed && " The input format was guessed, so this input may be illegal.",
+    ),
   ]);
+}
+
+/** A line of an edit, in which the part that differs from the `other` line is underlined.
+ * @param {string} kind @param {string} start @param {string} text @param {string} other */
+function editedLine(kind, start, text, other) {
+  const [own, theirs] = [[...text], [...other]];
+  const room = Math.min(own.length, theirs.length);
+  let [head, tail] = [0, 0];
+  while (head < room && own[head] === theirs[head]) head += 1;
+  while (head + tail < room && own.at(-1 - tail) === theirs.at(-1 - tail)) tail += 1;
+  const piece = (/** @type {number[]} */ ...ends) => own.slice(...ends).join("");
+  const changed = html("u", {}, [piece(head, own.length - tail)]);
+  return html("span", { class: kind }, [start, piece(0, head), changed, piece(own.length - tail)]);
 }
 
 /** @param {Submission} one */
 function suspectsSection({ suspects = [], repair }) {
   const edit = repair && [
-    html("span", { class: "actual" }, [`- ${repair.line}   ${repair.before}`]),
-    html("span", { class: "expected" }, [`+ ${repair.line}   ${repair.after}`]),
+    editedLine("actual", `- ${repair.line}   `, repair.before, repair.after),
+    editedLine("expected", `+ ${repair.line}   `, repair.after, repair.before),
   ];
-  return section("suspects", "Suspect lines, the likeliest first", [
-    ...suspects.map((own) => pane(`${own.file}:${own.line}: ${own.reason}`, own.source)),
+  return section("suspects", "Suspect lines, most likely first", [
+    ...suspects.map((own) =>
+      pane(`${own.file}:${own.line}:${own.column}: ${own.reason}`, own.source),
+    ),
     edit && html("h4", {}, [`An edit of ${repair.file} that passes these cases`]),
     edit && html("pre", {}, edit),
   ]);

@@ -1,22 +1,26 @@
-//! `verify`'s page: submissions against cases, and their times against the limit. It has no script.
+//! `verify`'s page: each submission's result on each case, and its times against the limit.
+//!
+//! The page has no script. Every result is text in a table, so it can be printed and read aloud.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::frame;
 use crate::base::model::{CaseResult, Verdict};
 use crate::base::text::{self, plural};
-use crate::report::style::{reason, time};
+use crate::report::style::{out_of, reason, time};
+use crate::report::verification::timing;
 use crate::workflows::verify::{Checked, Verification};
 
-/// More columns than this cannot be read, so only the cases that catch something are then drawn.
-const MAX_COLUMNS: usize = 400;
-const LABEL_CHARACTERS: usize = 42;
-/// The chart of times, in its own units.
-const WIDTH: f64 = 900.0;
-const LEFT: f64 = 270.0;
-const RIGHT: f64 = 875.0;
-const TOP: f64 = 34.0;
-const ROW: f64 = 20.0;
+/// With more cases than this, the cases that catch a submission are kept first.
+const MAX_ROWS: usize = 1000;
+/// This many submissions fit across a sheet of paper. Further ones get another table.
+const COLUMNS: usize = 6;
+/// The height of one submission's row in the chart of times, in pixels.
+const ROW: usize = 40;
+
+const KEY: &str = "AC: accepted. PART: part credit. WA: wrong answer. TLE: too slow. \
+    MLE: too much memory. OLE: too much output. RE: crashed. JE: could not be judged. \
+    A frame marks the first case that catches a submission.";
 
 fn html(text: &str) -> String {
     quick_xml::escape::escape(text::escape_lines(text)).into_owned()
@@ -45,7 +49,7 @@ pub(crate) fn render(all: &[Verification], unchecked: &[(String, String)]) -> St
 
 fn section(found: &Verification) -> String {
     let name = html(format!("{} {}", found.problem, found.title).trim_end());
-    let facts = crate::report::verification::facts(found);
+    let facts = [vec![plural(found.cases, "case")], found.checks.clone()].concat().join(", ");
     let faults = found.faults.iter().map(|fault| ("WA", "Fault", fault));
     let notes = found.notes.iter().map(|note| ("TLE", "Note", note));
     let findings: String = faults
@@ -57,116 +61,124 @@ fn section(found: &Verification) -> String {
     let mut page =
         format!("<section><h2>{name}</h2><p class=quiet>{facts}</p><ul>{findings}</ul>\n");
     if !found.submissions.is_empty() {
+        let summaries: String = found.submissions.iter().map(summary).collect();
         page += &format!(
-            "<h3>Submissions against cases</h3>\n<p class=quiet>A frame marks the first case that \
-             catches a submission. A dot is a case that was not run.</p>\n\
-             <div class=scroll>{}</div>\n<h3>Times against the limit</h3>\n\
-             <p class=quiet>One dot for each case, by CPU time. An arrow marks a run that was \
-             stopped, and would have taken longer.</p><div class=scroll>{}</div>\n",
-            matrix(found),
-            times(found)
+            "<h3>Submissions</h3>\n<ul class=summaries>{summaries}</ul>\n\
+             <h3>Times against the limit</h3>\n<p>{}</p><p class=quiet>Each dot is the CPU time \
+             of one case. An arrow marks a run that was stopped, and would have taken longer. \
+             The red line is the limit.</p>{}\n<h3>Each case</h3>\n<p class=quiet>{KEY}</p>\n{}",
+            html(&timing(found)),
+            times(found),
+            tables(found)
         );
     }
     page + "</section>\n"
+}
+
+fn has_lost(case: &CaseResult) -> bool {
+    case.verdict.is_failure() || case.partial
 }
 
 fn class_of(case: &CaseResult) -> String {
     if case.partial { "PART".to_owned() } else { case.verdict.to_string() }
 }
 
-fn tooltip(case: &CaseResult) -> String {
-    let used = format!("{}{}", if case.stopped { "stopped after " } else { "" }, time(case.cpu_ms));
-    let text = format!("{}: {}, {used}. {}", case.name, case.verdict, reason(case));
-    html(&text::shorten(text.trim_end(), 200))
+fn used(case: &CaseResult) -> String {
+    format!("{}{}", if case.stopped { "stopped after " } else { "" }, time(case.cpu_ms))
 }
 
-fn matrix(found: &Verification) -> String {
-    let mut catches = HashMap::<_, usize>::new();
-    let results = found.submissions.iter().flat_map(|checked| &checked.report.cases);
-    for case in results.filter(|case| case.has_lost()) {
-        *catches.entry(&case.name).or_default() += 1;
+fn summary(Checked { report, as_expected, caught_by, .. }: &Checked) -> String {
+    let mut facts =
+        vec![if *as_expected { "As expected" } else { "<b>Not as expected</b>" }.into()];
+    facts.push(format!("{} points", out_of(report.score, report.max_score)));
+    let run = report.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
+    if let Some(case) = run.max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)) {
+        facts.push(format!("Slowest case: {}, {}", html(&case.name), used(case)));
     }
-    let is_drawn = |name: &&String| found.cases <= MAX_COLUMNS || catches.contains_key(name);
-    let names: Vec<_> = found.case_names.iter().filter(is_drawn).take(MAX_COLUMNS).collect();
-    let heading: String =
-        names.iter().map(|name| format!("<th><span>{}</span></th>", html(name))).collect();
-    let rows: String = found.submissions.iter().map(|checked| row(checked, &names)).collect();
-    let counts: String =
-        names.iter().map(|name| format!("<td>{}</td>", catches.get(name).unwrap_or(&0))).collect();
-    let remark = match found.cases - names.len() {
-        0 => String::new(),
-        left => format!("<p class=quiet>{} left out for room.</p>", plural(left, "case")),
-    };
+    if let Some(case) = report.cases.iter().find(|it| caught_by.as_ref() == Some(&it.name)) {
+        let why = html(&text::shorten(&reason(case), 200));
+        facts.push(format!("Caught by <b>{}</b>: {why}", html(&case.name)));
+    }
+    let (name, verdict, facts) = (html(&report.submission), report.verdict, facts.join(". "));
+    format!("<li><span class=\"verdict {verdict}\">{verdict}</span> <b>{name}</b><br>{facts}\n")
+}
+
+/// The names of the cases that get a row, in their own order.
+fn shown_cases(found: &Verification) -> Vec<&String> {
+    let results = found.submissions.iter().flat_map(|checked| &checked.report.cases);
+    let failed = results.filter(|case| has_lost(case)).map(|case| &case.name);
+    let mut kept: HashSet<_> = found.submissions.iter().flat_map(|it| &it.caught_by).collect();
+    for name in failed.chain(&found.case_names) {
+        kept.extend((kept.len() < MAX_ROWS).then_some(name));
+    }
+    found.case_names.iter().filter(|name| kept.contains(name)).collect()
+}
+
+fn tables(found: &Verification) -> String {
+    let names = shown_cases(found);
+    let tables: String = found.submissions.chunks(COLUMNS).map(|it| table(it, &names)).collect();
+    match found.cases - names.len() {
+        0 => tables,
+        left => format!("<p>{} left out to keep the page small.</p>{tables}", plural(left, "case")),
+    }
+}
+
+fn table(submissions: &[Checked], names: &[&String]) -> String {
+    let mut rows: Vec<_> = names.iter().map(|name| format!("\n<tr><th>{}", html(name))).collect();
+    let mut heading = String::new();
+    for Checked { report, caught_by, .. } in submissions {
+        heading += &format!("<th>{}", html(&report.submission));
+        let by_name: HashMap<_, _> = report.cases.iter().map(|case| (&case.name, case)).collect();
+        for (row, name) in rows.iter_mut().zip(names) {
+            *row += &match by_name.get(name).filter(|case| case.verdict != Verdict::Skipped) {
+                Some(case) => cell(case, caught_by.as_ref() == Some(name)),
+                None => "<td class=\"SKIP\">not run".to_owned(),
+            };
+        }
+    }
+    let rows = rows.concat();
     format!(
-        "<table class=heat><thead><tr><td><td>{heading}</thead>\n<tbody>{rows}</tbody>\
-         <tfoot><tr><th>Submissions caught<td>{counts}</tfoot></table>{remark}"
+        "<div class=scroll tabindex=0><table class=results><thead><tr><th>Case{heading}</thead>\
+         <tbody>{rows}\n</tbody></table></div>\n"
     )
 }
 
-fn row(checked: &Checked, names: &[&String]) -> String {
-    let Checked { report, as_expected, caught_by, .. } = checked;
-    let by_name: HashMap<_, _> = report.cases.iter().map(|case| (&case.name, case)).collect();
-    let cell = |name: &&String| match by_name.get(name) {
-        Some(case) if case.verdict != Verdict::Skipped => {
-            let frame = if caught_by.as_ref() == Some(name) { " catch" } else { "" };
-            let sign = if case.has_lost() { &class_of(case)[..1] } else { "" };
-            format!(
-                "<td class=\"{}{frame}\" title=\"{}\">{sign}</td>",
-                class_of(case),
-                tooltip(case)
-            )
-        }
-        _ => "<td class=SKIP>·</td>".to_owned(),
-    };
-    let (name, verdict) = (html(&report.submission), report.verdict);
-    let remark = if *as_expected { "" } else { " <b>not as expected</b>" };
-    let cells: String = names.iter().map(cell).collect();
-    format!("<tr><th>{name}<th><span class=\"verdict {verdict}\">{verdict}</span>{remark}{cells}\n")
+fn cell(case: &CaseResult, is_catch: bool) -> String {
+    let (class, frame) = (class_of(case), if is_catch { " catch" } else { "" });
+    let points = case.score.filter(|_| case.partial || case.max_score.is_some_and(|it| it > 0.0));
+    let points = points.map(|score| format!(", {} points", out_of(score, case.max_score)));
+    let points = points.unwrap_or_default();
+    format!("<td class=\"{class}{frame}\"><b>{class}</b> {}{points}", used(case))
 }
 
-fn mark(case: &CaseResult, x: f64, y: f64) -> String {
-    let (class, title) = (class_of(case), format!("<title>{}</title>", tooltip(case)));
-    if case.stopped {
-        format!("<path class=\"stopped {class}\" d=\"M{x} {y}m-4 -5l10 5l-10 5z\">{title}</path>")
-    } else {
-        format!("<circle class={class} cx={x} cy={y} r=4>{title}</circle>")
-    }
-}
-
-/// On a logarithmic axis from 1 ms, as right and too slow lie orders of magnitude apart.
+/// The axis is logarithmic from 1 ms, because right and slow programs differ by large factors.
+/// Its positions are percentages, so the chart fits any width and its text keeps its size.
 fn times(found: &Verification) -> String {
     let results = found.submissions.iter().flat_map(|checked| &checked.report.cases);
     let limits = found.submissions.iter().map(|checked| checked.report.time_limit_ms * 2.0);
-    let longest =
-        results.map(|case| case.cpu_ms).chain(limits).chain(found.suggested_time_limit_ms);
-    let decades = longest.fold(10.0, f64::max).log10();
-    let x = |ms: f64| (LEFT + (RIGHT - LEFT) * ms.max(1.0).log10() / decades).round();
-    let bottom = TOP + ROW * found.submissions.len() as f64;
-    let rule = |class: &str, ms: f64, label: &str, y: f64| {
-        let (x, label) = (x(ms), format!("{label}{}", time(ms)));
-        format!(
-            "<path class={class} d=\"M{x} {TOP}V{bottom}\"/>\
-             <text x={x} y={y} text-anchor=middle>{label}</text>"
-        )
+    let decades = results.map(|case| case.cpu_ms).chain(limits).fold(10.0, f64::max).log10();
+    let x = |ms: f64| format!("{:.1}%", 5.0 + 90.0 * ms.max(1.0).log10() / decades);
+    let rule = |class: &str, ms: f64, from: usize, to: usize| {
+        format!("<line class={class} x1={0} x2={0} y1={from} y2={to} />", x(ms))
     };
-    let tick = |decade| rule("grid", 10_f64.powi(decade), "", bottom + 14.0);
-    let mut marks: String = (0..=decades as i32).map(tick).collect();
-    marks += &rule("limit", found.time_limit_ms, "limit ", TOP - 6.0);
-    marks.extend(found.suggested_time_limit_ms.map(|ms| rule("suggested", ms, "suggested ", 12.0)));
-    for (Checked { report, .. }, place) in found.submissions.iter().zip(0..) {
-        let y = TOP + ROW * (f64::from(place) + 0.5);
-        let mut name = text::shorten(&report.submission, LABEL_CHARACTERS);
-        if report.time_limit_ms != found.time_limit_ms {
-            name += &format!(" (limit {})", time(report.time_limit_ms));
-        }
-        marks += &format!(
-            "\n<text x={} y={y} dy=4 text-anchor=end>{}</text>\
-             <path class=grid d=\"M{LEFT} {y}H{RIGHT}\"/>",
-            LEFT - 12.0,
-            html(&name)
-        );
-        let run = report.cases.iter().filter(|case| case.verdict != Verdict::Skipped);
-        marks.extend(run.map(|case| mark(case, x(case.cpu_ms), y)));
+    let bottom = ROW * found.submissions.len();
+    let mut marks = String::new();
+    for ms in (0..=decades as i32).map(|decade| 10_f64.powi(decade)) {
+        let (x, y, label) = (x(ms), bottom + 14, time(ms));
+        marks += &rule("grid", ms, 0, bottom);
+        marks += &format!("<text x={x} y={y} text-anchor=middle>{label}</text>");
     }
-    format!("<svg class=times viewBox=\"0 0 {WIDTH} {}\" role=img>{marks}</svg>", bottom + 20.0)
+    for (place, Checked { report, .. }) in found.submissions.iter().enumerate() {
+        let (name, limit, y) = (html(&report.submission), report.time_limit_ms, ROW * place + 28);
+        marks += &format!("\n<text x=0 y={}>{name} (limit {})</text>", y - 14, time(limit));
+        marks += &rule("limit", limit, y - 9, y + 9);
+        for case in report.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {
+            let (class, x) = (class_of(case), x(case.cpu_ms));
+            marks += &match case.stopped {
+                true => format!("<text class=\"stopped {class}\" x={x} y={y} dy=4>►</text>"),
+                false => format!("<circle class={class} cx={x} cy={y} r=4 />"),
+            };
+        }
+    }
+    format!("<svg class=times height={} aria-hidden=true>{marks}</svg>", bottom + 20)
 }

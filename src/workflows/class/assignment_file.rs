@@ -113,7 +113,8 @@ impl AssignmentReader<'_> {
         if let Some(key) = ProblemSettings::key(name) {
             return self.set(settings, key, value);
         } else if ClassSettings::key(name).is_some() {
-            let message = "this is for the whole assignment; put it above the first [[problem]]";
+            let message =
+                "this key applies to the whole assignment; put it above the first [[problem]]";
             return Err(self.mistake(span, message));
         }
         let known = <(ClassSettings, ProblemSettings)>::keys().into_iter().map(|key| key.name);
@@ -130,7 +131,7 @@ impl AssignmentReader<'_> {
             _ if key.value.is_none() => return Err(mistake("expected true or false")),
             // As a list of single flags, all but the last would be lost.
             DeValue::Array(_) if key.name == "compiler_flags" => {
-                return Err(mistake("write the flags as one text"));
+                return Err(mistake("write the flags as one string, such as \"-Wall -lm\""));
             }
             DeValue::Array(items) if key.is_list => {
                 items.iter().map(|item| self.located(key, item)).collect::<Result<_>>()?
@@ -153,7 +154,7 @@ impl AssignmentReader<'_> {
             DeValue::Integer(_) | DeValue::Float(_) | DeValue::Datetime(_) => {
                 Ok(self.source[value.span()].replace('_', ""))
             }
-            _ => Err(self.mistake(value.span(), "expected one text or number")),
+            _ => Err(self.mistake(value.span(), "expected one string or number")),
         }
     }
 

@@ -65,7 +65,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
         bail!("it has no reference solution");
     };
     if exercise.set.cases.iter().any(|case| case.settings.has_arguments_or_files()) {
-        bail!("its cases have arguments or files, which cannot be made up");
+        bail!("its cases have arguments or files, which cannot be generated");
     }
     let _stage = engine.stage(Stage::CrossChecking { problem: exercise.id() }, None);
     let reference = engine.build_jury("reference", reference)?;

@@ -63,8 +63,7 @@ impl Deadline {
         untimed.dedup();
         if !untimed.is_empty() && (self.due.is_some() || self.penalty.is_some()) {
             notices.push(Notice::new(format!(
-                "counted as on time, as neither a platform's mark nor a time and a due time \
-                 tell: {}",
+                "this work counts as on time, because nothing shows whether it was late: {}",
                 text::some_of(&untimed)
             )));
         }
@@ -98,8 +97,8 @@ impl Extension {
         match (self.until, attempt.time) {
             (Some(until), Some(time)) => attempt.lateness = lateness(time, until),
             (Some(_), None) if was_marked => {
-                let text =
-                    "is taken to be within the extension, as the time of the work is not known";
+                let text = "counts as on time for their extension, because the time of the work \
+                            is not known";
                 return Some(Notice::about(student, text));
             }
             _ => {}

@@ -113,19 +113,22 @@ impl<'a> Download<'a> {
             && !is_work
             && matches!(&inner[..], [one] if one.is_dir() && !names_problem(one))
         {
-            warn(", and is taken for a folder round the class");
+            warn(", and is treated as the folder of the whole class");
             return Ok(true);
         }
         let holds_several = inner.iter().filter(|path| archive::is_archive(path)).count() > 1
             || holds_rival_programs(only, workspace)?;
         let is_class = holds_several && !is_work;
         if is_class && !is_usual {
-            warn(" and holds several programs, so it is taken for the class");
+            warn(" and holds several programs, so it is treated as the whole class");
         } else if !is_class
             && (holds_several
                 || (!is_work && inner.iter().filter(|path| path.is_dir()).count() > 1))
         {
-            warn(", and is taken for one student; if it is the class, name it itself");
+            warn(
+                ", and is treated as one student; if it holds the whole class, give that folder \
+                 as the submissions",
+            );
         }
         Ok(is_class)
     }

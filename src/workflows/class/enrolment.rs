@@ -61,6 +61,6 @@ fn leave_out_strays(class: &mut Vec<Participant>, roster: Option<&Roster>) -> Op
     }
     let files = strays.iter().flat_map(|work| &work.attempts).flat_map(|attempt| &attempt.files);
     let names: Vec<_> = files.map(|file| file.name.clone()).collect();
-    let text = format!("these files are no programs, and were left out: {}", some_paths(&names));
+    let text = format!("these files are not programs, and were left out: {}", some_paths(&names));
     (!names.is_empty()).then(|| Notice::new(text))
 }

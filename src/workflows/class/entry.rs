@@ -135,6 +135,8 @@ impl Entry {
                 let hash = std::mem::take(&mut printed.hash);
                 *printed = Printed { hash, omitted: true, ..Printed::default() };
             }
+            let parts = printed.output_part.iter().chain(&printed.expected_part);
+            used += parts.map(String::len).sum::<usize>();
             used += printed.output.len() + printed.stderr.len() + printed.dialogue.len();
         }
     }

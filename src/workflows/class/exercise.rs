@@ -49,15 +49,15 @@ impl<'a> Exercise<'a> {
             && engine.executor().is_sandboxed()
         {
             bail!(
-                "every program may read {}, as it lies in a folder of the system; copy the \
-                 problem to a folder of your own",
+                "every program may read {}, because it is in a system folder; copy the problem \
+                 to a folder of your own",
                 answer.display()
             );
         }
         if let Some(case) = set.cases.iter().find(|case| case.answer.is_none()) {
             bail!(
                 problem.suggestion_for_missing_answers() =>
-                "{}: case {} has no answer, so nobody could pass",
+                "{}: case {} has no answer, so nobody could pass it; add the answer file",
                 problem.id(),
                 case.name
             );
@@ -128,7 +128,7 @@ impl<'a> Exercise<'a> {
     fn weigh(&self, entry: &mut Entry, attempt: &HandIn) -> Result<()> {
         if let Some(weight) = self.assigned.weight {
             let Some(most) = entry.report.max_score.filter(|most| *most > 0.0) else {
-                bail!("{} has no maximum of points, so it cannot be given a weight", self.id());
+                bail!("{} has no maximum score, so it cannot be given a weight", self.id());
             };
             entry.add_step(Step::new("weighted", entry.report.score / most * weight, Some(weight)));
         }
@@ -199,7 +199,7 @@ fn refuse_cases_among_submissions(set: &TestSet, submissions: &Path) -> Result<(
     let mut inputs = set.cases.iter().filter_map(|case| case.input.path());
     match inputs.find(|input| !root.starts_with(&folder) && input.starts_with(&folder)) {
         Some(input) => bail!(
-            "{} would be taken for a case; move the submissions out of the problem's folder",
+            "{} would be treated as a test case; move the submissions out of the problem's folder",
             files::shown(input)
         ),
         None => Ok(()),

@@ -67,8 +67,8 @@ fn beyond_feedback(book: &Gradebook) -> Option<Notice> {
     let names: Vec<_> =
         book.by_student().filter(is_left_out).map(|it| &it[0].student.name).collect();
     let text = format!(
-        "feedback.zip has nothing for {}, as the platform gave no id, or would show the \
-         feedback under a name that does not open as text; send them the file from feedback/",
+        "feedback.zip has nothing for {}. The platform gave no id for them, or would not show a \
+         text file. Send them their files from feedback/",
         text::some_of(&names)
     );
     (!names.is_empty()).then(|| Notice::new(text))

@@ -47,6 +47,9 @@ pub(crate) struct Gradebook {
     /// Students are shown the edits that fix their programs.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub shows_repairs: bool,
+    /// For the page of a single run: each command to try next, after its purpose.
+    #[serde(skip)]
+    pub commands: Vec<(&'static str, String)>,
     /// By student, then by problem.
     pub results: Vec<Entry>,
     /// By student, from the sum of their results to their total.
@@ -113,7 +116,8 @@ impl Gradebook {
 
     /// A book with one submission in it.
     pub fn of_one(set: &TestSet, report: Report, sources: Option<&Sources>) -> Result<Self> {
-        let (id, previews) = (report.problem.clone(), previews::of_failed(set, [&report])?);
+        let (id, mut previews) = (report.problem.clone(), previews::of_failed(set, [&report])?);
+        previews::add_whole_texts(set, &mut previews)?;
         Ok(Self {
             version: JSON_VERSION,
             problems: vec![id.clone()],

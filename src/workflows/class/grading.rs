@@ -73,12 +73,15 @@ fn problem_ids(assignment: &Assignment) -> Result<ProblemIds> {
     let problems = &assignment.problems;
     let ids: Vec<_> = problems.iter().map(|it| it.problem.id().to_owned()).collect();
     if ids.iter().map(|id| id.to_lowercase()).collect::<BTreeSet<_>>().len() < ids.len() {
-        bail!("two problems have the same name, so files could not be matched to them");
+        bail!(
+            "two problems have the same name, so students' files cannot be matched to them; \
+             rename one problem's folder"
+        );
     }
     if problems.iter().any(|it| it.weight.is_some())
         && let Some(own) = problems.iter().find(|it| it.weight.is_none())
     {
-        bail!("{} has no weight; give one to every problem, or to none", own.problem.id());
+        bail!("{} has no weight; give a weight to every problem, or to none", own.problem.id());
     }
     Ok(ProblemIds::new(ids))
 }
@@ -137,8 +140,8 @@ fn check_out_folder(Assignment { submissions, out, shard, .. }: &Assignment) -> 
     std::fs::create_dir_all(out).at(out)?;
     if out.real_path().at(out)? == submissions {
         bail!(
-            "the results' folder must not be that of the submissions, \
-             or they would be taken for students"
+            "the results cannot go into the folder of the submissions, where they would be \
+             treated as students; choose another folder"
         );
     }
     let index = |shard: Option<Shard>| shard.map(|shard| shard.index);

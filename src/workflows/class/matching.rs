@@ -157,7 +157,7 @@ fn nothing_found(
     let reason = if all.is_empty() {
         "nothing was handed in".to_owned()
     } else if own.is_empty() {
-        format!("no file is named for {problem}; found {}", text::some_paths(&all))
+        format!("no file has {problem} in its name; the files are {}", text::some_paths(&all))
     } else {
         NoChoice::NoSource(own).to_string()
     };

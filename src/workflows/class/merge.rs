@@ -87,8 +87,8 @@ fn require_same_limits(one: &Gradebook, other: &Gradebook) -> Result<(), String>
             && *other_ms != ms
         {
             return Err(format!(
-                "the time limit derived for {problem} is {other_ms} ms in one and {ms} ms in the \
-                 other; grade every shard again with the same limit given"
+                "the time limit derived for {problem} is {other_ms} ms in one shard and {ms} ms \
+                 in the other; set a time limit and grade every shard again"
             ));
         }
     }

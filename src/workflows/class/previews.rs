@@ -6,11 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::error::Result;
 use crate::base::model::{Data, Report};
+use crate::base::{files, text};
 use crate::engine::judge::TestSet;
 
 const LINES: usize = 20;
 /// For one problem. Each student's first failures are taken first.
 const MAX_CASES: usize = 300;
+/// The page of a single run holds a whole input or answer up to this size.
+const WHOLE_BYTES: u64 = 64 << 10;
+/// Those whole texts share this much room.
+const WHOLE_ROOM: usize = 4 << 20;
 
 /// Ready to show. A line that begins with `…` marks a cut.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +24,9 @@ pub(crate) struct Preview {
     pub expected: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub arguments: String,
+    /// For each text that was cut: a title, and then the whole text or the path of its file.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub whole: Vec<(String, String)>,
 }
 
 /// By the case's name.
@@ -40,9 +48,34 @@ pub(super) fn of_failed<'a>(
                 input: head(&case.input)?,
                 expected: case.answer.as_ref().map(head).transpose()?.unwrap_or_default(),
                 arguments: case.settings.shown_arguments(),
+                whole: Vec::new(),
             };
             previews.insert(case.name.clone(), preview);
         }
     }
     Ok(previews)
+}
+
+pub(super) fn add_whole_texts(set: &TestSet, all: &mut BTreeMap<String, Preview>) -> Result<()> {
+    let mut used = 0;
+    for case in &set.cases {
+        let Some(Preview { input, expected, whole, .. }) = all.get_mut(&case.name) else {
+            continue;
+        };
+        let answer = case.answer.as_ref().map(|answer| ("expected output", &*expected, answer));
+        let texts = [("input", &*input, &case.input)].into_iter().chain(answer);
+        for (name, _, data) in texts.filter(|(_, shown, _)| shown.contains('…')) {
+            if data.len()? <= WHOLE_BYTES && used < WHOLE_ROOM {
+                let text = data.unix(set.judge.engine.executor().scratch())?.text(WHOLE_BYTES)?;
+                used += text.len();
+                whole.push((format!("The whole {name}"), text));
+            } else if let Data::File(path) = data {
+                whole.push((
+                    format!("The file of the whole {name}"),
+                    text::escape(files::shown(path)),
+                ));
+            }
+        }
+    }
+    Ok(())
 }

@@ -27,26 +27,26 @@ settings! {
         title: Option<String> = value("TEXT", str::parse),
         /// A Moodle worksheet, Canvas gradebook or other CSV of the class, to fill in as import.csv
         roster: Option<PathBuf> = path("FILE"),
-        /// The roster's column for the total [default: those titled like the problems, or Grade]
+        /// The roster's column for the total [default: a column for each problem, or Grade]
         roster_column: Option<String> = value("TITLE", str::parse),
-        /// Your changes to grades [default: adjustments.toml by assignment.toml or the results]
+        /// A file with your own changes to grades [default: adjustments.toml]
         adjustments: Option<PathBuf> = path("FILE"),
         /// Which of a student's attempts is graded [default: latest]
         attempt: Option<AttemptChoice> = choice("WHICH", [Latest, Best], &[
             ("latest", "The last that was handed in"),
             ("best", "For each problem, the one with the most points after any late penalty"),
         ]),
-        /// Work after this is late, such as '2026-03-01 23:59' [default: the platform's mark]
+        /// The deadline, such as '2026-03-01 23:59' [default: the platform marks late work]
         due: Option<Moment> = value("TIME", str::parse),
-        /// What late work loses of its points: 20%, or 10%/day
+        /// The share of its points that late work loses, such as 20% or 10%/day
         late_penalty: Option<Penalty> = value("SHARE", parse_penalty),
-        /// A student's own due time, or without one a pardon; may be repeated
+        /// One student's own deadline. Without a time they are never late; may be repeated
         extension: Extensions = value("STUDENT[=TIME]", parse_extension),
-        /// Try the accepted programs on N generated inputs (200 by default); it changes no grade
+        /// Test accepted programs on N generated inputs (200 by default). No grade changes
         cross_check: Option<u64> = value("N", |text| {
             text.parse().ok().filter(|n| (1..=10_000).contains(n)).ok_or("expected 1 to 10000")
         }).or("200"),
-        /// Add suspect lines to the feedback, searching each program for TIME (10s by default)
+        /// Add the likely faulty lines to the feedback. TIME is for each program (10s by default)
         explain: Option<Time> = value("TIME", str::parse).or("10s"),
         /// With --explain, let students see the edit that makes their program pass
         show_repairs: bool = switch(),
@@ -57,7 +57,7 @@ settings! {
 
 settings! {
     struct GradingSettings under "Each problem" {
-        /// What full marks on a problem are worth [default: its own points]
+        /// For `grade`: the points for full marks on a problem [default: the problem's own points]
         weight: Option<f64> = value("POINTS", parse_weight),
         /// For --cross-check, a program that prints an input, given a seed as its argument
         generator: Option<PathBuf> = path("FILE"),

@@ -92,7 +92,10 @@ pub(super) fn find(
             [place] => return Ok(place),
             _ => {
                 let names: Vec<_> = found.iter().map(|place| &students[*place].name).collect();
-                return Err(format!("`{called}` could be any of {}", text::some_of(&names)));
+                return Err(format!(
+                    "`{called}` matches several students: {}",
+                    text::some_of(&names)
+                ));
             }
         }
     }

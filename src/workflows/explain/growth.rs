@@ -129,9 +129,8 @@ fn describe(
 fn without_rate(variable: &str, last: Option<&(u64, f64)>, stopped_at: Option<u64>) -> String {
     match (last, stopped_at) {
         (Some((size, ms)), Some(stop)) => format!(
-            "the time jumps from {} at {variable} = {size} to over the limit at \
-             {variable} = {stop}: too steep for a growth rate; \
-             look for an endless loop or an exponential search",
+            "the time jumps from {} at {variable} = {size} to over the limit at {variable} = \
+             {stop}; look for an endless loop or an exponential search",
             time(*ms)
         ),
         (None, Some(stop)) => format!(
@@ -139,8 +138,8 @@ fn without_rate(variable: &str, last: Option<&(u64, f64)>, stopped_at: Option<u6
              look for an endless loop, or a read that waits for more input"
         ),
         (Some((size, ms)), None) => format!(
-            "a random input with {variable} = {size} takes only {}: \
-             it is slow on inputs of a certain shape, or with many data sets",
+            "a random input with {variable} = {size} takes only {}, so the program is slow only \
+             on inputs of a certain shape, or with many data sets",
             time(*ms)
         ),
         (None, None) => "no random input could be timed".to_owned(),

@@ -12,7 +12,10 @@ pub(super) fn arguments(rule: &Comparison, package: &mut Package) -> Vec<String>
         (rule.line_breaks == LineBreaks::AnyStyle, "line ends must be exactly the answer's"),
         (rule.exact_integers && has_tolerance, "the tolerance applies to integers too"),
         (rule.ignore_prompts, "prompts in an output are not ignored"),
-        (rule.slip_credit.is_some(), "a slip of format earns no part credit"),
+        (
+            rule.slip_credit.is_some(),
+            "an output with only a formatting mistake earns no part credit",
+        ),
     ] {
         if is_lost {
             package.lose(what);

@@ -36,11 +36,13 @@ impl Config<'_> {
         }
         package.add_yaml("problem.yaml".to_owned(), &keys);
         if !problem.build_rules().package_languages.is_empty() {
-            package.lose("the list of allowed languages");
+            package.lose("the list of allowed languages is left out");
         }
         let files = problem.task().files();
         for name in [&files.input, &files.output].into_iter().flatten() {
-            package.lose(format!("the file {name}: submissions must use the standard streams"));
+            package.lose(format!(
+                "the file {name} is not used: submissions must use standard input and output"
+            ));
         }
         Ok(())
     }
@@ -48,7 +50,7 @@ impl Config<'_> {
     fn limits(&self, package: &mut Package) -> Result<Value> {
         let (limits, all) = (self.set.judge.limits, self.set.judge.problem.limits());
         for language in all.by_language.keys() {
-            package.lose(format!("the limits for {language} alone"));
+            package.lose(format!("the separate limits for {language} are left out"));
         }
         let mut longest = 0;
         for answer in self.set.cases.iter().flat_map(|case| &case.answer) {
@@ -65,7 +67,10 @@ impl Config<'_> {
     fn add_legacy_keys(&self, keys: &mut Value, package: &mut Package) -> Result<()> {
         let (judge, task) = (&self.set.judge, self.set.judge.problem.task());
         if task.max_passes() > 1 {
-            bail!("the legacy version has no problems of several passes; 2025-09 has");
+            bail!(
+                "the legacy version cannot hold a problem with several passes; use version \
+                 2025-09"
+            );
         }
         keys["type"] = if self.is_scored { "scoring" } else { "pass-fail" }.into();
         let words = [
@@ -83,7 +88,7 @@ impl Config<'_> {
         if self.has_scores {
             package.lose(if task.is_interactive() {
                 "DOMjudge cannot judge this package: 8.3 drops an interactor that gives part \
-                 credit, and 9.0 takes it for a checker; use the 2025-09 version there"
+                 credit, and 9.0 treats it as a checker; use the 2025-09 version there"
             } else {
                 "DOMjudge 8.3 cannot judge this package: it drops a checker that gives part credit"
             });
@@ -126,10 +131,12 @@ impl Config<'_> {
             limits["validation_passes"] = task.max_passes().into();
         }
         if self.is_scored {
-            package.lose("BAPCtools opens no problem with points");
+            package.lose("BAPCtools cannot open a problem that has points");
         }
         if task.is_compared() || self.is_scored {
-            package.lose("DOMjudge reads how to compare and to score only from the legacy version");
+            package.lose(
+                "DOMjudge reads the settings for comparing and scoring only in the legacy version",
+            );
         }
     }
 }

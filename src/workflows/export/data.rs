@@ -69,7 +69,8 @@ impl DataWriter<'_> {
             }
         };
         if settings.validator_arguments.keys().any(|name| !name.is_empty()) {
-            package.lose("arguments that are meant for only one of the input validators");
+            package
+                .lose("arguments that are meant for only one of the input validators are left out");
         }
         let given = settings.validator_arguments.get("").map_or(&[][..], Vec::as_slice);
         let mut of_input =
@@ -120,7 +121,7 @@ impl DataWriter<'_> {
         }
         if left > 0 {
             package.lose(format!(
-                "{}, for which this version has no place",
+                "this version of the format has no place for {}",
                 plural(left, "self-test")
             ));
         }
@@ -134,13 +135,14 @@ fn add_case(judge: &Judge, case: &TestCase, path: &str, package: &mut Package) -
     package.add(format!("{path}.ans"), answer);
     let settings = &case.settings;
     if settings.time_share.or(settings.memory_share).is_some() {
-        package.lose("the lower limits of single cases: all have the highest");
+        package.lose("single cases lose their own limits: every case gets the highest limit");
     }
     if settings.hides_details || settings.shown.is_some() && !case.is_public() {
-        package.lose("what students are shown of a case, where that is not its input and answer");
+        package
+            .lose("students see a sample's real input and answer, and not the special text for it");
     }
     if package.is_legacy() && settings.has_arguments_or_files() {
-        bail!("the legacy version gives a submission no arguments or files; 2025-09 does");
+        bail!("the legacy version gives a submission no arguments or files; use version 2025-09");
     }
     for (name, data) in case.files()? {
         package.add(format!("{path}.files/{}", name.display()), data);
@@ -169,17 +171,22 @@ fn add_arguments(keys: &mut Value, arguments: &Arguments) {
 fn add_legacy_flags(keys: &mut Value, first: &Arguments, all: &[Arguments], package: &mut Package) {
     let mut flags = vec![("output_validator_flags", &first.of_output_validator)];
     if all.iter().any(|it| it.of_output_validator != first.of_output_validator) {
-        package.lose("the checker's arguments for single cases: a folder has those of its first");
+        package.lose(
+            "single cases lose their own checker arguments: a folder uses those of its first case",
+        );
     }
     // Without its flags an input validator only allows more.
     if all.iter().any(|it| it.of_input_validators != first.of_input_validators) {
-        package.lose("the validators' arguments, where they differ within a folder");
+        package
+            .lose("validator arguments that differ between the cases of one folder are left out");
     } else {
         flags.push(("input_validator_flags", &first.of_input_validators));
     }
     for (key, words) in flags.into_iter().filter(|(_, words)| !words.is_empty()) {
         if words.iter().any(|word| word.contains(char::is_whitespace)) {
-            package.lose(format!("a blank within one of the {key}: it parts two arguments there"));
+            package.lose(format!(
+                "one of the {key} contains a space, so it becomes two arguments in the package"
+            ));
         }
         keys[key] = words.join(" ").into();
     }

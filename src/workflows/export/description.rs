@@ -14,7 +14,7 @@ pub(super) fn add_validator(problem: &Problem, package: &mut Package) -> Result<
     let Some(whole) = &authoring.description else {
         if authoring.validators.is_empty() {
             package.lose(
-                "the problem has no input description or validator, and the format wants one",
+                "the problem has no input description or validator, but the format requires one",
             );
         }
         return Ok(());

@@ -47,14 +47,16 @@ pub(super) fn add(set: &TestSet, is_scored: bool, package: &mut Package) -> Resu
     }
     adapter::add(task.checker(), task.interactor(), folder, package)?;
     if gives_credit && !is_scored {
-        package.lose("part credit, if the checker gives any: without groups it is a rejection");
+        package.lose(
+            "part credit from the checker counts as a wrong answer, because there are no groups",
+        );
     }
     // DOMjudge 8.3 drops a legacy validator that gives scores, so none does without need.
     if is_scored && package.is_legacy() && !gives_credit {
         let role = if task.is_interactive() { "interactor" } else { "checker" };
         package.lose(format!(
-            "part credit from the {role}, which by a guess from its text gives none: \
-             it would be a rejection, as it is not in 2025-09",
+            "the {role} seems to give no part credit (a guess from its source). If it does, \
+             that counts as a wrong answer; version 2025-09 would keep it",
         ));
         return Ok(false);
     }

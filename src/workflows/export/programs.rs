@@ -64,8 +64,8 @@ impl Portable {
     pub fn commands(&self) -> Result<&Commands> {
         let Some(commands) = &self.commands else {
             bail!(
-                "{} must be adapted to the ICPC format, which takes a source in C, C++, Python \
-                 or shell",
+                "{} does not use the ICPC protocol, and only a source in C, C++, Python or \
+                 shell can be adapted to it",
                 self.label
             );
         };
@@ -80,7 +80,7 @@ impl Portable {
                 && other.data.bytes()? != *content
             {
                 bail!(
-                    "{} has a file {name}, and so has a program beside it; rename one",
+                    "{} and another program both have a file {name}; rename one of the files",
                     self.label
                 );
             }
@@ -109,7 +109,7 @@ fn side_by_side(sources: &Sources, label: &str) -> Result<BTreeMap<String, Vec<u
         let moved = |text: &str| INCLUDE.replace_all(text, beside).into_owned().into_bytes();
         let content = str::from_utf8(content).map_or(content.clone(), moved);
         if flat.insert(portable(name), content.clone()).is_some_and(|other| other != content) {
-            bail!("{label} has two files called {name}, which cannot lie in one folder");
+            bail!("{label} has two files called {name}, which cannot go into one folder");
         }
     }
     Ok(flat)

@@ -128,7 +128,8 @@ impl Layout<'_> {
         for (place, subtask) in self.subtasks.iter().enumerate() {
             if subtask.points != subtask.points.floor() {
                 package.lose(
-                    "the format wants whole points for a group, and other tools may refuse these",
+                    "a group's points are not a whole number, so other tools may refuse the \
+                     package",
                 );
             }
             let mut keys = json!({

@@ -59,17 +59,22 @@ impl Solutions<'_> {
             };
             match self.add_one(&example, submission.as_ref(), &mut rules, package)? {
                 Ok(()) => count += 1,
-                Err(why) => package.lose(format!("the solution {label}, {why}")),
+                Err(why) => {
+                    package.lose(format!("the solution {label} is left out, because {why}"))
+                }
             }
         }
         if !builtin.is_empty() {
-            package.lose(format!("the built-in solvers: {}", some_of(&builtin)));
+            package.lose(format!("the built-in solvers are left out: {}", some_of(&builtin)));
         }
         for path in &authoring.unjudged {
-            package.lose(format!("{}, of which nothing is expected", files::name(path)));
+            package.lose(format!(
+                "{} is left out, because it has no expected verdict",
+                files::name(path)
+            ));
         }
         if !package.files.keys().any(|path| path.starts_with("submissions/accepted/")) {
-            package.lose("the problem has no accepted source, and the format wants one");
+            package.lose("the problem has no accepted source, but the format requires one");
         }
         if !package.is_legacy() {
             package.add_yaml("submissions/submissions.yaml".to_owned(), &rules);
@@ -86,9 +91,9 @@ impl Solutions<'_> {
         package: &mut Package,
     ) -> Result<Result<(), &'static str>> {
         if example.only.is_some() && !example.must_fail() {
-            return Ok(Err("which is meant for only some of the cases"));
+            return Ok(Err("it is meant for only some of the cases"));
         } else if submission.is_some_and(|it| it.sources().is_none()) {
-            return Ok(Err("which has no source that a judge can build by itself"));
+            return Ok(Err("it has no source that a judge can build by itself"));
         }
         let codes = expected_codes(example, package);
         // Only a run tells which one folder it belongs in.
@@ -101,18 +106,22 @@ impl Solutions<'_> {
             true => self.legacy_folder(&codes, report.as_ref()),
             false => newer_folder(&codes, report.as_ref()),
         };
-        let Some(folder) = folder else { return Ok(Err("for whose verdict there is no folder")) };
+        let Some(folder) = folder else {
+            return Ok(Err("the format has no folder for its verdict"));
+        };
         let fails = report.as_ref().is_some_and(|it| it.verdict != Verdict::Accepted);
         if package.is_legacy() && folder_of("AC") == Some(folder) && (fails || example.must_fail())
         {
-            return Ok(Err("which is wrong, but would count as accepted there"));
+            return Ok(Err("it is wrong, but would count as accepted there"));
         }
         let path = add_sources(example, submission, &format!("submissions/{folder}"), package)?;
         if !package.is_legacy() {
             add_rules(rules, &path["submissions/".len()..], &codes, report.as_ref());
         } else if codes.len() > 1 {
             let label = &example.program;
-            package.lose(format!("the choice of verdicts for {label}, which is in {folder}/"));
+            package.lose(format!(
+                "{label} may get one of several verdicts, but the package only says {folder}/"
+            ));
         }
         Ok(Ok(()))
     }
@@ -158,8 +167,10 @@ fn expected_codes(example: &Example, package: &mut Package) -> BTreeSet<&'static
             }
             Expectation::Only(None, verdicts) => permitted = Some(verdicts),
             Expectation::Score(None, ..) | Expectation::Partial | Expectation::FullMarks => {}
-            _ => package
-                .lose(format!("what is expected of {} in single cases or groups", example.program)),
+            _ => package.lose(format!(
+                "the results expected of {} on single cases or groups are left out",
+                example.program
+            )),
         }
     }
     let verdicts = required.or(permitted).map_or(&[][..], Vec::as_slice);
@@ -247,10 +258,12 @@ pub(super) fn add_included(set: &TestSet, package: &mut Package) {
                 Data::File(path.clone()),
             );
         }
-        package.lose("DOMjudge does not read include/, where the files for each submission are");
+        package.lose(
+            "DOMjudge does not read include/, which holds the files that are built with each \
+             submission",
+        );
         if own.submission_name.is_some() || !own.prelude.is_empty() {
-            package
-                .lose("how a submission is renamed, or what is put before it, to fit those files");
+            package.lose("submissions are not renamed or changed to fit the files in include/");
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::engine::problem::Problem;
 pub(super) fn add(problem: &Problem, package: &mut Package) -> Result<()> {
     let folder = package.pick("problem_statement", "statement");
     let Some(path) = &problem.origin().statement else {
-        package.lose("the problem has no statement, and the format wants one");
+        package.lose("the problem has no statement, but the format requires one");
         return Ok(());
     };
     let extension = files::extension(path);
@@ -23,7 +23,7 @@ pub(super) fn add(problem: &Problem, package: &mut Package) -> Result<()> {
         .iter()
         .any(|sign| text.contains(sign))
     {
-        package.lose("the pictures and other files that the statement refers to");
+        package.lose("the pictures and other files that the statement refers to are left out");
     }
     // DOMjudge reads neither LaTeX nor Markdown.
     package.add_text("problem.txt".to_owned(), text.clone());

@@ -41,10 +41,10 @@ pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Expo
     solutions::add_included(set, &mut package);
     let solutions = Solutions { set, is_scored: config.is_scored }.add(&mut package)?;
     if problem.tests().cases.iter().any(|case| matches!(case.input, Input::Generated(_))) {
-        package.lose("the generators: their cases are stored as files");
+        package.lose("the generators are left out, and their cases are stored as files");
     }
     for warning in problem.origin().warnings.iter().chain(&problem.origin().notes) {
-        package.lose(format!("the original has this warning too: {warning}"));
+        package.lose(format!("the original problem has this warning too: {warning}"));
     }
     writing::write(&package, out, engine.executor().scratch())?;
     Ok(Exported { cases: set.cases.len(), solutions, losses: package.losses })
@@ -55,11 +55,13 @@ fn add_data<'a>(set: &'a TestSet, package: &mut Package) -> Result<Config<'a>> {
     let (samples, mut secret): (Vec<_>, Vec<_>) =
         (0..set.cases.len()).partition(|index| set.cases[*index].sample);
     let subtasks = subtasks::flatten(&set.groups, &secret).unwrap_or_else(|rule| {
-        package.lose(format!("all points, for the sake of {rule}: the package is pass-fail"));
+        package.lose(format!(
+            "the package is pass-fail and has no points, because the format cannot express {rule}"
+        ));
         Vec::new()
     });
     if set.groups.len() < set.judge.problem.tests().groups.len() && !set.is_whole() {
-        package.lose("the groups, as only some of the cases are chosen");
+        package.lose("the groups are left out, because only some of the cases were chosen");
     }
     let is_scored = !subtasks.is_empty();
     let has_scores = output_validator::add(set, is_scored, package)?;

@@ -12,7 +12,10 @@ use crate::base::files;
 use crate::platform;
 
 fn occupied(path: &Path) -> Error {
-    Error::new(format!("{} already exists, and is left as it is", path.display()))
+    Error::new(format!(
+        "{} already exists, and was not changed; choose another name",
+        path.display()
+    ))
 }
 
 /// Fails unless there is nothing at `path`, or only an empty folder.

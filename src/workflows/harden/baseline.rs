@@ -69,7 +69,10 @@ impl Baseline {
         let is_early = self.limits.nominal.time < runner.judge.run_limits_for(mutant).nominal.time;
         Ok(match result.verdict {
             Verdict::JudgeError => {
-                let text = format!("on a variant's output, {}; that is no kill", result.message);
+                let text = format!(
+                    "on a mutant's output, {}; that mutant does not count as caught",
+                    result.message
+                );
                 runner.fault.get_or_init(|| Note::new(text));
                 Outcome::Passed
             }

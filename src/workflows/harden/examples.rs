@@ -67,7 +67,7 @@ impl<'a> Examples<'a> {
             Some(_) if is_partial && !self.right.is_empty() => {}
             Some(program) => self.right.push((submission, program)),
             None if example.must_fail() => {}
-            None => self.notes.push(Note::new(format!("left out, as {}", failure(report)))),
+            None => self.notes.push(Note::new(format!("left out, because {}", failure(report)))),
         }
         Ok(())
     }

@@ -136,8 +136,9 @@ impl Gaps<'_> {
     fn dispute(&self, program: &Program, verdict: Verdict, case: &TestCase) -> Result<()> {
         let (label, length) = (&program.label, case.input.len()?);
         let note = Note::new(format!(
-            "the accepted {label} gets {verdict} on some made-up inputs, which were left out; \
-             it, the reference or the description is wrong. The shortest:\n{}",
+            "the accepted {label} gets {verdict} on some generated inputs, which were left out. \
+             That solution, the reference or the input description is wrong. The shortest such \
+             input:\n{}",
             text::head(case.input.start(1 << 16)?, 8)
         ));
         let mut disputes = self.disputes.lock().unwrap_or_else(PoisonError::into_inner);

@@ -39,7 +39,10 @@ impl<'a> Solution<'a> {
     ) -> Result<Result<Self, Option<Note>>> {
         let Some(sources) = submission.sources() else { return Ok(Err(None)) };
         let refuse = |why: &str| {
-            Ok(Err(Some(Note::new(format!("{} has no variants, as {why}", submission.label())))))
+            Ok(Err(Some(Note::new(format!(
+                "no mutants were made of {}, because {why}",
+                submission.label()
+            )))))
         };
         let (files, unparsed) = SourceFile::all_of(sources);
         if files.is_empty() {
@@ -65,7 +68,7 @@ impl<'a> Solution<'a> {
         if solution.measure(runner, program.clone(), cases)? {
             return Ok(Ok(solution));
         }
-        refuse("it passes its cases only now and then")
+        refuse("it does not pass its cases every time")
     }
 
     /// Takes `unedited` for what variants are held to, if it passes every case.

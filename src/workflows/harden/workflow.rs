@@ -75,7 +75,8 @@ pub(crate) fn harden(whole: &TestSet, request: &SearchOptions) -> Result<Hardeni
     let hardener = Hardener { request, runner, searching, examples, solutions };
     let survivors = kill(&runner.for_share(KILLING_SHARE), solutions, &cases, &mut found)?;
     if found.untried > 0 {
-        let text = format!("time ran out, and {} went untried", plural(found.untried, "variant"));
+        let text =
+            format!("time ran out, so {} could not be tried", plural(found.untried, "mutant"));
         found.notes.push(Note::new(text).with(Suggestion::SearchLonger));
     }
     hardener.expose(&survivors, &unreached_bounds(set, &cases)?, &mut found)?;
@@ -110,7 +111,7 @@ fn solutions<'a>(
         let why: String = found.notes.iter().map(|note| format!("; {note}")).collect();
         bail!(
             Suggestion::NameReference =>
-            "{} has no accepted source in C, C++ or Python to make variants of{why}",
+            "{} has no accepted source in C, C++ or Python to make mutants of{why}",
             found.problem
         );
     }
@@ -201,7 +202,8 @@ fn add_unshrunk(case: TestCase, found: &mut Hardening) -> Result<()> {
     if !hashes.is_empty() && !hashes.contains(&case.input.pin()?) {
         found.new_cases.push(case);
         found.notes.push(Note::new(format!(
-            "new case {} is left unshrunk, for mistakes that take several queries or data sets",
+            "new case {} was not shrunk, so that it can catch bugs that need several queries or \
+             data sets",
             found.new_cases.len()
         )));
     }

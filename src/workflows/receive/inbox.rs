@@ -94,7 +94,7 @@ fn new_folder(parent: &Path, task: &Task) -> Result<PathBuf> {
             return Ok(folder);
         }
     }
-    bail!("{}: too many folders of this name", parent.join(name).display())
+    bail!("{}: there are too many folders with this name; remove some", parent.join(name).display())
 }
 
 /// Returns how many there were that `folder` lacked.
@@ -117,7 +117,9 @@ fn add_samples(folder: &Path, task: &Task, notes: &mut Vec<Note>) -> Result<usiz
             missing.push(test);
         } else if answers.iter().all(|path| content(path) != output) {
             let path = files::shown(&answers[0]);
-            notes.push(Note::new(format!("{path} is not what the judge has now, and is kept")));
+            notes.push(Note::new(format!(
+                "{path} differs from the sample that was just received; your file was kept"
+            )));
         }
     }
     for (test, name) in missing.iter().zip(free_names) {

@@ -105,8 +105,8 @@ impl Task {
         }
         if self.input.kind == "regex" && self.input.name().is_none() {
             notes.push(Note::new(
-                "no name was found for the pattern of its input file: \
-                 the input comes on standard input",
+                "no file name fits the problem's pattern for its input file, so the input comes \
+                 on standard input",
             ));
         }
         notes

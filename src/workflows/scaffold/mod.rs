@@ -26,7 +26,7 @@ pub(crate) fn create(folder: &Path, template: &str) -> Result<Vec<String>> {
         }
     }
     if !files::create_folder(folder, &contents)? {
-        bail!("{} already exists, and is left as it is", folder.display());
+        bail!("{} already exists, and was not changed; choose another name", folder.display());
     }
     Ok(contents.into_iter().map(|(name, _)| name).collect())
 }

@@ -189,17 +189,21 @@ impl StressTest<'_> {
     fn caveats(&self) -> Result<Vec<Note>> {
         let (Trial { oracle, submission, .. }, mut notes) = (self.trial, Vec::new());
         if oracle.lacks_answers() {
-            let text = "with no reference, only crashes, failed run-time checks and broken limits \
-                        were looked for";
+            let text = "there is no reference solution, so wrong answers cannot be found. The \
+                        search looked only for crashes, failed run-time checks and exceeded limits";
             notes.push(Note::new(text).with(Suggestion::NameReference));
         } else if oracle.has_lone_checker {
-            let text = "with no reference, the checker judged each output without an answer";
+            let text = "there is no reference solution, so the checker judged each output \
+                        without an answer";
             notes.push(Note::new(text).with(Suggestion::NameReference));
         }
         for case in smallest_stored_cases(oracle.judge.problem, &self.options.selection)? {
             let run = oracle.judge.run_to_end(submission, self.trial.limits(), &case)?;
             if run.result.verdict.is_failure() {
-                let text = format!("yet the stored case {} gets {}", case.name, run.result.verdict);
+                let text = format!(
+                    "the search found nothing, but the stored case {} gets {}",
+                    case.name, run.result.verdict
+                );
                 notes.push(Note::new(text).with(Suggestion::Explain));
                 break;
             }

@@ -87,14 +87,18 @@ impl Verification {
         let (guessed, left): (Vec<_>, Vec<_>) = left.partition(|it| it.1.settings.is_guessed);
         if !guessed.is_empty() {
             let names = some_of(&Vec::from_iter(guessed.iter().map(|(_, case)| &case.name)));
-            let text =
-                format!("failing costs no points until you delete the .guessed file: {names}");
+            let text = format!(
+                "these cases give no points until you delete their .guessed files: {names}"
+            );
             self.notes.push(Note::new(text));
         }
         let names: Vec<_> =
             left.iter().filter(|(_, case)| !case.sample).map(|(_, case)| &case.name).collect();
         if !set.groups.is_empty() && !names.is_empty() {
-            let text = format!("in no group, so failing costs no points: {}", some_of(&names));
+            let text = format!(
+                "these cases are in no group, so failing them costs no points: {}",
+                some_of(&names)
+            );
             self.notes.push(Note::new(text));
         }
     }
@@ -118,7 +122,10 @@ impl Verification {
         });
         if !unlisted.is_empty() {
             let names = some_paths(&unlisted);
-            self.notes.push(Note::new(format!("in submissions/, but not listed or run: {names}")));
+            self.notes.push(Note::new(format!(
+                "these files in submissions/ were not run, because problem.toml does not list \
+                 them: {names}"
+            )));
         }
         Ok(())
     }

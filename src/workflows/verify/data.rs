@@ -21,7 +21,8 @@ impl Verification {
             let is_generated =
                 |case: &Case| !matches!(case.answer, Answer::Stored(_) | Answer::Missing(_));
             if pins.file.is_some() && problem.tests().cases.iter().any(is_generated) {
-                let text = "nothing is pinned yet, so a changed reference would go unnoticed";
+                let text =
+                    "no checksums are pinned yet, so a change to the test data would go unnoticed";
                 self.notes.push(to_pin(text.to_owned()));
             }
             return Ok(());
@@ -40,10 +41,16 @@ impl Verification {
             Ok(()) => {}
         }
         if !lost.is_empty() {
-            self.faults.push(Note::new(format!("pinned, but no longer there: {}", some_of(&lost))));
+            self.faults.push(Note::new(format!(
+                "pins.toml lists files that no longer exist: {}",
+                some_of(&lost)
+            )));
         }
         if !unpinned.is_empty() {
-            self.notes.push(to_pin(format!("not pinned yet: {}", some_of(&unpinned))));
+            self.notes.push(to_pin(format!(
+                "these files are not in pins.toml yet: {}",
+                some_of(&unpinned)
+            )));
         }
         Ok(())
     }

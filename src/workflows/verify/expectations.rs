@@ -39,7 +39,7 @@ pub(super) fn first_unmet(
 }
 
 fn unmet(expectation: &Expectation, report: &Report, scores: &Scores) -> Option<String> {
-    let survived = || format!("{}: it survives every case", report.verdict);
+    let survived = || format!("{}: no case catches it", report.verdict);
     let got = report.first_failure().map_or_else(survived, happened);
     let in_scope = |scope: &Option<Patterns>| -> Vec<&CaseResult> {
         let is_in =

@@ -55,7 +55,7 @@ impl Verification {
         }
         self.faults.extend(by_generator.into_iter().map(|(program, names)| {
             Note::new(format!(
-                "the generator {program} is not repeatable: run again, it prints something else \
+                "the generator {program} is not repeatable: a second run printed something else \
                  for {}; take all its randomness from the seed in its arguments",
                 some_of(&names)
             ))

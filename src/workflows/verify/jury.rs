@@ -82,9 +82,10 @@ fn self_test_fault(
         Claim::Input { is_valid: true } => {
             validators.violation(&case)?.map(|why| format!("it should be valid, but {why}"))
         }
-        Claim::Input { is_valid: false } => {
-            validators.violation(&case)?.is_none().then(|| "no validator refuses it".to_owned())
-        }
+        Claim::Input { is_valid: false } => validators
+            .violation(&case)?
+            .is_none()
+            .then(|| "it should be invalid, but no validator refuses it".to_owned()),
         Claim::Output { output, answer, verdict: expected } => {
             let verdict =
                 judge.check(&TestCase { answer: Some(answer.clone()), ..case }, output)?.verdict;

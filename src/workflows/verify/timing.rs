@@ -46,7 +46,8 @@ impl Verification {
             self.suggest_limit(timing, &slowest, &too_slow);
             if slowest.cpu_ms * timing.accepted_margin > self.time_limit_ms {
                 self.notes.push(Note::new(format!(
-                    "the limit of {limit} leaves {} less than {}× its time",
+                    "the limit of {limit} is tight for {}: it is less than {}× that solution's \
+                     time",
                     slowest.submission, timing.accepted_margin
                 )));
             }
@@ -55,7 +56,7 @@ impl Verification {
             && fastest.cpu_ms < self.time_limit_ms * timing.too_slow_margin
         {
             self.notes.push(Note::new(format!(
-                "{} needs less than {}× the limit of {limit}",
+                "{} should be too slow, but needs less than {}× the limit of {limit}",
                 fastest.submission, timing.too_slow_margin
             )));
         }
@@ -80,8 +81,8 @@ impl Verification {
         let passing: Vec<_> = passing.map(|slow| &slow.submission).collect();
         if !passing.is_empty() {
             self.notes.push(Note::new(format!(
-                "the suggested limit may let {} pass, which should be too slow; \
-                 add cases that tell it from {}",
+                "the suggested limit may let {} pass, which should be too slow; add cases on \
+                 which it is much slower than {}",
                 some_of(&passing),
                 slowest.submission
             )));

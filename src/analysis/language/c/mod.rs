@@ -85,7 +85,7 @@ impl Language for CFamily {
             let change = format!("(void)({step}{left}, {step}{right})");
             (format!("({left} == {right} ? {change} : (void)0, {whole})"), effect)
         };
-        [("--", "both lose 1"), ("++", "both gain 1")].map(spoil).into()
+        [("--", "subtracts 1 from both values"), ("++", "adds 1 to both values")].map(spoil).into()
     }
 
     fn trace_probes(&self, file: &SourceFile, sites: &mut Sites) -> Vec<Wrap> {

@@ -38,11 +38,15 @@ pub(crate) fn describe(
     let (guess, misfit) = guess_for_all(&judge, &cases)?;
     let misfit = misfit.map(|sentence| format!("# {sentence}\n")).unwrap_or_default();
     let remark = match guess.refined {
-        _ if guess.draft.is_last_resort => "It is a poor guess: no number explains the lines.",
-        None => "The bounds are those seen, or a little wider.",
-        Some(Refined::Wholly) => "Each part is as wide as the validator was seen to allow.",
-        Some(Refined::Partly) => "There was no time to put every part to the validator.",
-        Some(Refined::Rejected) => "The validator rejects some of its inputs: a rule is missing.",
+        _ if guess.draft.is_last_resort => {
+            "It is a poor guess: no number in the input seems to give the number of lines."
+        }
+        None => "The bounds are those of the inputs, or a little wider.",
+        Some(Refined::Wholly) => "Each bound is as wide as the validator allowed.",
+        Some(Refined::Partly) => "There was no time to test every bound with the validator.",
+        Some(Refined::Rejected) => {
+            "The validator rejects some inputs of this form, so a rule is missing."
+        }
     };
     let inputs = match selection.cases_of(problem)?.len() {
         all if all > guess.evidence => format!("{} of {all} inputs", guess.evidence),
@@ -185,6 +189,7 @@ impl Guess {
 
     pub fn description(&self, reading: impl Into<Reading>) -> Result<Description> {
         let description = self.draft.description(reading);
-        description.map_err(|error| Error::new(format!("the guess is at fault: {error}")))
+        description
+            .map_err(|error| Error::new(format!("the guessed description does not work: {error}")))
     }
 }

@@ -158,7 +158,10 @@ impl Parser<'_> {
     }
 
     fn subtask(&mut self) -> Result<&mut Subtask, String> {
-        self.plan.subtasks.last_mut().ok_or_else(|| "no subtask has begun".to_owned())
+        self.plan
+            .subtasks
+            .last_mut()
+            .ok_or_else(|| "this must come after the start of a subtask".to_owned())
     }
 
     fn open_subtask(&mut self, points: &str, name: &str) -> Result<(), String> {

@@ -70,7 +70,7 @@ fn planned_subtasks(plan: &Plan, scoring: Scoring) -> Result<Vec<Group>> {
                     .filter(|(place, other)| (name == "*" && *place < next) || other.name == *name)
                     .peekable();
                 if name != "*" && named.peek().is_none() {
-                    bail!("a subtask depends on `{name}`, which is no subtask");
+                    bail!("a subtask depends on `{name}`, which is not a subtask");
                 }
                 pending.extend(
                     named.filter(|(place, _)| reached.insert(*place)).map(|(place, _)| place),

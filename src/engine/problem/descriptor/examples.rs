@@ -45,7 +45,7 @@ impl DescriptorReader<'_> {
             }
             verdicts.push(word.clone().try_into().map_err(|_| {
                 let known = "AC, WA, TLE, MLE, OLE, RE or CE, a list of them, or \"rejected\"";
-                self.mistake(expected, &format!("{word} is no verdict; expected {known}"))
+                self.mistake(expected, &format!("{word} is not a verdict; expected {known}"))
             })?);
         }
         Ok(verdicts)

@@ -72,7 +72,11 @@ impl DescriptorReader<'_> {
     ) -> Result<Option<InputDescription>> {
         let Some(first) = conditions.clone().next() else { return Ok(None) };
         let Some(description) = &self.problem.authoring.description else {
-            return Err(self.mistake(first, "`where` narrows the `input`, so describe that first"));
+            return Err(self.mistake(
+                first,
+                "`where` adds conditions to the problem's `input`, which is missing; add an \
+                 `input` key",
+            ));
         };
         description.narrowed(conditions.map(|text| self.passage(text))).map(Some)
     }

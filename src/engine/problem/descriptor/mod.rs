@@ -212,7 +212,10 @@ impl DescriptorReader<'_> {
                 return refuse("generated cases need a `reference` to answer them");
             }
             Some(_) if table.size.is_some() => {
-                return refuse("`size` is for the input description; give a generator `args`");
+                return refuse(
+                    "`size` works only with an input description; to control a generator, use \
+                     `args`",
+                );
             }
             Some(generator) => match generator.get_ref().strip_prefix("builtin:") {
                 Some(builtin) => {
@@ -226,7 +229,7 @@ impl DescriptorReader<'_> {
                 return refuse("name a `generator`, or describe the `input`");
             }
             None if table.size.is_some_and(|size| !(0.0..=1.0).contains(&size)) => {
-                return refuse("`size` is a share, from 0 to 1");
+                return refuse("`size` must be a number from 0 to 1");
             }
             None => Generator::Description(table.size),
         };

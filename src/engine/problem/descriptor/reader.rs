@@ -98,7 +98,10 @@ impl DescriptorReader<'_> {
     pub fn existing(&self, path: &Spanned<String>) -> Result<PathBuf> {
         let found = self.problem.origin.root.join(path.get_ref().replace('\\', "/"));
         if !found.exists() {
-            return Err(self.mistake(path, "no such file or folder beside the descriptor"));
+            return Err(self.mistake(
+                path,
+                "there is no such file or folder; paths start at the folder of problem.toml",
+            ));
         }
         Ok(found)
     }

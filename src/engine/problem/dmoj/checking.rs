@@ -66,7 +66,7 @@ fn bridged(source: SourceSpec, keys: &Node, has_output: bool) -> Result<JuryProg
     let arguments = match keys.get("args_format_string") {
         Some(line) => shlex::split(line.text()?)
             .and_then(|words| words.into_iter().map(argument).collect())
-            .ok_or_else(|| line.mistake("only whole words may be placeholders"))?,
+            .ok_or_else(|| line.mistake("a placeholder must be a whole argument"))?,
         None if has_output => vec![Argument::Input, Argument::Output, Argument::Answer],
         None => vec![Argument::Input, Argument::Answer],
     };

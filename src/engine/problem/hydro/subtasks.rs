@@ -129,7 +129,9 @@ fn add_cases_by_name(subtasks: &mut Subtasks, data: &Path, problem: &mut Problem
     }
     if !unnumbered.is_empty() {
         let names = text::some_of(&unnumbered);
-        problem.origin.warnings.push(format!("Hydro judges only numbered files, so not {names}"));
+        problem.origin.warnings.push(format!(
+            "Hydro judges only files with a number in their name, so these are left out: {names}"
+        ));
     }
     Ok(())
 }

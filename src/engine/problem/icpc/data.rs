@@ -167,7 +167,7 @@ impl DataReader<'_> {
         let Some(input) =
             stored("in").map(Input::Stored).or(files.recipe.clone().map(Input::Generated))
         else {
-            bail!("{}: nothing gives this input", place.display())
+            bail!("{}: this input is not stored, and no generator makes it", place.display())
         };
         let answer = stored("ans").map(Answer::Stored).or(files.answer.clone());
         let sample = name.starts_with("sample");

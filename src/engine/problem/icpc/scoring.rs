@@ -243,7 +243,7 @@ fn add_group(
 fn required(folder: &Folder, problem: &Problem) -> Result<Vec<usize>, String> {
     let index_of = |name: &String| {
         problem.tests.groups.iter().position(|group| group.name == *name).ok_or(format!(
-            "{}: require_pass names `{name}`, which is no earlier group",
+            "{}: require_pass names `{name}`, which is not an earlier group",
             folder.name
         ))
     };

@@ -85,7 +85,7 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
             problem.authoring.reference.get_or_insert_with(|| example.program.clone());
         }
         if example.expectations.is_empty() {
-            problem.origin.notes.push(format!("nothing is expected of {name}, so it was not run"));
+            problem.origin.notes.push(format!("{name} has no expected verdict, so it was not run"));
             problem.authoring.unjudged.push(path);
         } else {
             problem.authoring.examples.push(example);
@@ -195,8 +195,9 @@ fn apply(rules: &Rules, scope: Option<&Patterns>, example: &mut Example) -> Resu
             ("score", _) => {
                 let words = node.words()?;
                 let [low, high] = [words.first(), words.last()].map(|word| Score::parse(word?));
-                let (low, high) =
-                    low.zip(high).ok_or_else(|| node.mistake("`score` is a number, or two"))?;
+                let (low, high) = low.zip(high).ok_or_else(|| {
+                    node.mistake("`score` must be a number, or a list of two numbers")
+                })?;
                 example.expectations.push(Expectation::Score(scope.cloned(), low, high));
             }
             ("message", _) => {

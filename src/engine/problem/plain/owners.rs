@@ -164,7 +164,7 @@ pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> 
             let (source, names) = (files::name(source), text::some_of(&names));
             bail!(
                 Suggestion::ChooseCases =>
-                "no case is named for {source}, only for other programs: {names}"
+                "no case is named for {source}; the cases belong to other programs: {names}"
             );
         }
         return Ok(());

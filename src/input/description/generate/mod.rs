@@ -111,7 +111,10 @@ fn build(
                 }
                 Err(violation) => DescriptionError::new(
                     &(0..0),
-                    format!("inputs made from this description do not read back: {violation}"),
+                    format!(
+                        "an input that was generated from this description does not fit it: \
+                         {violation}"
+                    ),
                 ),
             },
             Err(failure) => DescriptionError::new(&failure.span, explain(failure.cause)),

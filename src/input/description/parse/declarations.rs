@@ -121,13 +121,13 @@ fn clash_of_options(field: &Field) -> Option<&'static str> {
         {
             "this needs a length, as in `a[n]`"
         } else if field.sorted && has_marks {
-            "`sorted` and `once` do not go together"
+            "`sorted` and `once` cannot be used together"
         } else if is_of_strings && (is_ordered || has_marks || field.is_grid()) {
             "`balanced` and `integer` are for one string, with no other option"
         } else if is_of_squares && (is_ordered || has_marks || !field.is_grid()) {
             "`symmetric` and `diagonal` are for a grid that has no order or marks"
         } else if field.form == Form::Prime && (has_marks || field.decimals > 0) {
-            "`prime` goes with neither `once` nor `decimals`"
+            "`prime` cannot be used with `once` or `decimals`"
         } else {
             return None;
         },

@@ -141,7 +141,8 @@ impl Parser<'_> {
             "abs" => return Ok(Expression::Absolute(self.expression_before(")")?.into())),
             "len" => return self.length(),
             "new" => {
-                let message = "`new` stands alone after `where` or `and`, and not beside `or`";
+                let message = "`new` must come directly after `where` or `and`, and cannot be \
+                               used with `or`";
                 return Err(DescriptionError::new(&function.span, message));
             }
             other => {
@@ -166,9 +167,7 @@ impl Parser<'_> {
         let mut term = self.expression_before(")")?;
         let arrays = self.folded_arrays.take().unwrap_or_default();
         if arrays.is_empty() {
-            return fail(format!(
-                "`{name}` runs over a whole array, as in `{name}(a)`, and none is named"
-            ));
+            return fail(format!("`{name}` needs the name of an array, as in `{name}(a)`"));
         } else if name == "count" {
             term = term.join(Operator::Unequal, Expression::whole(0));
         }

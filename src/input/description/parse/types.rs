@@ -84,9 +84,9 @@ impl Parser<'_> {
             _ => false,
         };
         let fault = if field.decimals == 0 && (is_real(&field.low) || is_real(&field.high)) {
-            "a real needs its precision, as in `0.5..1 decimals 3`"
+            "a real number needs its number of decimals, as in `0.5..1 decimals 3`"
         } else if field.decimals > 0 && !field.marks.is_empty() {
-            "`decimals` and `once` do not go together"
+            "`decimals` and `once` cannot be used together"
         } else if field.decimals > 0 && field.diagonal.is_some_and(|value| value != 0) {
             "the diagonal of a grid of reals can only be 0"
         } else {

@@ -274,7 +274,7 @@ impl<'a> Reader<'a> {
     }
 
     fn count(&self, count: &Expression) -> Result<usize, Violation> {
-        let message = || format!("the count that follows from this must be in 0..{MAX_VALUES}");
+        let message = || format!("the count that this gives must be in 0..{MAX_VALUES}");
         self.scope.count(count).ok_or_else(|| self.scanner.at_last_word(message()))
     }
 }

@@ -24,7 +24,7 @@ fn a_bad_description_is_pointed_at() {
         ("one of { x: 1 }", "x: 1", "quoted word"),
         ("repeat 1..2 until eof { x: 1 }; y: 1", "y", "no line after"),
         ("n: 1..9; sum n <= 5", "sum n <= 5", "inside the block"),
-        ("repeat 2 { z: 1..9 where sum(z) < 9 }", "sum", "runs over a whole array"),
+        ("repeat 2 { z: 1..9 where sum(z) < 9 }", "sum", "needs the name of an array"),
         ("a[3]: 1..5 where all(a < sum(a))", "sum", "inside another"),
         ("x: 1..5 where new(x)", "new(x)", "inside the repeat"),
         ("a[1..3]: 1..5, x: 1", "x", "nothing after a list"),

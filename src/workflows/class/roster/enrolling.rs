@@ -32,7 +32,8 @@ fn doubt_namesakes(class: &mut [Participant]) {
             names.any(|name| words.starts_with(name) || words.ends_with(name))
         };
         if let Some((_, other)) = unmatched.iter().find(holds_name) {
-            own.doubt = Some(format!("may also have handed in {other}, which matches no row"));
+            own.doubt =
+                Some(format!("may also have handed in the work of {other}, which matches no row"));
         }
     }
 }
@@ -79,7 +80,8 @@ impl Roster {
                     if let Match::ByIdAlone(place) = found {
                         has_strays = true;
                         tell(format!(
-                            "matches {} by its id alone; it may be a group's work",
+                            "matches {} by id but not by name, so it may be a group's work. It \
+                             is unclear",
                             self.lines(&[place])
                         ));
                     }
@@ -139,15 +141,15 @@ impl Roster {
             let (Listed { student, ids, .. }, status) = (&self.students[place], self.status(place));
             if student.id.is_none() && with_ids * 2 > self.students.len() {
                 notices.push(Notice::new(format!(
-                    "{} has no id, and is taken for no student",
+                    "{} has no id, so it is not treated as a student",
                     self.lines(&[place])
                 )));
                 continue;
             }
             let doubt = if present.contains(status) || Standing::of(status).is_submitted {
-                Some("has submitted, says the roster, but is not in the download")
+                Some("is marked as submitted in the roster, but is not in the download")
             } else {
-                has_strays.then_some("seems absent, but some work may be theirs")
+                has_strays.then_some("seems absent, but some unmatched work may be theirs")
             };
             let (roster_place, aliases) = (Some(place), ids.clone());
             class.push(Participant {

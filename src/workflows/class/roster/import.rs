@@ -75,7 +75,7 @@ impl GradeCell {
         } else if maximum.is_none() && target.maxima.iter().any(Option::is_some) {
             Some("has no maximum in the roster, unlike the others".to_owned())
         } else if participant.is_absent() && !holds_no_grade(old) {
-            Some(format!("handed in nothing, and has `{old}` already"))
+            Some(format!("handed in nothing, but already has the grade `{old}`"))
         } else {
             participant.doubt.clone()
         };
@@ -182,7 +182,7 @@ impl ImportPlan {
             return None;
         }
         if !is_settled && let Some(why) = &cell.kept_because {
-            tell(format!("{why}, so import.csv has that cell as it was"));
+            tell(format!("{why}, so their cell in import.csv is unchanged"));
             return None;
         }
         if !grades.steps.is_empty() && !is_for_total {
@@ -197,7 +197,9 @@ impl ImportPlan {
         }
         points = (points * 100.0).round() / 100.0 + 0.0;
         if let Some(maximum) = cell.maximum.filter(|most| self.is_capped && points > *most) {
-            tell(format!("gets {maximum} and not {points}, as Moodle takes no more"));
+            tell(format!(
+                "gets {maximum} and not {points}, because Moodle accepts no higher grade"
+            ));
             points = maximum;
         }
         Some(points)

@@ -90,8 +90,8 @@ impl Layout {
         });
         let Some((place, layout)) = found.into_iter().next() else {
             bail!(
-                "{}: no row of titles with a column such as Name, ID or Username, \
-                 in cells that commas, semicolons or tabs separate",
+                "{}: no row of titles was found; the roster needs a column such as Name, ID or \
+                 Username, with commas, semicolons or tabs between cells",
                 readings[0].path
             );
         };

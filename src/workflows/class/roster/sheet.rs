@@ -88,8 +88,8 @@ impl Sheet {
                     return Err(self.mistake(row, "a quotation mark is not closed"));
                 } else if column >= width && !cell.text.is_empty() {
                     let message = format!(
-                        "more cells than the {width} titles; put one that holds {:?} in \
-                         quotation marks",
+                        "this row has more cells than the {width} titles; put quotation marks \
+                         around a cell that contains {:?}",
                         self.separator
                     );
                     return Err(self.mistake(row, message));

@@ -211,7 +211,9 @@ impl<'a> CaseMaker<'a> {
         match case.stored.contains_key("in") || case.recipe.is_some() {
             true => Ok(Some(case)),
             false if is_shown => Ok(None),
-            false => Err(node.mistake(format_args!("nothing gives the input of {name}"))),
+            false => Err(node.mistake(format_args!(
+                "the input of {name} is not stored, and no generator makes it"
+            ))),
         }
     }
 }

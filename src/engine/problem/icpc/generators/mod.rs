@@ -62,10 +62,9 @@ pub(super) fn complete(
                 .collect();
             if !unlisted.is_empty() {
                 let names = text::some_of(&unlisted);
-                problem
-                    .origin
-                    .warnings
-                    .push(format!("left out, as {FILE} does not list them: {names}"));
+                problem.origin.warnings.push(format!(
+                    "these cases are left out, because {FILE} does not list them: {names}"
+                ));
             }
             if let Some(samples) = stored.groups.get("sample") {
                 listing.groups.entry("sample".to_owned()).or_insert_with(|| samples.clone());
@@ -139,7 +138,8 @@ impl Parser<'_> {
         let group_count = children.iter().filter(|(_, child)| !is_case(child)).count();
         for (key, child) in children {
             if key.contains('/') || key.starts_with('.') || (key.is_empty() && !are_numbered) {
-                return Err(child.mistake(format_args!("`{key}` is no name for a case or a group")));
+                return Err(child
+                    .mistake(format_args!("`{key}` is not a valid name for a case or a group")));
             }
             let own = if is_case(child) {
                 let cases = self.cases(key, child, are_numbered, path, &inherited.with(child)?)?;
