@@ -83,10 +83,12 @@ impl Arguments {
             return Ok(ExitStatus::Success);
         }
         let (cases, solutions) = (plural(cases, "case"), plural(solutions, "solution"));
-        let mut text =
-            format!("Wrote {}, in the {name} version: {cases}, {solutions}.\n", escape(out));
+        let mut text = format!(
+            "Wrote {} with {cases} and {solutions} (format version: {name}).\n",
+            escape(out)
+        );
         if !losses.is_empty() {
-            text += "The package lacks these, or treats them differently:\n";
+            text += "Differences in the exported package:\n";
             text.extend(losses.iter().map(|loss| format!("  - {}\n", escape(&loss.text))));
         }
         terminal::print(&text).map(|()| ExitStatus::Success)

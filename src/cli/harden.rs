@@ -29,7 +29,7 @@ pub(super) struct Arguments {
     /// A program that prints an input, given a seed as its argument
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
-    /// How long to search, after the solutions are built and judged
+    /// How long to run mutants and search for inputs
     #[arg(long, value_name = "TIME", default_value = "60s")]
     time: Time,
     /// Stop searching after this many inputs

@@ -12,8 +12,8 @@ pub(super) fn from_current_folder(report: &str, spec: &ProgramSpec) -> String {
     }
     // Only the main file's name may hold spaces, because only that name is known here.
     let main = regex_lite::escape(&files::name(&source.path));
-    let place = r":\d+:\d+: |:\d+:\d+$|:\d+: (?:error|warning)";
-    let location = text::regex(&format!(r"(?m)(^| )({main}|[^\s:]+)({place})"));
+    let place = r#":\d+:\d+: |:\d+:\d+$|:\d+: (?:error|warning)|: In function|", line \d"#;
+    let location = text::regex(&format!(r#"(?m)(^| |File ")({main}|[^\s:"]+)({place})"#));
     let replace = |found: &regex_lite::Captures| match folder.join(&found[2]) {
         path if path.is_file() && !std::path::Path::new(&found[2]).is_absolute() => {
             format!("{}{}{}", &found[1], text::escape(files::shown(&path)), &found[3])

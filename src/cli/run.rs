@@ -156,8 +156,13 @@ impl Arguments {
         let status = ExitStatus::of_report(&report);
         if let Some(path) = &self.report {
             let mut book = Gradebook::of_one(set, report, submission.sources())?;
+            book.title = format!("Results for {}", book.results[0].report.submission);
             book.commands = commands;
             files::write_with(path, |file| report::page::write(&book, file))?;
+            terminal::remark(format_args!(
+                "Wrote {}",
+                crate::base::text::escape(files::shown(path))
+            ));
         }
         Ok(status)
     }

@@ -42,7 +42,7 @@ fn filter(solver: Filter) -> Result<()> {
     terminal::unless_closed(output.flush())?;
     match solved {
         Err(SolveError::Io(error)) => terminal::unless_closed(Err(error)),
-        solved => solved.map_err(Error::new),
+        solved => solved.context("standard input"),
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) struct Arguments {
     /// Add the failing case to the problem, or with --save=DIR write it to that folder
     #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
     save: Option<Option<PathBuf>>,
-    /// Let the saved case count in grades, even if it comes from a guessed description
+    /// Use the saved case for grading, even if it comes from a guessed description
     #[arg(long, requires = "save")]
     trust_guess: bool,
     /// How to print the result
@@ -101,6 +101,9 @@ impl Arguments {
         if let (Some(failure), Some(folder)) = (&finding.failure, &self.save) {
             let is_guessed = finding.rests_on_guess() && !self.trust_guess;
             save(&Judge::new(&engine, &problem)?, &failure.case, is_guessed, folder.as_deref())?;
+            if folder.is_none() && problem.origin().is_plain && self.format == Format::Human {
+                terminal::remark(format_args!("Next: {}", advisor.rephrase("explain")));
+            }
         }
         Ok(status)
     }

@@ -76,6 +76,10 @@ impl Arguments {
         }
         if let Some(path) = &self.report {
             files::write(path, report::page::verification::render(&all, &unchecked))?;
+            terminal::remark(format_args!(
+                "Wrote {}",
+                crate::base::text::escape(files::shown(path))
+            ));
         }
         self.conclude(&all, unchecked.is_empty())
     }

@@ -28,7 +28,8 @@ pub(super) fn render(book: &Gradebook, entries: &[Entry]) -> String {
     }
     if let Some(sum) = book.total(entries) {
         let adjusted = book.steps_to_total(entries);
-        text += &format!("\n{}Total: {}\n", steps(adjusted), style::points(sum));
+        let most = entries.iter().map(|entry| entry.report.max_score).sum();
+        text += &format!("\n{}Total: {}\n", steps(adjusted), style::out_of(sum, most));
     }
     anstream::adapter::strip_str(&text).to_string()
 }
@@ -106,7 +107,9 @@ pub(super) fn hidden_verdict(case: &HiddenCase, name: impl std::fmt::Display) ->
 fn hidden_cases(cases: &[HiddenCase]) -> String {
     let (mut verdicts, mut slips) = (BTreeMap::new(), BTreeMap::new());
     for case in cases {
-        *verdicts.entry(hidden_verdict(case, case.verdict)).or_insert(0) += 1;
+        *verdicts
+            .entry(hidden_verdict(case, case.verdict.in_words().to_lowercase()))
+            .or_insert(0) += 1;
         if let Some(slip) = case.slip {
             *slips.entry(slip).or_insert(0) += 1;
         }
@@ -114,7 +117,7 @@ fn hidden_cases(cases: &[HiddenCase]) -> String {
     let counts: Vec<_> = verdicts.iter().map(|(kind, count)| format!("{count} {kind}")).collect();
     let mut text = format!("{}: {}\n", plural(cases.len(), "hidden case"), counts.join(", "));
     for (slip, count) in slips {
-        text += &format!("    hint, for {count} of them: {}\n", slip.in_words());
+        text += &format!("    hint for {count} of these cases: {}\n", slip.in_words());
     }
     text
 }

@@ -1,7 +1,7 @@
 //! What `harden` found, for a problem setter.
 
 use super::saved;
-use super::style::{self, BAD, BOLD, DIM, GOOD, indent, paint};
+use super::style::{self, BAD, BOLD, DIM, GOOD, ODD, indent, paint};
 use crate::base::error::Result;
 use crate::base::model::Bytes;
 use crate::base::text::{self, escape, escape_lines, plural, some_of};
@@ -120,6 +120,10 @@ fn summary(found: &Hardening) -> String {
         _ => format!(" ({count} only because they are over 10 times slower).\n"),
     };
     text += &by_time(found.stopped);
+    if found.untried > 0 {
+        let untried = plural(found.untried, "more mutant");
+        text += &format!("{}: {untried} could not be tried in time.\n", paint(ODD, "Not finished"));
+    }
     if exposed > 0 {
         let cases = plural(found.new_cases.len(), "new case");
         let stopped = found.survivors.iter().filter(|it| it.is_stopped).count();
@@ -131,8 +135,7 @@ fn summary(found: &Hardening) -> String {
         (_, inputs) => {
             let inputs = plural(inputs as usize, "input");
             text + &format!(
-                "{alike} gave the same answers as the solution on {inputs} (seed {}), and may \
-                 be correct.\n",
+                "No input was found that catches the other {alike} (tried {inputs}, seed {}).\n",
                 found.seed
             )
         }

@@ -63,7 +63,7 @@ pub(super) fn timing(found: &Verification) -> String {
         if let Some(slow) = &found.fastest_too_slow {
             let (margin, over) = (slow.cpu_ms / accepted.cpu_ms.max(1.0), over(slow));
             text += &format!(
-                " Fastest that should be too slow: {}. Margin: {over}{margin:.1}×.",
+                " Fastest that should be too slow: {}, which is {over}{margin:.1} times slower.",
                 describe(slow)
             );
         }

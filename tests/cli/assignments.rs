@@ -103,7 +103,7 @@ fn adjustments_hold_in_every_later_run_and_are_told_with_their_reasons() {
     }
     let feedback = world.read("week/grades/feedback/ann.txt");
     assert!(
-        feedback.contains("only the line break") && feedback.ends_with("Total: 7.5\n"),
+        feedback.contains("only the line break") && feedback.ends_with("Total: 7.5 / 10\n"),
         "{feedback}"
     );
     assert!(!world.read("week/grades/feedback/bob.txt").contains("teacher"));

@@ -134,7 +134,7 @@ fn the_spreadsheet_holds_no_formula_and_feedback_no_secret() {
     assert!(
         feedback.contains("sample-1")
             && feedback.contains("1 2")
-            && feedback.contains("1 hidden case: 1 WA"),
+            && feedback.contains("1 hidden case: 1 wrong answer"),
         "{feedback}"
     );
     assert!(
@@ -206,7 +206,7 @@ fn shards_merge_into_the_same_results_or_are_refused() {
         .run("merge part1 part2 part2 part3 --out bad")
         .exits(2)
         .complains("shard 2/3 is repeated");
-    world.run("merge part1 whole --out bad").exits(2).complains("not a shard");
+    world.run("merge part1 whole --out bad").exits(2).complains("nothing to merge");
     world
         .c("class/s0/sum.c", THREE)
         .run("grade sum echo --submissions class --out part3 --shard 3/3")
@@ -278,7 +278,7 @@ fn flat_names_make_neither_too_few_students_nor_too_many() {
     world
         .run("grade sum --submissions flat --out out --shard 1/2")
         .exits(2)
-        .complains("a folder of its own");
+        .complains("its own folder");
 }
 
 #[test]

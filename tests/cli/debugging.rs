@@ -37,7 +37,8 @@ fn a_debug_build_names_the_line_of_a_fault_that_the_usual_one_hides() {
          volatile char *p = malloc(count);\np[count] = 1;\nputs(\"3\");\n}\n",
     );
     world.expect("sum a.c", "AC", "");
-    let report = world.expect("sum a.c --debug", "RE", "a.c:5:1: writes outside an allocated array");
+    let report =
+        world.expect("sum a.c --debug", "RE", "a.c:5:1: writes outside an allocated array");
     assert_eq!((&report["debug"], &report["time_limit_ms"]), (&true.into(), &10_000.0.into()));
     let ran = world.run("run sum a.c --debug").exits(1).prints("debug build").prints("WRITE of");
     assert!(!ran.stdout.contains("Shadow byte"), "{}", ran.stdout);
@@ -111,6 +112,9 @@ fn a_location_leads_from_the_current_folder_to_the_line_and_column() {
     let world = World::with_sum();
     world.write("my work/a b.c", "int main(void) {\n  oops;\n}\n");
     world.run("run sum 'my work/a b.c'").exits(1).prints("  my work/a b.c:2:3: error");
+    if has("python3") {
+        world.write("work/c.py", "1 / 0").run("run sum work/c.py").prints("\"work/c.py\", line 1");
+    }
     world.write("work/b.c", "int main(int n) {\n  int a[1];\n  return a[n + 5];\n}\n");
     world.run("run sum work/b.c --debug").exits(1).prints(" work/b.c:3:11: reads at index 6");
     world.run("explain sum work/b.c").exits(1).prints(" work/b.c:3:11: reads at index 6");

@@ -153,3 +153,10 @@ fn the_output_and_the_message_are_of_the_same_run() {
     let [output, message] = ["actual", "message"].map(|field| found[field].as_str().unwrap());
     assert!(output.starts_with("at-") && message.contains(output.trim()), "{found:#}");
 }
+
+#[test]
+fn it_says_why_a_wrong_answer_in_another_language_gets_no_line() {
+    let world = World::with_sum();
+    let ran = world.write("a.sh", "echo 7").run("explain sum a.sh").exits(1);
+    assert!(!ran.prints("only in C, C++ and Python").stdout.contains("not shrunk"));
+}

@@ -160,7 +160,10 @@ fn part_credit_from_an_interactor_travels_or_is_named() {
     let world = scored("[interactor]\nprogram = 'talk.sh'");
     let talk = "cat $1; read reply; [ $reply != half ] && exit; echo 0.5 >&2; exit $((3 + 4))";
     world.write("p/talk.sh", format!("# Two points.\n{talk}"));
-    world.run("export p --to icpc --out old").exits(0).prints("the interactor seems to give no part credit");
+    world
+        .run("export p --to icpc --out old")
+        .exits(0)
+        .prints("the interactor seems to give no part credit");
     world.run("export p --to icpc --format-version 2025-09 --out new").exits(0);
     let score = |problem: &str| {
         world.judge(&format!("{problem} {}", saying(&world, "half", &[3])[0]))["score"].clone()

@@ -42,7 +42,7 @@ fn every_usual_layout_pairs_up() {
 fn an_ans_file_beats_an_out_file_and_strays_are_reported() {
     let world = World::new();
     world.case("t/1", "7", "7").write("t/1.out", "8").write("t/2.ans", "9");
-    world.run("run t --command cat").exits(0).complains("no input pairs with 2.ans");
+    world.run("run t --command cat").exits(0).complains("there is no input file for 2.ans");
 }
 
 #[test]

@@ -158,7 +158,7 @@ fn compile_errors_of_programs_from_other_machines_are_named() {
     world.c("safe.c", r#"int a; scanf_s("%d", &a);"#);
     expect("safe.c", "hint: `scanf_s` exists only on Windows; write `scanf`");
     world.c("bob/main.c", "#include \"Adder.h\"\nMAIN").write("bob/adder.h", "");
-    expect("bob", "only the letter case of the header differs: Adder.h should be adder.h");
+    expect("bob", "the header's name has the wrong capital letters: Adder.h should be adder.h");
     world.c("upper.c", "#include <Math.h>\nMAIN");
     expect("upper.c", "Math.h should be math.h");
     world.c("driver.c", SUM).c("own.c", SUM);

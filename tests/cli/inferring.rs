@@ -207,7 +207,7 @@ fn a_description_or_reference_that_disagrees_with_the_cases_is_blamed() {
     }
     run("--reference right.c --input 'n: 1..2; a[n]: 1..9'")
         .exits(0)
-        .prints("narrower than the problem");
+        .prints("stricter than the problem");
     world
         .run("explain t --command 'echo 1' --reference largest.c")
         .exits(1)

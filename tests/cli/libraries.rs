@@ -15,7 +15,11 @@ fn with_library() -> World {
 fn a_missing_header_says_how_to_set_its_library_up() {
     let world = with_library();
     world.expect("sum contest/a.c", "CE", r#"in grader.toml, as in include = ["lib"]"#);
-    world.write("grader.toml", "include = ['lob']").expect("sum contest/a.c", "CE", "lob, which is not a folder");
+    world.write("grader.toml", "include = ['lob']").expect(
+        "sum contest/a.c",
+        "CE",
+        "lob, which is not a folder",
+    );
     world.write("grader.toml", "include = ['lib']").expect("sum contest/a.c", "AC", "");
 }
 

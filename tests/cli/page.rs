@@ -55,7 +55,8 @@ fn it_opens_on_the_figures_and_every_mark_leads_to_the_students_behind_it() {
     // As in grades.csv, a skipped problem is 0. One student's grade is held back: 200 / 59.
     page.shows(".problem", "sum hardest 2 of 60 solved mean 3.39 / 100");
     page.shows(".problem", "52 of 60 solved mean 88.14 / 100");
-    page.shows("#attention", "ambiguous dee, sum: the program could be any of").shows(".figures", "1 adjusted");
+    page.shows("#attention", "ambiguous dee, sum: the program could be any of")
+        .shows(".figures", "1 adjusted");
     page.follow("#mistakes a", "3");
     assert_eq!(page.texts(NAMES), ["s0", "s1", "s2"]);
     page.leave_by("history.back()").follow(".histogram a", "200");
@@ -218,6 +219,7 @@ fn a_run_shows_the_part_that_matters_and_offers_the_whole_case() {
     );
     world.run("run p b.c --flags -Wall --report page.html").exits(1);
     let mut page = Browser::open(&world, "page.html");
+    page.shows(".panes", "Expected … from line 50 50").shows(".panes", "Output … from line 50 50");
     page.shows(".panes", "68 69").shows("#result", "unused variable");
 }
 

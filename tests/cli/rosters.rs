@@ -173,7 +173,7 @@ fn a_roster_reads_alike_however_a_spreadsheet_saved_it() {
         (b"Name|ID\nWu|10013\n", "no row of titles"),
         (b"Wu,10013\n", "no row of titles"),
         (b"PK\x03\x04", "is a workbook"),
-        (b"Student,ID,Section,sum (1)\nBo Wu,7,A,\n", "is not for these submissions"),
+        (b"Student,ID,Section,sum (1)\nBo Wu,7,A,\n", "does not match these submissions"),
     ] {
         grade(world.write("roster.csv", saved), "").exits(2).complains(complaint);
     }
@@ -205,7 +205,9 @@ fn a_teams_grade_goes_to_its_members_and_not_to_whoever_has_its_id() {
     let files = zipped(&world);
     assert!(files.len() == 1 && !files[0].1.contains("private"), "{files:?}");
     for without_teams in [&filled(worksheet, &[]).replace("Blue", ""), "ID,Name\n5,Ann\n6,Bo\n"] {
-        grade(world.write("roster.csv", without_teams), "").exits(2).complains("is not for these");
+        grade(world.write("roster.csv", without_teams), "")
+            .exits(2)
+            .complains("does not match these");
     }
 }
 

@@ -151,7 +151,7 @@ fn an_edit_is_a_repair_only_if_the_large_cases_pass_too() {
     world.case("t/4", format!("40000\n{}", "1 ".repeat(40_000)), "no\n");
     let found = explain(world.write("a.c", program(&SUMMING.replace("sum = 0", "sum = 1"))), "a.c");
     assert!(found["repair"].is_null(), "{found:#}");
-    assert_first(&found, 3, "the right values in 3 of the 3");
+    assert_first(&found, 3, "fixes the values in 3 of the 3");
 }
 
 #[test]
@@ -165,7 +165,10 @@ fn a_slip_is_traced_to_the_statement_that_printed_it() {
     assert_eq!(explain(&world, "labels.c")["repair"]["after"], r#"printf("%d\n", sum);"#);
     world.write("b.c", program(&SUMMING.replace("\\n", "")));
     let ran = world.run(&format!("explain t b.c --compare exact {TIMES}")).exits(1);
-    let ran = ran.prints("the last line break is missing").prints("7↵").prints("b.c:9:1: the values are right");
+    let ran = ran
+        .prints("the last line break is missing")
+        .prints("7↵")
+        .prints("b.c:9:1: the values are right");
     assert!(!ran.stdout.contains("logic"));
     world.write("void.c", "#include <stdio.h>\nvoid main() {\nprintf(\"%d\\n\", 7); }");
     assert_first(&explain(&world, "void.c --case 1"), 2, "`void main`");

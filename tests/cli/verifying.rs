@@ -52,7 +52,7 @@ fn a_checker_that_accepts_anything_is_a_fault() {
     world.write("p/check.sh", r#"[ ! -s "$2" ] || cmp -s "$2" "$3""#);
     world.run("verify p").exits(1).prints("accepts empty output for every case");
     world.write("p/check.sh", r#"cmp -s "$2" "$3" || exit 3"#);
-    world.run("verify p").exits(0).prints("garbage output makes the checker check.sh fail on 1");
+    world.run("verify p").exits(0).prints("the checker check.sh crashes on garbage output for 1");
     world
         .write("p/check.sh", r#"cmp -s "$2" "$3""#)
         .write("p/right.sh", "")

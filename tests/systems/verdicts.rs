@@ -38,7 +38,11 @@ fn a_crash_is_named_in_plain_words() {
     world.expect("sum null.c -t 20", "RE", "an index out of range or a bad pointer");
     world.write("exits.c", c("return 7;")).expect("sum exits.c", "RE", "exited with code 7");
     world.write("asserts.c", c("assert(argc == 5);"));
-    world.expect("sum asserts.c --debug", "RE", "asserts.c:7:1: the assertion `argc == 5` does not");
+    world.expect(
+        "sum asserts.c --debug",
+        "RE",
+        "asserts.c:7:1: the assertion `argc == 5` does not",
+    );
 }
 
 #[test]

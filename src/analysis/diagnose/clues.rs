@@ -28,7 +28,9 @@ impl Clues<'_> {
                 }
                 Fault::UninitRead { site } => {
                     clues.extend(
-                        self.probed.site(site).and_then(|read| self.uninit_read(read, scan, of_uninit)),
+                        self.probed
+                            .site(site)
+                            .and_then(|read| self.uninit_read(read, scan, of_uninit)),
                     );
                     break;
                 }

@@ -63,6 +63,11 @@ impl<'a> Diagnoser<'a> {
         Some(Self { set, submission, program, sources, files, notes, known: Known::default() })
     }
 
+    /// Whether it can follow the program line by line, and not only find the line of a crash.
+    pub fn can_trace(&self) -> bool {
+        !self.files.is_empty()
+    }
+
     fn subject<'s>(&'s self, deadline: Deadline<'s>) -> Subject<'s> {
         let Self { set, submission, program, sources, .. } = *self;
         let (judge, fault) = (&set.judge, &self.known.machine_fault);
@@ -231,11 +236,15 @@ impl<'a> Diagnoser<'a> {
         engine.workers.map(&builds, |build| build())?;
         if let Some(fault) = &self.checked(subject)?.fault {
             let reason = text::head(fault, 2);
-            notes.push(Note::new(format!("could not rebuild with run-time checks: {reason}")));
+            notes.push(Note::new(format!(
+                "the program could not be built with run-time checks: {reason}"
+            )));
         }
         let tracer = self.tracer(subject)?;
         if !tracer.works() && !self.files.is_empty() {
-            notes.push(Note::new("the program could not be followed line by line"));
+            notes.push(Note::new(
+                "the program could not be traced line by line, so fewer lines were checked",
+            ));
         }
         tracer.observe(subject, case, result)
     }

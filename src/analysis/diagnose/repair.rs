@@ -185,8 +185,8 @@ impl RepairSearch<'_> {
         let is_weak = gain.helped * 2 < self.failing.len();
         let evidence = if is_weak { Evidence::WeakRepair } else { Evidence::PartialRepair };
         let reason = format!(
-            "a small edit of this line gives the right values in {} of the {} failing cases \
-             that were tried",
+            "a small edit of this line fixes the values in {} of the {} failing cases that were \
+             tried",
             gain.helped,
             self.failing.len()
         );

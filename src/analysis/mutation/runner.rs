@@ -55,7 +55,10 @@ impl Runner<'_> {
     }
 
     fn note_fault(&self, fault: impl std::fmt::Display) {
-        let text = format!("part of the search was left out: {}", text::first_line(fault));
+        let text = format!(
+            "part of the search was skipped because of this error: {}",
+            text::first_line(fault)
+        );
         self.fault.get_or_init(|| Note::new(text));
     }
 

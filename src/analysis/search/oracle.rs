@@ -126,7 +126,8 @@ impl<'a> Oracle<'a> {
 /// An error that shows the start of the case's input.
 pub(crate) fn on_input(message: impl std::fmt::Display, case: &TestCase) -> Error {
     let input = text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
-    Error::new(format!("{message}\non this input:\n{input}"))
+    let advice = "If this input is not legal, correct the input description or the generator.";
+    Error::new(format!("{message}\non this input:\n{}\n{advice}", input.trim_end()))
 }
 
 /// Whether the checker accepts the answers of the smallest cases when it is given an empty answer.

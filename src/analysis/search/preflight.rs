@@ -59,7 +59,9 @@ impl Preflight {
                     return Err(Error::of(ErrorKind::BadData, fault));
                 }
                 Some((_, fault)) => {
-                    found.notes.push(Note::new(format!("{fault}; such long inputs were left out")));
+                    found.notes.push(Note::new(format!(
+                        "{fault}; inputs of that size were left out of the search"
+                    )));
                     oracle.limit_size(size);
                     break;
                 }
@@ -96,7 +98,7 @@ fn check_description(
             return Err(Error::of(ErrorKind::BadData, format!("{fault}: {}", misread[0])));
         }
         notes.push(Note::new(format!(
-            "{fault}, so it may be narrower than the problem: {violation}"
+            "{fault}, so the description may be stricter than the problem: {violation}"
         )));
     } else if let (true, [(name, violation), ..]) = (misbroken.len() == cases.len(), &misbroken[..])
     {

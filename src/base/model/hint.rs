@@ -51,7 +51,7 @@ impl Mistake {
             Self::Precision => "a number differs only in its last decimals",
             Self::Punctuation => "the punctuation differs",
             Self::Spelling => "a word is misspelled",
-            Self::ExtraText => "a prompt or other text is printed beside the answer",
+            Self::ExtraText => "the program prints extra text, such as a prompt",
             Self::MissingText => "the text around the numbers is missing",
             Self::Order => "the lines are right, but in the wrong order",
             Self::StopsEarly => "the output ends too early",

@@ -8,6 +8,8 @@ use crate::base::text;
 
 const FULL_BYTES: u64 = 64 << 10;
 const HASHED_BYTES: u64 = 1 << 20;
+/// How many lines are shown before the one that matters.
+const HALF: usize = SHOWN_LINES / 2;
 /// A larger text is not read again to find the part that shows the failure. It still has its diff.
 const SEARCHED_BYTES: u64 = 8 << 20;
 
@@ -48,7 +50,11 @@ impl Run {
         let has_diff = !self.result.diff.is_empty();
         let output_part =
             part(Some(output).filter(|_| has_diff || has_crashed), line(Side::Actual))?;
-        let expected_part = part(answer.filter(|_| has_diff), line(Side::Expected))?;
+        // After a crash, the answer is shown from the same line as the output.
+        let in_answer = output_part.as_ref().filter(|_| !has_diff).map(|(it, _)| it + HALF);
+        let in_answer = in_answer.or(has_diff.then(|| line(Side::Expected)));
+        let expected_part = in_answer.map(|line| part(answer, line)).transpose()?.flatten();
+        let [output_part, expected_part] = [output_part, expected_part].map(|it| Some(it?.1));
         let output = match verbosity {
             Verbosity::Full => output.text(FULL_BYTES)?,
             _ => output.head(SHOWN_LINES)?,
@@ -70,13 +76,14 @@ impl Run {
     }
 }
 
-/// The lines around `line`, or the last lines if it is past the end. `None` if the start has them.
-fn part(data: Option<&Data>, line: usize) -> Result<Option<String>> {
-    let Some(data) = data.filter(|_| line > SHOWN_LINES) else { return Ok(None) };
+/// The lines around `line`, or the last lines if `line` is `usize::MAX`, after the number of lines
+/// that were skipped. `None` if the start of `data` shows them anyway.
+fn part(data: Option<&Data>, line: usize) -> Result<Option<(usize, String)>> {
+    let Some(data) = data.filter(|_| line > HALF) else { return Ok(None) };
     let bytes = if data.len()? > SEARCHED_BYTES { Vec::new() } else { data.bytes()? };
     let lines = || bstr::ByteSlice::lines_with_terminator(&bytes[..]);
-    let skipped = (line - SHOWN_LINES / 2).min(lines().count().saturating_sub(SHOWN_LINES));
+    let skipped = (line - HALF).min(lines().count().saturating_sub(SHOWN_LINES));
     let start: usize = lines().take(skipped).map(<[u8]>::len).sum();
     let shown = text::head(&bytes[start..], SHOWN_LINES);
-    Ok((skipped > 0).then(|| format!("… from line {}\n{shown}", skipped + 1)))
+    Ok((skipped > 0).then(|| (skipped, format!("… from line {}\n{shown}", skipped + 1))))
 }

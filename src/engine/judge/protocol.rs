@@ -91,7 +91,7 @@ fn icpc_credit(feedback: &Feedback, rule: &ScoreFile) -> Result<Credit, &'static
     match (&feedback.score, &feedback.multiplier, rule) {
         (None, _, ScoreFile::Required) if !feedback.asks_for_pass => Err("wrote no score.txt"),
         (None, None, _) => Ok(Credit::Full),
-        (.., ScoreFile::Forbidden) => Err("gave a score where the problem has none"),
+        (.., ScoreFile::Forbidden) => Err("gave a score, but the problem has no points"),
         (Some(_), Some(_), _) => Err("wrote both score.txt and score_multiplier.txt"),
         (Some(points), None, _) => number(points)
             .filter(|points| !matches!(rule, ScoreFile::UpTo(most) if **points > *most))
@@ -127,16 +127,21 @@ pub(super) fn testlib(
         7 if let Some(rest) = after("partial ") => {
             let share =
                 Score::try_from(rest.trim().to_owned()).ok().filter(|share| !share.is_negative());
-            scored(share.ok_or("gave part credit without a fraction")?, Scale::Fraction, message)
+            scored(
+                share.ok_or("gave part credit, but did not say how much")?,
+                Scale::Fraction,
+                message,
+            )
         }
         7 => {
             let rest = after("points ").or_else(|| after("")).unwrap_or_default();
             let number = rest.split_whitespace().next().and_then(|word| word.parse().ok());
             scored(number.ok_or("gave points without a number")?, scale, message)
         }
-        ICPC_ACCEPTED | ICPC_REJECTED => {
-            Err(format!("exited with the unknown code {code}, as in the ICPC protocol"))
-        }
+        ICPC_ACCEPTED | ICPC_REJECTED => Err(format!(
+            "exited with code {code}, which belongs to the ICPC protocol; set its protocol \
+                 to icpc"
+        )),
         _ => Err(format!("exited with the unknown code {code}")),
     }
 }

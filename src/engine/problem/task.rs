@@ -129,7 +129,9 @@ impl Task {
         }
         let is_icpc = |jury: &JuryProgram| jury.protocol == Protocol::Icpc;
         if max_passes > 1 && !checker.iter().chain(&interactor).any(is_icpc) {
-            return Err("several passes need a checker or interactor in the ICPC protocol".into());
+            return Err(
+                "`passes` above 1 needs a checker or interactor that uses the ICPC protocol".into(),
+            );
         }
         files.allows_stdout &= interactor.is_none();
         match &interactor {

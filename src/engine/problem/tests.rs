@@ -69,7 +69,7 @@ fn a_plain_folder_pairs_its_files_in_every_layout() {
 #[test]
 fn a_plain_folder_names_what_does_not_pair() {
     let problem = load(&with_empty("1.in 1.ans 2.ans")).unwrap();
-    assert_eq!(problem.origin.warnings, ["no input pairs with 2.ans"]);
+    assert_eq!(problem.origin.warnings, ["there is no input file for 2.ans"]);
     for (names, expected) in [
         ("a.in a.xyz", "nothing pairs with a.xyz"),
         ("1.in 1.ans 2.inn 2.anz", "nothing pairs with 2.anz, 2.inn"),

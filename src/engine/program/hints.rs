@@ -146,8 +146,9 @@ fn misnamed_header(header: &str, sources: &Sources) -> Option<String> {
             folders.flat_map(|folder| ["", "include", "../include"].map(|name| folder.join(name)));
         searched.find_map(|folder| in_any_case(&folder, header))
     })?;
-    (meant != header)
-        .then(|| format!("only the letter case of the header differs: {header} should be {meant}"))
+    (meant != header).then(|| {
+        format!("the header's name has the wrong capital letters: {header} should be {meant}")
+    })
 }
 
 fn unfound_header(header: &str, sources: &Sources) -> Option<String> {
@@ -188,7 +189,7 @@ fn second_main(message: &str, sources: &Sources) -> Option<String> {
             "the problem brings its own `main`, in {}; remove yours, and keep only the functions",
             files::name(driver)
         ),
-        None => "two of the files have a `main`; keep one".to_owned(),
+        None => "two of the files have a `main`; remove one of them".to_owned(),
     })
 }
 

@@ -222,7 +222,9 @@ pub(super) fn adopt_product(folder: &Path, product: &MakeProduct) -> Result<(), 
     let fault = match (chosen, product) {
         (Some(name), _) => match std::fs::rename(folder.join(name), folder.join(BINARY)) {
             Ok(()) => return Ok(()),
-            Err(error) => format!("the name {BINARY} is needed for the program: {error}"),
+            Err(error) => format!(
+                "the Makefile must not create {BINARY}, because grader needs that name: {error}"
+            ),
         },
         _ if built.is_empty() => "make built no program".to_owned(),
         (_, MakeProduct::At(name)) => {

@@ -26,7 +26,7 @@ impl Polygon {
             if turn as i8 != sign {
                 return Some((corner, format!("the polygon does not turn {way} here")));
             } else if rounds > 1 {
-                return Some((corner, "the polygon winds round more than once".into()));
+                return Some((corner, "the polygon goes around its centre more than once".into()));
             }
         }
         None

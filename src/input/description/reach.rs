@@ -86,7 +86,7 @@ impl Reach {
             Some(Approach { nearest, .. }) => {
                 format!("the {extreme} is {}", Number::scaled(nearest, field.decimals))
             }
-            None => "it never occurs".to_owned(),
+            None => "no case contains it".to_owned(),
         };
         Unreached { end, name, nearest, is_largest_size: end.is_upper && field.role != Role::Value }
     }

@@ -43,7 +43,7 @@ impl Draft {
         let description = self.chosen().map_err(|error| InferError {
             input: 0,
             line: 1,
-            reason: format!("its description is past a limit: {error}"),
+            reason: format!("its description would be too large: {error}"),
         })?;
         inputs.iter().enumerate().try_for_each(|(input, bytes)| {
             description.validate_loosely(bytes).map_err(|violation| InferError {

@@ -53,7 +53,10 @@ impl<'a> Evidence<'a> {
             for (whole, number) in bytes.split(|&byte| byte == b'\n').zip(1..) {
                 let text = whole.trim_ascii();
                 if !text.iter().all(|byte| byte.is_ascii_graphic() || b" \t".contains(byte)) {
-                    return Err(failure(number, "a description holds only printable ASCII"));
+                    return Err(failure(
+                        number,
+                        "an input description can describe only printable ASCII characters",
+                    ));
                 } else if !text.is_empty() {
                     end = Some(evidence.lines.len() + 1);
                 } else if blanks == Blanks::Dropped {

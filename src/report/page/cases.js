@@ -29,7 +29,10 @@ function caseBody(one, problem, index) {
   const [details, name] = [one.details[index], problem.cases[index]];
   const preview = Object.hasOwn(problem.previews ?? {}, name) && problem.previews?.[name];
   const { hint, diff = [], tail, printed } = details ?? {};
+  const stderr = printed?.stderr && pane("Standard error", printed.stderr);
+  const hasCrashed = one.cases[index][0] === "RE";
   return [
+    hasCrashed && stderr,
     hint && html("p", { class: "hint" }, [`Hint: ${hint}`]),
     diff.length > 0 && html("h4", {}, ["First difference (- expected, + got)"]),
     diff.length > 0 && html("pre", { class: "diff" }, diff.map(diffLine)),
@@ -40,7 +43,7 @@ function caseBody(one, problem, index) {
       printed && !printed.dialogue && outputPane(printed, one.cases[index][0]),
     ),
     printed?.dialogue && dialoguePane(printed.dialogue),
-    printed?.stderr && pane("Standard error", printed.stderr),
+    !hasCrashed && stderr,
     tail && pane("At the end", tail),
     ...((preview && preview.whole) || []).map(([title, text]) => folded([title], [pane("", text)])),
     hasLost(one, index) &&

@@ -58,7 +58,7 @@ function mistakesSection(index) {
   });
   const rest = rows.splice(FIRST_FINDINGS);
   return section("mistakes", "Most common mistakes", [
-    rows.length ? ranking(rows) : quiet("No two students fail in the same way."),
+    rows.length ? ranking(rows) : quiet("No two students fail the same problem in the same way."),
     rest.length > 0 && folded([`${rest.length} more`], [ranking(rest, rows[0].count)]),
   ]);
 }

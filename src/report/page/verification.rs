@@ -16,7 +16,7 @@ const MAX_ROWS: usize = 1000;
 /// This many submissions fit across a sheet of paper. Further ones get another table.
 const COLUMNS: usize = 6;
 /// The height of one submission's row in the chart of times, in pixels.
-const ROW: usize = 40;
+const ROW: usize = 48;
 
 const KEY: &str = "AC: accepted. PART: part credit. WA: wrong answer. TLE: too slow. \
     MLE: too much memory. OLE: too much output. RE: crashed. JE: could not be judged. \
@@ -48,7 +48,8 @@ pub(crate) fn render(all: &[Verification], unchecked: &[(String, String)]) -> St
 }
 
 fn section(found: &Verification) -> String {
-    let name = html(format!("{} {}", found.problem, found.title).trim_end());
+    let title = if found.title.eq_ignore_ascii_case(&found.problem) { "" } else { &found.title };
+    let name = html(format!("{} {title}", found.problem).trim_end());
     let facts = [vec![plural(found.cases, "case")], found.checks.clone()].concat().join(", ");
     let faults = found.faults.iter().map(|fault| ("WA", "Fault", fault));
     let notes = found.notes.iter().map(|note| ("TLE", "Note", note));
@@ -84,7 +85,8 @@ fn class_of(case: &CaseResult) -> String {
 }
 
 fn used(case: &CaseResult) -> String {
-    format!("{}{}", if case.stopped { "stopped after " } else { "" }, time(case.cpu_ms))
+    let time = time(case.cpu_ms).to_string().replace(' ', "&nbsp;");
+    format!("{}{time}", if case.stopped { "stopped after " } else { "" })
 }
 
 fn summary(Checked { report, as_expected, caught_by, .. }: &Checked) -> String {
@@ -145,8 +147,10 @@ fn table(submissions: &[Checked], names: &[&String]) -> String {
 
 fn cell(case: &CaseResult, is_catch: bool) -> String {
     let (class, frame) = (class_of(case), if is_catch { " catch" } else { "" });
-    let points = case.score.filter(|_| case.partial || case.max_score.is_some_and(|it| it > 0.0));
-    let points = points.map(|score| format!(", {} points", out_of(score, case.max_score)));
+    let points = case
+        .score
+        .filter(|_| case.partial)
+        .map(|score| format!(", {} points", out_of(score, case.max_score)));
     let points = points.unwrap_or_default();
     format!("<td class=\"{class}{frame}\"><b>{class}</b> {}{points}", used(case))
 }
@@ -169,7 +173,7 @@ fn times(found: &Verification) -> String {
         marks += &format!("<text x={x} y={y} text-anchor=middle>{label}</text>");
     }
     for (place, Checked { report, .. }) in found.submissions.iter().enumerate() {
-        let (name, limit, y) = (html(&report.submission), report.time_limit_ms, ROW * place + 28);
+        let (name, limit, y) = (html(&report.submission), report.time_limit_ms, ROW * place + 32);
         marks += &format!("\n<text x=0 y={}>{name} (limit {})</text>", y - 14, time(limit));
         marks += &rule("limit", limit, y - 9, y + 9);
         for case in report.cases.iter().filter(|case| case.verdict != Verdict::Skipped) {

@@ -145,7 +145,7 @@ impl<'a> Checker<'a> {
         let Some((case, result)) = failure else { return Ok(Ok(None)) };
         if !is_wrong(&result) {
             let name = &graded.entry.student.name;
-            return Ok(Err(format!("the check of {name} ended early: {}", result.message)));
+            return Ok(Err(format!("the cross-check of {name} ended early: {}", result.message)));
         }
         let shrunk = Trials::new(self.exercise, vec![self.shrunk(&submission, case, &result)?])?;
         let again = shrunk.evaluate(&submission, Skipping::Nothing)?.cases.pop();

@@ -118,7 +118,10 @@ impl<'a> Exercise<'a> {
         });
         let mut best = best.expect("everyone has an attempt");
         if count > 1 {
-            let note = format!("the attempt {} is the best of {count}", best.attempt.name);
+            let note = format!(
+                "the attempt {} was graded, because it is the best of {count}",
+                best.attempt.name
+            );
             best.entry.notes.push(text::escape(note));
         }
         Ok(best)
@@ -148,7 +151,10 @@ impl<'a> Exercise<'a> {
                 notes.splice(0..0, attempt.faults.iter().map(|fault| format!("not read: {fault}")));
                 if !passed_over.is_empty() {
                     let others = text::some_paths(&passed_over);
-                    notes.push(format!("graded {}, and not {others}", source.label));
+                    notes.push(format!(
+                        "{} was graded, and these files were ignored: {others}",
+                        source.label
+                    ));
                 }
                 let mut entry =
                     self.evaluate(participant, &self.assigned.problem.complete(source))?;

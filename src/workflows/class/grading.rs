@@ -146,7 +146,7 @@ fn check_out_folder(Assignment { submissions, out, shard, .. }: &Assignment) -> 
     }
     let index = |shard: Option<Shard>| shard.map(|shard| shard.index);
     if shard.is_some() && Gradebook::read(out).is_ok_and(|old| index(old.shard) != index(*shard)) {
-        bail!("{} holds other results; give each shard a folder of its own", out.display());
+        bail!("{} already holds other results; give each shard its own folder", out.display());
     }
     Ok(())
 }

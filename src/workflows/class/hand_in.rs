@@ -120,7 +120,10 @@ impl HandIn {
             return self.take_folder(workspace, entry, under, 0);
         }
         if entry.is_symlink() || !entry.is_file() {
-            self.faults.push(format!("{}: a link or a special file", files::name(entry)));
+            self.faults.push(format!(
+                "{}: this is a link or a special file, so it was not read",
+                files::name(entry)
+            ));
             return Ok(());
         }
         let name = original.map_or_else(|| files::name(entry), str::to_owned);

@@ -12,7 +12,10 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
     for folder in folders {
         let part = Gradebook::read(folder)?;
         let Some(shard) = part.shard else {
-            bail!("{}: not a shard; it holds the results of a whole class", folder.display())
+            bail!(
+                "{}: this holds the results of a whole class, so there is nothing to merge",
+                folder.display()
+            )
         };
         match &mut whole {
             None => whole = Some(part),

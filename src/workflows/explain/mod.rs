@@ -60,6 +60,15 @@ pub(crate) fn explain(
         finding
             .notes
             .push(Note::new("to look for the faulty line, give the program's source file"));
+    } else if finding.failure.is_some() && finding.diagnosis.suspects.is_empty() {
+        let is_traced = diagnoser.is_some_and(|diagnoser| diagnoser.can_trace());
+        finding.notes.push(Note::new(match is_traced {
+            true => "no faulty line was found",
+            false => {
+                "no faulty line was found; the line of a wrong answer can be found only in C, C++ \
+                 and Python"
+            }
+        }));
     }
     Ok(finding)
 }
@@ -142,8 +151,13 @@ fn basis_for<'a>(
     failure: &Failure,
 ) -> Result<Option<Basis<'a>>> {
     let problem = set.judge.problem;
+    let start = failure.case.input.start(TINY_BYTES + 1)?;
+    let is_tiny = start.len() as u64 <= TINY_BYTES
+        && String::from_utf8_lossy(&start).split_whitespace().count() <= TINY_WORDS;
     if failure.result.verdict == Verdict::WrongAnswer {
-        if oracle.lacks_answers() {
+        if oracle.lacks_answers() && is_tiny {
+            return Ok(None);
+        } else if oracle.lacks_answers() {
             bail!(Suggestion::NameReference => "there is no reference solution");
         } else if let Some((Verdict::WrongAnswer, fault)) = reference_fault(oracle, &failure.case)?
         {
@@ -153,10 +167,7 @@ fn basis_for<'a>(
     if let Some(description) = &problem.authoring().description {
         return Ok(Some(Basis::Written(&description.parsed)));
     }
-    let start = failure.case.input.start(TINY_BYTES + 1)?;
-    if start.len() as u64 <= TINY_BYTES
-        && String::from_utf8_lossy(&start).split_whitespace().count() <= TINY_WORDS
-    {
+    if is_tiny {
         return Ok(None);
     }
     let stored = stored_cases(problem, &Selection::All)?;

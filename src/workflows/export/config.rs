@@ -87,10 +87,11 @@ impl Config<'_> {
         }
         if self.has_scores {
             package.lose(if task.is_interactive() {
-                "DOMjudge cannot judge this package: 8.3 drops an interactor that gives part \
-                 credit, and 9.0 treats it as a checker; use the 2025-09 version there"
+                "DOMjudge 8.3 and 9.0 cannot judge this package, because its interactor gives \
+                 part credit; for DOMjudge 9.0, export version 2025-09 instead"
             } else {
-                "DOMjudge 8.3 cannot judge this package: it drops a checker that gives part credit"
+                "DOMjudge 8.3 cannot judge this package, because its checker gives part credit; \
+                 use a later DOMjudge"
             });
         }
         if self.is_scored {

@@ -178,8 +178,8 @@ impl Hardener<'_> {
         let broad = broadest(&self.runner, gaps, &exposures)?;
         let cover = cover(&self.runner, &pool, gaps, exposures)?;
         for (is_true, text) in [
-            (was_cut_short, "time ran out after only a few inputs"),
-            (cover.is_unfinished, "time ran out, so the new cases could be fewer and smaller"),
+            (was_cut_short, "time ran out before enough inputs were tried"),
+            (cover.is_unfinished, "time ran out before the new cases were fully shrunk"),
         ] {
             found.notes.extend(is_true.then(|| Note::new(text).with(Suggestion::SearchLonger)));
         }

@@ -166,7 +166,7 @@ impl StressTest<'_> {
     ) -> Result<Finding> {
         let notes = skips.notes();
         if runs == 0 {
-            let why = notes.first().map_or("none was small enough", |note| &note.text);
+            let why = notes.first().map_or("every input was too large", |note| &note.text);
             return Err(Error::new(format!("{source} made no input that could be tried: {why}")));
         }
         let is_one_input = failure.is_none() && !has_varied && runs >= 2;

@@ -32,7 +32,7 @@ impl Verification {
         };
         let ends = unreached(&whole.parsed, &Vec::from_iter(&set.cases))?;
         if ends.is_empty() {
-            self.checks.push("bounds are reached".to_owned());
+            self.checks.push("the cases reach every bound".to_owned());
         } else {
             let mut note = Note::new(format!("no case reaches {}", listed(&ends)));
             if ends.iter().all(|end| !end.is_largest_size) {

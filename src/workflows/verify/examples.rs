@@ -19,7 +19,8 @@ impl Verification {
         let (engine, problem) = (set.judge.engine, set.judge.problem);
         let mut examples = problem.authoring().examples_with_reference();
         if examples.is_empty() {
-            let text = "there is no submission or reference to check the answers with";
+            let text = "the answers were not checked, because the problem has no reference \
+                 solution or example submission";
             self.notes.push(Note::new(text).with(Suggestion::NameReference));
         }
         // A wrong submission may well pass the few cases that were chosen.

@@ -56,7 +56,7 @@ fn unmet(expectation: &Expectation, report: &Report, scores: &Scores) -> Option<
             (total.has_full_marks, format!("expected full marks, got {}", total.score))
         }
         Expectation::Only(scope, _) if in_scope(scope).is_empty() => {
-            (false, "one of its rules matches no case".to_owned())
+            (false, "one of the expectations for this submission matches no case".to_owned())
         }
         Expectation::Only(scope, verdicts) => {
             let stray =
@@ -102,7 +102,9 @@ fn out_of_range(
     };
     if in_scope.is_empty() {
         let why = "scores of single cases are not supported";
-        return Some(format!("one of its score rules matches no group; {why}"));
+        return Some(format!(
+            "one of the expected scores for this submission matches no group; {why}"
+        ));
     }
     // A descriptor cannot write 100/3, so scores count as equal when they print alike.
     let is_inside = |score: &Score| {

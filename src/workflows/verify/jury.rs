@@ -54,8 +54,8 @@ impl Verification {
                 None if what == "empty" && accepted.is_empty() && has_blank_answers(set)? => {}
                 None => accepted.push(what),
                 Some((case, Verdict::JudgeError)) => self.notes.push(Note::new(format!(
-                    "{what} output makes the checker {checker} fail on {}, which gives JE \
-                     and not WA",
+                    "the checker {checker} crashes on {what} output for {}; it should reject \
+                     that output instead",
                     case.name
                 ))),
                 Some(_) => {}

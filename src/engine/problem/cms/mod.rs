@@ -51,7 +51,10 @@ pub(super) fn load(marker: &Path, id: &str) -> Result<Problem> {
     problem.tests.groups = scoring::groups(&config, &plan, &problem.task, is_task_makers)?;
     programs.read_solutions(&mut problem)?;
     if plan.has_own_validators {
-        problem.origin.notes.push("the validators that cases.gen names were not run".to_owned());
+        problem
+            .origin
+            .notes
+            .push("the validators in cases.gen are not supported, and were not run".to_owned());
     } else if let Some(validator) = programs.find_in_gen(&["gen/validator", "gen/valida"]) {
         problem.authoring.validators.push(JuryProgram::new(validator, Protocol::Cms));
     }

@@ -111,7 +111,9 @@ fn listed_subtasks(listed: &Node, count: usize, scoring: Scoring) -> Result<Vec<
             }
         };
         if members.last().is_none_or(|last| *last >= count) {
-            return Err(cases.mistake(format_args!("this does not fit the {count} cases")));
+            return Err(cases.mistake(format_args!(
+                "the numbers of cases here do not add up to the task's {count} cases"
+            )));
         }
         groups.push(Group::of_cases(&subtask_name(index), &members, Some(points.to()?), scoring));
     }

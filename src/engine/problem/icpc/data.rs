@@ -221,7 +221,9 @@ fn default_validator(arguments: &[String], is_legacy: bool) -> Result<Comparison
             if tolerance.replace(value.ok_or(format!("`{word}` needs a number"))?).is_some()
                 && !is_legacy
             {
-                return Err(format!("`{word}` sets a tolerance that is already set"));
+                return Err(format!(
+                    "`{word}` sets a tolerance a second time; remove one of the two"
+                ));
             }
         }
     }

@@ -63,7 +63,7 @@ pub(super) fn stored(package: &Package, warnings: &mut Vec<String>) -> Result<Li
     let mut walk = Walk { package, warnings, unpaired: Vec::new() };
     let listing = walk.folder(Path::new("data"), 0)?;
     if !walk.unpaired.is_empty() {
-        walk.warnings.push(format!("no input pairs with {}", text::some_of(&walk.unpaired)));
+        walk.warnings.push(format!("there is no input file for {}", text::some_of(&walk.unpaired)));
     }
     Ok(listing)
 }

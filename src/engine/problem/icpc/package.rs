@@ -209,7 +209,10 @@ impl Package {
         for path in self.programs(&["input_validators", "input_format_validators"])? {
             let (name, extension) = (files::name(&path), files::extension(&path));
             if ["ctd", "viva"].contains(&extension.as_str()) {
-                let note = format!("{name} needs an outside interpreter, and was not run");
+                let note = format!(
+                    "the validator {name} was not run, because grader does not support .ctd and \
+                     .viva validators"
+                );
                 problem.origin.notes.push(note);
             } else if !NO_PROGRAM.contains(&extension.as_str()) {
                 problem.authoring.validators.push(self.icpc_program(&path));

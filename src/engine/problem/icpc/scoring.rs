@@ -169,7 +169,7 @@ fn ignore(group: &mut Group) {
 
 fn modern(top: &Folder, problem: &mut Problem) -> Result<(), String> {
     let part = |name| top.folders().find(|folder| folder.name == name);
-    let secret = part("secret").ok_or("a scoring problem needs data/secret")?;
+    let secret = part("secret").ok_or("a problem with points needs a folder data/secret")?;
     let samples = part("sample").map(Folder::cases).unwrap_or_default();
     let sample = Group::of_cases("sample", &samples, Some(Score::default()), Scoring::All);
     problem.tests.groups.push(Group { is_unscored: true, stops_at_failure: false, ..sample });
@@ -190,7 +190,9 @@ fn modern(top: &Folder, problem: &mut Problem) -> Result<(), String> {
         add_group(secret, points, scoring, problem)?;
     } else {
         if inner.iter().map(|folder| folder.cases().len()).sum::<usize>() != secret.cases().len() {
-            return Err("secret holds both groups and cases".to_owned());
+            return Err(
+                "data/secret holds both groups and cases; move the cases into a group".to_owned()
+            );
         }
         for folder in &inner {
             let points = folder.score(folder.settings.max_score.as_ref(), None)?;

@@ -224,7 +224,10 @@ impl<'a> Package<'a> {
         let Some((name, arguments)) = words.split_first() else {
             return Err(self.mistake(
                 test,
-                format_args!("{} is missing, and no command makes it", input.display()),
+                format_args!(
+                    "{} is missing, and the package has no command that generates it",
+                    input.display()
+                ),
             ));
         };
         let mut sources = all(self.top, "files/executables/executable/source").into_iter();

@@ -105,8 +105,9 @@ impl<'a> Package<'a> {
         let text = pattern.text().unwrap_or_default().trim();
         let parts =
             text.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
-        let (before, (width, after)) =
-            parts.ok_or_else(|| self.mistake(pattern, "the pattern has no %d"))?;
+        let (before, (width, after)) = parts.ok_or_else(|| {
+            self.mistake(pattern, "the file name pattern needs a %d for the test's number")
+        })?;
         let width = usize::from(width.parse::<u8>().unwrap_or(0));
         self.file(pattern, &format!("{before}{number:0width$}{after}"))
     }

@@ -182,7 +182,9 @@ impl<'a> Builder<'a> {
             }
             Step::EndLine => self.text.end_line(),
             Step::Guard(guard) if self.scope.enforce(&guard.rule) == Some(true) => {}
-            Step::Guard(guard) => return Err(failure(&guard.span, Cause::Unmet("this holds"))),
+            Step::Guard(guard) => {
+                return Err(failure(&guard.span, Cause::Unmet("this condition is true")));
+            }
             Step::Repeat(repeat) => {
                 let used = self.scope.used.len();
                 self.repeat(repeat)?;
@@ -339,7 +341,7 @@ impl<'a> Builder<'a> {
             self.restore(&start);
             self.choose_distributions();
         }
-        let cause = Cause::Unmet("this block differs from its last line");
+        let cause = Cause::Unmet("the repeated lines differ from the line that ends the repeat");
         Err(failure(&repeat.span, cause))
     }
 

@@ -112,8 +112,8 @@ fn build(
                 Err(violation) => DescriptionError::new(
                     &(0..0),
                     format!(
-                        "an input that was generated from this description does not fit it: \
-                         {violation}"
+                        "this description is ambiguous: an input that was generated from it can \
+                         be read in another way, which fails: {violation}"
                     ),
                 ),
             },
@@ -129,6 +129,9 @@ fn build(
 fn explain(cause: Cause) -> String {
     match cause {
         Cause::TooLarge => format!("making this input would take more than {MAX_VALUES} values"),
-        Cause::Unmet(requirement) => format!("found no input in which {requirement}"),
+        Cause::Unmet(requirement) => format!(
+            "could not generate an input in which {requirement}; loosen this part of the \
+             description"
+        ),
     }
 }

@@ -78,9 +78,10 @@ impl Parser<'_> {
             let fault = if field.is_grid() && !grid {
                 "a grid needs a line of its own"
             } else if self.line_ended {
-                "nothing can follow a list without a count, or a text with spaces"
+                "a list without a count, or a text with spaces, must be the last item on its line"
             } else if !name.length.is_empty() && field.is_grid() {
-                "a grid cannot have a range for a side; declare the size first"
+                "a grid's size cannot be a range; declare the size first, as in `n: 1..9; \
+                 g[n][n]: 0..9`"
             } else if field.is_single() && field.has_spaces() {
                 "a text with spaces needs a length, as in `s[1..80]`"
             } else if let Some(clash) = clash_of_options(&field) {
@@ -125,7 +126,8 @@ fn clash_of_options(field: &Field) -> Option<&'static str> {
         } else if is_of_strings && (is_ordered || has_marks || field.is_grid()) {
             "`balanced` and `integer` are for one string, with no other option"
         } else if is_of_squares && (is_ordered || has_marks || !field.is_grid()) {
-            "`symmetric` and `diagonal` are for a grid that has no order or marks"
+            "`symmetric` and `diagonal` work only for a grid without `sorted`, `distinct` or \
+             `once`"
         } else if field.form == Form::Prime && (has_marks || field.decimals > 0) {
             "`prime` cannot be used with `once` or `decimals`"
         } else {

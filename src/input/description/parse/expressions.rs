@@ -229,7 +229,8 @@ impl Parser<'_> {
             let nearest = names.min_by_key(|known| strsim::damerau_levenshtein(known, text));
             let hint = match nearest {
                 _ if self.fields.iter().any(|field| field.name == text) => {
-                    "; it belongs to a block that has ended".into()
+                    "; it was declared inside a `{ }` block, and cannot be used after that block"
+                        .into()
                 }
                 Some(nearest) => format!("; did you mean `{nearest}`?"),
                 None => "; a name can be used only after it is declared".into(),

@@ -27,7 +27,7 @@ impl Parser<'_> {
         }
         for guard in guards {
             if matches!(guard.rule, Rule::Holds(Expression::Constant(truth)) if truth.units == 0) {
-                return Err(DescriptionError::new(&guard.span, "this is never true"));
+                return Err(DescriptionError::new(&guard.span, "this condition can never be true"));
             }
             self.place(steps, guard);
         }
@@ -47,7 +47,7 @@ impl Parser<'_> {
         }
         self.tokens.expect(")")?;
         if self.nesting == 0 {
-            let message = "`new` goes inside the repeat whose passes must differ";
+            let message = "`new` must be inside a `repeat` block";
             return Err(self.tokens.error_from(start, message));
         }
         Ok(Rule::New { id: start, terms })
@@ -65,7 +65,8 @@ impl Parser<'_> {
             let message = format!("a description may have at most {MAX_SUMS} sums");
             return Err(self.tokens.error_from(start, message));
         } else if self.nesting == 0 {
-            let message = "`sum` goes inside the block whose values it adds up";
+            let message =
+                "`sum` must be inside the `repeat` or `sets` block whose values it adds up";
             return Err(self.tokens.error_from(start, message));
         }
         let guard = self.guard(Rule::Sum { index, term, limit }, start);

@@ -16,7 +16,8 @@ impl Parser<'_> {
         let mut unplaced = self.conditions_for(&[])?;
         self.narrow_block(steps, Vec::new(), None, &mut unplaced)?;
         if let Some(guard) = unplaced.iter().find(|guard| !guard.fields().is_empty()) {
-            let message = "these names belong to different blocks";
+            let message = "this condition mixes names from different `{ }` blocks of the input \
+                 description; write one condition for each block";
             return Err(DescriptionError::new(&guard.span, message));
         }
         Ok(())
@@ -90,7 +91,7 @@ impl Parser<'_> {
             let Field { name, low, high, .. } = &self.fields[id];
             let (low, high) = (extent(low, &self.fields).0, extent(high, &self.fields).1);
             if low > high && cause.fields().contains(&id) {
-                let message = format!("this leaves no value for {name}");
+                let message = format!("with this condition, no value of {name} is possible");
                 return Err(DescriptionError::new(&cause.span, message));
             } else if !self.fields[id].is_text() {
                 self.fields[id].extent = (low, high);

@@ -45,7 +45,8 @@ impl Parser<'_> {
         } else if self.tokens.accept("parents") {
             self.vertex_labels(&mut field, Kind::Parents)?;
         } else if matches!(self.tokens.peek().text, "tree" | "graph") {
-            let message = "the ends of an edge must come first on their line";
+            let message = "the two vertices of an edge must come first on their line, as in `u v: \
+                 tree(n), w: 1..9`";
             return Err(self.tokens.error_from(start, message));
         } else {
             self.numbers(&mut field)?;
@@ -102,10 +103,11 @@ impl Parser<'_> {
             let start = self.tokens.position;
             let mark = self.integer(MARKS)?;
             if (low..=high).contains(&(mark as f64)) || field.marks.contains(&mark) {
-                let message = "a mark must differ from the range and from the other marks";
+                let message = "each value after `once` must be outside the range, and must \
+                     differ from the other such values";
                 return Err(self.tokens.error_from(start, message));
             } else if field.marks.len() == MAX_MARKS {
-                let message = format!("there can be at most {MAX_MARKS} marks");
+                let message = format!("`once` can list at most {MAX_MARKS} values");
                 return Err(self.tokens.error_from(start, message));
             }
             field.marks.push(mark);
@@ -137,9 +139,10 @@ impl Parser<'_> {
         field.diagonal = diagonal.first().copied().and_then(index_of);
         let digits = alphabet.strip_suffix(b"-").unwrap_or(&alphabet);
         let fault = if alphabet.is_empty() {
-            "the alphabet needs a character that is not a mark"
+            "the alphabet needs a character that is not listed after `once`"
         } else if field.floor.len() < floor.len() || (!floor.is_empty() && marks.len() < 2) {
-            "`joined by` needs two marks or more, and characters of the alphabet"
+            "`joined by` needs at least two characters after `once`, and its own characters \
+             must be in the alphabet"
         } else if diagonal.len() != usize::from(field.diagonal.is_some()) {
             "`diagonal` needs one character of the alphabet"
         } else if field.form == Form::Balanced && alphabet.len() % 2 == 1 {

@@ -212,7 +212,7 @@ impl<'a> Values<'a> {
         let (wrong_order, relation) = if field.descending {
             (Ordering::Less, "not exceed")
         } else {
-            (Ordering::Greater, "not come before")
+            (Ordering::Greater, "not be less than")
         };
         if field.sorted
             && let Some(index) =

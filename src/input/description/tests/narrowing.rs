@@ -49,8 +49,8 @@ fn a_mistake_is_pointed_at() {
     let blocks = "n: 1..9; repeat n { u: 1..9 }; repeat n { v: 1..9 }";
     for (conditions, place, words) in [
         ("k <= 5", "k", "unknown name"),
-        ("u < v", "u < v", "different blocks"),
-        ("n > 9", "n > 9", "leaves no value for n"),
+        ("u < v", "u < v", "from different `{ }` blocks"),
+        ("n > 9", "n > 9", "no value of n is possible"),
         ("n <= 5 5", "5", "expected `and`"),
     ] {
         let error = narrowed(blocks, conditions).unwrap_err();

@@ -110,7 +110,7 @@ impl Roster {
         let handed_in: Vec<_> = class.iter().map(|work| with_id(&work.student)).collect();
         let listed: Vec<_> = self.students.iter().map(|it| with_id(&it.student)).collect();
         bail!(
-            "{} is not for these submissions: it lists {}, and they are from {}",
+            "{} does not match these submissions: it lists {}, but the submissions are from {}",
             self.sheet.path,
             text::some_of(&listed),
             text::some_of(&handed_in)

@@ -73,7 +73,10 @@ impl GradeCell {
         let kept_because = if old.eq_ignore_ascii_case(EXCUSED) {
             Some("is excused".to_owned())
         } else if maximum.is_none() && target.maxima.iter().any(Option::is_some) {
-            Some("has no maximum in the roster, unlike the others".to_owned())
+            Some(
+                "has no maximum grade in the roster, although the other students have one"
+                    .to_owned(),
+            )
         } else if participant.is_absent() && !holds_no_grade(old) {
             Some(format!("handed in nothing, but already has the grade `{old}`"))
         } else {
@@ -111,7 +114,8 @@ impl ImportPlan {
         let usual_mark = if sheet.separator == ';' { ',' } else { '.' };
         let has_title_rows = layout.header > 0 && layout.kind != Kind::Other;
         let advice = format!(
-            "the roster's titles are on line {}; delete what is above them before you import it",
+            "the roster's column titles are on line {}; delete the lines above them in \
+             import.csv before you upload it",
             header.line
         );
         Self {
@@ -192,7 +196,9 @@ impl ImportPlan {
         let most: Option<f64> = entries.iter().map(|entry| entry.report.max_score).sum();
         match (cell.maximum, most.filter(|most| *most > 0.0)) {
             (Some(maximum), Some(most)) => points *= maximum / most,
-            (Some(_), None) => tell("has points with no maximum, so they are not scaled".into()),
+            (Some(_), None) => tell(
+                "has points, but the problem has no maximum, so the points are not scaled".into(),
+            ),
             (None, _) => {}
         }
         points = (points * 100.0).round() / 100.0 + 0.0;

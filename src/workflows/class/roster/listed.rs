@@ -34,9 +34,10 @@ pub(super) fn students(sheet: &Sheet, layout: &Layout) -> Result<Vec<Listed>> {
     let all: Vec<_> =
         sheet.rows.iter().enumerate().skip(layout.header + 1).filter_map(listed).collect();
     if all.is_empty() {
-        return Err(
-            sheet.mistake(&sheet.rows[layout.header], "no student is listed below these titles")
-        );
+        return Err(sheet.mistake(
+            &sheet.rows[layout.header],
+            "the roster lists no student below its column titles",
+        ));
     }
     Ok(all)
 }
