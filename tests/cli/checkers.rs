@@ -23,7 +23,7 @@ fn a_testlib_checkers_exit_code_and_words_decide() {
         ("echo 'partially correct (2) poor' >&2; exit 2", "", "AC", "poor", 2),
         ("echo points 40 >&2; exit 7", "", "JE", "percent", 0),
         ("echo FAIL bad answer >&2; exit 3", "", "JE", "bad answer", 0),
-        ("exit 42", "", "JE", "unknown code 42", 0),
+        ("exit 42", "", "JE", "code 42, which belongs to the ICPC protocol", 0),
         ("kill -SEGV $$", "", "JE", "SIGSEGV", 0),
         ("echo 'Traceback (most recent call last):' >&2; exit 1", "", "JE", "crashed", 0),
     ] {

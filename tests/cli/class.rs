@@ -250,7 +250,7 @@ fn a_doubtful_choice_is_never_made_silently() {
         world
             .run("grade sum --submissions class --out out")
             .exits(0)
-            .prints("graded sum.py, and not sum_gen.py")
+            .prints("sum.py was graded, and these files were ignored: sum_gen.py")
             .prints("cy on sum: ambiguous");
         assert_eq!(
             rows(&world),

@@ -95,7 +95,7 @@ fn failing_programs_are_grouped_by_their_mistake() {
     world
         .run("grade sum --submissions class --out out")
         .exits(0)
-        .prints("3 students  sum  a prompt");
+        .prints("3 students  sum  the program prints extra text");
     let groups = column(&book(&world, "out")["mistakes"], "students");
     assert_eq!(groups, r#"["a1","a2","a3"] ["b1","b2"] ["c1","c2"]"#);
 }

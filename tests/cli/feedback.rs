@@ -27,7 +27,7 @@ fn of_hidden_cases_only_the_kind_of_slip_is_told() {
     world.run("grade t --submissions class --out out").exits(0);
     for (student, hint) in [("ann", "a prompt or other text"), ("bob", "the program uses a file")] {
         let feedback = world.read(&format!("out/feedback/{student}.txt"));
-        assert!(feedback.contains(&format!("hint, for 2 of them: {hint}")), "{feedback}");
+        assert!(feedback.contains(&format!("hint for 2 of these cases: {hint}")), "{feedback}");
         assert!(!feedback.contains("70707") && !feedback.contains("81818"), "{feedback}");
     }
 }

@@ -32,7 +32,7 @@ fn an_untouched_starter_file_is_passed_over() {
         "#include <stdio.h>\n\nint main(void) {\n    printf(\"Hello, World!\\n\");\n}\n",
     );
     world.write("class/bob/work.sh", ADD);
-    grade(&world, "sum").exits(0).prints("graded lab.c, and not main.c");
+    grade(&world, "sum").exits(0).prints("lab.c was graded, and these files were ignored: main.c");
     assert_eq!(cells(&world), ["100", "100"]);
 }
 
@@ -231,7 +231,7 @@ fn different_exceptions_are_different_mistakes() {
         let groups: Vec<_> = ran.stdout.lines().filter(|line| line.contains("the same")).collect();
         assert!(matches!(groups[..], [only] if only.contains("IndexError")), "{ran:#?}");
         assert!(groups[0].contains("2 students"), "{groups:?}");
-        assert!(world.read("out/feedback/dee.txt").contains("1 RE (NameError)"));
+        assert!(world.read("out/feedback/dee.txt").contains("1 runtime error (NameError)"));
     }
 }
 

@@ -39,7 +39,7 @@ fn a_folder_may_still_be_named_like_a_products_or_a_tests() {
     let main = c_source(SUM);
     assert_eq!(accepted(&[("build/a.c", &main)]), "");
     let note = accepted(&[("test/a.c", &main), ("test/tests/b.c", RIVAL)]);
-    assert_eq!(note, "graded test/a.c, and not test/tests/b.c");
+    assert_eq!(note, "test/a.c was graded, and these files were ignored: test/tests/b.c");
 }
 
 #[test]
@@ -56,7 +56,10 @@ fn sources_find_their_headers_and_tests_are_passed_over() {
         ("tests/cases.c", "#include <check.h>"),
         ("Makefile", ""),
     ]);
-    assert_eq!(note, "graded src/main.c, and not tests/cases.c, tests/test.c");
+    assert_eq!(
+        note,
+        "src/main.c was graded, and these files were ignored: tests/cases.c, tests/test.c"
+    );
 }
 
 #[test]
@@ -71,7 +74,7 @@ fn a_python_project_starts_outside_its_environment() {
             ("venv/lib/site-packages/tool/__main__.py", "print 0"),
             ("tests/test_add.py", "import pytest"),
         ]);
-        assert_eq!(note, "graded app.py, and not tests/test_add.py");
+        assert_eq!(note, "app.py was graded, and these files were ignored: tests/test_add.py");
     }
 }
 
@@ -85,7 +88,7 @@ fn a_java_project_leaves_out_its_unit_tests_but_may_start_in_a_test_class() {
             ("src/main/java/Adder.java", &adder.replace("{ static", &format!("{{ {start} static"))),
             ("src/test/java/AppTest.java", "import org.junit.Test; class AppTest {}"),
         ]);
-        assert!(note.ends_with("and not src/test/java/AppTest.java"), "{note}");
+        assert!(note.ends_with("were ignored: src/test/java/AppTest.java"), "{note}");
         let driver = format!("class AdderTest {{ {start} }}");
         assert_eq!(accepted(&[("Adder.java", adder), ("AdderTest.java", &driver)]), "");
     }

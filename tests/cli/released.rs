@@ -105,7 +105,8 @@ submission = [
 fn every_json_field_is_still_written() {
     let world = World::new();
     world.write("p/problem.toml", DESCRIPTOR).write("grader.toml", "");
-    world.case("p/sample-1", "1 2\n", "3\n").case("p/2", "2 2\n", "4\n").case("q/1", "", "");
+    world.case("p/sample-1", "1 2\n", "3\n").case("p/2", "2 2\n", "4\n");
+    world.case("q/1", "1 2 3 4 5 6", "");
     world.write("p/pins.toml", format!("version = 1\nsha256.'gone.in' = '{}'", "0".repeat(64)));
     let programs = [
         ("right", SUM),

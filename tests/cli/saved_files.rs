@@ -67,5 +67,5 @@ fn an_answer_is_compared_under_any_usual_name_or_else_named_in_a_warning() {
     }
     let world = World::new();
     world.write("t/1.in", "").write("t/1.mine", "3\n");
-    world.run("run t -c 'echo 0'").prints("RAN").complains("nothing pairs with 1.mine");
+    world.run("run t -c 'echo 0'").prints("RAN").complains("belong to no case: 1.mine");
 }

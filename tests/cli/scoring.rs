@@ -91,7 +91,9 @@ fn part_credit_is_never_shown_as_a_plain_pass() {
     // The second time, from what is stored.
     for _ in 0..2 {
         world.run(&format!("grade p --submissions class --out out {flags}")).exits(0);
-        assert!(world.read("out/feedback/ann.txt").contains("1 AC, 1 AC for part credit"));
+        assert!(
+            world.read("out/feedback/ann.txt").contains("1 accepted, 1 accepted for part credit")
+        );
     }
 }
 

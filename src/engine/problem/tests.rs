@@ -71,9 +71,9 @@ fn a_plain_folder_names_what_does_not_pair() {
     let problem = load(&with_empty("1.in 1.ans 2.ans")).unwrap();
     assert_eq!(problem.origin.warnings, ["there is no input file for 2.ans"]);
     for (names, expected) in [
-        ("a.in a.xyz", "nothing pairs with a.xyz"),
-        ("1.in 1.ans 2.inn 2.anz", "nothing pairs with 2.anz, 2.inn"),
-        ("1.in 1.ok 1.res", "nothing pairs with 1.ok, 1.res"),
+        ("a.in a.xyz", "these files belong to no case: a.xyz"),
+        ("1.in 1.ans 2.inn 2.anz", "these files belong to no case: 2.anz, 2.inn"),
+        ("1.in 1.ok 1.res", "these files belong to no case: 1.ok, 1.res"),
         ("1.in 1.ans 1.in.bak 1.res a1.cpp notes.txt Makefile docs/2.txt", ""),
     ] {
         assert_eq!(load(&with_empty(names)).unwrap().origin.warnings.concat(), expected);

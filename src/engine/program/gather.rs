@@ -321,7 +321,7 @@ fn by_shebang<'a>(source: &[u8], settings: &'a Settings) -> Option<&'a Language>
 
 fn unknown_language(spec: &SourceSpec, settings: &Settings) -> Error {
     let message = format!(
-        "{}: this is not an executable, or a source in a built-in language or one from grader.toml{}",
+        "{}: this is not an executable, and its language is not built in or set in grader.toml{}",
         spec.label,
         settings.advice_on_names(std::slice::from_ref(&spec.path))
     );

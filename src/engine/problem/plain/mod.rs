@@ -131,11 +131,13 @@ fn pairs_among(root: &Path, paths: &[PathBuf]) -> Result<(Vec<Pair>, Vec<String>
         others.retain(|path| !lone.contains(path));
     }
     let mut warnings = Vec::new();
-    for (subject, paths) in [("no input", lone_answers), ("nothing", others)] {
+    for (fault, paths) in
+        [("there is no input file for", lone_answers), ("these files belong to no case:", others)]
+    {
         let names: Vec<_> =
             paths.iter().map(|path| path.strip_prefix(root).unwrap_or(path).to_owned()).collect();
         if !names.is_empty() {
-            warnings.push(format!("{subject} pairs with {}", text::some_paths(&names)));
+            warnings.push(format!("{fault} {}", text::some_paths(&names)));
         }
     }
     Ok((pairs, warnings))

@@ -73,7 +73,7 @@ x: -1..1 decimals 2
  1.01/ => line 1, column 1: x is 1.01, but must be in -1.00..1.00
  -0.0/ => line 1, column 1: expected x, a number with at most 2 decimals, found `-0.0`
 a[3]: 1..99 sorted distinct
- 10 30 20/ => line 1, column 7: a[3] is 20, but must not come before a[2]
+ 10 30 20/ => line 1, column 7: a[3] is 20, but must not be less than a[2]
  10 10 20/ => line 1, column 4: a[2] is 10, but must differ from a[1]
 p[2]: parents
  2 1/ => line 1, column 1: p[1] is 2, but must be in 1..1
