@@ -118,7 +118,7 @@ impl Advisor {
             }
             Suggestion::Export(problem) => {
                 format!(
-                    "to write the cases to a folder, run {}",
+                    "to get a copy of all cases with their answers, run {}",
                     generate(problem, &["--out", "DIR"])
                 )
             }

@@ -136,8 +136,8 @@ impl SubmissionArguments {
             [only] => Ok(Some(files::shown(only).into())),
             [] if has_reference => Ok(None),
             [] => bail!(
-                "{} has no reference solution and no source; write one there, \
-                 name a submission, or give --command",
+                "there is no program to judge: {} has no reference solution, and its folder has \
+                 no source file; add your program's file name to the command",
                 problem.id()
             ),
             several => {

@@ -31,7 +31,7 @@ fn verify_names_the_gen_command_that_mends_each_fault() {
     world.run(&suggested(&ran)).exits(0);
 
     world.case("my p/cases/extra", "1\n6\n", "6\n");
-    let ran = world.run("verify 'my p'").exits(1).prints("pins do not hold");
+    let ran = world.run("verify 'my p'").exits(1).prints("the recorded checksum does not match");
     world.run(&suggested(&ran)).exits(0);
     world.run("verify 'my p'").exits(0);
 }

@@ -163,7 +163,7 @@ fn part_credit_from_an_interactor_travels_or_is_named() {
     world
         .run("export p --to icpc --out old")
         .exits(0)
-        .prints("the interactor seems to give no part credit");
+        .prints("if your interactor gives part credit");
     world.run("export p --to icpc --format-version 2025-09 --out new").exits(0);
     let score = |problem: &str| {
         world.judge(&format!("{problem} {}", saying(&world, "half", &[3])[0]))["score"].clone()

@@ -25,7 +25,9 @@ fn of_hidden_cases_only_the_kind_of_slip_is_told() {
     world.c("class/ann.c", r#"int a, b; scanf("%d %d", &a, &b); printf("a=%d\n%d\n", a, a + b);"#);
     world.c("class/bob.c", r#"char a[9]; scanf("%s", a); fputs("x", fopen(a, "w"));"#);
     world.run("grade t --submissions class --out out").exits(0);
-    for (student, hint) in [("ann", "a prompt or other text"), ("bob", "the program uses a file")] {
+    for (student, hint) in
+        [("ann", "the program prints extra text"), ("bob", "the program uses a file")]
+    {
         let feedback = world.read(&format!("out/feedback/{student}.txt"));
         assert!(feedback.contains(&format!("hint for 2 of these cases: {hint}")), "{feedback}");
         assert!(!feedback.contains("70707") && !feedback.contains("81818"), "{feedback}");

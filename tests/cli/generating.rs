@@ -43,11 +43,11 @@ fn a_changed_reference_cannot_quietly_redefine_the_truth() {
     world.run("gen p").exits(0);
     let pins = world.read("p/pins.toml");
     world.edit("p/right.c", "a + b", "a * b");
-    world.run("run p").exits(2).complains("pins do not hold for g-1.ans");
+    world.run("run p").exits(2).complains("the recorded checksum does not match for g-1.ans");
     world
         .run("verify p")
         .exits(1)
-        .prints("pins do not hold")
+        .prints("the recorded checksum does not match")
         .prints("right.c: expected AC, got WA on sample-1");
     world.run("gen p").exits(1).complains("nothing was written");
     assert_eq!((world.read("p/pins.toml"), &*world.read("p/cases/sample-1.ans")), (pins, "3\n"));

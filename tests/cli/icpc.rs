@@ -186,7 +186,7 @@ fn what_is_not_supported_is_refused_by_name() {
             "`submit-answer` is not supported",
         ),
         ("problem.yaml", "problem_format_version: 2031-01", "`2031-01` is not supported"),
-        ("problem.yaml", "validation: custom", "needs an output validator"),
+        ("problem.yaml", "validation: custom", "asks for a checker, but has none"),
         ("problem.yaml", "name: x\nlimits: {memory: lots}", "problem.yaml:2: `lots`"),
         ("static_validator/check.py", "", "a static validator is not supported"),
         ("data/testdata.yaml", "grading: custom", "a custom grader"),

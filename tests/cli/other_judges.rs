@@ -78,5 +78,5 @@ fn a_domjudge_package_needs_only_its_ini() {
         .write("old/1.out", "Y");
     assert_eq!(world.expect("old -c 'echo y'", "AC", "")["time_limit_ms"], 10_000.0);
     world.write("old/domjudge-problem.ini", "special_compare=float");
-    world.run("run old -c true").exits(2).complains("needs an output validator");
+    world.run("run old -c true").exits(2).complains("asks for a checker, but has none");
 }

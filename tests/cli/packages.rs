@@ -139,8 +139,8 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
         .write("set/math/p/hash.json", hashes("7\n"))
         .run("run set/math/p")
         .exits(2)
-        .complains("pins do not hold for big_01.ans");
-    world.run("gen set/math/p --force").exits(1).complains("pins do not hold");
+        .complains("the recorded checksum does not match for big_01.ans");
+    world.run("gen set/math/p --force").exits(1).complains("the recorded checksum does not match");
 }
 
 #[test]

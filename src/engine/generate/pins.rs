@@ -41,7 +41,8 @@ pub(crate) fn check_pins(problem: &Problem, hashes: &Hashes) -> Result<()> {
         return Ok(());
     }
     let fault = |why: &str| {
-        let message = format!("the pins do not hold for {}: {why}", text::some_of(&broken));
+        let message =
+            format!("the recorded checksum does not match for {}: {why}", text::some_of(&broken));
         Error::of(ErrorKind::BadData, message)
     };
     Err(match (&problem.origin().case_folder, &problem.authoring().pins.file) {

@@ -84,7 +84,7 @@ impl TestSet<'_> {
         let ProgramSpec::Source(chosen) = &*submission.spec else { return Ok(None) };
         let other_entry = submission.sources().and_then(|sources| sources.other_entry.clone());
         let without_driver = other_entry.map(|entry| SourceSpec {
-            label: "the program by itself, without the problem's driver".to_owned(),
+            label: "the student's own `main`, run without the problem's test code,".to_owned(),
             entry: Some(entry),
             ..chosen.clone()
         });

@@ -53,7 +53,7 @@ pub(crate) fn missing_library(message: &str, sources: &Sources) -> Option<String
     if sources.own_files().any(|(_, text)| text.contains_str(&name)) {
         let name = text::shorten(&name, 60);
         return Some(format!(
-            "it needs `{name}`, which is not installed here and was not handed in under that name"
+            "it needs `{name}`, which is not installed here and is not among the submitted files"
         ));
     }
     sources.files.values().any(|text| text.contains_str(&name)).then(|| {

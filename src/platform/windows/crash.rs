@@ -46,7 +46,7 @@ pub(super) fn termination_of(code: i32) -> Termination {
 pub(crate) fn describe_crash(status: i32) -> String {
     match meaning(status) {
         Some(meaning) => format!("was ended by {meaning} ({status:#X})"),
-        None => format!("was ended by the exception {status:#X}"),
+        None => format!("crashed with the Windows error code {status:#X}"),
     }
 }
 

@@ -53,7 +53,7 @@ fn mistake_of(report: &Report) -> Option<(Key, String)> {
     let key = failed.iter().fold(Key::new("mistake"), |key, case| with_failure(key, case));
     let cases = match failed.len() {
         1 => format!("case {}", first.name),
-        count => format!("{}, such as {}", plural(count, "case"), first.name),
+        count => format!("{}, such as case {}", plural(count, "case"), first.name),
     };
     let title = match first.verdict {
         Verdict::WrongAnswer | Verdict::Accepted => {

@@ -55,8 +55,9 @@ pub(super) fn add(set: &TestSet, is_scored: bool, package: &mut Package) -> Resu
     if is_scored && package.is_legacy() && !gives_credit {
         let role = if task.is_interactive() { "interactor" } else { "checker" };
         package.lose(format!(
-            "the {role} seems to give no part credit (a guess from its source). If it does, \
-             that counts as a wrong answer; version 2025-09 would keep it",
+            "if your {role} gives part credit, this package treats that as a wrong answer \
+             (grader saw no sign of part credit in its source); to keep part credit, export \
+             format version 2025-09",
         ));
         return Ok(false);
     }

@@ -79,7 +79,11 @@ fn refusal(request: &Request<Body>) -> Option<(StatusCode, &'static str)> {
     if !header("origin").is_none_or(is_from_extension) {
         Some((StatusCode::FORBIDDEN, "it came from a web page"))
     } else if !["localhost", "127.0.0.1", "[::1]"].contains(&host) {
-        Some((StatusCode::FORBIDDEN, "it was not addressed to localhost"))
+        Some((
+            StatusCode::FORBIDDEN,
+            "it was sent to a host name other than localhost, so it is not from the browser \
+             extension",
+        ))
     } else if request.method() != Method::POST {
         Some((StatusCode::METHOD_NOT_ALLOWED, "it is not a POST"))
     } else if !header("content-type").is_some_and(|kind| kind.starts_with("application/json")) {

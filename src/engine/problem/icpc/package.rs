@@ -188,7 +188,11 @@ impl Package {
         let mut parts = TaskParts::default();
         match &self.output_validators()?[..] {
             [] if is_needed => {
-                bail!("{}: the package needs an output validator, and has none", problem.id)
+                bail!(
+                    "{}: the package asks for a checker, but has none; add it in the folder \
+                     output_validator",
+                    problem.id
+                )
             }
             [] => {}
             _ if self.is_legacy && !is_needed => problem.origin.warnings.push(

@@ -112,8 +112,9 @@ fn build(
                 Err(violation) => DescriptionError::new(
                     &(0..0),
                     format!(
-                        "this description is ambiguous: an input that was generated from it can \
-                         be read in another way, which fails: {violation}"
+                        "the description does not make clear where one of its parts ends, so a \
+                         generated input was misread ({violation}); give each list or repeat a \
+                         count or a clear last line"
                     ),
                 ),
             },

@@ -246,7 +246,7 @@ impl Parser<'_> {
             return Ok(expression);
         }
         let value = Scope::new(&[]).value(&expression);
-        let message = "this overflows, divides by zero or has a negative exponent";
+        let message = "this number is too large, divides by zero or has a negative exponent";
         value.map(Expression::Constant).ok_or_else(|| self.tokens.error_from(start, message))
     }
 
