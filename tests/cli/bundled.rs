@@ -6,7 +6,7 @@ fn verifies(id: &str) -> crate::world::Ran {
     let ran = World::new()
         .run(&format!("verify {id}"))
         .exits(0)
-        .prints("pins hold, inputs are valid")
+        .prints("checksums match, inputs are valid")
         .prints("suggested");
     assert!(
         !ran.stdout.contains("not in pins.toml yet") && !ran.stdout.contains("not run"),

@@ -27,7 +27,7 @@ fn gen_fills_in_answers_pins_them_and_exports() {
     world.run("gen p").exits(0).prints("pinned 6 files");
     assert_eq!(world.read("p/cases/sample-1.ans"), "3\n");
     world.run("gen p").exits(0).prints("nothing to change");
-    world.run("verify p").exits(0).prints("6 pins hold");
+    world.run("verify p").exits(0).prints("6 checksums match");
     world.run("gen p --out data").exits(0);
     assert_eq!(
         (world.files("data").len(), &*world.read("data/g-2.in"), &*world.read("data/g-2.ans")),

@@ -58,8 +58,11 @@ fn saved_cases_kill_all_that_was_exposed_and_catch_an_unseen_mistake() {
     assert_eq!(statuses(&first, "if (c >= most)"), "not told apart");
     assert!((1..=12).contains(&count(&first, "saved")), "{first:#}");
     world.expect("p tie.c", "WA", "");
-    let verified =
-        world.run("verify p").exits(0).prints("pins hold").prints("the cases reach every bound");
+    let verified = world
+        .run("verify p")
+        .exits(0)
+        .prints("checksums match")
+        .prints("the cases reach every bound");
     assert!(!verified.stdout.contains("note"), "{}", verified.stdout);
 
     let second = harden(&world, "");

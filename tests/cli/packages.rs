@@ -130,7 +130,7 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
     };
     world.write("set/math/p/hash.json", hashes("1001\n"));
     let before = world.files("set");
-    world.run("verify set/math/p").exits(0).prints("2 pins hold");
+    world.run("verify set/math/p").exits(0).prints("2 checksums match");
     assert_eq!(
         (column(&world.judge("set/math/p")["cases"], "name"), world.files("set")),
         ("example_00 big_00 big_01".into(), before)

@@ -31,7 +31,7 @@ fn a_pin_holds_when_its_file_is_saved_as_utf16() {
     for name in ["p/cases/sample-1.in", "p/cases/sample-1.ans", "p/problem.toml", "p/pins.toml"] {
         world.write(name, utf16(&world.read(name), u16::to_le_bytes));
     }
-    world.run("verify p").exits(0).prints("pins hold");
+    world.run("verify p").exits(0).prints("checksums match");
 }
 
 #[test]

@@ -9,7 +9,7 @@ fn a_version_1_problem_with_its_pins_still_verifies() {
     World::new()
         .run(&format!("verify {PROJECT}/tests/stored/v1/problem"))
         .exits(0)
-        .prints("14 pins hold");
+        .prints("14 checksums match");
 }
 
 #[test]

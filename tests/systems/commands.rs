@@ -25,7 +25,8 @@ fn the_bundled_problems_pins_hold() {
         // The examples would show nothing about the data, and take minutes.
         let descriptor = format!("{id}/problem.toml");
         world.write(&descriptor, world.read(&descriptor).split("[[submission]]").next().unwrap());
-        let ran = world.run(&format!("verify ./{id} -t 60 -m 256")).exits(0).prints("pins hold");
+        let ran =
+            world.run(&format!("verify ./{id} -t 60 -m 256")).exits(0).prints("checksums match");
         assert!(!ran.stdout.contains("not in pins.toml yet"), "{}", ran.stdout);
     }
 }
@@ -83,7 +84,7 @@ fn a_problem_is_made_pinned_verified_and_exported() {
     let data: String =
         world.files("data").iter().map(|name| world.read(&format!("data/{name}"))).collect();
     assert!(data.contains('\n') && !data.contains('\r'));
-    world.run("verify plus -t 20").exits(0).prints("pins hold");
+    world.run("verify plus -t 20").exits(0).prints("checksums match");
     world.run("infer plus").exits(0);
     world.run("export plus --to icpc --out plus.zip").exits(0);
     world.expect("plus.zip plus/submissions/right.c -t 20", "AC", "");

@@ -36,7 +36,7 @@ impl Verification {
         match check_pins(problem, &hashes) {
             Err(broken) => self.faults.push(broken.to_note()),
             Ok(()) if lost.is_empty() => {
-                self.checks.push(format!("{} hold", plural(pinned.len(), "pin")));
+                self.checks.push(format!("{} match", plural(pinned.len(), "checksum")));
             }
             Ok(()) => {}
         }
