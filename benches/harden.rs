@@ -25,7 +25,7 @@ pub fn run(bench: &Bench) {
     };
     let pairs: Vec<_> = (0..TURNS).map(turn).collect();
     ratio(
-        "`harden`, for each C++ variant / one `g++ -O2`",
+        "`harden`, for each C++ mutant / one `g++ -O2`",
         median(pairs.iter().map(|pair| pair.0)),
         median(pairs.iter().map(|pair| pair.1)),
         Target::AtMost(0.25),
