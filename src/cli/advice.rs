@@ -73,8 +73,8 @@ impl Advisor {
     }
 
     fn words(&self, suggestion: &Suggestion) -> Option<String> {
-        let generate = |problem: &Path, flags: &[&str]| {
-            format!("`{}`", self.suggest("gen", &[problem.as_os_str()], flags))
+        let line = |command, problem: &Path, flags: &[&str]| {
+            format!("`{}`", self.suggest(command, &[problem.as_os_str()], flags))
         };
         Some(match suggestion {
             Suggestion::ListProblems => "run `grader list` to see the known problems".to_owned(),
@@ -97,39 +97,37 @@ impl Advisor {
             }
             Suggestion::Explain => format!("run `{}` to see why", self.rephrase("explain")),
             Suggestion::Infer(problem) => {
-                let infer = self.suggest("infer", &[problem.as_os_str()], &[]);
-                format!(
-                    "run `{infer}` to print the guess, then correct it and pass it with --input"
-                )
+                let infer = line("infer", problem, &[]);
+                format!("run {infer} to print the guess, then correct it and pass it with --input")
             }
-            Suggestion::Generate(problem) => format!("run {}", generate(problem, &[])),
+            Suggestion::Generate(problem) => format!("run {}", line("gen", problem, &[])),
             Suggestion::GenerateWithReference(problem) => {
-                format!(
-                    "add the answer files, or make them with {}",
-                    generate(problem, &["--reference", "FILE"])
-                )
+                let generate = line("gen", problem, &["--reference", "FILE"]);
+                format!("add the answer files, or make them with {generate}")
             }
             Suggestion::DeleteAnswer(path) => format!(
                 "if {} is wrong, delete that file and try again",
                 escape(path.to_string_lossy().as_ref())
             ),
             Suggestion::Regenerate(problem) => {
-                format!("if you meant to change the data, run {}", generate(problem, &["--force"]))
+                let generate = line("gen", problem, &["--force"]);
+                format!("if you meant to change the data, run {generate}")
             }
             Suggestion::Export(problem) => {
-                format!(
-                    "to get a copy of all cases with their answers, run {}",
-                    generate(problem, &["--out", "DIR"])
-                )
+                let generate = line("gen", problem, &["--out", "DIR"]);
+                format!("to get a copy of all cases with their answers, run {generate}")
             }
             Suggestion::Harden(problem) => {
-                format!(
-                    "run `{}` to look for more cases",
-                    self.suggest("harden", &[problem.as_os_str()], &[])
-                )
+                format!("run {} to look for more cases", line("harden", problem, &[]))
             }
-            _ => by_flag(suggestion).filter(|(long, _)| self.has_flag(long))?.1.to_owned(),
+            _ => by_flag(suggestion).filter(|words| self.has_flags_in(words))?.to_owned(),
         })
+    }
+
+    /// Whether the running command has every flag that `words` name.
+    fn has_flags_in(&self, words: &str) -> bool {
+        let mut named = words.split([' ', ',']).filter_map(|word| word.strip_prefix("--"));
+        named.all(|long| self.has_flag(long))
     }
 
     /// The flags and operands that the command of this name takes.
@@ -211,50 +209,39 @@ impl Advisor {
     }
 }
 
-/// The flag that is the suggestion, and how to say so.
-fn by_flag(suggestion: &Suggestion) -> Option<(&'static str, &'static str)> {
+/// The suggestions that only ask for flags.
+fn by_flag(suggestion: &Suggestion) -> Option<&'static str> {
     use Suggestion::*;
     Some(match suggestion {
-        NameLanguage => ("language", "choose the language with --language"),
-        NameEncoding => (
-            "name-encoding",
-            "give their encoding with --name-encoding, such as gbk, shift_jis or windows-874",
-        ),
-        NameColumn => ("roster-column", "choose the column with --roster-column"),
-        NameProtocol => ("protocol", "if it is a CMS checker, add --protocol cms"),
-        TakeAsPlain => {
-            ("plain", "add --plain to use only its cases, without its limits, checker and scoring")
+        NameLanguage => "choose the language with --language",
+        NameEncoding => {
+            "give their encoding with --name-encoding, such as gbk, shift_jis or windows-874"
         }
-        AllowRead => ("allow-read", "to let programs read a file or folder, add --allow-read PATH"),
-        DisableSandbox => ("no-sandbox", "pass --no-sandbox if you trust every submission"),
-        NameReference => ("reference", "name a correct solution with --reference FILE"),
-        SetCheckerAside => ("compare", "add --compare tokens to judge without the checker"),
-        CompareNumbers => ("tolerance", "add --tolerance 0 to compare numbers by value"),
-        AllowError => (
-            "tolerance",
-            "if the statement allows a small error, add a flag such as --tolerance 1e-6",
-        ),
-        ChooseCases => ("case", "add --case '*' to run every case"),
-        NameFiles => (
-            "output-file",
-            "if the problem uses files, name them with --input-file and --output-file",
-        ),
-        PoseAsJudge => (
-            "flags",
+        NameColumn => "choose the column with --roster-column",
+        NameProtocol => "if it is a CMS checker, add --protocol cms",
+        TakeAsPlain => "add --plain to use only its cases, without its limits, checker and scoring",
+        AllowRead => "to let programs read a file or folder, add --allow-read PATH",
+        DisableSandbox => "pass --no-sandbox if you trust every submission",
+        NameReference => "name a correct solution with --reference FILE",
+        SetCheckerAside => "add --compare tokens to judge without the checker",
+        CompareNumbers => "add --tolerance 0 to compare numbers by value",
+        AllowError => "if the statement allows a small error, add a flag such as --tolerance 1e-6",
+        ChooseCases => "add --case '*' to run every case",
+        NameFiles => "if the problem uses files, name them with --input-file and --output-file",
+        PoseAsJudge => {
             "add --flags '-DONLINE_JUDGE -ULOCAL', or name the files with --input-file and \
-             --output-file",
-        ),
-        GiveTimeLimit => ("time-limit", "set a limit with --time-limit"),
-        DescribeInput => ("input", "describe the input with --input"),
-        GiveInputSource => ("generator", "give --input DESCRIPTION or --generator FILE"),
-        NarrowInput => ("input", "give --input smaller bounds to search faster"),
-        ShrinkLonger => ("shrink-time", "allow more time with --shrink-time"),
-        SearchLonger => ("time", "allow more time with --time"),
-        ChoosePort => (
-            "port",
-            "choose another port with --port, and add that port in the extension's options",
-        ),
-        GenerateInPlace => ("out", "first run `grader gen` without --out to fix that"),
+             --output-file"
+        }
+        GiveTimeLimit => "set a limit with --time-limit",
+        DescribeInput => "describe the input with --input",
+        GiveInputSource => "give --input DESCRIPTION or --generator FILE",
+        NarrowInput => "give --input smaller bounds to search faster",
+        ShrinkLonger => "allow more time with --shrink-time",
+        SearchLonger => "allow more time with --time",
+        ChoosePort => {
+            "choose another port with --port, and add that port in the extension's options"
+        }
+        GenerateInPlace => "first run `grader gen` without --out to fix that",
         ListProblems
         | ShareFolder
         | NameInteractor

@@ -93,6 +93,11 @@ pub(crate) enum Warning {
     },
 }
 
+const NO_SANDBOX: &str = "there is no sandbox on this system. Programs run under limits, but can \
+    read and change your files, so judge only code that you trust. This is shown only once.";
+const NO_SANITIZERS: &str = "this compiler has no sanitizers, so bad pointers are not found. Array \
+    indices, arithmetic and containers are still checked";
+
 impl Warning {
     pub fn to_note(&self) -> Note {
         let suggestion = match self {
@@ -113,21 +118,12 @@ impl Warning {
                     gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect();
                 format!("these parts of the sandbox are off: {}", gaps.join("; "))
             }
-            Self::NoSandbox => {
-                "there is no sandbox on this system. Programs run under limits, but can read \
-                 and change your files, so judge only code that you trust. This warning is \
-                 shown only once."
-                    .to_owned()
-            }
+            Self::NoSandbox => NO_SANDBOX.to_owned(),
             Self::Inherited(limit) => format!(
                 "{limit}, so a program that needs more cannot be judged; remove that limit, or \
                  make it a soft limit with `ulimit -S`"
             ),
-            Self::NoSanitizers => {
-                "this compiler has no sanitizers, so bad pointers are not found. Array indices, \
-                 arithmetic and containers are still checked"
-                    .to_owned()
-            }
+            Self::NoSanitizers => NO_SANITIZERS.to_owned(),
             Self::Problem { id, text } => format!("{id}: {text}"),
             Self::ValidatorNotRun(why) => format!("not run: {why}"),
             Self::OtherProtocol { checker } => format!(
@@ -137,12 +133,10 @@ impl Warning {
             Self::NamesNotUtf8 => {
                 "some names in an archive are not UTF-8, and may be garbled".into()
             }
-            Self::ForeignCases(names) => {
-                format!(
-                    "these cases were not run, because their names belong to other programs: {}",
-                    text::some_of(names)
-                )
-            }
+            Self::ForeignCases(names) => format!(
+                "these cases were not run, because their names belong to other programs: {}",
+                text::some_of(names)
+            ),
             Self::SettingsNotRead(path) => format!(
                 "{} is not read; only the nearest grader.toml in the current folder or above it \
                  is used",

@@ -11,12 +11,11 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
     let mut seen = BTreeMap::new();
     for folder in folders {
         let part = Gradebook::read(folder)?;
+        let shown = folder.display();
         let Some(shard) = part.shard else {
-            bail!(
-                "{}: this holds the results of a whole class, so there is nothing to merge",
-                folder.display()
-            )
+            bail!("{shown}: this holds the results of a whole class, so there is nothing to merge")
         };
+        let mismatch = format!("{shown} does not match {}", folders[0].display());
         match &mut whole {
             None => whole = Some(part),
             Some(whole)
@@ -25,18 +24,12 @@ pub(crate) fn merge(folders: &[PathBuf]) -> Result<Gradebook> {
                     || whole.shard.is_some_and(|first| first.count != shard.count) =>
             {
                 bail!(
-                    "{} does not match {}: \
-                     the problems, limits, settings, submissions or number of shards differ",
-                    folder.display(),
-                    folders[0].display()
+                    "{mismatch}: the problems, limits, settings, submissions or number of shards \
+                     differ"
                 )
             }
             Some(whole) => {
-                require_same_limits(whole, &part).context(format_args!(
-                    "{} does not match {}",
-                    folder.display(),
-                    folders[0].display()
-                ))?;
+                require_same_limits(whole, &part).context(mismatch)?;
                 add_shard(whole, part);
             }
         }
