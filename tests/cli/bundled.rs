@@ -18,7 +18,7 @@ fn verifies(id: &str) -> crate::world::Ran {
 
 #[test]
 fn hdu1010_verifies() {
-    verifies("hdu1010").prints("Margin");
+    verifies("hdu1010").prints("times slower");
 }
 
 #[test]
