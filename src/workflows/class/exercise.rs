@@ -57,7 +57,7 @@ impl<'a> Exercise<'a> {
         if let Some(case) = set.cases.iter().find(|case| case.answer.is_none()) {
             bail!(
                 problem.suggestion_for_missing_answers() =>
-                "{}: case {} has no answer, so nobody could pass it; add the answer file",
+                "{}: case {} has no answer, so nobody could pass it",
                 problem.id(),
                 case.name
             );
