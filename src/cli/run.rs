@@ -73,8 +73,9 @@ impl Arguments {
         if !self.paste {
             return self.submission.load(operands, engine.settings(), |name, source| {
                 // A grade must not depend on the name that a student gives their file.
-                let source = source.filter(|_| self.format != Format::Gradescope);
-                engine.load(name, &self.shared.overrides.for_program(source))
+                let mut overrides = self.shared.overrides.for_program(source);
+                overrides.keeps_all_cases = self.format == Format::Gradescope;
+                engine.load(name, &overrides)
             });
         }
         let empty = || {
@@ -128,7 +129,7 @@ impl Arguments {
             Format::Junit => terminal::print(&report::junit::render(&report)?)?,
         }
         let mut commands = Vec::new();
-        if report.first_failure().is_some() && !self.paste {
+        if self.report.is_some() && report.first_failure().is_some() && !self.paste {
             commands.push(("To find out why it fails, run", advisor.rephrase("explain")));
             commands.push(("To see all its output, run", advisor.rephrase_with("run", &["-v"])));
         }
@@ -159,10 +160,7 @@ impl Arguments {
             book.title = format!("Results for {}", book.results[0].report.submission);
             book.commands = commands;
             files::write_with(path, |file| report::page::write(&book, file))?;
-            terminal::remark(format_args!(
-                "Wrote {}",
-                crate::base::text::escape(files::shown(path))
-            ));
+            terminal::wrote(path);
         }
         Ok(status)
     }

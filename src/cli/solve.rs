@@ -57,7 +57,8 @@ impl Arguments {
             return builtin(&family, &name).map(|()| ExitStatus::Success);
         }
         let store = arguments::store()?;
-        let overrides = Overrides { reference: self.solver, ..Overrides::default() };
+        let overrides =
+            Overrides { reference: self.solver, keeps_all_cases: true, ..Overrides::default() };
         let access = arguments::outside_access(&[])?;
         let problem = problem::load_allowing_empty(&self.problem, &overrides, &store, &access)?;
         match (

@@ -2,12 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use super::advice::Advisor;
 use super::progress;
 use crate::base::error::{Context, Result};
+use crate::base::files;
 use crate::base::model::Event;
-use crate::base::text::escape_lines;
+use crate::base::text::{escape, escape_lines};
 use crate::report::style::{BAD, ODD, paint};
 
 pub(super) fn observe(event: Event, advisor: &Advisor) {
@@ -24,6 +26,11 @@ pub(super) fn observe(event: Event, advisor: &Advisor) {
 /// Writes a line, already made safe, to standard error without disturbing the progress bar.
 pub(super) fn remark(line: impl Display) {
     progress::suspend(|| drop(writeln!(anstream::stderr(), "{line}")));
+}
+
+/// Tells the user that a file they asked for is ready.
+pub(super) fn wrote(path: &Path) {
+    remark(format_args!("Wrote {}", escape(files::shown(path))));
 }
 
 pub(super) fn warn(warning: impl Display) {

@@ -8,7 +8,7 @@ use super::exit::ExitStatus;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::engine::problem::{self};
+use crate::engine::problem;
 use crate::platform::expand_wildcards;
 use crate::report;
 use crate::report::json::{Problems, versioned};
@@ -76,10 +76,7 @@ impl Arguments {
         }
         if let Some(path) = &self.report {
             files::write(path, report::page::verification::render(&all, &unchecked))?;
-            terminal::remark(format_args!(
-                "Wrote {}",
-                crate::base::text::escape(files::shown(path))
-            ));
+            terminal::wrote(path);
         }
         self.conclude(&all, unchecked.is_empty())
     }

@@ -208,3 +208,12 @@ fn harden_counts_only_the_cases_that_earn_points() {
     world.run(&format!("{harden} --save")).exits(0);
     assert_eq!(world.judge("p second.sh")["score"], 0);
 }
+
+#[test]
+fn the_name_of_the_reference_takes_no_case_from_gradescope_or_solve() {
+    let world = World::new();
+    world.case("t/A_1", "1\n", "1\n").case("t/B_1", "2\n", "2\n");
+    world.write("t/A.sh", "cat").write("t/C.sh", "cat").write("mine.sh", "echo 1");
+    world.run("run t mine.sh --reference t/A.sh --format gradescope").exits(1);
+    world.run("solve t t/C.sh").exits(0);
+}

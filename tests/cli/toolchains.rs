@@ -98,15 +98,19 @@ fn without_sanitizers_the_basic_checks_name_the_line() {
     let world = World::with_sum();
     world.script("bin/cc", "case \"$*\" in *=address*) exit 1; esac\nexec gcc \"$@\"");
     world.write("grader.toml", "[languages.c]\ntool = 'bin/cc'\nmay_lack_sanitizers = true\n");
-    for (fault, words) in [
-        ("int a[3]; a[-argc] = 1;", "writes at index -1, outside an array of type int"),
-        ("int n = 2147483647; n += argc;", "2147483647 + 1 does not fit in int"),
-        ("__int128 n = -((__int128)argc << 100); n *= n;", "-1267650600228229401496703205376 *"),
-        ("printf(\"%d\", 7 / (argc - 1));", "divides by zero"),
-        ("printf(\"%d\", 1 << (argc + 40));", "a shift of 1 by 41 places"),
-        ("int *p = 0; *p = argc;", "uses a null pointer"),
+    for (fault, column, words) in [
+        ("int a[3]; a[-argc] = 1;", 12, "writes at index -1, outside an array of type int"),
+        ("int n = 2147483647; n += argc;", 23, "2147483647 + 1 does not fit in int"),
+        (
+            "__int128 n = -((__int128)argc << 100); n *= n;",
+            42,
+            "-1267650600228229401496703205376 *",
+        ),
+        ("printf(\"%d\", 7 / (argc - 1));", 16, "divides by zero"),
+        ("printf(\"%d\", 1 << (argc + 40));", 16, "a shift of 1 by 41 places"),
+        ("int *p = 0; *p = argc;", 16, "uses a null pointer"),
     ] {
-        world.c("a.c", fault).expect("sum a.c --debug", "RE", "a.c:15:");
+        world.c("a.c", fault).expect("sum a.c --debug", "RE", &format!("a.c:15:{column}: "));
         world.expect("sum a.c --debug", "RE", words);
     }
     world.c("a.c", SUM).run("run sum a.c --debug").exits(0).complains("has no sanitizers");

@@ -175,8 +175,7 @@ impl Skips {
                 .with(Suggestion::NarrowInput),
                 Skip::FarCrash => Note::new(format!(
                     "skipped {inputs} on which the submission crashed or exceeded a limit. They \
-                     are far larger than the cases, so they may be illegal; describe the input \
-                     to find out"
+                     are far larger than the cases, so they may be illegal"
                 ))
                 .with(Suggestion::DescribeInput),
             }

@@ -39,7 +39,8 @@ impl Problem {
 impl Overrides {
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
         if let Some(source) = self.program.as_ref().or(self.reference.as_ref())
-            && (problem.origin.is_plain && self.case.is_empty() && source.is_file())
+            && (self.case.is_empty() && !self.keeps_all_cases)
+            && (problem.origin.is_plain && source.is_file())
         {
             plain::keep_cases_of(source, &mut problem)?;
         }

@@ -89,6 +89,9 @@ settings! {
         ;
         /// The source that will be judged. In a plain folder, other programs' cases are left out.
         program: Option<PathBuf>,
+        ;
+        /// No case is left out because of its name, whatever `program` and `reference` are.
+        keeps_all_cases: bool,
     }
 }
 
