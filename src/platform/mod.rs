@@ -49,8 +49,8 @@ pub(crate) use system::{
 
 // Where the system keeps things.
 pub(crate) use system::{
-    INSTALLATION_PATHS, TOOL_FOLDERS, base_environment, is_device_path, is_shared_prefix,
-    is_system_header, is_system_path,
+    INSTALLATION_PATHS, TOOL_FOLDERS, is_device_path, is_shared_prefix, is_system_header,
+    is_system_path, system_search_path, system_variables,
 };
 
 // The user's terminal and shell.

@@ -5,20 +5,23 @@
 //! workflow that generates or shrinks inputs does it through this module.
 
 pub(crate) mod guess;
+mod inputs;
 mod oracle;
 mod pool;
 mod preflight;
 mod shrink;
 mod source;
-pub(crate) mod widening;
+mod widening;
 
 use std::time::Duration;
 
+pub(crate) use inputs::Inputs;
 pub(crate) use oracle::{Oracle, Skip, Skipped, Skips, on_input};
 pub(crate) use pool::{GuessUsed, InputPool};
-pub(crate) use preflight::{Preflight, reference_fault, smallest_stored_cases};
+pub(crate) use preflight::{reference_fault, smallest_stored_cases};
 pub(crate) use shrink::{Shrinker, is_same_failure};
-pub(crate) use source::{InputSource, Variety};
+pub(crate) use source::InputSource;
+pub(crate) use widening::Step;
 
 use crate::base::model::ProgramSpec;
 use crate::engine::problem::Selection;

@@ -2,12 +2,11 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::guess::{self, Guess};
+use super::inputs::Inputs;
 use super::oracle::{Oracle, Skips};
-use super::preflight::Preflight;
 use super::shrink::Shrinker;
-use super::source::{InputSource, Variety};
-use super::widening;
+use super::source::InputSource;
+use super::widening::Step;
 use crate::base::error::Result;
 use crate::base::model::ProgramSpec;
 use crate::base::store::Key;
@@ -25,15 +24,12 @@ const LARGEST_ROUND: u64 = 40;
 pub(crate) struct InputPool<'a> {
     oracle: Oracle<'a>,
     reference: &'a Program,
-    /// They take turns.
-    sources: Vec<InputSource<'a>>,
-    /// It accepts the inputs of every source. `None` for a generator without a description.
+    /// Its steps take turns.
+    inputs: Inputs<'a>,
+    /// It accepts the inputs of every step. `None` for a generator without a description.
     widest: Option<Description>,
-    seed: u64,
     pub guess: Option<GuessUsed>,
-    preflight: Preflight,
     skips: Mutex<Skips>,
-    variety: Variety,
 }
 
 #[derive(Clone)]
@@ -53,28 +49,39 @@ impl<'a> InputPool<'a> {
         seed: u64,
     ) -> Result<Self> {
         let oracle = Oracle::new(judge, judge.problem.task().needs_answers().then_some(reference))?;
-        let preflight = Preflight::check(&oracle, selection)?;
-        let written = judge.problem.authoring().description.as_ref().map(|it| it.parsed.clone());
-        let (sources, widest, guess) = match InputSource::given(judge, generator)? {
-            Some(source) => (vec![source], written, None),
-            None => guessed_sources(&oracle, selection)?,
-        };
-        let (skips, variety) = Default::default();
-        Ok(Self { oracle, reference, sources, widest, seed, guess, preflight, skips, variety })
+        let mut inputs =
+            Inputs::new(&oracle, InputSource::given(judge, generator)?, selection, seed)?;
+        let mut widest = judge.problem.authoring().description.as_ref().map(|it| it.parsed.clone());
+        let mut used = None;
+        if let Some(guess) = &inputs.guess {
+            // Without a validator the inputs stay close to the cases, because an illegal input
+            // would blame everyone.
+            let is_validated = oracle.validators.has_programs();
+            inputs.steps.retain(|Step { reading, .. }| {
+                is_validated
+                    || (reading.bounds <= Level::Near && reading.properties <= Level::Smaller)
+            });
+            let reading = inputs.steps.last().map_or(Level::Seen.into(), |step| step.reading);
+            widest = Some(guess.description(guess.for_shrinking(reading))?);
+            used = Some(GuessUsed { description: guess.draft.text(reading), is_validated });
+        }
+        Ok(Self { oracle, reference, inputs, widest, guess: used, skips: Mutex::default() })
     }
 
     /// `None` if this round gives no input that is legal and can be answered.
     pub fn case(&self, round: u64, is_cancelled: IsCancelled) -> Result<Option<TestCase>> {
-        let count = self.sources.len() as u64;
-        let input = match &self.sources[(round % count) as usize] {
+        let count = self.inputs.steps.len() as u64;
+        let step = &self.inputs.steps[(round % count) as usize];
+        let case = match &step.source {
             InputSource::Written(written) if round == LARGEST_ROUND => {
-                written.parsed.generate_scaled(self.seed, 1.0).ok().map(|made| made.input.into())
+                let Ok(largest) = written.parsed.generate_scaled(self.inputs.seed, 1.0) else {
+                    return Ok(None);
+                };
+                self.oracle.case(largest.input.into(), is_cancelled)?
             }
-            source => source.input(self.oracle.judge.problem, self.seed, round / count)?,
+            _ => self.inputs.case(&self.oracle, step, round / count, is_cancelled)?,
         };
-        let Some(input) = input else { return Ok(None) };
-        self.variety.add(&input)?;
-        Ok(match self.oracle.case(input, is_cancelled)? {
+        Ok(match case {
             Some(Ok(case)) => Some(TestCase { sample: false, ..case }),
             Some(Err(skipped)) => {
                 self.skips.lock().unwrap_or_else(PoisonError::into_inner).add(skipped);
@@ -97,29 +104,13 @@ impl<'a> InputPool<'a> {
 
     /// What the stored cases showed, and why inputs were left out.
     pub fn notes(&self) -> Vec<Note> {
-        let skips = self.skips.lock().unwrap_or_else(PoisonError::into_inner);
-        let repeats = |source: &InputSource| {
-            Note::new(format!("{} made the same input each time", source.name()))
-        };
-        let repeats = self.sources.first().filter(|_| self.variety.only_repeats()).map(repeats);
-        self.preflight.notes.iter().cloned().chain(skips.notes()).chain(repeats).collect()
+        let mut notes = self.inputs.preflight.notes.clone();
+        notes.extend(self.skips.lock().unwrap_or_else(PoisonError::into_inner).notes());
+        if let [step] = &self.inputs.steps[..]
+            && step.variety.only_repeats()
+        {
+            notes.push(Note::new(format!("{} made the same input each time", step.source.name())));
+        }
+        notes
     }
-}
-
-/// Without a validator the inputs stay close to the cases, as an illegal one would blame everyone.
-fn guessed_sources<'a>(
-    Oracle { judge, validators, .. }: &Oracle,
-    selection: &Selection,
-) -> Result<(Vec<InputSource<'a>>, Option<Description>, Option<GuessUsed>)> {
-    let guess = Guess::new(judge, validators, &guess::evidence(judge, selection)?, None)?;
-    let is_validated = validators.has_programs();
-    let mut steps = widening::steps(&guess.draft, !is_validated);
-    steps.retain(|step| {
-        is_validated
-            || (step.reading.bounds <= Level::Near && step.reading.properties <= Level::Smaller)
-    });
-    let sources = steps.iter().map(|step| step.source(&guess)).collect::<Result<_>>()?;
-    let widest = steps.last().map_or(Level::Seen.into(), |step| step.reading);
-    let used = GuessUsed { description: guess.draft.text(widest), is_validated };
-    Ok((sources, Some(guess.description(guess.for_shrinking(widest))?), Some(used)))
 }

@@ -70,10 +70,6 @@ impl<'a> InputSource<'a> {
         }
     }
 
-    pub fn is_guessed(&self) -> bool {
-        matches!(self, Self::Guessed { .. })
-    }
-
     /// `None` if a guessed description cannot be met in this round.
     pub fn input(&self, problem: &Problem, seed: u64, round: u64) -> Result<Option<Data>> {
         Ok(match self {

@@ -7,8 +7,9 @@ use super::guess::Guess;
 use super::source::InputSource;
 use crate::base::error::Result;
 
+use super::source::Variety;
 use crate::input::infer::Level::{Far, Huge, Likely, Near, Seen, Smaller};
-use crate::input::infer::{Draft, Level, Reading};
+use crate::input::infer::{Level, Reading};
 
 /// The levels of the bounds and of the properties, and a share of the time.
 const ORDER: [(Level, Level, u32); 8] = [
@@ -26,25 +27,33 @@ const MAX_ROUNDS: u64 = 1000;
 /// Slow programs get few rounds in a step, which must not all go to the generator's tiny opening.
 const FIRST_GROWN_ROUND: u64 = 30;
 
-pub(crate) struct Step {
+pub(crate) struct Step<'a> {
+    pub source: InputSource<'a>,
+    pub variety: Variety,
+    /// How a guess was read to give `source`.
     pub reading: Reading,
-    first_round: u64,
+    /// Far beyond the cases, a crash or a broken limit may only show the problem's bounds.
+    pub counts_crashes: bool,
     share: u32,
     /// The shares of this step and all after it.
     shares_left: u32,
 }
 
 /// The steps whose descriptions differ. A wary search leaves out the largest sizes.
-pub(crate) fn steps(draft: &Draft, is_wary: bool) -> Vec<Step> {
+pub(super) fn steps<'a>(guess: &Guess, is_wary: bool) -> Result<Vec<Step<'a>>> {
     let mut steps: Vec<Step> = Vec::new();
     for (bounds, properties, share) in ORDER {
         let reading =
             Reading { bounds: if is_wary { bounds.min(Far) } else { bounds }, properties };
-        match steps.iter_mut().find(|step| draft.text(step.reading) == draft.text(reading)) {
+        let text = guess.draft.text(reading);
+        match steps.iter_mut().find(|step| guess.draft.text(step.reading) == text) {
             Some(same) => same.share += share,
             None => {
                 let first_round = if steps.is_empty() { 0 } else { FIRST_GROWN_ROUND };
-                steps.push(Step { reading, first_round, share, shares_left: 0 });
+                let description = guess.description(reading)?;
+                let step = Step::only(InputSource::Guessed { description, first_round });
+                let counts_crashes = !is_wary || reading.bounds < Far;
+                steps.push(Step { reading, counts_crashes, share, ..step });
             }
         }
     }
@@ -53,13 +62,14 @@ pub(crate) fn steps(draft: &Draft, is_wary: bool) -> Vec<Step> {
         shares += step.share;
         step.shares_left = shares;
     }
-    steps
+    Ok(steps)
 }
 
-impl Step {
-    pub fn source<'a>(&self, guess: &Guess) -> Result<InputSource<'a>> {
-        let description = guess.description(self.reading)?;
-        Ok(InputSource::Guessed { description, first_round: self.first_round })
+impl<'a> Step<'a> {
+    /// A step that takes all the time and all the rounds.
+    pub(super) fn only(source: InputSource<'a>) -> Self {
+        let (variety, reading) = (Variety::default(), Seen.into());
+        Self { source, variety, reading, counts_crashes: true, share: 1, shares_left: 1 }
     }
 
     /// Its share of the time that is left when it starts.

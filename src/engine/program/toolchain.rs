@@ -234,8 +234,12 @@ fn on_path(name: &str) -> Option<PathBuf> {
 
 /// The environment that every program starts with. Nothing of the grader's own is passed on.
 pub(super) fn base_environment(tools: &[&Tool]) -> Vec<OsString> {
+    let system = platform::system_search_path();
+    let folders = tools.iter().filter_map(|tool| tool.path.parent()).map(Path::to_owned);
+    let search_path = std::env::join_paths(folders.chain(std::env::split_paths(&system)));
     let mut environment =
-        platform::base_environment(tools.iter().filter_map(|tool| tool.path.parent()));
+        vec![OsString::from_iter(["PATH=".into(), search_path.unwrap_or(system)])];
+    environment.extend(platform::system_variables());
     // Some of conda's scripts find their programs by this.
     let mut prefixes = tools.iter().filter_map(|tool| tool.path.parent()?.parent());
     if let Some(prefix) = prefixes.find(|prefix| prefix.join("conda-meta").is_dir()) {

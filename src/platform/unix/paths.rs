@@ -3,8 +3,6 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-const SYSTEM_SEARCH_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
-
 /// What every sandboxed program may read. Not all of `/usr` or `/etc`: people keep work in
 /// `/usr/src` and secrets in `/etc`.
 #[rustfmt::skip]
@@ -56,14 +54,12 @@ pub(crate) fn is_device_path(path: &Path) -> bool {
     path.starts_with("/dev") || path.starts_with("/proc")
 }
 
-/// What every program's environment holds. It looks for tools in `tool_folders` first.
-pub(crate) fn base_environment<'a>(tool_folders: impl Iterator<Item = &'a Path>) -> Vec<OsString> {
-    let mut search_path = OsString::from("PATH=");
-    for folder in tool_folders {
-        search_path.push(folder);
-        search_path.push(":");
-    }
-    search_path.push(SYSTEM_SEARCH_PATH);
-    let locale = if cfg!(target_os = "macos") { "LANG=en_US.UTF-8" } else { "LANG=C.UTF-8" };
-    vec![search_path, locale.into()]
+/// Where programs look for tools, after their own toolchain's folders.
+pub(crate) fn system_search_path() -> OsString {
+    "/usr/local/bin:/usr/bin:/bin".into()
+}
+
+/// What every program's environment holds besides `PATH`.
+pub(crate) fn system_variables() -> Vec<OsString> {
+    vec![if cfg!(target_os = "macos") { "LANG=en_US.UTF-8" } else { "LANG=C.UTF-8" }.into()]
 }

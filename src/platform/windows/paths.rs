@@ -41,16 +41,14 @@ pub(crate) fn is_device_path(path: &Path) -> bool {
     path.starts_with("/dev") || path.as_os_str().as_encoded_bytes().starts_with(br"\\.\")
 }
 
-/// What every program's environment holds. It looks for tools and DLLs in `tool_folders` first.
-pub(crate) fn base_environment<'a>(tool_folders: impl Iterator<Item = &'a Path>) -> Vec<OsString> {
-    let mut search_path = OsString::from("PATH=");
-    for folder in tool_folders {
-        search_path.push(folder);
-        search_path.push(";");
-    }
-    search_path.push(std::env::var_os("PATH").unwrap_or_default());
-    let passed_on = PASSED_ON.iter().filter_map(|name| {
-        Some(OsString::from_iter([format!("{name}=").into(), std::env::var_os(name)?]))
-    });
-    passed_on.chain([search_path]).collect()
+/// Where programs look for tools and DLLs, after their own toolchain's folders.
+pub(crate) fn system_search_path() -> OsString {
+    std::env::var_os("PATH").unwrap_or_default()
+}
+
+/// What every program's environment holds besides `PATH`.
+pub(crate) fn system_variables() -> Vec<OsString> {
+    let variable =
+        |name| Some(OsString::from_iter([format!("{name}=").into(), std::env::var_os(name)?]));
+    PASSED_ON.into_iter().filter_map(variable).collect()
 }

@@ -10,7 +10,7 @@ use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Tria
 use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::guess::{self, Guess};
 use crate::analysis::search::{
-    InputSource, Oracle, Preflight, SearchOptions, Skip, smallest_stored_cases, widening,
+    InputSource, Inputs, Oracle, SearchOptions, Skip, smallest_stored_cases,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{ProgramSpec, Stage, Verdict, Warning};
@@ -27,7 +27,6 @@ struct StressTest<'a> {
     options: &'a SearchOptions,
     shrink_budget: Duration,
     trial: &'a Trial<'a>,
-    preflight: Preflight,
 }
 
 pub(crate) fn stress(
@@ -52,10 +51,11 @@ pub(crate) fn stress(
     let has_checks = diagnoser.as_ref().map_or(Ok(false), Diagnoser::has_checks)?;
     let checks = diagnoser.as_ref().filter(|_| has_checks);
     let trial = &Trial { oracle, submission: program, checks };
-    let preflight = Preflight::check(oracle, &options.selection)?;
-    let test = StressTest { options, shrink_budget, trial, preflight };
-    let mut finding = test.find_and_shrink(source.as_ref())?;
-    finding.notes.splice(0..0, test.preflight.notes.clone());
+    let inputs = Inputs::new(oracle, source, &options.selection, options.seed)?;
+    let notes = inputs.preflight.notes.clone();
+    let test = StressTest { options, shrink_budget, trial };
+    let mut finding = test.find_and_shrink(inputs)?;
+    finding.notes.splice(0..0, notes);
     if let (Some(diagnoser), Some(Failure { case, result, .. })) = (&diagnoser, &finding.failure)
         && result.verdict == Verdict::RuntimeError
     {
@@ -69,20 +69,15 @@ pub(crate) fn stress(
 }
 
 impl StressTest<'_> {
-    fn find_and_shrink(&self, source: Option<&InputSource>) -> Result<Finding> {
-        let (mut finding, basis) = match source {
-            Some(source) => {
-                let mut finding = self.search(source)?;
-                finding.is_original_surer = self.options.generator.is_some();
-                let written = &self.trial.oracle.judge.problem.authoring().description;
-                let basis = match (written, &finding.failure) {
-                    (_, None) => return Ok(finding),
-                    (Some(written), _) => Ok(Basis::Written(&written.parsed)),
-                    (None, Some(failure)) => self.guess_from(source, &failure.case),
-                };
-                (finding, basis)
-            }
-            None => self.search_by_guess().map(|(finding, basis)| (finding, Ok(basis)))?,
+    fn find_and_shrink(&self, inputs: Inputs) -> Result<Finding> {
+        let (mut finding, reached) = self.search(&inputs)?;
+        finding.is_original_surer = self.options.generator.is_some();
+        let written = &self.trial.oracle.judge.problem.authoring().description;
+        let basis = match (inputs.guess, written, &finding.failure) {
+            (Some(guess), ..) => Ok(Basis::guessed(guess, reached)),
+            (_, _, None) => return Ok(finding),
+            (_, Some(written), _) => Ok(Basis::Written(&written.parsed)),
+            (_, None, Some(failure)) => self.guess_from(&inputs.steps[0].source, &failure.case),
         };
         match basis {
             Ok(basis) => {
@@ -94,15 +89,29 @@ impl StressTest<'_> {
         Ok(finding)
     }
 
-    fn search(&self, source: &InputSource) -> Result<Finding> {
-        let SearchOptions { seed, budget, max_runs, .. } = *self.options;
-        let engine = self.trial.oracle.judge.engine;
-        let _stage = engine.stage(Stage::Searching, None);
-        let (started, mut tally) = (Instant::now(), Tally::default());
-        let rounds = Rounds::new(self.trial, source, seed);
-        let count = max_runs.unwrap_or(u64::MAX);
-        let failure = rounds.run(count, engine.deadline(budget), &mut tally)?;
-        self.finding(failure, &tally, started, &source.name())
+    /// Also returns the reading of the last step that was tried.
+    fn search(&self, inputs: &Inputs) -> Result<(Finding, Reading)> {
+        let (trial, judge) = (self.trial, self.trial.oracle.judge);
+        let _stage = judge.engine.stage(Stage::Searching, None);
+        let (started, deadline) = (Instant::now(), judge.engine.deadline(self.options.budget));
+        let (mut failure, mut last, mut tally) = (None, &inputs.steps[0], Tally::default());
+        for step in &inputs.steps {
+            let tried = tally.runs + tally.skips.total();
+            let count =
+                step.rounds(self.options.max_runs.unwrap_or(u64::MAX).saturating_sub(tried));
+            let deadline = deadline.after_share(step.share_of_rest());
+            (failure, last) =
+                (Rounds { trial, inputs, step }.run(count, deadline, &mut tally)?, step);
+            if failure.is_some() {
+                break;
+            }
+        }
+        match self.finding(failure, &tally, started, &last.source.name()) {
+            Err(error) if inputs.guess.is_some() => {
+                Err(error.with(Suggestion::Infer(judge.problem.origin().name.clone())))
+            }
+            finding => Ok((finding?, last.reading)),
+        }
     }
 
     /// Guesses a description from what a generator prints, to shrink by.
@@ -121,39 +130,6 @@ impl StressTest<'_> {
         let mut cases = guess::stored_cases(judge.problem, &self.options.selection)?;
         cases.extend(printed.into_iter().flatten());
         Ok(Basis::guessed(Guess::new(judge, validators, &cases, Some(failing))?, Level::Smaller))
-    }
-
-    fn search_by_guess(&self) -> Result<(Finding, Basis<'_>)> {
-        let (options, oracle @ Oracle { judge, validators, .. }) =
-            (self.options, self.trial.oracle);
-        let mut cases = guess::evidence(judge, &options.selection)?;
-        // One sample with huge values would otherwise leave a brute force nothing that it can do.
-        if cases.len() > self.preflight.too_slow.len() {
-            cases.retain(|case| !self.preflight.too_slow.contains(&case.name));
-        }
-        let guess = Guess::new(judge, validators, &cases, None)?;
-        // Past a limit that nobody knows, a right program may overrun an array.
-        let is_wary = !validators.has_programs() && !oracle.lacks_answers();
-        let stage = judge.engine.stage(Stage::Searching, None);
-        let (started, deadline) = (Instant::now(), judge.engine.deadline(options.budget));
-        let (mut failure, mut reached, mut tally) =
-            (None, Reading::from(Level::Seen), Tally::default());
-        for step in widening::steps(&guess.draft, is_wary) {
-            let tried = tally.runs + tally.skips.total();
-            let count = step.rounds(options.max_runs.unwrap_or(u64::MAX).saturating_sub(tried));
-            let source = step.source(&guess)?;
-            let mut rounds = Rounds::new(self.trial, &source, options.seed);
-            rounds.counts_crashes = !is_wary || step.reading.bounds < Level::Far;
-            failure = rounds.run(count, deadline.after_share(step.share_of_rest()), &mut tally)?;
-            reached = step.reading;
-            if failure.is_some() {
-                break;
-            }
-        }
-        drop(stage);
-        let suggestion = Suggestion::Infer(judge.problem.origin().name.clone());
-        let finding = self.finding(failure, &tally, started, "the guessed description");
-        Ok((finding.map_err(|error| error.with(suggestion))?, Basis::guessed(guess, reached)))
     }
 
     /// `source` names where the inputs came from.

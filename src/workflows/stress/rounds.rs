@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use crate::analysis::counterexample::{Failure, Trial};
-use crate::analysis::search::{InputSource, Skip, Skipped, Skips, Variety};
+use crate::analysis::search::{Inputs, Skip, Skipped, Skips, Step};
 use crate::base::error::{Error, Result};
 use crate::base::model::Verdict;
 use crate::engine::exec::IsCancelled;
@@ -34,19 +34,12 @@ enum Outcome {
 }
 
 pub(super) struct Rounds<'a> {
-    trial: &'a Trial<'a>,
-    source: &'a InputSource<'a>,
-    seed: u64,
-    /// Far beyond the cases, a crash or a broken limit may only show the problem's bounds.
-    pub counts_crashes: bool,
-    variety: Variety,
+    pub trial: &'a Trial<'a>,
+    pub inputs: &'a Inputs<'a>,
+    pub step: &'a Step<'a>,
 }
 
-impl<'a> Rounds<'a> {
-    pub fn new(trial: &'a Trial, source: &'a InputSource, seed: u64) -> Self {
-        Self { trial, source, seed, counts_crashes: true, variety: Variety::default() }
-    }
-
+impl Rounds<'_> {
     /// Ends at the first failure, after `count` rounds, or at the deadline.
     pub fn run(self, count: u64, deadline: Deadline, tally: &mut Tally) -> Result<Option<Failure>> {
         let (engine, next) = (self.trial.oracle.judge.engine, AtomicU64::new(0));
@@ -55,7 +48,7 @@ impl<'a> Rounds<'a> {
         let outcomes = Mutex::new(BTreeMap::new());
         engine.workers.on_every_thread(usize::MAX, || {
             while (!deadline.must_stop() || next.load(Relaxed) == 0)
-                && (self.variety.has_varied() || next.load(Relaxed) < SAME_INPUT_ROUNDS)
+                && (self.step.variety.has_varied() || next.load(Relaxed) < SAME_INPUT_ROUNDS)
             {
                 let round = next.fetch_add(1, Relaxed);
                 let is_cancelled = || engine.is_cancelled() || round >= end.load(Relaxed);
@@ -75,7 +68,7 @@ impl<'a> Rounds<'a> {
         if engine.is_cancelled() {
             return Err(Error::cancelled());
         }
-        tally.has_varied |= self.variety.has_varied();
+        tally.has_varied |= self.step.variety.has_varied();
         tally.runs += next.into_inner().min(end.load(Relaxed));
         // Only what came before the failure is counted, since the rest depends on timing.
         for outcome in outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
@@ -90,26 +83,22 @@ impl<'a> Rounds<'a> {
     }
 
     fn round(&self, round: u64, is_cancelled: IsCancelled) -> Result<Outcome> {
-        let oracle = self.trial.oracle;
-        let Some(input) = self.source.input(oracle.judge.problem, self.seed, round)? else {
-            return Ok(Outcome::Untried);
-        };
-        self.variety.add(&input)?;
-        let attempt = match oracle.case(input, is_cancelled)? {
-            Some(Ok(case)) => self.trial.attempt(case, is_cancelled)?,
+        let Self { trial, inputs, step } = self;
+        let attempt = match inputs.case(trial.oracle, step, round, is_cancelled)? {
+            Some(Ok(case)) => trial.attempt(case, is_cancelled)?,
             Some(Err(skipped)) => Err(skipped),
             None => return Ok(Outcome::Untried),
         };
         Ok(match attempt {
             Ok(None) => Outcome::Passed,
-            Ok(Some(it)) if !self.counts_crashes && it.result.verdict != Verdict::WrongAnswer => {
+            Ok(Some(it)) if !step.counts_crashes && it.result.verdict != Verdict::WrongAnswer => {
                 let error = Error::new(it.result.message);
                 Outcome::Skipped(Skipped { reason: Skip::FarCrash, error })
             }
             Ok(Some(failure)) => Outcome::Failed(Box::new(failure)),
             // The user vouches for these inputs, so the reference must cope with them.
             Err(Skipped { reason, error })
-                if !self.source.is_guessed()
+                if inputs.guess.is_none()
                     && (reason == Skip::ReferenceFailed
                         || (reason == Skip::ReferenceTooSlow && round == 0)) =>
             {
