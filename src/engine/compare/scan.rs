@@ -13,14 +13,10 @@ const CHUNK_BYTES: usize = 128 << 10;
 const MAX_NUMBER_BYTES: usize = 1024;
 const MARGIN: usize = MAX_NUMBER_BYTES + 1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Offsets {
     pub answer: u64,
     pub output: u64,
-}
-
-impl Offsets {
-    pub(super) const START: Self = Self { answer: 0, output: 0 };
 }
 
 pub(super) fn is_space(byte: u8) -> bool {
@@ -259,6 +255,7 @@ fn skip_close_numbers(rule: &Comparison, answer: &mut Window, output: &mut Windo
 /// Whether two texts in memory are the same by `rule`.
 pub(super) fn are_equal(rule: &Comparison, answer: &[u8], output: &[u8]) -> bool {
     let (mut answer, mut output) = (io::Cursor::new(answer), io::Cursor::new(output));
-    let found = first_difference(rule, &mut answer, &mut output, Offsets::START, Offsets::START);
+    let start = Offsets::default();
+    let found = first_difference(rule, &mut answer, &mut output, start, start);
     found.is_ok_and(|found| found.is_none())
 }

@@ -1,6 +1,7 @@
 //! Running a generator program, and collecting what it made.
 
 use std::path::Path;
+use std::time::Duration;
 
 use bstr::ByteSlice;
 
@@ -11,6 +12,8 @@ use crate::engine::judge::Engine;
 use crate::engine::problem::{Delivery, Recipe};
 use crate::engine::program::Program;
 use crate::platform::Termination;
+
+pub(super) const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::JURY };
 
 pub(super) struct Generated {
     pub input: Data,
@@ -23,14 +26,9 @@ impl From<Data> for Generated {
     }
 }
 
-pub(super) fn run(
-    engine: &Engine,
-    program: &Program,
-    limits: &Limits,
-    recipe: &Recipe,
-) -> Result<Generated> {
+pub(super) fn run(engine: &Engine, program: &Program, recipe: &Recipe) -> Result<Generated> {
     let attempt = |arguments: &[String]| {
-        let made = run_once(engine, program, limits, recipe, arguments)?;
+        let made = run_once(engine, program, recipe, arguments)?;
         Result::<_>::Ok(made.map_err(|how| {
             let message =
                 format!("the generator {} (given `{}`) {how}", program.label, arguments.join(" "));
@@ -50,11 +48,10 @@ pub(super) fn run(
 fn run_once(
     engine: &Engine,
     program: &Program,
-    limits: &Limits,
     recipe: &Recipe,
     arguments: &[String],
 ) -> Result<Result<Generated, String>> {
-    let command = program.command(limits, arguments);
+    let command = program.command(&LIMITS, arguments);
     let stdin = recipe.stdin.clone().map_or(Ok(Data::empty()), |path| Data::File(path).loaded())?;
     let mut stderr = Spool::new(engine.executor().scratch());
     let (finished, slot) = engine.run_jury(&command, &stdin, &program.data_files, &mut stderr)?;

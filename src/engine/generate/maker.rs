@@ -1,9 +1,7 @@
 //! Running generators and the reference, with what they make kept in the cache.
 
-use std::time::Duration;
-
 use super::cache::{CacheUse, DataCache, Kept};
-use super::generator::{self, Generated};
+use super::generator::{self, Generated, LIMITS};
 use super::pins::Hashes;
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
@@ -14,8 +12,6 @@ use crate::engine::judge::{Judge, TestCase};
 use crate::engine::problem::{Answer, Case, Generator, Input, InputDescription, Recipe, pin_name};
 use crate::engine::program::{Program, file_identity};
 use crate::solvers;
-
-const LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::JURY };
 
 pub(crate) struct DataMaker<'a> {
     judge: &'a Judge<'a>,
@@ -185,7 +181,7 @@ impl<'a> DataMaker<'a> {
                 Ok(Data::from(generate(recipe.seed).into_bytes()).into())
             }
             (Generator::Program(spec), _) => {
-                generator::run(self.judge.engine, self.program(spec)?, &LIMITS, recipe)
+                generator::run(self.judge.engine, self.program(spec)?, recipe)
             }
             (Generator::Description(size), Some(description)) => match size {
                 Some(size) => description

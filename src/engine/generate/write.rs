@@ -3,7 +3,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::cache::CacheUse;
 use super::maker::DataMaker;
@@ -15,9 +14,7 @@ use crate::base::files;
 use crate::base::model::{Data, Stage};
 use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Engine, TestCase, TestSet, Validators};
-use crate::engine::problem::{
-    Answer, Case, Generator, Input, Pins, Problem, Recipe, Selection, pin_name,
-};
+use crate::engine::problem::{Answer, Case, Generator, Pins, Problem, Recipe, Selection, pin_name};
 
 pub(crate) struct Request {
     pub selection: Selection,
@@ -98,12 +95,10 @@ fn new_cases(problem: &Problem, request: &Request) -> Result<Vec<Case>> {
         Generator::Program(spec) => files::safe_name(&files::stem(Path::new(&spec.to_string()))),
         _ => "random".to_owned(),
     };
-    let case = |seed: &u64| Case {
-        name: format!("{}{prefix}-{seed}", problem.origin().case_prefix),
-        sample: false,
-        input: Input::Generated(Arc::new(Recipe::seeded(generator.clone(), &[], *seed))),
-        answer: Answer::FromReference,
-        settings: problem.tests().settings_for_new_case(|| *seed),
+    let case = |seed: &u64| {
+        let name = format!("{}{prefix}-{seed}", problem.origin().case_prefix);
+        let recipe = Recipe::seeded(generator.clone(), &[], *seed);
+        Case::generated(name, recipe, problem.tests().settings_for_new_case(|| *seed))
     };
     Ok(seeds.iter().map(case).collect())
 }

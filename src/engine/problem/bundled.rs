@@ -1,11 +1,12 @@
 //! The problems that are embedded in the binary. They are unpacked into the cache, and from there
 //! load like anyone's.
 
+use std::fs;
 use std::path::PathBuf;
 
-use include_dir::{Dir, DirEntry, include_dir};
+use include_dir::{Dir, include_dir};
 
-use crate::base::error::Result;
+use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::store::{Key, Store};
 
@@ -21,21 +22,9 @@ pub(super) fn unpack(id: &str, store: &Store) -> Result<Option<PathBuf>> {
     else {
         return Ok(None);
     };
-    let mut contents = Vec::new();
-    let mut pending = vec![folder];
-    while let Some(folder) = pending.pop() {
-        for entry in folder.entries() {
-            match entry {
-                DirEntry::Dir(inner) => pending.push(inner),
-                DirEntry::File(file) => contents.push(file),
-            }
-        }
-    }
-    let key = contents
-        .iter()
-        .fold(Key::new("bundled"), |key, file| key.with_value(&file.path()).with(file.contents()));
-    let entry = store.get_or_put(key, |entry| {
-        contents.iter().try_for_each(|file| files::write(&entry.join(file.path()), file.contents()))
+    // Every key covers the build, and so these files.
+    let entry = store.get_or_put(Key::new("bundled").with_value(&folder.path()), |entry| {
+        fs::create_dir_all(entry.join(folder.path())).and_then(|()| folder.extract(entry)).at(entry)
     })?;
     Ok(Some(entry.join(folder.path())))
 }

@@ -31,6 +31,12 @@ pub(crate) const FILES_EXTENSION: &str = "files";
 pub(crate) const GUESSED_EXTENSION: &str = "guessed";
 
 impl Case {
+    /// A hidden case that the reference answers.
+    pub fn generated(name: String, recipe: Recipe, settings: Arc<CaseSettings>) -> Self {
+        let input = Input::Generated(Arc::new(recipe));
+        Self { name, sample: false, input, answer: Answer::FromReference, settings }
+    }
+
     /// How its input is made, if it is generated.
     pub fn recipe(&self) -> Option<&Recipe> {
         if let Input::Generated(recipe) = &self.input { Some(recipe) } else { None }

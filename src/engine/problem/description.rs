@@ -39,18 +39,14 @@ impl Passage {
 
 impl InputDescription {
     pub fn inline(name: &str, text: &str) -> Result<Self> {
-        Self::parse(Passage::within(name, text, 0..text.len(), text))
-    }
-
-    pub(super) fn parse(passage: Passage) -> Result<Self> {
-        Self::of(vec![passage])
+        Self::of(vec![Passage::within(name, text, 0..text.len(), text)])
     }
 
     pub(super) fn narrowed(&self, conditions: impl IntoIterator<Item = Passage>) -> Result<Self> {
         Self::of(self.passages.iter().cloned().chain(conditions).collect())
     }
 
-    fn of(passages: Vec<Passage>) -> Result<Self> {
+    pub(super) fn of(passages: Vec<Passage>) -> Result<Self> {
         let text = passages.iter().map(Passage::text).collect::<Vec<_>>().join("\n");
         let parsed = Description::parse_narrowed(&text, passages[0].range.len())
             .map_err(|error| locate(&passages, &error))?;

@@ -10,7 +10,7 @@ use super::case::{Answer, Case, Generator, Input, Recipe};
 use super::definition::Problem;
 use super::example::{Bound, Example, Expectation};
 use super::pins::{Pins, pin_name};
-use super::task::{JuryProgram, Protocol, Task, TaskParts};
+use super::task::{JuryProgram, Protocol};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files;
 use crate::base::model::{
@@ -77,8 +77,7 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     problem.origin.statement = statement.is_file().then_some(statement);
     problem.limits.usual = Limits { time: info.timelimit.0, memory: MEMORY, output: None };
     let checker = testlib(info.checker.as_deref().unwrap_or("checker.cpp"))?;
-    problem.task =
-        Task::new(TaskParts { checker: Some(checker), ..TaskParts::default() }).at(path)?;
+    problem.task.checker = Some(checker);
     for tests in &info.tests {
         problem.tests.cases.extend(cases(&jury, tests)?);
     }

@@ -101,11 +101,10 @@ pub(crate) fn problems_in(name: &Path, overrides: &Overrides, store: &Store) -> 
         };
         Ok(contest::problems(&folder, is_packed)?.into_iter().map(as_named).collect::<Vec<_>>())
     };
+    // An archive of one problem stands for that problem itself.
+    let fewest = if archive::is_archive(name) { 2 } else { 1 };
     match locate(name, store).and_then(of_contest) {
-        Ok(problems) if !problems.is_empty() && !overrides.plain && !archive::is_archive(name) => {
-            problems
-        }
-        Ok(problems) if problems.len() > 1 && !overrides.plain => problems,
+        Ok(problems) if problems.len() >= fewest && !overrides.plain => problems,
         _ => vec![name.to_owned()],
     }
 }

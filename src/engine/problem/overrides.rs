@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::case::{Case, CaseSettings};
+use super::case::CaseSettings;
 use super::definition::{Assumption, Origin, Problem};
 use super::description::InputDescription;
-use super::limits::ProblemLimits;
 use super::plain;
 use super::settings::Overrides;
 use super::task::{JuryProgram, Task};
@@ -26,16 +25,6 @@ fn description(given: &str) -> Result<InputDescription> {
     }
 }
 
-impl Problem {
-    /// Whether loading this plain folder for `source` could give other cases, or fail.
-    pub(crate) fn has_cases_of_others(&self, source: &Path) -> bool {
-        let mut own = self.clone();
-        !self.origin.foreign_cases.is_empty()
-            || plain::keep_cases_of(source, &mut own).is_err()
-            || !own.origin.foreign_cases.is_empty()
-    }
-}
-
 impl Overrides {
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
         if let Some(source) = self.program.as_ref().or(self.reference.as_ref())
@@ -44,10 +33,9 @@ impl Overrides {
         {
             plain::keep_cases_of(source, &mut problem)?;
         }
-        self.override_limits(&mut problem.limits);
-        self.override_shares(&mut problem.tests.cases);
+        self.override_limits(&mut problem);
         self.override_comparison(&mut problem)?;
-        problem.task = self.task(&problem.task)?;
+        problem.task = self.task(problem.task)?;
         problem.tests.raw_input |= self.raw_input;
         if !self.grader_file.is_empty() {
             problem.grader_files = vec![GraderFiles::of(None, self.grader_file.clone())];
@@ -108,29 +96,24 @@ impl Overrides {
         });
     }
 
-    fn override_limits(&self, limits: &mut ProblemLimits) {
+    /// A limit that the user gives holds for every language and every case.
+    fn override_limits(&self, Problem { limits, tests, .. }: &mut Problem) {
         if let Some(Time(time)) = self.time_limit {
             limits.usual.time = time;
             (limits.timing.is_derived, limits.is_time_assumed) = (false, false);
             limits.by_language.values_mut().for_each(|it| it.time = None);
+            for case in tests.cases.iter_mut().filter(|it| it.settings.time_share.is_some()) {
+                Arc::make_mut(&mut case.settings).time_share = None;
+            }
         }
         if let Some(Bytes(memory)) = self.memory_limit {
             (limits.usual.memory, limits.is_memory_assumed) = (memory, false);
             limits.by_language.values_mut().for_each(|it| it.memory = None);
+            for case in tests.cases.iter_mut().filter(|it| it.settings.memory_share.is_some()) {
+                Arc::make_mut(&mut case.settings).memory_share = None;
+            }
         }
         limits.usual.output = self.output_limit.map(|size| size.0).or(limits.usual.output);
-    }
-
-    /// A limit that the user gives holds for every case.
-    fn override_shares(&self, cases: &mut [Case]) {
-        for Case { settings, .. } in cases {
-            if self.time_limit.is_some() && settings.time_share.is_some() {
-                Arc::make_mut(settings).time_share = None;
-            }
-            if self.memory_limit.is_some() && settings.memory_share.is_some() {
-                Arc::make_mut(settings).memory_share = None;
-            }
-        }
     }
 
     fn override_comparison(&self, problem: &mut Problem) -> Result<()> {
@@ -174,25 +157,24 @@ impl Overrides {
         Ok(JuryProgram::new(ProgramSpec::trusted(path)?, self.protocol.unwrap_or_default()))
     }
 
-    fn task(&self, task: &Task) -> Result<Task> {
-        let mut parts = task.to_parts();
+    fn task(&self, mut task: Task) -> Result<Task> {
         if self.compare.is_some() {
-            parts.checker = None;
+            task.checker = None;
         }
         let given = |path: Option<&Path>| path.map(|path| self.jury_program(path)).transpose();
-        parts.checker = given(self.checker.as_deref())?.or(parts.checker);
-        parts.interactor = given(self.interactor.as_deref())?.or(parts.interactor);
+        task.checker = given(self.checker.as_deref())?.or(task.checker);
+        task.interactor = given(self.interactor.as_deref())?.or(task.interactor);
         let gives_none =
             self.checker.is_none() && self.interactor.is_none() && self.validator.is_empty();
-        for jury in parts.checker.iter_mut().chain(&mut parts.interactor) {
+        for jury in task.checker.iter_mut().chain(&mut task.interactor) {
             jury.scale = self.points.unwrap_or(jury.scale);
             if gives_none && let Some(protocol) = self.protocol {
                 (jury.protocol, jury.arguments) = (protocol, None);
             }
         }
-        parts.max_passes = self.passes.or(parts.max_passes);
-        parts.files.input = self.input_file.clone().or(parts.files.input);
-        parts.files.output = self.output_file.clone().or(parts.files.output);
-        Task::new(parts).map_err(Error::new)
+        task.max_passes = self.passes.unwrap_or(task.max_passes);
+        task.files.input = self.input_file.clone().or(task.files.input);
+        task.files.output = self.output_file.clone().or(task.files.output);
+        task.checked().map_err(Error::new)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::error::{Context, Error, Result};
+use crate::base::error::{Context, Result};
 use crate::base::files;
 
 const VERSION: u32 = 1;
@@ -21,7 +21,7 @@ pub(crate) struct Pins {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PinFile {
-    version: toml::Spanned<u32>,
+    version: u32,
     #[serde(default)]
     sha256: BTreeMap<String, String>,
 }
@@ -37,19 +37,8 @@ impl Pins {
         let mut hashes = BTreeMap::new();
         if path.exists() {
             let source = files::read_text(&path)?;
+            files::require_version(&path, &source, VERSION)?;
             let file: PinFile = files::parse_toml(&path, &source)?;
-            if *file.version.get_ref() != VERSION {
-                let message = format!(
-                    "this grader reads only pins of version {VERSION}; a newer grader may read \
-                     these"
-                );
-                return Err(Error::at(
-                    &path.to_string_lossy(),
-                    &source,
-                    file.version.span(),
-                    &message,
-                ));
-            }
             hashes =
                 file.sha256.into_iter().map(|(name, hash)| (name, hash.to_lowercase())).collect();
         }
@@ -57,8 +46,7 @@ impl Pins {
     }
 
     pub fn write(path: &Path, sha256: BTreeMap<String, String>) -> Result<()> {
-        let body = toml::to_string(&PinFile { version: toml::Spanned::new(0..0, VERSION), sha256 })
-            .at(path)?;
+        let body = toml::to_string(&PinFile { version: VERSION, sha256 }).at(path)?;
         files::write(path, format!("# Written by `grader gen`.\n{body}"))
     }
 }

@@ -8,16 +8,17 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::ProgramSpec;
 
-/// Without a checker or an interactor, the output is compared with the answer. Only [`Task::new`]
-/// can combine them. `Jury` is either one: as the problem describes it, or once it is built.
+/// Without a checker or an interactor, the output is compared with the answer. A loader may fill
+/// in any combination, and then calls [`Task::checked`]. `Jury` is a program: as the problem
+/// describes it, or once it is built.
 #[derive(Clone, Debug)]
 pub(crate) struct Task<Jury = JuryProgram> {
-    files: NamedFiles,
+    pub(super) files: NamedFiles,
     /// It decides, and may ask for further runs on inputs of its own.
-    checker: Option<Jury>,
+    pub(super) checker: Option<Jury>,
     /// The submission talks to it, and a checker may then read its log.
-    interactor: Option<Jury>,
-    max_passes: u32,
+    pub(super) interactor: Option<Jury>,
+    pub(super) max_passes: u32,
 }
 
 /// Files in the submission's folder that stand for its standard streams.
@@ -29,16 +30,6 @@ pub(crate) struct NamedFiles {
     pub output: Option<String>,
     /// Standard output is judged if the program does not write that file.
     pub allows_stdout: bool,
-}
-
-/// What a format or the user says of the kind, in any combination. [`Task::new`] makes sense of it.
-#[derive(Default)]
-pub(super) struct TaskParts {
-    pub files: NamedFiles,
-    pub checker: Option<JuryProgram>,
-    pub interactor: Option<JuryProgram>,
-    /// `None` means one.
-    pub max_passes: Option<u32>,
 }
 
 /// A checker, interactor or validator.
@@ -119,9 +110,8 @@ impl Default for Task {
 
 impl Task {
     /// Refuses combinations that have no meaning.
-    pub(super) fn new(parts: TaskParts) -> Result<Self, String> {
-        let TaskParts { mut files, checker, interactor, max_passes } = parts;
-        let max_passes = max_passes.unwrap_or(1);
+    pub(super) fn checked(self) -> Result<Self, String> {
+        let Self { mut files, checker, interactor, max_passes } = self;
         for name in [&files.input, &files.output].into_iter().flatten() {
             if name.contains(std::path::is_separator) || !files::stays_inside(Path::new(name)) {
                 return Err(format!("`{name}` is not a plain file name"));
@@ -147,11 +137,6 @@ impl Task {
             }
             _ => Ok(Self { files, checker, interactor, max_passes }),
         }
-    }
-
-    pub(super) fn to_parts(&self) -> TaskParts {
-        let Self { files, checker, interactor, max_passes } = self.clone();
-        TaskParts { files, checker, interactor, max_passes: Some(max_passes) }
     }
 }
 

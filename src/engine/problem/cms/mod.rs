@@ -12,10 +12,10 @@ use self::plan::{Plan, Source};
 use self::programs::Programs;
 use super::case::{Answer, Case, CaseSettings, Generator, Input, Recipe};
 use super::definition::Problem;
-use super::task::{JuryProgram, NamedFiles, Protocol, Task, TaskParts};
+use super::task::{JuryProgram, NamedFiles, Protocol, Task};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files;
-use crate::base::model::{Bytes, ProgramSpec, Time};
+use crate::base::model::ProgramSpec;
 use crate::base::yaml::Node;
 use crate::engine::compare::{Comparison, LineBreaks};
 
@@ -32,15 +32,17 @@ pub(super) fn load(marker: &Path, id: &str) -> Result<Problem> {
     }
     let mut problem = Problem::new(root, id);
     problem.title = config.any(&["title", "nome"]).map(Node::to).transpose()?.unwrap_or_default();
-    read_limits(&config, &mut problem)?;
+    let time = config.any(&["time_limit", "timeout"]).map(Node::to).transpose()?;
+    let memory = config.any(&["memory_limit", "memlimit"]).map(Node::to).transpose()?;
+    problem.limits.set(time, memory);
     let checker = programs.find(&["check/checker", "cor/correttore"]);
-    let parts = TaskParts {
+    let task = Task {
         files: named_files(&config, is_task_makers)?,
         checker: checker
             .map(|program| JuryProgram::new(ProgramSpec::Source(program), Protocol::Cms)),
-        ..TaskParts::default()
+        ..Task::default()
     };
-    problem.task = Task::new(parts).at(marker)?;
+    problem.task = task.checked().at(marker)?;
     let name = config.any(&["name", "nome_breve"]).map_or(Ok(id), Node::text)?;
     problem.grader_files = programs.graders(name)?;
     problem.languages = problem.grader_files.iter().flat_map(|set| set.language.clone()).collect();
@@ -74,14 +76,6 @@ fn unsupported(config: &Node, programs: &Programs) -> Result<Option<&'static str
     } else {
         config.get("output_only_testcases").map(|_| "`output_only_testcases`")
     })
-}
-
-fn read_limits(config: &Node, problem: &mut Problem) -> Result<()> {
-    let time: Option<Time> = config.any(&["time_limit", "timeout"]).map(Node::to).transpose()?;
-    let memory: Option<Bytes> =
-        config.any(&["memory_limit", "memlimit"]).map(Node::to).transpose()?;
-    problem.limits.set(time, memory);
-    Ok(())
 }
 
 /// An empty name means the standard stream.

@@ -41,6 +41,10 @@ pub(super) fn case_name(index: usize) -> String {
     format!("{index:03}")
 }
 
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(ToString::to_string).collect()
+}
+
 struct Parser<'a> {
     root: &'a Path,
     plan: Plan,
@@ -97,9 +101,7 @@ impl Parser<'_> {
             ("COPY", [path, ..]) => self.add(Source::Copy(self.file(path)?)),
             ("ST", [points, ..]) => self.open_subtask(points, "")?,
             ("STNAME", [name, ..]) => self.subtask()?.name = (*name).to_owned(),
-            ("STDEP", names) => {
-                self.subtask()?.includes.extend(names.iter().map(ToString::to_string))
-            }
+            ("STDEP", names) => self.subtask()?.includes.extend(owned(names)),
             ("COPY" | "ST" | "STNAME", []) => return Err(format!("`{directive}:` needs a value")),
             _ => {}
         }
@@ -123,9 +125,7 @@ impl Parser<'_> {
             }
             ["COPY", path] => self.add(Source::Copy(self.file(path)?)),
             ["SUBTASK", points, ref name @ ..] => self.open_subtask(points, &name.join(" "))?,
-            ["STDEP", ref names @ ..] => {
-                self.subtask()?.includes.extend(names.iter().map(ToString::to_string))
-            }
+            ["STDEP", ref names @ ..] => self.subtask()?.includes.extend(owned(names)),
             ["VAL", ..] => self.plan.has_own_validators = true,
             ["CONSTRAINT", ..] => {}
             [other, ..] => return Err(format!("this use of `{other}` is not supported")),
@@ -143,10 +143,7 @@ impl Parser<'_> {
     fn run(&mut self, generator: &str, arguments: &[&str]) -> Result<(), String> {
         let path =
             self.generators.get(generator).ok_or(format!("there is no generator `{generator}`"))?;
-        self.add(Source::Generate(
-            Some(path.clone()),
-            arguments.iter().map(ToString::to_string).collect(),
-        ));
+        self.add(Source::Generate(Some(path.clone()), owned(arguments)));
         Ok(())
     }
 

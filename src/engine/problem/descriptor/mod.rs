@@ -14,11 +14,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::case::{Answer, Case, CaseSettings, Generator, Input, Patterns, Recipe};
+use super::case::{Case, CaseSettings, Generator, Patterns, Recipe};
 use super::definition::Problem;
 use super::description::InputDescription;
 use super::pins::Pins;
-use super::task::{NamedFiles, Task, TaskParts};
+use super::task::{NamedFiles, Task};
 use super::{format, plain};
 use crate::base::error::{Context, Result};
 use crate::base::files::{self, RealPath};
@@ -107,7 +107,7 @@ impl DescriptorReader<'_> {
         problem.limits.by_language = limits.language.clone();
         problem.tests.raw_input = descriptor.io.raw_input;
         if let Some(input) = &descriptor.input {
-            let description = InputDescription::parse(self.passage(input))?;
+            let description = InputDescription::of(vec![self.passage(input)])?;
             self.problem.authoring.description = Some(Arc::new(description));
         }
         Ok(())
@@ -138,7 +138,7 @@ impl DescriptorReader<'_> {
             return Err(self.mistake(passes, "there can be 1 to 100 passes"));
         }
         let Descriptor { io, checker, interactor, passes, .. } = descriptor;
-        let parts = TaskParts {
+        let task = Task {
             files: NamedFiles {
                 input: io.input.clone(),
                 output: io.output.clone(),
@@ -146,9 +146,9 @@ impl DescriptorReader<'_> {
             },
             checker: checker.as_ref().map(|table| self.jury_program(table)).transpose()?,
             interactor: interactor.as_ref().map(|table| self.jury_program(table)).transpose()?,
-            max_passes: passes.as_ref().map(|passes| *passes.get_ref()),
+            max_passes: passes.as_ref().map_or(1, |passes| *passes.get_ref()),
         };
-        Task::new(parts).context(&self.shown_path)
+        task.checked().context(&self.shown_path)
     }
 
     fn read_cases(&mut self, descriptor: &Descriptor) -> Result<()> {
@@ -233,16 +233,10 @@ impl DescriptorReader<'_> {
             }
             None => Generator::Description(table.size),
         };
-        let case = |seed: &u64| Case {
-            name: if table.seeds.is_some() { format!("{name}-{seed}") } else { name.clone() },
-            sample: false,
-            input: Input::Generated(Arc::new(Recipe::seeded(
-                generator.clone(),
-                &table.args,
-                *seed,
-            ))),
-            answer: Answer::FromReference,
-            settings: self.problem.tests.settings.clone(),
+        let case = |seed: &u64| {
+            let name = if table.seeds.is_some() { format!("{name}-{seed}") } else { name.clone() };
+            let recipe = Recipe::seeded(generator.clone(), &table.args, *seed);
+            Case::generated(name, recipe, self.problem.tests.settings.clone())
         };
         Ok(table.seeds.as_deref().unwrap_or(&[1]).iter().map(case).collect())
     }

@@ -6,18 +6,18 @@ use crate::base::files;
 use crate::base::model::{GraderFiles, ProgramSpec, SourceSpec};
 use crate::base::yaml::Node;
 use crate::engine::compare::{Comparison, LineBreaks, Mode};
-use crate::engine::problem::task::{Argument, JuryProgram, Protocol, Scale, TaskParts};
+use crate::engine::problem::task::{Argument, JuryProgram, Protocol, Scale, Task};
 
 /// Linked into an interactor, which DMOJ runs with no buffer on its output.
 const UNBUFFERED: &str = "#include <stdio.h>
 __attribute__((constructor)) static void unbuffer(void) { setvbuf(stdout, 0, _IONBF, 0); }
 ";
 
-pub(super) fn task(package: &Package) -> Result<TaskParts> {
+pub(super) fn task(package: &Package) -> Result<Task> {
     let config = &package.config;
-    let mut parts = TaskParts::default();
+    let mut task = Task::default();
     if let Some(named) = config.get("file_io") {
-        (parts.files.input, parts.files.output) = (named.parsed("input")?, named.parsed("output")?);
+        (task.files.input, task.files.output) = (named.parsed("input")?, named.parsed("output")?);
     }
     if let Some(keys) = config.get("interactive") {
         let mut source = source_of(package, keys)?;
@@ -25,14 +25,14 @@ pub(super) fn task(package: &Package) -> Result<TaskParts> {
             unbuffer(package, &mut source)?;
         }
         let has_log = keys.text_of("type")? == Some("testlib");
-        parts.interactor = Some(bridged(source, keys, has_log)?);
+        task.interactor = Some(bridged(source, keys, has_log)?);
     } else if let Some(checker) = config.get("checker")
         && comparison(Some(checker))?.is_none()
     {
         let keys = checker.get("args").unwrap_or(checker);
-        parts.checker = Some(bridged(source_of(package, keys)?, keys, true)?);
+        task.checker = Some(bridged(source_of(package, keys)?, keys, true)?);
     }
-    Ok(parts)
+    Ok(task)
 }
 
 fn source_of(package: &Package, keys: &Node) -> Result<SourceSpec> {

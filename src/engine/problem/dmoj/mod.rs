@@ -10,14 +10,12 @@ use std::sync::Arc;
 
 use self::package::Package;
 use super::case::CaseSettings;
-use super::definition::Problem;
-use super::task::Task;
+use super::definition::{Assumption, Problem};
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{GraderFiles, Verdict};
 use crate::base::store::Store;
 use crate::base::yaml::Node;
-use crate::engine::problem::definition::Assumption;
 
 const DEFAULT_OUTPUT_BYTES: u64 = 24 << 20;
 
@@ -48,7 +46,7 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
         Some(config.parsed("output_limit_length")?.unwrap_or(DEFAULT_OUTPUT_BYTES));
     problem.tests.raw_input = config.flag("binary_data")? == Some(true);
     problem.tests.completes_lines = !problem.tests.raw_input;
-    problem.task = Task::new(checking::task(&package)?).at(marker)?;
+    problem.task = checking::task(&package)?.checked().at(marker)?;
     let comparison = checking::comparison(config.get("checker"))?.unwrap_or_default();
     problem.tests.settings = Arc::new(CaseSettings { comparison, ..CaseSettings::default() });
     if let Some(grader) = config.get("signature_grader") {

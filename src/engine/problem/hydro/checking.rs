@@ -11,34 +11,34 @@ use crate::base::model::{GraderFiles, JuryContext, ProgramSpec, SourceSpec};
 use crate::base::yaml::Node;
 use crate::engine::compare::{Comparison, LineBreaks, Mode};
 use crate::engine::problem::listed;
-use crate::engine::problem::task::{Argument, JuryProgram, Protocol, TaskParts};
+use crate::engine::problem::task::{Argument, JuryProgram, Protocol, Task};
 
 pub(super) fn read(
     config: &Node,
     data: &Path,
     warnings: &mut Vec<String>,
-) -> Result<(TaskParts, Comparison)> {
-    let mut parts = TaskParts::default();
+) -> Result<(Task, Comparison)> {
+    let mut task = Task::default();
     let mut program = |key: &str, protocol, kind: &Node| {
         let named =
             config.get(key).ok_or_else(|| kind.mistake(format_args!("this needs `{key}`")))?;
         Result::<_>::Ok(JuryProgram::new(source(config, named, data, warnings)?, protocol))
     };
     if let Some(kind) = config.get("type").filter(|kind| kind.as_text() == Some("interactive")) {
-        parts.interactor = Some(program("interactor", Protocol::Hydro, kind)?);
-        return Ok((parts, Comparison::default()));
+        task.interactor = Some(program("interactor", Protocol::Hydro, kind)?);
+        return Ok((task, Comparison::default()));
     }
     let by_lines = Comparison { mode: Mode::Lines, ..Comparison::default() };
-    let Some(kind) = config.get("checker_type") else { return Ok((parts, by_lines)) };
+    let Some(kind) = config.get("checker_type") else { return Ok((task, by_lines)) };
     let stock = config
         .get("checker")
         .map(file_name)
         .filter(|name| name.as_text().is_some_and(|name| !name.contains('.')));
-    parts.checker = Some(match (kind.text()?, stock) {
-        ("default", _) => return Ok((parts, by_lines)),
-        ("strict", _) => return Ok((parts, strict())),
+    task.checker = Some(match (kind.text()?, stock) {
+        ("default", _) => return Ok((task, by_lines)),
+        ("strict", _) => return Ok((task, strict())),
         ("testlib", Some(name)) if !data.join(name.text()?).is_file() => {
-            return Ok((parts, stock_checker(name)?));
+            return Ok((task, stock_checker(name)?));
         }
         ("testlib", _) => program("checker", Protocol::Hydro, kind)?,
         ("kattis", _) => program("checker", Protocol::Icpc, kind)?,
@@ -49,7 +49,7 @@ pub(super) fn read(
         },
         _ => return Err(kind.unsupported("checker type")),
     });
-    Ok((parts, Comparison::default()))
+    Ok((task, Comparison::default()))
 }
 
 fn strict() -> Comparison {

@@ -10,7 +10,6 @@ use super::case::CaseSettings;
 use super::definition::Problem;
 use super::format::HYDRO_DATA;
 use super::limits::LanguageLimits;
-use super::task::Task;
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{Bytes, Time};
@@ -59,12 +58,12 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
         problem.origin.statement =
             files::children(folder)?.into_iter().find(|path| is_statement(path));
     }
-    let (mut parts, comparison) = checking::read(&config, &data, &mut problem.origin.warnings)?;
+    let (mut task, comparison) = checking::read(&config, &data, &mut problem.origin.warnings)?;
     if let Some(name) = config.text_of("filename")?.filter(|name| !name.is_empty()) {
-        [parts.files.input, parts.files.output] =
+        [task.files.input, task.files.output] =
             ["in", "out"].map(|it| Some(format!("{name}.{it}")));
     }
-    problem.task = Task::new(parts).at(marker)?;
+    problem.task = task.checked().at(marker)?;
     problem.tests.settings = Arc::new(CaseSettings { comparison, ..CaseSettings::default() });
     problem.grader_files = checking::extra_files(&config, "user_extra_files", &data)?;
     subtasks::read(&config, &data, &store.file("empty", "")?, &mut problem)?;

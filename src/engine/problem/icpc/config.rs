@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::domjudge::Ini;
 use super::words::Words;
 use crate::base::error::Result;
-use crate::base::model::{Bytes, Time};
+use crate::base::model::Time;
 use crate::base::yaml::Node;
 
 pub(super) struct Config {
@@ -18,24 +18,15 @@ pub(super) struct Config {
     pub validation: Words,
     pub validator_flags: Words,
     pub is_minimised: bool,
-    pub limits: ConfigLimits,
+    pub time_limit: Option<Time>,
+    pub passes: Option<u32>,
+    /// The map that holds those two, and all other limits.
+    pub limits: Node,
     pub languages: Words,
     /// Each placeholder, with what replaces it.
     pub constants: Vec<(String, String)>,
     /// One for each key that no version defines.
     pub warnings: Vec<String>,
-}
-
-pub(super) struct ConfigLimits {
-    pub time_limit: Option<Time>,
-    pub accepted_margin: Option<f64>,
-    pub too_slow_margin: Option<f64>,
-    pub time_resolution: Option<Time>,
-    pub memory: Option<Bytes>,
-    pub output: Option<Bytes>,
-    pub validation_time: Option<Time>,
-    pub validation_memory: Option<Bytes>,
-    pub validation_passes: Option<u32>,
 }
 
 #[rustfmt::skip]
@@ -58,7 +49,7 @@ impl Config {
     pub fn complete_from(&mut self, ini: &Ini, root: &Path) {
         const DEFAULT_TIME: Time = Time(Duration::from_secs(10));
         self.name = ini.get("name").unwrap_or_default().to_owned();
-        self.limits.time_limit.get_or_insert(DEFAULT_TIME);
+        self.time_limit.get_or_insert(DEFAULT_TIME);
         let has_validator =
             ["output_validators", "output_validator"].iter().any(|name| root.join(name).is_dir());
         if has_validator || ini.get("special_compare").is_some() {
@@ -88,7 +79,8 @@ impl Config {
             validation: words("validation")?,
             validator_flags: words("validator_flags")?,
             is_minimised: text(objective) == "min",
-            limits: ConfigLimits::of(&limits)?,
+            time_limit: limits.parsed("time_limit")?,
+            passes: limits.parsed("validation_passes")?,
             languages: words("languages")?,
             constants: top.get("constants").map(constants).unwrap_or_default(),
             warnings: [
@@ -96,26 +88,7 @@ impl Config {
                 limits.unknown_keys("problem.yaml", &LIMIT_KEYS),
             ]
             .concat(),
-        })
-    }
-}
-
-impl ConfigLimits {
-    fn of(limits: &Node) -> Result<Self> {
-        let margin = |key, legacy_key| {
-            let newer = limits.get("time_multipliers").and_then(|multipliers| multipliers.get(key));
-            newer.or(limits.get(legacy_key)).map(Node::to).transpose()
-        };
-        Ok(Self {
-            time_limit: limits.parsed("time_limit")?,
-            accepted_margin: margin("ac_to_time_limit", "time_multiplier")?,
-            too_slow_margin: margin("time_limit_to_tle", "time_safety_margin")?,
-            time_resolution: limits.parsed("time_resolution")?,
-            memory: limits.parsed("memory")?,
-            output: limits.parsed("output")?,
-            validation_time: limits.parsed("validation_time")?,
-            validation_memory: limits.parsed("validation_memory")?,
-            validation_passes: limits.parsed("validation_passes")?,
+            limits,
         })
     }
 }

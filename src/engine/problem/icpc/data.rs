@@ -15,12 +15,11 @@ use crate::engine::problem::definition::Problem;
 use crate::engine::problem::format::DOMJUDGE_INI;
 use crate::engine::problem::plain;
 use crate::engine::problem::self_test::{Claim, SelfTest};
+use crate::engine::problem::task::Task;
 
 struct DataReader<'a> {
     package: &'a Package,
-    has_jury: bool,
-    /// The submission never sees a case's input as it is stored.
-    is_input_secret: bool,
+    task: Task,
     cases: Vec<Case>,
     /// Each case's `.out` file.
     outputs: Vec<Option<PathBuf>>,
@@ -28,9 +27,8 @@ struct DataReader<'a> {
 }
 
 pub(super) fn read(package: &Package, mut listing: Listing, problem: &mut Problem) -> Result<()> {
-    let (has_jury, is_input_secret) = (!problem.task.is_compared(), problem.task.is_interactive());
     let (cases, outputs, warnings) = Default::default();
-    let mut reader = DataReader { package, has_jury, is_input_secret, cases, outputs, warnings };
+    let mut reader = DataReader { package, task: problem.task.clone(), cases, outputs, warnings };
     let self_tests = UNJUDGED.map(|name| listing.groups.remove(name).unwrap_or_default());
     listing.groups.retain(|name, _| JUDGED.contains(&name.as_str()));
     let top = reader.folder("", &listing, &Settings::default())?;
@@ -89,12 +87,9 @@ impl DataReader<'_> {
     fn folder(&mut self, name: &str, listing: &Listing, inherited: &Settings) -> Result<Folder> {
         let path_of =
             |it: &str| if name.is_empty() { it.to_owned() } else { format!("{name}/{it}") };
-        let mut own = Settings::default();
-        if let Some((file, node)) = &listing.settings {
-            self.warnings.extend(node.unknown_keys(&format!("data/{}", path_of(file)), &KEYS));
-            own = Settings::of(node)?;
-        }
-        let settings = own.inheriting(inherited);
+        let (file, node) = listing.settings.clone().unwrap_or_default();
+        self.warnings.extend(node.unknown_keys(&format!("data/{}", path_of(file)), &KEYS));
+        let settings = Settings::of(&node, inherited.clone())?;
         let mut children = Vec::new();
         for (own, inner) in in_order(listing) {
             children.push(match inner {
@@ -135,7 +130,8 @@ impl DataReader<'_> {
         };
         let parts = match first("interaction", &["interaction"]) {
             Some(interaction) => return vec![interaction],
-            None if self.is_input_secret => {
+            // The submission never sees such an input as it is stored.
+            None if self.task.is_interactive() => {
                 [first("input", &["in.statement"]), first("answer", &["ans.statement"])]
             }
             None => [
@@ -147,7 +143,7 @@ impl DataReader<'_> {
     }
 
     fn case(&self, name: String, files: &CaseFiles, inherited: &Settings) -> Result<Case> {
-        let settings = Settings::of(&files.settings)?.inheriting(inherited);
+        let settings = Settings::of(&files.settings, inherited.clone())?;
         let arguments = settings.args.unwrap_or_default().0;
         let checker_arguments = [
             self.package.config.validator_flags.0.clone(),
@@ -155,10 +151,10 @@ impl DataReader<'_> {
         ]
         .concat();
         let place = self.package.jury.root.join(format!("data/{name}.in"));
-        let comparison = if self.has_jury {
-            Comparison::default()
-        } else {
+        let comparison = if self.task.is_compared() {
             default_validator(&checker_arguments, self.package.is_legacy).at(&place)?
+        } else {
+            Comparison::default()
         };
         let mut validator_arguments = settings.input_validator_args.unwrap_or_default();
         validator_arguments.entry(String::new()).or_default();

@@ -14,7 +14,8 @@ pub(super) struct Settings {
     pub output_validator_args: Option<Words>,
     pub input_validator_args: Option<BTreeMap<String, Vec<String>>>,
     pub full_feedback: Option<bool>,
-    pub on_reject: Option<OnReject>,
+    /// Whether `on_reject` says to go on after a rejected case.
+    pub continues: Option<bool>,
     pub grading: Option<String>,
     pub grader_flags: Option<Words>,
     pub accept_score: Option<String>,
@@ -27,12 +28,6 @@ pub(super) struct Settings {
     pub has_draft_scoring: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum OnReject {
-    Break,
-    Continue,
-}
-
 #[rustfmt::skip]
 pub(super) const KEYS: [&str; 22] = [
     "args", "output_validator_args", "output_validator_flags", "input_validator_args",
@@ -43,10 +38,14 @@ pub(super) const KEYS: [&str; 22] = [
 ];
 
 impl Settings {
-    pub fn of(node: &Node) -> Result<Self> {
+    /// Where `node` lacks a key, the `parent`'s holds, unless it is one of 2025-09's for scoring.
+    pub fn of(node: &Node, parent: Self) -> Result<Self> {
         let text = |key| Result::<_>::Ok(node.text_of(key)?.map(str::to_owned));
-        let input_arguments = node.any(&["input_validator_args", "input_validator_flags"]);
-        let on_reject = [("break", OnReject::Break), ("continue", OnReject::Continue)];
+        let output_keys = ["output_validator_args", "output_validator_flags"];
+        let input_keys = ["input_validator_args", "input_validator_flags"];
+        let input_arguments = node.any(&input_keys).map(words::by_validator);
+        let on_reject = [("break", false), ("continue", true)];
+        let continues = node.get("on_reject").map(|it| it.one_of(&on_reject));
         let aggregations =
             [("pass-fail", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
         // The draft's `score` is each case's, which under `min` is also the group's.
@@ -54,41 +53,22 @@ impl Settings {
         let aggregation = node.get("score_aggregation").or(draft.get("aggregation"));
         let aggregation = aggregation.map(|it| it.one_of(&aggregations)).transpose()?;
         Ok(Self {
-            args: Words::under(node, &["args"])?,
-            output_validator_args: Words::under(
-                node,
-                &["output_validator_args", "output_validator_flags"],
-            )?,
-            input_validator_args: input_arguments.map(words::by_validator).transpose()?,
-            full_feedback: node.flag("full_feedback")?,
-            on_reject: node.get("on_reject").map(|it| it.one_of(&on_reject)).transpose()?,
-            grading: text("grading")?,
-            grader_flags: Words::under(node, &["grader_flags"])?,
-            accept_score: text("accept_score")?,
-            reject_score: text("reject_score")?,
-            range: Words::under(node, &["range"])?,
+            args: Words::under(node, &["args"])?.or(parent.args),
+            output_validator_args: Words::under(node, &output_keys)?
+                .or(parent.output_validator_args),
+            input_validator_args: input_arguments.transpose()?.or(parent.input_validator_args),
+            full_feedback: node.flag("full_feedback")?.or(parent.full_feedback),
+            continues: continues.transpose()?.or(parent.continues),
+            grading: text("grading")?.or(parent.grading),
+            grader_flags: Words::under(node, &["grader_flags"])?.or(parent.grader_flags),
+            accept_score: text("accept_score")?.or(parent.accept_score),
+            reject_score: text("reject_score")?.or(parent.reject_score),
+            range: Words::under(node, &["range"])?.or(parent.range),
             max_score: text("max_score")?.or(draft.parsed("score")?),
             score_aggregation: aggregation,
             require_pass: Words::under(node, &["require_pass"])?,
             has_draft_scoring: draft.get("score").is_some() && aggregation != Some(Scoring::Min),
         })
-    }
-
-    pub fn inheriting(self, parent: &Self) -> Self {
-        let parent = parent.clone();
-        Self {
-            args: self.args.or(parent.args),
-            output_validator_args: self.output_validator_args.or(parent.output_validator_args),
-            input_validator_args: self.input_validator_args.or(parent.input_validator_args),
-            full_feedback: self.full_feedback.or(parent.full_feedback),
-            on_reject: self.on_reject.or(parent.on_reject),
-            grading: self.grading.or(parent.grading),
-            grader_flags: self.grader_flags.or(parent.grader_flags),
-            accept_score: self.accept_score.or(parent.accept_score),
-            reject_score: self.reject_score.or(parent.reject_score),
-            range: self.range.or(parent.range),
-            ..self
-        }
     }
 }
 

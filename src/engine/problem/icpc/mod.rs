@@ -16,7 +16,6 @@ use std::path::Path;
 use package::Package;
 
 use super::definition::Problem;
-use super::task::Task;
 use crate::base::error::{Context, Result};
 use crate::base::store::Store;
 
@@ -26,8 +25,8 @@ pub(super) fn load(path: &Path, id: &str, store: &Store) -> Result<Problem> {
     problem.cpp_standard = package.jury.cpp_standard;
     problem.origin.warnings = package.config.warnings.clone();
     package.read_description(&mut problem)?;
-    package.read_limits(&mut problem).at(path)?;
-    problem.task = Task::new(package.task(&mut problem)?).at(path)?;
+    package.read_limits(path, &mut problem)?;
+    problem.task = package.task(&mut problem)?.checked().at(path)?;
     package.read_validators(&mut problem)?;
     problem.grader_files = package.included_files()?;
     let stored = listing::stored(&package, &mut problem.origin.warnings)?;

@@ -8,12 +8,12 @@ use super::config::Config;
 use super::domjudge::Ini;
 use super::words::{self, Words};
 use crate::base::error::{Result, bail};
-use crate::base::model::{Bytes, GraderFiles, JuryContext, Limits, MIB};
+use crate::base::model::{Bytes, GraderFiles, JuryContext, Limits, MIB, Time};
 use crate::base::yaml::Node;
 use crate::base::{files, text};
 use crate::engine::problem::definition::Problem;
 use crate::engine::problem::limits::Timing;
-use crate::engine::problem::task::{JuryProgram, Protocol, TaskParts};
+use crate::engine::problem::task::{JuryProgram, Protocol, Task};
 
 /// Files that lie among validators without being one.
 const NO_PROGRAM: [&str; 4] = ["md", "txt", "h", "template"];
@@ -45,8 +45,8 @@ impl Package {
         let ini = Ini::read(root)?;
         let has_yaml = files::extension(path) == "yaml";
         let mut config = Config::of(&if has_yaml { Node::read(path)? } else { Node::default() })?;
-        if config.limits.time_limit.is_none() {
-            config.limits.time_limit = ini.time_limit(root)?;
+        if config.time_limit.is_none() {
+            config.time_limit = ini.time_limit(root)?;
         }
         if !has_yaml {
             config.complete_from(&ini, root);
@@ -134,32 +134,36 @@ impl Package {
         Ok(has_static_validator.then(|| "a static validator".to_owned()))
     }
 
-    pub fn read_limits(&self, problem: &mut Problem) -> Result<(), String> {
-        let limits = &self.config.limits;
-        let multiplier = |given: Option<f64>, defaults: [f64; 2]| {
-            let value = given.unwrap_or(defaults[usize::from(self.is_legacy)]);
-            if (1.0..=1000.0).contains(&value) {
-                Ok(value)
-            } else {
-                Err("a time multiplier must be between 1 and 1000")
+    /// `path` is the file that they are in.
+    pub fn read_limits(&self, path: &Path, problem: &mut Problem) -> Result<()> {
+        let Config { limits, time_limit, .. } = &self.config;
+        let multiplier = |key, legacy_key, defaults: [f64; 2]| {
+            let newer = limits.get("time_multipliers").and_then(|all| all.get(key));
+            let default = defaults[usize::from(self.is_legacy)];
+            match newer.or(limits.get(legacy_key)).map_or(Ok(default), Node::to)? {
+                value @ 1.0..=1000.0 => Ok(value),
+                _ => bail!("{}: a time multiplier must be between 1 and 1000", path.display()),
             }
         };
-        let time = limits.time_limit;
+        let seconds = |key, default| -> Result<_> {
+            Ok(limits.parsed(key)?.map_or(Duration::from_secs(default), |Time(time)| time))
+        };
+        let mib = |key, default: u64| -> Result<_> {
+            Ok(limits.parsed(key)?.map_or(default * MIB, |Bytes(size)| size))
+        };
         problem.limits.timing = Timing {
-            is_derived: time.is_none(),
-            accepted_margin: multiplier(limits.accepted_margin, [2.0, 5.0])?,
-            too_slow_margin: multiplier(limits.too_slow_margin, [1.5, 2.0])?,
-            resolution: limits.time_resolution.map_or(Duration::from_secs(1), |time| time.0),
+            is_derived: time_limit.is_none(),
+            accepted_margin: multiplier("ac_to_time_limit", "time_multiplier", [2.0, 5.0])?,
+            too_slow_margin: multiplier("time_limit_to_tle", "time_safety_margin", [1.5, 2.0])?,
+            resolution: seconds("time_resolution", 1)?,
         };
-        let mib = |size: Option<Bytes>, default: u64| size.map_or(default * MIB, |size| size.0);
         problem.limits.usual = Limits {
-            time: time.map_or(problem.limits.usual.time, |time| time.0),
-            memory: mib(limits.memory, 2048),
-            output: Some(mib(limits.output, 8)),
+            time: time_limit.map_or(problem.limits.usual.time, |time| time.0),
+            memory: mib("memory", 2048)?,
+            output: Some(mib("output", 8)?),
         };
-        let time = limits.validation_time.map_or(Duration::from_secs(60), |time| time.0);
-        problem.limits.jury =
-            Limits { time, memory: mib(limits.validation_memory, 2048), ..Limits::JURY };
+        problem.limits.jury.time = seconds("validation_time", 60)?;
+        problem.limits.jury.memory = mib("validation_memory", 2048)?;
         Ok(())
     }
 
@@ -181,11 +185,11 @@ impl Package {
         JuryProgram::new(self.jury.program(path), Protocol::Icpc)
     }
 
-    pub fn task(&self, problem: &mut Problem) -> Result<TaskParts> {
-        let Config { kind, validation, limits, .. } = &self.config;
+    pub fn task(&self, problem: &mut Problem) -> Result<Task> {
+        let Config { kind, validation, passes, .. } = &self.config;
         let is = |feature| kind.has(feature) || validation.has(feature);
         let is_needed = is("custom") || is("interactive") || is("multi-pass");
-        let mut parts = TaskParts::default();
+        let mut task = Task::default();
         match &self.output_validators()?[..] {
             [] if is_needed => {
                 bail!(
@@ -199,14 +203,14 @@ impl Package {
                 "the output validator is not used, as problem.yaml lacks `validation: custom`"
                     .to_owned(),
             ),
-            [program] if is("interactive") => parts.interactor = Some(self.icpc_program(program)),
-            [program] => parts.checker = Some(self.icpc_program(program)),
+            [program] if is("interactive") => task.interactor = Some(self.icpc_program(program)),
+            [program] => task.checker = Some(self.icpc_program(program)),
             _ => bail!("{}: more than one output validator is not supported", problem.id),
         }
         if is("multi-pass") {
-            parts.max_passes = Some(limits.validation_passes.unwrap_or(2).clamp(2, 100));
+            task.max_passes = passes.unwrap_or(2).clamp(2, 100);
         }
-        Ok(parts)
+        Ok(task)
     }
 
     pub fn read_validators(&self, problem: &mut Problem) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::folder::{Child, Folder, OnReject};
+use super::folder::{Child, Folder};
 use super::package::Package;
 use super::words::Words;
 use crate::base::model::Score;
@@ -25,8 +25,7 @@ impl Folder {
     fn takes_worst_error(&self) -> bool {
         let flags = self.settings.grader_flags.iter().flat_map(|flags| &flags.0);
         let rule = flags.rev().find(|flag| flag.contains("_error"));
-        self.settings.on_reject == Some(OnReject::Continue)
-            && rule.is_none_or(|rule| rule != "first_error")
+        self.settings.continues == Some(true) && rule.is_none_or(|rule| rule != "first_error")
     }
 
     fn cases(&self) -> Vec<usize> {
@@ -57,7 +56,7 @@ pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Re
         return Err("a custom grader (`grading: custom`) is not supported".to_owned());
     }
     let has_older_keys = top.any(&|Folder { settings, .. }| {
-        settings.on_reject.is_some()
+        settings.continues.is_some()
             || settings.grader_flags.is_some()
             || settings.accept_score.is_some()
             || settings.range.is_some()
@@ -83,15 +82,9 @@ pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Re
     } else if has_older_keys || (package.is_legacy && !has_newer_keys) {
         // Packages of the newer version often keep the older scoring, so the keys decide.
         if package.is_legacy {
-            set_score_file(
-                problem,
-                &all,
-                if package.config.validation.has("score") {
-                    &ScoreFile::Required
-                } else {
-                    &ScoreFile::Forbidden
-                },
-            );
+            let has_score = package.config.validation.has("score");
+            let rule = if has_score { ScoreFile::Required } else { ScoreFile::Forbidden };
+            set_score_file(problem, &all, &rule);
         }
         legacy(top, &mut problem.tests.groups)?;
     } else {
@@ -130,10 +123,8 @@ fn with_flags(flags: &Words) -> Result<Group, String> {
 fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize, String> {
     let settings = &folder.settings;
     let flags = settings.grader_flags.clone().unwrap_or_default();
-    let mut group = Group {
-        stops_at_failure: settings.on_reject != Some(OnReject::Continue),
-        ..with_flags(&flags)?
-    };
+    let mut group =
+        Group { stops_at_failure: settings.continues != Some(true), ..with_flags(&flags)? };
     for child in &folder.children {
         group.members.push(match child {
             Child::Case(index) => Member::Case {

@@ -78,18 +78,17 @@ impl Extras {
     pub fn settings(&self, input: &Found, usual: &Arc<CaseSettings>) -> Result<Arc<CaseSettings>> {
         let mut settings = usual.clone();
         for path in self.by_key.get(&input.key()).into_iter().flatten() {
-            if files::extension(path) == FILES {
-                Arc::make_mut(&mut settings).files = Some(path.clone());
-                continue;
-            } else if files::extension(path) == GUESSED {
-                Arc::make_mut(&mut settings).is_guessed = true;
-                continue;
+            let own = Arc::make_mut(&mut settings);
+            match files::extension(path).as_str() {
+                FILES => own.files = Some(path.clone()),
+                GUESSED => own.is_guessed = true,
+                _ => {
+                    let Some(arguments) = shlex::split(&files::read_text(path)?) else {
+                        bail!("{}: a quotation mark is not closed", files::shown(path));
+                    };
+                    (own.arguments, own.arguments_file) = (arguments, Some(path.clone()));
+                }
             }
-            let Some(arguments) = shlex::split(&files::read_text(path)?) else {
-                bail!("{}: a quotation mark is not closed", files::shown(path));
-            };
-            let settings = Arc::make_mut(&mut settings);
-            (settings.arguments, settings.arguments_file) = (arguments, Some(path.clone()));
         }
         Ok(settings)
     }

@@ -5,7 +5,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::names::{Found, MARKERS, Role};
+use super::names::{Found, Role, marker};
 use crate::base::{files, text};
 use crate::platform;
 
@@ -48,7 +48,7 @@ fn role_of(word: &str, is_extension: bool) -> Option<Role> {
         "o" | "a" if is_extension => Some(Role::Answer),
         _ if INPUT_WORDS.contains(&word) => Some(Role::Input),
         _ if ANSWER_WORDS.contains(&word) => Some(Role::Answer),
-        _ => MARKERS.iter().find(|(marker, _)| *marker == word).map(|(_, role)| *role),
+        _ => marker(word),
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) enum Role {
     Output,
 }
 
-pub(super) const MARKERS: [(&str, Role); 10] = [
+const MARKERS: [(&str, Role); 10] = [
     ("inputs", Role::Input),
     ("input", Role::Input),
     ("in", Role::Input),

@@ -14,8 +14,8 @@ use crate::base::text::LazyRegex;
 use crate::base::{files, text};
 use crate::engine::problem::case::{Case, Input};
 use crate::engine::problem::definition::Problem;
+use crate::engine::program::Settings;
 
-const SOURCE_EXTENSIONS: &str = "c cc cpp cs cxx go hs java js kt pas py rb rs sh";
 /// Cases are often named for the program that made them, or for their kind. Such a program is no
 /// solution of another problem.
 const HELPER_WORDS: &str = "big brute case check checker gen generate generator in large main \
@@ -64,10 +64,11 @@ struct Folder {
 }
 
 impl Folder {
-    fn of(source: &Path, cases: &[Case]) -> Self {
+    fn of(source: &Path, cases: &[Case]) -> Result<Self> {
+        let languages = Settings::built_in()?;
         let cases: Vec<_> = cases.iter().map(names_of).collect();
         let mut paths = files::children(files::parent(source)).unwrap_or_default();
-        paths.retain(|path| SOURCE_EXTENSIONS.split(' ').any(|it| it == files::extension(path)));
+        paths.retain(|path| languages.by_extension(path).is_some());
         paths.push(source.to_owned());
         let stems: Vec<_> = paths.iter().map(|path| plain(&files::stem(path))).collect();
         let letters: BTreeSet<_> = stems.iter().filter_map(|stem| leading_letter(stem)).collect();
@@ -84,7 +85,7 @@ impl Folder {
         folder.problems = names.filter(is_name).collect();
         folder.drop_second_attempts();
         folder.add_letters(&folder.problem_of(source));
-        folder
+        Ok(folder)
     }
 
     fn has_case(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
@@ -147,10 +148,10 @@ fn is_helper(word: &str) -> bool {
     HELPER_WORDS.split(' ').any(|helper| helper == word)
 }
 
-/// Leaves out the cases that are named for another program than `source`.
-pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> {
-    let cases = &mut problem.tests.cases;
-    let folder = Folder::of(source, cases);
+/// The name of the problem that `source` is for, and for each case whether it is another's. `None`
+/// if none is.
+fn foreign_to(source: &Path, cases: &[Case]) -> Result<Option<(String, Vec<bool>)>> {
+    let folder = Folder::of(source, cases)?;
     let name = folder.problem_of(source);
     let owners: Vec<_> = folder.cases.iter().map(|names| folder.owner(names)).collect();
     // `A_fast.py` is for the cases of `A.py`.
@@ -167,18 +168,31 @@ pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> 
                 "no case is named for {source}; the cases belong to other programs: {names}"
             );
         }
-        return Ok(());
+        return Ok(None);
     };
-    let mut is_foreign = owners.iter().map(|owner| owner.is_some_and(|it| it != *own));
-    let left_out = cases.extract_if(.., |_| is_foreign.next() == Some(true));
+    let is_foreign: Vec<_> = owners.iter().map(|it| it.is_some_and(|it| it != *own)).collect();
+    Ok(is_foreign.contains(&true).then(|| (own.to_string(), is_foreign)))
+}
+
+/// Leaves out the cases that are named for another program than `source`.
+pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> {
+    let Some((own, is_foreign)) = foreign_to(source, &problem.tests.cases)? else { return Ok(()) };
+    let mut is_foreign = is_foreign.into_iter();
+    let left_out = problem.tests.cases.extract_if(.., |_| is_foreign.next() == Some(true));
     problem.origin.foreign_cases = left_out.map(|case| case.name).collect();
-    if !problem.origin.foreign_cases.is_empty() {
-        let stem = files::stem(source);
-        let start = stem.to_ascii_lowercase().rfind(*own);
-        let written = start.map_or(&own[..], |start| &stem[start..start + own.len()]);
-        problem.origin.case_prefix = format!("{written}-");
-    }
+    let stem = files::stem(source);
+    let start = stem.to_ascii_lowercase().rfind(&own);
+    let written = start.map_or(&own[..], |start| &stem[start..start + own.len()]);
+    problem.origin.case_prefix = format!("{written}-");
     Ok(())
+}
+
+impl Problem {
+    /// Whether loading this plain folder for `source` could give other cases, or fail.
+    pub(crate) fn has_cases_of_others(&self, source: &Path) -> bool {
+        !self.origin.foreign_cases.is_empty()
+            || !matches!(foreign_to(source, &self.tests.cases), Ok(None))
+    }
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use roxmltree::{Document, Node};
 use super::case::{Answer, Case, CaseSettings, Delivery, Generator, Input, Recipe};
 use super::definition::Problem;
 use super::example::{Example, Expectation, FAILURES};
-use super::task::{Argument, JuryProgram, NamedFiles, Protocol, Scale, Task, TaskParts};
+use super::task::{Argument, JuryProgram, NamedFiles, Protocol, Scale, Task};
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{
@@ -102,7 +102,7 @@ impl<'a> Package<'a> {
         let named = |attribute, standard| {
             given(judging, attribute).filter(|name| *name != standard).map(str::to_owned)
         };
-        let parts = TaskParts {
+        let task = Task {
             files: NamedFiles {
                 allows_stdout: false,
                 input: named("input-file", "stdin"),
@@ -110,9 +110,9 @@ impl<'a> Package<'a> {
             },
             checker: asset("assets/checker/source").transpose()?,
             interactor: asset("assets/interactor/source").transpose()?,
-            max_passes: None,
+            max_passes: 1,
         };
-        Task::new(parts).map_err(|why| self.mistake(judging, why))
+        task.checked().map_err(|why| self.mistake(judging, why))
     }
 
     fn graders(&self) -> Result<Vec<GraderFiles>> {

@@ -80,7 +80,7 @@ pub(super) struct CaseMaker<'a> {
     problem: &'a Problem,
     root: &'a Node,
     /// The solution that the top level names.
-    reference: Option<ProgramSpec>,
+    pub reference: Option<ProgramSpec>,
 }
 
 impl<'a> CaseMaker<'a> {
@@ -93,10 +93,6 @@ impl<'a> CaseMaker<'a> {
         let maker = Self { package, store, problem, root, reference: None };
         let reference = root.get("solution").map(|name| maker.solution(name)).transpose()?;
         Ok(Self { reference, ..maker })
-    }
-
-    pub fn reference(&self) -> Option<ProgramSpec> {
-        self.reference.clone()
     }
 
     /// `name` is relative to `generators/`, or with a leading `/` to the package.

@@ -46,7 +46,7 @@ pub(super) fn complete(
     let described = Node::read(&package.jury.root.join(FILE)).and_then(|root| {
         let maker = CaseMaker::new(package, store, problem, &root)?;
         let (reference, number_width) =
-            (maker.reference(), numbered_cases(&root)?.to_string().len());
+            (maker.reference.clone(), numbered_cases(&root)?.to_string().len());
         let mut parser =
             Parser { maker, last_number: 0, number_width, case_count: 0, known: HashMap::new() };
         Ok((parser.group(&root, "", &Inherited::default())?, reference))
