@@ -1,6 +1,7 @@
 //! The input description language: one description gives a validator, a generator and a shrinker.
 //!
 //! `parse` turns text into the types of `model`; `read`, `generate` and `shrink` use those.
+//! Each adds its methods to [`Description`].
 //! `docs/input-language.md` is the manual. Nothing here touches files, processes or the clock.
 
 mod error;
@@ -11,7 +12,6 @@ mod graph;
 mod model;
 mod number;
 mod parse;
-mod parsed;
 mod polygon;
 mod primes;
 mod reach;
@@ -23,7 +23,7 @@ mod tests;
 mod text;
 
 pub(crate) use error::DescriptionError;
-pub(crate) use parsed::Description;
+pub(crate) use model::Description;
 pub(crate) use polygon::is_convex;
 pub(crate) use primes::is_prime;
 pub(crate) use reach::{RangeEnd, Reach, Unreached};

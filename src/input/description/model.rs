@@ -10,12 +10,14 @@ use super::expression::{Expression, FieldId};
 /// The most values in one array, vertices in one graph, or pieces of one generated input.
 pub(super) const MAX_VALUES: usize = 16_000_000;
 pub(super) const MAX_SUMS: usize = 8;
+pub(super) const UNBOUNDED: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
-/// A parsed description: its fields, and the steps that lay them out.
+/// What the inputs of a problem look like: its fields, and the steps that lay them out. An exported
+/// validator reads its serialised form.
 #[derive(Debug, Clone, Serialize)]
-pub(super) struct Schema {
-    pub fields: Vec<Field>,
-    pub steps: Vec<Step>,
+pub(crate) struct Description {
+    pub(super) fields: Vec<Field>,
+    pub(super) steps: Vec<Step>,
 }
 
 /// One named value, array or grid. Every value is held as an integer: a real as its units of the
@@ -197,8 +199,7 @@ pub(super) struct Table {
 
 impl Field {
     pub fn new(name: String, span: Range<usize>, low: Expression, high: Expression) -> Self {
-        let extent = (f64::NEG_INFINITY, f64::INFINITY);
-        Self { name, span, low, high, extent, ..Self::default() }
+        Self { name, span, low, high, extent: UNBOUNDED, ..Self::default() }
     }
 
     pub fn is_single(&self) -> bool {

@@ -1,7 +1,7 @@
 //! How near some inputs come to the ends of each range.
 
 use super::expression::{Expression, FieldId};
-use super::model::{Field, Form, Kind, Role};
+use super::model::{Description, Field, Form, Kind, Role};
 use super::number::Number;
 
 /// One end of one field's range.
@@ -65,13 +65,6 @@ impl Reach {
         self.approach(end).is_some_and(|approach| approach.is_reached)
     }
 
-    pub(super) fn unreached(&self, fields: &[Field]) -> Vec<Unreached> {
-        let ranged = (0..fields.len()).filter(|&id| has_free_range(&fields[id]));
-        let ends =
-            ranged.flat_map(|field| [false, true].map(|is_upper| RangeEnd { field, is_upper }));
-        ends.filter(|end| !self.has(*end)).map(|end| self.describe(end, fields)).collect()
-    }
-
     fn describe(&self, end: RangeEnd, fields: &[Field]) -> Unreached {
         let field = &fields[end.field];
         let (bound, side, extreme) = match end.is_upper {
@@ -92,11 +85,18 @@ impl Reach {
     }
 }
 
-impl RangeEnd {
-    /// The farthest that it lies in any input.
-    pub(super) fn extent(self, fields: &[Field]) -> f64 {
-        let (low, high) = fields[self.field].extent;
-        if self.is_upper { high } else { low }
+impl Description {
+    pub fn unreached(&self, reach: &Reach) -> Vec<Unreached> {
+        let ranged = (0..self.fields.len()).filter(|&id| has_free_range(&self.fields[id]));
+        let ends =
+            ranged.flat_map(|field| [false, true].map(|is_upper| RangeEnd { field, is_upper }));
+        ends.filter(|end| !reach.has(*end)).map(|end| reach.describe(end, &self.fields)).collect()
+    }
+
+    /// Whether `end` lies elsewhere than in `wider`, from which this was narrowed.
+    pub fn has_moved(&self, end: RangeEnd, wider: &Self) -> bool {
+        let [own, other] = [self, wider].map(|it| it.fields[end.field].extent);
+        if end.is_upper { own.1 != other.1 } else { own.0 != other.0 }
     }
 }
 

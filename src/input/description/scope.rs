@@ -11,7 +11,7 @@ use super::number::Number;
 ///
 /// Results are `None` after an overflow, a division by zero or an index out of range.
 pub(super) struct Scope<'a> {
-    fields: &'a [Field],
+    pub fields: &'a [Field],
     /// For an array or grid, how often it has been set.
     pub singles: Vec<i64>,
     pub tables: Vec<Table>,

@@ -6,7 +6,7 @@ use super::column::Column;
 use super::evidence::{Evidence, integer};
 use super::names::{self, Names};
 use super::numbers::{self, Bound, Role, Spread};
-use super::part::{Count, Layout, List, Shape};
+use super::part::{Layout, List, Shape};
 use super::relations;
 use super::size::{Size, Variable};
 use super::slot::{Level, Slot};
@@ -19,7 +19,8 @@ pub(super) struct Writer<'a> {
     pub layout: &'a Layout,
     pub variables: Variables<'a>,
     pub names: Names,
-    named: HashMap<Variable, String>,
+    /// Digits that turn out to be a string have no name as a number.
+    pub named: HashMap<Variable, String>,
     /// The last string outside any repeat, with its part and lengths: the next may be as long.
     last_string: Option<(String, usize, Vec<usize>)>,
 }
@@ -55,11 +56,6 @@ impl<'a> Writer<'a> {
 
     pub fn name_of(&self, variable: Variable) -> String {
         self.named[&variable].clone()
-    }
-
-    /// Digits that turn out to be a string have no name as a number.
-    pub fn name_if_number(&self, variable: Variable) -> Option<String> {
-        self.named.get(&variable).cloned()
     }
 
     pub fn size(&self, size: Size) -> String {
@@ -217,9 +213,8 @@ impl<'a> Writer<'a> {
 
     fn usual_names(&self, variable: Variable, role: Option<Role>) -> &'static str {
         let counts_queries = self.layout.parts.iter().any(|part| {
-            let count = part.count.as_ref().and_then(Count::size);
             matches!(part.shape, Shape::Choice(_))
-                && count.is_some_and(|size| size.variables() == [variable])
+                && part.line_count().is_some_and(|size| size.variables() == [variable])
         });
         match role {
             Some(Role::SetCount) => names::SETS,

@@ -76,9 +76,14 @@ impl Part {
         integer(self.word(evidence, word, line)?)
     }
 
+    /// The formula that counts its lines, if one does.
+    pub fn line_count(&self) -> Option<Size> {
+        self.count.as_ref()?.size()
+    }
+
     pub fn sizes(&self) -> Vec<Size> {
         let mut sizes = self.shape.sizes();
-        sizes.extend(self.count.as_ref().and_then(Count::size));
+        sizes.extend(self.line_count());
         sizes
     }
 }

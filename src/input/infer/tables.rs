@@ -141,7 +141,7 @@ fn root(writer: &Writer, part: usize, vertices: Variable) -> Option<String> {
     let mut visible = writer.variables.visible(Variable { part, word: 0 }).into_iter();
     let root =
         visible.find(|&variable| variable != vertices && writer.variables.role(variable).is_none());
-    root.and_then(|root| writer.name_if_number(root))
+    root.and_then(|root| writer.named.get(&root).cloned())
 }
 
 fn polygon(writer: &mut Writer, count: Size, head: &[(usize, Column)]) -> Option<Statement> {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::column::Column;
 use super::evidence::{Evidence, is_numeric};
 use super::numbers::{Role, Spread};
-use super::part::{Count, Layout, Part, Shape};
+use super::part::{Layout, Part, Shape};
 use super::size::{Size, Variable};
 
 /// How the values of a column lie below a variable.
@@ -67,7 +67,7 @@ impl<'a> Variables<'a> {
         let (roles, origins, strings) = Default::default();
         let mut variables = Self { evidence, layout, roles, origins, strings };
         for part in &layout.parts {
-            let count = part.count.as_ref().and_then(Count::size);
+            let count = part.line_count();
             let is_table = count.is_some() && !part.shape.sizes().is_empty();
             for size in part.sizes() {
                 variables.note_size(size, if is_table { Role::Side } else { Role::Length });
@@ -148,7 +148,7 @@ impl<'a> Variables<'a> {
 
     /// Whether the variable is the number of the part's lines, and of nothing before it.
     pub fn is_own_count(&self, part: usize, variable: Variable) -> bool {
-        let count = self.layout.parts[part].count.as_ref().and_then(Count::size);
+        let count = self.layout.parts[part].line_count();
         count.and_then(|size| size.at_offset(0)) == Some(variable)
             && !self.counts_before(part, variable)
     }
@@ -275,11 +275,7 @@ impl<'a> Variables<'a> {
             .filter(|fit| fit.is_close)
             .map(|fit| fit.variable)
             .collect();
-        let count = self.layout.parts[part]
-            .count
-            .as_ref()
-            .and_then(Count::size)
-            .and_then(|size| size.at_offset(0));
+        let count = self.layout.parts[part].line_count().and_then(|size| size.at_offset(0));
         let mut chosen: Vec<Option<Fit>> = Vec::new();
         for mut fits in all {
             fits.retain(|fit| {

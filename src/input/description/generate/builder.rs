@@ -9,7 +9,7 @@ use crate::base::random::Random;
 use crate::input::description::expression::FieldId;
 use crate::input::description::form;
 use crate::input::description::model::{
-    End, Field, Graph, MAX_SUMS, Polygon, Repeat, Role, Schema, Step, Table, guards,
+    Description, End, Field, Graph, MAX_SUMS, Polygon, Repeat, Role, Step, Table, guards,
 };
 use crate::input::description::number::Number;
 use crate::input::description::scope::Scope;
@@ -50,7 +50,6 @@ struct Checkpoint {
 }
 
 pub(super) struct Builder<'a> {
-    fields: &'a [Field],
     plan: Plan,
     random: &'a mut Random,
     pub scope: Scope<'a>,
@@ -67,16 +66,15 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(schema: &'a Schema, plan: Plan, random: &'a mut Random) -> Self {
+    pub fn new(description: &'a Description, plan: Plan, random: &'a mut Random) -> Self {
         let mut builder = Self {
-            fields: &schema.fields,
             plan,
             random,
-            scope: Scope::new(&schema.fields),
+            scope: Scope::new(&description.fields),
             text: Text::default(),
             work: 0,
             values: 0,
-            distributions: vec![Distribution::Uniform; schema.fields.len()],
+            distributions: vec![Distribution::Uniform; description.fields.len()],
             recent: [0; RECENT_VALUES],
             passes_left: 1,
             main: None,
@@ -132,7 +130,7 @@ impl<'a> Builder<'a> {
             return 0;
         }
         let costly = done.iter().rposition(|step| match step {
-            Step::Field(id) => !self.fields[*id].is_single(),
+            Step::Field(id) => !self.scope.fields[*id].is_single(),
             other => matches!(other, Step::Repeat(_) | Step::Choice(_)),
         });
         let cheap = costly.map_or(0, |index| index + 1);
@@ -172,7 +170,7 @@ impl<'a> Builder<'a> {
     fn step(&mut self, step: &Step, following: &[Step], retries: usize) -> Built {
         self.work += 1 + self.scope.visits.take();
         match step {
-            Step::Field(id) if self.fields[*id].is_single() => {
+            Step::Field(id) if self.scope.fields[*id].is_single() => {
                 self.single(*id, following, retries)?;
             }
             Step::Field(id) => self.table(*id, following)?,
@@ -199,7 +197,7 @@ impl<'a> Builder<'a> {
     }
 
     fn single(&mut self, id: FieldId, following: &[Step], retries: usize) -> Built {
-        let field = &self.fields[id];
+        let field = &self.scope.fields[id];
         let bounds = self.scope.bounds(field).filter(|(low, high)| low <= high);
         let bounds = bounds.ok_or_else(|| no_room(field))?;
         let bounds = if field.is_text() {
@@ -260,11 +258,11 @@ impl<'a> Builder<'a> {
         self.scope.singles[id] = value;
         self.recent[self.values % RECENT_VALUES] = value;
         self.values += 1;
-        self.text.single(&self.fields[id], value);
+        self.text.single(&self.scope.fields[id], value);
     }
 
     fn table(&mut self, id: FieldId, following: &[Step]) -> Built {
-        let field = &self.fields[id];
+        let field = &self.scope.fields[id];
         let (rows, columns) = self.scope.shape(field).ok_or_else(|| {
             let is_positive = |size| self.scope.value(size).is_some_and(|size| size.units >= 0);
             bad_size(&field.span, field.dimensions.iter().all(is_positive))
@@ -374,7 +372,7 @@ impl<'a> Builder<'a> {
 
     fn corners(&mut self, repeat: &Repeat, polygon: Polygon, count: usize) -> Built {
         self.spend(8 * count, &repeat.span)?;
-        let bounds = repeat.pair().and_then(|[x, _]| self.scope.bounds(&self.fields[x]));
+        let bounds = repeat.pair().and_then(|[x, _]| self.scope.bounds(&self.scope.fields[x]));
         let corners =
             bounds.and_then(|bounds| polygons::corners(polygon, count, bounds, self.random));
         let impossible = || failure(&repeat.span, Cause::Unmet("such a polygon fits"));

@@ -14,8 +14,7 @@ mod values;
 
 use super::error::DescriptionError;
 use super::expression::FieldId;
-use super::model::{Field, Kind, MAX_VALUES, Role, Schema};
-use super::read;
+use super::model::{Description, Field, Kind, MAX_VALUES, Role};
 use crate::base::random::Random;
 use builder::{Builder, Cause};
 use plan::Plan;
@@ -32,41 +31,37 @@ pub(crate) struct Scaled {
     pub size: u64,
 }
 
-pub(super) fn for_round(
-    schema: &Schema,
-    seed: u64,
-    round: u64,
-) -> Result<Vec<u8>, DescriptionError> {
-    // The seed is scrambled first, or neighbouring seeds would share their rounds.
-    let mut random = Random::new(Random::new(seed).bits().wrapping_add(round));
-    let plan = Plan::for_round(round, &schema.fields, &mut random);
-    build(schema, plan, None, MAX_ATTEMPTS, &mut random).map(|(input, _)| input)
-}
+impl Description {
+    /// Input number `round` of the search with this `seed`. Early rounds are tiny.
+    pub fn generate(&self, seed: u64, round: u64) -> Result<Vec<u8>, DescriptionError> {
+        // The seed is scrambled first, or neighbouring seeds would share their rounds.
+        let mut random = Random::new(Random::new(seed).bits().wrapping_add(round));
+        let plan = Plan::for_round(round, &self.fields, &mut random);
+        build(self, plan, None, MAX_ATTEMPTS, &mut random).map(|(input, _)| input)
+    }
 
-pub(super) fn scaled(
-    schema: &Schema,
-    seed: u64,
-    fraction: f64,
-) -> Result<Scaled, DescriptionError> {
-    let main = main_size(&schema.fields);
-    let (plan, mut random) = (Plan::scaled(fraction), Random::new(seed));
-    let (input, size) = build(schema, plan, main, MAX_ATTEMPTS, &mut random)?;
-    let (variable, size) = match main {
-        Some(id) => (schema.fields[id].name.clone(), size.unsigned_abs()),
-        None => ("bytes".into(), input.len() as u64),
-    };
-    Ok(Scaled { input, variable, size })
+    /// A random input whose sizes are at `fraction` of their largest, with the fewest data sets.
+    pub fn generate_scaled(&self, seed: u64, fraction: f64) -> Result<Scaled, DescriptionError> {
+        let main = main_size(&self.fields);
+        let (plan, mut random) = (Plan::scaled(fraction), Random::new(seed));
+        let (input, size) = build(self, plan, main, MAX_ATTEMPTS, &mut random)?;
+        let (variable, size) = match main {
+            Some(id) => (self.fields[id].name.clone(), size.unsigned_abs()),
+            None => ("bytes".into(), input.len() as u64),
+        };
+        Ok(Scaled { input, variable, size })
+    }
 }
 
 /// An input whose sizes exceed their least by at most about `size`, packed with data sets of at
 /// most `set_ceiling` values.
 pub(super) fn small(
-    schema: &Schema,
+    description: &Description,
     size: i64,
     set_ceiling: usize,
     random: &mut Random,
 ) -> Option<Vec<u8>> {
-    let built = build(schema, Plan::packed(size, set_ceiling), None, 1, random);
+    let built = build(description, Plan::packed(size, set_ceiling), None, 1, random);
     built.ok().map(|(input, _)| input)
 }
 
@@ -88,7 +83,7 @@ fn main_size(fields: &[Field]) -> Option<FieldId> {
 
 /// A valid input, and the value of `main` in it.
 fn build(
-    schema: &Schema,
+    description: &Description,
     mut plan: Plan,
     main: Option<FieldId>,
     max_attempts: usize,
@@ -96,15 +91,15 @@ fn build(
 ) -> Result<(Vec<u8>, i64), DescriptionError> {
     let (mut attempts, mut work) = (0, 0);
     loop {
-        let mut builder = Builder::new(schema, plan, random);
+        let mut builder = Builder::new(description, plan, random);
         builder.main = main;
-        let built = builder.block(&schema.steps);
+        let built = builder.block(&description.steps);
         attempts += 1;
         work += builder.work;
         let is_too_large = matches!(&built, Err(failure) if failure.cause == Cause::TooLarge);
         let error = match built {
             // Text can read back differently, as when an empty string has a word after it.
-            Ok(()) => match read::validate(schema, &builder.text.bytes) {
+            Ok(()) => match description.validate(&builder.text.bytes) {
                 Ok(()) => {
                     let size = main.map_or(0, |id| builder.scope.singles[id]);
                     return Ok((builder.text.bytes, size));

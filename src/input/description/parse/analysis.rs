@@ -1,9 +1,7 @@
 //! What can be known about fields before any input is seen.
 
 use crate::input::description::expression::{Expression, Operator};
-use crate::input::description::model::{Field, Role, Step};
-
-const UNBOUNDED: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
+use crate::input::description::model::{Field, Role, Step, UNBOUNDED};
 
 /// Bounds on an expression over all inputs. Only basic float operations are used, which round
 /// the same way everywhere.

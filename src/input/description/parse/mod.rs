@@ -18,32 +18,38 @@ mod tokens;
 mod types;
 
 use super::error::DescriptionError;
-use super::model::Schema;
+use super::model::Description;
 use parser::Parser;
 use tokens::{Class, Parsed, Tokens};
 
 const MAX_BYTES: usize = 16 * 1024;
 
-/// Whatever `text` has after its first `length` bytes are conditions that narrow the rest.
-pub(super) fn schema(text: &str, length: usize) -> Parsed<Schema> {
-    if text.len() > MAX_BYTES {
-        let at = text.floor_char_boundary(MAX_BYTES);
-        let message = format!("a description may have at most {MAX_BYTES} bytes");
-        return Err(DescriptionError::new(&(at..at), message));
+impl Description {
+    pub fn parse(text: &str) -> Parsed<Self> {
+        Self::parse_narrowed(text, text.len())
     }
-    let mut parser = Parser { tokens: Tokens::new(&text[..length])?, ..Parser::default() };
-    let mut steps = parser.statements()?;
-    if !parser.tokens.is_at(Class::End) {
-        return Err(parser.tokens.unexpected("the end of the description"));
-    }
-    if length < text.len() {
-        parser.tokens = Tokens::new(text)?;
-        while parser.tokens.peek().span.start < length && !parser.tokens.is_at(Class::End) {
-            parser.tokens.advance();
+
+    /// The description in the first `length` bytes of `text`, under the conditions that follow it.
+    pub fn parse_narrowed(text: &str, length: usize) -> Parsed<Self> {
+        if text.len() > MAX_BYTES {
+            let at = text.floor_char_boundary(MAX_BYTES);
+            let message = format!("a description may have at most {MAX_BYTES} bytes");
+            return Err(DescriptionError::new(&(at..at), message));
         }
-        parser.narrow(&mut steps)?;
+        let mut parser = Parser { tokens: Tokens::new(&text[..length])?, ..Parser::default() };
+        let mut steps = parser.statements()?;
+        if !parser.tokens.is_at(Class::End) {
+            return Err(parser.tokens.unexpected("the end of the description"));
+        }
+        if length < text.len() {
+            parser.tokens = Tokens::new(text)?;
+            while parser.tokens.peek().span.start < length && !parser.tokens.is_at(Class::End) {
+                parser.tokens.advance();
+            }
+            parser.narrow(&mut steps)?;
+        }
+        let mut fields = parser.fields;
+        analysis::assign_roles(&steps, &mut fields);
+        Ok(Self { fields, steps })
     }
-    let mut fields = parser.fields;
-    analysis::assign_roles(&steps, &mut fields);
-    Ok(Schema { fields, steps })
 }

@@ -2,89 +2,77 @@
 
 use std::cmp::Ordering;
 
+use super::Reader;
 use super::scanner::{Scanner, canonical_number, quoted};
 use crate::input::description::error::Violation;
 use crate::input::description::form;
 use crate::input::description::graph::disconnected_marks;
 use crate::input::description::model::{Field, Kind, MAX_VALUES, Table};
 use crate::input::description::number::Number;
-use crate::input::description::scope::Scope;
 
-fn bounds(scanner: &Scanner, scope: &Scope, field: &Field) -> Result<(i64, i64), Violation> {
-    let message = || format!("the range of {} overflows or is undefined", field.name);
-    scope.bounds(field).ok_or_else(|| scanner.at_last_word(message()))
-}
-
-/// Checks a length or count that the input shows without stating it.
-pub(super) fn check_size(
-    scanner: &Scanner,
-    scope: &Scope,
-    field: &Field,
-    size: usize,
-) -> Result<i64, Violation> {
-    let (low, high) = bounds(scanner, scope, field)?;
-    if (low..=high).contains(&(size as i64)) {
-        return Ok(size as i64);
+impl Reader<'_> {
+    fn bounds(&self, field: &Field) -> Result<(i64, i64), Violation> {
+        let message = || format!("the range of {} overflows or is undefined", field.name);
+        self.scope.bounds(field).ok_or_else(|| self.scanner.at_last_word(message()))
     }
-    Err(scanner.at_last_word(format!("{} is {size}, but must be in {low}..{high}", field.name)))
-}
 
-/// The length of what comes next, for the field that stands for it.
-pub(super) fn length(
-    scanner: &mut Scanner,
-    scope: &Scope,
-    field: &Field,
-) -> Result<i64, Violation> {
-    if bounds(scanner, scope, field)?.0 > 0 {
-        scanner.skip_loose_space();
-    }
-    let mut ahead = scanner.clone();
-    let length = match field.kind {
-        Kind::ListLength => {
-            let words = ahead.rest_of_line(false).split(u8::is_ascii_whitespace);
-            words.filter(|word| !word.is_empty()).count()
+    /// Checks a length or count that the input shows without stating it.
+    pub fn check_size(&self, field: &Field, size: usize) -> Result<i64, Violation> {
+        let (low, high) = self.bounds(field)?;
+        if (low..=high).contains(&(size as i64)) {
+            return Ok(size as i64);
         }
-        Kind::LineLength => ahead.rest_of_line(false).len(),
-        _ => ahead.word().len(),
-    };
-    scanner.word_start = ahead.word_start;
-    check_size(scanner, scope, field, length)
-}
-
-pub(super) fn single(
-    scanner: &mut Scanner,
-    scope: &Scope,
-    field: &Field,
-) -> Result<i64, Violation> {
-    let mut values = Values::new(field, bounds(scanner, scope, field)?, 1);
-    if field.is_text() {
-        values.letters(scanner)?;
-        return Ok(values.cells[0]);
+        let message = format!("{} is {size}, but must be in {low}..{high}", field.name);
+        Err(self.scanner.at_last_word(message))
     }
-    let value = values.number(scanner)?;
-    match form::fault(field, &[value], 1) {
-        Some((_, wanted)) => {
-            Err(scanner.at_last_word(format!("{} is {value}, but must {wanted}", field.name)))
+
+    /// The length of what comes next, for the field that stands for it.
+    pub fn length(&mut self, field: &Field) -> Result<i64, Violation> {
+        if self.bounds(field)?.0 > 0 {
+            self.scanner.skip_loose_space();
         }
-        None => Ok(value),
+        let mut ahead = self.scanner.clone();
+        let length = match field.kind {
+            Kind::ListLength => {
+                let words = ahead.rest_of_line(false).split(u8::is_ascii_whitespace);
+                words.filter(|word| !word.is_empty()).count()
+            }
+            Kind::LineLength => ahead.rest_of_line(false).len(),
+            _ => ahead.word().len(),
+        };
+        self.scanner.word_start = ahead.word_start;
+        self.check_size(field, length)
     }
-}
 
-pub(super) fn table(
-    scanner: &mut Scanner,
-    scope: &Scope,
-    field: &Field,
-) -> Result<Table, Violation> {
-    let (rows, columns) = scope.shape(field).ok_or_else(|| {
-        scanner.at_last_word(format!("the size of {} must be in 0..{MAX_VALUES}", field.name))
-    })?;
-    let start = scanner.clone();
-    let mut values = Values::new(field, bounds(scanner, scope, field)?, columns);
-    values.rows(scanner, rows)?;
-    if let Some((index, message)) = values.joint_fault() {
-        return Err(locate(start, field, index, columns, message));
+    pub fn single(&mut self, field: &Field) -> Result<i64, Violation> {
+        let mut values = Values::new(field, self.bounds(field)?, 1);
+        if field.is_text() {
+            values.letters(&mut self.scanner)?;
+            return Ok(values.cells[0]);
+        }
+        let value = values.number(&mut self.scanner)?;
+        match form::fault(field, &[value], 1) {
+            Some((_, wanted)) => {
+                let message = format!("{} is {value}, but must {wanted}", field.name);
+                Err(self.scanner.at_last_word(message))
+            }
+            None => Ok(value),
+        }
     }
-    Ok(Table { rows, columns, cells: values.cells })
+
+    pub fn table(&mut self, field: &Field) -> Result<Table, Violation> {
+        let (rows, columns) = self.scope.shape(field).ok_or_else(|| {
+            let message = format!("the size of {} must be in 0..{MAX_VALUES}", field.name);
+            self.scanner.at_last_word(message)
+        })?;
+        let start = self.scanner.clone();
+        let mut values = Values::new(field, self.bounds(field)?, columns);
+        values.rows(&mut self.scanner, rows)?;
+        if let Some((index, message)) = values.joint_fault() {
+            return Err(locate(start, field, index, columns, message));
+        }
+        Ok(Table { rows, columns, cells: values.cells })
+    }
 }
 
 /// Finds element `index` again, which spares remembering where every element was.

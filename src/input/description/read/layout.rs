@@ -4,12 +4,12 @@
 //! has a count wrong does not.
 
 use crate::input::description::expression::Expression;
-use crate::input::description::model::{Field, Kind, Schema, Step};
+use crate::input::description::model::{Description, Field, Kind, Step};
 
-pub(super) fn of(schema: &Schema) -> Schema {
-    let mut steps = schema.steps.clone();
+pub(super) fn of(description: &Description) -> Description {
+    let mut steps = description.steps.clone();
     drop_conditions(&mut steps);
-    Schema { fields: schema.fields.iter().map(unbounded).collect(), steps }
+    Description { fields: description.fields.iter().map(unbounded).collect(), steps }
 }
 
 fn unbounded(field: &Field) -> Field {

@@ -11,7 +11,7 @@ pub(crate) use scanner::canonical_number;
 
 use super::error::Violation;
 use super::expression::{Expression, FieldId, Operator};
-use super::model::{End, Field, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Schema, Step};
+use super::model::{Description, End, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Step};
 use super::reach::Reach;
 use super::scope::Scope;
 use scanner::Scanner;
@@ -22,7 +22,6 @@ const MAX_VISITS: usize = 200_000_000;
 const MAX_IDLE_PASSES: usize = 8;
 
 struct Reader<'a> {
-    fields: &'a [Field],
     scanner: Scanner<'a>,
     scope: Scope<'a>,
     /// Whether to build records; validation alone holds only the latest value of each field.
@@ -31,46 +30,43 @@ struct Reader<'a> {
     reach: Option<Reach>,
 }
 
-pub(super) fn validate(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
-    read(schema, Scanner::new(input, false), false).map(drop)
-}
+impl Description {
+    /// Checks every constraint and the exact layout: single spaces, LF, canonical numbers.
+    pub fn validate(&self, input: &[u8]) -> Result<(), Violation> {
+        Reader::new(self, input, false).file(&self.steps).map(drop)
+    }
 
-pub(super) fn validate_loosely(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
-    read(schema, Scanner::new(input, true), false).map(drop)
-}
+    /// Checks every constraint, with any white space between the words.
+    pub fn validate_loosely(&self, input: &[u8]) -> Result<(), Violation> {
+        Reader::new(self, input, true).file(&self.steps).map(drop)
+    }
 
-pub(super) fn validate_layout(schema: &Schema, input: &[u8]) -> Result<(), Violation> {
-    validate_loosely(&layout::of(schema), input)
-}
+    /// Checks only that the words are of the right kind and number, whatever their values.
+    pub fn validate_layout(&self, input: &[u8]) -> Result<(), Violation> {
+        layout::of(self).validate_loosely(input)
+    }
 
-pub(super) fn strict(schema: &Schema, input: &[u8]) -> Result<Record, Violation> {
-    read(schema, Scanner::new(input, false), true)
-}
+    /// How near a loosely valid input comes to the ends of each range.
+    pub fn reach(&self, input: &[u8]) -> Result<Reach, Violation> {
+        let mut reader = Reader { reach: Some(Reach::default()), ..Reader::new(self, input, true) };
+        reader.file(&self.steps)?;
+        Ok(reader.reach.unwrap_or_default())
+    }
 
-/// Like `strict`, but any white space separates words.
-pub(super) fn loose(schema: &Schema, input: &[u8]) -> Result<Record, Violation> {
-    read(schema, Scanner::new(input, true), true)
-}
-
-pub(super) fn reach(schema: &Schema, input: &[u8]) -> Result<Reach, Violation> {
-    let mut reader = Reader::new(schema, Scanner::new(input, true), false);
-    reader.reach = Some(Reach::default());
-    reader.file(schema)?;
-    Ok(reader.reach.unwrap_or_default())
-}
-
-fn read(schema: &Schema, scanner: Scanner, keep: bool) -> Result<Record, Violation> {
-    Reader::new(schema, scanner, keep).file(schema)
+    /// The values of a valid input. If it is read as `loose`, any white space separates words.
+    pub(super) fn record(&self, input: &[u8], loose: bool) -> Result<Record, Violation> {
+        Reader { keep: true, ..Reader::new(self, input, loose) }.file(&self.steps)
+    }
 }
 
 impl<'a> Reader<'a> {
-    fn new(schema: &'a Schema, scanner: Scanner<'a>, keep: bool) -> Self {
-        let fields = &schema.fields;
-        Self { fields, scanner, scope: Scope::new(fields), keep, reach: None }
+    fn new(Description { fields, .. }: &'a Description, input: &'a [u8], loose: bool) -> Self {
+        let scanner = Scanner::new(input, loose);
+        Self { scanner, scope: Scope::new(fields), keep: false, reach: None }
     }
 
-    fn file(&mut self, schema: &Schema) -> Result<Record, Violation> {
-        let record = self.block(&schema.steps)?;
+    fn file(&mut self, steps: &[Step]) -> Result<Record, Violation> {
+        let record = self.block(steps)?;
         self.scanner.skip_loose_space();
         if !self.scanner.is_at_end() {
             return Err(self.scanner.unexpected(self.scanner.position, "the end of the file"));
@@ -80,7 +76,7 @@ impl<'a> Reader<'a> {
 
     /// For the latest values of the field.
     fn note_reach(&mut self, id: FieldId) {
-        let (field, scope) = (&self.fields[id], &self.scope);
+        let (field, scope) = (&self.scope.fields[id], &self.scope);
         if let Some(reach) = &mut self.reach
             && let Some(bounds) = scope.bounds(field)
         {
@@ -119,7 +115,7 @@ impl<'a> Reader<'a> {
         match step {
             Step::Field(id) => {
                 let node = self.field(*id)?;
-                if self.fields[*id].kind != Kind::RepeatCount {
+                if self.scope.fields[*id].kind != Kind::RepeatCount {
                     self.note_reach(*id);
                 }
                 return Ok(node);
@@ -143,15 +139,13 @@ impl<'a> Reader<'a> {
     }
 
     fn field(&mut self, id: FieldId) -> Result<Node, Violation> {
-        let field = &self.fields[id];
+        let field = &self.scope.fields[id];
         self.scope.singles[id] = match field.kind {
             Kind::RepeatCount => 0,
-            Kind::WordLength | Kind::ListLength | Kind::LineLength => {
-                fields::length(&mut self.scanner, &self.scope, field)?
-            }
-            _ if field.is_single() => fields::single(&mut self.scanner, &self.scope, field)?,
+            Kind::WordLength | Kind::ListLength | Kind::LineLength => self.length(field)?,
+            _ if field.is_single() => self.single(field)?,
             _ => {
-                let table = fields::table(&mut self.scanner, &self.scope, field)?;
+                let table = self.table(field)?;
                 self.scope.set_table(id, table);
                 if !self.keep {
                     return Ok(Node::Nothing);
@@ -187,7 +181,7 @@ impl<'a> Reader<'a> {
         }
         let mut separator = ':';
         for id in guard.fields() {
-            let field = &self.fields[id];
+            let field = &self.scope.fields[id];
             if field.is_single() {
                 let value = fields::show(field, self.scope.singles[id]);
                 message += &format!("{separator} {} is {value}", field.name);
@@ -237,8 +231,7 @@ impl<'a> Reader<'a> {
             done += 1;
         }
         if let (None, Expression::Field(id)) = (counted, &repeat.count) {
-            self.scope.singles[*id] =
-                fields::check_size(&self.scanner, &self.scope, &self.fields[*id], done)?;
+            self.scope.singles[*id] = self.check_size(&self.scope.fields[*id], done)?;
             self.note_reach(*id);
         }
         if let Some((index, message)) = self.fault_of_pairs(repeat, &pairs)? {

@@ -8,7 +8,7 @@ use super::tree::{Site, children};
 use crate::input::description::expression::{Expression, FieldId};
 use crate::input::description::graph::{Components, Edge};
 use crate::input::description::model::{
-    Field, Graph, Kind, Node, Record, Role, Schema, Step, Table,
+    Description, Field, Graph, Kind, Node, Record, Role, Step, Table,
 };
 
 /// What becomes of things that refer to the positions.
@@ -33,19 +33,19 @@ struct Cut<'a> {
 
 /// The result may break constraints; `repair` fixes some, and the reader rejects the rest.
 pub(super) fn apply(
-    schema: &Schema,
+    description: &Description,
     mut record: &mut Record,
     site: &Site,
     gone: Range<usize>,
     style: Style,
 ) {
-    let mut steps = &schema.steps[..];
+    let mut steps = &description.steps[..];
     for &(step, number) in &site.path {
         let (inner, records) = children(&steps[step], &mut record[step]);
         (steps, record) = (inner, &mut records[number]);
     }
     let mut cut = Cut {
-        fields: &schema.fields,
+        fields: &description.fields,
         size: site.field,
         counts: vec![(site.field, site.size - gone.len())],
         gone,

@@ -55,14 +55,14 @@ impl ShrinkSearch<'_> {
     }
 
     fn site(&mut self, number: usize) -> Option<Site> {
-        let sites = tree::sites(self.schema, &mut self.current.record, number + 1);
+        let sites = tree::sites(self.description, &mut self.current.record, number + 1);
         sites.into_iter().nth(number)
     }
 
     fn values(&mut self, selection: Selection) -> Vec<i64> {
         let mut values = Vec::new();
         let record = &mut self.current.record;
-        selection.edit(self.schema, record, |_, value| values.push(*value));
+        selection.edit(self.description, record, |_, value| values.push(*value));
         values
     }
 
@@ -91,7 +91,7 @@ impl ShrinkSearch<'_> {
     }
 
     fn styles(&self) -> Vec<Style> {
-        let fields = &self.schema.fields;
+        let fields = &self.description.fields;
         let has_graph = fields.iter().any(|field| field.kind == Kind::Endpoint);
         if has_graph {
             vec![Style::Contract, Style::Renumber, Style::KeepValues]
@@ -106,7 +106,7 @@ impl ShrinkSearch<'_> {
         while let Some(mut site) = self.site(number)
             && number < 10 * patience
         {
-            let least = self.schema.fields[site.field].extent.0.max(0.0) as usize;
+            let least = self.description.fields[site.field].extent.0.max(0.0) as usize;
             self.sweep(site.size, patience, |search, mut gone| {
                 gone.end = gone.end.min(site.size);
                 gone.start =
@@ -115,8 +115,8 @@ impl ShrinkSearch<'_> {
                     return Ok(None);
                 }
                 for &style in &styles {
-                    if search.attempt(|schema, record| {
-                        cut::apply(schema, record, &site, gone.clone(), style);
+                    if search.attempt(|description, record| {
+                        cut::apply(description, record, &site, gone.clone(), style);
                     })? {
                         match search.site(number) {
                             Some(next) => site = next,
@@ -134,7 +134,7 @@ impl ShrinkSearch<'_> {
 
     /// Sets stretches of each field to the simplest value in its range.
     fn clear_values(&mut self, patience: usize) -> Searched {
-        for id in 0..self.schema.fields.len() {
+        for id in 0..self.description.fields.len() {
             let selection = Selection::Field(id);
             let length = self.values(selection).len();
             self.sweep(length, patience, |search, stretch| {
@@ -152,13 +152,13 @@ impl ShrinkSearch<'_> {
         selection: Selection,
         map: impl Fn(usize, i64) -> i64,
     ) -> Searched<bool> {
-        self.attempt(|schema, record| {
-            selection.edit(schema, record, |number, value| *value = map(number, *value));
+        self.attempt(|description, record| {
+            selection.edit(description, record, |number, value| *value = map(number, *value));
         })
     }
 
     fn lower_values(&mut self) -> Searched {
-        let fields = (0..self.schema.fields.len()).map(Selection::Field);
+        let fields = (0..self.description.fields.len()).map(Selection::Field);
         // Equal values move together first, since the bug may lie in their being equal.
         for selection in [Selection::Numbers].into_iter().chain(fields.clone()) {
             let mut ranked = self.values(selection);
@@ -222,16 +222,16 @@ impl ShrinkSearch<'_> {
     fn cut_and_adjust(&mut self) -> Searched {
         let last_call = self.calls + MAX_CALLS_FOR_PAIRED_EDITS;
         let singles = self.values(Selection::Singles).len().min(12);
-        let mut sites = tree::sites(self.schema, &mut self.current.record, 12);
-        sites.retain(|site| self.schema.fields[site.field].role != Role::SetCount);
+        let mut sites = tree::sites(self.description, &mut self.current.record, 12);
+        sites.retain(|site| self.description.fields[site.field].role != Role::SetCount);
         let style = self.styles()[0];
         for change in [-1, -2, 1] {
             for site in &sites {
                 for position in 0..site.size.min(SMALL_INPUT) {
                     for single in 0..singles {
-                        let gained = self.attempt(|schema, record| {
-                            cut::apply(schema, record, site, position..position + 1, style);
-                            Selection::Singles.edit(schema, record, |number, value| {
+                        let gained = self.attempt(|description, record| {
+                            cut::apply(description, record, site, position..position + 1, style);
+                            Selection::Singles.edit(description, record, |number, value| {
                                 *value = value.saturating_add(change * i64::from(number == single));
                             });
                         })?;

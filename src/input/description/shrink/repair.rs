@@ -3,24 +3,19 @@
 use std::collections::HashSet;
 
 use crate::input::description::form;
-use crate::input::description::model::{End, Field, Kind, Node, Record, Schema, Step, Table};
+use crate::input::description::model::{Description, End, Field, Kind, Node, Record, Step, Table};
 use crate::input::description::scope::Scope;
 use crate::input::description::text::Text;
 
 struct Repairer<'a> {
-    fields: &'a [Field],
     scope: Scope<'a>,
     text: Text,
 }
 
 /// `None` if values are missing. Conditions are left for the reader to check.
-pub(super) fn write(schema: &Schema, record: Record) -> Option<Vec<u8>> {
-    let mut repairer = Repairer {
-        fields: &schema.fields,
-        scope: Scope::new(&schema.fields),
-        text: Text::default(),
-    };
-    repairer.block(&schema.steps, record)?;
+pub(super) fn write(description: &Description, record: Record) -> Option<Vec<u8>> {
+    let mut repairer = Repairer { scope: Scope::new(&description.fields), text: Text::default() };
+    repairer.block(&description.steps, record)?;
     Some(repairer.text.bytes)
 }
 
@@ -29,14 +24,14 @@ impl Repairer<'_> {
         for (step, node) in steps.iter().zip(record) {
             match (step, node) {
                 (Step::Field(id), Node::Single(value)) => {
-                    let field = &self.fields[*id];
+                    let field = &self.scope.fields[*id];
                     let (low, high) = self.scope.bounds(field)?;
                     self.scope.singles[*id] =
                         form::single(field, (low, high), value.max(low).min(high))?;
                     self.text.single(field, self.scope.singles[*id]);
                 }
                 (Step::Field(id), Node::Table(table)) => {
-                    let field = &self.fields[*id];
+                    let field = &self.scope.fields[*id];
                     self.scope.set_table(*id, self.table(field, &table)?);
                     self.text.table(field, &self.scope.tables[*id]);
                 }

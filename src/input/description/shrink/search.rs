@@ -1,11 +1,9 @@
 //! The state of a shrink: the input in hand, and the verdicts already paid for.
 
 use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hasher};
 
 use super::{repair, tree};
-use crate::input::description::model::{Record, Schema};
-use crate::input::description::read;
+use crate::input::description::model::{Description, Record};
 
 /// The clock is read only through `fails`, so the search stops by itself after handling this many
 /// values without reason to call it.
@@ -27,20 +25,25 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub fn new(schema: &Schema, text: Vec<u8>, mut record: Record) -> Self {
+    pub fn new(description: &Description, text: Vec<u8>, mut record: Record) -> Self {
         let (mut values, mut weight) = (0, 0);
-        tree::for_each_field(&schema.steps, &mut record, &mut |_, cells| {
-            values += cells.len();
-            for &cell in cells.iter() {
-                weight += 2 * u128::from(cell.unsigned_abs()) + u128::from(cell < 0);
-            }
-        });
+        tree::for_each_field(
+            &description.steps,
+            &mut record,
+            &mut Vec::new(),
+            &mut |_, _, cells| {
+                values += cells.len();
+                for &cell in cells.iter() {
+                    weight += 2 * u128::from(cell.unsigned_abs()) + u128::from(cell < 0);
+                }
+            },
+        );
         Self { text, record, values, weight }
     }
 
-    pub fn read(schema: &Schema, text: Vec<u8>) -> Option<Self> {
-        let record = read::strict(schema, &text).ok()?;
-        Some(Self::new(schema, text, record))
+    pub fn read(description: &Description, text: Vec<u8>) -> Option<Self> {
+        let record = description.record(&text, false).ok()?;
+        Some(Self::new(description, text, record))
     }
 
     pub fn is_simpler_than(&self, other: &Self) -> bool {
@@ -49,7 +52,7 @@ impl Candidate {
 }
 
 pub(super) struct ShrinkSearch<'a> {
-    pub schema: &'a Schema,
+    pub description: &'a Description,
     /// Always fails.
     pub current: Candidate,
     /// How many times `current` has got simpler.
@@ -57,19 +60,19 @@ pub(super) struct ShrinkSearch<'a> {
     /// How many times `fails` has been called.
     pub calls: usize,
     fails: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
-    verdicts: HashMap<u64, bool>,
+    verdicts: HashMap<blake3::Hash, bool>,
     idle_values: usize,
 }
 
 impl<'a> ShrinkSearch<'a> {
     pub fn new(
-        schema: &'a Schema,
+        description: &'a Description,
         failing: Candidate,
         fails: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
     ) -> Self {
         Self {
-            schema,
-            verdicts: HashMap::from([(fingerprint(&failing.text), true)]),
+            description,
+            verdicts: HashMap::from([(blake3::hash(&failing.text), true)]),
             current: failing,
             gains: 0,
             calls: 0,
@@ -79,16 +82,16 @@ impl<'a> ShrinkSearch<'a> {
     }
 
     /// Edits a copy of the current input, and keeps it if it is valid, simpler and still fails.
-    pub fn attempt(&mut self, edit: impl FnOnce(&Schema, &mut Record)) -> Searched<bool> {
+    pub fn attempt(&mut self, edit: impl FnOnce(&Description, &mut Record)) -> Searched<bool> {
         self.idle_values += self.current.values + 1;
         if self.idle_values > MAX_IDLE_VALUES {
             return Err(Stop);
         }
         let mut record = self.current.record.clone();
-        edit(self.schema, &mut record);
-        let candidate = repair::write(self.schema, record)
+        edit(self.description, &mut record);
+        let candidate = repair::write(self.description, record)
             .filter(|text| *text != self.current.text)
-            .and_then(|text| Candidate::read(self.schema, text))
+            .and_then(|text| Candidate::read(self.description, text))
             .filter(|candidate| candidate.is_simpler_than(&self.current));
         match candidate {
             Some(candidate) if self.still_fails(&candidate.text)? => {
@@ -101,7 +104,7 @@ impl<'a> ShrinkSearch<'a> {
     }
 
     pub fn still_fails(&mut self, text: &[u8]) -> Searched<bool> {
-        let key = fingerprint(text);
+        let key = blake3::hash(text);
         if let Some(&verdict) = self.verdicts.get(&key) {
             return Ok(verdict);
         }
@@ -111,10 +114,4 @@ impl<'a> ShrinkSearch<'a> {
         self.idle_values = 0;
         Ok(verdict)
     }
-}
-
-fn fingerprint(text: &[u8]) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(text);
-    hasher.finish()
 }

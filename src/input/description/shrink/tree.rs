@@ -1,22 +1,26 @@
 //! Finds and changes values in a record.
 
 use crate::input::description::expression::FieldId;
-use crate::input::description::model::{Kind, Node, Record, Role, Schema, Step};
+use crate::input::description::model::{Description, Kind, Node, Record, Role, Step};
 
-/// Calls `visit` with the values of each field in turn, in the order of the input.
+/// Calls `visit` with the values of each field in turn, in the order of the input. It is also told
+/// the way to their record, as in [`Site`]. `path` is the way to `record`.
 pub(super) fn for_each_field(
     steps: &[Step],
     record: &mut Record,
-    visit: &mut impl FnMut(FieldId, &mut [i64]),
+    path: &mut Vec<(usize, usize)>,
+    visit: &mut impl FnMut(&[(usize, usize)], FieldId, &mut [i64]),
 ) {
-    for (step, node) in steps.iter().zip(record) {
+    for (index, (step, node)) in steps.iter().zip(record).enumerate() {
         match (step, node) {
-            (Step::Field(id), Node::Single(value)) => visit(*id, std::slice::from_mut(value)),
-            (Step::Field(id), Node::Table(table)) => visit(*id, &mut table.cells),
+            (Step::Field(id), Node::Single(value)) => visit(path, *id, std::slice::from_mut(value)),
+            (Step::Field(id), Node::Table(table)) => visit(path, *id, &mut table.cells),
             (step, node) => {
                 let (steps, records) = children(step, node);
-                for record in records {
-                    for_each_field(steps, record, visit);
+                for (number, record) in records.iter_mut().enumerate() {
+                    path.push((index, number));
+                    for_each_field(steps, record, path, visit);
+                    path.pop();
                 }
             }
         }
@@ -47,35 +51,15 @@ pub(super) struct Site {
 }
 
 /// The first `limit` sizes of the input, outer ones first.
-pub(super) fn sites(schema: &Schema, record: &mut Record, limit: usize) -> Vec<Site> {
+pub(super) fn sites(description: &Description, record: &mut Record, limit: usize) -> Vec<Site> {
     let mut sites = Vec::new();
-    let mut found = |path: &[(usize, usize)], field: FieldId, value: i64| {
-        if schema.fields[field].role != Role::Value && sites.len() < limit {
-            let (path, size) = (path.to_vec(), value.max(0) as usize);
-            sites.push(Site { path, field, size });
+    for_each_field(&description.steps, record, &mut Vec::new(), &mut |path, id, values| {
+        let field = &description.fields[id];
+        if field.is_single() && field.role != Role::Value && sites.len() < limit {
+            sites.push(Site { path: path.to_vec(), field: id, size: values[0].max(0) as usize });
         }
-    };
-    for_each_single(&schema.steps, record, &mut Vec::new(), &mut found);
+    });
     sites
-}
-
-fn for_each_single(
-    steps: &[Step],
-    record: &mut Record,
-    path: &mut Vec<(usize, usize)>,
-    visit: &mut impl FnMut(&[(usize, usize)], FieldId, i64),
-) {
-    for (index, (step, node)) in steps.iter().zip(record).enumerate() {
-        if let (Step::Field(id), Node::Single(value)) = (step, &node) {
-            visit(path, *id, *value);
-        }
-        let (steps, records) = children(step, node);
-        for (number, record) in records.iter_mut().enumerate() {
-            path.push((index, number));
-            for_each_single(steps, record, path, visit);
-            path.pop();
-        }
-    }
 }
 
 /// Which values an edit applies to. Sizes and marks are never among them.
@@ -90,10 +74,15 @@ pub(super) enum Selection {
 
 impl Selection {
     /// Calls `edit` with each selected value and its number among them.
-    pub fn edit(self, schema: &Schema, record: &mut Record, mut edit: impl FnMut(usize, &mut i64)) {
+    pub fn edit(
+        self,
+        description: &Description,
+        record: &mut Record,
+        mut edit: impl FnMut(usize, &mut i64),
+    ) {
         let mut number = 0;
-        for_each_field(&schema.steps, record, &mut |id, values| {
-            let field = &schema.fields[id];
+        for_each_field(&description.steps, record, &mut Vec::new(), &mut |_, id, values| {
+            let field = &description.fields[id];
             let is_selected = match self {
                 Self::Field(selected) => id == selected,
                 Self::Numbers => {
