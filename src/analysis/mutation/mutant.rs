@@ -5,7 +5,7 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use crate::analysis::syntax::SourceFile;
+use crate::analysis::syntax::{SourceFile, line_of};
 use crate::engine::program::Variant;
 
 /// A longer line is data, or was not written by hand.
@@ -41,7 +41,7 @@ pub(crate) struct Mutant {
 impl MutantKind {
     /// A mutant of this kind, with `text` in place of `node`.
     pub fn at(self, node: Node, text: impl Into<String>) -> Mutant {
-        let (line, span) = (node.start_position().row + 1, node.byte_range());
+        let (line, span) = (line_of(node), node.byte_range());
         let (companions, effect) = Default::default();
         Mutant { kind: self, line, span, replacement: text.into(), companions, effect }
     }

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mutant::Mutant;
-use crate::analysis::syntax::{Host, HostKind, SourceFile, Wrap};
+use crate::analysis::syntax::{Host, HostKind, SourceFile, Wrap, line_of};
 use crate::base::text::regex;
 
 /// Each copy is given line numbers of its own, by which a compiler's error names it.
@@ -63,8 +63,7 @@ impl<'a> Schema<'a> {
                 before.extend(edit.applied_to(self.file, host.node.byte_range()));
                 before.extend(between.bytes());
             }
-            before
-                .extend(format!("\n#line {}\n{last}", host.node.start_position().row + 1).bytes());
+            before.extend(format!("\n#line {}\n{last}", line_of(host.node)).bytes());
             Wrap::new(host.node.byte_range(), before, closing)
         };
         self.hosts.values().map(wrap).collect()

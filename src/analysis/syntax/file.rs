@@ -34,7 +34,7 @@ impl SourceFile {
         let mut parser = Parser::new();
         parser.set_language(&language.grammar()).map_err(|error| error.to_string())?;
         let tree = parser.parse(language.for_parser(&bytes), None).ok_or("it cannot be parsed")?;
-        if depth(&tree) > MAX_DEPTH {
+        if is_deeper_than(tree.root_node(), MAX_DEPTH) {
             return Err(format!("it is nested more than {MAX_DEPTH} deep"));
         }
         Ok(Self { path, language, bytes, tree })
@@ -110,21 +110,9 @@ impl SourceFile {
     }
 }
 
-fn depth(tree: &Tree) -> u32 {
-    let (mut cursor, mut depth, mut deepest) = (tree.walk(), 0, 0);
-    loop {
-        if cursor.goto_first_child() {
-            depth += 1;
-            deepest = deepest.max(depth);
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return deepest;
-            }
-            depth -= 1;
-        }
-    }
+/// Whether some node lies more than `depth` levels below `node`.
+fn is_deeper_than(node: Node, depth: u32) -> bool {
+    node.children(&mut node.walk()).any(|child| depth == 0 || is_deeper_than(child, depth - 1))
 }
 
 pub(crate) fn field<'a>(node: Node<'a>, name: &str) -> Option<Node<'a>> {

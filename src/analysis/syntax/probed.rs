@@ -55,10 +55,10 @@ impl Probed {
     }
 
     pub fn site(&self, number: usize) -> Option<&Site> {
-        self.sites.get(number)
+        self.sites.0.get(number.checked_sub(1)?)
     }
 
     pub fn sites(&self) -> impl Iterator<Item = (usize, &Site)> {
-        self.sites.all()
+        (1..).zip(&self.sites.0)
     }
 }

@@ -39,20 +39,12 @@ pub(crate) enum Role {
 
 /// They are numbered from one. Zero stands for no site.
 #[derive(Default)]
-pub(crate) struct Sites(Vec<Site>);
+pub(crate) struct Sites(pub(super) Vec<Site>);
 
 impl Sites {
     pub fn add(&mut self, file: &SourceFile, node: Node, role: Role) -> usize {
         let (path, line, range) = (file.path.clone(), line_of(node), node.byte_range());
         self.0.push(Site { path, line, range, role });
         self.0.len()
-    }
-
-    pub fn get(&self, number: usize) -> Option<&Site> {
-        self.0.get(number.checked_sub(1)?)
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = (usize, &Site)> {
-        (1..).zip(&self.0)
     }
 }

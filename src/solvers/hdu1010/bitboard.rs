@@ -18,40 +18,35 @@ pub fn walk(maze: &Maze, steps: usize) -> Option<Route> {
     let (start, goal) = (bit(maze.start), bit(maze.goal));
     let floor = maze.floor.cells().filter(|&cell| maze.floor[cell]);
     let free = floor.map(bit).sum::<Cells>() & !start & !goal;
-    Search::default().walk(start, goal, free, steps)
+    search(&mut Tried::new(), start, goal, free, steps)
 }
 
-#[derive(Default)]
-struct Search {
-    /// Ends, usable cells and steps left. Many walks leave the same usable cells behind.
-    tried: HashSet<(Cells, Cells, usize)>,
-}
+/// Ends, usable cells and steps left. Many walks leave the same usable cells behind.
+type Tried = HashSet<(Cells, Cells, usize)>;
 
-impl Search {
-    /// A walk from `head` to `tail` through `free` cells. It grows at the end that has fewer
-    /// choices, so that a trap near either end is met early.
-    fn walk(&mut self, head: Cells, tail: Cells, free: Cells, steps: usize) -> Option<Route> {
-        if steps == 1 {
-            return (beside(head) & tail != 0).then(|| vec![cell(head), cell(tail)]);
-        }
-        let usable = cuts::usable(head, tail, free, steps)?;
-        if !self.tried.insert((head | tail, usable, steps)) {
-            return None;
-        }
-        let choices = |end| (beside(end) & usable).count_ones();
-        let from_head = choices(head) <= choices(tail);
-        let (end, other_end) = if from_head { (head, tail) } else { (tail, head) };
-        // Hugging walls first wastes the fewest cells, which is what long walks need.
-        let mut moves = sides(end).map(|next| next & usable);
-        moves.sort_by_key(|&next| choices(next));
-        let mut route = moves
-            .into_iter()
-            .filter(|&next| next != 0)
-            .find_map(|next| self.walk(other_end, next, usable & !next, steps - 1))?;
-        route.push(cell(end));
-        if from_head {
-            route.reverse();
-        }
-        Some(route)
+/// A walk from `head` to `tail` through `free` cells. It grows at the end that has fewer
+/// choices, so that a trap near either end is met early.
+fn search(tried: &mut Tried, head: Cells, tail: Cells, free: Cells, steps: usize) -> Option<Route> {
+    if steps == 1 {
+        return (beside(head) & tail != 0).then(|| vec![cell(head), cell(tail)]);
     }
+    let usable = cuts::usable(head, tail, free, steps)?;
+    if !tried.insert((head | tail, usable, steps)) {
+        return None;
+    }
+    let choices = |end| (beside(end) & usable).count_ones();
+    let from_head = choices(head) <= choices(tail);
+    let (end, other_end) = if from_head { (head, tail) } else { (tail, head) };
+    // Hugging walls first wastes the fewest cells, which is what long walks need.
+    let mut moves = sides(end).map(|next| next & usable);
+    moves.sort_by_key(|&next| choices(next));
+    let mut route = moves
+        .into_iter()
+        .filter(|&next| next != 0)
+        .find_map(|next| search(tried, other_end, next, usable & !next, steps - 1))?;
+    route.push(cell(end));
+    if from_head {
+        route.reverse();
+    }
+    Some(route)
 }

@@ -44,11 +44,6 @@ fn file(sets: &[Escape]) -> String {
     text
 }
 
-fn with_most_turns(maze: Maze) -> Escape {
-    let most_turns = MOST_TURNS;
-    Escape { maze, most_turns }
-}
-
 /// A question whose answer flips if its limit, at most `highest_limit`, moves by one.
 fn tight(random: &mut Random, floor: Floor, highest_limit: usize) -> Option<Escape> {
     // The highest limit is favoured, since it is the one that tables are sized for.
@@ -166,7 +161,7 @@ fn winding(seed: u64) -> String {
         let floor = layouts::reoriented(random, &layouts::zigzag(LONGEST_SIDE, LONGEST_SIDE));
         let turns = *random.pick(&[MOST_TURNS, MOST_TURNS, 130, 260, usize::MAX]);
         let (maze, _) = generate::with_far_goal(random, floor, turns)?;
-        Some(with_most_turns(maze))
+        Some(Escape { maze, most_turns: MOST_TURNS })
     }))
 }
 
@@ -179,7 +174,8 @@ fn longest(seed: u64) -> String {
     });
     // From the outer end to the eleventh corner, and one step past it.
     for goal in [Cell::new(95, 4), Cell::new(94, 4)] {
-        sets.push(with_most_turns(Maze::new(spiral.clone(), Cell::new(0, 0), goal)));
+        let maze = Maze::new(spiral.clone(), Cell::new(0, 0), goal);
+        sets.push(Escape { maze, most_turns: MOST_TURNS });
     }
     file(&sets)
 }
@@ -195,7 +191,7 @@ fn sparse(seed: u64) -> String {
 fn walled_in() -> Escape {
     let mut maze = Maze::across(layouts::open(LONGEST_SIDE, LONGEST_SIDE));
     layouts::wall_in(&mut maze.floor, maze.goal);
-    with_most_turns(maze)
+    Escape { maze, most_turns: MOST_TURNS }
 }
 
 /// An open maze from corner to corner. With the goal walled in, only a search with a table ends.
@@ -214,6 +210,6 @@ fn worst(seed: u64) -> String {
         let mut floor = layouts::scattered(random, LONGEST_SIDE, LONGEST_SIDE, 130);
         let (middle, goal) = (Cell::new(LONGEST_SIDE / 2, LONGEST_SIDE / 2), floor.last_cell());
         layouts::wall_in(&mut floor, goal);
-        Some(with_most_turns(Maze::new(floor, middle, goal)))
+        Some(Escape { maze: Maze::new(floor, middle, goal), most_turns: MOST_TURNS })
     }))
 }

@@ -20,26 +20,23 @@ struct Narrower {
     size: &'static str,
 }
 
-pub(super) struct Capacities<'a> {
+struct Capacities<'a> {
     file: &'a SourceFile,
     variables: &'a Variables<'a>,
     aliases: BTreeMap<String, String>,
 }
 
-impl<'a> Capacities<'a> {
-    pub fn of(file: &'a SourceFile, variables: &'a Variables<'a>) -> Self {
-        Self { file, variables, aliases: type_aliases(file) }
-    }
+pub(super) fn faults(file: &SourceFile, variables: &Variables) -> Vec<Mutant> {
+    let capacities = Capacities { file, variables, aliases: type_aliases(file) };
+    let faults_at = |node: Node| match node.kind() {
+        "declaration" => capacities.narrower_types(node),
+        "cast_expression" | "number_literal" => Vec::from_iter(capacities.unwidened(node)),
+        _ => Vec::new(),
+    };
+    descendants(file.root()).flat_map(faults_at).collect()
+}
 
-    pub fn faults(&self, node: Node) -> Vec<Mutant> {
-        let edit = match node.kind() {
-            "declaration" => return self.narrower_types(node),
-            "cast_expression" | "number_literal" => self.unwidened(node),
-            _ => None,
-        };
-        Vec::from_iter(edit)
-    }
-
+impl Capacities<'_> {
     /// Without the cast or the suffix that makes a calculation wide.
     fn unwidened(&self, node: Node) -> Option<Mutant> {
         let text = self.file.text(node);

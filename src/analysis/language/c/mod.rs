@@ -53,8 +53,25 @@ impl Language for CFamily {
         descendants(file.root()).flat_map(declared).collect()
     }
 
+    /// It could do so through a pointer or a reference.
     fn may_change_unseen(&self, file: &SourceFile, whole: Node, name: &str) -> bool {
-        has_alias(file, whole, name)
+        let is_scanned_earlier = |address: Node| {
+            let call = ancestors(address).nth(1);
+            !whole.byte_range().contains(&address.start_byte())
+                && call.is_some_and(|call| file.field_text(call, "function").ends_with("scanf"))
+        };
+        let is_alias = |node: Node| match node.kind() {
+            "pointer_expression" => {
+                file.field_text(node, "argument") == name && !is_scanned_earlier(node)
+            }
+            "init_declarator" => {
+                file.field_text(node, "value") == name
+                    && file.field_text(node, "declarator").starts_with('&')
+            }
+            _ => false,
+        };
+        let function = ancestors(whole).find(|outer| outer.kind() == "function_definition");
+        descendants(function.unwrap_or(whole)).any(is_alias)
     }
 
     fn empty_statement(&self, parent: Node) -> &'static str {
@@ -75,8 +92,7 @@ impl Language for CFamily {
     }
 
     fn narrower_types(&self, file: &SourceFile, variables: &Variables) -> Vec<Mutant> {
-        let capacities = capacity::Capacities::of(file, variables);
-        descendants(file.root()).flat_map(|node| capacities.faults(node)).collect()
+        capacity::faults(file, variables)
     }
 
     /// The tie must go on to decide the output, and not merely occur.
@@ -115,27 +131,6 @@ fn with_typed_main(bytes: &[u8]) -> Vec<u8> {
         typed[start..start + 4].copy_from_slice(b"t ma");
     }
     typed
-}
-
-/// Whether the loop `whole` could change the variable through a pointer or a reference.
-fn has_alias(file: &SourceFile, whole: Node, name: &str) -> bool {
-    let is_scanned_earlier = |address: Node| {
-        let call = ancestors(address).nth(1);
-        !whole.byte_range().contains(&address.start_byte())
-            && call.is_some_and(|call| file.field_text(call, "function").ends_with("scanf"))
-    };
-    let is_alias = |node: Node| match node.kind() {
-        "pointer_expression" => {
-            file.field_text(node, "argument") == name && !is_scanned_earlier(node)
-        }
-        "init_declarator" => {
-            file.field_text(node, "value") == name
-                && file.field_text(node, "declarator").starts_with('&')
-        }
-        _ => false,
-    };
-    let function = ancestors(whole).find(|outer| outer.kind() == "function_definition");
-    descendants(function.unwrap_or(whole)).any(is_alias)
 }
 
 fn int_main(file: &SourceFile, function: Node) -> Option<Mutant> {
