@@ -106,10 +106,7 @@ impl Grader {
         let collected = warnings.clone();
         let observer = move |event: Event| {
             if let Event::Warning(warning) = event {
-                collected
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .push(warning.to_note().text);
+                collected.lock().unwrap_or_else(PoisonError::into_inner).push(warning.to_string());
             }
         };
         Ok(Self { engine: Engine::new(options.0, Arc::new(observer))?, warnings })

@@ -2,7 +2,7 @@
 //!
 //! An error is one sentence for people, a kind for programs to match on, and its cause.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
@@ -20,7 +20,8 @@ type Cause = dyn std::error::Error + Send + Sync;
 ///
 /// Its text is meant for people, and already includes that of its
 /// [`source`](std::error::Error::source).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
     message: String,
@@ -118,18 +119,6 @@ impl Error {
             ErrorKind::Io | ErrorKind::Other => Self { kind, ..self },
             _ => self,
         }
-    }
-}
-
-impl Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.message)
-    }
-}
-
-impl std::error::Error for Error {
-    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
-        Some(&*self.source.as_ref()?.0)
     }
 }
 

@@ -3,12 +3,14 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex_lite::Regex;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
 use crate::base::error::{Context, Error, Result, bail};
-use crate::base::text::{self, LazyRegex};
+use crate::base::text;
 use crate::platform;
 
 /// The largest descriptor, source or other file that is read whole.
@@ -194,15 +196,28 @@ pub(crate) fn is_junk(name: &str) -> bool {
         || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
+/// The number that a browser gives to a second copy, as in `ann (1).py`.
+const COPY_NUMBER: &str = r" ?\(\d{1,2}\)";
+
 /// The name without the mark that a browser or a file manager gives to a second copy, as in
 /// `ann (1).py` or `ann - Copy.py`.
 pub(crate) fn without_copy_mark(name: &str) -> String {
-    static MARK: LazyRegex = LazyRegex::new(concat!(
-        r"(?i)(.)(?: ?\(\d{1,2}\)|(?: -| —)? ",
-        "(?:copy|kopie|kopia|copie|copia|cópia|копия|副本|コピー|복사본)",
-        r"(?: \d| \(\d\))?)((?:\.\w+)*)$"
-    ));
+    const COPY: &str = "copy|kopie|kopia|copie|copia|cópia|копия|副本|コピー|복사본";
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        let in_words = format!(r"(?: -| —)? (?:{COPY})(?: \d| \(\d\))?");
+        text::regex(&format!(r"(?i)(.)(?:{COPY_NUMBER}|{in_words})((?:\.\w+)*)$"))
+    });
     MARK.replace(name, "$1$2").trim_end().to_owned()
+}
+
+/// The name without the mark that Canvas or a browser gives to a file that is handed in again, as
+/// in `sum-1.c` or `sum (2).c`.
+pub(crate) fn without_repeat_mark(name: &str) -> String {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        let upload = r"-\d{1,2}";
+        text::regex(&format!(r"(?:{upload}|{COPY_NUMBER})((?:\.\w+)+)$|^((?i)makefile){upload}$"))
+    });
+    MARK.replace(name, "$1$2").into_owned()
 }
 
 /// Every file below `root` but junk, relative to it, in natural order. Links are followed.

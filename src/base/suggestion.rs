@@ -6,7 +6,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 /// A path in one of these is a problem, by the name under which it was opened.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,9 +67,11 @@ pub(crate) enum Suggestion {
 }
 
 /// A fact for people that is no failure. In JSON it is a text.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
 pub(crate) struct Note {
     pub text: String,
+    #[serde(skip)]
     pub suggestion: Option<Suggestion>,
 }
 
@@ -86,11 +88,5 @@ impl Note {
 impl fmt::Display for Note {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.text)
-    }
-}
-
-impl Serialize for Note {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.text)
     }
 }

@@ -67,10 +67,6 @@ pub(super) fn interruption() -> Result<Arc<AtomicBool>> {
 }
 
 impl RunningArguments {
-    pub fn outside_access(&self) -> Result<OutsideAccess> {
-        outside_access(&self.allow_read)
-    }
-
     /// An engine that Ctrl-C stops in good order.
     pub fn engine(&self, advisor: &Advisor) -> Result<Engine> {
         self.engine_with(advisor, interruption()?, |_| {})
@@ -106,12 +102,8 @@ impl RunningArguments {
     }
 }
 
-/// The cache, for a command that runs nothing.
-pub(super) fn store() -> Result<Store> {
-    Store::open(None, Settings::load()?.cache_size)
-}
-
-/// What problems may use outside their folders, for a command that has no engine.
-pub(super) fn outside_access(allow_read: &[PathBuf]) -> Result<OutsideAccess> {
-    Ok(Settings::load()?.outside_access(allow_read))
+/// For loading a problem with no engine: the cache, and what a problem may use outside its folder.
+pub(super) fn store_and_access(allow_read: &[PathBuf]) -> Result<(Store, OutsideAccess)> {
+    let settings = Settings::load()?;
+    Ok((Store::open(None, settings.cache_size)?, settings.outside_access(allow_read)))
 }

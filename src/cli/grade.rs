@@ -8,7 +8,7 @@ use super::exit::ExitStatus;
 use super::publishing::{claim, publish};
 use super::settings::Flags;
 use super::terminal;
-use crate::base::error::{Error, Result, bail};
+use crate::base::error::{Context, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::ProgramSpec;
 use crate::base::settings::Settings;
@@ -118,7 +118,8 @@ impl Arguments {
                 let (names, mut settings) =
                     ([files::name(&path), files::stem(&path)], for_all.clone());
                 for own in own_settings.iter().filter(|own| names.contains(&own.problem)) {
-                    settings.set(own.key, &own.values).map_err(|why| own.mistake(&why))?;
+                    let flag = format!("--set {}.{}", own.problem, own.key);
+                    settings.set(own.key, &own.values).context(flag)?;
                 }
                 let (grading, overrides) = settings;
                 problems.push(AssignedProblem {
@@ -147,7 +148,7 @@ impl Arguments {
         out: PathBuf,
         problems: Vec<AssignedProblem>,
     ) -> Result<Assignment> {
-        let Some(submissions) = class.submissions else {
+        let Some(submissions) = class.submissions.clone() else {
             bail!(
                 "no submissions were given; give --submissions with the folder or archive of \
                  the students' work"
@@ -161,24 +162,19 @@ impl Arguments {
         let ids: Vec<_> = problems.iter().map(|it| it.problem.id()).collect();
         let roster = |path| Roster::read(path, class.roster_column.as_deref(), &ids);
         Ok(Assignment {
-            title: text::escape(class.title.unwrap_or_default()),
             roster: class.roster.as_deref().map(roster).transpose()?,
             problems,
             submissions,
-            name_encoding: class.name_encoding,
-            attempt: class.attempt.unwrap_or_default(),
             deadline: Deadline {
                 due: class.due,
                 penalty: class.late_penalty,
-                extensions: class.extension.0,
+                extensions: class.extension.0.clone(),
             },
             out,
-            own_files: class.roster.into_iter().collect(),
+            own_files: class.roster.iter().cloned().collect(),
             shard: self.shard,
             rejudge: self.rejudge,
-            explain: class.explain.map(|time| time.0),
-            shows_repairs: class.show_repairs,
-            cross_check: class.cross_check,
+            settings: class,
         })
     }
 }
@@ -208,10 +204,6 @@ impl OwnSetting {
         };
         let values = Vec::from_iter(value.map(Into::into));
         Ok(Self { problem: problem.to_owned(), key: key.name, values })
-    }
-
-    fn mistake(&self, why: &str) -> Error {
-        Error::new(format!("--set {}.{}: {why}", self.problem, self.key))
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let (store, access) = (arguments::store()?, arguments::outside_access(&[])?);
+        let (store, access) = arguments::store_and_access(&[])?;
         let load = |id: &String| {
             problem::load(Path::new(id), &Overrides::default(), &store, &access)
                 .map_err(|error| terminal::warn(advisor.error(&error)))

@@ -1,15 +1,15 @@
 //! The last steps of `grade` and `merge`: writing a class's files, and saying what they hold.
 
-use std::fs::File;
+use std::fs::{self, File, TryLockError};
 use std::path::Path;
-use std::sync::Once;
 use std::time::Duration;
 
 use super::advice::Advisor;
 use super::arguments::Format;
 use super::exit::ExitStatus;
 use super::terminal;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Context, Error, Result};
+use crate::base::files;
 use crate::base::text::{escape_lines, plural};
 use crate::report;
 use crate::workflows::class::{Entry, Gradebook, Shard, finish};
@@ -21,19 +21,24 @@ newer than the worksheet. To grade again, download a new worksheet. Some version
 a grade of 0, so check those.
 ";
 
-/// Waits for any other grader that is working on `out`.
+/// Keeps other graders from `out` until what is returned is dropped. Waits while another has it.
 pub(super) fn claim(out: &Path, is_cancelled: impl Fn() -> bool) -> Result<File> {
-    let first_wait = Once::new();
-    report::outputs::claim(out, || {
-        first_wait.call_once(|| {
-            terminal::warn(format_args!(
-                "waiting for another `grader` command to finish writing to {}",
-                out.display()
-            ))
-        });
+    fs::create_dir_all(out).at(out)?;
+    let lock = files::open_lock(&out.join(files::RESULTS_LOCK)).at(out)?;
+    let is_taken = || matches!(lock.try_lock(), Err(TryLockError::WouldBlock));
+    let mut must_wait = is_taken();
+    if must_wait {
+        let out = out.display();
+        terminal::warn(format!("waiting for another `grader` command to finish writing to {out}"));
+    }
+    while must_wait {
         std::thread::sleep(Duration::from_millis(50));
-        if is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }
-    })
+        if is_cancelled() {
+            return Err(Error::cancelled());
+        }
+        must_wait = is_taken();
+    }
+    Ok(lock)
 }
 
 pub(super) fn publish(

@@ -20,7 +20,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitStatus> {
-        let (store, access) = (arguments::store()?, arguments::outside_access(&self.allow_read)?);
+        let (store, access) = arguments::store_and_access(&self.allow_read)?;
         let problem = problem::load(&self.problem, &Overrides::default(), &store, &access)?;
         problem.origin().warnings.iter().for_each(terminal::warn);
         terminal::print(&report::problem::render(&problem)?).map(|()| ExitStatus::Success)

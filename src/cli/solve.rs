@@ -56,10 +56,9 @@ impl Arguments {
         {
             return builtin(&family, &name).map(|()| ExitStatus::Success);
         }
-        let store = arguments::store()?;
+        let (store, access) = arguments::store_and_access(&[])?;
         let overrides =
             Overrides { reference: self.solver, keeps_all_cases: true, ..Overrides::default() };
-        let access = arguments::outside_access(&[])?;
         let problem = problem::load_allowing_empty(&self.problem, &overrides, &store, &access)?;
         match (
             &problem.authoring().reference,

@@ -17,7 +17,7 @@ use crate::base::model::{Event, ProgramSpec};
 use crate::base::text;
 use crate::engine::generate::prepare;
 use crate::engine::judge::Policy;
-use crate::engine::problem::{self, Problem};
+use crate::engine::problem::{self, Overrides, Problem};
 use crate::engine::program::{Access, Settings};
 use crate::platform::HAS_SANDBOX;
 use crate::report::style::{DIM, paint};
@@ -47,12 +47,8 @@ impl Arguments {
         // A mistyped name ends the command; whatever breaks later can be fixed while it waits.
         let operands = self.submission.operands(&Settings::load()?);
         let mut session = Session { problem: operands.problem(), operands, arguments: &self };
-        let problem = problem::load_allowing_empty(
-            &session.problem,
-            &problem::Overrides { plain: self.shared.overrides.plain, ..Default::default() },
-            &arguments::store()?,
-            &self.shared.running.outside_access()?,
-        )?;
+        let overrides = Overrides { plain: self.shared.overrides.plain, ..Overrides::default() };
+        let problem = session.load_with(&overrides)?;
         if let Some(name) = &session.operands.submission
             && let ProgramSpec::Source(source) = problem.submission(name, None)
         {
@@ -85,12 +81,14 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
+    fn load_with(&self, overrides: &Overrides) -> Result<Problem> {
+        let running = &self.arguments.shared.running;
+        let (store, access) = arguments::store_and_access(&running.allow_read)?;
+        problem::load_allowing_empty(&self.problem, overrides, &store, &access)
+    }
+
     fn load(&self) -> Result<(Problem, Settings)> {
-        let overrides = &self.arguments.shared.overrides;
-        let (store, access) =
-            (arguments::store()?, self.arguments.shared.running.outside_access()?);
-        let problem = problem::load_allowing_empty(&self.problem, overrides, &store, &access)?;
-        Ok((problem, Settings::load()?))
+        Ok((self.load_with(&self.arguments.shared.overrides)?, Settings::load()?))
     }
 
     fn spec(&self, problem: &Problem, settings: &Settings) -> Result<ProgramSpec> {

@@ -105,10 +105,8 @@ fn table(book: &Gradebook) -> String {
             let Some(entry) = entries.iter().find(|entry| entry.report.problem == *id) else {
                 return String::new();
             };
-            match entry.grade() {
-                Some(score) => format!("{:>5} {}", style::points(score), code(entry.verdict())),
-                None => format!("{:>5} {}", "?", code(entry.verdict())),
-            }
+            let score = entry.grade().map_or("?".to_owned(), style::points);
+            format!("{score:>5} {}", code(entry.verdict()))
         };
         let sum = book.total(entries).map_or("?".to_owned(), style::points);
         let cells = [name_cell(entries)].into_iter().chain(book.problems.iter().map(cell));

@@ -1,17 +1,16 @@
 //! The files of a class's results.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File, TryLockError};
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipWriter};
+use zip::CompressionMethod;
 
 use super::ledger::Ledger;
 use super::{feedback, page, spreadsheet};
 use crate::base::error::{Context, Result};
-use crate::base::files;
+use crate::base::model::Data;
+use crate::base::{archive, files};
 use crate::workflows::class::{Entry, Gradebook};
 
 const FEEDBACK: &str = "feedback";
@@ -19,17 +18,6 @@ const FEEDBACK_ZIP: &str = "feedback.zip";
 const IMPORT: &str = "import.csv";
 const SIMILARITY: &str = "similarity";
 const PROPOSED: &str = "proposed-cases";
-
-/// Keeps other graders from `folder` until what is returned is dropped. While another has it,
-/// `wait` is called again and again.
-pub(crate) fn claim(folder: &Path, mut wait: impl FnMut() -> Result<()>) -> Result<File> {
-    fs::create_dir_all(folder).at(folder)?;
-    let lock = files::open_lock(&folder.join(files::RESULTS_LOCK)).at(folder)?;
-    while let Err(TryLockError::WouldBlock) = lock.try_lock() {
-        wait()?;
-    }
-    Ok(lock)
-}
 
 /// A shard gets only `results.json`. Returns where edited files were moved.
 pub(crate) fn write(book: &Gradebook, folder: &Path) -> Result<Vec<PathBuf>> {
@@ -78,26 +66,21 @@ fn write_feedback(
         let is_shared = zipped.contains_key(&in_zip);
         zipped.insert(in_zip, if is_shared { feedback::render_for_team(entries) } else { text });
     }
-    let in_its_form = |(name, text): (String, String)| match name.ends_with(".zip") {
-        true => Ok((name, zip_of([Ok(("feedback.txt".to_owned(), text.into()))])?)),
-        false => Ok((name, text.into())),
+    let in_its_form = |(name, text): (String, String)| {
+        let mut content = text.into_bytes();
+        if name.ends_with(".zip") {
+            content = zip_of(&[("feedback.txt".to_owned(), content.into())])?;
+        }
+        Ok((name, content.into()))
     };
-    ledger.put(FEEDBACK_ZIP, zip_of(zipped.into_iter().map(in_its_form))?)
+    let files = zipped.into_iter().map(in_its_form).collect::<Result<Vec<_>>>()?;
+    ledger.put(FEEDBACK_ZIP, zip_of(&files)?)
 }
 
-fn zip_of(files: impl IntoIterator<Item = Result<(String, Vec<u8>)>>) -> Result<Vec<u8>> {
-    // Without a time in it, the same results give the same bytes.
-    let options = SimpleFileOptions::default()
-        .system(zip::System::Unix)
-        .compression_method(CompressionMethod::Stored)
-        .last_modified_time(DateTime::default());
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for file in files {
-        let (name, content) = file?;
-        zip.start_file(name, options).context(FEEDBACK_ZIP)?;
-        zip.write_all(&content).context(FEEDBACK_ZIP)?;
-    }
-    Ok(zip.finish().context(FEEDBACK_ZIP)?.into_inner())
+fn zip_of(files: &[(String, Data)]) -> Result<Vec<u8>> {
+    let files = files.iter().map(|(name, data)| (name.as_str(), data, false));
+    let zip = archive::pack(files, CompressionMethod::Stored, Cursor::default());
+    Ok(zip.context(FEEDBACK_ZIP)?.into_inner())
 }
 
 /// A folder for each problem, and in it one for each student, as detectors of similarity expect.

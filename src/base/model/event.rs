@@ -49,54 +49,73 @@ pub(crate) enum Stage<'a> {
 }
 
 /// Something that does not stop the work, but may make its result other than was meant.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub(crate) enum Warning {
     /// Each protection that this machine lacks, with the reason.
+    #[error("these parts of the sandbox are off: {}", with_reasons(.0))]
     SandboxGaps(Vec<(String, String)>),
-    /// The grader has none for this system.
+    #[error(
+        "there is no sandbox on this system. Programs run under limits, but can read and change \
+         your files, so judge only code that you trust. This is shown only once."
+    )]
     NoSandbox,
     /// A limit that the grader was started under, in words.
+    #[error(
+        "{0}, so a program that needs more cannot be judged; remove that limit, or make it a soft \
+         limit with `ulimit -S`"
+    )]
     Inherited(String),
-    /// A debug build has only the checks that need no library.
+    #[error(
+        "this compiler has no sanitizers, so bad pointers are not found. Array indices, \
+         arithmetic and containers are still checked"
+    )]
     NoSanitizers,
     /// What a loader had to pass over.
-    Problem {
-        id: String,
-        text: String,
-    },
+    #[error("{id}: {text}")]
+    Problem { id: String, text: String },
+    #[error("not run: {0}")]
     ValidatorNotRun(Note),
+    #[error(
+        "{} is not read; only the nearest grader.toml in the current folder or above it is used",
+        files::shown(.0)
+    )]
     SettingsNotRead(PathBuf),
-    /// The cases that were left out, as they are named for other programs.
+    #[error(
+        "these cases were not run, because their names belong to other programs: {}",
+        text::some_of(.0)
+    )]
     ForeignCases(Vec<String>),
+    #[error("some names in an archive are not UTF-8, and may be garbled")]
     NamesNotUtf8,
-    OtherProtocol {
-        checker: String,
-    },
+    #[error("{checker} prints a score and exits with 0, so it seems to use the CMS protocol")]
+    OtherProtocol { checker: String },
     /// How a class's download was read, where that is in doubt.
+    #[error("{0}")]
     Download(String),
-    AnswersReadable {
-        answer: PathBuf,
-    },
+    #[error(
+        "programs can read the answers, because {answer} is in a folder that the sandbox allows; \
+         move the problem to another folder"
+    )]
+    AnswersReadable { answer: PathBuf },
     /// A script imports files that exist, but that it is not given.
-    FilesHidden {
-        submission: String,
-        files: Vec<PathBuf>,
-    },
+    #[error(
+        "the sandbox hides {} from {submission}; to use these files, submit the whole folder",
+        text::some_paths(.files)
+    )]
+    FilesHidden { submission: String, files: Vec<PathBuf> },
     /// A folder holds sources that are no part of the program that was found in it.
-    PassedOver {
-        submission: String,
-        files: Vec<PathBuf>,
-    },
-    SameInput {
-        source: String,
-        runs: u64,
-    },
+    #[error("{submission} is judged without {}", text::some_paths(.files))]
+    PassedOver { submission: String, files: Vec<PathBuf> },
+    #[error(
+        "{origin} gave the same input {runs} times; a generator must use the seed that is its \
+         first argument"
+    )]
+    SameInput { origin: String, runs: u64 },
 }
 
-const NO_SANDBOX: &str = "there is no sandbox on this system. Programs run under limits, but can \
-    read and change your files, so judge only code that you trust. This is shown only once.";
-const NO_SANITIZERS: &str = "this compiler has no sanitizers, so bad pointers are not found. Array \
-    indices, arithmetic and containers are still checked";
+fn with_reasons(gaps: &[(String, String)]) -> String {
+    gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect::<Vec<_>>().join("; ")
+}
 
 impl Warning {
     pub fn to_note(&self) -> Note {
@@ -108,57 +127,6 @@ impl Warning {
             Self::FilesHidden { .. } => Some(Suggestion::AllowRead),
             _ => None,
         };
-        Note { text: self.text(), suggestion }
-    }
-
-    fn text(&self) -> String {
-        match self {
-            Self::SandboxGaps(gaps) => {
-                let gaps: Vec<_> =
-                    gaps.iter().map(|(name, why)| format!("{name} ({why})")).collect();
-                format!("these parts of the sandbox are off: {}", gaps.join("; "))
-            }
-            Self::NoSandbox => NO_SANDBOX.to_owned(),
-            Self::Inherited(limit) => format!(
-                "{limit}, so a program that needs more cannot be judged; remove that limit, or \
-                 make it a soft limit with `ulimit -S`"
-            ),
-            Self::NoSanitizers => NO_SANITIZERS.to_owned(),
-            Self::Problem { id, text } => format!("{id}: {text}"),
-            Self::ValidatorNotRun(why) => format!("not run: {why}"),
-            Self::OtherProtocol { checker } => format!(
-                "{checker} prints a score and exits with 0, so it seems to use the CMS protocol"
-            ),
-            Self::Download(text) => text.clone(),
-            Self::NamesNotUtf8 => {
-                "some names in an archive are not UTF-8, and may be garbled".into()
-            }
-            Self::ForeignCases(names) => format!(
-                "these cases were not run, because their names belong to other programs: {}",
-                text::some_of(names)
-            ),
-            Self::SettingsNotRead(path) => format!(
-                "{} is not read; only the nearest grader.toml in the current folder or above it \
-                 is used",
-                files::shown(path)
-            ),
-            Self::AnswersReadable { answer } => format!(
-                "programs can read the answers, because {} is in a folder that the sandbox \
-                 allows; move the problem to another folder",
-                answer.display()
-            ),
-            Self::FilesHidden { submission, files } => format!(
-                "the sandbox hides {} from {submission}; to use these files, submit the whole \
-                 folder",
-                text::some_paths(files)
-            ),
-            Self::PassedOver { submission, files } => {
-                format!("{submission} is judged without {}", text::some_paths(files))
-            }
-            Self::SameInput { source, runs } => format!(
-                "{source} gave the same input {runs} times; \
-                 a generator must use the seed that is its first argument"
-            ),
-        }
+        Note { text: self.to_string(), suggestion }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) use program::{
     ProgramSpec, SourceSpec,
 };
 pub use report::{CaseResult, DiffLine, GroupResult, Report, Side};
-pub(crate) use report::{CaseTexts, JSON_VERSION, Printed, milliseconds};
+pub(crate) use report::{CaseTexts, JSON_VERSION, Printed, milliseconds, number};
 pub(crate) use score::{Credit, Score};
 pub(crate) use status::Status;
 pub use verdict::Verdict;

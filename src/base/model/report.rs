@@ -28,7 +28,7 @@ pub struct Report {
     /// The verdict of the first failing case in case order, unless the problem has another rule.
     pub verdict: Verdict,
     /// The points earned. A problem without groups gives 100 or 0.
-    #[serde(serialize_with = "number")]
+    #[serde(serialize_with = "as_number")]
     pub score: f64,
     /// The most that could be earned. `None` where only the checker knows.
     pub max_score: Option<f64>,
@@ -85,10 +85,10 @@ pub struct CaseResult {
     pub(crate) exception: Option<String>,
     /// Its own points, before its groups' rules take their sum or their least. `None` for a case in
     /// no group.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_number")]
     pub score: Option<f64>,
     /// The most that `score` could be. `None` where only the checker knows.
-    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "optional_number")]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "as_number")]
     pub max_score: Option<f64>,
     /// Whether it was accepted with only part of its credit.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -165,7 +165,7 @@ pub struct GroupResult {
     /// The verdict of its first failing case. It is skipped if a group that it requires failed.
     pub verdict: Verdict,
     /// The points earned.
-    #[serde(serialize_with = "number")]
+    #[serde(serialize_with = "as_number")]
     pub score: f64,
     /// The most that could be earned. `None` where only the checker knows.
     pub max_score: Option<f64>,
@@ -283,18 +283,14 @@ pub(crate) fn milliseconds(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
-/// Whole scores are written as `100`, which every JSON reader takes for an integer.
-fn number<S: Serializer>(value: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-    if value.fract() == 0.0 && value.abs() < 1e15 {
-        serializer.serialize_i64(*value as i64)
-    } else {
-        serializer.serialize_f64(*value)
-    }
+/// A whole number is written as `100`, which every reader of JSON or YAML takes for an integer.
+pub(crate) fn number(value: f64) -> serde_json::Value {
+    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
 }
 
-fn optional_number<S: Serializer>(value: &Option<f64>, serializer: S) -> Result<S::Ok, S::Error> {
-    match value {
-        Some(value) => number(value, serializer),
-        None => serializer.serialize_none(),
-    }
+fn as_number<S: Serializer>(
+    score: &(impl Copy + Into<Option<f64>>),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    (*score).into().map(number).serialize(serializer)
 }

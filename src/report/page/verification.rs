@@ -8,7 +8,7 @@ use super::frame;
 use crate::base::model::{CaseResult, Verdict};
 use crate::base::text::{self, plural};
 use crate::report::style::{out_of, reason, time};
-use crate::report::verification::timing;
+use crate::report::verification::{facts, timing};
 use crate::workflows::verify::{Checked, Verification};
 
 /// With more cases than this, the cases that catch a submission are kept first.
@@ -50,7 +50,7 @@ pub(crate) fn render(all: &[Verification], unchecked: &[(String, String)]) -> St
 fn section(found: &Verification) -> String {
     let title = if found.title.eq_ignore_ascii_case(&found.problem) { "" } else { &found.title };
     let name = html(format!("{} {title}", found.problem).trim_end());
-    let facts = [vec![plural(found.cases, "case")], found.checks.clone()].concat().join(", ");
+    let facts = facts(found);
     let faults = found.faults.iter().map(|fault| ("WA", "Fault", fault));
     let notes = found.notes.iter().map(|note| ("TLE", "Note", note));
     let findings: String = faults
@@ -74,10 +74,6 @@ fn section(found: &Verification) -> String {
         );
     }
     page + "</section>\n"
-}
-
-fn has_lost(case: &CaseResult) -> bool {
-    case.verdict.is_failure() || case.partial
 }
 
 fn class_of(case: &CaseResult) -> String {
@@ -108,7 +104,7 @@ fn summary(Checked { report, as_expected, caught_by, .. }: &Checked) -> String {
 /// The names of the cases that get a row, in their own order.
 fn shown_cases(found: &Verification) -> Vec<&String> {
     let results = found.submissions.iter().flat_map(|checked| &checked.report.cases);
-    let failed = results.filter(|case| has_lost(case)).map(|case| &case.name);
+    let failed = results.filter(|case| case.has_lost()).map(|case| &case.name);
     let mut kept: HashSet<_> = found.submissions.iter().flat_map(|it| &it.caught_by).collect();
     for name in failed.chain(&found.case_names) {
         kept.extend((kept.len() < MAX_ROWS).then_some(name));

@@ -1,24 +1,19 @@
 //! All that a teacher decides about one round of grading.
 
 use std::path::PathBuf;
-use std::time::Duration;
-
-use encoding_rs::Encoding;
 
 use super::deadline::Deadline;
 use super::gradebook::Shard;
 use super::roster::Roster;
+use super::settings::ClassSettings;
 use crate::base::model::ProgramSpec;
 use crate::engine::problem::{Problem, Selection};
 
 pub(crate) struct Assignment {
-    pub title: String,
+    pub settings: ClassSettings,
     pub problems: Vec<AssignedProblem>,
     pub submissions: PathBuf,
-    /// The encoding of names in archives which are not UTF-8.
-    pub name_encoding: Option<&'static Encoding>,
     pub roster: Option<Roster>,
-    pub attempt: AttemptChoice,
     pub deadline: Deadline,
     pub out: PathBuf,
     /// The teacher's own files, which may lie among the submissions.
@@ -26,11 +21,6 @@ pub(crate) struct Assignment {
     pub shard: Option<Shard>,
     /// Ignore stored results.
     pub rejudge: bool,
-    /// How long to look for the faulty lines of each failing program, if at all.
-    pub explain: Option<Duration>,
-    pub shows_repairs: bool,
-    /// How many inputs to make up for the accepted programs, if any.
-    pub cross_check: Option<u64>,
 }
 
 pub(crate) struct AssignedProblem {

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::naming::without_repeat_mark;
 use super::platforms::{Label, Role};
 use super::problem_ids::ProblemIds;
-use crate::base::files;
+use crate::base::files::{self, without_repeat_mark};
 use crate::engine::program;
 
 /// An entry of the download.
@@ -94,8 +93,7 @@ impl Sorter<'_> {
     /// Canvas calls a second upload of `part.c` `part-1.c`, but so may a student call a file.
     fn is_version(&self, piece: &Piece, unmarked: &str, all: &[Piece]) -> bool {
         let (name, unmarked) = (Path::new(piece.own_name()), Path::new(unmarked));
-        let is_id =
-            |name| self.problems.iter().any(|id| id.eq_ignore_ascii_case(&files::stem(name)));
+        let is_id = |name| self.problems.has_stem_of(name);
         let is_for_same_problem = (is_id(unmarked) && !is_id(name))
             || self.problems.of_file(name) == self.problems.of_file(unmarked);
         let has_original = all.iter().any(|other| Path::new(other.own_name()) == unmarked);

@@ -92,9 +92,7 @@ impl<'a> Download<'a> {
     /// top of an archive, such a folder is the usual thing.
     fn holds_class(&self, only: &Path, is_usual: bool, workspace: Workspace) -> Result<bool> {
         let inner = self.entries(only)?;
-        let names_problem = |path: &Path| {
-            workspace.problems.iter().any(|id| id.eq_ignore_ascii_case(&files::stem(path)))
-        };
+        let names_problem = |path: &Path| workspace.problems.has_stem_of(path);
         if !only.is_dir() || platforms::is_one_students(only) || names_problem(only) {
             return Ok(false);
         }

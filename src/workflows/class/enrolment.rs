@@ -7,7 +7,7 @@ use super::participant::{Participant, make_names_distinct};
 use super::problem_ids::ProblemIds;
 use super::roster::{ImportPlan, Roster};
 use super::student::Notice;
-use crate::base::error::Result;
+use crate::base::error::{Result, bail};
 use crate::base::files::RealPath;
 use crate::base::text::some_paths;
 use crate::engine::judge::Engine;
@@ -24,7 +24,7 @@ pub(super) fn enrol(
     assignment: &Assignment,
     ids: &ProblemIds,
 ) -> Result<Enrolment> {
-    let Assignment { submissions, roster, deadline, out, own_files, .. } = assignment;
+    let Assignment { settings, submissions, roster, deadline, out, own_files, .. } = assignment;
     let roots = assignment.problems.iter().map(|it| &it.problem.origin().root);
     let problems_files = assignment.problems.iter().flat_map(|it| it.problem.program_files());
     let not_students = roots.chain([out]).chain(own_files).chain(problems_files);
@@ -34,13 +34,18 @@ pub(super) fn enrol(
         scratch: engine.executor().scratch(),
         settings: engine.settings(),
         problems: ids,
-        name_encoding: assignment.name_encoding,
+        name_encoding: settings.name_encoding,
         warn: &|warning| engine.warn(warning),
     };
-    let mut class = intake::participants(submissions, &skipped, assignment.attempt, workspace)?;
+    let attempt = settings.attempt.unwrap_or_default();
+    let mut class = intake::participants(submissions, &skipped, attempt, workspace)?;
     let mut notices = Vec::from_iter(leave_out_strays(&mut class, roster.as_ref()));
     if class.is_empty() {
-        return Err(intake::no_submissions(submissions));
+        bail!(
+            "{}: no submissions; \
+             expected a folder or an archive with a file, folder or archive for each student",
+            submissions.display()
+        );
     }
     if let Some(roster) = roster {
         notices.extend(roster.enrol(&mut class, deadline.needs_times())?);

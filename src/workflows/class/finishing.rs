@@ -3,7 +3,6 @@
 use super::entry::Entry;
 use super::gradebook::Gradebook;
 use super::mistakes;
-use super::roster::Grades;
 use super::student::Notice;
 use crate::base::error::Result;
 use crate::base::model::Status;
@@ -19,12 +18,7 @@ pub(crate) fn finish(book: &mut Gradebook) -> Result<()> {
     book.mistakes = mistakes::commonest(&book.results);
     book.cross_checks.values_mut().for_each(|check| check.keep_fewest_cases());
     if let Some(plan) = book.import_plan.take() {
-        let class = book.by_student().map(|entries| Grades {
-            entries,
-            total: book.total(entries),
-            steps: book.steps_to_total(entries),
-        });
-        let (import, notices) = plan.carry_out(class, &book.problems);
+        let (import, notices) = plan.carry_out(book);
         book.import = Some(import);
         book.notices.extend(notices);
     }

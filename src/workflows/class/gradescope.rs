@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use super::moment::Moment;
+use super::platforms::{Label, Platform};
 use super::student::Student;
 use crate::base::error::{Context, Result};
 use crate::base::text;
@@ -13,14 +13,8 @@ use crate::base::yaml::Node;
 
 pub(super) const METADATA: &str = "submission_metadata.yml";
 
-#[derive(Clone)]
-pub(super) struct Submitted {
-    pub students: Vec<Student>,
-    pub time: Option<Moment>,
-}
-
 /// By each submission's folder. `None` if `folder` is no such export.
-pub(super) fn submitted(folder: &Path) -> Result<Option<BTreeMap<String, Submitted>>> {
+pub(super) fn submitted(folder: &Path) -> Result<Option<BTreeMap<String, Label>>> {
     let path = folder.join(METADATA);
     if !path.is_file() {
         return Ok(None);
@@ -42,7 +36,9 @@ pub(super) fn submitted(folder: &Path) -> Result<Option<BTreeMap<String, Submitt
         {
             let students = listed.items().iter().map(student).collect::<Result<_>>()?;
             let time = submission.text_of(":created_at")?.and_then(|time| time.parse().ok());
-            submitters.insert(folder.clone(), Submitted { students, time });
+            let platform = Some(Platform::Gradescope);
+            submitters
+                .insert(folder.clone(), Label { platform, students, time, ..Label::default() });
         }
     }
     Ok(Some(submitters))

@@ -16,6 +16,7 @@ use crate::base::files::RealPath;
 use crate::base::model::{Data, JSON_VERSION, Stage, milliseconds};
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
+use crate::base::text;
 use crate::engine::judge::Engine;
 use crate::engine::program::ProjectFile;
 
@@ -32,13 +33,14 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
     let enrolment = enrol(engine, assignment, &ids)?;
     let exercise = |assigned| Exercise::new(engine, assigned, assignment, &ids);
     let exercises = assignment.problems.iter().map(exercise).collect::<Result<Vec<_>>>()?;
+    let settings = &assignment.settings;
     let mut book = Gradebook {
         version: JSON_VERSION,
-        title: assignment.title.clone(),
+        title: text::escape(settings.title.as_deref().unwrap_or_default()),
         problems: ids.to_vec(),
         shard: assignment.shard,
         aliases: participant::aliases(&enrolment.class),
-        shows_repairs: assignment.shows_repairs,
+        shows_repairs: settings.show_repairs,
         ..Gradebook::default()
     };
     if assignment.shard.is_some() {
@@ -48,10 +50,10 @@ pub(crate) fn grade(engine: &Engine, assignment: &Assignment) -> Result<Gradeboo
     (book.notices, book.import_plan) = (enrolment.notices, enrolment.import);
     let mut results = judge_all(engine, &exercises, &enrolment.class, assignment.shard)?;
     // These wait until all are judged, so that they disturb no timing and delay no grade.
-    assignment.explain.map_or(Ok(()), |budget| explain_all(engine, &mut results, budget))?;
+    settings.explain.map_or(Ok(()), |budget| explain_all(engine, &mut results, budget.0))?;
     for (exercise, mut graded) in results {
         let id = exercise.id().to_owned();
-        match assignment.cross_check.map(|rounds| cross_check::run(exercise, &mut graded, rounds)) {
+        match settings.cross_check.map(|rounds| cross_check::run(exercise, &mut graded, rounds)) {
             Some(Ok(check)) => drop(book.cross_checks.insert(id.clone(), check)),
             Some(Err(error)) if error.is_cancelled() => return Err(error),
             Some(Err(error)) => {
@@ -164,7 +166,8 @@ fn fingerprint(
     exercises: &[Exercise],
     enrolment: &Enrolment,
 ) -> Result<String> {
-    let Assignment { attempt, deadline, cross_check, .. } = assignment;
+    let Assignment { settings, deadline, .. } = assignment;
+    let (attempt, cross_check) = (settings.attempt.unwrap_or_default(), settings.cross_check);
     let mut key =
         Key::new("class").with_value(&(attempt, deadline.penalty, cross_check, &enrolment.import));
     for Exercise { set, stored, assigned, .. } in exercises {

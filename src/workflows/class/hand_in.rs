@@ -8,11 +8,10 @@ use std::sync::OnceLock;
 use encoding_rs::Encoding;
 
 use super::moment::Moment;
-use super::naming::without_repeat_mark;
 use super::problem_ids::ProblemIds;
 use crate::base::archive::{self, ArchiveLimits, Rules, Unpacked};
 use crate::base::error::{Context, Result};
-use crate::base::files::{self, RealPath};
+use crate::base::files::{self, RealPath, without_repeat_mark};
 use crate::base::model::{Data, Warning};
 use crate::base::store::Store;
 use crate::engine::program::{self, MAX_OWN_FILES, ProjectFile, Settings};
@@ -132,13 +131,13 @@ impl HandIn {
         }
         if let Err(error) = std::fs::File::open(entry).and_then(|file| file.metadata()) {
             self.faults.push(format!("{name}: {error}"));
-        } else if original.is_none() {
-            let (path, home) = (entry.to_owned(), entry.to_owned());
-            self.files.push(ProjectFile { name: under.join(name), path, home });
-        } else {
-            let (home, path) = self.gather(entry, &name, workspace.scratch)?;
-            self.files.push(ProjectFile { name: under.join(name), path, home });
+            return Ok(());
         }
+        let (home, path) = match original {
+            Some(_) => self.gather(entry, &name, workspace.scratch)?,
+            None => (entry.to_owned(), entry.to_owned()),
+        };
+        self.files.push(ProjectFile { name: under.join(name), path, home });
         Ok(())
     }
 
@@ -157,13 +156,11 @@ impl HandIn {
 
     /// Canvas calls a second upload of `add.h` `add-1.h`, but `lab-2.h` may be its student's own
     /// name for it. So a gathered file gets its name without the mark too, once all have theirs.
-    pub fn undo_repeat_marks(&mut self, problems: &[String]) -> Result<()> {
-        let is_problem =
-            |name: &Path| problems.iter().any(|id| id.eq_ignore_ascii_case(&files::stem(name)));
+    pub fn undo_repeat_marks(&mut self, problems: &ProblemIds) -> Result<()> {
         for file in self.files.iter_mut().filter(|file| Some(&file.home) == self.gathered.as_ref())
         {
             let unmarked = without_repeat_mark(&files::name(&file.name));
-            if is_problem(Path::new(&unmarked)) && !is_problem(&file.name) {
+            if problems.has_stem_of(Path::new(&unmarked)) && !problems.has_stem_of(&file.name) {
                 file.name.set_file_name(&unmarked);
             }
             let twin = file.home.join(unmarked);

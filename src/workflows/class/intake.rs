@@ -11,7 +11,7 @@ use super::naming;
 use super::participant::Participant;
 use super::platforms::{Label, Platform, Platforms, Role};
 use super::student::Student;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::{archive, files};
 
 /// `skipped` are folders that may lie among the submissions without being one.
@@ -35,14 +35,6 @@ pub(super) fn participants(
     let participant =
         |((name, id), pieces): (_, Vec<_>)| roll.participant(Student { name, id }, &pieces, choice);
     merged.into_iter().map(participant).collect()
-}
-
-pub(super) fn no_submissions(path: &Path) -> Error {
-    Error::new(format!(
-        "{}: no submissions; \
-         expected a folder or an archive with a file, folder or archive for each student",
-        path.display()
-    ))
 }
 
 /// A download may be sorted the other way round, with the students inside a folder for each

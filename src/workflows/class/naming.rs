@@ -4,14 +4,10 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::platforms::name_of;
-use crate::base::text::LazyRegex;
 use crate::base::{archive, files};
 use crate::engine::program::Settings;
 use crate::platform;
 
-/// What Canvas and browsers add to the name of a file that is handed in again.
-static REPEAT_MARK: LazyRegex =
-    LazyRegex::new(r"(?:-\d{1,2}| ?\(\d+\))((?:\.\w+)+)$|^((?i)makefile)-\d{1,2}$");
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// The extensions of documents and backups, which teachers and platforms put beside the work.
@@ -27,11 +23,6 @@ pub(super) fn is_document(path: &Path, settings: &Settings) -> bool {
         _ => DOCUMENTS.split(' ').any(|known| known == extension),
     };
     is_named_so && path.is_file() && settings.by_extension(path).is_none()
-}
-
-/// The name without a mark such as `-1` or ` (2)`.
-pub(super) fn without_repeat_mark(name: &str) -> String {
-    REPEAT_MARK.replace(name, "$1$2").into_owned()
 }
 
 /// `ann` for `ann.c`, `ann.tar.gz`, and the `ann.c.txt` or `ann.c.c` that Windows makes.
@@ -54,7 +45,7 @@ pub(super) fn read<'a>(
     let has_no_extension = entry.is_dir() || platform::is_machine_code(entry);
     let stem =
         |name: &str| if has_no_extension { name.to_owned() } else { bare_name(name, settings) };
-    let (whole, unmarked) = (stem(&name), stem(&without_repeat_mark(&name)));
+    let (whole, unmarked) = (stem(&name), stem(&files::without_repeat_mark(&name)));
     let problems = if problems.len() > 1 && !entry.is_dir() { problems } else { &[] };
     match split_off_problem(&whole, &unmarked, problems) {
         Some((name, problem)) => (name.to_owned(), Some(problem)),

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 
-use super::gradescope::{self, Submitted};
+use super::gradescope;
 use super::moment::Moment;
 use super::student::Student;
 use crate::base::error::Result;
@@ -87,7 +87,7 @@ pub(super) struct Platforms {
     is_canvas: bool,
     /// The title that begins each of Blackboard's names.
     title: String,
-    submitted: Option<BTreeMap<String, Submitted>>,
+    submitted: Option<BTreeMap<String, Label>>,
     /// What GitHub Classroom puts before each login.
     slug: Option<String>,
 }
@@ -165,10 +165,10 @@ impl Platforms {
     fn gradescope(&self, entry: &Path) -> Option<Label> {
         let (submitted, name) = (self.submitted.as_ref()?, name_of(entry));
         if name == gradescope::METADATA {
-            return Some(Label::default());
+            Some(Label::default())
+        } else {
+            submitted.get(&name).cloned()
         }
-        let Submitted { students, time } = submitted.get(&name)?.clone();
-        Some(Label { platform: Some(Platform::Gradescope), students, time, ..Label::default() })
     }
 
     fn classroom(&self, entry: &Path) -> Option<Label> {

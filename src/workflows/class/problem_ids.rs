@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::ops::Deref;
 use std::path::Path;
 
-use super::naming::without_repeat_mark;
-use crate::base::files;
+use crate::base::files::{self, without_repeat_mark};
 use crate::base::text::words;
 
 /// Indexed, so that placing a file takes no longer among many problems than among few.
@@ -25,6 +24,11 @@ impl ProblemIds {
         }
         let most_words = ids.iter().map(|id| words(id).len()).max().unwrap_or(0);
         Self { ids, by_letters, most_words }
+    }
+
+    /// Whether the name of `path`, without its extension, is one of the ids.
+    pub fn has_stem_of(&self, path: &Path) -> bool {
+        self.ids.iter().any(|id| id.eq_ignore_ascii_case(&files::stem(path)))
     }
 
     /// The problem that a file is for. A folder with just that name decides; then a file with just

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::package::{Package, number};
+use super::package::Package;
 use crate::base::error::{Result, bail};
-use crate::base::model::MIB;
+use crate::base::model::{MIB, number};
 use crate::engine::judge::TestSet;
 use crate::engine::problem::Problem;
 

@@ -97,11 +97,6 @@ pub(super) fn portable(name: &str) -> String {
     if name.is_empty() || name.starts_with(['.', '-']) { format!("_{name}") } else { name }
 }
 
-/// As a whole number if it is one, since the format asks for those in places.
-pub(super) fn number(value: f64) -> Value {
-    if value.fract() == 0.0 && value.abs() < 1e15 { (value as i64).into() } else { value.into() }
-}
-
 /// A group's name as validators are told it, since the legacy version splits flags at blanks.
 pub(super) fn group_word(name: &str) -> String {
     name.replace(char::is_whitespace, "%20")

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::package::{Package, number, portable};
+use super::package::{Package, portable};
 use super::subtasks::FlatGroup;
-use crate::base::model::Score;
+use crate::base::model::{Score, number};
 use crate::engine::problem::{Group, Scoring};
 
 /// A folder below `data/`; the empty path is that itself.

@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::package::{Package, number, portable};
+use super::package::{Package, portable};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::files;
-use crate::base::model::{Data, ProgramSpec, Report, Verdict};
+use crate::base::model::{Data, ProgramSpec, Report, Verdict, number};
 use crate::base::text::some_of;
 use crate::engine::judge::{Policy, Submission, TestSet};
 use crate::engine::problem::{Example, Expectation, Group};

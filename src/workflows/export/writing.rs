@@ -1,14 +1,13 @@
 //! Putting a finished package on disk in one step, as a folder or a zip.
 
-use std::collections::BTreeSet;
 use std::io::{self, Seek};
 use std::path::Path;
 
-use zip::write::SimpleFileOptions;
+use zip::CompressionMethod;
 
 use super::package::{File, Package};
 use crate::base::error::{Context, Error, Result};
-use crate::base::files;
+use crate::base::{archive, files};
 use crate::platform;
 
 fn occupied(path: &Path) -> Error {
@@ -46,20 +45,8 @@ pub(super) fn write(package: &Package, path: &Path, scratch: &Path) -> Result<()
 
 /// DOMjudge wants the files at the zip's root, and an entry for a submission that is a folder.
 fn zipped(package: &Package, scratch: &Path) -> io::Result<std::fs::File> {
-    let mut archive = zip::ZipWriter::new(tempfile::tempfile_in(scratch)?);
-    // Only then do the modes count, wherever it is written.
-    let options = SimpleFileOptions::default().system(zip::System::Unix);
-    let mut folders = BTreeSet::new();
-    for (name, File { data, is_executable }) in &package.files {
-        for (end, _) in name.match_indices('/') {
-            if folders.insert(&name[..end]) {
-                archive.add_directory(&name[..end], options)?;
-            }
-        }
-        let mode = if *is_executable { 0o755 } else { 0o644 };
-        archive.start_file(name, options.unix_permissions(mode))?;
-        data.write_to(&mut archive)?;
-    }
-    let mut file = archive.finish()?;
+    let files = package.files.iter().map(|(name, it)| (name.as_str(), &it.data, it.is_executable));
+    let mut file =
+        archive::pack(files, CompressionMethod::Deflated, tempfile::tempfile_in(scratch)?)?;
     file.rewind().map(|()| file)
 }

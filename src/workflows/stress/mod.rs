@@ -147,7 +147,7 @@ impl StressTest<'_> {
         }
         let is_one_input = failure.is_none() && !has_varied && runs >= 2;
         if is_one_input {
-            let warning = Warning::SameInput { source: source.to_owned(), runs };
+            let warning = Warning::SameInput { origin: source.to_owned(), runs };
             self.trial.oracle.judge.engine.warn(warning);
         }
         let stats = SearchStats {

@@ -10,7 +10,8 @@ use super::layout::Kind;
 use super::listed::Listed;
 use super::template::Template;
 use crate::base::text;
-use crate::workflows::class::entry::{Entry, Step};
+use crate::workflows::class::entry::Entry;
+use crate::workflows::class::gradebook::Gradebook;
 use crate::workflows::class::participant::Participant;
 use crate::workflows::class::student::Notice;
 
@@ -58,14 +59,6 @@ pub(crate) struct Import {
     pub grades: usize,
     pub columns: Vec<String>,
     pub is_for_moodle: bool,
-}
-
-/// All of one student's.
-pub(crate) struct Grades<'a> {
-    pub entries: &'a [Entry],
-    pub total: Option<f64>,
-    /// The steps from the sum to an adjusted total.
-    pub steps: &'a [Step],
 }
 
 impl GradeCell {
@@ -129,20 +122,15 @@ impl ImportPlan {
         }
     }
 
-    pub fn carry_out<'a>(
-        self,
-        class: impl Iterator<Item = Grades<'a>>,
-        problems: &[String],
-    ) -> (Import, Vec<Notice>) {
-        let class: HashMap<_, _> =
-            class.map(|it| (it.entries[0].student.name.as_str(), it)).collect();
+    pub fn carry_out(self, book: &Gradebook) -> (Import, Vec<Notice>) {
+        let class: HashMap<_, _> = book.by_student().map(|it| (&it[0].student.name, it)).collect();
         let (mut notices, mut replaced, mut grades) = (self.notices.clone(), Vec::new(), 0);
         let text = self.template.fill(|purpose| match purpose {
             Purpose::AddedTitle => Some(ADDED_TITLE.to_owned()),
             Purpose::Unmatched => None,
             Purpose::Grade(cell) => {
                 let mut tell = |text: String| notices.push(Notice::about(&cell.student, text));
-                let points = self.points(cell, class.get(&*cell.student)?, &mut tell)?;
+                let points = self.points(cell, book, class.get(&cell.student)?, &mut tell)?;
                 if !holds_no_grade(&cell.old)
                     && number(&cell.old).is_none_or(|(old, _)| old != points)
                 {
@@ -153,7 +141,7 @@ impl ImportPlan {
             }
         });
         let has_column = |id: &&String| self.problems.is_empty() || self.problems.contains(id);
-        let lacking: Vec<_> = problems.iter().filter(|id| !has_column(id)).cloned().collect();
+        let lacking: Vec<_> = book.problems.iter().filter(|id| !has_column(id)).cloned().collect();
         for (fact, names) in [
             ("import.csv changes grades that the roster has:", replaced),
             ("the roster has no column for", lacking),
@@ -168,19 +156,20 @@ impl ImportPlan {
         (Import { text, grades, columns: self.columns, is_for_moodle: self.is_capped }, notices)
     }
 
-    /// `None` if the cell is to stay as it is.
+    /// `own` are the student's entries. `None` if the cell is to stay as it is.
     fn points(
         &self,
         cell: &GradeCell,
-        grades: &Grades,
+        book: &Gradebook,
+        own: &[Entry],
         tell: &mut dyn FnMut(String),
     ) -> Option<f64> {
-        let is_for_total = cell.problem.is_none();
+        let (is_for_total, steps) = (cell.problem.is_none(), book.steps_to_total(own));
         let is_wanted =
             |entry: &&Entry| cell.problem.as_ref().is_none_or(|id| *id == entry.report.problem);
-        let entries: Vec<_> = grades.entries.iter().filter(is_wanted).collect();
+        let entries: Vec<_> = own.iter().filter(is_wanted).collect();
         let is_settled = entries.iter().all(|entry| entry.is_settled())
-            || (is_for_total && grades.steps.iter().any(|step| step.settles));
+            || (is_for_total && steps.iter().any(|step| step.settles));
         // Every report lists the grades that are held back.
         if !is_settled && entries.iter().any(|entry| entry.is_open()) {
             return None;
@@ -189,10 +178,10 @@ impl ImportPlan {
             tell(format!("{why}, so their cell in import.csv is unchanged"));
             return None;
         }
-        if !grades.steps.is_empty() && !is_for_total {
+        if !steps.is_empty() && !is_for_total {
             tell("has an adjusted total, but import.csv has only a column for each problem".into());
         }
-        let mut points = if is_for_total { grades.total? } else { entries.first()?.grade()? };
+        let mut points = if is_for_total { book.total(own)? } else { entries.first()?.grade()? };
         let most: Option<f64> = entries.iter().map(|entry| entry.report.max_score).sum();
         match (cell.maximum, most.filter(|most| *most > 0.0)) {
             (Some(maximum), Some(most)) => points *= maximum / most,

@@ -14,7 +14,7 @@ mod template;
 mod tests;
 
 pub(crate) use import::Import;
-pub(super) use import::{Grades, ImportPlan};
+pub(super) use import::ImportPlan;
 
 use std::path::Path;
 
