@@ -45,10 +45,10 @@ pub(super) fn print(
     next: Option<String>,
 ) -> Result<ExitStatus> {
     match format {
-        Format::Human => terminal::print(
-            &(from_current_folder(&report::finding::render(finding)?, spec)
-                + &next.map(|line| line + "\n").unwrap_or_default()),
-        )?,
+        Format::Human => {
+            let text = report::finding::render(finding, &|said| from_current_folder(said, spec))?;
+            terminal::print(&(text + &next.map(|line| line + "\n").unwrap_or_default()))?
+        }
         Format::Json => terminal::print_json(&report::json::of_finding(finding)?)?,
     }
     Ok(ExitStatus::failed_if(finding.failure.is_some() || finding.compile_error.is_some()))

@@ -1,7 +1,6 @@
 //! What `run` and `watch` share: how the program is built, how much is run, and how much is shown.
 
-use super::locations::from_current_folder;
-use super::terminal;
+use super::{locations, terminal};
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, Report};
 use crate::engine::judge::{Policy, Skipping, Verbosity};
@@ -53,7 +52,8 @@ impl JudgingArguments {
         };
         let advice = can_be_explained.then(|| explain(flags)).flatten();
         let advice = advice.map(|line| format!("Next: {line}"));
-        let text = report::run::render(report, self.verbosity(), advice);
-        terminal::print(&from_current_folder(&text, spec))
+        let mut shown = report.clone();
+        locations::in_report(&mut shown, spec);
+        terminal::print(&report::run::render(&shown, self.verbosity(), advice))
     }
 }

@@ -1,14 +1,28 @@
 //! Makes source locations such as `a.c:3:5` usable from the current folder, so that a terminal or
 //! an editor can jump to them. Compilers and reports name a file from its submission's own folder.
 
-use crate::base::model::ProgramSpec;
+use crate::base::model::{ProgramSpec, Report};
 use crate::base::{files, text};
 
-pub(super) fn from_current_folder(report: &str, spec: &ProgramSpec) -> String {
-    let ProgramSpec::Source(source) = spec else { return report.to_owned() };
+/// Changes only what compilers and runtimes say. What the program printed stays as it is.
+pub(super) fn in_report(report: &mut Report, spec: &ProgramSpec) {
+    let mut messages = vec![&mut report.message, &mut report.warnings];
+    for case in &mut report.cases {
+        if !case.verdict.is_about_output() {
+            messages.extend([&mut case.message].into_iter().chain(&mut case.hint));
+        }
+        messages.extend(case.printed.as_mut().map(|printed| &mut printed.stderr));
+    }
+    for message in messages {
+        *message = from_current_folder(message, spec);
+    }
+}
+
+pub(super) fn from_current_folder(message: &str, spec: &ProgramSpec) -> String {
+    let ProgramSpec::Source(source) = spec else { return message.to_owned() };
     let folder = if source.path.is_dir() { &source.path } else { files::parent(&source.path) };
-    if !report.contains(':') || folder.join("a") == std::path::Path::new("./a") {
-        return report.to_owned();
+    if !message.contains(':') || folder.join("a") == std::path::Path::new("./a") {
+        return message.to_owned();
     }
     // Only the main file's name may hold spaces, because only that name is known here.
     let main = regex_lite::escape(&files::name(&source.path));
@@ -20,5 +34,5 @@ pub(super) fn from_current_folder(report: &str, spec: &ProgramSpec) -> String {
         }
         _ => found[0].to_owned(),
     };
-    location.replace_all(report, replace).into_owned()
+    location.replace_all(message, replace).into_owned()
 }

@@ -33,7 +33,10 @@ fn excerpt(data: &Data) -> Result<String> {
     })
 }
 
-pub(crate) fn render(finding: &Finding) -> Result<String> {
+/// Rewrites the source locations in a message. It is never given an input or an output.
+type Locate<'a> = &'a dyn Fn(&str) -> String;
+
+pub(crate) fn render(finding: &Finding, locate: Locate) -> Result<String> {
     let searched = |runs: u64, stats: &SearchStats| {
         format!(
             "{} in {} (seed {})",
@@ -48,11 +51,11 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
                 stats.as_ref().map_or(format!("on case {}", escape(&failure.case.name)), |stats| {
                     format!("after {}", searched(stats.runs, stats))
                 });
-            describe(finding, failure, &origin)?
+            describe(finding, failure, &origin, locate)?
         }
         (_, Some(message), _) => format!(
             "{}{}.\n",
-            indent(&message.text, 2),
+            indent(&locate(&message.text), 2),
             paint(style::colour_of(Verdict::CompileError), "Compile error")
         ),
         (.., Some(stats)) if stats.is_one_input => format!(
@@ -68,7 +71,7 @@ pub(crate) fn render(finding: &Finding) -> Result<String> {
         }
         _ => format!("{}: no case fails.\n", paint(GOOD.bold(), "Nothing to explain")),
     };
-    Ok(text + &style::notes(&finding.notes))
+    Ok(text + &locate(&style::notes(&finding.notes)))
 }
 
 /// The expected and the actual output: whole if they are short, and else as a diff.
@@ -91,7 +94,7 @@ fn outputs(answer: &Data, output: &Data, result: &CaseResult) -> Result<String> 
     })
 }
 
-fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String> {
+fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) -> Result<String> {
     let Failure { case, result, output, stderr, dialogue } = failure;
     let caveat = match &finding.guessed {
         _ if !result.verdict.is_failure() => ", but only by luck",
@@ -125,12 +128,14 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str) -> Result<String
         text += &outputs(answer, output, result)?;
     }
     if !stderr.is_empty() {
-        text += &section("Standard error", stderr);
+        text += &section("Standard error", &locate(stderr));
     }
+    let said = |it: &String| if result.verdict.is_about_output() { it.clone() } else { locate(it) };
     if result.verdict.is_failure() {
-        text += &section(result.verdict.in_words(), &format!("{}\n{dialogue}", result.message));
+        text +=
+            &section(result.verdict.in_words(), &format!("{}\n{dialogue}", said(&result.message)));
     }
-    Ok(text + &findings(finding, result.hint.clone()) + &doubts(finding)?)
+    Ok(text + &findings(finding, result.hint.as_ref().map(said), locate) + &doubts(finding)?)
 }
 
 /// What makes the input's being legal less than certain.
@@ -175,17 +180,17 @@ fn legality(guessed: &Guessed, is_generated: bool) -> String {
     }
 }
 
-fn findings(finding: &Finding, hint: Option<String>) -> String {
+fn findings(finding: &Finding, hint: Option<String>, locate: Locate) -> String {
     let diagnosis = &finding.diagnosis;
     let guesses = diagnosis.suspects.iter().skip(usize::from(diagnosis.is_certain));
-    let guesses = guesses.map(suspects::suspect);
+    let guesses = guesses.map(|suspect| locate(&suspects::suspect(suspect)));
     let sections = [
         ("Hint", hint),
         ("Drawn", finding.drawing.clone()),
         ("Growth", finding.growth.clone()),
-        ("Cause", cause(finding)),
+        ("Cause", cause(finding).as_deref().map(locate)),
         ("Suspect lines, most likely first", guesses.reduce(|all, next| format!("{all}\n{next}"))),
-        (suspects::REPAIR_TITLE, diagnosis.repair().map(suspects::repair)),
+        (suspects::REPAIR_TITLE, diagnosis.repair().map(|it| locate(&suspects::repair(it)))),
     ];
     sections.into_iter().filter_map(|(title, body)| Some(section(title, &body?))).collect()
 }

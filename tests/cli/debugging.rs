@@ -108,6 +108,14 @@ fn a_file_that_only_a_local_build_opens_is_named() {
 }
 
 #[test]
+fn output_that_looks_like_a_location_is_shown_as_it_was_printed() {
+    let world = World::with_sum();
+    world.write("work/a.c", "#include <stdio.h>\nint main(void) { puts(\"a.c:3:5: x\"); }\n");
+    world.run("run sum work/a.c --verbose").exits(1).prints("  a.c:3:5: x");
+    world.run("explain sum work/a.c").exits(1).prints("  a.c:3:5: x");
+}
+
+#[test]
 fn a_location_leads_from_the_current_folder_to_the_line_and_column() {
     let world = World::with_sum();
     world.write("my work/a b.c", "int main(void) {\n  oops;\n}\n");

@@ -45,6 +45,11 @@ impl Verdict {
         !matches!(self, Self::Accepted | Self::Skipped | Self::Ran)
     }
 
+    /// Whether it comes from checking the output, which a case's message and hint may then quote.
+    pub(crate) fn is_about_output(self) -> bool {
+        matches!(self, Self::Accepted | Self::WrongAnswer)
+    }
+
     fn names(self) -> (&'static str, &'static str) {
         match self {
             Self::Accepted => ("AC", "Accepted"),
