@@ -58,10 +58,10 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
-        let problem = self.submission.load(&operands, engine.settings(), |name, source| {
+        let problem = operands.load(engine.settings(), |name, source| {
             engine.load(name, &self.shared.overrides.for_program(source))
         })?;
-        let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
+        let spec = operands.spec(&problem, engine.settings(), false)?;
         operands.warn_of_mixed_cases(&problem);
         let selection = self.shared.overrides.selection();
         let is_chosen = selection != Selection::All;

@@ -71,7 +71,7 @@ impl Arguments {
     /// A pasted input needs no cases, nor even a problem.
     fn load(&self, engine: &Engine, operands: &Operands) -> Result<Problem> {
         if !self.paste {
-            return self.submission.load(operands, engine.settings(), |name, source| {
+            return operands.load(engine.settings(), |name, source| {
                 // A grade must not depend on the name that a student gives their file.
                 let mut overrides = self.shared.overrides.for_program(source);
                 overrides.keeps_all_cases = self.format == Format::Gradescope;
@@ -105,8 +105,7 @@ impl Arguments {
         };
         let operands = self.submission.operands(engine.settings());
         let problem = self.load(&engine, &operands)?;
-        let spec =
-            self.submission.spec(&operands, &problem, engine.settings(), self.judging.debug)?;
+        let spec = operands.spec(&problem, engine.settings(), self.judging.debug)?;
         operands.warn_of_mixed_cases(&problem);
         let set = self.test_set(&engine, &problem)?;
         if self.format == Format::Gradescope {

@@ -64,10 +64,10 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
-        let problem = self.submission.load(&operands, engine.settings(), |name, source| {
+        let problem = operands.load(engine.settings(), |name, source| {
             engine.load_allowing_empty(name, &self.shared.overrides.for_program(source))
         })?;
-        let spec = self.submission.spec(&operands, &problem, engine.settings(), false)?;
+        let spec = operands.spec(&problem, engine.settings(), false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)
             && problem.task().checker().is_none()
             && problem.task().interactor().is_none()

@@ -35,13 +35,13 @@ pub(super) struct SubmissionArguments {
 }
 
 /// What the operands stand for. Either may have been left out.
-#[derive(Clone)]
-pub(super) struct Operands {
+pub(super) struct Operands<'a> {
+    given: &'a SubmissionArguments,
     problem: Option<PathBuf>,
     pub submission: Option<PathBuf>,
 }
 
-impl Operands {
+impl Operands<'_> {
     pub fn problem(&self) -> PathBuf {
         let near = || self.submission.as_deref().map(problem::folder_near);
         self.problem.clone().or_else(near).unwrap_or_else(|| ".".into())
@@ -55,70 +55,32 @@ impl Operands {
         }
     }
 
-    /// Nobody named the problem, and its cases may be those of several.
-    pub fn warn_of_mixed_cases(&self, problem: &Problem) {
-        let folder = |case: &Case| Some(case.name.split_once('/')?.0.to_owned());
-        let cases = &problem.tests().cases;
-        let folders: Option<BTreeSet<_>> = cases.iter().map(folder).collect();
-        if self.problem.is_none()
-            && !cases.iter().any(|case| case.sample)
-            && problem.origin().descriptor.is_none()
-            && let folders @ [_, _, ..] = &Vec::from_iter(folders.unwrap_or_default())[..]
-        {
-            terminal::warn(format_args!(
-                "the cases in {} are treated as one problem; to judge only one of these \
-                 folders, name it before the submission",
-                text::some_of(folders)
-            ));
-        }
-    }
-}
-
-impl SubmissionArguments {
-    pub fn operands(&self, settings: &Settings) -> Operands {
-        let is_submission = |name: &PathBuf| {
-            (name.is_file() || settings.by_extension(name).is_some()) && !problem::is_problem(name)
-        };
-        match (self.problem.clone(), self.submission.clone()) {
-            (Some(name), None) if self.command.is_none() && is_submission(&name) => {
-                Operands { problem: None, submission: Some(name) }
-            }
-            (problem, submission) => Operands { problem, submission },
-        }
-    }
-
     /// Loads the problem for the submission. If that was not named, it is found in the problem's
     /// folder. A plain folder is then loaded again, as it may hold other programs' cases too.
     pub fn load(
         &self,
-        operands: &Operands,
         settings: &Settings,
         load: impl Fn(&Path, Option<&PathBuf>) -> Result<Problem>,
     ) -> Result<Problem> {
-        let name = operands.problem();
-        let problem = load(&name, operands.submission.as_ref())?;
-        if operands.submission.is_some() || !problem.origin().is_plain {
+        let name = self.problem();
+        let problem = load(&name, self.submission.as_ref())?;
+        if self.submission.is_some() || !problem.origin().is_plain {
             return Ok(problem);
         }
-        match self.path(operands, &problem, settings)? {
+        match self.path(&problem, settings)? {
             Some(source) if problem.has_cases_of_others(&source) => load(&name, Some(&source)),
             _ => Ok(problem),
         }
     }
 
     /// The submission's path. `None` if it is a command line, or the reference.
-    pub fn path(
-        &self,
-        operands: &Operands,
-        problem: &Problem,
-        settings: &Settings,
-    ) -> Result<Option<PathBuf>> {
+    pub fn path(&self, problem: &Problem, settings: &Settings) -> Result<Option<PathBuf>> {
         let has_reference = problem.authoring().reference.is_some();
-        if operands.submission.is_some()
-            || self.command.is_some()
-            || (has_reference && operands.problem.is_some())
+        if self.submission.is_some()
+            || self.given.command.is_some()
+            || (has_reference && self.problem.is_some())
         {
-            return Ok(operands.submission.clone());
+            return Ok(self.submission.clone());
         }
         let mut sources = users_sources(problem, settings)?;
         log::debug!("no submission was named; the problem's folder has {sources:?}");
@@ -153,19 +115,18 @@ impl SubmissionArguments {
 
     pub fn spec(
         &self,
-        operands: &Operands,
         problem: &Problem,
         settings: &Settings,
         is_debug: bool,
     ) -> Result<ProgramSpec> {
-        let named = self.path(operands, problem, settings)?;
-        let named = named.map(|path| problem.submission(&path, self.language.as_deref()));
-        let line = self.command.clone().map(ProgramSpec::Command);
+        let named = self.path(problem, settings)?;
+        let named = named.map(|path| problem.submission(&path, self.given.language.as_deref()));
+        let line = self.given.command.clone().map(ProgramSpec::Command);
         let Some(mut spec) = named.or(line).or_else(|| problem.authoring().reference.clone())
         else {
             bail!("name a submission")
         };
-        let options = self.build_options(is_debug)?;
+        let options = self.given.build_options(is_debug)?;
         match &mut spec {
             ProgramSpec::Source(source) => source.options = options,
             _ if options == BuildOptions::default() => {}
@@ -174,6 +135,38 @@ impl SubmissionArguments {
             }
         }
         Ok(spec)
+    }
+
+    /// Nobody named the problem, and its cases may be those of several.
+    pub fn warn_of_mixed_cases(&self, problem: &Problem) {
+        let folder = |case: &Case| Some(case.name.split_once('/')?.0.to_owned());
+        let cases = &problem.tests().cases;
+        let folders: Option<BTreeSet<_>> = cases.iter().map(folder).collect();
+        if self.problem.is_none()
+            && !cases.iter().any(|case| case.sample)
+            && problem.origin().descriptor.is_none()
+            && let folders @ [_, _, ..] = &Vec::from_iter(folders.unwrap_or_default())[..]
+        {
+            terminal::warn(format_args!(
+                "the cases in {} are treated as one problem; to judge only one of these \
+                 folders, name it before the submission",
+                text::some_of(folders)
+            ));
+        }
+    }
+}
+
+impl SubmissionArguments {
+    pub fn operands(&self, settings: &Settings) -> Operands<'_> {
+        let is_submission = |name: &PathBuf| {
+            (name.is_file() || settings.by_extension(name).is_some()) && !problem::is_problem(name)
+        };
+        match (self.problem.clone(), self.submission.clone()) {
+            (Some(name), None) if self.command.is_none() && is_submission(&name) => {
+                Operands { given: self, problem: None, submission: Some(name) }
+            }
+            (problem, submission) => Operands { given: self, problem, submission },
+        }
     }
 
     fn build_options(&self, is_debug: bool) -> Result<BuildOptions> {

@@ -76,7 +76,7 @@ impl Arguments {
 
 struct Session<'a> {
     arguments: &'a Arguments,
-    operands: Operands,
+    operands: Operands<'a>,
     problem: PathBuf,
 }
 
@@ -92,15 +92,14 @@ impl Session<'_> {
     }
 
     fn spec(&self, problem: &Problem, settings: &Settings) -> Result<ProgramSpec> {
-        let Arguments { submission, judging, .. } = self.arguments;
-        submission.spec(&self.operands, problem, settings, judging.debug)
+        self.operands.spec(problem, settings, self.arguments.judging.debug)
     }
 
     /// Once a folder's only source is found it stays the submission, whatever is put beside it.
     fn settle_source(&mut self) {
         if self.operands.submission.is_none()
             && let Ok((problem, settings)) = self.load()
-            && let Ok(path) = self.arguments.submission.path(&self.operands, &problem, &settings)
+            && let Ok(path) = self.operands.path(&problem, &settings)
         {
             self.operands.submission = path;
         }
