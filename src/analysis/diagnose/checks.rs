@@ -38,17 +38,8 @@ impl CheckedBuild {
         })
     }
 
-    /// `verdict` is what the ordinary program got on the case. No deadline cuts this short.
-    pub fn inspect(
-        &self,
-        subject: &Subject,
-        case: &TestCase,
-        verdict: Verdict,
-    ) -> Result<Option<Crash>> {
-        Ok(self.crash(subject, case, verdict)?.map(|(crash, _)| crash))
-    }
-
-    /// The crash on `case`, with the run that crashed.
+    /// The crash on `case`, with the run that crashed. `verdict` is what the ordinary program got
+    /// on the case. No deadline cuts this short.
     pub fn crash(
         &self,
         subject: &Subject,

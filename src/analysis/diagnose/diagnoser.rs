@@ -216,7 +216,7 @@ impl<'a> Diagnoser<'a> {
         if result.verdict == Verdict::TimeLimit || !may_crash {
             return Ok(None);
         }
-        checked.inspect(subject, case, result.verdict)
+        Ok(checked.crash(subject, case, result.verdict)?.map(|(crash, _)| crash))
     }
 
     /// Makes the builds that every diagnosis needs, side by side, and traces `case`.

@@ -46,8 +46,8 @@ impl Symptoms {
             let checked =
                 CheckedBuild::new(subject, vec![(edited.path.clone(), edited.bytes.clone())])?;
             if checked.has_checks {
-                let crash = checked.inspect(subject, &focus.case, focus.result.verdict)?;
-                remaining.crash = crash.and_then(|crash| crash.place);
+                let crash = checked.crash(subject, &focus.case, focus.result.verdict)?;
+                remaining.crash = crash.and_then(|(crash, _)| crash.place);
             }
         }
         if self.uninit_read.is_some() {

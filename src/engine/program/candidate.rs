@@ -6,11 +6,23 @@ use bstr::ByteSlice;
 
 use super::directives::included;
 use super::entry::imported_names;
+use super::includes::MAX_FILES;
 use super::language::{Family, Language};
 use super::project::{self, ProjectFile};
+use crate::base::error::{Result, bail};
+use crate::base::model::SourceSpec;
 use crate::base::{files, text};
 
 pub(super) const MAX_TOTAL_BYTES: usize = 64 << 20;
+
+/// Fails if a program that has `count` files of a kind may not have another, with `size` in all.
+pub(super) fn require_room(spec: &SourceSpec, kind: &str, count: usize, size: usize) -> Result<()> {
+    if count >= MAX_FILES || size > MAX_TOTAL_BYTES {
+        let (label, mib) = (&spec.label, MAX_TOTAL_BYTES >> 20);
+        bail!("{label}: more than {MAX_FILES} {kind}, or {mib} MiB of them");
+    }
+    Ok(())
+}
 
 pub(super) struct Candidate<'a> {
     pub file: &'a ProjectFile,

@@ -35,11 +35,7 @@ pub(super) fn header_name(operand: &[u8]) -> Option<(&Path, bool)> {
 
 /// The name and operand of each directive before the source's first code. They end early at
 /// anything that takes more than one line to read.
-pub(super) fn leading(source: &[u8]) -> Leading<'_> {
-    Leading(source)
-}
-
-pub(super) struct Leading<'a>(&'a [u8]);
+pub(super) struct Leading<'a>(pub &'a [u8]);
 
 impl<'a> Leading<'a> {
     /// Whether the whole source has been read.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::candidate::MAX_TOTAL_BYTES;
+use super::candidate::require_room;
 use super::data;
 use super::folder::{choose_in_folder, is_project_folder};
 use super::includes::{self, Access, Followed, IncludeScope, MAX_FILES, clean_source, read_source};
@@ -45,17 +45,8 @@ pub(crate) fn gather(spec: &SourceSpec, settings: &Settings, access: &Access) ->
     if is_project_folder(spec) {
         return gather(&choose_in_folder(spec, settings)?.source, settings, access);
     }
-    gather_all(spec, spec.text.is_none() && spec.path.is_dir(), settings, access)
-}
-
-/// A single file with what `spec` names beside it, or everything in the folder of a problem's own
-/// program.
-fn gather_all(
-    spec: &SourceSpec,
-    is_folder: bool,
-    settings: &Settings,
-    access: &Access,
-) -> Result<Sources> {
+    // Only a problem's own program is a whole folder here. Any other is a file with its companions.
+    let is_folder = spec.text.is_none() && spec.path.is_dir();
     let folder = if is_folder { &spec.path } else { files::parent(&spec.path) };
     let folder = match spec.text {
         Some(_) => folder.real_path().or_else(|_| std::path::absolute(folder)),
@@ -140,10 +131,7 @@ impl<'a> Gathering<'a> {
                 _ => files::read(&path)?,
             };
             total_bytes += content.len();
-            if self.contents.len() >= MAX_FILES || total_bytes > MAX_TOTAL_BYTES {
-                let (label, mib) = (&self.spec.label, MAX_TOTAL_BYTES >> 20);
-                bail!("{label}: more than {MAX_FILES} source files, or {mib} MiB of them");
-            }
+            require_room(self.spec, "source files", self.contents.len(), total_bytes)?;
             if is_unit {
                 self.units.push(path.clone());
             }
@@ -177,10 +165,7 @@ impl<'a> Gathering<'a> {
         for path in paths {
             let content = files::read(&path)?;
             bytes += content.len();
-            if self.own_data.len() >= MAX_FILES || bytes > MAX_TOTAL_BYTES {
-                let (label, mib) = (&self.spec.label, MAX_TOTAL_BYTES >> 20);
-                bail!("{label}: more than {MAX_FILES} data files, or {mib} MiB of them");
-            }
+            require_room(self.spec, "data files", self.own_data.len(), bytes)?;
             let names = data::working_names(&path, &self.folder, &home);
             self.data_files.extend(names.map(|name| (name, path.clone())));
             self.own_data.push(path.clone());

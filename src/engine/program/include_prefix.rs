@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
 
-use super::directives::{header_name, leading};
+use super::directives::{Leading, header_name};
 use super::sources::Sources;
 use crate::base::files;
 use crate::base::text::LazyRegex;

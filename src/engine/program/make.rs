@@ -7,7 +7,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::builder::Builder;
 use super::built::CompileError;
-use super::candidate::MAX_TOTAL_BYTES;
+
+use super::candidate::require_room;
 use super::compilation::Compilation;
 use super::data;
 use super::includes::{MAX_FILES, is_header, read_source};
@@ -124,10 +125,7 @@ impl Builder {
                 is_makefile(path) || is_header(path) || self.settings.by_extension(path).is_some();
             let content = if is_text { read_source(path, None)? } else { files::read(path)? };
             bytes += content.len();
-            if contents.len() >= MAX_FILES || bytes > MAX_TOTAL_BYTES {
-                let (label, mib) = (&spec.label, MAX_TOTAL_BYTES >> 20);
-                bail!("{label}: more than {MAX_FILES} files, or {mib} MiB of them");
-            }
+            require_room(spec, "files", contents.len(), bytes)?;
             contents.insert(name, content);
         }
         // A Makefile that was handed in alone lies among other people's folders.

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::language::Language;
 use super::settings::Settings;
+use crate::base::error::bail;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::{self, RealPath};
 use crate::base::model::Time;
@@ -64,13 +65,12 @@ impl Tool {
         if let (Some(path), Some(tool)) = (beside, neighbour) {
             return Ok(Self { path, ..tool.clone() });
         }
-        let missing = || {
-            Error::of(
-                ErrorKind::NoToolchain,
-                format!("`{name}` is not installed, not on the PATH, or not executable"),
+        let Some(path) = on_path(name) else {
+            bail!(
+                kind = NoToolchain,
+                "`{name}` is not installed, not on the PATH, or not executable"
             )
         };
-        let path = on_path(name).ok_or_else(missing)?;
         let base_name = command_name(&path);
         let is_its_tool = |language: &&Language| {
             language.has_tool(&base_name) || language.has_tool(&format!("{base_name}3"))
