@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
-use crate::base::model::Stage;
 use crate::base::text::escape;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
@@ -24,36 +23,7 @@ fn progress() -> MutexGuard<'static, Progress> {
     PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn title(stage: Stage) -> String {
-    match stage {
-        Stage::Preparing { problem } => format!("preparing {problem}"),
-        Stage::MakingCases { problem } => format!("making the cases of {problem}"),
-        Stage::Building { submission } => format!("building {submission}"),
-        Stage::Judging { submission } => format!("judging {submission}"),
-        Stage::DerivingTimeLimit => "timing the accepted submissions".into(),
-        Stage::RunningReference => "running the reference".into(),
-        Stage::Validating => "validating the inputs".into(),
-        Stage::RepeatingGenerators => "running the generators again".into(),
-        Stage::BuildingExamples => "building the submissions".into(),
-        Stage::JudgingExamples => "judging the listed solutions".into(),
-        Stage::BuildingVariants => "building mutants".into(),
-        Stage::RunningVariants => "running the mutants on the cases".into(),
-        Stage::ExposingSurvivors => "searching for inputs that the surviving mutants fail".into(),
-        Stage::Exporting => "putting the package together".into(),
-        Stage::Grading => "grading".into(),
-        Stage::CrossChecking { problem } => format!("cross-checking {problem}"),
-        Stage::Inferring => "guessing what the inputs look like".into(),
-        Stage::Searching => "searching for a failing input".into(),
-        Stage::Shrinking => "shrinking the input".into(),
-        Stage::MeasuringGrowth => "timing growing inputs".into(),
-        Stage::Inspecting => "running with run-time checks".into(),
-        Stage::Tracing => "following the program line by line".into(),
-        Stage::TryingEdits => "trying small edits".into(),
-        Stage::Explaining => "looking for the faulty lines".into(),
-    }
-}
-
-fn new_bar(stage: Stage, steps: Option<usize>) -> ProgressBar {
+fn new_bar(title: &str, steps: Option<usize>) -> ProgressBar {
     let template = match steps {
         Some(_) => "{bar:24} {pos}/{len}  {eta} left  {wide_msg}",
         None => "{spinner} {wide_msg} {count} {elapsed}",
@@ -66,16 +36,16 @@ fn new_bar(stage: Stage, steps: Option<usize>) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the templates are valid");
     let bar = ProgressBar::new(steps.unwrap_or(0) as u64)
         .with_style(style.with_key("count", count))
-        .with_message(escape(title(stage)));
+        .with_message(escape(title));
     bar.enable_steady_tick(REDRAW_INTERVAL);
     bar
 }
 
-pub(super) fn start(stage: Stage, steps: Option<usize>) {
+pub(super) fn start(title: &str, steps: Option<usize>) {
     let mut progress = progress();
     progress.open_stages += 1;
     if progress.open_stages == 1 && *IS_SHOWN {
-        progress.bar = Some(new_bar(stage, steps));
+        progress.bar = Some(new_bar(title, steps));
     }
 }
 

@@ -14,7 +14,7 @@ use crate::report::style::{BAD, ODD, paint};
 
 pub(super) fn observe(event: Event, advisor: &Advisor) {
     match event {
-        Event::StageStarted(stage, steps) => progress::start(stage, steps),
+        Event::StageStarted(title, steps) => progress::start(title, steps),
         Event::StageEnded => progress::end(),
         Event::Advanced(steps) => progress::advance(steps),
         Event::Tried => progress::count_try(),

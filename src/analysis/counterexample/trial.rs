@@ -6,7 +6,7 @@ use super::finding::{Failure, Finding};
 use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::{Oracle, Shrinker, Skip, Skipped, is_same_failure, on_input};
 use crate::base::error::{Error, Result};
-use crate::base::model::{Stage, Verdict};
+use crate::base::model::Verdict;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
@@ -75,7 +75,7 @@ impl Trial<'_> {
         let (Some(failure), engine) = (&mut finding.failure, self.oracle.judge.engine) else {
             return Ok(());
         };
-        let _stage = engine.stage(Stage::Shrinking, None);
+        let _stage = engine.stage("shrinking the input", None);
         let deadline = engine.deadline(budget);
         let still_fails = |case| {
             engine.advance(1);

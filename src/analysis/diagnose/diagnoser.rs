@@ -19,7 +19,7 @@ use crate::analysis::language;
 use crate::analysis::mutation::Runner;
 use crate::analysis::syntax::SourceFile;
 use crate::base::error::{Result, once};
-use crate::base::model::{CaseResult, Stage, Verdict};
+use crate::base::model::{CaseResult, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::judge::crash::Crash;
@@ -117,14 +117,14 @@ impl<'a> Diagnoser<'a> {
         };
         let mut clues = self.faults(subject, &focus, of_uninit, &mut diagnosis)?;
         if !self.files.is_empty() {
-            let stage = engine.stage(Stage::Tracing, None);
+            let stage = engine.stage("following the program line by line", None);
             let coverage = CoverageMatrix::round(subject, tracer, focus)?;
             let has_crashed = diagnosis.symptoms.crash.is_some();
             clues.extend(self.guesses(subject, &coverage, wrong.as_ref(), has_crashed)?);
             drop(stage);
             diagnosis.confirmed = earlier.and_then(|earlier| earlier.confirmed);
             if diagnosis.confirmed.is_none() {
-                let _stage = engine.stage(Stage::TryingEdits, None);
+                let _stage = engine.stage("trying small edits", None);
                 let mismatch = wrong.map(|wrong| wrong.mismatch).unwrap_or_default();
                 let symptoms = &diagnosis.symptoms;
                 let target = Target { subject, coverage: &coverage, symptoms, mismatch: &mismatch };
@@ -228,7 +228,7 @@ impl<'a> Diagnoser<'a> {
         notes: &mut Vec<Note>,
     ) -> Result<Observation> {
         let engine = self.set.judge.engine;
-        let _stage = engine.stage(Stage::Inspecting, None);
+        let _stage = engine.stage("running with run-time checks", None);
         let builds: [&(dyn Fn() -> Result<()> + Sync); 3] =
             [&|| self.checked(subject).map(drop), &|| self.tracer(subject).map(drop), &|| {
                 self.warnings(subject).map(drop)
@@ -257,7 +257,7 @@ impl<'a> Diagnoser<'a> {
         of_uninit: Evidence,
         diagnosis: &mut Diagnosis,
     ) -> Result<Vec<Clue>> {
-        let _stage = self.set.judge.engine.stage(Stage::Inspecting, None);
+        let _stage = self.set.judge.engine.stage("running with run-time checks", None);
         let Observation { case, result, .. } = focus;
         let reader = Clues { subject, probed: &self.tracer(subject)?.probed };
         let mut clues: Vec<_> =

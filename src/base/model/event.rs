@@ -7,9 +7,9 @@ use crate::base::suggestion::{Note, Suggestion};
 use crate::base::{files, text};
 
 pub(crate) enum Event<'a> {
-    /// A stage began, with this many steps if that is known. Stages nest: grading a class
-    /// holds the building and judging of each submission, several at a time.
-    StageStarted(Stage<'a>, Option<usize>),
+    /// A stage began, with its title and its number of steps if that is known. Stages nest:
+    /// grading a class holds the building and judging of each submission, several at a time.
+    StageStarted(&'a str, Option<usize>),
     StageEnded,
     /// This many steps were finished.
     Advanced(usize),
@@ -18,34 +18,6 @@ pub(crate) enum Event<'a> {
     /// A case was run just now, and not skipped or recalled.
     CaseJudged(&'a CaseResult),
     Warning(&'a Warning),
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Stage<'a> {
-    Preparing { problem: &'a str },
-    MakingCases { problem: &'a str },
-    DerivingTimeLimit,
-    RunningReference,
-    Validating,
-    RepeatingGenerators,
-    Building { submission: &'a str },
-    BuildingExamples,
-    Judging { submission: &'a str },
-    JudgingExamples,
-    BuildingVariants,
-    RunningVariants,
-    ExposingSurvivors,
-    Exporting,
-    Grading,
-    CrossChecking { problem: &'a str },
-    Inferring,
-    Searching,
-    Shrinking,
-    MeasuringGrowth,
-    Inspecting,
-    Tracing,
-    TryingEdits,
-    Explaining,
 }
 
 /// Something that does not stop the work, but may make its result other than was meant.

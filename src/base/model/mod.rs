@@ -14,7 +14,7 @@ mod status;
 mod verdict;
 
 pub(crate) use data::{Data, Spool};
-pub(crate) use event::{Event, Stage, Warning};
+pub(crate) use event::{Event, Warning};
 pub(crate) use hint::{Hint, Mistake};
 pub(crate) use limits::{Bytes, Limits, MIB, Time};
 pub(crate) use program::{

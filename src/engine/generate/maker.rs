@@ -5,7 +5,7 @@ use super::generator::{self, Generated, LIMITS};
 use super::pins::Hashes;
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
-use crate::base::model::{Data, Limits, ProgramSpec, Stage, Verdict};
+use crate::base::model::{Data, Limits, ProgramSpec, Verdict};
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Judge, TestCase};
@@ -88,7 +88,7 @@ impl<'a> DataMaker<'a> {
             cases.iter().map(|case| maker.case(case)).collect::<Result<_>>()?
         } else {
             let _stage =
-                engine.stage(Stage::MakingCases { problem: problem.id() }, Some(cases.len()));
+                engine.stage(&format!("making the cases of {}", problem.id()), Some(cases.len()));
             engine.workers.map(cases, |case| {
                 let made = maker.case(case);
                 engine.advance(1);

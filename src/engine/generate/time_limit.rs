@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::cache::CacheUse;
 use super::maker::DataMaker;
 use crate::base::error::{Error, ErrorKind, Result, bail};
-use crate::base::model::{CaseResult, Stage, Verdict};
+use crate::base::model::{CaseResult, Verdict};
 use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Policy, Skipping, Submission, TestSet};
 use crate::engine::problem::{Bound, Selection};
@@ -79,7 +79,8 @@ fn slowest_accepted(set: &TestSet, cache_use: CacheUse) -> Result<Option<Duratio
 
 fn measure(set: &TestSet, submissions: &[Submission]) -> Result<Option<Duration>> {
     let engine = set.judge.engine;
-    let _stage = engine.stage(Stage::DerivingTimeLimit, Some(submissions.len() * set.cases.len()));
+    let _stage =
+        engine.stage("timing the accepted submissions", Some(submissions.len() * set.cases.len()));
     engine.workers.map(submissions, |submission| submission.program().map(drop))?;
     let policy = Policy {
         skipping: if set.can_stop_at_failure() {

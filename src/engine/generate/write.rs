@@ -11,7 +11,7 @@ use super::prepare::make_test_set;
 use super::save::{answer_extension, files_of_case, writable_folder};
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::files;
-use crate::base::model::{Data, Stage};
+use crate::base::model::Data;
 use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Engine, TestCase, TestSet, Validators};
 use crate::engine::problem::{Answer, Case, Generator, Pins, Problem, Recipe, Selection, pin_name};
@@ -119,7 +119,7 @@ fn answer_stored_cases(set: &mut TestSet, own: &[&Case], request: &Request) -> R
         return Ok(Vec::new());
     }
     let maker = DataMaker::new(&set.judge, CacheUse::Refresh).with_reference()?;
-    let _stage = engine.stage(Stage::RunningReference, Some(open.len()));
+    let _stage = engine.stage("running the reference", Some(open.len()));
     let answers = engine.workers.map(&open, |&(index, _)| {
         let case = &set.cases[index];
         let answer = match own[index].answer {

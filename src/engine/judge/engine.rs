@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use super::workers::Workers;
 use crate::base::error::{Context, ErrorKind, Result};
 use crate::base::files::RealPath;
-use crate::base::model::{Data, Event, OutsideAccess, Stage, Warning};
+use crate::base::model::{Data, Event, OutsideAccess, Warning};
 use crate::base::store::{Key, Store};
 use crate::engine::exec::{self, Executor, Finished, Slot};
 use crate::engine::problem::{self, Overrides, Problem};
@@ -156,8 +156,8 @@ impl Engine {
     }
 
     /// The stage lasts until what is returned is dropped.
-    pub fn stage(&self, stage: Stage, steps: Option<usize>) -> StageGuard<'_> {
-        self.tell(Event::StageStarted(stage, steps));
+    pub fn stage(&self, title: &str, steps: Option<usize>) -> StageGuard<'_> {
+        self.tell(Event::StageStarted(title, steps));
         StageGuard(self)
     }
 

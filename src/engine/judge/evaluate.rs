@@ -14,7 +14,7 @@ use super::stored::{History, ResultStore};
 use super::submission::Submission;
 use super::test_set::TestSet;
 use crate::base::error::{Error, Result};
-use crate::base::model::{CaseResult, Event, Report, Stage, Status, Verdict, milliseconds};
+use crate::base::model::{CaseResult, Event, Report, Status, Verdict, milliseconds};
 use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
@@ -76,8 +76,8 @@ impl Evaluation<'_> {
             history = history_of(program.identity);
         }
         let engine = set.judge.engine;
-        let stage = Stage::Judging { submission: submission.label() };
-        let _stage = engine.stage(stage, Some(set.cases.len()));
+        let title = format!("judging {}", submission.label());
+        let _stage = engine.stage(&title, Some(set.cases.len()));
         let results = self.schedule.run(
             &engine.workers,
             |index, is_cancelled| self.case(program, index, history.as_ref(), is_cancelled),

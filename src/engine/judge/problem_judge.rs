@@ -7,7 +7,7 @@ use super::jury::{BuiltJury, JuryProcess};
 use super::run_limits::RunLimits;
 use super::test_case::{CaseFile, TestCase};
 use crate::base::error::Result;
-use crate::base::model::{Data, Limits, Stage, Warning};
+use crate::base::model::{Data, Limits, Warning};
 use crate::base::store::Key;
 use crate::engine::compare::Mode;
 use crate::engine::problem::{JuryProgram, NamedFiles, Problem, Task};
@@ -27,7 +27,7 @@ pub(crate) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
-        let _stage = engine.stage(Stage::Preparing { problem: problem.id() }, None);
+        let _stage = engine.stage(&format!("preparing {}", problem.id()), None);
         engine.settings().check(problem.build_rules())?;
         warn_of_unknown_languages(engine, problem);
         let build = |role, jury: &JuryProgram| {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::test_set::TestSet;
 use crate::base::error::{Result, once};
-use crate::base::model::{ProgramSpec, Stage, Warning};
+use crate::base::model::{ProgramSpec, Warning};
 use crate::base::store::Key;
 use crate::engine::problem::Case;
 use crate::engine::program::{Built, CompileError, Language, Plan, Program, Sources, Variant};
@@ -104,7 +104,7 @@ impl Submission<'_> {
 
     fn build(&self) -> Result<Built> {
         let engine = self.set.judge.engine;
-        let _stage = engine.stage(Stage::Building { submission: &self.label }, None);
+        let _stage = engine.stage(&format!("building {}", self.label), None);
         let mut built = engine.builder.build(&self.plan, &|| engine.is_cancelled())?;
         if let Ok(program) = &mut built {
             self.set.guard_answers(program, self.sources());

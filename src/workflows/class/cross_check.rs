@@ -10,7 +10,7 @@ use super::counterexample::{Counterexample, CrossCheck, ProposedCase};
 use super::exercise::{Exercise, Graded};
 use crate::analysis::search::{InputPool, is_same_failure};
 use crate::base::error::{Error, Result, bail};
-use crate::base::model::{CaseResult, Data, MIB, Report, Stage, Verdict};
+use crate::base::model::{CaseResult, Data, MIB, Report, Verdict};
 use crate::base::text;
 use crate::engine::judge::{Policy, ResultStore, Skipping, Submission, TestCase, TestSet};
 
@@ -67,7 +67,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     if exercise.set.cases.iter().any(|case| case.settings.has_arguments_or_files()) {
         bail!("its cases have arguments or files, which cannot be generated");
     }
-    let _stage = engine.stage(Stage::CrossChecking { problem: exercise.id() }, None);
+    let _stage = engine.stage(&format!("cross-checking {}", exercise.id()), None);
     let reference = engine.build_jury("reference", reference)?;
     let AssignedProblem { generator, selection, .. } = exercise.assigned;
     let pool = InputPool::new(judge, &reference, generator.as_ref(), selection, SEED)?;

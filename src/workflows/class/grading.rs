@@ -13,7 +13,7 @@ use super::student::Notice;
 use super::{cross_check, explaining, previews};
 use crate::base::error::{Context, Result, bail};
 use crate::base::files::RealPath;
-use crate::base::model::{Data, JSON_VERSION, Stage, milliseconds};
+use crate::base::model::{Data, JSON_VERSION, milliseconds};
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
 use crate::base::text;
@@ -100,7 +100,7 @@ fn judge_all<'a>(
     let pairs: Vec<_> = pairs.skip(index - 1).step_by(count).collect();
     let runs =
         pairs.iter().map(|(place, it)| exercises[*place].set.cases.len() * it.attempts.len());
-    let _stage = engine.stage(Stage::Grading, Some(runs.sum()));
+    let _stage = engine.stage("grading", Some(runs.sum()));
     let graded = engine.workers.map(&pairs, |(place, participant)| {
         let mut graded = exercises[*place].grade(participant)?;
         graded.entry.limit_printed(PRINTED_BYTES / (exercises.len() * class.len()));
@@ -116,7 +116,7 @@ fn explain_all(engine: &Engine, results: &mut Results, budget: Duration) -> Resu
         results.iter_mut().flat_map(|(exercise, all)| all.iter_mut().map(|it| (*exercise, it)));
     let failing: Vec<_> =
         all.filter(|(_, it)| explaining::failing_case(&it.entry.report).is_some()).collect();
-    let _stage = engine.stage(Stage::Explaining, Some(failing.len()));
+    let _stage = engine.stage("looking for the faulty lines", Some(failing.len()));
     for (exercise, graded) in failing {
         graded.entry.explanation = exercise.explain(graded, budget)?;
         engine.advance(1);

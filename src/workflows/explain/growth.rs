@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::analysis::counterexample::Trial;
 use crate::base::error::Result;
-use crate::base::model::{Stage, Time, Verdict};
+use crate::base::model::{Time, Verdict};
 use crate::input::Description;
 use crate::platform::CPU_CLOCK_TICK;
 
@@ -46,7 +46,7 @@ fn fit(points: &[(f64, f64)]) -> Line {
 pub(super) fn measure(trial: &Trial, description: &Description) -> Result<String> {
     let (judge, engine) = (trial.oracle.judge, trial.oracle.judge.engine);
 
-    let _stage = engine.stage(Stage::MeasuringGrowth, None);
+    let _stage = engine.stage("timing growing inputs", None);
     let limits = trial.limits().nominal;
     let deadline = engine.deadline(BUDGET);
     let mut variable = String::new();

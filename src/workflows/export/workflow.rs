@@ -13,7 +13,6 @@ use super::{
     comparison, description, input_validators, output_validator, statement, subtasks, writing,
 };
 use crate::base::error::Result;
-use crate::base::model::Stage;
 use crate::base::suggestion::Note;
 use crate::engine::generate::refuse_invalid;
 use crate::engine::judge::TestSet;
@@ -29,7 +28,7 @@ pub(crate) struct Exported {
 /// Writes a zip if `out` is named like one, and else a folder.
 pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Exported> {
     let (engine, problem) = (set.judge.engine, set.judge.problem);
-    let _stage = engine.stage(Stage::Exporting, None);
+    let _stage = engine.stage("putting the package together", None);
     set.require_answers()?;
     refuse_invalid(set)?;
     let mut package = Package::new(version);

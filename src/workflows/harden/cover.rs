@@ -8,7 +8,6 @@ use super::search::Exposure;
 use crate::analysis::mutation::Runner;
 use crate::analysis::search::{InputPool, Shrinker};
 use crate::base::error::Result;
-use crate::base::model::Stage;
 use crate::engine::judge::TestCase;
 
 #[derive(Default)]
@@ -31,7 +30,7 @@ pub(super) fn cover(
     let engine = runner.judge.engine;
     let unhurried = &Runner { deadline: engine.no_deadline(), ..*runner };
     let mut open: BTreeSet<_> = exposures.iter().flat_map(|it| it.gaps.clone()).collect();
-    let _stage = engine.stage(Stage::Shrinking, Some(exposures.len()));
+    let _stage = engine.stage("shrinking the input", Some(exposures.len()));
     let mut cover = Cover::default();
     for (earlier, mut exposure) in exposures.into_iter().enumerate().rev() {
         engine.advance(1);

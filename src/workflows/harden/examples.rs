@@ -1,7 +1,7 @@
 //! Sorting a problem's solutions into the right ones and the wrong ones that its cases let pass.
 
 use crate::base::error::{ErrorKind, Result, bail};
-use crate::base::model::{Report, Stage, Verdict};
+use crate::base::model::{Report, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::judge::{Policy, Skipping, Submission, TestSet};
 use crate::engine::problem::Example;
@@ -25,7 +25,8 @@ impl<'a> Examples<'a> {
             example.must_fail() || (example.must_pass() && example.only.is_none())
         });
         listed.sort_by_key(|example| !is_reference(example));
-        let _stage = engine.stage(Stage::JudgingExamples, Some(listed.len() * set.cases.len()));
+        let _stage =
+            engine.stage("judging the listed solutions", Some(listed.len() * set.cases.len()));
         let judged = engine.workers.map(&listed, |example| {
             let policy = Policy { skipping: Skipping::AfterFailure, ..Policy::default() };
             let submission = match set.admit(&example.program) {

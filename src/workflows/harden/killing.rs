@@ -5,7 +5,6 @@ use super::hardening::Hardening;
 use super::solution::Solution;
 use crate::analysis::mutation::Runner;
 use crate::base::error::Result;
-use crate::base::model::Stage;
 use crate::base::random::Random;
 use crate::engine::judge::TestCase;
 use crate::engine::program::Program;
@@ -37,7 +36,7 @@ pub(super) fn kill(
     };
     let mut variants: Vec<_> = solutions.iter().enumerate().flat_map(of_solution).collect();
     Random::new(found.seed).shuffle(&mut variants);
-    let _stage = engine.stage(Stage::RunningVariants, Some(variants.len()));
+    let _stage = engine.stage("running the mutants on the cases", Some(variants.len()));
     let fates = engine.workers.map(&variants, |&(place, number)| {
         let fate = fate(runner, (place, &solutions[place]), number, cases);
         engine.advance(1);

@@ -6,7 +6,7 @@ use super::gap::{Candidate, Gaps};
 use crate::analysis::mutation::Runner;
 use crate::analysis::search::InputPool;
 use crate::base::error::Result;
-use crate::base::model::{Event, Stage};
+use crate::base::model::Event;
 use crate::engine::judge::{Deadline, TestCase};
 
 /// So many inputs are made at a time, whatever the number of threads.
@@ -53,7 +53,7 @@ pub(super) fn search(
     gaps: &Gaps,
 ) -> Result<(Vec<Exposure>, u64)> {
     let (engine, mut runner) = (plan.brief.judge.engine, &plan.patient);
-    let _stage = engine.stage(Stage::ExposingSurvivors, None);
+    let _stage = engine.stage("searching for inputs that the surviving mutants fail", None);
     let mut open: Vec<_> = (0..gaps.all.len()).collect();
     let (mut exposures, mut inputs, mut rounds) = (Vec::new(), 0, 0..plan.max_rounds);
     let half_way = plan.brief.deadline.after_share(0.5);

@@ -13,7 +13,6 @@ use super::solution::Solution;
 use crate::analysis::mutation::Runner;
 use crate::analysis::search::{InputPool, InputSource, SearchOptions};
 use crate::base::error::{Error, ErrorKind, Result, bail};
-use crate::base::model::Stage;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::plural;
 use crate::engine::judge::{TestCase, TestSet};
@@ -98,7 +97,7 @@ fn solutions<'a>(
     found: &mut Hardening,
 ) -> Result<Vec<Solution<'a>>> {
     let engine = runner.judge.engine;
-    let _stage = engine.stage(Stage::BuildingVariants, None);
+    let _stage = engine.stage("building mutants", None);
     let right = Vec::from_iter(&examples.right);
     let mut solutions = Vec::new();
     for made in engine.workers.map(&right, |it| Solution::new(runner, it, cases, found.seed))? {

@@ -13,7 +13,7 @@ use crate::analysis::search::{
     InputSource, Inputs, Oracle, SearchOptions, Skip, smallest_stored_cases,
 };
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::model::{ProgramSpec, Stage, Verdict, Warning};
+use crate::base::model::{ProgramSpec, Verdict, Warning};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::generate::prepare;
 use crate::engine::judge::{Engine, TestCase};
@@ -92,7 +92,7 @@ impl StressTest<'_> {
     /// Also returns the reading of the last step that was tried.
     fn search(&self, inputs: &Inputs) -> Result<(Finding, Reading)> {
         let (trial, judge) = (self.trial, self.trial.oracle.judge);
-        let _stage = judge.engine.stage(Stage::Searching, None);
+        let _stage = judge.engine.stage("searching for a failing input", None);
         let (started, deadline) = (Instant::now(), judge.engine.deadline(self.options.budget));
         let (mut failure, mut last, mut tally) = (None, &inputs.steps[0], Tally::default());
         for step in &inputs.steps {

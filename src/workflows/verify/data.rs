@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::verification::Verification;
 use crate::base::error::Result;
-use crate::base::model::Stage;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{plural, some_of};
 use crate::engine::generate::{check_pins, hashes_of};
@@ -59,7 +58,7 @@ impl Verification {
         let engine = set.judge.engine;
         self.faults.extend(set.require_answers().err().map(|missing| missing.to_note()));
         let validators = Validators::new(&set.judge)?;
-        let _stage = engine.stage(Stage::Validating, None);
+        let _stage = engine.stage("validating the inputs", None);
         let violations = engine.workers.map(&set.cases, |case| {
             let fault = |why| Note::new(format!("the input of {} is not valid: {why}", case.name));
             Ok(validators.violation(case)?.map(fault))

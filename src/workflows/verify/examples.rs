@@ -4,7 +4,7 @@ use super::expectations;
 use super::timing::stopping_margin;
 use super::verification::{Checked, Verification};
 use crate::base::error::{ErrorKind, Result};
-use crate::base::model::{Stage, Verdict};
+use crate::base::model::Verdict;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::engine::judge::{Policy, Skipping, Submission, TestCase, TestSet};
 use crate::engine::problem::{Bound, Example, Expectation};
@@ -31,7 +31,7 @@ impl Verification {
             example.expectations.retain(|expectation| holds_for_part(expectation, set));
         }
         // Compiling takes longest, and fills every core only if all are compiled together.
-        let building = engine.stage(Stage::BuildingExamples, Some(examples.len()));
+        let building = engine.stage("building the submissions", Some(examples.len()));
         let submissions = engine.workers.map(&examples, |example| {
             let built = set.admit(&example.program).and_then(|submission| {
                 submission.program().map(drop)?;

@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use super::verification::Verification;
 use crate::base::error::Result;
-use crate::base::model::Stage;
 use crate::base::suggestion::Note;
 use crate::base::text::some_of;
 use crate::engine::generate::{CacheUse, DataMaker};
@@ -39,7 +38,7 @@ impl Verification {
         if doubtful.is_empty() {
             return Ok(());
         }
-        let _stage = engine.stage(Stage::RepeatingGenerators, Some(doubtful.len()));
+        let _stage = engine.stage("running the generators again", Some(doubtful.len()));
         let generators = doubtful.iter().map(|(_, recipe, ..)| &recipe.generator);
         let maker = DataMaker::new(&set.judge, CacheUse::Refresh).with_generators(generators)?;
         std::thread::sleep(PAUSE.saturating_sub(made.elapsed()));

@@ -4,7 +4,7 @@ use super::cases::{evidence, smallest};
 use super::validation::{check_validators, refine};
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
-use crate::base::model::{Bytes, MIB, Stage};
+use crate::base::model::{Bytes, MIB};
 use crate::base::suggestion::Suggestion;
 use crate::base::text::{self, plural};
 use crate::engine::judge::{Engine, Judge, TestCase, Validators};
@@ -155,7 +155,7 @@ impl Guess {
     }
 
     fn from_all(judge: &Judge, validators: &Validators, cases: &[&TestCase]) -> Result<Self> {
-        let _stage = judge.engine.stage(Stage::Inferring, None);
+        let _stage = judge.engine.stage("guessing what the inputs look like", None);
         if cases.is_empty() {
             let id = judge.problem.id();
             bail!(Suggestion::GiveInputSource => "{id} has no input to guess a description from");
