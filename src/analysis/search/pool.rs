@@ -23,7 +23,6 @@ const LARGEST_ROUND: u64 = 40;
 
 pub(crate) struct InputPool<'a> {
     oracle: Oracle<'a>,
-    reference: &'a Program,
     /// Its steps take turns.
     inputs: Inputs<'a>,
     /// It accepts the inputs of every step. `None` for a generator without a description.
@@ -65,7 +64,7 @@ impl<'a> InputPool<'a> {
             widest = Some(guess.description(guess.for_shrinking(reading))?);
             used = Some(GuessUsed { description: guess.draft.text(reading), is_validated });
         }
-        Ok(Self { oracle, reference, inputs, widest, guess: used, skips: Mutex::default() })
+        Ok(Self { oracle, inputs, widest, guess: used, skips: Mutex::default() })
     }
 
     /// `None` if this round gives no input that is legal and can be answered.
@@ -98,8 +97,9 @@ impl<'a> InputPool<'a> {
 
     /// Changes with whatever decides which smaller inputs are legal, and how they are answered.
     pub fn identity(&self) -> Key {
-        let validators = &self.oracle.judge.problem.authoring().validators;
-        Key::new("inputs").with(self.reference.identity).with_value(&(&self.widest, validators))
+        let Oracle { judge, reference, .. } = self.oracle;
+        let rules = (&self.widest, &judge.problem.authoring().validators);
+        Key::new("inputs").with_value(&(reference.map(|it| it.identity), rules))
     }
 
     /// What the stored cases showed, and why inputs were left out.

@@ -57,10 +57,8 @@ impl Engine {
         let built =
             self.plan(&found).and_then(|plan| self.builder.build(&plan, &|| self.is_cancelled()));
         built.map_err(|error| error.within(format_args!("the {role}")))?.map_err(|error| {
-            Error::of(
-                ErrorKind::BadData,
-                format!("the {role} {spec} does not compile:\n{}", error.message),
-            )
+            let message = format!("the {role} {spec} does not compile:\n{}", error.message);
+            Error::of(ErrorKind::BadData, message)
         })
     }
 }

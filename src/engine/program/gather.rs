@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use super::candidate::require_room;
 use super::data;
 use super::folder::{choose_in_folder, is_project_folder};
-use super::includes::{self, Access, Followed, IncludeScope, MAX_FILES, clean_source, read_source};
+use super::includes::{self, Access, Followed, IncludeScope, clean_source, read_source};
 use super::language::{Family, Language};
 use super::libraries::Libraries;
 use super::python;

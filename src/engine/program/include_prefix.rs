@@ -145,7 +145,7 @@ impl PrefixReader<'_> {
         if depth > MAX_DEPTH || !self.entered.insert(path.to_owned()) {
             return None;
         }
-        let mut directives = leading(content);
+        let mut directives = Leading(content);
         // For each open condition, whether its present branch is taken.
         let mut branches = Vec::new();
         let mut missing = None;
