@@ -1,4 +1,5 @@
-//! Gives each build an id that follows from its sources, and sets the stack's size on Windows.
+//! Gives each build an id that follows from its sources. It also builds the library for warm starts
+//! on Linux, and sets the stack's size on Windows.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -23,6 +24,24 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     Ok(())
 }
 
+/// The library is embedded in the binary, so that users need no C compiler for warm starts.
+fn build_fork_server() -> io::Result<()> {
+    let library =
+        Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("fork_server.so");
+    let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
+    compiler.args([
+        "-shared",
+        "-fPIC",
+        "-nostdlib",
+        "-fno-stack-protector",
+        "-U_FORTIFY_SOURCE",
+        "-s",
+    ]);
+    let status =
+        compiler.arg("src/platform/unix/linux/fork_server.c").arg("-o").arg(library).status()?;
+    if status.success() { Ok(()) } else { Err(io::Error::other("cannot build fork_server.c")) }
+}
+
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     for source in SOURCES {
@@ -38,6 +57,10 @@ fn main() -> io::Result<()> {
         println!("cargo::rustc-link-arg-bins=/STACK:8388608");
     } else if target.contains("windows") {
         println!("cargo::rustc-link-arg-bins=-Wl,--stack,8388608");
+    } else if target.contains("linux")
+        && ["x86_64", "aarch64"].iter().any(|it| target.starts_with(it))
+    {
+        build_fork_server()?;
     }
     Ok(())
 }

@@ -33,6 +33,12 @@ impl Options {
         self
     }
 
+    /// Whether Python programs may be forked from an interpreter that is running already.
+    pub fn warm_start(mut self, is_on: bool) -> Self {
+        self.0.no_warm_start = !is_on;
+        self
+    }
+
     /// Lets compilers and programs read this file or folder too.
     pub fn allow_read(mut self, path: impl Into<PathBuf>) -> Self {
         self.0.allow_read.push(path.into());

@@ -36,6 +36,9 @@ pub(super) struct RunningArguments {
     /// Turn the sandbox off. Programs can then read and change your files
     #[arg(long)]
     pub no_sandbox: bool,
+    /// Start every run as a new process, and never from a runtime that is running already
+    #[arg(long)]
+    no_warm_start: bool,
     /// The command is a step of the edit-and-run loop.
     #[arg(skip)]
     pub is_interactive: bool,
@@ -87,6 +90,7 @@ impl RunningArguments {
         let options = EngineOptions {
             jobs: self.jobs.and_then(|jobs| NonZero::new(jobs.into())),
             no_sandbox: self.no_sandbox,
+            no_warm_start: self.no_warm_start,
             allow_read: self.allow_read.clone(),
             is_command: true,
             is_interactive: self.is_interactive,

@@ -9,7 +9,7 @@ use crate::base::error::Result;
 use crate::base::text::escape;
 use crate::engine::judge::Engine;
 use crate::engine::program::Language;
-use crate::platform::Protection;
+use crate::platform::{Protection, ServerKind};
 use crate::report::json::versioned;
 use crate::report::style::{BAD, BOLD, GOOD, ODD, paint, table};
 
@@ -30,6 +30,16 @@ struct Toolchain<'a> {
     /// `None` if it was not found.
     tool: Option<String>,
     fault: Option<String>,
+    warm_start: WarmStart,
+}
+
+/// Where a language's programs start warm.
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+enum WarmStart {
+    Everywhere,
+    InSearches,
+    Nowhere,
 }
 
 #[derive(serde::Serialize)]
@@ -64,7 +74,14 @@ impl<'a> Facts<'a> {
         let toolchains = engine.workers.map(&languages, |&language| {
             let tool = engine.tool(language);
             let fault = tool.clone().and_then(|_| engine.probe(language)).err();
+            let warm_start =
+                match fault.is_none().then(|| engine.probe_warm_start(language)).flatten() {
+                    Some(ServerKind::Python) => WarmStart::Everywhere,
+                    Some(_) => WarmStart::InSearches,
+                    None => WarmStart::Nowhere,
+                };
             Ok(Toolchain {
+                warm_start,
                 id: &language.id,
                 name: &language.name,
                 language,
@@ -83,6 +100,17 @@ impl<'a> Facts<'a> {
             cache: engine.store().root().display().to_string(),
             settings: settings.files.iter().map(|path| path.display().to_string()).collect(),
         })
+    }
+
+    fn warm_starts(&self) -> Vec<Vec<String>> {
+        let row = |(place, name): (WarmStart, &str)| {
+            let languages = self.toolchains.iter().filter(|it| it.warm_start == place);
+            let ids: Vec<_> = languages.map(|it| escape(it.id)).collect();
+            vec![name.to_owned(), if ids.is_empty() { "none".to_owned() } else { ids.join(", ") }]
+        };
+        let places =
+            [(WarmStart::Everywhere, "in all commands"), (WarmStart::InSearches, "in searches")];
+        places.map(row).into()
     }
 
     fn page(&self) -> String {
@@ -114,6 +142,7 @@ impl<'a> Facts<'a> {
         };
         let sections = [
             section("Languages", self.toolchains.iter().map(Toolchain::row).collect()),
+            section("Warm start", self.warm_starts()),
             section("Finding bugs", vec![vec![MEMORY_CHECKER.to_owned(), valgrind]]),
             section("Sandbox", protections.collect()),
             section("Limits of this shell", limits),

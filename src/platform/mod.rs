@@ -21,7 +21,7 @@ pub(crate) use languages::SYSTEM_LANGUAGES;
 pub(crate) use pause_lock::PauseLock;
 pub(crate) use process::{
     Awaited, BUILD_ID, Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome,
-    Protection, Stdin, StopReason, Termination,
+    Protection, Server, ServerKind, Stdin, StopReason, Termination,
 };
 #[cfg(unix)]
 use unix as system;

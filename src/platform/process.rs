@@ -39,7 +39,7 @@ pub(crate) enum Stdin<'a> {
 pub(crate) const MAX_TASKS: usize = 256;
 
 /// A program to start. Its environment is exactly `environment`, plus `HOME` and `TMPDIR`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct Command {
     /// The first is the executable's absolute path.
     pub arguments: Vec<OsString>,
@@ -53,8 +53,28 @@ pub(crate) struct Command {
     pub pause_lock: Option<OsString>,
 }
 
+/// A runtime that stays between runs, so that they start warm.
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub(crate) struct Server {
+    pub kind: ServerKind,
+    /// How to start it.
+    pub command: Command,
+    /// How the arguments of each run begin. The server gets only the rest of them.
+    pub replaces: Vec<OsString>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
+pub(crate) enum ServerKind {
+    /// It runs no submission's code, and forks for each run. The child gets the run's sandbox.
+    Python,
+    /// It is the compiled program itself, which forks for each run before its `main`.
+    Native,
+    /// It loads one program's classes again for each run.
+    Jvm,
+}
+
 /// Where a program is stopped. The limits that decide its verdict may be lower.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub(crate) struct HardLimits {
     pub cpu: Duration,
     /// Time spent waiting for a core does not count.
@@ -79,6 +99,10 @@ pub(crate) struct Outcome {
     pub was_refused: bool,
     /// The grader stood still meanwhile, as after Ctrl-Z, so the program may have waited for it.
     pub grader_paused: bool,
+    /// Set if it started warm: the server's own time to start, which `cpu` and `wall` include.
+    pub start_up: Option<Duration>,
+    /// The launcher still has its server.
+    pub has_server: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -10,7 +10,7 @@ use crate::base::model::Verdict;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
-use crate::engine::judge::{RunLimits, TestCase};
+use crate::engine::judge::{Deadline, RunLimits, TestCase};
 use crate::engine::program::Program;
 use crate::input::Description;
 use crate::solvers;
@@ -23,7 +23,7 @@ pub(crate) struct Trial<'a> {
 }
 
 /// Whether a smaller failure has the same cause as the first. It may know more than the verdict.
-pub(super) type SameFault<'a> = &'a dyn Fn(&Failure) -> Result<bool>;
+pub(super) type SameFault<'a> = &'a dyn Fn(&Failure, Deadline) -> Result<bool>;
 
 impl Trial<'_> {
     pub fn limits(&self) -> RunLimits {
@@ -64,6 +64,20 @@ impl Trial<'_> {
         Ok(Ok(failed.map(|run| Failure::new(case, run))))
     }
 
+    /// `failure`, if it stands when the case is answered again with ordinary starts.
+    pub fn confirm(
+        &self,
+        failure: Failure,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<Option<Failure>, Skipped>> {
+        match self.oracle.confirm(&failure.case, is_cancelled)? {
+            // The submission's own failure has come from an ordinary run already.
+            Ok((case, true)) => Ok(Ok(Some(Failure { case, ..failure }))),
+            Ok((case, false)) => self.attempt(case, is_cancelled),
+            Err(skipped) => Ok(Err(skipped)),
+        }
+    }
+
     /// Makes the finding's input as small as `budget` allows, and keeps its kind of failure.
     pub(super) fn shrink(
         &self,
@@ -77,13 +91,13 @@ impl Trial<'_> {
         };
         let _stage = engine.stage("shrinking the input", None);
         let deadline = engine.deadline(budget);
-        let still_fails = |case| {
+        let still_fails = |case, deadline: Deadline| {
             engine.advance(1);
             let Ok(Some(smaller)) = self.attempt(case, &|| deadline.must_stop())? else {
                 return Ok(None);
             };
             let is_same = is_same_failure(&failure.result, &smaller.result);
-            Ok((is_same && has_same_fault(&smaller)?).then_some(smaller))
+            Ok((is_same && has_same_fault(&smaller, deadline)?).then_some(smaller))
         };
         match Shrinker::new(self.oracle, description, deadline)
             .shrink(&failure.case, still_fails)?

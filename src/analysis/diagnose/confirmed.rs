@@ -58,7 +58,7 @@ impl Target<'_> {
         let Ok(program) = subject.build(edit.variant(file))? else { return Ok(None) };
         for case in self.coverage.failing().map(|seen| &seen.case).chain(&subject.set.cases) {
             if !subject
-                .run(&program, subject.limits(), case)?
+                .run(&program, subject.limits(), &case.to_confirm())?
                 .is_some_and(|run| is_right(&run.result))
             {
                 return Ok(None);

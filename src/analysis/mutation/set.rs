@@ -105,12 +105,13 @@ impl<'a> MutantSet<'a> {
     /// `None` if the mutant does not compile.
     pub fn program(&self, runner: &Runner, index: usize) -> Result<Option<Program>> {
         let (file, mutant) = self.get(index);
-        Ok(match &self.shared.program {
+        let program = match &self.shared.program {
             _ if self.shared.refused.contains(&(index + 1)) => None,
             Some(program) if self.is_shared(index) => {
                 Some(program.clone().with_variable(ENVIRONMENT_VARIABLE, index + 1))
             }
             _ => self.build(runner, mutant.variant(file))?.ok(),
-        })
+        };
+        Ok(program.map(Program::into_mutant))
     }
 }

@@ -6,6 +6,7 @@ use super::preflight::Preflight;
 use super::source::InputSource;
 use super::widening::{self, Step};
 use crate::base::error::Result;
+use crate::base::model::Purpose;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::TestCase;
 use crate::engine::problem::Selection;
@@ -16,6 +17,8 @@ pub(crate) struct Inputs<'a> {
     pub guess: Option<Guess>,
     pub seed: u64,
     pub preflight: Preflight,
+    /// What the runs that validate and answer an input are for.
+    pub purpose: Purpose,
 }
 
 impl<'a> Inputs<'a> {
@@ -27,8 +30,15 @@ impl<'a> Inputs<'a> {
         seed: u64,
     ) -> Result<Self> {
         let preflight = Preflight::check(oracle, selection)?;
+        let purpose = Purpose::Search;
         if let Some(source) = given {
-            return Ok(Self { steps: vec![Step::only(source)], guess: None, seed, preflight });
+            return Ok(Self {
+                steps: vec![Step::only(source)],
+                guess: None,
+                seed,
+                preflight,
+                purpose,
+            });
         }
         let mut cases = guess::evidence(oracle.judge, selection)?;
         // One sample with huge values would otherwise leave a brute force nothing that it can do.
@@ -38,7 +48,13 @@ impl<'a> Inputs<'a> {
         let guess = Guess::new(oracle.judge, &oracle.validators, &cases, None)?;
         // Past a limit that nobody knows, a right program may overrun an array.
         let is_wary = !oracle.validators.has_programs() && !oracle.lacks_answers();
-        Ok(Self { steps: widening::steps(&guess, is_wary)?, guess: Some(guess), seed, preflight })
+        Ok(Self {
+            steps: widening::steps(&guess, is_wary)?,
+            guess: Some(guess),
+            seed,
+            preflight,
+            purpose,
+        })
     }
 
     /// The case that `step` gives in this round. `None` if it gives no input that can be tried.
@@ -53,6 +69,6 @@ impl<'a> Inputs<'a> {
             return Ok(None);
         };
         step.variety.add(&input)?;
-        oracle.case(input, is_cancelled)
+        oracle.case(input, self.purpose, is_cancelled)
     }
 }

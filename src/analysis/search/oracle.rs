@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::preflight::smallest_stored_cases;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::model::{Data, Limits, Verdict};
+use crate::base::model::{Data, Limits, Purpose, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{self, plural};
 use crate::engine::exec::IsCancelled;
@@ -77,19 +77,39 @@ impl<'a> Oracle<'a> {
     pub fn case(
         &self,
         input: Data,
+        purpose: Purpose,
         is_cancelled: IsCancelled,
     ) -> Result<Option<Result<TestCase, Skipped>>> {
         let size = input.len()?;
         if size >= self.too_large.load(Relaxed) {
             return Ok(None);
         }
-        let answered = self.answer(self.judge.case_for(input), is_cancelled)?;
+        let answered =
+            self.answer(TestCase { purpose, ..self.judge.case_for(input) }, is_cancelled)?;
         if let Err(Skipped { reason: Skip::ReferenceTooSlow, .. }) = answered
             && size >= LARGE_BYTES
         {
             self.limit_size(size);
         }
         Ok(Some(answered))
+    }
+
+    /// Answers `case` again with ordinary starts. Also says whether the answer is the same.
+    pub fn confirm(
+        &self,
+        case: &TestCase,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<(TestCase, bool), Skipped>> {
+        let confirmed = match self.answer(case.to_confirm(), is_cancelled)? {
+            Ok(confirmed) => confirmed,
+            Err(skipped) => return Ok(Err(skipped)),
+        };
+        let answer = |case: &TestCase| case.answer.as_ref().map(Data::digest).transpose();
+        let is_same = answer(case)? == answer(&confirmed)?;
+        if let Some(reference) = self.reference.filter(|_| !is_same) {
+            reference.warm.stop();
+        }
+        Ok(Ok((confirmed, is_same)))
     }
 
     /// Validates the case's input, runs the reference on it, and has the checker check the answer.

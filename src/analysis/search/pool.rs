@@ -8,7 +8,7 @@ use super::shrink::Shrinker;
 use super::source::InputSource;
 use super::widening::Step;
 use crate::base::error::Result;
-use crate::base::model::ProgramSpec;
+use crate::base::model::{ProgramSpec, Purpose};
 use crate::base::store::Key;
 use crate::base::suggestion::Note;
 use crate::engine::exec::IsCancelled;
@@ -50,6 +50,8 @@ impl<'a> InputPool<'a> {
         let oracle = Oracle::new(judge, judge.problem.task().needs_answers().then_some(reference))?;
         let mut inputs =
             Inputs::new(&oracle, InputSource::given(judge, generator)?, selection, seed)?;
+        // Many programs run on each case, and it may be saved. So its answer is never a warm run's.
+        inputs.purpose = Purpose::Confirmation;
         let mut widest = judge.problem.authoring().description.as_ref().map(|it| it.parsed.clone());
         let mut used = None;
         if let Some(guess) = &inputs.guess {
@@ -76,12 +78,12 @@ impl<'a> InputPool<'a> {
                 let Ok(largest) = written.parsed.generate_scaled(self.inputs.seed, 1.0) else {
                     return Ok(None);
                 };
-                self.oracle.case(largest.input.into(), is_cancelled)?
+                self.oracle.case(largest.input.into(), self.inputs.purpose, is_cancelled)?
             }
             _ => self.inputs.case(&self.oracle, step, round / count, is_cancelled)?,
         };
         Ok(match case {
-            Some(Ok(case)) => Some(TestCase { sample: false, ..case }),
+            Some(Ok(case)) => Some(TestCase { sample: false, purpose: Purpose::Search, ..case }),
             Some(Err(skipped)) => {
                 self.skips.lock().unwrap_or_else(PoisonError::into_inner).add(skipped);
                 None

@@ -2,10 +2,13 @@
 
 use super::oracle::Oracle;
 use crate::base::error::Result;
-use crate::base::model::{CaseResult, Mistake, Verdict};
+use crate::base::model::{CaseResult, Mistake, Purpose, Verdict};
 use crate::base::text;
 use crate::engine::judge::{Deadline, TestCase};
 use crate::input::Description;
+
+/// If ordinary runs do not repeat the smallest failure, so many of the next smallest are tried.
+const MAX_CONFIRMATIONS: usize = 4;
 
 pub(crate) struct Shrinker<'a> {
     pub oracle: &'a Oracle<'a>,
@@ -20,20 +23,22 @@ impl<'a> Shrinker<'a> {
         Self { oracle, description, deadline, allows_step: |_, _| true }
     }
 
-    /// Calls `still_fails` with smaller cases, and returns what it gave for the smallest. The inner
-    /// error says why the input of `case` does not fit the description.
+    /// Calls `still_fails` with smaller cases, and returns what it gave for the smallest, when that
+    /// was run again with ordinary starts. The inner error says why the input of `case` does not
+    /// fit the description.
     pub fn shrink<T>(
         &self,
         case: &TestCase,
-        still_fails: impl Fn(TestCase) -> Result<Option<T>>,
+        still_fails: impl Fn(TestCase, Deadline) -> Result<Option<T>>,
     ) -> Result<Result<Option<T>, String>> {
         let original = text::unix(&case.input.bytes()?);
-        let (mut latest, mut failures) = (original.clone(), Vec::new());
-        let attempt = |input: &[u8]| {
-            let smaller = TestCase { input: input.to_vec().into(), answer: None, ..case.clone() };
+        let (mut latest, mut failing) = (original.clone(), Vec::new());
+        let attempt = |input: &[u8], purpose, deadline: Deadline| {
+            let (input, answer) = (input.to_vec().into(), None);
+            let smaller = TestCase { input, answer, purpose, ..case.clone() };
             // An input that the reference cannot answer is simply no smaller failure.
-            let answered = self.oracle.answer(smaller, &|| self.deadline.must_stop())?;
-            answered.map_or(Ok(None), &still_fails)
+            let answered = self.oracle.answer(smaller, &|| deadline.must_stop())?;
+            answered.map_or(Ok(None), |case| still_fails(case, deadline))
         };
         let shrunk = self.description.shrink(&original, &mut |input| {
             if self.deadline.must_stop() {
@@ -41,18 +46,31 @@ impl<'a> Shrinker<'a> {
             } else if !(self.allows_step)(&latest, input) {
                 return Some(false);
             }
-            let Ok(Some(failure)) = attempt(input) else { return Some(false) };
-            failures.push((blake3::hash(input), failure));
-            latest = input.to_vec();
-            Some(true)
+            let fails = matches!(attempt(input, Purpose::Screening, self.deadline), Ok(Some(_)));
+            if fails {
+                latest = input.to_vec();
+                failing.push(latest.clone());
+                failing.drain(..failing.len().saturating_sub(MAX_CONFIRMATIONS));
+            }
+            Some(fails)
         });
         self.deadline.check_interrupt()?;
-        // The search restarts from fresh inputs, so the last failure need not be the smallest.
-        let failure_on = |smallest: Vec<u8>| {
-            let wanted = blake3::hash(&smallest);
-            failures.into_iter().rfind(|(hash, _)| *hash == wanted).map(|(_, failure)| failure)
+        let smallest = match shrunk {
+            Ok(smallest) if failing.is_empty() || smallest == original => return Ok(Ok(None)),
+            Ok(smallest) => smallest,
+            Err(violation) => return Ok(Err(violation.to_string())),
         };
-        Ok(shrunk.map(failure_on).map_err(|violation| violation.to_string()))
+        // The search restarts from fresh inputs, so the last failure need not be the smallest.
+        failing.retain(|input| *input != smallest && input.len() <= original.len());
+        let unhurried = self.oracle.judge.engine.no_deadline();
+        for input in failing.iter().chain([&smallest]).rev() {
+            let confirmed = attempt(input, Purpose::Confirmation, unhurried);
+            unhurried.check_interrupt()?;
+            if let Ok(Some(failure)) = confirmed {
+                return Ok(Ok(Some(failure)));
+            }
+        }
+        Ok(Ok(None))
     }
 }
 

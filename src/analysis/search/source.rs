@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::base::error::{Result, bail};
-use crate::base::model::{Data, ProgramSpec};
+use crate::base::model::{Data, ProgramSpec, Purpose};
 use crate::base::text;
 use crate::engine::generate::{CacheUse, DataMaker};
 use crate::engine::judge::Judge;
@@ -57,7 +57,8 @@ impl<'a> InputSource<'a> {
         let Some(spec) = generator else {
             return Ok(judge.problem.authoring().description.as_deref().map(Self::Written));
         };
-        let maker = DataMaker::new(judge, CacheUse::Refresh);
+        let mut maker = DataMaker::new(judge, CacheUse::Refresh);
+        maker.purpose = Purpose::Search;
         let maker = maker.with_programs("generator", std::iter::once(spec))?;
         Ok(Some(Self::Generator(Box::new(maker), spec)))
     }

@@ -4,10 +4,9 @@
 //! that is dropped wrongly makes nearly every input illegal, and brings a false alarm at once.
 
 use super::guess::Guess;
-use super::source::InputSource;
+use super::source::{InputSource, Variety};
 use crate::base::error::Result;
 
-use super::source::Variety;
 use crate::input::infer::Level::{Far, Huge, Likely, Near, Seen, Smaller};
 use crate::input::infer::{Level, Reading};
 

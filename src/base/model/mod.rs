@@ -8,6 +8,7 @@ mod event;
 mod hint;
 mod limits;
 mod program;
+mod purpose;
 mod report;
 mod score;
 mod status;
@@ -21,6 +22,7 @@ pub(crate) use program::{
     BuildOptions, BuildRules, ExactFlags, GraderFiles, JuryContext, MakeProduct, OutsideAccess,
     ProgramSpec, SourceSpec,
 };
+pub(crate) use purpose::Purpose;
 pub use report::{CaseResult, DiffLine, GroupResult, Report, Side};
 pub(crate) use report::{CaseTexts, JSON_VERSION, Printed, milliseconds, number};
 pub(crate) use score::{Credit, Score};

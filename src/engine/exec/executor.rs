@@ -5,11 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
-use super::slot::{IdleWorkers, Slot, Worker};
+use super::servers::WarmStarts;
+use super::slot::{Pool, Slot, Worker};
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::RealPath;
 use crate::base::model::{MIB, Warning};
-use crate::platform::{self, HardLimits, InheritedLimit, Launcher, LauncherOptions, Protection};
+use crate::platform::{
+    self, HardLimits, InheritedLimit, Launcher, LauncherOptions, Protection, Server,
+};
 
 /// What a demanding problem allows. An inherited limit below this is worth a warning.
 const DEMANDING: HardLimits = HardLimits {
@@ -22,6 +25,9 @@ const DEMANDING: HardLimits = HardLimits {
     disk: 64 * MIB,
 };
 
+/// A search may use a generator, a validator, a reference, a submission and a checker in turn.
+const SERVERS_FOR_EACH_JOB: usize = 5;
+
 type Warn = Box<dyn Fn(Warning) + Send + Sync>;
 
 pub(crate) struct Executor {
@@ -30,7 +36,10 @@ pub(crate) struct Executor {
     inherited: Vec<InheritedLimit>,
     warn: Warn,
     scratch: PathBuf,
-    idle: IdleWorkers,
+    pool: Pool,
+    pub warm_starts: WarmStarts,
+    /// The most programs that have run side by side.
+    most_running: AtomicUsize,
     launched: AtomicUsize,
     protections: OnceLock<Vec<Protection>>,
     /// Shared by ordinary work; held alone by a case that is timed again.
@@ -53,7 +62,9 @@ impl Executor {
             inherited: platform::inherited_limits(),
             warn,
             scratch,
-            idle: IdleWorkers::default(),
+            pool: Pool::default(),
+            warm_starts: WarmStarts::Off,
+            most_running: AtomicUsize::new(1),
             launched: AtomicUsize::new(0),
             protections: OnceLock::new(),
             turn: RwLock::default(),
@@ -64,7 +75,8 @@ impl Executor {
             .tight_limits()
             .for_each(|limit| (executor.warn)(Warning::Inherited(limit.to_string())));
         // It gets ready while the problem loads.
-        executor.idle.push(executor.launch(may_fork)?);
+        let first = executor.launch(may_fork)?;
+        executor.pool.idle().push(first);
         Ok(executor)
     }
 
@@ -104,7 +116,42 @@ impl Executor {
     }
 
     pub fn slot(&self) -> Result<Slot<'_>> {
-        let mut worker = self.idle.pop().map_or_else(|| self.launch(false), Ok)?;
+        self.slot_for(None)
+    }
+
+    /// A slot for programs that `server` can start warm. If the server is not worth starting, or
+    /// does not work, they start in the ordinary way.
+    pub fn slot_for(&self, server: Option<Server>) -> Result<Slot<'_>> {
+        let is_eager = self.warm_starts == WarmStarts::Always;
+        let worker = match server.filter(|_| self.warm_starts != WarmStarts::Off) {
+            Some(server) if let Some(worker) = self.pool.take(Some(&server)) => worker,
+            Some(server) if self.pool.demand.justifies(&server, is_eager) => self.host(server)?,
+            _ => self.plain_worker()?,
+        };
+        Ok(Slot::new(worker, &self.pool, &self.scratch))
+    }
+
+    /// Whether `server` starts on this machine.
+    pub fn can_host(&self, server: Server) -> Result<bool> {
+        let worker = self.host(server)?;
+        let has_server = worker.server.is_some();
+        self.pool.idle().push(worker);
+        Ok(has_server)
+    }
+
+    fn host(&self, server: Server) -> Result<Worker> {
+        let oldest = self.pool.take_oldest(SERVERS_FOR_EACH_JOB * self.most_running.load(SeqCst));
+        let worker = oldest.map_or_else(|| self.plain_worker(), Ok)?;
+        let hosted = worker.launcher.host(&server).context("cannot prepare a warm start")?;
+        log::debug!("start a server for {:?}: {hosted:?}", server.replaces);
+        if hosted.is_err() {
+            self.pool.demand.give_up(&server);
+        }
+        Ok(Worker { server: hosted.is_ok().then_some(server), has_served: false, ..worker })
+    }
+
+    fn plain_worker(&self) -> Result<Worker> {
+        let mut worker = self.pool.take(None).map_or_else(|| self.launch(false), Ok)?;
         if !worker.is_ready {
             let protections = worker.launcher.wait_until_ready().map_err(Error::caused_by)?;
             worker.is_ready = true;
@@ -113,7 +160,7 @@ impl Executor {
                 protections
             });
         }
-        Ok(Slot::new(worker, &self.idle, &self.scratch))
+        Ok(worker)
     }
 
     fn warn_of_gaps(&self, protections: &[Protection]) {
@@ -129,6 +176,7 @@ impl Executor {
         let _turn = self.turn.read().unwrap_or_else(PoisonError::into_inner);
         let ticket = self.started.fetch_add(1, SeqCst);
         let others_before = self.running.fetch_add(1, SeqCst);
+        self.most_running.fetch_max(others_before + 1, SeqCst);
         let result = work();
         self.running.fetch_sub(1, SeqCst);
         (result, others_before > 0 || self.started.load(SeqCst) > ticket + 1)
@@ -157,14 +205,16 @@ impl Executor {
         let launcher = Launcher::spawn(options)
             .context(format_args!("cannot start the launcher {}", self.executable.display()))?;
         std::fs::create_dir(&folder).at(&folder)?;
-        Ok(Worker { launcher, folder, is_ready: false })
+        Ok(Worker { launcher, folder, is_ready: false, server: None, has_served: false })
     }
 }
 
 impl Drop for Executor {
     fn drop(&mut self) {
-        let workers: Vec<_> = std::iter::from_fn(|| self.idle.pop()).collect();
+        let mut workers = std::mem::take(&mut *self.pool.idle());
         workers.iter().for_each(|worker| worker.launcher.ask_to_quit());
+        // A server can write to its folder until its launcher has ended.
+        workers.retain(|worker| worker.server.is_none());
         if std::fs::remove_dir_all(&self.scratch).is_err() {
             let _ = platform::remove_folder(&self.scratch);
         }

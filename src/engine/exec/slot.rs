@@ -2,30 +2,49 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::servers::Demand;
 use crate::base::error::{Context, Error, Result};
 use crate::base::files;
 use crate::base::model::{Data, Spool};
-use crate::platform::{self, Awaited, Command, Launcher, Outcome, Pipes, Stdin};
+use crate::platform::{self, Awaited, Command, Launcher, Outcome, Pipes, Server, Stdin};
 
 pub(super) struct Worker {
     pub launcher: Launcher,
     pub folder: PathBuf,
     pub is_ready: bool,
+    /// While the launcher has a server, it runs only the programs that the server is for. No other
+    /// program may use the folder, because the server can write there.
+    pub server: Option<Server>,
+    /// Whether that server has outlasted a run.
+    pub has_served: bool,
 }
 
 /// The last to be returned is the first to be lent, as its core is still warm.
 #[derive(Default)]
-pub(super) struct IdleWorkers(Mutex<Vec<Worker>>);
+pub(super) struct Pool {
+    idle: Mutex<Vec<Worker>>,
+    pub demand: Demand,
+}
 
-impl IdleWorkers {
-    pub fn push(&self, worker: Worker) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(worker);
+impl Pool {
+    pub fn idle(&self) -> MutexGuard<'_, Vec<Worker>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn pop(&self) -> Option<Worker> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop()
+    /// An idle worker with this server, or with none.
+    pub fn take(&self, server: Option<&Server>) -> Option<Worker> {
+        let mut idle = self.idle();
+        let place = idle.iter().rposition(|worker| worker.server.as_ref() == server)?;
+        Some(idle.remove(place))
+    }
+
+    /// The worker whose server has been idle the longest, if there are `most` idle servers.
+    pub fn take_oldest(&self, most: usize) -> Option<Worker> {
+        let mut idle = self.idle();
+        let hosts = Vec::from_iter((0..idle.len()).filter(|place| idle[*place].server.is_some()));
+        hosts.first().filter(|_| hosts.len() >= most).map(|place| idle.remove(*place))
     }
 }
 
@@ -33,7 +52,7 @@ impl IdleWorkers {
 pub(crate) struct Slot<'a> {
     /// Only empty while the slot is dropped.
     worker: Option<Worker>,
-    pool: &'a IdleWorkers,
+    pool: &'a Pool,
     pub(super) scratch: &'a Path,
     is_dirty: bool,
     /// What has been put in the folder for the program.
@@ -42,7 +61,7 @@ pub(crate) struct Slot<'a> {
 }
 
 impl<'a> Slot<'a> {
-    pub(super) fn new(worker: Worker, pool: &'a IdleWorkers, scratch: &'a Path) -> Self {
+    pub(super) fn new(worker: Worker, pool: &'a Pool, scratch: &'a Path) -> Self {
         Self {
             worker: Some(worker),
             pool,
@@ -145,9 +164,17 @@ impl<'a> Slot<'a> {
     pub(super) fn outcome(&mut self) -> Result<Outcome> {
         let outcome = self.worker().launcher.outcome().map_err(Error::caused_by)?;
         let Outcome { termination, cpu, memory, .. } = outcome;
-        log::debug!("ended: {termination:?} after {cpu:?}, with {memory} bytes of memory");
+        let how = if outcome.start_up.is_some() { ", after a warm start" } else { "" };
+        log::debug!("ended: {termination:?} after {cpu:?}, with {memory} bytes of memory{how}");
         self.is_running = false;
         self.is_dirty |= outcome.left_files;
+        if let Some(worker) = &mut self.worker {
+            worker.has_served |= outcome.has_server;
+            let ended = worker.server.take_if(|_| !outcome.has_server);
+            if let Some(server) = ended.filter(|_| !worker.has_served) {
+                self.pool.demand.forget(&server);
+            }
+        }
         Ok(outcome)
     }
 }
@@ -157,7 +184,7 @@ impl Drop for Slot<'_> {
         let Some(worker) = self.worker.take() else { return };
         // A launcher in an unknown state is let go, which also ends its program.
         if !self.is_running && (!self.is_dirty || platform::empty_folder(&worker.folder).is_ok()) {
-            self.pool.push(worker);
+            self.pool.idle().push(worker);
         }
     }
 }

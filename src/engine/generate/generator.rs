@@ -6,9 +6,9 @@ use std::time::Duration;
 use bstr::ByteSlice;
 
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::model::{Data, Limits, Spool};
+use crate::base::model::{Data, Limits, Purpose, Spool};
 use crate::base::{files, text};
-use crate::engine::judge::Engine;
+use crate::engine::judge::{Engine, JuryCall};
 use crate::engine::problem::{Delivery, Recipe};
 use crate::engine::program::Program;
 use crate::platform::Termination;
@@ -26,9 +26,20 @@ impl From<Data> for Generated {
     }
 }
 
-pub(super) fn run(engine: &Engine, program: &Program, recipe: &Recipe) -> Result<Generated> {
+pub(super) fn run(
+    engine: &Engine,
+    program: &Program,
+    recipe: &Recipe,
+    purpose: Purpose,
+) -> Result<Generated> {
+    let input = &recipe.stdin.clone().map_or(Ok(Data::empty()), |it| Data::File(it).loaded())?;
+    // A run that is repeated would add its standard error to that of the first.
+    let keeps_stderr = matches!(recipe.delivery, Delivery::BothStreams);
+    let purpose = if keeps_stderr { Purpose::Confirmation } else { purpose };
+    let (limits, files, success) = (&LIMITS, &program.data_files[..], Termination::Exited(0));
     let attempt = |arguments: &[String]| {
-        let made = run_once(engine, program, recipe, arguments)?;
+        let call = JuryCall { program, limits, arguments, input, files, purpose, success };
+        let made = run_once(engine, &call, recipe)?;
         Result::<_>::Ok(made.map_err(|how| {
             let message =
                 format!("the generator {} (given `{}`) {how}", program.label, arguments.join(" "));
@@ -47,17 +58,14 @@ pub(super) fn run(engine: &Engine, program: &Program, recipe: &Recipe) -> Result
 /// The inner error is the generator's fault, in words that read after its name.
 fn run_once(
     engine: &Engine,
-    program: &Program,
+    call: &JuryCall,
     recipe: &Recipe,
-    arguments: &[String],
 ) -> Result<Result<Generated, String>> {
-    let command = program.command(&LIMITS, arguments);
-    let stdin = recipe.stdin.clone().map_or(Ok(Data::empty()), |path| Data::File(path).loaded())?;
     let mut stderr = Spool::new(engine.executor().scratch());
-    let (finished, slot) = engine.run_jury(&command, &stdin, &program.data_files, &mut stderr)?;
+    let (finished, slot) = engine.run_jury(call, &mut stderr)?;
     let (termination, printed) = (finished.outcome.termination, finished.stdout);
-    if termination != Termination::Exited(0) {
-        let said = program.in_users_names(&text::tail(&finished.stderr, 8));
+    if termination != call.success {
+        let said = call.program.in_users_names(&text::tail(&finished.stderr, 8));
         return Ok(Err(format!("{termination}\n{said}")));
     }
     Ok(match &recipe.delivery {

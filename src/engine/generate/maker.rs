@@ -5,7 +5,7 @@ use super::generator::{self, Generated, LIMITS};
 use super::pins::Hashes;
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
-use crate::base::model::{Data, Limits, ProgramSpec, Verdict};
+use crate::base::model::{Data, Limits, ProgramSpec, Purpose, Verdict};
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Judge, TestCase};
@@ -19,6 +19,8 @@ pub(crate) struct DataMaker<'a> {
     /// The generators, and the solutions of single cases.
     programs: Vec<(&'a ProgramSpec, Program)>,
     reference: Option<Program>,
+    /// What its generators are run for.
+    pub purpose: Purpose,
 }
 
 impl<'a> DataMaker<'a> {
@@ -28,7 +30,7 @@ impl<'a> DataMaker<'a> {
             judge.engine.has_opened_files() && judge.problem.origin().case_folder.is_some();
         let usage = if may_read_more { CacheUse::Refresh } else { cache_use };
         let cache = DataCache { store: judge.engine.store(), usage };
-        Self { judge, cache, programs: Vec::new(), reference: None }
+        Self { judge, cache, programs: Vec::new(), reference: None, purpose: Purpose::Verdict }
     }
 
     pub fn with_reference(mut self) -> Result<Self> {
@@ -127,7 +129,8 @@ impl<'a> DataMaker<'a> {
             }
         };
         let Case { name, sample, settings, .. } = case.clone();
-        let mut made = TestCase { name, sample, input, answer: None, settings };
+        let mut made =
+            TestCase { name, sample, input, answer: None, settings, purpose: self.purpose };
         let solution = match &case.answer {
             Answer::FromReference => self.reference.as_ref(),
             Answer::FromSolution(spec) => Some(self.program(spec)?),
@@ -181,7 +184,7 @@ impl<'a> DataMaker<'a> {
                 Ok(Data::from(generate(recipe.seed).into_bytes()).into())
             }
             (Generator::Program(spec), _) => {
-                generator::run(self.judge.engine, self.program(spec)?, recipe)
+                generator::run(self.judge.engine, self.program(spec)?, recipe, self.purpose)
             }
             (Generator::Description(size), Some(description)) => match size {
                 Some(size) => description

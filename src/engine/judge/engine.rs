@@ -10,12 +10,12 @@ use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use super::workers::Workers;
 use crate::base::error::{Context, ErrorKind, Result};
 use crate::base::files::RealPath;
-use crate::base::model::{Data, Event, OutsideAccess, Warning};
+use crate::base::model::{Data, Event, Limits, OutsideAccess, Purpose, Warning};
 use crate::base::store::{Key, Store};
-use crate::engine::exec::{self, Executor, Finished, Slot};
+use crate::engine::exec::{self, Executor, Finished, Slot, WarmStarts};
 use crate::engine::problem::{self, Overrides, Problem};
-use crate::engine::program::{Builder, Language, Program, Settings, Tool};
-use crate::platform::{Command, PauseLock};
+use crate::engine::program::{Builder, Language, Program, Recipe, Settings, Tool};
+use crate::platform::{Command, Outcome, PauseLock, ServerKind, Termination};
 
 pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
 
@@ -24,6 +24,7 @@ pub(crate) struct EngineOptions {
     /// `None` means one for each core.
     pub jobs: Option<NonZero<usize>>,
     pub no_sandbox: bool,
+    pub no_warm_start: bool,
     pub allow_read: Vec<PathBuf>,
     /// `None` means this program.
     pub launcher: Option<PathBuf>,
@@ -56,12 +57,16 @@ impl Engine {
             .context("cannot find the launcher")
             .or_kind(ErrorKind::InvalidSettings)?;
         let told = observer.clone();
-        let executor = Executor::new(
+        let mut executor = Executor::new(
             launcher,
             options.is_command,
             !options.no_sandbox,
             Box::new(move |gaps| told(Event::Warning(&gaps))),
         )?;
+        if executor.is_sandboxed() && !options.no_warm_start {
+            let is_forced = std::env::var_os("GRADER_WARM_START").is_some_and(|it| it == "always");
+            executor.warm_starts = if is_forced { WarmStarts::Always } else { WarmStarts::On };
+        }
         let settings = Settings::load().or_kind(ErrorKind::InvalidSettings)?;
         let store = Store::open(options.cache, settings.cache_size)?;
         let mut builder = Builder::new(executor, store, settings, &options.allow_read)
@@ -193,29 +198,75 @@ impl Engine {
         self.builder.probe(language, &|| self.is_cancelled())
     }
 
+    /// The kind of server that the language's programs can have here, if any.
+    pub fn probe_warm_start(&self, language: &Language) -> Option<ServerKind> {
+        self.executor().is_sandboxed().then(|| self.builder.probe_warm_start(language))?
+    }
+
+    pub(super) fn warm_start<'a>(
+        &self,
+        program: &'a Program,
+        purpose: Purpose,
+    ) -> Option<&'a Recipe> {
+        self.builder.warm_start(program, purpose, &|| self.is_cancelled())
+    }
+
+    /// A slot in which `command` starts warm, if it has a `recipe` and that pays.
+    pub(super) fn slot_for(
+        &self,
+        recipe: Option<&Recipe>,
+        command: &Command,
+        input: &Data,
+    ) -> Result<Slot<'_>> {
+        // A server that is in the run's sandbox already could not open a file as `/dev/stdin`.
+        let can_read = |it: &&Recipe| it.kind == ServerKind::Python || input.path().is_none();
+        self.executor().slot_for(recipe.filter(can_read).map(|recipe| recipe.server(command)))
+    }
+
     /// Whether programs may read files that no cache key covers.
     pub fn has_opened_files(&self) -> bool {
         !self.builder.allow_read.is_empty()
     }
 
-    /// Runs a validator or a generator beside `files`, and returns the slot in which it may have
-    /// left others.
+    /// Also returns the slot, in which the program may have left files.
     pub fn run_jury(
         &self,
-        command: &Command,
-        input: &Data,
-        files: &[(PathBuf, Data)],
+        call: &JuryCall,
         stderr_copy: &mut dyn Write,
     ) -> Result<(Finished, Slot<'_>)> {
-        let mut slot = self.executor().slot()?;
-        slot.place_all(files)?;
+        let JuryCall { program, input, .. } = *call;
+        let command = program.command(call.limits, call.arguments);
+        let mut slot = self.slot_for(self.warm_start(program, call.purpose), &command, input)?;
+        slot.place_all(call.files)?;
         let is_cancelled = || self.is_cancelled();
         let run = || {
-            exec::run_copying_stderr(&mut slot, command, Some(input), stderr_copy, &is_cancelled)
+            exec::run_copying_stderr(&mut slot, &command, Some(input), stderr_copy, &is_cancelled)
         };
         let finished = self.executor().shared(run).0?;
-        Ok((finished, slot))
+        let Outcome { termination, start_up, .. } = finished.outcome;
+        if start_up.is_none() || termination == call.success || program.warm.has_agreed() {
+            return Ok((finished, slot));
+        }
+        drop(slot);
+        let again =
+            self.run_jury(&JuryCall { purpose: Purpose::Confirmation, ..*call }, stderr_copy)?;
+        program.warm.note_repeat(again.0.outcome.termination == termination);
+        Ok(again)
     }
+}
+
+/// One run of a validator or a generator.
+#[derive(Clone, Copy)]
+pub(crate) struct JuryCall<'a> {
+    pub program: &'a Program,
+    pub limits: &'a Limits,
+    pub arguments: &'a [String],
+    pub input: &'a Data,
+    /// What its working folder must hold.
+    pub files: &'a [(PathBuf, Data)],
+    pub purpose: Purpose,
+    /// If a warm run ends in another way, an ordinary run checks that once.
+    pub success: Termination,
 }
 
 #[must_use]

@@ -30,10 +30,11 @@ mod test_set;
 mod tests;
 mod validate;
 mod verdict;
+mod warm;
 mod workers;
 
 pub(crate) use deadline::Deadline;
-pub(crate) use engine::{Engine, EngineOptions};
+pub(crate) use engine::{Engine, EngineOptions, JuryCall};
 pub(crate) use evaluate::Policy;
 pub(crate) use printed::Verbosity;
 pub(crate) use problem_judge::Judge;

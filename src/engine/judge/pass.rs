@@ -7,9 +7,9 @@ use super::run_limits::RunLimits;
 use super::test_case::TestCase;
 use super::verdict::{self, Judgement};
 use crate::base::error::{Result, bail};
-use crate::base::model::{Bytes, Credit, Data, MIB, Verdict};
+use crate::base::model::{Bytes, Credit, Data, MIB, Purpose, Verdict};
 use crate::engine::exec::{self, Finished, IsCancelled, Slot};
-use crate::engine::program::Program;
+use crate::engine::program::{Program, Recipe};
 use crate::platform::{Command, Outcome};
 
 /// What one start of the submission gave.
@@ -32,18 +32,25 @@ pub(super) struct PassRunner<'a> {
     pub limits: RunLimits,
     pub case: &'a TestCase,
     pub is_cancelled: IsCancelled<'a>,
+    /// Set if the program may start warm.
+    pub recipe: Option<&'a Recipe>,
 }
 
 impl<'a> PassRunner<'a> {
+    pub fn purpose(&self) -> Purpose {
+        let is_screening = self.program.is_mutant && self.case.purpose != Purpose::Confirmation;
+        if is_screening { Purpose::Screening } else { self.case.purpose }
+    }
     /// A fresh folder with the case's files in it, and the command to run there.
     fn set_up(&self, input: &Data) -> Result<(Slot<'a>, Command)> {
         let RunLimits { nominal: limits, margin, stack } = self.limits;
-        let mut slot = self.judge.engine.executor().slot()?;
         let mut command = self.program.command(&limits, &self.case.settings.arguments);
         let hard = &mut command.limits;
         hard.cpu = hard.cpu.max(limits.time.mul_f64(margin));
         hard.wall = hard.wall.max(hard.cpu * 4 / 3);
         hard.stack = stack.unwrap_or(hard.stack);
+        let mut slot = self.judge.engine.slot_for(self.recipe, &command, input)?;
+        let hard = &mut command.limits;
         // The case's files come last, to replace any of the program's with the same name.
         let files = self.judge.task.files();
         for (name, data) in &self.program.data_files {

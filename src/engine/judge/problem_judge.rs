@@ -7,7 +7,7 @@ use super::jury::{BuiltJury, JuryProcess};
 use super::run_limits::RunLimits;
 use super::test_case::{CaseFile, TestCase};
 use crate::base::error::Result;
-use crate::base::model::{Data, Limits, Warning};
+use crate::base::model::{Data, Limits, Purpose, Warning};
 use crate::base::store::Key;
 use crate::engine::compare::Mode;
 use crate::engine::problem::{JuryProgram, NamedFiles, Problem, Task};
@@ -135,7 +135,8 @@ impl<'a> Judge<'a> {
             |hash: blake3::Hash| u64::from_le_bytes(std::array::from_fn(|it| hash.as_bytes()[it]));
         let settings =
             self.problem.tests().settings_for_new_case(|| input.digest().map_or(0, number));
-        TestCase { name: "generated".to_owned(), sample: true, input, answer: None, settings }
+        let (name, purpose) = ("generated".to_owned(), Purpose::Search);
+        TestCase { name, sample: true, input, answer: None, settings, purpose }
     }
 
     /// The case's input as the submission, the checker and the validators all get it.
@@ -188,7 +189,12 @@ impl<'a> Judge<'a> {
         jury: &'b BuiltJury,
         case: &'b TestCase,
     ) -> Result<JuryProcess<'b>> {
-        let mut slot = self.engine.executor().slot()?;
+        // A checker reads other files in each run. Only Python's server can allow that.
+        let is_warm = jury.role == "checker" && case.purpose != Purpose::Confirmation;
+        let purpose = if is_warm { Purpose::Verdict } else { Purpose::Confirmation };
+        let recipe = self.engine.builder.python_start(&jury.program, purpose);
+        let server = recipe.map(|it| it.server(&jury.program.command(&jury.limits, [""; 0])));
+        let mut slot = self.engine.executor().slot_for(server)?;
         slot.place_all(&jury.program.data_files)?;
         Ok(JuryProcess { jury, settings: &case.settings, slot, has_asked_for_pass: false })
     }

@@ -1,6 +1,7 @@
 //! The one way to run a program on a case: every pass, the check, and what it printed.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bstr::ByteSlice;
 
@@ -13,10 +14,11 @@ use super::problem_judge::Judge;
 use super::run_limits::RunLimits;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::{self, Judgement};
+use super::warm::{self, Repeat};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{CaseResult, CaseTexts, Credit, Data, Verdict, milliseconds};
 use crate::base::{files, text};
-use crate::engine::exec::IsCancelled;
+use crate::engine::exec::{IsCancelled, WarmStarts};
 use crate::engine::program::{Aliases, Program, Sources};
 use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};
 
@@ -31,6 +33,8 @@ pub(crate) struct Run {
     pub stderr: Vec<u8>,
     pub(super) transcript: Vec<u8>,
     pub(super) aliases: Aliases,
+    /// Set if it started warm: the part of its time that stands for an ordinary start.
+    pub start_up: Option<Duration>,
     /// How the last pass ended.
     outcome: Outcome,
 }
@@ -45,7 +49,12 @@ impl Judge<'_> {
         is_cancelled: IsCancelled,
     ) -> Result<Run> {
         self.engine.halt_background();
-        let runner = PassRunner { judge: self, program, limits, case, is_cancelled };
+        let mut runner =
+            PassRunner { judge: self, program, limits, case, is_cancelled, recipe: None };
+        // A server's runtime has set up its input as a file, which a dialogue's is not.
+        if !self.task.is_interactive() {
+            runner.recipe = self.engine.warm_start(program, runner.purpose());
+        }
         let run = self.run_undisturbed(runner)?;
         if run.result.verdict.is_failure() {
             let programs = self.task.programs().map(|jury| &jury.program).chain([program]);
@@ -61,10 +70,21 @@ impl Judge<'_> {
     /// A case whose verdict may be due to others that ran beside it is run again alone.
     fn run_undisturbed(&self, runner: PassRunner) -> Result<Run> {
         let (executor, program) = (self.engine.executor(), runner.program);
-        let run_once = || self.run_passes(runner);
+        let ordinary = PassRunner { recipe: None, ..runner };
+        let run_once = || self.run_passes(ordinary);
         let is_new = SCANS_NEW_PROGRAMS && !self.engine.has_run(program);
-        let (run, was_shared) = executor.shared(run_once);
+        let (run, was_shared) = executor.shared(|| self.run_passes(runner));
         let run = run?;
+        let limits = self.limits_on(runner.case, program, runner.limits.nominal);
+        if let Some(reason) = warm::reason_to_repeat(&runner, &run, &limits)
+            && executor.warm_starts != WarmStarts::Always
+        {
+            log::debug!("an ordinary run decides the case {}: {reason:?}", runner.case.name);
+            let again = self.run_undisturbed(ordinary)?;
+            let ending = |run: &Run| Result::<_>::Ok((run.result.verdict, run.output.digest()?));
+            program.warm.note_repeat(reason == Repeat::Failure && ending(&run)? == ending(&again)?);
+            return Ok(again);
+        }
         if is_new {
             self.engine.note_run(program);
         }
@@ -246,7 +266,12 @@ impl Run {
             result.detail = program.in_users_names(detail.trim_matches('\n'));
         }
         let Pass { output, stderr, transcript, outcome, .. } = last;
-        Self { result, output, stderr, transcript, aliases: program.aliases.clone(), outcome }
+        let (aliases, start_up) = (program.aliases.clone(), outcome.start_up);
+        Self { result, output, stderr, transcript, aliases, start_up, outcome }
+    }
+
+    pub(super) fn termination(&self) -> Termination {
+        self.outcome.termination
     }
 
     /// Says where and why it crashed, if its standard error tells.

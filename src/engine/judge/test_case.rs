@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::error::Result;
-use crate::base::model::{CaseResult, Data, Verdict};
+use crate::base::model::{CaseResult, Data, Purpose, Verdict};
 use crate::base::store::Key;
 use crate::engine::problem::CaseSettings;
 
@@ -16,9 +16,15 @@ pub(crate) struct TestCase {
     /// Without one, a program is run but its output is not checked.
     pub answer: Option<Data>,
     pub settings: Arc<CaseSettings>,
+    /// What the runs on it are for.
+    pub purpose: Purpose,
 }
 
 impl TestCase {
+    /// The same case, for runs that confirm what a search has found.
+    pub fn to_confirm(&self) -> Self {
+        Self { purpose: Purpose::Confirmation, ..self.clone() }
+    }
     /// What is put in the working folder of a program that runs on it, by name.
     pub fn files(&self) -> Result<Vec<(PathBuf, Data)>> {
         let listed = self.settings.listed_files()?.into_iter();

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
+use super::engine::JuryCall;
 use super::problem_judge::Judge;
 use super::protocol;
 use super::test_case::TestCase;
@@ -103,7 +104,7 @@ impl<'a> Validators<'a> {
         input: &Data,
         subtask: Option<&Subtask>,
     ) -> Result<Option<String>> {
-        let limits = self.judge.problem.limits().jury;
+        let limits = &self.judge.problem.limits().jury;
         for (protocol, program) in &self.programs {
             let label = Path::new(&program.label);
             let names = [files::name(label), files::stem(label), String::new()];
@@ -116,11 +117,12 @@ impl<'a> Validators<'a> {
                 arguments.insert(0, INPUT_FILE.to_owned());
                 files.push((INPUT_FILE.into(), input.clone()));
             }
-            let command = program.command(&limits, arguments);
-            let (finished, _) =
-                self.judge.engine.run_jury(&command, input, &files, &mut std::io::sink())?;
+            let (arguments, files) = (&arguments[..], &files[..]);
+            let (purpose, success) = (case.purpose, protocol::valid_input(*protocol));
+            let call = JuryCall { program, limits, arguments, input, files, purpose, success };
+            let (finished, _) = self.judge.engine.run_jury(&call, &mut std::io::sink())?;
             let termination = finished.outcome.termination;
-            if termination != protocol::valid_input(*protocol) {
+            if termination != success {
                 let said = text::tail([finished.stdout.start(4096)?, finished.stderr].concat(), 1);
                 let violation = format!("{} {termination}: {said}", program.label);
                 return Ok(Some(violation.trim_end_matches([':', ' ']).to_owned()));

@@ -10,6 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::language::Language;
 use super::template;
 use super::toolchain::Tool;
+use super::warm::WarmStart;
 use crate::base::model::{Data, Limits, MIB};
 use crate::base::store::Key;
 use crate::base::suggestion::Note;
@@ -32,6 +33,11 @@ pub(crate) struct Program {
     pub warnings: String,
     /// It was built by its language's row of the table.
     pub(super) is_from_source: bool,
+    /// It is not what its author handed in.
+    pub(super) is_variant: bool,
+    /// It is one of many faulty copies, so its runs are only a screening.
+    pub is_mutant: bool,
+    pub warm: Arc<WarmStart>,
     /// Its author's own text, for hints. `None` if there is none, or a great deal.
     pub source: Option<Arc<str>>,
     /// What its working folder must hold, by name.
@@ -96,12 +102,16 @@ impl Program {
         self
     }
 
+    pub fn into_mutant(self) -> Self {
+        Self { is_mutant: true, ..self }
+    }
+
     /// The same program, started by `tool` in the same sandbox.
     pub fn under(mut self, tool: &Tool, options: &[&str]) -> Self {
         let start = [tool.path.clone().into()].into_iter().chain(options.iter().map(Into::into));
         self.arguments.splice(0..0, start);
         self.readable.extend(tool.readable.iter().cloned());
-        self.is_self_contained = false;
+        (self.is_self_contained, self.warm) = (false, Arc::default());
         self
     }
 

@@ -47,7 +47,7 @@ impl Builder {
         let folder = match cached {
             Some(folder) => folder,
             None => {
-                let mut slot = self.executor.slot()?;
+                let mut slot = self.executor.slot_for(self.server_to_compile(compilation))?;
                 let warnings = match self.compile_in(&mut slot, compilation, is_cancelled)? {
                     Ok(warnings) => warnings,
                     Err(error) => return Ok(Err(error)),
@@ -72,6 +72,9 @@ impl Builder {
         Ok(Ok(Program {
             label: label.clone(),
             is_from_source: true,
+            is_variant: compilation.is_variant,
+            is_mutant: false,
+            warm: Default::default(),
             source: sources.own_text().map(Into::into),
             language: Some(sources.language.clone()),
             identity,

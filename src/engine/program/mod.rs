@@ -42,6 +42,7 @@ mod start;
 mod template;
 mod toolchain;
 mod variant;
+mod warm;
 mod warm_up;
 mod whole_library;
 
@@ -66,3 +67,4 @@ pub(crate) use settings::Settings;
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 pub(crate) use variant::Variant;
+pub(crate) use warm::Recipe;

@@ -14,7 +14,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{Limits, SourceSpec};
 use crate::base::text;
 use crate::engine::exec::{self, IsCancelled};
-use crate::platform::Termination;
+use crate::platform::{ServerKind, Termination};
 
 const MESSAGE_LINES: usize = 3;
 
@@ -27,6 +27,12 @@ impl Builder {
             self.probe_compiler(language, &language.flags.0, is_cancelled)?;
         }
         self.probe_runtime(language, is_cancelled)
+    }
+
+    /// The kind of server that the language's programs can have here.
+    pub fn probe_warm_start(&self, language: &Language) -> Option<ServerKind> {
+        let program = self.compile(&self.trivial_program(language).ok()??, &|| false).ok()?.ok()?;
+        self.try_warm_start(&program, &program.command(&Limits::default(), [""; 0]))
     }
 
     /// Fails if no program of `program`'s language can run here.

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::language::Language;
 use super::settings::Settings;
-use crate::base::error::bail;
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::Time;
 use crate::base::store::{Key, Store};

@@ -8,14 +8,33 @@ use std::time::Duration;
 use rustix::event::{PollFd, Timespec};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit};
 
-use crate::platform::process::{Command, HardLimits, Protection, Termination};
+use crate::platform::process::{Command, HardLimits, Protection, Server, ServerKind, Termination};
 use crate::platform::usage::Sample;
+
+pub(super) const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
 
 /// Runs one program at a time.
 pub(super) trait Backend {
     fn protections(&self) -> Vec<Protection>;
 
-    /// Starts the program in a process group of its own, on these three standard streams.
+    /// Starts a server, and waits until it is ready. There must be no other.
+    fn host(&mut self, _server: Server) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// The kind of the server, if there is one, and the CPU time that it took to get ready.
+    fn server(&self) -> Option<(ServerKind, Duration)> {
+        None
+    }
+
+    /// Ends the server if it breaks these limits between two runs.
+    fn audit(&mut self, _limits: &HardLimits) {}
+
+    /// Ends the server, if there is one.
+    fn dismiss(&mut self) {}
+
+    /// Starts the program in a process group of its own, on these three standard streams. If the
+    /// server cannot do that, the server is ended and the program starts in the ordinary way.
     fn start(&mut self, command: &Command, streams: &[OwnedFd; 3]) -> io::Result<()>;
 
     /// The running program's process group.
@@ -45,6 +64,15 @@ pub(super) struct Reaped {
     pub termination: Termination,
     pub cpu: Duration,
     pub memory: u64,
+}
+
+impl Reaped {
+    /// Adds what another process of the same program has used.
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
+    pub fn add(&mut self, other: Self) {
+        self.cpu += other.cpu;
+        self.memory = self.memory.max(other.memory);
+    }
 }
 
 /// Reaps one child; `None` if `WNOHANG` is among the flags and none has ended.
@@ -78,10 +106,16 @@ pub(super) fn fixed_limit(resource: Resource, value: u64) -> (Resource, Rlimit) 
     (resource, Rlimit { current: value, maximum: value })
 }
 
+/// The seconds of CPU time and the size of a file at which the kernel stops a program.
+pub(super) fn backstops(limits: &HardLimits) -> [u64; 2] {
+    [limits.cpu.as_secs() + 2, limits.disk + 1]
+}
+
 /// The kernel's own limits. They back up the launcher's sampling, which is more exact.
 pub(super) fn resource_limits(limits: &HardLimits) -> Vec<(Resource, Rlimit)> {
+    let [cpu_seconds, file_bytes] = backstops(limits);
     vec![
-        fixed_limit(Resource::Cpu, limits.cpu.as_secs() + 2),
+        fixed_limit(Resource::Cpu, cpu_seconds),
         // Contest programs often raise this one themselves, and fail if they cannot.
         (
             Resource::Stack,
@@ -90,7 +124,7 @@ pub(super) fn resource_limits(limits: &HardLimits) -> Vec<(Resource, Rlimit)> {
                 ..fixed_limit(Resource::Stack, limits.stack).1
             },
         ),
-        fixed_limit(Resource::Fsize, limits.disk + 1),
+        fixed_limit(Resource::Fsize, file_bytes),
     ]
 }
 

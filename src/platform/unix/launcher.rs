@@ -14,9 +14,11 @@ use super::descriptors::while_none_is_started;
 use super::helper::Helper;
 use super::native;
 use super::pipes::{InputPipe, OutputPipe, Pipes};
-use super::protocol::{self, Reply, Request, Setup};
+use super::protocol::{self, Hosted, Reply, Request, Setup};
 use crate::platform::Awaited;
-use crate::platform::process::{BUILD_ID, Command, LauncherOptions, Outcome, Protection, Stdin};
+use crate::platform::process::{
+    BUILD_ID, Command, LauncherOptions, Outcome, Protection, Server, Stdin,
+};
 
 /// Runs one program at a time. Dropping it ends the program, and so does the grader's death.
 pub(crate) struct Launcher {
@@ -48,6 +50,13 @@ impl Launcher {
     pub fn wait_until_ready(&self) -> io::Result<Vec<Protection>> {
         let greeting: Result<_, String> = self.receive("the launcher did not answer")?;
         greeting.map_err(|why| io::Error::other(format!("the launcher could not start: {why}")))
+    }
+
+    /// Replaces the launcher's server, and empties its folder. Until the server ends, every program
+    /// must be one that it is for. The inner error says why the server did not start.
+    pub fn host(&self, server: &Server) -> io::Result<Result<(), String>> {
+        protocol::send(&self.socket, &Request::Host(server.clone()), &[])?;
+        self.receive::<Hosted>("the launcher is gone")?.map_err(io::Error::other)
     }
 
     /// A program that cannot be started shows in [`Self::outcome`].

@@ -14,7 +14,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::platform::process::{Command, Outcome};
+use crate::platform::process::{Command, Outcome, Server};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Setup {
@@ -31,12 +31,18 @@ pub(super) struct Setup {
 pub(super) enum Request {
     /// Comes with the program's standard input, output and error.
     Start(Command),
+    /// Ends the present server, empties the folder, and starts this server. The reply is a
+    /// [`Hosted`].
+    Host(Server),
     Stop,
     Quit,
 }
 
 /// A failure to start is an error of its own, so that it cannot pass for a crash.
 pub(super) type Reply = Result<Outcome, String>;
+
+/// The outer error says that the folder is unfit for use, and the inner why there is no server.
+pub(super) type Hosted = Result<Result<(), String>, String>;
 
 const LENGTH_BYTES: usize = 4;
 

@@ -15,16 +15,19 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags};
 use rustix::process::{Resource, setrlimit};
 
-use super::backend::{Backend, fixed_limit, is_ready, poll};
+use super::backend::{Backend, SAMPLE_INTERVAL, fixed_limit, is_ready, poll};
 use super::background::Pacer;
-use super::protocol::{self, Reply, Request, Setup};
+use super::protocol::{self, Hosted, Reply, Request, Setup};
 use super::{folder, inherited, native, posix};
-use crate::platform::process::{BUILD_ID, Command, Outcome, StopReason, Termination};
+use crate::platform::process::{
+    BUILD_ID, Command, HardLimits, Outcome, Server, ServerKind, StopReason, Termination,
+};
 use crate::platform::usage::Usage;
 
 pub(super) const ARGUMENT: &str = "__launcher";
 
-const SAMPLE_INTERVAL: Duration = Duration::from_millis(8);
+/// A server that gets no run for so long is ended, to free its memory.
+const MAX_IDLE_TIME: Duration = Duration::from_secs(2);
 /// Walking a folder costs more than reading a process's counters.
 const SAMPLES_PER_DISK_CHECK: u32 = 3;
 const MAX_OPEN_FILES: u64 = 512;
@@ -54,9 +57,17 @@ fn serve_requests(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
         backend.as_ref().map(|backend| backend.protections()).map_err(ToString::to_string);
     protocol::send(socket, &greeting, &[])?;
     let Ok(mut backend) = backend else { return Ok(()) };
+    // The limits of the last run, and when its server was last held to them.
+    let (mut limits, mut audited) = (HardLimits::default(), Instant::now());
     loop {
+        tend_server(&mut *backend, socket, &limits, &mut audited)?;
         match protocol::receive(socket)? {
+            (Request::Host(server), _) => {
+                limits = server.command.limits;
+                protocol::send(socket, &host(&mut *backend, &setup.folder, server), &[])?;
+            }
             (Request::Start(command), files) => {
+                limits = command.limits;
                 let streams = files.try_into().map_err(|_| io::Error::other("missing streams"))?;
                 let reply = run(&mut *backend, socket, &setup.folder, command, streams);
                 protocol::send(socket, &reply, &[])?;
@@ -65,6 +76,50 @@ fn serve_requests(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
             (Request::Quit, _) => return Ok(()),
         }
     }
+}
+
+/// Waits for the next request, if there is a server to watch meanwhile. Runs may be too short to
+/// be sampled, so a server with a submission's code in it is also measured here.
+fn tend_server(
+    backend: &mut dyn Backend,
+    socket: &UnixStream,
+    limits: &HardLimits,
+    audited: &mut Instant,
+) -> io::Result<()> {
+    let idle_since = Instant::now();
+    while let Some((kind, _)) = backend.server() {
+        let is_trusted = kind == ServerKind::Python;
+        if !is_trusted && audited.elapsed() >= SAMPLE_INTERVAL {
+            backend.audit(limits);
+            *audited = Instant::now();
+        }
+        let mut watched = [PollFd::new(socket, PollFlags::IN)];
+        poll(&mut watched, if is_trusted { MAX_IDLE_TIME } else { SAMPLE_INTERVAL })?;
+        if is_ready(&watched[0]) {
+            break;
+        } else if idle_since.elapsed() >= MAX_IDLE_TIME {
+            backend.dismiss();
+        }
+    }
+    Ok(())
+}
+
+/// The folder is emptied between the two servers. The old one could still write there, and the
+/// new one may read settings from there.
+fn host(backend: &mut dyn Backend, home: &OsString, mut server: Server) -> Hosted {
+    let empty = || folder::empty(Path::new(home)).map_err(|error| error.to_string());
+    backend.dismiss();
+    empty()?;
+    set_home(&mut server.command, home);
+    match backend.host(server) {
+        Ok(()) => Ok(Ok(())),
+        Err(why) => empty().map(|()| Err(why.to_string())),
+    }
+}
+
+fn set_home(command: &mut Command, home: &OsString) {
+    let variable = |name| OsString::from_iter([name, home.as_os_str()]);
+    command.environment.extend(["HOME=".as_ref(), "TMPDIR=".as_ref()].map(variable));
 }
 
 fn open_backend(setup: &Setup) -> io::Result<Box<dyn Backend>> {
@@ -96,19 +151,16 @@ fn run(
     mut command: Command,
     streams: [OwnedFd; 3],
 ) -> Reply {
-    for name in ["HOME=", "TMPDIR="] {
-        let mut variable = OsString::from(name);
-        variable.push(home);
-        command.environment.push(variable);
-    }
+    set_home(&mut command, home);
     let started = start(backend, &command, &streams).map_err(|error| {
         let program = command.arguments.first().cloned().unwrap_or_default();
         format!("cannot start {}: {error}", program.display())
     })?;
     drop(streams);
+    let start_up = backend.server().map(|(_, start_up)| start_up);
     let mut usage = Usage::default();
     let stopped = watch(backend, socket, Path::new(home), &command, started, &mut usage);
-    let wall = started.elapsed();
+    let wall = started.elapsed() + start_up.unwrap_or_default();
     let reaped = backend.finish();
     let (stopped, reaped) = stopped
         .and_then(|stopped| Ok((stopped, reaped?)))
@@ -129,6 +181,8 @@ fn run(
         left_files: disk > 0,
         was_refused: backend.take_refusal(),
         grader_paused: false,
+        start_up,
+        has_server: backend.server().is_some(),
     })
 }
 

@@ -13,7 +13,7 @@ use super::pipes::{InputPipe, OutputPipe, Pipes};
 use super::spawn;
 use super::watcher::{Control, Watcher};
 use crate::platform::Awaited;
-use crate::platform::process::{Command, LauncherOptions, Outcome, Protection, Stdin};
+use crate::platform::process::{Command, LauncherOptions, Outcome, Protection, Server, Stdin};
 
 /// Dropping it ends the program, and so does the grader's death.
 pub(crate) struct Launcher {
@@ -38,6 +38,10 @@ impl Launcher {
 
     pub fn wait_until_ready(&self) -> io::Result<Vec<Protection>> {
         Ok(vec![Protection::none("the sandbox works only on Linux")])
+    }
+
+    pub fn host(&self, _server: &Server) -> io::Result<Result<(), String>> {
+        Ok(Err("Windows cannot fork".to_owned()))
     }
 
     /// Only the calling thread may [`wait_for`] the program and its pipes.

@@ -81,6 +81,8 @@ impl Watcher {
             left_files: disk > 0,
             was_refused: false,
             grader_paused: false,
+            start_up: None,
+            has_server: false,
         })
     }
 

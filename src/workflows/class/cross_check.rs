@@ -12,7 +12,9 @@ use crate::analysis::search::{InputPool, is_same_failure};
 use crate::base::error::{Error, Result, bail};
 use crate::base::model::{CaseResult, Data, MIB, Report, Verdict};
 use crate::base::text;
-use crate::engine::judge::{Policy, ResultStore, Skipping, Submission, TestCase, TestSet};
+use crate::engine::judge::{
+    Deadline, Policy, ResultStore, Skipping, Submission, TestCase, TestSet,
+};
 
 const SEED: u64 = 1;
 /// A larger input is left out, as every accepted program has to read it.
@@ -171,7 +173,7 @@ impl<'a> Checker<'a> {
         let with_data = |(input, answer): (Vec<u8>, Option<Vec<u8>>)| TestCase {
             input: input.into(),
             answer: answer.map(Data::from),
-            ..case.clone()
+            ..case.to_confirm()
         };
         if let Some(known) = engine.store().recall(key).filter(|_| !self.exercise.stored.rejudges) {
             return Ok(with_data(known));
@@ -181,7 +183,7 @@ impl<'a> Checker<'a> {
         limits.nominal.time *= TIME_MARGIN;
         let deadline = engine.deadline(SHRINK_TIME);
         let Some(shrinker) = self.pool.shrinker(deadline) else { return Ok(case.clone()) };
-        let still_fails = |smaller: TestCase| {
+        let still_fails = |smaller: TestCase, deadline: Deadline| {
             let result = judge.run(program, limits, &smaller, &|| deadline.must_stop())?.result;
             Ok(is_same_failure(first, &result).then_some(smaller))
         };

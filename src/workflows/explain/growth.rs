@@ -63,7 +63,7 @@ pub(super) fn measure(trial: &Trial, description: &Description) -> Result<String
                 break;
             }
             variable = scaled.variable;
-            let case = judge.case_for(scaled.input.into());
+            let case = judge.case_for(scaled.input.into()).to_confirm();
             let result = judge.run_to_end(trial.submission, limits.into(), &case)?.result;
             engine.advance(1);
             if result.verdict == Verdict::TimeLimit {

@@ -13,7 +13,7 @@ use crate::analysis::search::{Oracle, reference_fault};
 use crate::base::error::{ErrorKind, Result, bail};
 use crate::base::model::{Mistake, ProgramSpec, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
-use crate::engine::judge::{Policy, Run, Skipping, Submission, TestSet};
+use crate::engine::judge::{Deadline, Policy, Run, Skipping, Submission, TestSet};
 use crate::engine::problem::Selection;
 use crate::engine::program::Program;
 use crate::input::infer::Level;
@@ -100,8 +100,7 @@ fn study(
     if let (Verdict::TimeLimit, false, Ok(Some(basis))) = (verdict, first.is_certain, &basis) {
         finding.growth = Some(growth::measure(&trial, &basis.description()?)?);
     }
-    let deadline = judge.engine.deadline(budget.shrinking);
-    let has_same_fault = |smaller: &Failure| match diagnoser {
+    let has_same_fault = |smaller: &Failure, deadline: Deadline| match diagnoser {
         Some(diagnoser) => {
             diagnoser.has_same_fault(&first, &smaller.case, &smaller.result, deadline)
         }

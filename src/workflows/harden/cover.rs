@@ -8,7 +8,7 @@ use super::search::Exposure;
 use crate::analysis::mutation::Runner;
 use crate::analysis::search::{InputPool, Shrinker};
 use crate::base::error::Result;
-use crate::engine::judge::TestCase;
+use crate::engine::judge::{Deadline, TestCase};
 
 #[derive(Default)]
 pub(super) struct Cover {
@@ -39,10 +39,11 @@ pub(super) fn cover(
             continue;
         }
         let share = share_of(runner, earlier);
-        let mut candidate = gaps.candidate(shrunk(&share, pool, gaps, &exposure)?, false);
+        let mut candidate =
+            gaps.candidate(shrunk(&share, pool, gaps, &exposure)?.to_confirm(), false);
         cover.is_unfinished |= share.must_stop();
         if !gaps.is_agreed(unhurried, &candidate)? {
-            candidate = gaps.candidate(exposure.case, false);
+            candidate = gaps.candidate(exposure.case.to_confirm(), false);
         }
         let closed_among = |runner: &Runner, among: Vec<usize>| {
             let outcome = |gap: &usize| Ok((*gap, gaps.outcome(runner, *gap, &candidate)?));
@@ -89,8 +90,8 @@ fn share_of<'a>(runner: &Runner<'a>, to_come: usize) -> Runner<'a> {
 }
 
 fn shrunk(runner: &Runner, pool: &InputPool, gaps: &Gaps, exposure: &Exposure) -> Result<TestCase> {
-    let closes_all = |case: TestCase| {
-        let candidate = gaps.candidate(case, true);
+    let closes_all = |case: TestCase, deadline: Deadline| {
+        let (runner, candidate) = (&Runner { deadline, ..*runner }, gaps.candidate(case, true));
         for gap in &exposure.gaps {
             if !gaps.is_closed_by(runner, *gap, &candidate)? {
                 return Ok(None);

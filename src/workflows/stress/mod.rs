@@ -81,7 +81,7 @@ impl StressTest<'_> {
         };
         match basis {
             Ok(basis) => {
-                basis.shrink(self.trial, &mut finding, self.shrink_budget, &|_| Ok(true))?
+                basis.shrink(self.trial, &mut finding, self.shrink_budget, &|_, _| Ok(true))?
             }
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
             Err(error) => finding.note_not_shrunk(&error),

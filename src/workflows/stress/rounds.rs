@@ -85,7 +85,10 @@ impl Rounds<'_> {
     fn round(&self, round: u64, is_cancelled: IsCancelled) -> Result<Outcome> {
         let Self { trial, inputs, step } = self;
         let attempt = match inputs.case(trial.oracle, step, round, is_cancelled)? {
-            Some(Ok(case)) => trial.attempt(case, is_cancelled)?,
+            Some(Ok(case)) => match trial.attempt(case, is_cancelled)? {
+                Ok(Some(failure)) => trial.confirm(failure, is_cancelled)?,
+                passed => passed,
+            },
             Some(Err(skipped)) => Err(skipped),
             None => return Ok(Outcome::Untried),
         };

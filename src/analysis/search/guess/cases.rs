@@ -1,7 +1,7 @@
 //! Chooses the cases that are taken to show what a legal input is.
 
 use crate::base::error::Result;
-use crate::base::model::Data;
+use crate::base::model::{Data, Purpose};
 use crate::engine::generate::{CacheUse, make_test_set};
 use crate::engine::judge::{Judge, TestCase};
 use crate::engine::problem::{Case, Input, Problem, Selection};
@@ -23,7 +23,8 @@ pub(crate) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<V
         let Input::Stored(input) = &case.input else { return None };
         let answer = case.answer_file().map(|path| Data::File(path.to_owned()));
         let Case { name, sample, settings, .. } = case.clone();
-        Some(TestCase { name, sample, input: Data::File(input.clone()), answer, settings })
+        let (input, purpose) = (Data::File(input.clone()), Purpose::Verdict);
+        Some(TestCase { name, sample, input, answer, settings, purpose })
     };
     let all = selection.cases_of(problem)?.into_iter().filter_map(stored);
     let (saved, given): (Vec<_>, Vec<_>) = all.partition(is_saved);

@@ -10,6 +10,7 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::path::Path;
 
 use rustix::fs::{FileType, Mode, OFlags};
+use rustix::process::Pid;
 
 use crate::platform::process::Command;
 use crate::platform::unix::paths::{SYSTEM_PATHS, TOOL_PATHS};
@@ -124,6 +125,12 @@ impl Rules {
         .map(drop)
     }
 
+    /// For rules that the process `pid` will enforce itself: lets it read its folder in `/proc`.
+    pub fn allow_proc(&self, pid: Pid) -> io::Result<()> {
+        let folder = open_path(format!("/proc/{}", pid.as_raw_pid()))?;
+        self.allow(folder.as_fd(), READ_FILE | READ_DIR)
+    }
+
     /// Confines the calling process for good. Runtimes and sanitizers read their own memory map,
     /// so its own folder in `/proc` stays readable. Does not allocate.
     pub fn enforce(&self) -> io::Result<()> {
@@ -133,6 +140,12 @@ impl Rules {
             libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0u32)
         })
         .map(drop)
+    }
+}
+
+impl AsFd for Rules {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.ruleset.as_fd()
     }
 }
 

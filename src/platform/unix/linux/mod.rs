@@ -5,10 +5,12 @@ mod footprint;
 mod identity;
 mod landlock;
 mod notify;
+mod resident;
 mod seccomp;
 mod spawn;
 mod syscalls;
 mod tree;
+mod warm;
 
 use std::ffi::{CString, c_int};
 use std::fs::File;
@@ -17,17 +19,19 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{self, Pid, PidfdFlags, Resource};
 
 use super::backend::{Backend, Reaped, fixed_limit, resource_limits};
 use super::protocol::Setup;
-use crate::platform::process::{Command, Protection};
+use crate::platform::process::{Command, HardLimits, Protection, Server, ServerKind};
 use crate::platform::usage::Sample;
 use broker::Broker;
 use identity::Identity;
 use landlock::Landlock;
+use resident::Resident;
 use spawn::Plan;
 use tree::Tree;
 
@@ -42,13 +46,16 @@ struct Linux {
     tree: Tree,
     /// The Landlock rules of the running program.
     rules: Option<landlock::Rules>,
+    resident: Option<Resident>,
 }
 
 struct Sandbox {
     identity: Identity,
     landlock: Option<Landlock>,
     broker: Option<Broker>,
-    /// Lets the launcher, and nobody else, make a process group.
+    /// What servers load. It is made early, because the filter forbids making such a file.
+    library: File,
+    /// Lets the launcher, and nobody else, make a process group and work with a server.
     password: u64,
     /// Where Landlock cannot confine signals, each program gets a filter that does.
     filters_signals: bool,
@@ -70,13 +77,15 @@ pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
     };
     let folder = CString::new(setup.folder.as_bytes())?;
     footprint::shed();
-    Ok(Box::new(Linux { folder, sandbox, protections, pidfd, tree: Tree::default(), rules: None }))
+    let (tree, rules, resident) = Default::default();
+    Ok(Box::new(Linux { folder, sandbox, protections, pidfd, tree, rules, resident }))
 }
 
 impl Sandbox {
     /// Puts the launcher under all that is the same for each program, so that they inherit it.
     fn enter(setup: &Setup) -> io::Result<(Self, Vec<Protection>)> {
         let landlock = Landlock::open(setup.max_landlock_abi);
+        let library = anonymous_file(resident::LIBRARY, Path::new(&setup.scratch))?;
         let identity = Identity::assume()?;
         rustix::thread::set_no_new_privs(true)?;
         let mut password = [0; 8];
@@ -106,7 +115,7 @@ impl Sandbox {
         ];
         let filters_signals = !scopes_signals && filter.is_ok();
         let (landlock, broker) = (landlock.ok(), installed.ok().flatten());
-        Ok((Self { identity, landlock, broker, password, filters_signals }, protections))
+        Ok((Self { identity, landlock, broker, library, password, filters_signals }, protections))
     }
 }
 
@@ -127,16 +136,21 @@ fn install_filter(password: u64, landlock_abi: u32, folder: &Path) -> io::Result
     seccomp::install(&filter(false)).map(|()| None)
 }
 
-impl Backend for Linux {
-    fn protections(&self) -> Vec<Protection> {
-        self.protections.clone()
-    }
-
-    fn start(&mut self, command: &Command, streams: &[OwnedFd; 3]) -> io::Result<()> {
+impl Linux {
+    /// Starts a process in the sandbox. It also gets the `passed` files, from descriptor 3 on. A
+    /// trusted server may signal anyone, so that each of its children can get a filter of its own.
+    fn spawn(
+        &mut self,
+        command: &Command,
+        streams: &[OwnedFd; 3],
+        passed: &[OwnedFd],
+        is_trusted: bool,
+    ) -> io::Result<(Pid, OwnedFd)> {
         let mut limits = resource_limits(&command.limits);
         let mut plan = Plan {
             command,
             streams,
+            passed,
             folder: &self.folder,
             limits: &[],
             rules: None,
@@ -151,9 +165,41 @@ impl Backend for Linux {
                 .transpose()?;
             plan.rules = self.rules.as_ref();
             plan.password = sandbox.password;
-            plan.filters_signals = sandbox.filters_signals;
+            plan.filters_signals = sandbox.filters_signals && !is_trusted;
         }
-        let (pid, pidfd) = Plan { limits: &limits, ..plan }.spawn()?;
+        Plan { limits: &limits, ..plan }.spawn()
+    }
+}
+
+impl Backend for Linux {
+    fn protections(&self) -> Vec<Protection> {
+        self.protections.clone()
+    }
+
+    fn host(&mut self, server: Server) -> io::Result<()> {
+        self.start_server(server).inspect_err(|_| self.end_server())
+    }
+
+    fn server(&self) -> Option<(ServerKind, Duration)> {
+        self.resident.as_ref().map(|resident| (resident.server.kind, resident.start_up))
+    }
+
+    fn audit(&mut self, limits: &HardLimits) {
+        if self.breaks_limits(limits) {
+            self.end_server();
+        }
+    }
+
+    fn dismiss(&mut self) {
+        self.end_server();
+    }
+
+    fn start(&mut self, command: &Command, streams: &[OwnedFd; 3]) -> io::Result<()> {
+        if self.resident.is_some() && self.start_warm(command, streams).is_ok() {
+            return Ok(());
+        }
+        self.end_server();
+        let (pid, pidfd) = self.spawn(command, streams, &[], false)?;
         self.pidfd = pidfd;
         self.tree = Tree::of(pid);
         Ok(())
@@ -164,7 +210,10 @@ impl Backend for Linux {
     }
 
     fn exit_signal(&self) -> BorrowedFd<'_> {
-        self.pidfd.as_fd()
+        match &self.resident {
+            Some(resident) if resident.server.kind == ServerKind::Jvm => resident.channel.as_fd(),
+            _ => self.pidfd.as_fd(),
+        }
     }
 
     fn has_ended(&mut self) -> bool {
@@ -172,7 +221,7 @@ impl Backend for Linux {
     }
 
     fn sample(&mut self, count_files: bool) -> Sample {
-        self.tree.sample(count_files)
+        self.sample_run(count_files)
     }
 
     fn take_refusal(&mut self) -> bool {
@@ -180,6 +229,9 @@ impl Backend for Linux {
     }
 
     fn finish(&mut self) -> io::Result<Reaped> {
+        if let Some(resident) = self.resident.take() {
+            return self.finish_warm(resident);
+        }
         let reaped = self.tree.kill_and_reap();
         self.rules = None;
         if self.tree.was_sampled() {

@@ -80,6 +80,19 @@ impl Filter {
         self.on(call, &body);
     }
 
+    /// Allows the call only with `password` in the unused argument at `index`.
+    fn on_password(&mut self, call: c_long, index: u32, password: u64, otherwise: u32) {
+        let body = [
+            load(argument(index)),
+            if_equal(password as u32, 0, 3),
+            load(argument(index) + 4),
+            if_equal((password >> 32) as u32, 0, 1),
+            answer(ALLOW),
+            answer(otherwise),
+        ];
+        self.on(call, &body);
+    }
+
     fn on_each(&mut self, mut calls: Vec<c_long>, action: u32) {
         calls.sort_unstable();
         for run in calls.chunk_by(|a, b| a + 1 == *b) {
@@ -187,17 +200,10 @@ pub(super) fn main_filter(password: u64, support: Support) -> Vec<sock_filter> {
     guard_arguments(&mut filter);
     // Everything a program starts stays in its group, so one signal ends it all, racing no fork.
     filter.on(libc::SYS_setsid, &[answer(PRETEND)]);
-    filter.on(
-        libc::SYS_setpgid,
-        &[
-            load(argument(2)),
-            if_equal(password as u32, 0, 3),
-            load(argument(2) + 4),
-            if_equal((password >> 32) as u32, 0, 1),
-            answer(ALLOW),
-            answer(PRETEND),
-        ],
-    );
+    filter.on_password(libc::SYS_setpgid, 2, password, PRETEND);
+    // The launcher watches a server's child, and passes a run's streams to it.
+    filter.on_password(libc::SYS_pidfd_open, 2, password, UNKNOWN);
+    filter.on_password(libc::SYS_sendmsg, 3, password, UNKNOWN);
     filter.on_each([syscalls::FORBIDDEN, architecture::FORBIDDEN].concat(), FORBID);
     filter.0.push(answer(UNKNOWN));
     filter.0

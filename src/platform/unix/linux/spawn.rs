@@ -3,10 +3,10 @@
 use std::ffi::{CStr, CString, OsString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 
-use rustix::process::{self, Resource, Rlimit, Signal};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
 use super::landlock::{Rules, checked};
 use super::seccomp;
@@ -18,6 +18,8 @@ const CHILD_STACK_BYTES: usize = 32 << 10;
 pub(super) struct Plan<'a> {
     pub command: &'a Command,
     pub streams: &'a [OwnedFd; 3],
+    /// They become descriptors 3, 4 and so on. Their own numbers must be higher than those.
+    pub passed: &'a [OwnedFd],
     pub folder: &'a CStr,
     pub limits: &'a [(Resource, Rlimit)],
     pub rules: Option<&'a Rules>,
@@ -36,7 +38,7 @@ struct Handover<'a> {
 
 impl Plan<'_> {
     /// Returns the program's id and a descriptor that becomes readable when it ends.
-    pub fn spawn(&self) -> io::Result<(i32, OwnedFd)> {
+    pub fn spawn(&self) -> io::Result<(Pid, OwnedFd)> {
         let (arguments, environment) =
             (c_strings(&self.command.arguments)?, c_strings(&self.command.environment)?);
         let mut handover = Handover {
@@ -67,7 +69,7 @@ impl Plan<'_> {
             reap(pid, 0)?;
             return Err(io::Error::from_raw_os_error(handover.errno));
         }
-        Ok((pid, pidfd))
+        Ok((Pid::from_raw(pid).ok_or(io::ErrorKind::NotFound)?, pidfd))
     }
 
     /// Runs in the child, in the launcher's memory: it must not allocate or unwind.
@@ -91,6 +93,10 @@ impl Plan<'_> {
         }
         if self.filters_signals {
             seccomp::install(&seccomp::signal_filter(process::getpid().as_raw_pid()))?;
+        }
+        for (file, number) in self.passed.iter().zip(3..) {
+            // SAFETY: the child has its own table of descriptors, and uses none of them after this.
+            checked(unsafe { libc::dup2(file.as_raw_fd(), number) }.into())?;
         }
         Ok(())
     }

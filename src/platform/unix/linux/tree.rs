@@ -26,7 +26,7 @@ pub(super) fn is_visible() -> bool {
 
 #[derive(Default)]
 pub(super) struct Tree {
-    root: i32,
+    root: Option<Pid>,
     /// The CPU ticks of every process ever seen, by id and start time. A child whose parent
     /// ignores SIGCHLD takes its time with it, so the kernel's own sum is not enough.
     ticks: BTreeMap<(i32, u64), u64>,
@@ -59,24 +59,26 @@ impl Stat {
 }
 
 impl Tree {
-    pub fn of(root: i32) -> Self {
-        Self { root, ..Self::default() }
+    pub fn of(root: Pid) -> Self {
+        Self { root: Some(root), ..Self::default() }
     }
 
     pub fn root(&self) -> Option<Pid> {
-        Pid::from_raw(self.root)
+        self.root
     }
 
     pub fn was_sampled(&self) -> bool {
         !self.ticks.is_empty()
     }
 
-    pub fn sample(&mut self, count_files: bool) -> Sample {
+    /// Measures all the launcher's descendants but the `spared` one.
+    pub fn sample(&mut self, count_files: bool, spared: Option<Pid>) -> Sample {
         let mut sample = Sample::default();
         let mut live_ticks = 0;
         // One thread of each process. The first thread will not do: it may have ended.
         let mut processes = Vec::new();
         let mut pending = children(Path::new(OWN_THREAD));
+        pending.retain(|pid| Pid::from_raw(*pid) != spared);
         while let Some(pid) = pending.pop() {
             let process = PathBuf::from(format!("/proc/{pid}"));
             let Some(stat) = Stat::read(&process) else { continue };
@@ -112,18 +114,32 @@ impl Tree {
         sample
     }
 
-    pub fn kill_and_reap(&self) -> io::Result<Reaped> {
-        let root = self.root().ok_or(io::ErrorKind::NotFound)?;
+    /// Kills the root and its group, and reaps the root.
+    fn kill(&self) -> io::Result<(Pid, Reaped)> {
+        let root = self.root.ok_or(io::ErrorKind::NotFound)?;
         // The root is not reaped yet, so neither id can have been given to a stranger.
         let _ = kill_process_group(root, Signal::KILL);
         let _ = kill_process(root, Signal::KILL);
-        let mut total = reap(self.root, libc::__WALL)?.ok_or(io::ErrorKind::NotFound)?;
+        Ok((root, reap(root.as_raw_pid(), libc::__WALL)?.ok_or(io::ErrorKind::NotFound)?))
+    }
+
+    /// Leaves the launcher's other children alone. Only the sandbox keeps a run in its group.
+    pub fn kill_and_reap_group(&self) -> io::Result<Reaped> {
+        let (root, mut total) = self.kill()?;
+        loop {
+            match reap(-root.as_raw_pid(), libc::__WALL) {
+                Ok(orphan) => orphan.into_iter().for_each(|orphan| total.add(orphan)),
+                Err(error) if error.raw_os_error() == Some(libc::ECHILD) => return Ok(total),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    pub fn kill_and_reap(&self) -> io::Result<Reaped> {
+        let (_, mut total) = self.kill()?;
         loop {
             match reap(-1, libc::__WALL | libc::WNOHANG) {
-                Ok(Some(orphan)) => {
-                    total.cpu += orphan.cpu;
-                    total.memory = total.memory.max(orphan.memory);
-                }
+                Ok(Some(orphan)) => total.add(orphan),
                 // Still dying, or, without the sandbox, in a group of their own.
                 Ok(None) => {
                     for orphan in
@@ -213,6 +229,10 @@ fn deleted_bytes(processes: &[(i32, PathBuf)]) -> Option<u64> {
         );
     }
     Some(sizes.values().sum())
+}
+
+pub(super) fn resident_bytes(pid: Pid) -> u64 {
+    resident(Path::new(&format!("/proc/{}", pid.as_raw_pid()))).unwrap_or(0)
 }
 
 fn resident(thread: &Path) -> Option<u64> {
