@@ -75,8 +75,9 @@ impl Channel {
         Ok((Self { socket, orders, far_end }, passed))
     }
 
+    /// Has a fork server make the next run's child now, while the grader checks the last run.
     pub fn order_fork(&mut self) -> io::Result<()> {
-        self.orders.write_all(b"f")
+        if self.far_end.is_some() { self.orders.write_all(b"f") } else { Ok(()) }
     }
 
     /// The next number from the server, if one has come.

@@ -67,7 +67,7 @@ impl Linux {
         let resident = self.resident.as_mut().ok_or(io::ErrorKind::NotFound)?;
         resident.start_up = resident.cpu()?;
         (resident.charged, resident.memory) = (resident.start_up, tree::resident_bytes(pid));
-        Ok(())
+        resident.channel.order_fork()
     }
 
     /// Waits for the server's next number, and holds the server to `limits` meanwhile.
@@ -116,7 +116,6 @@ impl Linux {
         let words = resident.words_for(command).ok_or_else(|| failure("is for another command"))?;
         let (kind, mut pid) = (resident.server.kind, resident.pid);
         if kind != ServerKind::Jvm {
-            resident.channel.order_fork()?;
             pid = self.adopt_child(&command.limits)?;
         }
         self.tree = Tree::of(pid);
@@ -185,8 +184,10 @@ impl Linux {
         if let Ok(used) = used {
             reaped.cpu += used.saturating_sub(std::mem::replace(&mut resident.charged, used));
         }
-        let is_fit =
-            was_confined && resident.runs < MAX_RUNS && !resident.channel.has_unread_request();
+        let is_fit = was_confined
+            && resident.runs < MAX_RUNS
+            && !resident.channel.has_unread_request()
+            && resident.channel.order_fork().is_ok();
         let is_trusted = resident.server.kind == ServerKind::Python;
         self.resident = Some(resident);
         if !is_fit {
