@@ -38,6 +38,12 @@ impl Patience {
         original * self.slowdown + self.spare
     }
 
+    /// Like [`Self::time_for`]. If the time of the runtime's own start is known, it counts once.
+    pub fn time_after(self, original: &Run) -> Duration {
+        let start_up = original.start_up.unwrap_or_default();
+        self.time_for(original.result.cpu().saturating_sub(start_up)) + start_up
+    }
+
     /// The output at which a copy is stopped, if the right output has this length.
     pub fn output_for(right_bytes: u64) -> Option<u64> {
         Some(right_bytes * 4 + SPARE_OUTPUT)

@@ -46,6 +46,10 @@ impl<'a> PassRunner<'a> {
         let RunLimits { nominal: limits, margin, stack } = self.limits;
         let mut command = self.program.command(&limits, &self.case.settings.arguments);
         let hard = &mut command.limits;
+        // Nobody asks how near such a run came to its limit.
+        if self.purpose() == Purpose::Screening {
+            hard.cpu = limits.time;
+        }
         hard.cpu = hard.cpu.max(limits.time.mul_f64(margin));
         hard.wall = hard.wall.max(hard.cpu * 4 / 3);
         hard.stack = stack.unwrap_or(hard.stack);

@@ -9,7 +9,7 @@ use crate::base::suggestion::Note;
 use crate::engine::judge::{Run, RunLimits, TestCase};
 use crate::engine::program::Program;
 
-const PATIENCE: Patience = Patience { slowdown: 10, spare: Duration::from_millis(50) };
+const PATIENCE: Patience = Patience { slowdown: 10, spare: Duration::from_millis(25) };
 
 /// What a solution did on a case, and so what its variants are held to.
 #[derive(Clone)]
@@ -55,7 +55,7 @@ impl Baseline {
         let run = runner.run(program, limits, case)?;
         let Some(run) = run.filter(|run| !run.result.verdict.is_failure()) else { return Ok(None) };
         let cpu = run.result.cpu();
-        limits.nominal.time = PATIENCE.time_for(cpu).min(own.max(cpu * 2));
+        limits.nominal.time = PATIENCE.time_after(&run).min(own.max(cpu * 2));
         if runner.judge.problem.task().is_compared() {
             limits.nominal.output = Patience::output_for(run.output.len()?);
         }
