@@ -69,5 +69,7 @@ mod subtasks;
 mod suspects;
 mod toolchains;
 mod verifying;
+mod warm_runs;
+mod warm_start;
 #[path = "../world/mod.rs"]
 mod world;

@@ -23,6 +23,22 @@ const CHANGES_TO_A_FILE: [&str; 14] = [
     "utime",
 ];
 
+/// How the probe is started.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    Ordinary,
+    ByItsServer,
+    /// A Python program that has started warm turns into the probe.
+    ByPythonsServer,
+}
+
+/// As root and as an ordinary user, with ordinary starts and with warm ones.
+fn every_world() -> [World; 4] {
+    let [root, user, warm_root, warm_user] = std::array::from_fn(|_| World::with_sum());
+    let [warm_root, warm_user] = [warm_root, warm_user].map(World::always_warm);
+    [root, user.for_ordinary_user(), warm_root, warm_user.for_ordinary_user()]
+}
+
 /// A process of the test's own, for the probe to aim at.
 fn start_bystander(as_ordinary_user: bool) -> std::process::Child {
     let mut bystander = std::process::Command::new("sleep");
@@ -35,8 +51,33 @@ fn start_bystander(as_ordinary_user: bool) -> std::process::Child {
 /// Each attempt is made twice: refused in the sandbox, and allowed outside, which shows that the
 /// probe can tell.
 fn attempts_are_refused(as_ordinary_user: bool, landlock_abi: &str) {
-    let world =
-        World::new().with("GRADER_TEST_SECRET", "1").with("GRADER_LANDLOCK_ABI", landlock_abi);
+    let starts = [Start::Ordinary, Start::ByItsServer, Start::ByPythonsServer];
+    for start in starts.into_iter().filter(|it| *it != Start::ByPythonsServer || has("python3")) {
+        let world =
+            World::new().with("GRADER_TEST_SECRET", "1").with("GRADER_LANDLOCK_ABI", landlock_abi);
+        probe(world, start, as_ordinary_user);
+    }
+}
+
+/// Returns the world to run the probe in, and the arguments that name the probe.
+fn with_probe(world: World, start: Start) -> (World, &'static str) {
+    world.write("probe.c", include_str!("programs/probe.c"));
+    match start {
+        Start::Ordinary => (world, "probe.c"),
+        Start::ByItsServer => (world.always_warm(), "probe.c"),
+        Start::ByPythonsServer => {
+            let probe = world.absolute("bin/probe");
+            world.write("probe.py", format!("import os\nos.execv({probe:?}, ['probe'])"));
+            let mut compiler = std::process::Command::new("cc");
+            compiler.args(["-w", "-o", &probe]).arg(world.write("bin/.keep", "").path("probe.c"));
+            assert!(compiler.status().unwrap().success());
+            (world.always_warm(), "probe.py --allow-read bin")
+        }
+    }
+}
+
+fn probe(world: World, start: Start, as_ordinary_user: bool) {
+    let (world, probe) = with_probe(world, start);
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let _unix = UnixDatagram::bind(world.path("socket")).unwrap();
@@ -60,15 +101,14 @@ fn attempts_are_refused(as_ordinary_user: bool, landlock_abi: &str) {
     for (action, target) in &attempts {
         world.case(&format!("t/{action}"), format!("{action} {target}\n"), "refused");
     }
-    world
-        .case("env/1", "environment GRADER_TEST_SECRET\n", "refused")
-        .write("probe.c", include_str!("programs/probe.c"));
+    world.case("env/1", "environment GRADER_TEST_SECRET\n", "refused");
     let world = if as_ordinary_user { world.for_ordinary_user() } else { world };
 
-    let confined = world.run("run t probe.c --allow-read open --format json");
+    let confined = world.run(&format!("run t {probe} --allow-read open --format json"));
+    let warm_runs = world.warm_runs(&format!("run t {probe} --allow-read open"));
     let untouched =
         world.files("open").iter().all(|name| world.read(&format!("open/{name}")) == "precious");
-    let free = world.judge("t probe.c --no-sandbox");
+    let free = world.judge(&format!("t {probe} --no-sandbox"));
     bystander.kill().unwrap();
     bystander.wait().unwrap();
     assert_eq!(
@@ -81,7 +121,8 @@ fn attempts_are_refused(as_ordinary_user: bool, landlock_abi: &str) {
     for case in free["cases"].as_array().unwrap() {
         assert!(case["message"].as_str().unwrap().contains("got \"allowed\""), "{case}");
     }
-    world.expect("env probe.c", "AC", "");
+    assert_eq!(warm_runs, if start == Start::Ordinary { 0 } else { attempts.len() });
+    world.expect(&format!("env {probe}"), "AC", "");
 }
 
 #[test]
@@ -158,7 +199,7 @@ fn standard_streams_work_by_name_and_the_folder_is_fresh() {
 
 #[test]
 fn processes_and_disk_are_capped() {
-    for world in [World::with_sum(), World::with_sum().for_ordinary_user()] {
+    for world in every_world() {
         world
             .c(
                 "forks.c",
@@ -272,7 +313,7 @@ fn a_program_may_change_modes_and_times_and_make_temporary_files_in_its_folder()
         FILE *nameless = tmpfile();
         if (!nameless || fputs("3\n", nameless) < 0) return 5;
         char line[9]; rewind(nameless); fputs(fgets(line, 9, nameless), stdout);"#;
-    for world in [World::with_sum(), World::with_sum().for_ordinary_user()] {
+    for world in every_world() {
         world.case("sum/2", "", "3\n").c("own.c", body).expect("sum own.c -j 1", "AC", "");
         let fill = "static char block[1 << 20]; \
             for (int i = 0; i < 100; i++) fwrite(block, 1, sizeof block, tmpfile()); sleep(20);";
@@ -288,7 +329,7 @@ fn process_pools_and_javas_temporary_files_work() {
         let java = r#"class A { public static void main(String[] a) throws Exception {
             java.io.File.createTempFile("abc", null); java.nio.file.Files.createTempFile("a", "");
             System.out.println(System.getProperty("ONLINE_JUDGE") == null ? 0 : 3); } }"#;
-        for world in [World::with_sum(), World::with_sum().for_ordinary_user()] {
+        for world in every_world() {
             world.write("pool.py", pool).expect("sum pool.py -t 20", "AC", "");
             world.write("A.java", java).expect("sum A.java -t 20", "AC", "");
         }

@@ -37,13 +37,31 @@ impl World {
         self
     }
 
+    /// From now on every run that can start warm does so, and no ordinary run confirms it.
+    pub fn always_warm(self) -> Self {
+        self.with("GRADER_WARM_START", "always")
+    }
+
+    /// How many programs start warm in this command. Checks of a script's syntax count too.
+    pub fn warm_runs(&self, line: &str) -> usize {
+        let log = self.command(line).env("GRADER_LOG", "1").output().unwrap().stderr;
+        String::from_utf8_lossy(&log).matches("after a warm start").count()
+    }
+
     /// How many live processes have their working folder in this world's scratch space.
     pub fn programs_running(&self) -> usize {
-        let folders = fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .filter_map(|process| process.path().join("cwd").read_link().ok());
-        folders.filter(|folder| folder.starts_with(self.path("tmp"))).count()
+        self.programs_with("").len()
+    }
+
+    /// The ids of those processes that have `word` in their command lines.
+    pub fn programs_with(&self, word: &str) -> Vec<String> {
+        let is_meant = |process: &fs::DirEntry| {
+            let line = fs::read(process.path().join("cmdline")).unwrap_or_default();
+            process.path().join("cwd").read_link().is_ok_and(|it| it.starts_with(self.path("tmp")))
+                && String::from_utf8_lossy(&line).contains(word)
+        };
+        let processes = fs::read_dir("/proc").unwrap().flatten().filter(is_meant);
+        processes.map(|process| process.file_name().to_string_lossy().into_owned()).collect()
     }
 
     pub(super) fn as_nobody(&self, command: &mut Command) {

@@ -244,7 +244,9 @@ pub(super) fn base_environment(tools: &[&Tool]) -> Vec<OsString> {
     if let Some(prefix) = prefixes.find(|prefix| prefix.join("conda-meta").is_dir()) {
         environment.push(OsString::from_iter(["CONDA_PREFIX=".as_ref(), prefix.as_os_str()]));
     }
-    // LeakSanitizer traces its own process, which the sandbox forbids.
-    environment.push("ASAN_OPTIONS=detect_leaks=0:handle_abort=1:handle_sigill=1".into());
+    // LeakSanitizer traces its own process, which the sandbox forbids. A warm start loads its
+    // library before AddressSanitizer's.
+    let checks = "detect_leaks=0:handle_abort=1:handle_sigill=1:verify_asan_link_order=0";
+    environment.push(format!("ASAN_OPTIONS={checks}").into());
     environment
 }

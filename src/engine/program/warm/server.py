@@ -96,7 +96,8 @@ def can_end_at_once() -> bool:
     if (
         not can_freeze
         or process_time() > QUICK_SECONDS
-        or (sys.stdout, sys.stderr) != streams
+        or sys.stdout is not sys.__stdout__
+        or sys.stderr is not sys.__stderr__
         or state() != first_state
     ):
         return False
@@ -124,6 +125,8 @@ def end(code: object) -> None:
     except Exception:
         # The usual clean-up meets the same error, and reports it.
         pass
+    if can_freeze:
+        gc.unfreeze()
 
 
 def report(error: BaseException) -> None:
@@ -145,7 +148,6 @@ preloaded = set(sys.modules) - ordinary_modules - set(sys.builtin_module_names)
 Loader = sys.modules["_frozen_importlib_external"].SourceFileLoader
 process_time = sys.modules["time"].process_time
 numpy_random = sys.modules.get("numpy.random")
-streams = sys.stdout, sys.stderr
 can_freeze = sys.implementation.name == "cpython"
 if can_freeze:
     first_state = state()

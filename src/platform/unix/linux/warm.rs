@@ -204,6 +204,7 @@ impl Linux {
     pub(super) fn end_server(&mut self) {
         if let Some(resident) = self.resident.take() {
             let _ = Tree::of(resident.pid).kill_and_reap();
+            super::footprint::shed();
         }
     }
 }
