@@ -14,6 +14,7 @@ mod runtimes;
 mod soak;
 mod solvers;
 mod stress;
+mod warm;
 mod watch;
 
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ use bench::Bench;
 enum Section {
     Overhead,
     Runtimes,
+    Warm,
     Edits,
     Solvers,
     Stress,
@@ -35,6 +37,7 @@ enum Section {
     Class,
     Regrade,
     Soak,
+    WarmSoak,
 }
 
 #[derive(Parser)]
@@ -47,7 +50,7 @@ struct Arguments {
     /// A compiled solution to time `builtin:fast` against, as PROBLEM=EXECUTABLE
     #[arg(long)]
     baseline: Vec<String>,
-    /// How many rounds of 100,000 runs the soak has
+    /// How many rounds of 100,000 runs each soak has
     #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
     rounds: u8,
     /// Cargo passes this
@@ -66,6 +69,7 @@ fn main() {
         match section {
             Section::Overhead => overhead::run(&bench, arguments.oj.as_deref()),
             Section::Runtimes => runtimes::run(&bench),
+            Section::Warm => warm::run(&bench),
             Section::Edits => edits::run(&bench),
             Section::Regrade => regrade::run(&bench),
             Section::Solvers => solvers::run(&bench, &arguments.baseline),
@@ -74,7 +78,8 @@ fn main() {
             Section::Harden => harden::run(&bench),
             Section::Watch => watch::run(&bench),
             Section::Class => class::run(&bench),
-            Section::Soak => soak::run(&bench, arguments.rounds.into()),
+            Section::Soak => soak::run(&bench, arguments.rounds.into(), false),
+            Section::WarmSoak => soak::run(&bench, arguments.rounds.into(), true),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::bench::{Bench, Target, median, row};
+use crate::bench::{Bench, PROJECT, Target, median, row};
 
 const RUNS: usize = 100_000;
 
@@ -28,9 +28,11 @@ fn mood(run: usize) -> (&'static str, &'static str) {
 }
 
 /// Returns the number of wrong verdicts, and the usual number of open descriptors in each half.
-fn round(bench: &Bench) -> (usize, [f64; 2]) {
-    let mut command = bench
-        .command("grader run cases ./moody -j 2 -t 0.5 -m 32 --output-limit 64KiB --format json");
+fn round(bench: &Bench, program: &str, is_warm: bool) -> (usize, [f64; 2]) {
+    let limits = "-t 0.5 -m 32 --output-limit 64KiB";
+    let mut command =
+        bench.command(&format!("grader run cases {program} -j 2 {limits} --format json"));
+    command.env("GRADER_WARM_START", if is_warm { "always" } else { "" });
     let mut grader =
         command.stdout(fs::File::create(bench.path("report.json")).unwrap()).spawn().unwrap();
     let open_in = |process: &PathBuf| fs::read_dir(process.join("fd")).map_or(0, Iterator::count);
@@ -47,27 +49,34 @@ fn round(bench: &Bench) -> (usize, [f64; 2]) {
     (wrong.count(), [early, late].map(|counts| median(counts.iter().copied())))
 }
 
-pub fn run(bench: &Bench, rounds: usize) {
+/// In a warm soak, every third round is Python's, and no ordinary run corrects a verdict.
+pub fn run(bench: &Bench, rounds: usize, is_warm: bool) {
+    let (name, python) = (
+        if is_warm { "Warm soak" } else { "Soak" },
+        format!("'{PROJECT}/benches/programs/moody.py'"),
+    );
+    let program = |round| if is_warm && round % 3 == 0 { &python } else { "./moody" };
     for run in 0..RUNS {
         bench.write(&format!("cases/{run}.in"), mood(run).0);
         bench.write(&format!("cases/{run}.ans"), "right");
     }
-    let (wrong, descriptors): (Vec<_>, Vec<_>) = (0..rounds).map(|_| round(bench)).unzip();
+    let (wrong, descriptors): (Vec<_>, Vec<_>) =
+        (0..rounds).map(|it| round(bench, program(it), is_warm)).unzip();
     let wrong = wrong.iter().sum::<usize>() as f64;
     row(
-        "Soak: wrong verdicts",
+        &format!("{name}: wrong verdicts"),
         &format!("of {rounds} × 100,000 runs"),
         wrong,
         "",
         Target::AtMost(0.0),
     );
     let left = bench.processes().len() + fs::read_dir(bench.path("tmp")).unwrap().count();
-    row("Soak: processes and files left", "", left as f64, "", Target::AtMost(0.0));
+    row(&format!("{name}: processes and files left"), "", left as f64, "", Target::AtMost(0.0));
     // Even one descriptor lost in a thousand runs would add fifty between the halves.
     let growth = |[early, late]: &[f64; 2]| late / early;
     let worst = descriptors.iter().max_by(|a, b| growth(a).total_cmp(&growth(b))).unwrap();
     row(
-        "Soak: open descriptors, second half / first, in the worst round",
+        &format!("{name}: open descriptors, second half / first, in the worst round"),
         &format!("{} / {}", worst[1], worst[0]),
         growth(worst),
         "×",
