@@ -81,9 +81,9 @@ fn mutants(bench: &Bench) {
         --input 'n: 2..30, m: 1..60; u v: graph(n, m) simple, w: 1..100'";
     bench.run("mkdir roads", 0);
     bench.run(&format!("grader gen {problem} --count 10"), 0);
-    for (command, rest) in [("harden", "--runs 40"), ("explain", "wrong.py")] {
+    for (command, rest, code) in [("harden", "--runs 40", 0), ("explain", "wrong.py", 1)] {
         let line = format!("grader {command} {problem} {rest} --time 10min");
-        let turns = both_ways(bench, &line, 1).map(|(warm, ordinary)| (ordinary, warm));
+        let turns = both_ways(bench, &line, code).map(|(warm, ordinary)| (ordinary, warm));
         let work = format!("`{command}` on Python with `--no-warm-start` / without");
         median_ratio(&work, turns, Target::AtLeast(6.0));
     }
