@@ -29,7 +29,8 @@ fn search(bench: &Bench, name: &str, source: &str, start: (&str, &str), pairs: u
     let floor = |list, program| bench.floor(list, std::iter::repeat_n((program, input), pairs));
     let floors = [format!("{} {}", floor("own", start.0), start.1), floor("other", "./right")];
     let stress = format!(
-        "grader stress no-cases {source} --reference right.cpp --input 'a b: 1..1e9' --time 600 -j 2"
+        "grader stress no-cases {source} --reference right.cpp --input 'a b: 1..1e9' --time 600 \
+         -j 2"
     );
     let line = format!("{stress} --runs {RUNS}");
     bench.run(&line, 0);

@@ -61,6 +61,8 @@ pub(crate) struct Server {
     pub command: Command,
     /// How the arguments of each run begin. The server gets only the rest of them.
     pub replaces: Vec<OsString>,
+    /// It ends after so many runs.
+    pub max_runs: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
@@ -71,6 +73,14 @@ pub(crate) enum ServerKind {
     Native,
     /// It loads one program's classes again for each run.
     Jvm,
+}
+
+impl ServerKind {
+    /// Whether it holds no submission's code. It may then serve many programs, and each run gets a
+    /// sandbox of its own. Any other server is in the one sandbox of all its runs.
+    pub fn is_trusted(self) -> bool {
+        self == Self::Python
+    }
 }
 
 /// Where a program is stopped. The limits that decide its verdict may be lower.

@@ -100,7 +100,8 @@ fn a_compiled_program_runs_as_if_it_had_just_started() {
     let world = three_cases(World::new());
     for body in [
         r#"static int runs; printf("%d %d %d", runs++, !getenv("X"), !getenv("LD_PRELOAD"));
-           setenv("X", "", 1); printf(" %d %d", open("f", O_CREAT | O_EXCL, 0600), getpgrp() == getpid());"#,
+           setenv("X", "", 1);
+           printf(" %d %d", open("f", O_CREAT | O_EXCL, 0600), getpgrp() == getpid());"#,
         r#"__attribute__((constructor)) void early(void) { putchar(getchar()); } MAIN return 7;"#,
         r#"if (!fork()) sleep(20); puts("3"); fflush(stdout); abort();"#,
     ] {
@@ -176,7 +177,8 @@ fn limits_hold_for_each_warm_python_run_alone() {
             ("a = b'x' * (200 << 20)", "MLE"),
             ("while True: print('x' * 999)", "OLE"),
             (
-                "open('f', 'w').write('x' * (20 << 20) * 1); [__import__('shutil').copy('f', str(n)) for n in range(9)]",
+                "open('f', 'w').write('x' * (20 << 20)); [__import__('shutil').copy('f', \
+                 str(n)) for n in range(9)]",
                 "OLE",
             ),
             ("import os\nif not os.fork():\n    while True: pass\nos.wait()", "TLE"),

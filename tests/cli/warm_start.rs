@@ -88,6 +88,75 @@ fn the_order_of_a_set_still_varies_between_runs() {
 }
 
 #[test]
+fn a_search_tries_many_orders_of_a_set() {
+    if has("python3") {
+        let world = with_cases(1);
+        // Only late inputs reach the bug, and then one seed in four shows it.
+        let source = "import sys\nn = int(input().split()[0])\nprint(n + 1 + (n > 50 and \
+            hash('a') % 4 == 0))";
+        world
+            .write("a.py", source)
+            .c("right.c", SUM)
+            .write("gen.py", "import sys\nprint(sys.argv[1], 1)");
+        world
+            .run(
+                "stress t a.py --reference right.c --generator gen.py --runs 4000 --time 5min -j 1",
+            )
+            .exits(1);
+    }
+}
+
+#[test]
+fn verify_repeats_a_generator_with_another_order_of_sets() {
+    if has("python3") {
+        let world = World::new();
+        let descriptor = "version = 1\nreference = 'a.py'\n[[generate]]\nname = 'r'\ngenerator = \
+            'gen.py'\nseeds = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]";
+        let generator = "import sys\nprint(getattr('a', '__ha' 'sh__')())";
+        world
+            .write("p/problem.toml", descriptor)
+            .write("p/gen.py", generator)
+            .write("p/a.py", "print(1)");
+        let printed = world.run("verify p -j 1 --format json").exits(1).stdout;
+        assert!((1..=12).all(|number| printed.contains(&format!("r-{number}"))), "{printed}");
+    }
+}
+
+#[test]
+fn a_rejection_that_only_a_warm_checker_gives_is_no_verdict() {
+    if has("python3") {
+        let world = with_cases(12);
+        world.c("a.c", SUM).write("check.py", format!("exit({IS_WARM})"));
+        world.expect("t a.c --checker check.py", "AC", "");
+        assert_eq!(world.warm_runs("run t a.c --checker check.py -j 1"), 1);
+    }
+}
+
+#[test]
+fn each_kind_of_failure_is_confirmed_and_a_teacher_can_ask_for_ordinary_runs() {
+    if has("python3") {
+        let world = with_cases(12);
+        let source = format!(
+            "n = int(input().split()[0])\nassert n < 9 or not {IS_WARM}\nprint(n + (n != 6))"
+        );
+        let report = world.write("class/ann.py", source).judge("t class/ann.py -j 1");
+        assert_eq!(
+            column(&report["cases"], "verdict"),
+            format!("{}WA{}", "AC ".repeat(5), " AC".repeat(6))
+        );
+        // Passes are not repeated, so this program passes only where it starts warm.
+        world.write(
+            "class/ann.py",
+            format!("n = int(input().split()[0])\nprint(n + (n < 9 or {IS_WARM}))"),
+        );
+        for (flag, verdict) in [("", "AC"), ("--no-warm-start", "WA")] {
+            let line = format!("grade t --submissions class --out out -j 1 --format json {flag}");
+            assert_eq!(column(&world.run(&line).json()["results"], "verdict"), verdict);
+        }
+    }
+}
+
+#[test]
 fn a_search_starts_compiled_programs_and_generators_warm() {
     let world = with_cases(1);
     world.c("right.c", SUM).c("twin.c", &format!("{SUM} return 0;"));

@@ -10,6 +10,6 @@ pub(crate) enum Purpose {
     /// Failures are common, as among mutants or while shrinking. Any program starts warm, and the
     /// caller confirms what it reports.
     Screening,
-    /// It confirms what a search has found, so it starts in the ordinary way.
+    /// It starts in the ordinary way: to confirm what a search has found, or to measure exactly.
     Confirmation,
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::time::Duration;
 
-use super::servers::WarmStarts;
+use super::servers::WarmMode;
 use super::slot::{Pool, Slot, Worker};
 use crate::base::error::{Context, Error, Result};
 use crate::base::files::RealPath;
@@ -37,7 +37,7 @@ pub(crate) struct Executor {
     warn: Warn,
     scratch: PathBuf,
     pool: Pool,
-    pub warm_starts: WarmStarts,
+    pub warm_mode: WarmMode,
     /// The most programs that have run side by side.
     most_running: AtomicUsize,
     launched: AtomicUsize,
@@ -63,7 +63,7 @@ impl Executor {
             warn,
             scratch,
             pool: Pool::default(),
-            warm_starts: WarmStarts::Off,
+            warm_mode: WarmMode::Off,
             most_running: AtomicUsize::new(1),
             launched: AtomicUsize::new(0),
             protections: OnceLock::new(),
@@ -122,8 +122,8 @@ impl Executor {
     /// A slot for programs that `server` can start warm. If the server is not worth starting, or
     /// does not work, they start in the ordinary way.
     pub fn slot_for(&self, server: Option<Server>) -> Result<Slot<'_>> {
-        let is_eager = self.warm_starts == WarmStarts::Always;
-        let worker = match server.filter(|_| self.warm_starts != WarmStarts::Off) {
+        let is_eager = self.warm_mode == WarmMode::Always;
+        let worker = match server.filter(|_| self.warm_mode != WarmMode::Off) {
             Some(server) if let Some(worker) = self.pool.take(Some(&server)) => worker,
             Some(server) if self.pool.demand.justifies(&server, is_eager) => self.host(server)?,
             _ => self.plain_worker()?,

@@ -18,5 +18,5 @@ pub(crate) use capture::{Finished, run, run_copying_stderr};
 pub(crate) use dialogue::{Dialogue, converse};
 pub(crate) use executor::Executor;
 pub(crate) use monitor::IsCancelled;
-pub(crate) use servers::WarmStarts;
+pub(crate) use servers::WarmMode;
 pub(crate) use slot::Slot;

@@ -10,7 +10,7 @@ use crate::platform::Server;
 const ORDINARY_RUNS: u32 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum WarmStarts {
+pub(crate) enum WarmMode {
     Off,
     #[default]
     On,

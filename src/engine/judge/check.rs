@@ -5,7 +5,7 @@ use super::problem_judge::Judge;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::Judgement;
 use crate::base::error::{Result, bail};
-use crate::base::model::{Credit, Data, Score, Verdict, Warning};
+use crate::base::model::{Credit, Data, Purpose, Score, Verdict, Warning};
 use crate::engine::compare::Mode;
 use crate::engine::exec::IsCancelled;
 
@@ -38,6 +38,16 @@ impl<'a> Check<'a> {
             (None, None) => return self.compare(&answer.loaded, output),
         };
         let judgement = checker.check(&self.input.named, &answer.named, output, is_cancelled)?;
+        let (verdict, warm) = (judgement.verdict, &checker.jury.program.warm);
+        if checker.was_warm
+            && verdict.is_failure()
+            && (self.case.purpose == Purpose::Search || !warm.has_agreed(verdict))
+        {
+            let case = self.case.to_confirm();
+            let again = Check::new(self.judge, &case)?.judge(output, is_cancelled)?;
+            warm.note_repeat(verdict, again.verdict == verdict);
+            return Ok(again);
+        }
         if judgement.may_be_misread {
             self.judge
                 .engine

@@ -10,11 +10,11 @@ use std::sync::{Arc, Mutex, Once, OnceLock, PoisonError};
 use super::workers::Workers;
 use crate::base::error::{Context, ErrorKind, Result};
 use crate::base::files::RealPath;
-use crate::base::model::{Data, Event, Limits, OutsideAccess, Purpose, Warning};
+use crate::base::model::{Data, Event, Limits, OutsideAccess, Purpose, Verdict, Warning};
 use crate::base::store::{Key, Store};
-use crate::engine::exec::{self, Executor, Finished, Slot, WarmStarts};
+use crate::engine::exec::{self, Executor, Finished, Slot, WarmMode};
 use crate::engine::problem::{self, Overrides, Problem};
-use crate::engine::program::{Builder, Language, Program, Recipe, Settings, Tool};
+use crate::engine::program::{Builder, Language, Program, ServerPlan, Settings, Tool};
 use crate::platform::{Command, Outcome, PauseLock, ServerKind, Termination};
 
 pub(crate) type Observer = Arc<dyn Fn(Event) + Send + Sync>;
@@ -65,7 +65,7 @@ impl Engine {
         )?;
         if executor.is_sandboxed() && !options.no_warm_start {
             let is_forced = std::env::var_os("GRADER_WARM_START").is_some_and(|it| it == "always");
-            executor.warm_starts = if is_forced { WarmStarts::Always } else { WarmStarts::On };
+            executor.warm_mode = if is_forced { WarmMode::Always } else { WarmMode::On };
         }
         let settings = Settings::load().or_kind(ErrorKind::InvalidSettings)?;
         let store = Store::open(options.cache, settings.cache_size)?;
@@ -207,20 +207,21 @@ impl Engine {
         &self,
         program: &'a Program,
         purpose: Purpose,
-    ) -> Option<&'a Recipe> {
+    ) -> Option<&'a ServerPlan> {
         self.builder.warm_start(program, purpose, &|| self.is_cancelled())
     }
 
-    /// A slot in which `command` starts warm, if it has a `recipe` and that pays.
+    /// A slot in which `command` starts warm, if it has a `server_plan` and that pays.
     pub(super) fn slot_for(
         &self,
-        recipe: Option<&Recipe>,
+        server_plan: Option<&ServerPlan>,
         command: &Command,
         input: &Data,
     ) -> Result<Slot<'_>> {
         // A server that is in the run's sandbox already could not open a file as `/dev/stdin`.
-        let can_read = |it: &&Recipe| it.kind == ServerKind::Python || input.path().is_none();
-        self.executor().slot_for(recipe.filter(can_read).map(|recipe| recipe.server(command)))
+        let can_read = |it: &&ServerPlan| it.kind.is_trusted() || input.path().is_none();
+        self.executor()
+            .slot_for(server_plan.filter(can_read).map(|server_plan| server_plan.server(command)))
     }
 
     /// Whether programs may read files that no cache key covers.
@@ -244,13 +245,14 @@ impl Engine {
         };
         let finished = self.executor().shared(run).0?;
         let Outcome { termination, start_up, .. } = finished.outcome;
-        if start_up.is_none() || termination == call.success || program.warm.has_agreed() {
+        let failure = Verdict::RuntimeError;
+        if start_up.is_none() || termination == call.success || program.warm.has_agreed(failure) {
             return Ok((finished, slot));
         }
         drop(slot);
         let again =
             self.run_jury(&JuryCall { purpose: Purpose::Confirmation, ..*call }, stderr_copy)?;
-        program.warm.note_repeat(again.0.outcome.termination == termination);
+        program.warm.note_repeat(failure, again.0.outcome.termination == termination);
         Ok(again)
     }
 }

@@ -32,6 +32,8 @@ pub(super) struct JuryProcess<'a> {
     pub settings: &'a CaseSettings,
     pub slot: Slot<'a>,
     pub has_asked_for_pass: bool,
+    /// Its last run as a checker started warm.
+    pub was_warm: bool,
 }
 
 impl JuryProcess<'_> {
@@ -79,6 +81,7 @@ impl JuryProcess<'_> {
         let command = self.command(input, answer, Some(output))?;
         let stdin = (self.jury.protocol == Protocol::Icpc).then_some(output);
         let finished = exec::run(&mut self.slot, &command, stdin, is_cancelled)?;
+        self.was_warm = finished.outcome.start_up.is_some();
         let (termination, printed) =
             (finished.outcome.termination, finished.stdout.start(MESSAGE_BYTES)?);
         let judgement = self.conclude(termination, &printed, &finished.stderr)?;

@@ -9,7 +9,7 @@ use super::verdict::{self, Judgement};
 use crate::base::error::{Result, bail};
 use crate::base::model::{Bytes, Credit, Data, MIB, Purpose, Verdict};
 use crate::engine::exec::{self, Finished, IsCancelled, Slot};
-use crate::engine::program::{Program, Recipe};
+use crate::engine::program::{Program, ServerPlan};
 use crate::platform::{Command, Outcome};
 
 /// What one start of the submission gave.
@@ -33,7 +33,7 @@ pub(super) struct PassRunner<'a> {
     pub case: &'a TestCase,
     pub is_cancelled: IsCancelled<'a>,
     /// Set if the program may start warm.
-    pub recipe: Option<&'a Recipe>,
+    pub server_plan: Option<&'a ServerPlan>,
 }
 
 impl<'a> PassRunner<'a> {
@@ -53,7 +53,7 @@ impl<'a> PassRunner<'a> {
         hard.cpu = hard.cpu.max(limits.time.mul_f64(margin));
         hard.wall = hard.wall.max(hard.cpu * 4 / 3);
         hard.stack = stack.unwrap_or(hard.stack);
-        let mut slot = self.judge.engine.slot_for(self.recipe, &command, input)?;
+        let mut slot = self.judge.engine.slot_for(self.server_plan, &command, input)?;
         let hard = &mut command.limits;
         // The case's files come last, to replace any of the program's with the same name.
         let files = self.judge.task.files();

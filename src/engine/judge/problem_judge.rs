@@ -190,13 +190,19 @@ impl<'a> Judge<'a> {
         case: &'b TestCase,
     ) -> Result<JuryProcess<'b>> {
         // A checker reads other files in each run. Only Python's server can allow that.
-        let is_warm = jury.role == "checker" && case.purpose != Purpose::Confirmation;
-        let purpose = if is_warm { Purpose::Verdict } else { Purpose::Confirmation };
-        let recipe = self.engine.builder.python_start(&jury.program, purpose);
-        let server = recipe.map(|it| it.server(&jury.program.command(&jury.limits, [""; 0])));
+        let may_start_warm = self.has_simple_checker() && case.purpose != Purpose::Confirmation;
+        let server_plan =
+            may_start_warm.then(|| self.engine.builder.python_start(&jury.program)).flatten();
+        let server = server_plan.map(|it| it.server(&jury.program.command(&jury.limits, [""; 0])));
         let mut slot = self.engine.executor().slot_for(server)?;
         slot.place_all(&jury.program.data_files)?;
-        Ok(JuryProcess { jury, settings: &case.settings, slot, has_asked_for_pass: false })
+        Ok(JuryProcess {
+            jury,
+            settings: &case.settings,
+            slot,
+            has_asked_for_pass: false,
+            was_warm: false,
+        })
     }
 }
 

@@ -18,9 +18,9 @@ use super::warm::{self, Repeat};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{CaseResult, CaseTexts, Credit, Data, Verdict, milliseconds};
 use crate::base::{files, text};
-use crate::engine::exec::{IsCancelled, WarmStarts};
+use crate::engine::exec::{IsCancelled, WarmMode};
 use crate::engine::program::{Aliases, Program, Sources};
-use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, StopReason, Termination};
+use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, ServerKind, StopReason, Termination};
 
 const DETAIL_LINES: usize = 8;
 pub(super) const SHOWN_LINES: usize = 20;
@@ -50,11 +50,15 @@ impl Judge<'_> {
     ) -> Result<Run> {
         self.engine.halt_background();
         let mut runner =
-            PassRunner { judge: self, program, limits, case, is_cancelled, recipe: None };
+            PassRunner { judge: self, program, limits, case, is_cancelled, server_plan: None };
         // A server's runtime has set up its input as a file, which a dialogue's is not.
         if !self.task.is_interactive() {
-            runner.recipe = self.engine.warm_start(program, runner.purpose());
+            runner.server_plan = self.engine.warm_start(program, runner.purpose());
         }
+        // A warm JVM runs `finally` blocks after `System.exit`, and those could complete the file.
+        runner
+            .server_plan
+            .take_if(|it| it.kind == ServerKind::Jvm && self.task.files().output.is_some());
         let run = self.run_undisturbed(runner)?;
         if run.result.verdict.is_failure() {
             let programs = self.task.programs().map(|jury| &jury.program).chain([program]);
@@ -70,19 +74,21 @@ impl Judge<'_> {
     /// A case whose verdict may be due to others that ran beside it is run again alone.
     fn run_undisturbed(&self, runner: PassRunner) -> Result<Run> {
         let (executor, program) = (self.engine.executor(), runner.program);
-        let ordinary = PassRunner { recipe: None, ..runner };
+        let ordinary = PassRunner { server_plan: None, ..runner };
         let run_once = || self.run_passes(ordinary);
         let is_new = SCANS_NEW_PROGRAMS && !self.engine.has_run(program);
         let (run, was_shared) = executor.shared(|| self.run_passes(runner));
         let run = run?;
         let limits = self.limits_on(runner.case, program, runner.limits.nominal);
         if let Some(reason) = warm::reason_to_repeat(&runner, &run, &limits)
-            && executor.warm_starts != WarmStarts::Always
+            && executor.warm_mode != WarmMode::Always
         {
             log::debug!("an ordinary run decides the case {}: {reason:?}", runner.case.name);
-            let again = self.run_undisturbed(ordinary)?;
+            let case = &runner.case.to_confirm();
+            let again = self.run_undisturbed(PassRunner { case, ..ordinary })?;
             let ending = |run: &Run| Result::<_>::Ok((run.result.verdict, run.output.digest()?));
-            program.warm.note_repeat(reason == Repeat::Failure && ending(&run)? == ending(&again)?);
+            let is_same = reason == Repeat::Failure && ending(&run)? == ending(&again)?;
+            program.warm.note_repeat(run.result.verdict, is_same);
             return Ok(again);
         }
         if is_new {

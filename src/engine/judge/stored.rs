@@ -49,7 +49,9 @@ impl ResultStore {
         let inherited: Vec<_> = set.judge.engine.executor().tight_limits().collect();
         let (installed, rules) = (submission.installed_state(), set.judge.identity());
         let key = program.with(installed).with(rules);
-        let key = key.with_value(&(limits, inherited));
+        // A teacher who doubts a result may turn warm starts off, and must then get new runs.
+        let warm_mode = set.judge.engine.executor().warm_mode;
+        let key = key.with_value(&(limits, inherited, warm_mode));
         let journal = set.judge.engine.store().journal(key);
         let records: Vec<Record> = if self.rejudges { Vec::new() } else { journal.read() };
         let by_key: HashMap<_, _> = records.iter().map(|record| (&record.0, record)).collect();

@@ -17,22 +17,25 @@ pub(super) enum Repeat {
     /// The run came near a limit of time, memory or recursion. The program's later runs may do so
     /// too, so they start in the ordinary way at once.
     NearLimit,
-    /// It failed. If an ordinary run ends otherwise, the program is not fit for warm starts.
+    /// It failed in a new way, or in a search. If an ordinary run ends otherwise, the program is
+    /// not fit for warm starts.
     Failure,
 }
 
 /// Why `run`, which had these `limits`, must be repeated with an ordinary start.
 pub(super) fn reason_to_repeat(runner: &PassRunner, run: &Run, limits: &Limits) -> Option<Repeat> {
-    let (kind, result) = (runner.recipe?.kind, &run.result);
-    run.start_up?;
-    let is_first_failure = !runner.program.warm.has_agreed();
+    let (kind, result) = (runner.server_plan?.kind, &run.result);
+    let start_up = run.start_up?;
+    let is_first_failure = !runner.program.warm.has_agreed(result.verdict);
     let must_confirm = match runner.purpose() {
         Purpose::Search => true,
         // Each Python mutant is a program of its own, so it would nearly always be repeated.
         Purpose::Screening if kind == ServerKind::Python => false,
         _ => is_first_failure,
     };
-    let is_near_time = result.cpu() > limits.time.mul_f64(NEAR_TIME) && !result.stopped;
+    // The server may have imported a module that this run would never have reached.
+    let is_far_over = result.stopped && result.cpu() > start_up + limits.time.div_f64(NEAR_TIME);
+    let is_near_time = result.cpu() > limits.time.mul_f64(NEAR_TIME) && !is_far_over;
     let is_near_memory = (result.memory_kib * 1024) as f64 > limits.memory as f64 * NEAR_MEMORY
         || result.verdict == Verdict::MemoryLimit;
     // The server's own calls take a little of the stack.

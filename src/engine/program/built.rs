@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::language::Language;
 use super::template;
 use super::toolchain::Tool;
-use super::warm::WarmStart;
+use super::warm::WarmRecord;
 use crate::base::model::{Data, Limits, MIB};
 use crate::base::store::Key;
 use crate::base::suggestion::Note;
@@ -37,7 +37,7 @@ pub(crate) struct Program {
     pub(super) is_variant: bool,
     /// It is one of many faulty copies, so its runs are only a screening.
     pub is_mutant: bool,
-    pub warm: Arc<WarmStart>,
+    pub warm: Arc<WarmRecord>,
     /// Its author's own text, for hints. `None` if there is none, or a great deal.
     pub source: Option<Arc<str>>,
     /// What its working folder must hold, by name.

@@ -11,6 +11,7 @@ mod choice;
 mod compilation;
 mod compile;
 mod compiler;
+mod compiler_cache;
 mod data;
 mod dependencies;
 mod directives;
@@ -43,7 +44,7 @@ mod template;
 mod toolchain;
 mod variant;
 mod warm;
-mod warm_up;
+
 mod whole_library;
 
 pub(crate) use builder::Builder;
@@ -67,4 +68,4 @@ pub(crate) use settings::Settings;
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 pub(crate) use variant::Variant;
-pub(crate) use warm::Recipe;
+pub(crate) use warm::ServerPlan;

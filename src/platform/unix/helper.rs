@@ -11,7 +11,7 @@ use std::process::{self, Stdio};
 use rustix::process::{Pid, WaitOptions, setpgid, waitpid};
 
 use super::descriptors::while_none_is_made;
-use super::{native, server};
+use super::{native, supervisor};
 
 /// It is in a group of its own, so that it outlives a signal to the grader's group, and cleans up.
 pub(super) struct Helper(Pid);
@@ -20,7 +20,7 @@ impl Helper {
     pub fn spawn(executable: &Path, socket: UnixStream) -> io::Result<Self> {
         let mut command = process::Command::new(executable);
         command
-            .arg(server::ARGUMENT)
+            .arg(supervisor::ARGUMENT)
             .env_clear()
             .process_group(0)
             .stdin(OwnedFd::from(socket))
@@ -42,7 +42,7 @@ impl Helper {
             return Err(io::Error::last_os_error());
         }
         let Some(pid) = Pid::from_raw(pid) else {
-            let serve = || become_helper(ours, theirs).and_then(|()| server::serve());
+            let serve = || become_helper(ours, theirs).and_then(|()| supervisor::serve());
             let has_served = matches!(std::panic::catch_unwind(serve), Ok(Ok(())));
             // SAFETY: it never returns, so the child drops nothing that is the grader's.
             unsafe { libc::_exit((!has_served).into()) }

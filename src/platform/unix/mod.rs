@@ -1,8 +1,8 @@
 //! The platform layer for Unix.
 //!
-//! Here a `Launcher` is a process of its own (`server`), which the grader talks to over a socket
-//! (`launcher`, `protocol`). It starts programs through a back end: `linux` with the sandbox, or
-//! `posix` with limits only.
+//! Here a `Launcher` is a process of its own (`supervisor`), which the grader talks to over a
+//! socket (`launcher`, `protocol`). It starts programs through a back end: `linux` with the
+//! sandbox, or `posix` with limits only.
 
 mod backend;
 mod background;
@@ -29,7 +29,7 @@ mod programs;
 mod protocol;
 #[cfg(not(target_os = "macos"))]
 mod ps;
-mod server;
+mod supervisor;
 
 pub(crate) use background::{lower_priority, spawn_detached};
 pub(crate) use console::*;
@@ -43,4 +43,4 @@ pub(crate) use native::HAS_SANDBOX;
 pub(crate) use paths::*;
 pub(crate) use pipes::{InputPipe, OutputPipe, Pipes};
 pub(crate) use programs::*;
-pub(crate) use server::serve_as_launcher;
+pub(crate) use supervisor::serve_as_launcher;

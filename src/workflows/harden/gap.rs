@@ -8,7 +8,7 @@ use super::baseline::{Baseline, Outcome};
 use super::solution::Solution;
 use crate::analysis::mutation::Runner;
 use crate::base::error::{Result, once};
-use crate::base::model::Verdict;
+use crate::base::model::{Purpose, Verdict};
 use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::judge::TestCase;
@@ -134,6 +134,10 @@ impl Gaps<'_> {
     }
 
     fn dispute(&self, program: &Program, verdict: Verdict, case: &TestCase) -> Result<()> {
+        // Only a warm run has seen this failure.
+        if case.purpose == Purpose::Screening {
+            return Ok(());
+        }
         let (label, length) = (&program.label, case.input.len()?);
         let note = Note::new(format!(
             "the accepted {label} gets {verdict} on some generated inputs, which were left out. \

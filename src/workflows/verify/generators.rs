@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::verification::Verification;
 use crate::base::error::Result;
+use crate::base::model::Purpose;
 use crate::base::suggestion::Note;
 use crate::base::text::some_of;
 use crate::engine::generate::{CacheUse, DataMaker};
@@ -40,7 +41,10 @@ impl Verification {
         }
         let _stage = engine.stage("running the generators again", Some(doubtful.len()));
         let generators = doubtful.iter().map(|(_, recipe, ..)| &recipe.generator);
-        let maker = DataMaker::new(&set.judge, CacheUse::Refresh).with_generators(generators)?;
+        let mut maker =
+            DataMaker::new(&set.judge, CacheUse::Refresh).with_generators(generators)?;
+        // Warm runs of Python share the order of their sets, and so could agree by luck.
+        maker.purpose = Purpose::Confirmation;
         std::thread::sleep(PAUSE.saturating_sub(made.elapsed()));
         let hashes = engine.workers.map(&doubtful, |(_, recipe, ..)| {
             engine.advance(1);

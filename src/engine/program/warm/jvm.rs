@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::Recipe;
+use super::ServerPlan;
 use crate::base::model::{BuildOptions, ProgramSpec, SourceSpec};
 use crate::engine::exec::IsCancelled;
 use crate::engine::program::{Builder, Program};
@@ -33,11 +33,11 @@ fn start_of_program(program: &Program) -> Option<usize> {
     }
 }
 
-pub(super) fn recipe(
+pub(super) fn server_plan(
     builder: &Builder,
     program: &Program,
     is_cancelled: IsCancelled,
-) -> Option<Recipe> {
+) -> Option<ServerPlan> {
     let (options, start) = program.arguments.split_at(start_of_program(program)?);
     // Kotlin may run on an older JVM than the one that `javac` belongs to.
     let flags = ["-source", "8", "-target", "8"].map(str::to_owned).into();
@@ -50,11 +50,12 @@ pub(super) fn recipe(
     let plan = builder.plan(&ProgramSpec::Source(source)).ok()?;
     let built = builder.build(&plan, is_cancelled).ok()?.ok()?;
     let server = &built.arguments[start_of_program(&built)?..];
-    Some(Recipe {
+    Some(ServerPlan {
         kind: ServerKind::Jvm,
         arguments: [options, &OPTIONS.map(OsString::from), server, start].concat(),
         replaces: program.arguments.clone(),
         readable: Some(server[1].clone()),
         ordinary_runs: 0,
+        max_runs: super::MAX_RUNS,
     })
 }

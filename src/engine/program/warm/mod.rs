@@ -6,10 +6,11 @@
 mod jvm;
 mod python;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -18,32 +19,33 @@ use super::builder::Builder;
 use super::built::Program;
 use super::compilation::Compilation;
 use super::compiler;
-use crate::base::model::{Data, Purpose};
-use crate::engine::exec::{IsCancelled, WarmStarts};
+use crate::base::model::{Data, Purpose, Verdict};
+use crate::engine::exec::{IsCancelled, WarmMode};
 use crate::platform::{Command, HardLimits, Server, ServerKind};
 
+// The executor lets a few more runs start in the ordinary way, after those that are counted here.
 /// A compiled program starts quickly, so its server pays only after many runs.
 const ORDINARY_NATIVE_RUNS: u32 = 24;
 /// The JVM's server must be compiled once for each cache.
 const ORDINARY_JVM_RUNS: u32 = 4;
-/// The runs of one Python server share the seed of `hash`, which decides the order of a set of
-/// strings. These first runs each have a seed of their own, so a lucky order rarely lasts.
-const ORDINARY_RUNS_WITH_SETS: u32 = 8;
+/// A server is replaced after so many runs. That bounds what it can collect over time.
+const MAX_RUNS: u32 = 20_000;
 /// The kernel's limit on a server's CPU time. The launcher holds each run to its own limit.
 const SERVER_TIME: Duration = Duration::from_secs(24 * 3600);
 
 /// What is known of a program's warm starts. All copies of the program share it.
 #[derive(Debug, Default)]
-pub(crate) struct WarmStart {
-    recipe: OnceLock<Option<Recipe>>,
+pub(crate) struct WarmRecord {
+    server_plan: OnceLock<Option<ServerPlan>>,
     runs: AtomicU32,
     is_off: AtomicBool,
-    has_agreed: AtomicBool,
+    /// The failures that an ordinary run has repeated.
+    agreed: Mutex<HashSet<Verdict>>,
 }
 
 /// How to make a program's server.
 #[derive(Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct ServerPlan {
     pub kind: ServerKind,
     /// The server's command line.
     arguments: Vec<OsString>,
@@ -53,26 +55,31 @@ pub(crate) struct Recipe {
     readable: Option<OsString>,
     /// So many of the program's runs start in the ordinary way first.
     ordinary_runs: u32,
+    max_runs: u32,
 }
 
-impl WarmStart {
+impl WarmRecord {
     /// From now on the program starts in the ordinary way.
     pub fn stop(&self) {
         self.is_off.store(true, Relaxed);
     }
 
-    /// Whether an ordinary run has failed in the same way as a warm one.
-    pub fn has_agreed(&self) -> bool {
-        self.has_agreed.load(Relaxed)
+    /// Whether an ordinary run has repeated a warm run's failure of this kind.
+    pub fn has_agreed(&self, failure: Verdict) -> bool {
+        self.agreed.lock().unwrap_or_else(PoisonError::into_inner).contains(&failure)
     }
 
-    /// Takes in whether an ordinary run has repeated the failure of a warm one.
-    pub fn note_repeat(&self, is_same: bool) {
-        if is_same { &self.has_agreed } else { &self.is_off }.store(true, Relaxed);
+    /// Takes in whether an ordinary run has ended in the same way as a warm one.
+    pub fn note_repeat(&self, failure: Verdict, is_same: bool) {
+        if is_same {
+            self.agreed.lock().unwrap_or_else(PoisonError::into_inner).insert(failure);
+        } else {
+            self.stop();
+        }
     }
 }
 
-impl Recipe {
+impl ServerPlan {
     /// The server for `command`. Commands that differ only in their last arguments, their time
     /// limits and the grader's own variables get the same server.
     pub fn server(&self, command: &Command) -> Server {
@@ -89,12 +96,13 @@ impl Recipe {
             ..Command::default()
         };
         own.environment.retain(|it| !it.as_encoded_bytes().starts_with(b"GRADER_"));
-        if self.kind != ServerKind::Python {
+        if !self.kind.is_trusted() {
             own.readable.extend(command.readable.iter().cloned());
             own.is_self_contained = command.is_self_contained;
         }
         Server {
             kind: self.kind,
+            max_runs: self.max_runs,
             command: own,
             replaces: self.replaces.iter().map(sized).collect(),
         }
@@ -108,45 +116,46 @@ impl Builder {
         program: &'a Program,
         purpose: Purpose,
         is_cancelled: IsCancelled,
-    ) -> Option<&'a Recipe> {
-        let (mode, warm) = (self.executor.warm_starts, &*program.warm);
-        let is_eager = mode == WarmStarts::Always;
+    ) -> Option<&'a ServerPlan> {
+        let (mode, warm) = (self.executor.warm_mode, &*program.warm);
+        let is_eager = mode == WarmMode::Always;
         // Only Python's server is out of a submission's reach, so only it may give verdicts.
         let is_allowed = match purpose {
             Purpose::Confirmation => false,
             Purpose::Verdict => is_eager || python::is_interpreted(program),
             Purpose::Search | Purpose::Screening => true,
         };
-        if mode == WarmStarts::Off || !is_allowed || warm.is_off.load(Relaxed) {
+        if mode == WarmMode::Off || !is_allowed || warm.is_off.load(Relaxed) {
             return None;
         }
         let runs = warm.runs.fetch_add(1, Relaxed);
         let is_due = |ordinary_runs| is_eager || runs >= ordinary_runs;
         let is_early = jvm::is_on_jvm(program) && !is_due(ORDINARY_JVM_RUNS);
-        let recipe =
-            (!is_early).then(|| warm.recipe.get_or_init(|| self.recipe(program, is_cancelled)));
-        recipe?.as_ref().filter(|recipe| is_due(recipe.ordinary_runs))
+        let server_plan = (!is_early)
+            .then(|| warm.server_plan.get_or_init(|| self.server_plan(program, is_cancelled)));
+        server_plan?.as_ref().filter(|server_plan| is_due(server_plan.ordinary_runs))
     }
 
     /// Like [`Self::warm_start`], for Python alone. It never builds anything.
-    pub fn python_start<'a>(&self, program: &'a Program, purpose: Purpose) -> Option<&'a Recipe> {
-        python::is_interpreted(program).then(|| self.warm_start(program, purpose, &|| false))?
+    pub fn python_start<'a>(&self, program: &'a Program) -> Option<&'a ServerPlan> {
+        python::is_interpreted(program)
+            .then(|| self.warm_start(program, Purpose::Verdict, &|| false))?
     }
 
-    fn recipe(&self, program: &Program, is_cancelled: IsCancelled) -> Option<Recipe> {
+    fn server_plan(&self, program: &Program, is_cancelled: IsCancelled) -> Option<ServerPlan> {
         if program.is_self_contained {
-            native_recipe(program)
+            native_plan(program)
         } else if jvm::is_on_jvm(program) {
-            jvm::recipe(self, program, is_cancelled)
+            jvm::server_plan(self, program, is_cancelled)
         } else {
-            python::recipe(program)
+            python::server_plan(program)
         }
     }
 
     /// The kind of server that `program` can have on this machine.
     pub fn try_warm_start(&self, program: &Program, command: &Command) -> Option<ServerKind> {
-        let recipe = self.recipe(program, &|| false)?;
-        self.executor.can_host(recipe.server(command)).ok()?.then_some(recipe.kind)
+        let server_plan = self.server_plan(program, &|| false)?;
+        self.executor.can_host(server_plan.server(command)).ok()?.then_some(server_plan.kind)
     }
 
     /// The server for a build that only has Python check its syntax.
@@ -156,20 +165,21 @@ impl Builder {
             return None;
         }
         let command = compilation.compiler(self, &language.compile).ok()?;
-        let recipe = python::recipe_for(&command.arguments, &[])?;
-        Some(recipe.server(&Command { limits: compiler::LIMITS, ..command }))
+        let server_plan = python::plan_for(&command.arguments, &[])?;
+        Some(server_plan.server(&Command { limits: compiler::LIMITS, ..command }))
     }
 }
 
 /// A program that is linked statically loads no library, so it cannot be made a server.
-fn native_recipe(program: &Program) -> Option<Recipe> {
+fn native_plan(program: &Program) -> Option<ServerPlan> {
     let path = program.arguments.first()?;
     let start = Data::File(Path::new(path).to_owned()).start(4096).ok()?;
-    start.contains_str("/ld-").then(|| Recipe {
+    start.contains_str("/ld-").then(|| ServerPlan {
         kind: ServerKind::Native,
         arguments: vec![path.clone()],
         replaces: vec![path.clone()],
         readable: None,
         ordinary_runs: ORDINARY_NATIVE_RUNS,
+        max_runs: MAX_RUNS,
     })
 }

@@ -23,9 +23,6 @@ use crate::platform::usage::Usage;
 
 /// How long a server may take to get ready, or to fork.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// A server is replaced after so many runs. That bounds what it can collect over time.
-const MAX_RUNS: u32 = 20_000;
-
 fn failure(why: &str) -> io::Error {
     io::Error::other(format!("the server {why}"))
 }
@@ -50,7 +47,7 @@ impl Linux {
         let (printed, output) = io::pipe()?;
         let streams =
             [std::fs::File::open("/dev/null")?.into(), output.try_clone()?.into(), output.into()];
-        let is_trusted = server.kind == ServerKind::Python;
+        let is_trusted = server.kind.is_trusted();
         let (pid, pidfd) =
             self.spawn(&resident::command_of(&server), &streams, &passed, is_trusted)?;
         drop(passed);
@@ -99,7 +96,7 @@ impl Linux {
             return self.tree.sample(count_files, None);
         };
         // Python's server has nothing to hide once it is ready, and its memory is not the run's.
-        let is_spared = server.kind == ServerKind::Python && !start_up.is_zero();
+        let is_spared = server.kind.is_trusted() && !start_up.is_zero();
         let mut sample = self.tree.sample(count_files, is_spared.then_some(*pid));
         let earlier = if is_spared { Duration::ZERO } else { *charged };
         sample.cpu = sample.cpu.saturating_sub(earlier) + *start_up;
@@ -122,7 +119,7 @@ impl Linux {
         let Sandbox { landlock, password, filters_signals, .. } = self.whole_sandbox()?;
         let (mut rules, mut filter) = (None, None);
         // The other servers are in the run's sandbox already.
-        if kind == ServerKind::Python {
+        if kind.is_trusted() {
             let landlock = landlock.as_ref().ok_or(io::ErrorKind::Unsupported)?;
             rules
                 .insert(landlock.rules(&self.folder, command, streams[0].as_fd())?)
@@ -185,10 +182,10 @@ impl Linux {
             reaped.cpu += used.saturating_sub(std::mem::replace(&mut resident.charged, used));
         }
         let is_fit = was_confined
-            && resident.runs < MAX_RUNS
+            && resident.runs < resident.server.max_runs
             && !resident.channel.has_unread_request()
             && resident.channel.order_fork().is_ok();
-        let is_trusted = resident.server.kind == ServerKind::Python;
+        let is_trusted = resident.server.kind.is_trusted();
         self.resident = Some(resident);
         if !is_fit {
             self.end_server();

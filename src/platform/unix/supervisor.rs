@@ -20,7 +20,7 @@ use super::background::Pacer;
 use super::protocol::{self, Hosted, Reply, Request, Setup};
 use super::{folder, inherited, native, posix};
 use crate::platform::process::{
-    BUILD_ID, Command, HardLimits, Outcome, Server, ServerKind, StopReason, Termination,
+    BUILD_ID, Command, HardLimits, Outcome, Server, StopReason, Termination,
 };
 use crate::platform::usage::Usage;
 
@@ -88,7 +88,7 @@ fn tend_server(
 ) -> io::Result<()> {
     let idle_since = Instant::now();
     while let Some((kind, _)) = backend.server() {
-        let is_trusted = kind == ServerKind::Python;
+        let is_trusted = kind.is_trusted();
         if !is_trusted && audited.elapsed() >= SAMPLE_INTERVAL {
             backend.audit(limits);
             *audited = Instant::now();
