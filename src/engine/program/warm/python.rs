@@ -138,8 +138,8 @@ mod tests {
             let sources = BTreeMap::from(files.map(|it| (Path::new(it.0), without_texts(it.1))));
             Vec::from_iter(preloads(Path::new("a.py"), &sources)).join(" ")
         };
-        let source = "import sys, heapq as h, mine; import this # , re\nfrom scipy.sparse import \
-            x\n\
+        let source = "import sys, heapq as h, mine; import this # , re\n\
+                      from scipy.sparse import x\n\
                       def f():\n    import re\nimport numpy.f2py.__main__, numpy.testing\n\
                       '''\nimport random\n'''\nfrom . import bisect\n";
         assert_eq!(found(source), "csv heapq scipy.sparse");
