@@ -98,7 +98,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     let Failure { case, result, output, stderr, dialogue } = failure;
     let caveat = match &finding.guessed {
         _ if !result.verdict.is_failure() => ", but only by luck",
-        Some(Guessed { is_validated: false, beyond: Some(_), .. }) => {
+        Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
             ", but the input may be illegal"
         }
         Some(Guessed { is_validated: false, .. }) if finding.stats.is_some() => {
@@ -164,19 +164,23 @@ fn legality(guessed: &Guessed, is_generated: bool) -> String {
         "It was {} with an input format that was guessed from {inputs}",
         if is_generated { "made" } else { "shrunk" }
     );
-    let reach = match &guessed.beyond {
-        None if guessed.is_like_evidence => {
-            "Its sizes and values stay within those of the known inputs".to_owned()
+    let reach = match &guessed.beyond[..] {
+        [] if guessed.is_like_evidence => {
+            "Its sizes and values stay within those of the known inputs.".to_owned()
         }
-        None => {
-            "It has smaller numbers than the known inputs, but is otherwise like them".to_owned()
+        [] => {
+            "It has smaller numbers than the known inputs, but is otherwise like them.".to_owned()
         }
-        Some(violation) => format!("It goes beyond the known inputs: {}", escape(violation)),
+        [only] => format!("It goes beyond the known inputs: {}.", escape(only)),
+        several => {
+            let lines: Vec<_> = several.iter().map(|it| format!("  {}", escape(it))).collect();
+            format!("It goes beyond the known inputs:\n{}", lines.join("\n"))
+        }
     };
     if guessed.is_validated {
         format!("Yes, the problem's validator accepts it. {origin}.")
     } else {
-        format!("{origin}, so check it against the statement.\n{reach}.")
+        format!("{origin}, so check it against the statement.\n{reach}")
     }
 }
 

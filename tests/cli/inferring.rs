@@ -158,6 +158,24 @@ fn the_search_goes_beyond_the_samples_and_says_so() {
 }
 
 #[test]
+fn a_finding_names_every_guessed_bound_that_it_goes_beyond() {
+    let world = World::new();
+    let reading = r#"int n, w, x; scanf("%d", &n); for (int i = 0; i < n; i++) {
+        scanf("%d %d", &w, &x); if (x > n) return 1; } puts("0");"#;
+    world
+        .case("t/1", "4\n900000000 2\n5 4\n1000000000 1\n7 3\n", "0\n")
+        .case("t/2", "5\n1 5\n20 5\n300 2\n4 1\n50 3\n", "0\n")
+        .case("t/3", "6\n10 6\n10 1\n10 2\n10 3\n10 4\n10 6\n", "0\n")
+        .c("right.c", reading);
+    world
+        .run("stress t right.c -j 1 --runs 3000 --time 300 --shrink-time 60")
+        .exits(1)
+        .prints("but the input may be illegal")
+        .prints("n is 1, but must be in 2..6")
+        .prints("y is 2, but must be in 1..1");
+}
+
+#[test]
 fn edges_that_all_go_upwards_hide_no_bug() {
     let world = World::new();
     let degree = |test: &str| {

@@ -42,17 +42,17 @@ impl Basis<'_> {
         let Self::Guessed(guess, reading) = self else { return Ok(()) };
         let input =
             finding.failure.as_ref().map(|failure| failure.case.input.bytes()).transpose()?;
-        let violation = |level: Level| {
+        let input = input.as_deref().map(text::unix);
+        let breaches = |level: Level| {
             let description = guess.description(level)?;
-            let input = input.as_deref().map(text::unix);
-            Result::<_>::Ok(input.and_then(|input| description.validate_loosely(&input).err()))
+            Result::<_>::Ok(input.as_ref().map(|it| description.breaches(it)).unwrap_or_default())
         };
         finding.guessed = Some(Guessed {
             description: guess.draft.text(*reading),
             evidence: guess.evidence,
             is_validated: guess.refined.is_some(),
-            is_like_evidence: violation(Level::Seen)?.is_none(),
-            beyond: violation(Level::Smaller)?.map(|violation| violation.to_string()),
+            is_like_evidence: breaches(Level::Seen)?.is_empty(),
+            beyond: breaches(Level::Smaller)?.iter().map(ToString::to_string).collect(),
         });
         // A stored case that stayed as it was owes nothing to the guess.
         if guess.refined.is_none() && (finding.stats.is_some() || finding.original.is_some()) {

@@ -48,8 +48,8 @@ pub(crate) struct Guessed {
     pub is_validated: bool,
     /// Whether the failing input is not even smaller than those.
     pub is_like_evidence: bool,
-    /// How the failing input goes beyond what those inputs show.
-    pub beyond: Option<String>,
+    /// Each way in which the failing input goes beyond what those inputs show.
+    pub beyond: Vec<String>,
 }
 
 /// How much was searched.

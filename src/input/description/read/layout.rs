@@ -12,7 +12,7 @@ pub(super) fn of(description: &Description) -> Description {
     Description { fields: description.fields.iter().map(unbounded).collect(), steps }
 }
 
-fn unbounded(field: &Field) -> Field {
+pub(super) fn unbounded(field: &Field) -> Field {
     let most = i64::MAX / 10_i64.pow(field.decimals);
     let least = if field.is_written() { -most } else { 0 };
     let (low, high) = (Expression::whole(least), Expression::whole(most));

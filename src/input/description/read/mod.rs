@@ -3,6 +3,7 @@
 //! This file walks the steps, `fields` checks the values of one field, and `scanner` knows the
 //! layout of words and lines. Reading stops at the first violation.
 
+mod breaches;
 mod fields;
 mod layout;
 mod scanner;
@@ -14,6 +15,7 @@ use super::expression::{Expression, FieldId, Operator};
 use super::model::{Description, End, Guard, Kind, MAX_VALUES, Node, Record, Repeat, Rule, Step};
 use super::reach::Reach;
 use super::scope::Scope;
+use breaches::Part;
 use scanner::Scanner;
 
 /// A count over an array, made anew for each query, takes quadratic time.
@@ -28,6 +30,8 @@ struct Reader<'a> {
     keep: bool,
     /// `None` unless it is asked for.
     reach: Option<Reach>,
+    /// After a violation, this is the part that was broken. `None` for a fault in the layout.
+    part_in_hand: Option<Part>,
 }
 
 impl Description {
@@ -62,11 +66,12 @@ impl Description {
 impl<'a> Reader<'a> {
     fn new(Description { fields, .. }: &'a Description, input: &'a [u8], loose: bool) -> Self {
         let scanner = Scanner::new(input, loose);
-        Self { scanner, scope: Scope::new(fields), keep: false, reach: None }
+        Self { scanner, scope: Scope::new(fields), keep: false, reach: None, part_in_hand: None }
     }
 
     fn file(&mut self, steps: &[Step]) -> Result<Record, Violation> {
         let record = self.block(steps)?;
+        self.part_in_hand = None;
         self.scanner.skip_loose_space();
         if !self.scanner.is_at_end() {
             return Err(self.scanner.unexpected(self.scanner.position, "the end of the file"));
@@ -108,6 +113,7 @@ impl<'a> Reader<'a> {
     }
 
     fn step(&mut self, step: &Step) -> Result<Node, Violation> {
+        self.part_in_hand = None;
         if self.scope.visits.get() > MAX_VISITS {
             let message = format!("its conditions take over {MAX_VISITS} steps to check");
             return Err(self.scanner.at_last_word(message));
@@ -139,6 +145,7 @@ impl<'a> Reader<'a> {
     }
 
     fn field(&mut self, id: FieldId) -> Result<Node, Violation> {
+        self.part_in_hand = Some(Part::Field(id));
         let field = &self.scope.fields[id];
         self.scope.singles[id] = match field.kind {
             Kind::RepeatCount => 0,
@@ -161,6 +168,7 @@ impl<'a> Reader<'a> {
         if verdict == Some(true) {
             return Ok(());
         }
+        self.part_in_hand = Some(Part::Guard(guard.span.start));
         let text = &guard.text;
         if let Rule::Sum { index, limit, .. } = &guard.rule
             && let (Some(_), Some(limit)) = (verdict, self.scope.value(limit))
@@ -231,9 +239,11 @@ impl<'a> Reader<'a> {
             done += 1;
         }
         if let (None, Expression::Field(id)) = (counted, &repeat.count) {
+            self.part_in_hand = Some(Part::Field(*id));
             self.scope.singles[*id] = self.check_size(&self.scope.fields[*id], done)?;
             self.note_reach(*id);
         }
+        self.part_in_hand = repeat.pair().map(Part::Pairs);
         if let Some((index, message)) = self.fault_of_pairs(repeat, &pairs)? {
             let at = starts.get(index).unwrap_or(&self.scanner.position);
             return Err(self.scanner.violation(*at, message));
