@@ -20,6 +20,8 @@ pub(super) enum Expression {
     Each(FieldId),
     /// Within a fold: the place in hand, from 1.
     Place(Axis),
+    /// How often a bag holds these values. With none, it is the size of the bag.
+    Held(usize, Vec<Expression>),
 }
 
 /// A term's values at every place of some arrays, combined: `sum(a*b)` or `all(p != index)`.
@@ -91,11 +93,15 @@ impl Expression {
         let parts: &[Self] = match self {
             Self::Constant(_) | Self::Field(_) | Self::Each(_) | Self::Place(_) => &[],
             Self::Fold(fold) => std::slice::from_ref(&fold.term),
-            Self::Element(_, indices) => indices,
+            Self::Element(_, parts) | Self::Held(_, parts) => parts,
             Self::Absolute(inner) => std::slice::from_ref(inner),
             Self::Binary(_, sides) => &sides[..],
         };
         test(self) || parts.iter().any(|part| part.any(test))
+    }
+
+    pub fn reads_a_bag(&self) -> bool {
+        self.any(&mut |part| matches!(part, Self::Held(..)))
     }
 
     pub fn mentions(&self, field: FieldId) -> bool {

@@ -4,6 +4,7 @@
 //! Each adds its methods to [`Description`].
 //! `docs/input-language.md` is the manual. Nothing here touches files, processes or the clock.
 
+mod bags;
 mod error;
 mod expression;
 mod form;

@@ -133,13 +133,19 @@ pub(super) enum Rule {
         id: usize,
         terms: Vec<Expression>,
     },
+    /// Puts these values in a bag, or takes them out. A whole array stands for each of its
+    /// elements.
+    Change {
+        bag: usize,
+        terms: Vec<Expression>,
+        is_added: bool,
+    },
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub(super) struct Repeat {
     pub count: Expression,
     pub end: End,
-    #[serde(skip)]
     pub is_sets: bool,
     pub index: Option<FieldId>,
     /// Present for a list of edges, whose body starts with the two endpoints.
@@ -251,7 +257,7 @@ impl Guard {
     pub fn fields(&self) -> Vec<FieldId> {
         match &self.rule {
             Rule::Holds(subject) | Rule::Sum { term: subject, .. } => subject.fields(),
-            Rule::New { terms, .. } => {
+            Rule::New { terms, .. } | Rule::Change { terms, .. } => {
                 let fields: BTreeSet<_> = terms.iter().flat_map(Expression::fields).collect();
                 fields.into_iter().collect()
             }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 
+use super::bags::Bags;
 use super::expression::{Axis, Expression, FieldId, Fold, Operator};
 use super::model::{Field, Graph, MAX_SUMS, MAX_VALUES, Repeat, Rule, Table};
 use super::number::Number;
@@ -17,6 +18,7 @@ pub(super) struct Scope<'a> {
     pub tables: Vec<Table>,
     pub sums: [Number; MAX_SUMS],
     pub used: Used,
+    pub bags: Bags,
     /// The place that a fold has in hand, and the columns of its arrays.
     place: Cell<(usize, usize)>,
     /// By the fold's id. Without these, `x: 1..max(a)` would cost all of `a` in every query.
@@ -61,6 +63,7 @@ impl<'a> Scope<'a> {
             tables: vec![Table::default(); fields.len()],
             sums: Default::default(),
             used: Used::default(),
+            bags: Bags::default(),
             place: Cell::default(),
             last_folds: RefCell::default(),
             visits: Cell::default(),
@@ -88,6 +91,10 @@ impl<'a> Scope<'a> {
                 self.decode(*field, *table.cells.get(offset)?)
             }
             Expression::Fold(fold) => self.remembered(fold),
+            Expression::Held(bag, terms) => Some(Number::whole(match terms[..] {
+                [] => self.bags.size(*bag) as u64,
+                _ => self.bags.count(&self.key(*bag, terms)?) as u64,
+            })),
             Expression::Each(field) => {
                 self.decode(*field, *self.tables[*field].cells.get(self.place.get().0)?)
             }
@@ -163,6 +170,9 @@ impl<'a> Scope<'a> {
 
     /// Begins a pass over `repeat`, after `done` others.
     pub fn begin_pass(&mut self, repeat: &Repeat, done: usize) {
+        if repeat.is_sets {
+            self.bags.undo(0);
+        }
         if let Some(index) = repeat.index {
             self.singles[index] = done as i64 + 1;
         }
@@ -208,6 +218,15 @@ impl<'a> Scope<'a> {
                 let is_new = self.used.set.insert(key.clone());
                 self.used.order.extend(is_new.then_some(key));
                 Some(is_new)
+            }
+            Rule::Change { bag, terms, is_added } => {
+                let mut elements = vec![self.key(*bag, terms)?];
+                if let [Expression::Each(array)] = terms[..] {
+                    let cells = self.tables[array].cells.iter();
+                    let element = |cell: &i64| Some((*bag, vec![self.decode(array, *cell)?.units]));
+                    elements = cells.map(element).collect::<Option<_>>()?;
+                }
+                Some(elements.into_iter().all(|element| self.bags.change(element, *is_added)))
             }
         }
     }

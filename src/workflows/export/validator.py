@@ -10,6 +10,7 @@ import math
 import operator
 import re
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -235,6 +236,9 @@ class Scope:
         self.shapes = [(0, 0)] * len(fields)
         self.place, self.columns = 0, 0
         self.folds: dict[int, tuple[list[int], Number]] = {}
+        # By a bag's number: its size, and how often it holds each element.
+        self.sizes: Counter[int] = Counter()
+        self.bags: Counter[tuple[int, ...]] = Counter()
 
     def decode(self, field: int, value: int) -> Number:
         letters = self.fields[field]["letters"]
@@ -257,6 +261,9 @@ class Scope:
             return self.element(*parts)
         if kind == "Fold":
             return self.fold(parts)
+        if kind == "Held":
+            key = (parts[0], *(self.value(own)[0] for own in parts[1]))
+            return self.bags[key] if parts[1] else self.sizes[parts[0]], 0
         if kind == "Place":
             row, column = divmod(self.place, self.columns)
             return {"Index": self.place, "Row": row, "Column": column}[parts] + 1, 0
@@ -289,6 +296,19 @@ class Scope:
             raise Invalid("an empty array has no least or greatest value")
         self.folds[fold["id"]] = given, result
         return result
+
+    def change(self, bag: int, terms: list[Tree], step: int) -> bool:
+        """Puts an element in a bag, or takes one out. A whole array stands for its elements."""
+        keys: list[tuple[int, ...]]
+        if terms and "Each" in terms[0]:
+            array = terms[0]["Each"]
+            keys = [(bag, self.decode(array, cell)[0]) for cell in self.cells[array]]
+        else:
+            keys = [(bag, *(self.value(own)[0] for own in terms))]
+        for key in keys:
+            self.bags[key] += step
+            self.sizes[bag] += step
+        return all(self.bags[key] >= 0 for key in keys)
 
     def bounds(self, field: Tree) -> tuple[int, int]:
         units, decimals = self.value(field["low"])
@@ -331,6 +351,8 @@ class Reader:
             self.sums[rule["index"]] = total
             return apply("AtMost", total, scope.value(rule["limit"]))[0] != 0
         terms = rule["terms"]
+        if kind == "Change":
+            return scope.change(rule["bag"], terms, 1 if rule["is_added"] else -1)
         values = [scope.cells[own["Each"]] if "Each" in own else scope.value(own) for own in terms]
         key, known = repr((rule["id"], values)), len(self.used[-1])
         self.used[-1].add(key)
@@ -398,6 +420,9 @@ class Reader:
         self.used.append(set())
         while not self.has_ended(repeat["end"]) if count is None else done < count:
             done, start = done + 1, self.scanner.at
+            if repeat["is_sets"]:
+                scope.bags.clear()
+                scope.sizes.clear()
             if repeat["index"] is not None:
                 scope.singles[repeat["index"]] = done
             self.block(repeat["body"])

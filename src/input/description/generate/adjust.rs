@@ -8,11 +8,13 @@ use super::values::Distribution;
 use crate::base::random::Random;
 use crate::input::description::expression::{Expression, FieldId, Fold, Operator};
 use crate::input::description::form;
-use crate::input::description::model::{Field, Kind, Rule, Step, guards};
+use crate::input::description::model::{Field, Guard, Kind, Rule, Step, guards};
 use crate::input::description::scope::Scope;
 
 /// Values to try at one place.
 const TRIES: usize = 40;
+/// How many elements of a bag are tried to find one that begins with the values so far.
+const MATCHING_PICKS: usize = 64;
 
 struct Adjuster<'a, 'b> {
     scope: &'a mut Scope<'b>,
@@ -37,6 +39,47 @@ fn conditions(following: &[Step]) -> impl Iterator<Item = &Expression> {
         Rule::Holds(condition) => Some(condition),
         _ => None,
     })
+}
+
+/// If the line takes the field `id` out of a bag or looks for it there: a value that is in the bag.
+pub(super) fn present_value(
+    scope: &Scope,
+    id: FieldId,
+    following: &[Step],
+    random: &mut Random,
+) -> Option<i64> {
+    let mut sought = None;
+    let mut note = |bag: usize, terms: &[Expression]| {
+        let place =
+            terms.iter().position(|term| matches!(term, Expression::Field(it) if *it == id));
+        sought = sought.take().or(place.map(|place| (bag, place, terms[..place].to_vec())));
+    };
+    for step in following.iter().take_while(|step| !matches!(step, Step::EndLine)) {
+        match step {
+            Step::Guard(Guard { rule: Rule::Change { bag, terms, is_added: false }, .. }) => {
+                note(*bag, terms)
+            }
+            // The value may have to be absent, so it is looked up only half of the time.
+            Step::Guard(Guard { rule: Rule::Holds(condition), .. })
+                if condition.reads_a_bag() && random.chance(50) =>
+            {
+                condition.any(&mut |part| {
+                    if let Expression::Held(bag, terms) = part {
+                        note(*bag, terms);
+                    }
+                    false
+                });
+            }
+            _ => {}
+        }
+    }
+    let (bag, place, earlier) = sought?;
+    let earlier: Vec<_> =
+        earlier.iter().map(|it| Some(scope.value(it)?.units)).collect::<Option<_>>()?;
+    let mut picks = (0..MATCHING_PICKS).map_while(|_| scope.bags.pick(bag, random));
+    let units = *picks.find(|element| element.starts_with(&earlier))?.get(place)?;
+    let letter = scope.fields[id].letters.iter().position(|letter| i128::from(*letter) == units);
+    letter.map_or(units.try_into().ok(), |index| Some(index as i64))
 }
 
 /// Now and then, an element of an array that a condition looks into, as `count(a == x) > 0` does.

@@ -47,6 +47,7 @@ struct Checkpoint {
     values: usize,
     sums: [Number; MAX_SUMS],
     used: usize,
+    changes: usize,
 }
 
 pub(super) struct Builder<'a> {
@@ -149,7 +150,13 @@ impl<'a> Builder<'a> {
 
     fn checkpoint(&self) -> Checkpoint {
         let (sums, used) = (self.scope.sums, self.scope.used.len());
-        Checkpoint { bytes: self.text.bytes.len(), values: self.values, sums, used }
+        Checkpoint {
+            bytes: self.text.bytes.len(),
+            values: self.values,
+            sums,
+            used,
+            changes: self.scope.bags.changes(),
+        }
     }
 
     fn restore(&mut self, checkpoint: &Checkpoint) {
@@ -157,6 +164,7 @@ impl<'a> Builder<'a> {
         self.values = checkpoint.values;
         self.scope.sums = checkpoint.sums;
         self.scope.used.truncate(checkpoint.used);
+        self.scope.bags.undo(checkpoint.changes);
     }
 
     fn spend(&mut self, work: usize, span: &Range<usize>) -> Built {
@@ -210,6 +218,9 @@ impl<'a> Builder<'a> {
         let earlier = *self.random.pick(&self.recent);
         let value = if field.role != Role::Value || self.main == Some(id) {
             self.plan.size((id, field), bounds, retries, self.random)
+        } else if let Some(present) = adjust::present_value(&self.scope, id, following, self.random)
+        {
+            present.clamp(bounds.0, bounds.1)
         } else if retries > 0
             && let Some(element) = adjust::sought_element(&self.scope, following, self.random)
         {

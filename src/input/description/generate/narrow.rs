@@ -46,7 +46,7 @@ pub(super) fn bounds(
                     bounds = narrow(bounds, &holds).unwrap_or(bounds);
                 }
             }
-            Rule::Holds(_) | Rule::New { .. } => {}
+            Rule::Holds(_) | Rule::New { .. } | Rule::Change { .. } => {}
         }
     }
     bounds
@@ -58,6 +58,7 @@ fn is_smooth(expression: &Expression, id: FieldId) -> bool {
         Expression::Element(..) | Expression::Absolute(_) => true,
         Expression::Binary(operator, _) => matches!(operator, Operator::Remainder | Operator::Gcd),
         Expression::Fold(fold) => fold.fields.contains(&id),
+        Expression::Held(..) => part.mentions(id),
         _ => false,
     })
 }

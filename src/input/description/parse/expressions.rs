@@ -125,6 +125,11 @@ impl Parser<'_> {
         self.folded(operand, start)
     }
 
+    /// Like [`Self::arithmetic`], but its terms count for the expression around it.
+    pub fn inner_arithmetic(&mut self) -> Parsed<Expression> {
+        self.expression(ARITHMETIC)
+    }
+
     fn expression_before(&mut self, closer: &str) -> Parsed<Expression> {
         let expression = self.expression(0)?;
         self.tokens.expect(closer)?;
@@ -140,9 +145,17 @@ impl Parser<'_> {
             "all" => Operator::And,
             "abs" => return Ok(Expression::Absolute(self.expression_before(")")?.into())),
             "len" => return self.length(),
-            "new" => {
-                let message = "`new` must come directly after `where` or `and`, and cannot be \
-                               used with `or`";
+            "held" if self.is_in_condition && self.folded_arrays.is_none() => return self.held(),
+            "held" => {
+                let message =
+                    "`held` works only after `where`, and not inside a function such as `all`";
+                return Err(DescriptionError::new(&function.span, message));
+            }
+            name @ ("new" | "put" | "take") => {
+                let message = format!(
+                    "`{name}` must come directly after `where` or `and`, and cannot be used with \
+                     `or`"
+                );
                 return Err(DescriptionError::new(&function.span, message));
             }
             other => {
@@ -242,7 +255,7 @@ impl Parser<'_> {
     /// Works out operations on constants once, here, where a fault can be pointed at.
     fn folded(&self, expression: Expression, start: usize) -> Parsed<Expression> {
         let is_place = &mut |part: &Expression| matches!(part, Expression::Place(_));
-        if !expression.fields().is_empty() || expression.any(is_place) {
+        if !expression.fields().is_empty() || expression.any(is_place) || expression.reads_a_bag() {
             return Ok(expression);
         }
         let value = Scope::new(&[]).value(&expression);

@@ -11,10 +11,15 @@ impl Parser<'_> {
     pub fn conditions(&mut self, steps: &mut Vec<Step>) -> Parsed<()> {
         let start = self.tokens.position;
         let mut guards = Vec::new();
+        self.is_in_condition = true;
         while guards.is_empty() || self.tokens.accept("and") {
             let start = self.tokens.position;
             let rule = if self.tokens.accept_call("new") {
                 self.new_values(start)?
+            } else if self.tokens.accept_call("put") {
+                self.change(true)?
+            } else if self.tokens.accept_call("take") {
+                self.change(false)?
             } else {
                 Rule::Holds(self.comparison()?)
             };
@@ -25,6 +30,7 @@ impl Parser<'_> {
             let whole = self.condition()?;
             guards = vec![self.guard(Rule::Holds(whole), start)];
         }
+        self.is_in_condition = false;
         for guard in guards {
             if matches!(guard.rule, Rule::Holds(Expression::Constant(truth)) if truth.units == 0) {
                 return Err(DescriptionError::new(&guard.span, "this condition can never be true"));
@@ -34,16 +40,21 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// A value. If `may_be_array`, it can also be the name of a whole array.
+    pub fn term(&mut self, may_be_array: bool) -> Parsed<Expression> {
+        match self.lookup(self.tokens.peek().text).filter(|&id| !self.fields[id].is_single()) {
+            Some(id) if may_be_array && self.tokens.accept_without_index() => {
+                Ok(Expression::Each(id))
+            }
+            _ => self.arithmetic(),
+        }
+    }
+
     /// What follows `new(`.
     fn new_values(&mut self, start: usize) -> Parsed<Rule> {
         let mut terms = Vec::new();
         while terms.is_empty() || self.tokens.accept(",") {
-            let whole =
-                self.lookup(self.tokens.peek().text).filter(|&id| !self.fields[id].is_single());
-            terms.push(match whole {
-                Some(id) if self.tokens.accept_without_index() => Expression::Each(id),
-                _ => self.arithmetic()?,
-            });
+            terms.push(self.term(true)?);
         }
         self.tokens.expect(")")?;
         if self.nesting == 0 {
@@ -87,8 +98,16 @@ impl Parser<'_> {
         if let Rule::Sum { limit, .. } = &guard.rule {
             needed.extend(limit.fields());
         }
-        let last =
-            steps.iter().rposition(|step| matches!(step, Step::Field(id) if needed.contains(id)));
+        // What uses a bag must keep its order, so it waits for every value so far.
+        let uses_bag = match &guard.rule {
+            Rule::Holds(condition) => condition.reads_a_bag(),
+            rule => matches!(rule, Rule::Change { .. }),
+        };
+        let last = steps.iter().rposition(|step| match step {
+            Step::Field(id) => uses_bag || needed.contains(id),
+            Step::EndLine | Step::Guard(_) => false,
+            _ => uses_bag,
+        });
         let after = last.map_or(steps.len(), |last| last + 1);
         let passed = steps[after..].iter().take_while(|step| match step {
             Step::Field(id) => matches!(self.fields[*id].kind, Kind::Endpoint | Kind::Corner),

@@ -6,6 +6,7 @@
 //! input.
 
 mod analysis;
+mod bags;
 mod declarations;
 mod expressions;
 mod guards;
@@ -48,6 +49,7 @@ impl Description {
             }
             parser.narrow(&mut steps)?;
         }
+        parser.check_bags_are_filled()?;
         let mut fields = parser.fields;
         analysis::assign_roles(&steps, &mut fields);
         Ok(Self { fields, steps })

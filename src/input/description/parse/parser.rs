@@ -1,6 +1,7 @@
 //! The state that all rules of the grammar share: the tokens left, and the fields declared so far.
 
 use super::analysis::extent;
+use super::bags::Bag;
 use super::tokens::{Parsed, Tokens};
 use crate::input::description::error::DescriptionError;
 use crate::input::description::expression::{Expression, FieldId};
@@ -18,6 +19,9 @@ pub(super) struct Parser<'a> {
     pub visible: Vec<FieldId>,
     pub nesting: usize,
     pub sums: usize,
+    pub bags: Vec<Bag>,
+    /// Whether a condition is being parsed. Only conditions may look into a bag.
+    pub is_in_condition: bool,
     /// Terms so far in the expression being parsed.
     pub terms: usize,
     pub folds: usize,

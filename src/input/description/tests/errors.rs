@@ -10,6 +10,11 @@ fn a_bad_description_is_pointed_at() {
     for (text, culprit, message) in [
         ("rows: 1..9; a[rwos]: 1..9", "rwos", "did you mean `rows`?"),
         ("repeat 2 { n: 1..9 }; a[n]: 1", "n", "cannot be used after that block"),
+        ("x: 1..9 where put(S, x) and take(T, x)", "T", "no `put` names it"),
+        ("x: 1..9 where put(S, x) and take(S, x, x)", "S, x, x", "has 1 value, but here it has 2"),
+        ("x: 1..9 where put(x)", "x", "a name of its own"),
+        ("x: 1..9 where x > 1 or put(S, x)", "put", "directly after `where`"),
+        ("x: 1..9 where put(S, x); y: 1..held(S)", "held", "only after `where`"),
         ("n: 5..1", "n: 5..1", "the range of n is empty"),
         ("n: 1..5, m: n+9..8", "m: n+9..8", "is empty"),
         ("n: 1..10^19", "n: 1..10^19", "64 bits"),

@@ -31,6 +31,15 @@ fn equal_values_fall_together() {
 }
 
 #[test]
+fn a_removal_keeps_the_query_that_added_its_element() {
+    let text = "q: 1..500; repeat q { one of {
+        1, x: 1..1e9 where put(S, x); 2, x: 1..1e9 where take(S, x) } }";
+    assert_shrinks_to(text, &["2/1 100/2 100/"], |input| {
+        numbers(input)[1..].chunks(2).any(|query| query[0] == 2 && query[1] >= 100)
+    });
+}
+
+#[test]
 fn a_permutation_is_renumbered() {
     assert_shrinks_to("n: 1..500; p[n]: permutation", &["3/3 2 1/"], |input| {
         numbers(input)[1..].windows(3).any(|run| run[0] > run[1] && run[1] > run[2])
