@@ -22,7 +22,8 @@ enum Kind {
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  grader new sum\n  grader new problems/guess --kind interactive"
+    after_help = "Examples:\n  grader new sum\n  grader new problems/guess --kind interactive\n  \
+                  grader new abc300-c --from page.html"
 )]
 pub(super) struct Arguments {
     /// The folder to make; it must not exist
@@ -30,18 +31,28 @@ pub(super) struct Arguments {
     /// How submissions are checked
     #[arg(long, value_enum, default_value_t)]
     kind: Kind,
+    /// Take the samples, limits and input description from a statement: a file or a web address
+    #[arg(long, value_name = "STATEMENT", conflicts_with = "kind")]
+    from: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let made = scaffold::create(&self.name, &format!("{:?}", self.kind).to_lowercase())?;
-        let made: String = made.iter().map(|name| format!("  {name}\n")).collect();
-        let name = self.name.to_string_lossy();
-        terminal::print(&format!(
-            "Made {}:\n{made}Next: {}\n",
-            escape(&*name),
-            advisor.suggest("verify", &[self.name.as_os_str()], &[])
-        ))?;
+        let (made, advice) = match &self.from {
+            Some(statement) => scaffold::create_from(&self.name, statement)?,
+            None => {
+                let template = format!("{:?}", self.kind).to_lowercase();
+                (scaffold::create(&self.name, &template)?, Vec::new())
+            }
+        };
+        let made = made.iter().map(|name| format!("  {name}\n"));
+        let lines: String = made.chain(advice.into_iter().map(|line| line + "\n")).collect();
+        let next = match self.from {
+            Some(_) => advisor.suggest("run", &[self.name.as_os_str(), "PROGRAM".as_ref()], &[]),
+            None => advisor.suggest("verify", &[self.name.as_os_str()], &[]),
+        };
+        let name = escape(&*self.name.to_string_lossy());
+        terminal::print(&format!("Made {name}:\n{lines}Next: {next}\n"))?;
         Ok(ExitStatus::Success)
     }
 }

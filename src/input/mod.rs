@@ -1,7 +1,9 @@
-//! What a legal input looks like: the language that describes it, and inference from samples.
+//! What a legal input looks like: the language that describes it, inference from samples, and the
+//! reading of statements.
 
 mod description;
 pub(crate) mod infer;
+pub(crate) mod statement;
 
 pub(crate) use description::{
     Description, DescriptionError, RangeEnd, Reach, Unreached, canonical_number, is_convex,

@@ -8,6 +8,7 @@ use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::{Bytes, CaseResult, Data, Mistake, Verdict};
 use crate::base::text::{escape, plural};
+use crate::input::statement::Stated;
 
 const SHOWN_LINES: usize = 30;
 const SHOWN_BYTES: u64 = 1 << 20;
@@ -98,6 +99,10 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     let Failure { case, result, output, stderr, dialogue } = failure;
     let caveat = match &finding.guessed {
         _ if !result.verdict.is_failure() => ", but only by luck",
+        Some(Guessed { stated: Some(stated), .. }) if stated.is_complete() => "",
+        Some(Guessed { stated: Some(Stated { text: Some(_), unread, .. }), .. }) if !unread.is_empty() => {
+            ", but the input may be illegal"
+        }
         Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
             ", but the input may be illegal"
         }
@@ -159,6 +164,26 @@ fn doubts(finding: &Finding) -> Result<String> {
 }
 
 fn legality(guessed: &Guessed, is_generated: bool) -> String {
+    let Some(stated) = &guessed.stated else { return legality_by_guess(guessed, is_generated) };
+    let mut text = match &stated.text {
+        None => legality_by_guess(guessed, is_generated),
+        Some(_) if guessed.is_validated => "Yes, the problem's validator accepts it.".to_owned(),
+        Some(_) if stated.unread.is_empty() => {
+            "It meets the statement's constraints. All of them were understood.".to_owned()
+        }
+        Some(_) => "It meets those of the statement's constraints that were understood.".to_owned(),
+    };
+    if !stated.unread.is_empty() {
+        text += "\nThese constraints were not understood, so check the input against them:";
+        text.extend(stated.unread.iter().map(|it| format!("\n  {it}")));
+    }
+    if !stated.guessed.is_empty() {
+        text += &format!("\nGuessed from the known inputs: {}.", stated.guessed.join(", "));
+    }
+    text
+}
+
+fn legality_by_guess(guessed: &Guessed, is_generated: bool) -> String {
     let inputs = plural(guessed.evidence, "input");
     let origin = format!(
         "It was {} with an input format that was guessed from {inputs}",

@@ -48,14 +48,16 @@ impl Basis<'_> {
             Result::<_>::Ok(input.as_ref().map(|it| description.breaches(it)).unwrap_or_default())
         };
         finding.guessed = Some(Guessed {
-            description: guess.draft.text(*reading),
+            description: guess.text(*reading),
+            stated: guess.stated.clone(),
             evidence: guess.evidence,
             is_validated: guess.refined.is_some(),
             is_like_evidence: breaches(Level::Seen)?.is_empty(),
             beyond: breaches(Level::Smaller)?.iter().map(ToString::to_string).collect(),
         });
         // A stored case that stayed as it was owes nothing to the guess.
-        if guess.refined.is_none() && (finding.stats.is_some() || finding.original.is_some()) {
+        let is_stated = guess.stated.as_ref().is_some_and(|stated| stated.text.is_some());
+        if guess.refined.is_none() && !is_stated && (finding.stats.is_some() || finding.original.is_some()) {
             let doubt = if guess.draft.is_last_resort {
                 "the input description is a poor guess, because no number in the input seems to \
                  give the number of lines"

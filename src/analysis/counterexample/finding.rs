@@ -6,6 +6,7 @@ use crate::base::model::{CaseResult, Data};
 use crate::base::suggestion::Note;
 use crate::engine::judge::{Run, TestCase, Verbosity};
 use crate::engine::program::CompileError;
+use crate::input::statement::Stated;
 
 /// A case, and what the submission did on it in one run.
 #[derive(Clone)]
@@ -50,6 +51,8 @@ pub(crate) struct Guessed {
     pub is_like_evidence: bool,
     /// Each way in which the failing input goes beyond what those inputs show.
     pub beyond: Vec<String>,
+    /// What the problem's statement says, if it has one.
+    pub stated: Option<Stated>,
 }
 
 /// How much was searched.

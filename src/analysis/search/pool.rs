@@ -64,7 +64,11 @@ impl<'a> InputPool<'a> {
             });
             let reading = inputs.steps.last().map_or(Level::Seen.into(), |step| step.reading);
             widest = Some(guess.description(guess.for_shrinking(reading))?);
-            used = Some(GuessUsed { description: guess.draft.text(reading), is_validated });
+            let description = match &guess.stated {
+                Some(stated) if stated.text.is_some() => stated.commented(),
+                _ => guess.text(reading),
+            };
+            used = Some(GuessUsed { description, is_validated });
         }
         Ok(Self { oracle, inputs, widest, guess: used, skips: Mutex::default() })
     }

@@ -44,8 +44,8 @@ pub(super) fn steps<'a>(guess: &Guess, is_wary: bool) -> Result<Vec<Step<'a>>> {
     for (bounds, properties, share) in ORDER {
         let reading =
             Reading { bounds: if is_wary { bounds.min(Far) } else { bounds }, properties };
-        let text = guess.draft.text(reading);
-        match steps.iter_mut().find(|step| guess.draft.text(step.reading) == text) {
+        let text = guess.text(reading);
+        match steps.iter_mut().find(|step| guess.text(step.reading) == text) {
             Some(same) => same.share += share,
             None => {
                 let first_round = if steps.is_empty() { 0 } else { FIRST_GROWN_ROUND };

@@ -51,6 +51,8 @@ pub(crate) struct Origin {
     /// The contest or judge that it comes from.
     pub credit: String,
     pub statement: Option<PathBuf>,
+    /// The file or address that the user named as its statement. Only this one may be downloaded.
+    pub named_statement: Option<PathBuf>,
     /// Where new cases go. `None` if the problem must not be written into.
     pub case_folder: Option<PathBuf>,
     /// It is a folder of cases that no file describes.

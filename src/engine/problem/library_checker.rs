@@ -75,6 +75,7 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
         Problem { title: info.title, cpp_standard: Some(23), ..Problem::new(root, id) };
     let statement = root.join("task.md");
     problem.origin.statement = statement.is_file().then_some(statement);
+    problem.origin.constants = statement_constants(&info.params);
     problem.limits.usual = Limits { time: info.timelimit.0, memory: MEMORY, output: None };
     let checker = testlib(info.checker.as_deref().unwrap_or("checker.cpp"))?;
     problem.task.checker = Some(checker);
@@ -121,6 +122,21 @@ fn solution_program(jury: &Arc<JuryContext>, solution: &Solution) -> Result<Prog
             vec![GraderFiles::of(None, files::children(&jury.root.join("grader"))?)];
     }
     Ok(ProgramSpec::Source(program))
+}
+
+/// What the marks in `task.md` stand for. 
+fn statement_constants(params: &BTreeMap<String, toml::Value>) -> Vec<(String, String)> {
+    let marks = [
+        ("keyword.statement", "Problem Statement"),
+        ("keyword.constraints", "Constraints"),
+        ("keyword.input", "Input"),
+        ("keyword.output", "Output"),
+        ("keyword.sample", "Samples"),
+        ];
+    let marks = marks.into_iter().map(|(mark, text)| (mark.to_owned(), text.to_owned()));
+    let value = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
+    let params = params.iter().map(|(name, it)| (format!("param.{name}"), value(it)));
+    marks.chain(params).map(|(mark, text)| (format!("@{{{mark}}}"), text)).collect()
 }
 
 fn params_header(params: &BTreeMap<String, toml::Value>) -> Result<String, String> {

@@ -48,6 +48,7 @@ impl Overrides {
         if let Some(given) = &self.input {
             problem.authoring.description = Some(Arc::new(description(given)?));
         }
+        problem.origin.named_statement = self.statement.clone();
         for path in &self.validator {
             problem.authoring.validators.push(self.jury_program(path)?);
         }

@@ -86,6 +86,8 @@ settings! {
         reference: Option<PathBuf> = path("PROGRAM"),
         /// A description of the legal inputs, or a file that holds one
         input: Option<String> = value("DESCRIPTION", str::parse),
+        /// The problem's statement, to read the legal inputs from: a file or a web address
+        statement: Option<PathBuf> = path("FILE"),
         ;
         /// The source that will be judged. In a plain folder, other programs' cases are left out.
         program: Option<PathBuf>,

@@ -1,5 +1,9 @@
 //! Small problems that pass `verify` as they are, to start from.
 
+mod from_statement;
+
+pub(crate) use from_statement::create_from;
+
 use std::path::Path;
 
 use include_dir::{Dir, include_dir};
@@ -25,6 +29,10 @@ pub(crate) fn create(folder: &Path, template: &str) -> Result<Vec<String>> {
             ));
         }
     }
+    write(folder, contents)
+}
+
+fn write(folder: &Path, contents: Vec<(String, String)>) -> Result<Vec<String>> {
     if !files::create_folder(folder, &contents)? {
         bail!("{} already exists, and was not changed; choose another name", folder.display());
     }

@@ -19,6 +19,7 @@ const NO_PROGRAM: [&str; 6] = ["h", "hpp", "md", "txt", "yaml", "yml"];
 impl Verification {
     pub(super) fn check_coverage(&mut self, set: &TestSet) -> Result<()> {
         self.note_bounds(set)?;
+        self.compare_with_statement(set)?;
         self.note_duplicates(set)?;
         self.note_ungrouped(set);
         self.note_unlisted(set)

@@ -1,6 +1,7 @@
 //! Regression-testing a problem: its data, its own programs and its example submissions.
 
 mod coverage;
+mod statement;
 mod data;
 mod examples;
 mod expectations;

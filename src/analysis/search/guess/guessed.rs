@@ -11,6 +11,8 @@ use crate::engine::judge::{Engine, Judge, TestCase, Validators};
 use crate::engine::problem::{Problem, Selection};
 use crate::input::Description;
 use crate::input::infer::{self, Draft, InferError, Level, Reading, Refined};
+use super::statement::stated;
+use crate::input::statement::Stated;
 
 /// Inputs of all sizes are looked at, up to these limits.
 const MAX_INPUTS: usize = 200;
@@ -25,6 +27,8 @@ pub(crate) struct Guess {
     pub evidence: usize,
     /// `None` without validators.
     pub refined: Option<Refined>,
+    /// `None` without a statement. If it has a description, that is used in place of the draft.
+    pub stated: Option<Stated>,
 }
 
 /// The text of a description for the problem's chosen cases, with comments on what is doubtful.
@@ -37,6 +41,10 @@ pub(crate) fn describe(
     let cases = evidence(&judge, selection)?;
     let (guess, misfit) = guess_for_all(&judge, &cases)?;
     let misfit = misfit.map(|sentence| format!("# {sentence}\n")).unwrap_or_default();
+    if let Some(stated @ Stated { text: Some(_), .. }) = &guess.stated {
+        return Ok(format!("{misfit}{}", stated.commented()));
+    }
+    let unread = guess.stated.as_ref().map(Stated::commented).unwrap_or_default();
     let remark = match guess.refined {
         _ if guess.draft.is_last_resort => {
             "It is a poor guess: no number in the input seems to give the number of lines."
@@ -54,7 +62,15 @@ pub(crate) fn describe(
     };
     let draft = guess.draft.commented();
     let heading = format!("# Guessed from {inputs}: check it against the statement.");
-    Ok(format!("{heading}\n# {remark}\n{misfit}{draft}"))
+    Ok(format!("{heading}\n# {remark}\n{unread}{misfit}{draft}"))
+}
+
+/// What the problem's statement says, read with the help of `cases`.
+pub(crate) fn stated_for(problem: &Problem, cases: &[TestCase]) -> Result<Option<Stated>> {
+    let samples: Vec<_> = cases.iter().filter(|case| case.sample).cloned().collect();
+    let chosen = smallest(if samples.is_empty() { cases } else { &samples }, 3, MAX_TOTAL_BYTES)?;
+    let inputs = chosen.into_iter().map(|(_, case)| read(case)).collect::<Result<Vec<_>>>()?;
+    stated(problem, &Vec::from_iter(inputs.iter().map(Vec::as_slice)))
 }
 
 /// Guesses from some of `cases`, and again with those of the others that do not fit. Also returns
@@ -167,15 +183,28 @@ impl Guess {
             let message = format!("no description could be guessed: {file}, line {line}: {reason}");
             Error::new(message).with(Suggestion::DescribeInput)
         })?;
-        let mut refined = None;
+        let (mut refined, mut stated) = (None, stated(judge.problem, &inputs)?);
         if validators.has_programs() {
             check_validators(validators, cases)?;
-            refined = Some(refine(&mut draft, judge, validators)?);
+            // Asking the validator finds more than half a statement does.
+            stated = stated.filter(Stated::is_complete);
+            refined = Some(match stated {
+                Some(_) => Refined::Wholly,
+                None => refine(&mut draft, judge, validators)?,
+            });
         }
         if judge.engine.is_cancelled() {
             return Err(Error::cancelled());
         }
-        Ok(Self { draft, evidence: cases.len(), refined })
+        Ok(Self { draft, evidence: cases.len(), refined, stated })
+    }
+
+    fn stated_text(&self) -> Option<&str> {
+        self.stated.as_ref()?.text.as_deref()
+    }
+
+    pub fn text(&self, reading: Reading) -> String {
+        self.stated_text().map_or_else(|| self.draft.text(reading), str::to_owned)
     }
 
     /// The reading to shrink by, for an input that fits the guess at `reading`.
@@ -188,7 +217,8 @@ impl Guess {
     }
 
     pub fn description(&self, reading: impl Into<Reading>) -> Result<Description> {
-        let description = self.draft.description(reading);
+        let description =
+            self.stated_text().map_or_else(|| self.draft.description(reading), Description::parse);
         description
             .map_err(|error| Error::new(format!("the guessed description does not work: {error}")))
     }

@@ -1,10 +1,12 @@
 //! A problem's guessed description: which of its `cases` are shown to `infer`, and the `validation`
-//! of the draft that comes back.
+//! of the draft that comes back. Where there is a `statement`, what it says goes before the draft.
 
 mod cases;
 mod guessed;
+mod statement;
 mod validation;
 
 pub(crate) use cases::{SAVED_PREFIX, evidence, is_saved, smallest, stored_cases};
-pub(crate) use guessed::{Guess, describe};
+pub(crate) use guessed::{Guess, describe, stated_for};
+pub(crate) use statement::StatementSource;
 pub(crate) use validation::check_validators;

@@ -1,0 +1,107 @@
+//! Finds the variables that a formula speaks of, and writes the formula as an expression.
+
+use super::{Layout, Variable};
+use crate::input::statement::text::Term;
+
+/// Stands for the number of the pass, from 1, in a size that differs from line to line.
+pub(crate) const INDEX: &str = "#";
+
+/// Whether a subscript stands for any place, as in `A_i`.
+pub(crate) fn is_index(term: &Term) -> bool {
+    matches!(term, Term::Variable(name, none) if none.is_empty() && ["i", "j", INDEX].contains(&&**name))
+}
+
+impl Layout {
+    /// Every variable that `term` can mean. `x_i` means each of `x_1` and `x_2`.
+    pub fn meant_by(&self, term: &Term) -> Vec<usize> {
+        let Term::Variable(base, subscripts) = term else { return Vec::new() };
+        let all = |test: &dyn Fn(&Variable) -> bool| -> Vec<usize> {
+            let fits = |id: &usize| self.variables[*id].base == *base && test(&self.variables[*id]);
+            (0..self.variables.len()).filter(fits).collect()
+        };
+        let is_free = |it: &Term| {
+            is_index(it) || matches!(it, Term::Variable(_, none) if none.is_empty() && self.meant_by(it).is_empty())
+        };
+        let (free, fixed): (Vec<_>, Vec<_>) = subscripts.iter().cloned().partition(is_free);
+        let readings = [
+            all(&|it| !subscripts.is_empty() && it.fixed == *subscripts),
+            all(&|it| it.fixed == fixed && (free.is_empty() || it.has_many()) && (!free.is_empty() || !it.has_many() || it.blocks.len() > 1)),
+            all(&|it| fixed.is_empty() && (free.is_empty() || !it.fixed.is_empty())),
+            all(&|it| it.fixed == fixed),
+        ];
+        readings.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
+    }
+
+    /// The variable that `term` means at the place of the variable `at`.
+    pub fn resolve(&self, term: &Term, at: usize) -> Option<usize> {
+        let (meant, here) = (self.meant_by(term), self.variables.get(at)?);
+        let is_family = meant.iter().any(|id| self.variables[*id].fixed != self.variables[meant[0]].fixed);
+        meant.into_iter().rfind(|id| {
+            let it = &self.variables[*id];
+            *id <= at && here.blocks.starts_with(&it.blocks) && (!is_family || it.fixed == here.fixed)
+                || *id < at && it.is_table() && it.is_alone && here.blocks.starts_with(&it.blocks[..it.blocks.len() - 1])
+        })
+    }
+
+    /// `term`, with each name such as `NM` split into the factors that it stands for.
+    pub fn factored(&self, term: &Term) -> Term {
+        let each = |terms: &[Term]| terms.iter().map(|it| self.factored(it)).collect();
+        match term {
+            Term::Variable(name, none) if none.is_empty() && name.len() <= 3 && self.meant_by(term).is_empty() => {
+                let factors: Vec<_> = name.chars().map(|it| Term::named(&it.to_string())).collect();
+                let are_known = factors.iter().all(|it| !self.meant_by(it).is_empty());
+                let product = factors.into_iter().reduce(|all, next| all.join('*', next));
+                product.filter(|_| are_known).unwrap_or_else(|| term.clone())
+            }
+            Term::Binary(sign, sides) => self.factored(&sides[0]).join(*sign, self.factored(&sides[1])),
+            Term::Call(name, terms) => Term::Call(name.clone(), each(terms)),
+            Term::Sum(inner) => Term::Sum(self.factored(inner).into()),
+            _ => term.clone(),
+        }
+    }
+
+    /// `term` in the description language, at the place of the variable `at`.
+    pub fn expression(&self, term: &Term, at: usize) -> Option<String> {
+        self.operand(&self.factored(term), at, 0)
+    }
+
+    /// It has brackets if it binds less tightly than `least`.
+    fn operand(&self, term: &Term, at: usize, least: usize) -> Option<String> {
+        let bracketed = |text: String, strength| if strength < least { format!("({text})") } else { text };
+        Some(match term {
+            Term::Number(digits) => digits.clone(),
+            Term::Variable(name, _) if name == INDEX => "i".to_owned(),
+            Term::Variable(..) => match self.resolve(term, at) {
+                Some(id) => self.variables[id].name.clone(),
+                None if *term == Term::named("i") && self.variables[at].has_many() => {
+                    let here = &self.variables[at];
+                    let index = if here.is_table() { "index" } else { "i" };
+                    match here.first() - 1 {
+                        _ if here.columns.is_some() && here.repeat.is_some() => return None,
+                        0 => index.to_owned(),
+                        offset => bracketed(format!("{index}{offset:+}"), 1),
+                    }
+                }
+                None => return None,
+            },
+            Term::Binary('-', sides) if sides[0].constant() == Some(0) => {
+                bracketed(format!("-{}", self.operand(&sides[1], at, 2)?), 1)
+            }
+            Term::Binary(sign, sides) => {
+                let strength = ["+-", "*/%", "^"].iter().position(|it| it.contains(*sign))? + 1;
+                let left = self.operand(&sides[0], at, strength + usize::from(*sign == '^'))?;
+                bracketed(format!("{left}{sign}{}", self.operand(&sides[1], at, strength + 1)?), strength)
+            }
+            Term::Call(name, terms) if terms.len() > 1 => {
+                let parts = terms.iter().map(|it| self.operand(it, at, 0)).collect::<Option<Vec<_>>>()?;
+                parts.into_iter().reduce(|all, next| format!("{name}({all}, {next})"))?
+            }
+            Term::Bars(inner) => {
+                let is_text = self.resolve(inner, at).is_some_and(|id| self.variables[id].is_text);
+                format!("{}({})", if is_text { "len" } else { "abs" }, self.operand(inner, at, 0)?)
+            }
+            Term::Quoted(text) if text.len() == 1 && text != "'" => format!("'{text}'"),
+            _ => return None,
+        })
+    }
+}

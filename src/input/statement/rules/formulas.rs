@@ -1,0 +1,168 @@
+//! Reads the facts in a formula.
+
+use super::Fact;
+use crate::input::statement::layout::{Layout, is_index};
+use crate::input::statement::text::{Formula, Link, Relation, Term};
+
+/// Groups of terms with a relation between each two, as in `1 ≤ a, b ≤ 9`.
+#[derive(Default)]
+struct Chain {
+    groups: Vec<Vec<Term>>,
+    relations: Vec<Relation>,
+}
+
+/// `None` if some part of it is not understood.
+pub(super) fn facts(formula: &Formula, layout: &Layout) -> Option<Vec<Fact>> {
+    let facts = chains(formula).into_iter().map(|chain| chain.facts(layout));
+    Some(facts.collect::<Option<Vec<_>>>()?.concat())
+}
+
+/// A comma joins two terms in `1 ≤ a, b ≤ 9`, but two chains in `a ≤ 9, 1 ≤ b`.
+fn chains(Formula { terms, links }: &Formula) -> Vec<Chain> {
+    let mut chains = vec![Chain { groups: vec![vec![terms[0].clone()]], ..Chain::default() }];
+    for (index, link) in links.iter().enumerate() {
+        let (left, right) = (&terms[index], &terms[index + 1]);
+        let Some(chain) = chains.last_mut() else { break };
+        let next = links[index..].iter().find(|link| **link != Link::List);
+        let is_order = |it: &Relation| !matches!(it, Relation::Equal | Relation::Unequal | Relation::In);
+        let is_constant = |term: &Term| *term != Term::Dots && term.variables().is_empty();
+        let ends_chain = match (chain.relations.last(), next) {
+            (Some(last), Some(Link::Relation(next))) => {
+                is_constant(left) || is_constant(right) || !is_order(last) || !is_order(next)
+            }
+            _ => false,
+        };
+        match link {
+            Link::Relation(relation) => {
+                chain.relations.push(*relation);
+                chain.groups.push(vec![right.clone()]);
+            }
+            Link::List if ends_chain => chains.push(Chain { groups: vec![vec![right.clone()]], ..Chain::default() }),
+            Link::List => chain.groups.last_mut().into_iter().for_each(|it| it.push(right.clone())),
+        }
+    }
+    chains
+}
+
+/// `A_i` for any element of `A`.
+pub(super) fn any_element(term: &Term) -> Term {
+    Term::Variable(term.name().unwrap_or_default().to_owned(), vec![Term::named("i")])
+}
+
+/// The terms, with `A_i` in place of a list such as `A_1, …, A_N`.
+pub(super) fn without_dots(terms: &[Term]) -> Vec<Term> {
+    let is_listed = |term: &Term| {
+        terms.windows(2).any(|it| it.contains(&Term::Dots) && it.iter().any(|it| it.name().is_some() && it.name() == term.name()))
+    };
+    let general = |term: &Term| if is_listed(term) { any_element(term) } else { term.clone() };
+    let mut terms: Vec<_> = terms.iter().filter(|it| **it != Term::Dots).map(general).collect();
+    terms.dedup();
+    terms
+}
+
+/// Whether they are `A_i` and `A_j`, and so stand for any two elements.
+fn are_any_two(left: &Term, right: &Term) -> bool {
+    matches!((left, right), (Term::Variable(a, i), Term::Variable(b, j))
+        if a == b && i != j && matches!((&i[..], &j[..]), ([i], [j]) if is_index(i) && is_index(j)))
+}
+
+/// Whether they are `A_i` and `A_{i+1}`.
+fn are_neighbours(left: &Term, right: &Term) -> bool {
+    matches!((left, right), (Term::Variable(a, i), Term::Variable(b, j))
+        if a == b && matches!((&i[..], &j[..]), ([i], [j]) if i.constant().is_none() && i.plus(1) == *j))
+}
+
+impl Chain {
+    fn facts(mut self, layout: &Layout) -> Option<Vec<Fact>> {
+        let terms = self.groups.concat();
+        let variables: Vec<_> = terms.iter().flat_map(Term::variables).collect();
+        let is_plain = |it: &&Term| matches!(it, Term::Variable(_, none) if none.is_empty());
+        let is_free = |it: &Term| it.name().is_some_and(|it| "ijkq".contains(it)) && layout.meant_by(it).is_empty();
+        // `1 ≤ i ≤ N` only says which elements are meant.
+        if variables.iter().all(is_plain) && terms.iter().any(is_free) {
+            return Some(Vec::new());
+        }
+        let mut facts = self.take_order();
+        self.groups.iter_mut().for_each(|group| *group = without_dots(group));
+        for (pair, relation) in self.groups.windows(2).zip(&self.relations) {
+            for (left, right) in pair[0].iter().flat_map(|left| pair[1].iter().map(move |right| (left, right))) {
+                facts.extend(related(left, *relation, right)?);
+            }
+        }
+        facts.extend(self.implied());
+        (!facts.is_empty()).then_some(facts)
+    }
+
+    /// Replaces `A_1 < A_2 < … < A_N` or `A_i < A_{i+1}` with `A_i`, and returns its order.
+    fn take_order(&mut self) -> Vec<Fact> {
+        let single = |index: usize| self.groups.get(index).filter(|it| it.len() == 1).map(|it| &it[0]);
+        let is_step = |index: &usize| match (single(*index), single(index + 1)) {
+            (Some(left), Some(right)) => *right == Term::Dots || are_neighbours(left, right),
+            _ => false,
+        };
+        let Some(step) = (0..self.relations.len()).find(is_step) else { return Vec::new() };
+        let element = any_element(&self.groups[step][0]);
+        let is_own = |index: &usize| single(*index).is_some_and(|it| *it == Term::Dots || it.name() == element.name());
+        let own: Vec<_> = (0..self.groups.len()).filter(is_own).collect();
+        let options: &[_] = match self.relations[step] {
+            Relation::Less => &["sorted", "distinct"],
+            Relation::AtMost => &["sorted"],
+            Relation::Greater => &["descending", "distinct"],
+            Relation::AtLeast => &["descending"],
+            _ => return Vec::new(),
+        };
+        let [first, .., last] = own[..] else { return Vec::new() };
+        // `A_1 < B_1 < A_2 < …` and `0 = A_1 < …` say more than an order.
+        if last - first + 1 != own.len() || self.relations.contains(&Relation::Equal) {
+            return Vec::new();
+        }
+        self.groups.splice(first..=last, [vec![element.clone()]]);
+        self.relations.drain(first..last);
+        options.iter().map(|option| Fact::Option(element.clone(), option)).collect()
+    }
+
+    /// In `1 ≤ l < r ≤ N`, `l` is less than `N`, and `r` is more than 1.
+    fn implied(&self) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        for (first, lows) in self.groups.iter().enumerate() {
+            for (last, highs) in self.groups.iter().enumerate().skip(first + 2) {
+                let between = &self.relations[first..last];
+                if between.iter().all(|it| matches!(it, Relation::Less | Relation::AtMost)) {
+                    let gap = between.iter().filter(|it| **it == Relation::Less).count() as i64;
+                    let pairs = lows.iter().flat_map(|low| highs.iter().map(move |high| (low, high)));
+                    facts.extend(pairs.map(|(low, high)| Fact::Implied(low.clone(), gap, high.clone())));
+                }
+            }
+        }
+        facts
+    }
+}
+
+fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
+    let total = |term: &Term, limit: &Term| Fact::Total { term: term.clone(), limit: limit.clone(), is_over_cases: false };
+    Some(match (left, relation, right) {
+        (_, Relation::Unequal, _) if are_any_two(left, right) => vec![Fact::Distinct(vec![left.clone()])],
+        (Term::Tuple(ones), Relation::Unequal, Term::Tuple(others))
+            if ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
+        {
+            vec![Fact::Distinct(ones.clone())]
+        }
+        (Term::Sum(term), Relation::AtMost, _) => vec![total(term, right)],
+        (_, Relation::In, Term::Set(values)) => one_of(left, values)?,
+        _ => vec![Fact::Relation(left.clone(), relation, right.clone())],
+    })
+}
+
+/// `term` is one of these characters, or of these whole numbers.
+pub(super) fn one_of(term: &Term, values: &[Term]) -> Option<Vec<Fact>> {
+    let letter = |it: &Term| if let Term::Quoted(it) = it && it.len() == 1 { Some(it.clone()) } else { None };
+    if let Some(letters) = values.iter().map(letter).collect::<Option<Vec<_>>>() {
+        return Some(letters.into_iter().map(|it| Fact::Letters(term.clone(), it)).collect());
+    }
+    let numbers = values.iter().map(Term::constant).collect::<Option<Vec<_>>>()?;
+    let (least, most) = (*numbers.iter().min()?, *numbers.iter().max()?);
+    let gaps = (most - least < 10).then_some(least..most)?.filter(|it| !numbers.contains(it));
+    let bounds = [(Relation::AtLeast, least), (Relation::AtMost, most)];
+    let all = bounds.into_iter().chain(gaps.map(|gap| (Relation::Unequal, gap)));
+    Some(all.map(|(relation, value)| Fact::Relation(term.clone(), relation, Term::number(value))).collect())
+}

@@ -1,0 +1,122 @@
+//! Records a relation as a bound of a variable where it can, and otherwise as a condition.
+
+use crate::input::statement::layout::{Bounds, Layout, mentions};
+use crate::input::statement::text::{Relation, Term};
+
+impl Layout {
+    /// The variables at which all of `terms` are known for the first time.
+    pub(super) fn places(&self, terms: &[&Term]) -> Vec<usize> {
+        let terms: Vec<_> = terms.iter().map(|it| self.factored(it)).collect();
+        let variables: Vec<_> = terms.iter().flat_map(Term::variables).collect();
+        let mut places: Vec<_> = variables.iter().flat_map(|it| self.meant_by(it)).collect();
+        places.sort_unstable();
+        places.dedup();
+        let is_known = |term: &&Term, at| self.resolve(term, at).is_some() || **term == Term::named("i");
+        places.retain(|at| variables.iter().all(|term| is_known(term, *at)));
+        places
+    }
+
+    pub(super) fn relate(&mut self, left: &Term, relation: Relation, right: &Term) -> Option<()> {
+        let places = self.places(&[left, right]);
+        (!places.is_empty() && self.has_one_index(left, right)).then_some(())?;
+        places.into_iter().try_for_each(|at| {
+            self.bound(left, relation, right, at, false)
+                .or_else(|| self.bound(right, relation.mirrored(), left, at, false))
+                .or_else(|| self.condition(left, relation, right, at))
+        })
+    }
+
+    pub(super) fn imply(&mut self, low: &Term, gap: i64, high: &Term) {
+        for at in self.places(&[low, high]) {
+            let gap = if self.variables[at].seen.decimals > 0 { 0 } else { gap };
+            self.bound(low, Relation::AtMost, &high.plus(-gap), at, true);
+            self.bound(high, Relation::AtLeast, &low.plus(gap), at, true);
+        }
+    }
+
+    /// `A_i + A_j ≤ N` is about two elements at once, which a description cannot say.
+    fn has_one_index(&self, left: &Term, right: &Term) -> bool {
+        let variables = [left.variables(), right.variables()].concat();
+        let lists: Vec<_> = variables.into_iter().filter_map(|term| match term {
+            Term::Variable(_, subscripts) if self.meant_by(term).iter().any(|id| self.variables[*id].fixed.is_empty()) => Some(subscripts),
+            _ => None,
+        }).collect();
+        lists.iter().all(|one| lists.iter().all(|other| one.iter().zip(*other).all(|(a, b)| a == b)))
+    }
+
+    fn has_table(&self, expression: &str, at: usize) -> bool {
+        let is_named = |id: &usize| self.variables[*id].is_table() && mentions(expression, &self.variables[*id].name);
+        (0..=at).any(|id| is_named(&id) && !expression.contains(&format!("len({})", self.variables[id].name)))
+    }
+
+    /// If `subject` is the variable `at` or its size, `limit` becomes a bound of it.
+    fn bound(&mut self, subject: &Term, relation: Relation, limit: &Term, at: usize, only_if_missing: bool) -> Option<()> {
+        let (inner, has_bars) = if let Term::Bars(inner) = subject { (&**inner, true) } else { (subject, false) };
+        let it = &self.variables[at];
+        let is_length = has_bars && it.is_text;
+        let is_digits = it.seen.is_joined && limit.constant().is_some_and(|it| (0..=9).contains(&it));
+        (self.resolve(inner, at) == Some(at) && (!it.is_text || is_length != it.seen.is_joined && (is_length || is_digits))).then_some(())?;
+        let step = |amount: i64| match it.decimals.unwrap_or(it.seen.decimals) {
+            0 => limit.plus(amount),
+            _ if is_length => limit.plus(amount),
+            places => limit.clone().join(if amount > 0 { '+' } else { '-' }, Term::Number(format!("1e-{places}"))),
+        };
+        let (mut low, high) = match relation {
+            Relation::Less => (None, Some(step(-1))),
+            Relation::AtMost => (None, Some(limit.clone())),
+            Relation::Equal => (Some(limit.clone()), Some(limit.clone())),
+            Relation::AtLeast => (Some(limit.clone()), None),
+            Relation::Greater => (Some(step(1)), None),
+            Relation::Unequal | Relation::In => return None,
+        };
+        if has_bars && !is_length {
+            low.is_none().then_some(())?;
+            low = Some(Term::number(0).join('-', high.clone()?));
+        }
+        let text = |term: Option<Term>| match term {
+            Some(term) => {
+                let text = self.expression(&term, at)?;
+                let is_apart = !mentions(&text, &it.name) && !mentions(&text, "index") && !self.has_table(&text, at);
+                is_apart.then_some(Some(text))
+            }
+            None => Some(None),
+        };
+        let (low, high) = (text(low)?, text(high)?);
+        let it = &mut self.variables[at];
+        let Bounds { lows, highs } = if is_length { &mut it.length } else { &mut it.range };
+        for (bounds, new) in [(lows, low), (highs, high)] {
+            bounds.extend(new.filter(|new| !bounds.contains(new) && (bounds.is_empty() || !only_if_missing)));
+        }
+        Some(())
+    }
+
+    fn condition(&mut self, left: &Term, relation: Relation, right: &Term, at: usize) -> Option<()> {
+        let sign = match relation {
+            Relation::Less => "<",
+            Relation::AtMost => "<=",
+            Relation::Equal => "==",
+            Relation::Unequal => "!=",
+            Relation::AtLeast => ">=",
+            Relation::Greater => ">",
+            Relation::In => return None,
+        };
+        let compared = |left, right| Some(format!("{} {sign} {}", self.expression(left, at)?, self.expression(right, at)?));
+        let text = match (left, right) {
+            (Term::Tuple(ones), Term::Tuple(others)) if relation == Relation::Unequal => {
+                let parts = ones.iter().zip(others).map(|(one, other)| compared(one, other));
+                format!("({})", parts.collect::<Option<Vec<_>>>()?.join(" or "))
+            }
+            _ => compared(left, right)?,
+        };
+        let text = if self.has_table(&text, at) { format!("all({text})") } else { text };
+        // `P_i < i` keeps `P_i` below the last subscript.
+        if mentions(&text, "index")
+            && matches!(relation, Relation::Less | Relation::AtMost)
+            && let Some(span) = self.variables[at].columns.clone().or(self.variables[at].repeat.clone())
+        {
+            self.bound(left, Relation::AtMost, &span.count.plus(span.first - 1), at, true);
+        }
+        self.variables[at].conditions.push(text);
+        Some(())
+    }
+}
