@@ -12,6 +12,7 @@ use crate::base::error::{Result, bail};
 const EXAMPLES: &str = "\
 Examples:
   grader infer test/ > input.txt            Then correct it, and pass it as --input input.txt
+  grader infer test/ --statement page.html  Read the bounds from the statement
   grader infer test/ --validator valid.py   Test each guess";
 
 #[derive(clap::Args)]

@@ -62,6 +62,7 @@ mod settings;
 mod showing;
 mod snapshots;
 mod stale_results;
+mod statements;
 mod stored_formats;
 mod stressing;
 mod structure;

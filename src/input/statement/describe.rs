@@ -4,6 +4,7 @@ use super::layout::Layout;
 use super::rules::{self, Fact};
 use super::text::{Passage, Sentence, Statement, Term};
 use crate::input::Description;
+use crate::base::text::LazyRegex;
 
 /// Statements have a few dozen. Later ones are reported as not understood.
 const MAX_FACTS: usize = 400;
@@ -13,6 +14,12 @@ const MAX_COMMENTS: usize = 25;
 const TRIAL_ROUNDS: [u64; 6] = [0, 3, 10, 25, 40, 60];
 /// How many sentences are left out in turn, to find one that the generator cannot meet.
 const MAX_OMISSIONS: usize = 6;
+
+/// Such a sentence adds no constraint. It allows something, or tells what follows from the others.
+static ASIDE: LazyRegex = LazyRegex::new(concat!(
+    r"constraints (?:of this problem )?guarantee|^(?:in hacks|it is possible that|note that \w+ (?:may|can))|",
+    r"^if the (?:ith |§\d+ )?(?:\w+ )?(?:character|symbol)|^in other words|points will be awarded"
+));
 
 /// What a statement says about its input.
 #[derive(Clone, Debug)]
@@ -100,7 +107,7 @@ impl Statement {
         let sources = [(Source::Constraints, &self.constraints), (Source::Input, &self.input), (Source::Legend, &self.legend)];
         for (source, passages) in sources {
             let mut topic = Vec::new();
-            for sentence in sentences(passages) {
+            for sentence in sentences(passages).filter(|it| !ASIDE.is_match(&it.template)) {
                 let reading = rules::read(&sentence, layout, &topic);
                 let is_promise = ["guarante", "保証"].iter().any(|it| sentence.template.contains(it));
                 let (is_binding, is_unread) = match source {

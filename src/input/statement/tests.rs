@@ -1,1 +1,74 @@
-//! Statements of each style.
+//! Statements of each style give the right description, and no text causes a panic.
+
+use super::{Markup, Statement};
+use crate::base::random::Random;
+use crate::input::Description;
+
+/// Each is a statement, a sample after `---` in which `/` is a line end, and the result.
+fn examples() -> impl Iterator<Item = (&'static str, String, &'static str)> {
+    include_str!("examples.txt").split("===\n").map(|example| {
+        let (source, rest) = example.split_once("--- ").unwrap();
+        let (sample, wanted) = rest.split_once('\n').unwrap();
+        (source, sample.replace('/', "\n"), wanted)
+    })
+}
+
+#[test]
+fn each_example_gives_its_description() {
+    for (source, sample, wanted) in examples() {
+        let stated = Statement::read(source, Markup::Markdown).unwrap().describe(&[&sample]);
+        assert_eq!(stated.commented().split_once('\n').unwrap().1, wanted);
+    }
+}
+
+#[test]
+fn each_kind_of_markup_gives_the_same() {
+    let html = "<html><script>var x = '<h3>Input</h3>';</script><h3>Input</h3><p>The only line \
+        contains <var>n</var> (1 &le; <i>n</i> &le; 10<sup>9</sup>).</p><h3>Sample Input 1</h3>\
+        <pre>5</pre><h3>Sample Output 1</h3><pre>25</pre>";
+    let latex = "\\InputFile\nThe only line contains $n$ ($1 \\le n \\le 10^9$). % or 10^6\n\
+        \\Example\n\\exmp{5}{25}";
+    let plain = "Input\r\nThe only line contains n (1 <= n <= 10⁹).\r\n\r\nSample Input\r\n5\r\n\
+        Sample Output\r\n25\r\n";
+    for (source, markup) in [(html, Markup::Html), (latex, Markup::Latex), (plain, Markup::Plain)] {
+        let statement = Statement::read(source, markup).unwrap();
+        assert_eq!(statement.samples, [("5\n".to_owned(), "25\n".to_owned())], "{markup:?}");
+        assert_eq!(statement.describe(&[]).text.as_deref(), Some("n: 1..10^9\n"), "{markup:?}");
+    }
+}
+
+#[test]
+fn deep_nesting_is_reported_and_not_followed() {
+    for opener in ["(", "{", "a_{", "\\frac{", "\\sum ", "|"] {
+        let formula = format!("- $N \\le {}$\n", opener.repeat(150));
+        let source = format!("## Constraints\n- $1 \\le N \\le 9$\n{formula}## Input\n> $N$\n");
+        let stated = Statement::read(&source, Markup::Markdown).unwrap().describe(&["5\n"]);
+        assert_eq!(stated.unread.len(), 1, "{opener}");
+    }
+    let long = format!("## Input\n{}", "word ".repeat(10_000));
+    assert!(Statement::read(&long, Markup::Markdown).unwrap_err().contains("longer than"));
+}
+
+#[test]
+fn a_damaged_statement_gives_no_description_or_one_that_accepts_the_sample() {
+    const SIGNS: &str = "$ { } ( ) _ ^ | ` , < = 0 9999999999999999999999 \\ldots \\le \\ne \\sum é § ¤1 « \
+        <p> </pre> <sub> \n \n\n - i N";
+    let (examples, signs): (Vec<_>, Vec<_>) = (examples().collect(), SIGNS.split(' ').collect());
+    let mut random = Random::new(1);
+    for _ in 0..1500 {
+        let (source, sample, _) = random.pick(&examples);
+        let mut pieces: Vec<_> = source.split_inclusive([' ', '$', '_', '\n']).collect();
+        for _ in 0..=random.below(4) {
+            let at = random.below(pieces.len());
+            let choices = ["", *random.pick(&pieces), *random.pick(&signs)];
+            pieces[at] = *random.pick(&choices);
+        }
+        let markups = [Markup::Markdown, Markup::Markdown, Markup::Html, Markup::Latex, Markup::Plain];
+        let source = pieces.concat();
+        let stated = Statement::read(&source, *random.pick(&markups)).unwrap().describe(&[sample]);
+        if let Some(text) = stated.text {
+            let description = Description::parse(&text).unwrap();
+            assert_eq!(description.validate_loosely(sample.as_bytes()), Ok(()), "{source}");
+        }
+    }
+}

@@ -111,7 +111,20 @@ fn block(text: &str) -> Option<Vec<Row>> {
     let line = |line| if ONLY_DOTS.is_match(line) { Some(None) } else { cells_in(line).map(Some) };
     let mut lines: Vec<Line> = lines.take(MAX_LINES).map(line).collect::<Option<_>>()?;
     lines.dedup_by(|a, b| a.is_none() && b.is_none());
-    let (mut rows, mut rest) = (Vec::new(), &lines[..]);
+    // The number of test cases, two cases that look the same, and dots.
+    if let [Some(head), cases @ .., None] = &lines[..]
+        && let [count] = &names(head)[..]
+        && cases.len() > 2
+    {
+        let span = Span { count: Term::named(count), first: 1 };
+        let body = rows(&cases[..cases.len() / 2])?;
+        return Some(vec![Row::Cells(head.clone()), Row::Repeat { span, is_sets: true, body }]);
+    }
+    rows(&lines)
+}
+
+fn rows(mut rest: &[Line]) -> Option<Vec<Row>> {
+    let mut rows = Vec::new();
     while let Some(dots) = rest.iter().position(Option::is_none) {
         let [before, after] = [&rest[..dots], &rest[dots + 1..]].map(|lines| {
             lines.iter().map_while(Option::as_deref).collect::<Vec<_>>()
@@ -219,8 +232,9 @@ pub(super) fn cells(mut atoms: &[Term]) -> Option<Vec<Cell>> {
 fn repeat(first: &[&[Cell]], last: &[&[Cell]], earlier: &[Row]) -> Option<Row> {
     let leader = |lines: &[&[Cell]]| lines[0].iter().flat_map(members).next().cloned();
     let (from, to) = (leader(first)?, leader(last)?);
+    let is_count = |row: &&Row| matches!(row, Row::Cells(it) if matches!(it[..], [Cell::Values { span: None, .. }]));
     let Some((place, span)) = span_between(&from, &to) else {
-        let Row::Cells(head) = earlier.first()? else { return None };
+        let Row::Cells(head) = earlier.last().filter(is_count).or(earlier.first())? else { return None };
         let counts: Vec<_> = head.iter().flat_map(members).collect();
         let count = counts.iter().find(|it| matches!(it.name(), Some("T" | "Q"))).or(counts.last())?;
         let body = first.iter().map(|cells| Row::Cells(cells.to_vec())).collect();

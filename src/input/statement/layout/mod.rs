@@ -111,6 +111,11 @@ impl Variable {
         self.columns.is_some() || self.repeat.is_some()
     }
 
+    /// The rows and the columns of a table, as far as it has them.
+    pub fn axes(&self) -> Vec<&Span> {
+        self.repeat.iter().filter(|_| self.is_alone).chain(&self.columns).collect()
+    }
+
     /// The subscript of its first value.
     pub fn first(&self) -> i64 {
         self.columns.as_ref().or(self.repeat.as_ref()).map_or(1, |span| span.first)

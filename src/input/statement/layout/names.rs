@@ -28,6 +28,7 @@ impl Layout {
             all(&|it| it.fixed == fixed && (free.is_empty() || it.has_many()) && (!free.is_empty() || !it.has_many() || it.blocks.len() > 1)),
             all(&|it| fixed.is_empty() && (free.is_empty() || !it.fixed.is_empty())),
             all(&|it| it.fixed == fixed),
+            all(&|it| free.is_empty() && it.is_table() && it.axes().len() == fixed.len()),
         ];
         readings.into_iter().find(|ids| !ids.is_empty()).unwrap_or_default()
     }
@@ -41,6 +42,22 @@ impl Layout {
             *id <= at && here.blocks.starts_with(&it.blocks) && (!is_family || it.fixed == here.fixed)
                 || *id < at && it.is_table() && it.is_alone && here.blocks.starts_with(&it.blocks[..it.blocks.len() - 1])
         })
+    }
+
+    /// Whether `term` is one certain element of the array `id`, as `A_1` or `A_{N-1}` is.
+    pub fn is_element(&self, term: &Term, id: usize) -> bool {
+        let (it, Term::Variable(_, subscripts)) = (&self.variables[id], term) else { return false };
+        let is_certain = |it: &Term| it.name().is_none() || !is_index(it) && !self.meant_by(it).is_empty();
+        it.is_table() && it.fixed.is_empty() && !subscripts.is_empty() && subscripts.iter().all(is_certain)
+    }
+
+    fn element(&self, term: &Term, id: usize, at: usize) -> Option<String> {
+        let (it, Term::Variable(_, subscripts)) = (&self.variables[id], term) else { return None };
+        let mut text = it.name.clone();
+        for (subscript, axis) in subscripts.iter().zip(it.axes()) {
+            text += &format!("[{}]", self.expression(&subscript.plus(1 - axis.first), at)?);
+        }
+        Some(if it.columns.is_none() { text + "[1]" } else { text })
     }
 
     /// `term`, with each name such as `NM` split into the factors that it stands for.
@@ -72,6 +89,7 @@ impl Layout {
             Term::Number(digits) => digits.clone(),
             Term::Variable(name, _) if name == INDEX => "i".to_owned(),
             Term::Variable(..) => match self.resolve(term, at) {
+                Some(id) if self.is_element(term, id) => self.element(term, id, at)?,
                 Some(id) => self.variables[id].name.clone(),
                 None if *term == Term::named("i") && self.variables[at].has_many() => {
                     let here = &self.variables[at];
@@ -87,6 +105,16 @@ impl Layout {
             Term::Binary('-', sides) if sides[0].constant() == Some(0) => {
                 bracketed(format!("-{}", self.operand(&sides[1], at, 2)?), 1)
             }
+            // A description takes `2.5*10^5` for a real number.
+            Term::Binary('*', sides)
+                if let [Term::Number(digits), Term::Binary('^', power)] = &**sides
+                    && let Some((whole, fraction)) = digits.split_once('.')
+                    && let (Some(10), Some(exponent @ 0..=18)) = (power[0].constant(), power[1].constant())
+                    && fraction.len() <= exponent as usize =>
+            {
+                format!("{whole}{fraction:0<width$}", width = exponent as usize)
+            }
+            Term::Sum(inner) if self.variables[at].is_table() => format!("sum({})", self.operand(inner, at, 0)?),
             Term::Binary(sign, sides) => {
                 let strength = ["+-", "*/%", "^"].iter().position(|it| it.contains(*sign))? + 1;
                 let left = self.operand(&sides[0], at, strength + usize::from(*sign == '^'))?;

@@ -10,7 +10,12 @@ static VERB: LazyRegex = LazyRegex::new(concat!(
     r"\b(?:contain(?:s|ing)?|consists? of|consisting of|ha(?:s|ve)|holds?|gives?|there (?:is|are)|",
     r"(?:you are|you're|is|are) given|(?:begins?|starts?) with|comes?) "
 ));
-static LINE: LazyRegex = LazyRegex::new(r"\b(?:lines?|input|of them|test case|row)\b");
+static LINE: LazyRegex = LazyRegex::new(r"\b(?:lines?|input|of them|test case|row|second string)\b");
+/// A sentence without a known verb still declares the numbers that it names and bounds.
+static DECLARATION: LazyRegex = LazyRegex::new(r"(?:(?:§\d+|\w+) )?(?:integers?|numbers) §\d+ .*¤");
+static NEXT_LINE: LazyRegex = LazyRegex::new(r"(?:,|and|;) (?:the )?(?:second|third|fourth|next|last) line");
+static ORDINAL: LazyRegex = LazyRegex::new(r"\b(?:first|second|third|last|next line)\b");
+static BRACKETS: LazyRegex = LazyRegex::new(r"\( [^()]*\) ");
 static MANY_LINES: LazyRegex = LazyRegex::new(r"(§\d+) (?:\w+ )?(?:lines|rows|queries|edges)\b");
 static EACH_LINE: LazyRegex = LazyRegex::new(r"\b(?:each|every|ith)\b");
 static CASES: LazyRegex = LazyRegex::new(r"number of (?:the )?(?:test|input data|data ?sets|sets of|cases)");
@@ -36,7 +41,14 @@ struct Reader {
 pub(super) fn readings(statement: &Statement) -> Vec<Vec<Row>> {
     let sentences: Vec<_> = statement.input.iter().flat_map(|it| Sentence::all_in(it.text())).collect();
     let mut reader = Reader::default();
-    sentences.iter().for_each(|sentence| reader.sentence(sentence));
+    for sentence in &sentences {
+        let mut cuts: Vec<_> = NEXT_LINE.find_iter(&sentence.template).map(|it| it.start()).collect();
+        cuts.push(sentence.template.len());
+        cuts.into_iter().fold(0, |start, end| {
+            reader.clause(sentence, &sentence.template[start..end]);
+            end
+        });
+    }
     let mut bodies = vec![reader.rows.clone()];
     for kinds in [&statement.input, &statement.legend].map(|it| kinds(&templates(it))) {
         let mut rows = reader.rows.clone();
@@ -65,14 +77,17 @@ pub(super) fn readings(statement: &Statement) -> Vec<Vec<Row>> {
 }
 
 impl Reader {
-    fn sentence(&mut self, sentence: &Sentence) {
-        let template = &*sentence.template;
+    fn clause(&mut self, sentence: &Sentence, template: &str) {
         let verb = VERB.find_iter(template).find(|verb| LINE.is_match(&template[..verb.start()]));
-        let (subject, object) = verb.map_or((template, ""), |it| (&template[..it.start()], &template[it.end()..]));
+        let split = verb.map(|it| it.end()).or_else(|| Some(DECLARATION.find(template)?.start()));
+        let (subject, object) = template.split_at(split.unwrap_or(template.len()));
         let count = MANY_LINES.captures(subject).and_then(|it| sentence.terms_in(&it[1]).pop());
         let is_cases = |count: &Term| self.cases.as_ref().is_some_and(|(_, it)| it == count);
         let count = count.filter(|it| !is_cases(it) && it.constant().is_none_or(|it| it > 1));
-        let found = self.cells(sentence, object);
+        let mut found = self.cells(sentence, object, &REMARK);
+        if found.is_empty() && object.contains('¤') {
+            found = self.cells(sentence, object, &BRACKETS);
+        }
         if found.is_empty() {
             self.announced = count.or(self.announced.take());
             return;
@@ -84,16 +99,16 @@ impl Reader {
         if let (true, None, [Cell::Values { members, .. }]) = (CASES.is_match(template), &self.cases, &found[..]) {
             self.cases = Some((self.rows.len() + 1, members[0].clone()));
         }
-        let announced = self.announced.take().filter(|_| EACH_LINE.is_match(subject));
+        let announced = self.announced.take().filter(|_| EACH_LINE.is_match(subject) || !ORDINAL.is_match(subject));
         self.rows.push(match count.or(announced) {
             Some(count) => Row::Repeat { span: Span { count, first: 1 }, is_sets: false, body: vec![Row::Cells(found)] },
             None => Row::Cells(found),
         });
     }
 
-    /// The new variables that `object` names.
-    fn cells(&self, sentence: &Sentence, object: &str) -> Vec<Cell> {
-        let plain = REMARK.replace_all(object, "");
+    /// The new variables that `object` names outside its `remarks`.
+    fn cells(&self, sentence: &Sentence, object: &str, remarks: &LazyRegex) -> Vec<Cell> {
+        let plain = remarks.replace_all(object, "");
         let is_new = |term: &Term| match term {
             Term::Variable(name, subscripts) => !self.names.iter().any(|known| {
                 known == term || known.name() == Some(name) && subscripts.iter().all(super::is_index) && !subscripts.is_empty()
@@ -127,6 +142,7 @@ impl Reader {
                 vec![Cell::Values { members, span: Some(Span { count, first: 1 }), id: 0 }]
             }
             _ if terms.is_empty() && is_string => vec![Cell::single(Term::named("s"))],
+            _ if terms.is_empty() => Vec::from_iter(bounded().map(Cell::single)),
             _ => terms.into_iter().map(Cell::single).collect(),
         }
     }

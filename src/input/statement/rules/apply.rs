@@ -39,20 +39,21 @@ impl Layout {
 
     fn distinct(&mut self, terms: &[Term]) -> Option<()> {
         let [at] = self.places(&terms.iter().collect::<Vec<_>>())[..] else { return None };
-        let ids = terms.iter().map(|it| self.resolve(it, at)).collect::<Option<Vec<_>>>()?;
+        let ids = terms.iter().flat_map(Term::variables).map(|it| self.resolve(it, at)).collect::<Option<Vec<_>>>()?;
         let all = || ids.iter().map(|id| &self.variables[*id]);
         if all().all(|it| !it.has_many() && !it.is_text) && terms.len() > 1 {
             let pairs = terms.iter().enumerate().flat_map(|(index, one)| terms[..index].iter().map(move |it| (it, one)));
             return pairs.into_iter().try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
         }
         if all().all(|it| it.has_many() && !it.is_table()) {
-            let names: Vec<_> = all().map(|it| it.name.as_str()).collect();
+            let names = terms.iter().map(|it| self.expression(it, at)).collect::<Option<Vec<_>>>()?;
             let condition = format!("new({})", names.join(", "));
             self.variables[at].conditions.push(condition);
             return Some(());
         }
         let it = &mut self.variables[at];
-        (terms.len() == 1 && (it.is_table() || it.is_text)).then(|| add(&mut it.options, "distinct"))
+        let is_whole = matches!(terms, [Term::Variable(_, own)] if own.iter().all(|it| it.name().is_some()));
+        (is_whole && (it.is_table() || it.is_text)).then(|| add(&mut it.options, "distinct"))
     }
 
     fn permutation(&mut self, term: &Term) -> Option<()> {

@@ -79,7 +79,8 @@ impl Chain {
         let is_plain = |it: &&Term| matches!(it, Term::Variable(_, none) if none.is_empty());
         let is_free = |it: &Term| it.name().is_some_and(|it| "ijkq".contains(it)) && layout.meant_by(it).is_empty();
         // `1 ≤ i ≤ N` only says which elements are meant.
-        if variables.iter().all(is_plain) && terms.iter().any(is_free) {
+        let is_enclosed = terms.len() > 2 && terms[1..terms.len() - 1].iter().all(is_free);
+        if is_enclosed || variables.iter().all(is_plain) && terms.iter().any(is_free) {
             return Some(Vec::new());
         }
         let mut facts = self.take_order();
@@ -88,6 +89,11 @@ impl Chain {
             for (left, right) in pair[0].iter().flat_map(|left| pair[1].iter().map(move |right| (left, right))) {
                 facts.extend(related(left, *relation, right)?);
             }
+        }
+        if let ([_, _, ..], [first, .., last]) = (&self.relations[..], &terms[..])
+            && self.relations.iter().all(|it| *it == Relation::Equal)
+        {
+            facts.insert(0, Fact::Relation(first.clone(), Relation::Equal, last.clone()));
         }
         facts.extend(self.implied());
         (!facts.is_empty()).then_some(facts)
@@ -125,7 +131,7 @@ impl Chain {
     fn implied(&self) -> Vec<Fact> {
         let mut facts = Vec::new();
         for (first, lows) in self.groups.iter().enumerate() {
-            for (last, highs) in self.groups.iter().enumerate().skip(first + 2) {
+            for (last, highs) in self.groups.iter().enumerate().skip(first + 1) {
                 let between = &self.relations[first..last];
                 if between.iter().all(|it| matches!(it, Relation::Less | Relation::AtMost)) {
                     let gap = between.iter().filter(|it| **it == Relation::Less).count() as i64;
@@ -140,6 +146,7 @@ impl Chain {
 
 fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
     let total = |term: &Term, limit: &Term| Fact::Total { term: term.clone(), limit: limit.clone(), is_over_cases: false };
+    let plain = Fact::Relation(left.clone(), relation, right.clone());
     Some(match (left, relation, right) {
         (_, Relation::Unequal, _) if are_any_two(left, right) => vec![Fact::Distinct(vec![left.clone()])],
         (Term::Tuple(ones), Relation::Unequal, Term::Tuple(others))
@@ -147,10 +154,39 @@ fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
         {
             vec![Fact::Distinct(ones.clone())]
         }
+        (Term::Set(ones), Relation::Unequal, Term::Set(others))
+            if ones.len() == 2 && ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
+        {
+            vec![Fact::Distinct(["min", "max"].map(|it| Term::Call(it.to_owned(), ones.clone())).into())]
+        }
         (Term::Sum(term), Relation::AtMost, _) => vec![total(term, right)],
+        (Term::Sum(term), Relation::Equal, _) => vec![plain, Fact::Implied((**term).clone(), 0, right.clone())],
+        // No part of a sum or a product of sizes is larger than the whole.
+        (Term::Binary('+' | '*', parts), Relation::AtMost, _) => {
+            parts.iter().map(|it| Fact::Implied(it.clone(), 0, right.clone())).chain([plain]).collect()
+        }
+        (_, Relation::AtMost, Term::Binary('*', parts)) if left.constant() == Some(1) => {
+            parts.iter().map(|it| Fact::Implied(left.clone(), 0, it.clone())).chain([plain]).collect()
+        }
         (_, Relation::In, Term::Set(values)) => one_of(left, values)?,
-        _ => vec![Fact::Relation(left.clone(), relation, right.clone())],
+        _ => vec![plain],
     })
+}
+
+/// The facts of a sentence such as `T = 1 or 2`, or `A_i ≠ A_j or B_i ≠ B_j`. `values` are its terms
+/// that are in no relation.
+pub(super) fn either(facts: &[Fact], values: &[Term]) -> Option<Vec<Fact>> {
+    let distinct = |fact: &Fact| if let Fact::Distinct(terms) = fact { Some(terms.clone()) } else { None };
+    if let Some(lists @ [_, _, ..]) = facts.iter().map(distinct).collect::<Option<Vec<_>>>().as_deref() {
+        return Some(vec![Fact::Distinct(lists.concat())]);
+    }
+    let Fact::Relation(subject, ..) = facts.first()? else { return None };
+    let value = |fact: &Fact| match fact {
+        Fact::Relation(left, Relation::Equal, right) if left == subject => Some(right.clone()),
+        _ => None,
+    };
+    let all = [facts.iter().map(value).collect::<Option<Vec<_>>>()?, values.to_vec()].concat();
+    one_of(subject, &all).filter(|_| all.len() > 1)
 }
 
 /// `term` is one of these characters, or of these whole numbers.

@@ -10,12 +10,17 @@ use regex_lite::Regex;
 use super::Fact;
 use super::formulas::{self, one_of, without_dots};
 use crate::base::text::{LazyRegex, regex};
-use crate::input::statement::layout::Layout;
+use crate::input::statement::layout::{Layout, Variable};
 use crate::input::statement::text::{Piece, Relation, Sentence, Term};
+
 
 #[derive(Clone, Copy)]
 enum Meaning {
+    /// Words that restrict nothing.
     Nothing,
+    /// Words that a later row would misread.
+    Unknown,
+    Magnitude,
     /// The term, and the limit on its sum.
     Total,
     TotalLength,
@@ -38,18 +43,25 @@ const BETWEEN: &[Relation] = &[Relation::AtLeast, Relation::AtMost];
 
 /// Earlier rows go first. `§` and `«` match a mark with its number, and `≤` the words for "at most".
 const PHRASES: &[(&str, Meaning)] = &[
+    (r"(?:for|in) (?:each |the |all )?(?:quer\w+ )?(?:of )?(?:the )?(?:type|format)s? (?:(?:§|«)(?:, |and |or )?)*(?:quer\w+ )?|^type (?:§|«)", Meaning::Nothing),
+    (r"(?:integers?|numbers?) (?:such that|satisfying)|if provided|not necessarily (?:\w+ )+?", Meaning::Nothing),
     (r"(?:sum of (?:the )?lengths|total length) of (?:all )?(?:the )?(?:strings )?(§)[^§¤]*?≤(§)", Meaning::TotalLength),
-    (r"(?:sum|total) of (?:all )?(?:the )?(?:values (?:of )?)?(§(?:(?:, |and |the |sum of )+§)*)[^§¤]*?≤(§)", Meaning::Total),
+    (r"(?:sum|total) of (?:all )?(?:the )?(?:values (?:of )?)?(§(?:(?:, |and |the |sum of )+§)*)(?:\w+ all §)?[^§¤]*?≤(§)", Meaning::Total),
     (r"(§)の(?:総和|合計|和)は (§)(?:以下|を超えない)", Meaning::Total),
     (r"(?:≤|exactly |with )(§|\w+ )(?:digits?|decimal places?) (?:after the decimal(?: point)?)?", Meaning::Decimals),
-    (r"lengths? (?:of (?:the )?(?:string )?|is |are )*(?:between|from) (§)(?:and|to) (§)", Meaning::Length(BETWEEN)),
+    (r"lengths? (?:of (?:the |each )?(?:string |word )?§?|is |are )*(?:between|from) (§)(?:and|to) (§)", Meaning::Length(BETWEEN)),
     (r"lengths? (?:of |is )?at least (§)and at most (§)", Meaning::Length(BETWEEN)),
     (r"(?:between|from) (§)(?:and|to) (§)(?:characters|letters)", Meaning::Length(BETWEEN)),
     (r"長さ[がは]? (§)以上 (§)以下", Meaning::Length(BETWEEN)),
-    (r"lengths? (?:of (?:the )?(?:string )?|is )*≤(§)", Meaning::Length(&[Relation::AtMost])),
+    (r"lengths? (?:of (?:the |each )?(?:string |word )?§?|is )*≤(§)", Meaning::Length(&[Relation::AtMost])),
+    (r"consist\w* of ≤(§)", Meaning::Length(&[Relation::AtMost])),
+    (r"length of (?:the )?(?:string )?§is (?:exactly )?(§)", Meaning::Length(&[Relation::Equal])),
+    (r"(?:string|word) §?(?:, )?(?:consisting )?of (?:exactly )?(§)(?:low|upp|char|let|dig|small|cap)", Meaning::Length(&[Relation::Equal])),
     (r"(?:lengths? (?:of |is )?(?:exactly )?|長さ[がは]? )(§)(?:[^ia]|$|an|it)", Meaning::Length(&[Relation::Equal])),
     (r"(§)(?:- )?(?:character|letter) string", Meaning::Length(&[Relation::Equal])),
     (r"(?:between|from) (§)(?:and|to|through) (§)|(§)以上 (§)以下", Meaning::Value(BETWEEN)),
+    (r"≤(§)(?:by|in) (?:their )?absolute values?", Meaning::Magnitude),
+    (r"not exceeding (§)", Meaning::Value(&[Relation::AtMost])),
     (r"non-?empty|空でない", Meaning::NotEmpty),
     (r"non-?negative|非負", Meaning::AtLeast(0)),
     (r"\bpositive|正の?整数", Meaning::AtLeast(1)),
@@ -62,7 +74,9 @@ const PHRASES: &[(&str, Meaning)] = &[
     (r"(?:no|not contain|not have|without) (?:any )?(?:self-?loops|loops) (?:,|and|or|nor) (?:no )?(?:multi-?edges|(?:multiple|parallel) edges)", Meaning::Graph("simple")),
     (r"(?:no|not contain|not have|without) (?:any )?(?:multi-?edges|(?:multiple|parallel) edges) (?:,|and|or|nor) (?:no )?(?:self-?loops|loops)", Meaning::Graph("simple")),
     (r"\bsimple\b|単純", Meaning::Graph("simple")),
-    (r"\bnot necessarily \w+|strongly connected|connected (?:by|to|with|component)", Meaning::Nothing),
+    (r"strongly connected|not connected", Meaning::Unknown),
+    (r"connected (?:by|to|with|component)", Meaning::Nothing),
+    (r"(?:one can |it is possible to )(?:travel|get|go|reach) (?:between any two|(?:from )?(?:any|every) \w+ (?:from|to) (?:any|every)).*|(?:any|every) \w+ can be reached from (?:any|every).*", Meaning::Graph("connected")),
     (r"\bconnected\b|連結", Meaning::Graph("connected")),
     (r"\btree\b|木", Meaning::Graph("tree")),
     (r"\bacyclic\b|\bdag\b", Meaning::Graph("acyclic")),
@@ -90,16 +104,16 @@ static FILLER: LazyRegex = LazyRegex::new(concat!(
     r"numbers?|integers?|strings?|characters?|letters?|english|latin|alphabets?|consist(?:s|ing)?|only|",
     r"inclusive|guaranteed|pairwise|graph|undirected|edges|forms?|pairs?|elements?|over|across|test|",
     r"cases?|single|file|one|either|both|contains?|composed|from|other|with|here|also|additionally|",
-    r"these|real|sequence|tuples?|points|represents?|holds|query|queries)\b|",
+    r"these|real|sequence|whose|have|has|to|testcases|tests|words|total|set|this|initial|tuples?|points|represents?|holds|query|queries)\b|",
     r"入力|される|与えられる|すべて|全て|整数|文字列|からなる|である|です|グラフ|いずれか|それぞれ|互いに|",
     r"テストケース|について|における|に含まれる|のみ|無向|[値数はのがでをつ相各中、。]|[\s.,:;()—-]"
 ));
 /// With these words, a relation holds only at times, or not at all.
-static CONDITIONAL: LazyRegex = LazyRegex::new(r"\b(?:if|or|when|unless|otherwise|then|exists?|such|some|least one|no)\b|⇒|なら|とき|場合|または|存在");
+static CONDITIONAL: LazyRegex = LazyRegex::new(r"\b(?:if|or|when|unless|otherwise|exists?|some|least one|no)\b|⇒|なら|とき|場合|または|存在");
 static ANY_TWO: LazyRegex = LazyRegex::new(r"\bif (¤\d+) (?:, )?(?:then )?|(¤\d+) (?:ならば?|のとき|⇒) ");
 /// Sentences that describe the lines also say what the values mean. Only these words restrict them.
 static RESTRICTING: LazyRegex = LazyRegex::new(concat!(
-    r"guarante|\b(?:assume|exactly|at least|at most|no|not|never|always|must|exceeds?|sorted|order|",
+    r"guarante|\b(?:assume|exactly [^§]\w*|at least|at most|no|not|never|always|must|exceeds?|sorted|",
     r"increasing|decreasing|divisible|valid|correct|ensured?)\b|保証"
 ));
 
@@ -110,20 +124,35 @@ pub(crate) struct Reading {
     pub seems_to_restrict: bool,
 }
 
-/// `topic` is what the sentence is about if it names no variable.
-pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Reading {
+/// Takes the phrases out of a sentence. Returns each with the terms of its groups, and the rest.
+fn phrases_in(sentence: &Sentence) -> (Vec<(Meaning, Vec<Vec<Term>>)>, String) {
     let (mut rest, mut found) = (sentence.template.clone(), Vec::new());
     for (pattern, meaning) in &*PATTERNS {
         while let Some(captures) = pattern.captures(&rest) {
-            let groups = captures.iter().skip(1).flatten();
-            found.push((*meaning, groups.map(|it| sentence.terms_in(it.as_str())).collect::<Vec<_>>()));
-            let marks = captures.iter().skip(1).flatten().last().filter(|_| matches!(meaning, Meaning::Length([Relation::Equal])));
-            let whole = captures.get(0).map_or(0..rest.len(), |it| it.start()..marks.unwrap_or(it).end());
-            rest.replace_range(whole, " ");
+            let groups: Vec<_> = captures.iter().skip(1).flatten().collect();
+            found.push((*meaning, groups.iter().map(|it| sentence.terms_in(it.as_str())).collect()));
+            let (mut whole, mut kept) = (captures.get(0).map_or(0..rest.len(), |it| it.range()), " ".to_owned());
+            // In "the length of S is N", `S` stays as the subject. So do the words after `N`.
+            if let (Meaning::Length(_), [first, ..], [.., last]) = (meaning, &groups[..], &groups[..]) {
+                (whole.end, kept) = (last.end(), format!(" {} ", marks(&rest[whole.start..first.start()], '§')));
+            }
+            rest.replace_range(whole, &kept);
         }
     }
+    (found, rest)
+}
+
+fn marks(template: &str, sign: char) -> String {
+    template.split(' ').filter(|it| it.starts_with(sign)).collect::<Vec<_>>().join(" ")
+}
+
+/// `topic` is what the sentence is about if it names no variable.
+pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Reading {
+    let (found, mut rest) = phrases_in(sentence);
     let of_formula = |piece: &Piece| match piece {
         Piece::Formula(Some(formula), _) => formulas::facts(formula, layout),
+        // `2^{17} (= 131072)` only spells a number out.
+        Piece::Formula(None, tokens) if tokens[0].is("=") => Some(Vec::new()),
         _ => None,
     };
     // "If i ≠ j, then …" is no real condition.
@@ -132,23 +161,46 @@ pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Read
     {
         rest = rest.replace(&captures[0], " ");
     }
-    let marks = |sign| rest.split(' ').filter(|it| it.starts_with(sign)).collect::<Vec<_>>().join(" ");
-    let (relations, names) = (marks('¤'), marks('§'));
-    let mut subjects = without_dots(&sentence.terms_in(&names).iter().flat_map(members).collect::<Vec<_>>());
+    let (relations, named) = (marks(&rest, '¤'), sentence.terms_in(&marks(&rest, '§')));
+    let mut subjects = without_dots(&named.iter().flat_map(members).collect::<Vec<_>>());
     subjects.retain(|term| !layout.meant_by(term).is_empty());
     let subjects = if subjects.is_empty() { topic } else { &subjects };
-    let is_over_cases = rest.contains("test") || rest.contains("テスト");
-    let of_phrases = found.iter().map(|(meaning, terms)| facts(*meaning, terms, subjects, is_over_cases, layout));
+    let is_over_cases = sentence.template.contains("test") || sentence.template.contains("テスト");
+    let of_phrases = found.iter().map(|(meaning, terms)| {
+        facts(*meaning, terms, &subjects_of(*meaning, subjects, layout), is_over_cases)
+    });
     let parts: Vec<_> = of_phrases.chain(sentence.pieces_in(&relations).map(of_formula)).collect();
     let is_whole = parts.iter().all(Option::is_some);
-    let is_conditional = CONDITIONAL.is_match(&rest) && !parts.is_empty() && !found.iter().any(|it| matches!(it.0, Meaning::Letters(_)));
+    let mut is_conditional = CONDITIONAL.is_match(&rest) && !parts.is_empty() && !found.iter().any(|it| matches!(it.0, Meaning::Letters(_)));
     let mut facts: Vec<_> = parts.into_iter().flatten().flatten().collect();
+    if let Some(joined) = formulas::either(&facts, &named).filter(|_| rest.contains("or ")) {
+        (facts, is_conditional, rest) = (joined, false, rest.replace(" or ", " "));
+    }
     // A bound that holds at times is kept: it can make inputs fewer, but not illegal.
     facts.retain(|fact| !is_conditional || !matches!(fact, Fact::Relation(_, Relation::Equal, _)));
+    let around_relations = rest.rfind('¤').map_or("", |last| &rest[..rest.floor_char_boundary(last + 8)]);
     Reading {
         facts,
         is_understood: is_whole && !is_conditional && FILLER.replace_all(&rest, "").is_empty(),
-        seems_to_restrict: !is_whole || RESTRICTING.is_match(&rest) || is_conditional && !relations.is_empty(),
+        seems_to_restrict: !is_whole || RESTRICTING.is_match(&rest) || is_conditional && CONDITIONAL.is_match(around_relations),
+    }
+}
+
+/// What a phrase is about. In "n lowercase letters c_i", that is not the count.
+fn subjects_of(meaning: Meaning, named: &[Term], layout: &Layout) -> Vec<Term> {
+    let all = |test: fn(&Variable) -> bool| -> Vec<_> {
+        layout.variables.iter().filter(|it| test(it)).map(|it| Term::Variable(it.base.clone(), it.fixed.clone())).collect()
+    };
+    let is_more = |id: &usize| layout.variables[*id].has_many() || layout.variables[*id].is_text;
+    let many: Vec<_> = named.iter().filter(|it| layout.meant_by(it).iter().any(is_more)).cloned().collect();
+    let (texts, lists) = (all(|it| it.is_text), all(Variable::has_many));
+    match meaning {
+        _ if !many.is_empty() => many,
+        Meaning::Letters(_) | Meaning::Length(_) | Meaning::NotEmpty if !texts.is_empty() && (named.is_empty() || texts.len() == 1) => texts,
+        Meaning::OneOf if named.is_empty() => texts,
+        // "All points are different" can only be about the one list that there is.
+        Meaning::Distinct if named.len() < 2 && (1..=2).contains(&lists.len()) => lists,
+        _ => named.to_vec(),
     }
 }
 
@@ -157,11 +209,7 @@ fn members(term: &Term) -> Vec<Term> {
 }
 
 /// `groups` holds the terms of each group of the pattern.
-fn facts(meaning: Meaning, groups: &[Vec<Term>], subjects: &[Term], is_over_cases: bool, layout: &Layout) -> Option<Vec<Fact>> {
-    // In "n lowercase letters c_i", the phrase is about the last that is named.
-    let is_count = |term: &&Term| layout.meant_by(term).iter().all(|id| !layout.variables[*id].has_many() && !layout.variables[*id].is_text);
-    let many: Vec<_> = subjects.iter().filter(|it| !is_count(it)).cloned().collect();
-    let subjects = if many.is_empty() { subjects } else { &many };
+fn facts(meaning: Meaning, groups: &[Vec<Term>], subjects: &[Term], is_over_cases: bool) -> Option<Vec<Fact>> {
     let each = |fact: &dyn Fn(&Term) -> Option<Vec<Fact>>| {
         subjects.first()?;
         Some(subjects.iter().map(fact).collect::<Option<Vec<_>>>()?.concat())
@@ -173,7 +221,9 @@ fn facts(meaning: Meaning, groups: &[Vec<Term>], subjects: &[Term], is_over_case
     };
     let as_text = |term: &Term| Fact::Letters(term.clone(), String::new());
     match meaning {
-        Meaning::Nothing => None,
+        Meaning::Nothing => Some(Vec::new()),
+        Meaning::Unknown => None,
+        Meaning::Magnitude => each(&|it| bounded(length(it), &[Relation::AtMost])),
         Meaning::Total | Meaning::TotalLength => {
             let limit = groups.get(1)?.first()?;
             let summed = |it: &Term| if matches!(meaning, Meaning::Total) { it.clone() } else { length(it) };

@@ -1,7 +1,8 @@
 //! Records a relation as a bound of a variable where it can, and otherwise as a condition.
 
-use crate::input::statement::layout::{Bounds, Layout, mentions};
+use crate::input::statement::layout::{Bounds, Layout, Variable, mentions};
 use crate::input::statement::text::{Relation, Term};
+
 
 impl Layout {
     /// The variables at which all of `terms` are known for the first time.
@@ -31,6 +32,14 @@ impl Layout {
             let gap = if self.variables[at].seen.decimals > 0 { 0 } else { gap };
             self.bound(low, Relation::AtMost, &high.plus(-gap), at, true);
             self.bound(high, Relation::AtLeast, &low.plus(gap), at, true);
+            // In `Y < P`, the limit of `P` also holds for `Y`, even if `P` comes later.
+            if let (Some(own), Some(other)) = (self.resolve(low, at), self.resolve(high, at))
+                && let Some(limit) = self.variables[other].range.highs.first().cloned()
+                && !limit.contains(char::is_alphabetic)
+                && self.variables[own].range.highs.is_empty()
+            {
+                self.variables[own].range.highs.push(if gap > 0 { format!("{limit}-{gap}") } else { limit });
+            }
         }
     }
 
@@ -38,15 +47,17 @@ impl Layout {
     fn has_one_index(&self, left: &Term, right: &Term) -> bool {
         let variables = [left.variables(), right.variables()].concat();
         let lists: Vec<_> = variables.into_iter().filter_map(|term| match term {
-            Term::Variable(_, subscripts) if self.meant_by(term).iter().any(|id| self.variables[*id].fixed.is_empty()) => Some(subscripts),
+            Term::Variable(_, subscripts) if self.meant_by(term).iter().any(|id| self.variables[*id].fixed.is_empty() && !self.is_element(term, *id)) => Some(subscripts),
             _ => None,
         }).collect();
         lists.iter().all(|one| lists.iter().all(|other| one.iter().zip(*other).all(|(a, b)| a == b)))
     }
 
     fn has_table(&self, expression: &str, at: usize) -> bool {
-        let is_named = |id: &usize| self.variables[*id].is_table() && mentions(expression, &self.variables[*id].name);
-        (0..=at).any(|id| is_named(&id) && !expression.contains(&format!("len({})", self.variables[id].name)))
+        self.variables[..=at].iter().filter(|it| it.is_table()).any(|Variable { name, .. }| {
+            let whole = [format!("len({name})"), format!("sum({name})"), format!("{name}[")];
+            mentions(&whole.iter().fold(expression.to_owned(), |text, it| text.replace(it, " ")), name)
+        })
     }
 
     /// If `subject` is the variable `at` or its size, `limit` becomes a bound of it.
@@ -55,7 +66,7 @@ impl Layout {
         let it = &self.variables[at];
         let is_length = has_bars && it.is_text;
         let is_digits = it.seen.is_joined && limit.constant().is_some_and(|it| (0..=9).contains(&it));
-        (self.resolve(inner, at) == Some(at) && (!it.is_text || is_length != it.seen.is_joined && (is_length || is_digits))).then_some(())?;
+        (self.resolve(inner, at) == Some(at) && !self.is_element(inner, at) && (!it.is_text || is_length != it.seen.is_joined && (is_length || is_digits))).then_some(())?;
         let step = |amount: i64| match it.decimals.unwrap_or(it.seen.decimals) {
             0 => limit.plus(amount),
             _ if is_length => limit.plus(amount),
@@ -116,7 +127,8 @@ impl Layout {
         {
             self.bound(left, Relation::AtMost, &span.count.plus(span.first - 1), at, true);
         }
-        self.variables[at].conditions.push(text);
+        let conditions = &mut self.variables[at].conditions;
+        conditions.extend((!conditions.contains(&text)).then_some(text));
         Some(())
     }
 }
