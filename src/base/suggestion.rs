@@ -40,6 +40,8 @@ pub(crate) enum Suggestion {
     PoseAsJudge,
     GiveTimeLimit,
     DescribeInput,
+    /// Read the statement at this address.
+    ReadStatement(String),
     /// A description or a generator.
     GiveInputSource,
     /// See the guessed description, to correct it.

@@ -96,6 +96,7 @@ impl Advisor {
                 "give a solver as the second argument".to_owned()
             }
             Suggestion::Explain => format!("run `{}` to see why", self.rephrase("explain")),
+            Suggestion::ReadStatement(address) => to_read_statement(address),
             Suggestion::Infer(problem) => {
                 let infer = line("infer", problem, &[]);
                 format!("run {infer} to print the guess, then correct it and pass it with --input")
@@ -209,6 +210,11 @@ impl Advisor {
     }
 }
 
+fn to_read_statement(address: &str) -> String {
+    let address = escape(shell_quote(address));
+    format!("to follow the statement's constraints, add --statement {address}")
+}
+
 /// The suggestions that only ask for flags.
 fn by_flag(suggestion: &Suggestion) -> Option<&'static str> {
     use Suggestion::*;
@@ -247,6 +253,7 @@ fn by_flag(suggestion: &Suggestion) -> Option<&'static str> {
         | NameInteractor
         | Explain
         | Infer(_)
+        | ReadStatement(_)
         | Generate(_)
         | GenerateWithReference(_)
         | DeleteAnswer(_)

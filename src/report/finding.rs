@@ -100,7 +100,9 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     let caveat = match &finding.guessed {
         _ if !result.verdict.is_failure() => ", but only by luck",
         Some(Guessed { stated: Some(stated), .. }) if stated.is_complete() => "",
-        Some(Guessed { stated: Some(Stated { text: Some(_), unread, .. }), .. }) if !unread.is_empty() => {
+        Some(Guessed { stated: Some(Stated { text: Some(_), unread, .. }), .. })
+            if !unread.is_empty() =>
+        {
             ", but the input may be illegal"
         }
         Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
@@ -169,7 +171,8 @@ fn legality(guessed: &Guessed, is_generated: bool) -> String {
         None => legality_by_guess(guessed, is_generated),
         Some(_) if guessed.is_validated => "Yes, the problem's validator accepts it.".to_owned(),
         Some(_) if stated.unread.is_empty() => {
-            "It meets the statement's constraints. All of them were understood.".to_owned()
+            "It meets the constraints found in the statement. All of them were understood."
+                .to_owned()
         }
         Some(_) => "It meets those of the statement's constraints that were understood.".to_owned(),
     };

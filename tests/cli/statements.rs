@@ -40,7 +40,8 @@ fn a_statement_beside_the_cases_leads_to_values_that_no_sample_shows() {
 
 #[test]
 fn what_was_not_understood_is_shown_beside_the_finding() {
-    let world = with_statement(&STATEMENT.replace("\n## Input", "- No value is lucky.\n\n## Input"));
+    let world =
+        with_statement(&STATEMENT.replace("\n## Input", "- No value is lucky.\n\n## Input"));
     world.run("infer t").exits(0).prints("# not understood: No value is lucky.\n");
     world.run(STRESS).exits(1).prints("the input may be illegal").prints("No value is lucky.");
     let found = world.run(&format!("{STRESS} --format json")).exits(1);
@@ -51,10 +52,10 @@ fn what_was_not_understood_is_shown_beside_the_finding() {
 #[test]
 fn a_named_statement_goes_first_and_must_be_readable() {
     let world = with_statement(STATEMENT);
-    world.write("other.md", &STATEMENT.replace("50", "70")).write("paper.pdf", "%PDF-1.7");
+    world.write("other.md", STATEMENT.replace("50", "70")).write("paper.pdf", "%PDF-1.7");
     world.run("infer t --statement other.md").exits(0).prints("N: 1..70\n");
     world.run("infer t --statement paper.pdf").exits(2).complains("is a PDF");
-    world.write("long.md", &"x\n".repeat(2_200_000));
+    world.write("long.md", "x\n".repeat(2_200_000));
     world.run("infer t --statement long.md").exits(2).complains("larger than 4");
 }
 
@@ -66,7 +67,8 @@ fn an_address_is_downloaded() {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
     let server = std::thread::spawn(move || {
-        for (status, body) in [("200 OK", STATEMENT.replace("50", "80")), ("403 No", String::new())] {
+        for (status, body) in [("200 OK", STATEMENT.replace("50", "80")), ("403 No", String::new())]
+        {
             let (mut stream, _) = listener.accept().unwrap();
             BufReader::new(&stream).lines().find(|line| line.as_ref().unwrap().is_empty());
             let head = format!("HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n", body.len());
@@ -91,6 +93,18 @@ fn a_problem_is_made_from_a_statement_and_verify_notes_a_disagreement() {
     world.run("run p right.c").exits(0);
     world.run("new p --from t/statement.md").exits(2).complains("already exists");
     assert!(!world.run("verify p --reference right.c").stdout.contains("forbids"));
-    world.write("p/problem.toml", &descriptor.replace("N: 1..50", "N: 1..60"));
+    world.write("p/problem.toml", descriptor.replace("N: 1..50", "N: 1..60"));
     world.run("verify p --reference right.c").prints("an input that the statement forbids: N is");
+}
+
+#[test]
+fn the_address_of_a_received_problem_is_suggested_but_not_downloaded() {
+    let world = with_statement(STATEMENT);
+    world
+        .case("r/cases/1", "3\n1 3 2\n", "3\n")
+        .write("r/problem.toml", "version = 1\nsource = \"https://judge.invalid/a\"\n")
+        .c("zero.c", r#"int n; scanf("%d", &n); puts(n == 3 ? "3" : "0");"#)
+        .run("stress r zero.c --reference right.c --runs 500 --time 300")
+        .exits(1)
+        .prints("add --statement https://judge.invalid/a");
 }

@@ -8,6 +8,7 @@ use crate::analysis::search::guess::Guess;
 use crate::base::error::Result;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
+use crate::engine::problem::Origin;
 use crate::input::Description;
 use crate::input::infer::{Level, Reading};
 
@@ -57,7 +58,10 @@ impl Basis<'_> {
         });
         // A stored case that stayed as it was owes nothing to the guess.
         let is_stated = guess.stated.as_ref().is_some_and(|stated| stated.text.is_some());
-        if guess.refined.is_none() && !is_stated && (finding.stats.is_some() || finding.original.is_some()) {
+        if guess.refined.is_none()
+            && !is_stated
+            && (finding.stats.is_some() || finding.original.is_some())
+        {
             let doubt = if guess.draft.is_last_resort {
                 "the input description is a poor guess, because no number in the input seems to \
                  give the number of lines"
@@ -65,11 +69,13 @@ impl Basis<'_> {
                 "the input description is a guess"
             };
             // A generator's inputs are not among the problem's, so they cannot be guessed again.
-            let problem = trial.oracle.judge.problem.origin().name.clone();
-            let suggestion = if finding.is_original_surer {
+            let Origin { name, credit, .. } = trial.oracle.judge.problem.origin();
+            let suggestion = if guess.stated.is_none() && credit.starts_with("https://") {
+                Suggestion::ReadStatement(credit.clone())
+            } else if finding.is_original_surer {
                 Suggestion::DescribeInput
             } else {
-                Suggestion::Infer(problem)
+                Suggestion::Infer(name.clone())
             };
             finding.notes.push(Note::new(doubt).with(suggestion));
         }

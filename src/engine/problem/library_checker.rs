@@ -124,7 +124,7 @@ fn solution_program(jury: &Arc<JuryContext>, solution: &Solution) -> Result<Prog
     Ok(ProgramSpec::Source(program))
 }
 
-/// What the marks in `task.md` stand for. 
+/// What the marks in `task.md` stand for.
 fn statement_constants(params: &BTreeMap<String, toml::Value>) -> Vec<(String, String)> {
     let marks = [
         ("keyword.statement", "Problem Statement"),
@@ -132,7 +132,7 @@ fn statement_constants(params: &BTreeMap<String, toml::Value>) -> Vec<(String, S
         ("keyword.input", "Input"),
         ("keyword.output", "Output"),
         ("keyword.sample", "Samples"),
-        ];
+    ];
     let marks = marks.into_iter().map(|(mark, text)| (mark.to_owned(), text.to_owned()));
     let value = |value: &toml::Value| value.as_str().map_or(value.to_string(), str::to_owned);
     let params = params.iter().map(|(name, it)| (format!("param.{name}"), value(it)));

@@ -3,8 +3,8 @@
 use super::layout::Layout;
 use super::rules::{self, Fact};
 use super::text::{Passage, Sentence, Statement, Term};
-use crate::input::Description;
 use crate::base::text::LazyRegex;
+use crate::input::Description;
 
 /// Statements have a few dozen. Later ones are reported as not understood.
 const MAX_FACTS: usize = 400;
@@ -17,9 +17,14 @@ const MAX_OMISSIONS: usize = 6;
 
 /// Such a sentence adds no constraint. It allows something, or tells what follows from the others.
 static ASIDE: LazyRegex = LazyRegex::new(concat!(
-    r"constraints (?:of this problem )?guarantee|^(?:in hacks|it is possible that|note that \w+ (?:may|can))|",
-    r"^if the (?:ith |§\d+ )?(?:\w+ )?(?:character|symbol)|^in other words|points will be awarded"
+    r"constraints (?:of this problem )?guarantee|^(?:in hacks|it is possible that|",
+    r"note that \w+ (?:may|can))|",
+    r"^if the (?:ith |§\d+ )?(?:\w+ )?(?:character|symbol)|^in other words|",
+    r"points will be awarded"
 ));
+
+/// Such a sentence is about some of the tests only.
+static SUBTASK: LazyRegex = LazyRegex::new(r"(?i)\d ?% of|subtask|worth \d+ points");
 
 /// What a statement says about its input.
 #[derive(Clone, Debug)]
@@ -57,7 +62,10 @@ impl Stated {
     pub fn commented(&self) -> String {
         let heading = match self.text {
             None => "# The statement gave no description that fits the inputs.\n",
-            Some(_) if self.is_complete() => "# Read from the statement. Every constraint was understood.\n",
+            Some(_) if self.is_complete() => {
+                "# Read from the statement. Every constraint was \
+                understood.\n"
+            }
             Some(_) => "# Read from the statement.\n",
         };
         let unread = self.unread.iter().map(|it| format!("# not understood: {it}\n"));
@@ -84,8 +92,11 @@ impl Statement {
         let (mut result, mut refused) = with_claims(&layout, &claims, None, samples);
         if !generates(&result, samples) {
             let is_hard = |fact: &Fact| !matches!(fact, Fact::Letters(..) | Fact::Implied(..));
-            let suspects = (0..claims.len()).rev().filter(|it| claims[*it].facts.iter().any(is_hard));
-            let mut attempts = suspects.take(MAX_OMISSIONS).map(|it| with_claims(&layout, &claims, Some(it), samples));
+            let suspects =
+                (0..claims.len()).rev().filter(|it| claims[*it].facts.iter().any(is_hard));
+            let mut attempts = suspects
+                .take(MAX_OMISSIONS)
+                .map(|it| with_claims(&layout, &claims, Some(it), samples));
             (result, refused) = attempts
                 .find(|(layout, _)| generates(layout, samples))
                 .unwrap_or_else(|| (layout.clone(), (0..claims.len()).collect()));
@@ -104,21 +115,40 @@ impl Statement {
 
     fn claims(&self, layout: &Layout) -> Vec<Claim> {
         let mut claims = Vec::new();
-        let sources = [(Source::Constraints, &self.constraints), (Source::Input, &self.input), (Source::Legend, &self.legend)];
+        let sources = [
+            (Source::Constraints, &self.constraints),
+            (Source::Input, &self.input),
+            (Source::Legend, &self.legend),
+        ];
         for (source, passages) in sources {
             let mut topic = Vec::new();
-            for sentence in sentences(passages).filter(|it| !ASIDE.is_match(&it.template)) {
+            for sentence in sentences(passages)
+                .filter(|it| !ASIDE.is_match(&it.template) && !SUBTASK.is_match(&it.text))
+            {
                 let reading = rules::read(&sentence, layout, &topic);
-                let is_promise = ["guarante", "保証"].iter().any(|it| sentence.template.contains(it));
+                let is_promise =
+                    ["guarante", "保証"].iter().any(|it| sentence.template.contains(it));
                 let (is_binding, is_unread) = match source {
                     Source::Constraints => (true, !reading.is_understood),
                     _ if is_promise => (true, !reading.is_understood),
-                    Source::Input if layout.is_from_prose || self.constraints.is_empty() => (true, reading.seems_to_restrict),
+                    Source::Input if layout.is_from_prose || self.constraints.is_empty() => {
+                        (true, reading.seems_to_restrict)
+                    }
                     _ => (false, false),
                 };
                 let mut facts = reading.facts;
                 if !is_binding {
-                    let is_given = ["given", "there is", "we have", "you have", "あり", "与え"].iter().any(|it| sentence.template.contains(it));
+                    let is_given = [
+                        "given",
+                        "there is",
+                        "we have",
+                        "you \
+                        have",
+                        "あり",
+                        "与え",
+                    ]
+                    .iter()
+                    .any(|it| sentence.template.contains(it));
                     facts.retain(|fact| is_given && is_about_shape(fact, layout));
                 }
                 if source == Source::Input {
@@ -132,7 +162,11 @@ impl Statement {
 }
 
 fn sentences(passages: &[Passage]) -> impl Iterator<Item = Sentence> {
-    let prose = passages.iter().filter(|it| matches!(it, Passage::Text(_)) || it.text().contains(['≤', '<']) || it.text().contains("\\le"));
+    let prose = passages.iter().filter(|it| {
+        matches!(it, Passage::Text(_))
+            || it.text().contains(['≤', '<'])
+            || it.text().contains("\\le")
+    });
     prose.flat_map(|it| match it {
         Passage::Lines(lines) => lines.lines().flat_map(Sentence::all_in).collect(),
         _ => Sentence::all_in(it.text()),
@@ -141,16 +175,26 @@ fn sentences(passages: &[Passage]) -> impl Iterator<Item = Sentence> {
 
 /// The arrays and strings that a sentence names, which the next sentence may go on about.
 fn topic_of(sentence: &Sentence, layout: &Layout) -> Option<Vec<Term>> {
-    let mut names: Vec<_> = sentence.terms_in(&sentence.template).iter().filter_map(|it| it.name().map(Term::named)).collect();
+    let mut names: Vec<_> = sentence
+        .terms_in(&sentence.template)
+        .iter()
+        .filter_map(|it| it.name().map(Term::named))
+        .collect();
     names.dedup();
-    names.retain(|it| layout.meant_by(it).iter().any(|id| layout.variables[*id].has_many() || layout.variables[*id].is_text));
+    names.retain(|it| {
+        layout
+            .meant_by(it)
+            .iter()
+            .any(|id| layout.variables[*id].has_many() || layout.variables[*id].is_text)
+    });
     names.pop().map(|last| vec![last])
 }
 
 /// The story also speaks of the answer and of what happens later. It is only trusted to say what
 /// kind of thing is given.
 fn is_about_shape(fact: &Fact, layout: &Layout) -> bool {
-    let is_text = |term: &Term| layout.meant_by(term).iter().all(|id| layout.variables[*id].is_text);
+    let is_text =
+        |term: &Term| layout.meant_by(term).iter().all(|id| layout.variables[*id].is_text);
     match fact {
         Fact::Graph(_) | Fact::Permutation(_) => true,
         Fact::Letters(term, _) => is_text(term),
@@ -161,25 +205,38 @@ fn is_about_shape(fact: &Fact, layout: &Layout) -> bool {
 
 fn accepting(layout: &Layout, samples: &[&str]) -> Option<Description> {
     let description = Description::parse(&layout.text()?).ok()?;
-    samples.iter().all(|it| description.validate_loosely(it.as_bytes()).is_ok()).then_some(description)
+    samples
+        .iter()
+        .all(|it| description.validate_loosely(it.as_bytes()).is_ok())
+        .then_some(description)
 }
 
 fn generates(layout: &Layout, samples: &[&str]) -> bool {
-    accepting(layout, samples).is_some_and(|it| TRIAL_ROUNDS.iter().all(|round| it.generate(1, *round).is_ok()))
+    accepting(layout, samples)
+        .is_some_and(|it| TRIAL_ROUNDS.iter().all(|round| it.generate(1, *round).is_ok()))
 }
 
 /// The layout with all the facts that can be used, and the claims that have one which cannot.
-fn with_claims(layout: &Layout, claims: &[Claim], omitted: Option<usize>, samples: &[&str]) -> (Layout, Vec<usize>) {
+fn with_claims(
+    layout: &Layout,
+    claims: &[Claim],
+    omitted: Option<usize>,
+    samples: &[&str],
+) -> (Layout, Vec<usize>) {
     let (mut layout, mut refused) = (layout.clone(), Vec::from_iter(omitted));
     let kept = claims.iter().enumerate().filter(|(index, _)| Some(*index) != omitted);
-    let mut facts: Vec<_> = kept.flat_map(|(index, claim)| claim.facts.iter().map(move |fact| (index, fact))).collect();
+    let mut facts: Vec<_> =
+        kept.flat_map(|(index, claim)| claim.facts.iter().map(move |fact| (index, fact))).collect();
     refused.extend(facts.split_off(facts.len().min(MAX_FACTS)).iter().map(|(index, _)| *index));
     facts.sort_by_key(|(_, fact)| fact.rank());
     // The parts of an alphabet are only right together.
-    let is_one_step = |a: &(usize, &Fact), b: &(usize, &Fact)| a.0 == b.0 && a.1.rank() + b.1.rank() == 0;
+    let is_one_step =
+        |a: &(usize, &Fact), b: &(usize, &Fact)| a.0 == b.0 && a.1.rank() + b.1.rank() == 0;
     for step in facts.chunk_by(is_one_step) {
         let mut changed = layout.clone();
-        if step.iter().all(|(_, fact)| changed.apply(fact).is_some()) && accepting(&changed, samples).is_some() {
+        if step.iter().all(|(_, fact)| changed.apply(fact).is_some())
+            && accepting(&changed, samples).is_some()
+        {
             layout = changed;
         } else if !matches!(step[0].1, Fact::Implied(..)) {
             refused.push(step[0].0);

@@ -21,8 +21,9 @@ static SEVERAL_ANSWERS: LazyRegex = LazyRegex::new(concat!(
     r"(?:multiple|several|many|more than one) (?:\w+ ){0,2}(?:answers?|solutions?)|",
     r"どれを出力|いずれを出力|どの.{0,12}出力しても"
 ));
-static INTERACTIVE: LazyRegex =
-    LazyRegex::new(r"(?i)interactive (?:problem|task)|(?:problem|task) is interactive|インタラクティブ");
+static INTERACTIVE: LazyRegex = LazyRegex::new(
+    r"(?i)interactive (?:problem|task)|(?:problem|task) is interactive|インタラクティブ",
+);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Judging {
@@ -49,7 +50,8 @@ impl Judging {
             };
             found[1].parse::<u64>().ok()?.checked_mul(unit)
         });
-        let tolerance = TOLERANCE.captures(all).and_then(|it| format!("1e-{}", &it[1]).parse().ok());
+        let tolerance =
+            TOLERANCE.captures(all).and_then(|it| format!("1e-{}", &it[1]).parse().ok());
         Self {
             time: time.filter(|time| !time.is_zero()),
             memory: memory.filter(|bytes| *bytes > 0),

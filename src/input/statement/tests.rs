@@ -38,6 +38,32 @@ fn each_kind_of_markup_gives_the_same() {
 }
 
 #[test]
+fn a_sentence_that_is_not_understood_is_reported_and_changes_nothing() {
+    let start = "Input\nThe first line contains n (1 <= n <= 100). The second line contains n \
+        integers a1, ..., an (1 <= ai <= 99).";
+    for sentence in [
+        "Adjacent elements are distinct.",
+        "The numbers may not be distinct.",
+        "If n > 50, then ai <= 10.",
+        "The last number is the largest.",
+        "$a_i \\equiv 1 \\pmod 2$",
+        "Also ai <= 10 for 2 <= i <= 3, or less.",
+    ] {
+        let statement = Statement::read(&format!("{start} {sentence}"), Markup::Plain).unwrap();
+        let stated = statement.describe(&["3\n1 3 5\n"]);
+        assert_eq!(stated.unread.len(), 1, "{sentence}");
+        assert_eq!(stated.text.unwrap(), "n: 1..100\na[n]: 1..99\n", "{sentence}");
+    }
+}
+
+#[test]
+fn copied_text_gives_samples_without_buttons_or_explanations() {
+    let source = "Sample Input 1\nCopy\n1 2\nSample Output 1\nCopy\n3\n\nWe have 1+2=3.\n";
+    let samples = Statement::read(source, Markup::Plain).unwrap().samples;
+    assert_eq!(samples, [("1 2\n".to_owned(), "3\n".to_owned())]);
+}
+
+#[test]
 fn deep_nesting_is_reported_and_not_followed() {
     for opener in ["(", "{", "a_{", "\\frac{", "\\sum ", "|"] {
         let formula = format!("- $N \\le {}$\n", opener.repeat(150));
@@ -51,7 +77,8 @@ fn deep_nesting_is_reported_and_not_followed() {
 
 #[test]
 fn a_damaged_statement_gives_no_description_or_one_that_accepts_the_sample() {
-    const SIGNS: &str = "$ { } ( ) _ ^ | ` , < = 0 9999999999999999999999 \\ldots \\le \\ne \\sum é § ¤1 « \
+    const SIGNS: &str = "$ { } ( ) _ ^ | ` , < = 0 9999999999999999999999 \\ldots \\le \\ne \
+        \\sum é § ¤1 « \
         <p> </pre> <sub> \n \n\n - i N";
     let (examples, signs): (Vec<_>, Vec<_>) = (examples().collect(), SIGNS.split(' ').collect());
     let mut random = Random::new(1);
@@ -63,7 +90,8 @@ fn a_damaged_statement_gives_no_description_or_one_that_accepts_the_sample() {
             let choices = ["", *random.pick(&pieces), *random.pick(&signs)];
             pieces[at] = *random.pick(&choices);
         }
-        let markups = [Markup::Markdown, Markup::Markdown, Markup::Html, Markup::Latex, Markup::Plain];
+        let markups =
+            [Markup::Markdown, Markup::Markdown, Markup::Html, Markup::Latex, Markup::Plain];
         let source = pieces.concat();
         let stated = Statement::read(&source, *random.pick(&markups)).unwrap().describe(&[sample]);
         if let Some(text) = stated.text {

@@ -25,12 +25,17 @@ pub(crate) fn create_from(folder: &Path, place: &Path) -> Result<(Vec<String>, V
     };
     let title = statement.title.clone().unwrap_or_else(|| files::name(folder));
     let descriptor = descriptor(&title, copy, &statement, &stated);
-    let mut contents = vec![("problem.toml".to_owned(), descriptor), (copy.to_owned(), source.text)];
+    let mut contents =
+        vec![("problem.toml".to_owned(), descriptor), (copy.to_owned(), source.text)];
     for (number, (input, answer)) in (1..).zip(&statement.samples) {
         contents.push((format!("cases/sample-{number}.in"), input.clone()));
         contents.push((format!("cases/sample-{number}.ans"), answer.clone()));
     }
-    Ok((write(folder, contents)?, advice(&statement, &stated)))
+    let mut advice = advice(&statement, &stated);
+    if source.markup == Markup::Plain {
+        advice.push("Plain text does not show where a sample ends, so check the cases.".to_owned());
+    }
+    Ok((write(folder, contents)?, advice))
 }
 
 /// Only a complete description goes in. Any other would pass for one that a person has checked.
@@ -54,11 +59,16 @@ fn advice(statement: &Statement, stated: &Stated) -> Vec<String> {
     let judging = &statement.judging;
     let all = [
         (judging.time.is_none(), "The statement gives no time limit, so the default applies."),
-        (judging.has_several_answers, "The statement seems to allow several answers. If so, add a checker."),
+        (
+            judging.has_several_answers,
+            "The statement seems to allow several answers. If so, add \
+            a checker.",
+        ),
         (judging.is_interactive, "The problem seems to be interactive. If so, add an interactor."),
         (
             !stated.is_complete(),
-            "The input was not wholly understood, so problem.toml has no description. `grader infer` shows what is missing.",
+            "The input was not wholly understood, so problem.toml has no description. `grader \
+             infer` shows what is missing.",
         ),
     ];
     all.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()).collect()

@@ -1,12 +1,12 @@
 //! Regression-testing a problem: its data, its own programs and its example submissions.
 
 mod coverage;
-mod statement;
 mod data;
 mod examples;
 mod expectations;
 mod generators;
 mod jury;
+mod statement;
 mod timing;
 mod verification;
 

@@ -1,6 +1,7 @@
 //! Makes a guess from cases, and writes one out for its user to keep.
 
 use super::cases::{evidence, smallest};
+use super::statement::stated;
 use super::validation::{check_validators, refine};
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
@@ -11,7 +12,6 @@ use crate::engine::judge::{Engine, Judge, TestCase, Validators};
 use crate::engine::problem::{Problem, Selection};
 use crate::input::Description;
 use crate::input::infer::{self, Draft, InferError, Level, Reading, Refined};
-use super::statement::stated;
 use crate::input::statement::Stated;
 
 /// Inputs of all sizes are looked at, up to these limits.

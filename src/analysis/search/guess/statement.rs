@@ -25,7 +25,11 @@ impl StatementSource {
     pub fn open(place: &Path) -> Result<Self> {
         let name = place.to_string_lossy().into_owned();
         let is_address = name.starts_with("http://") || name.starts_with("https://");
-        let bytes = if is_address { download(&name)? } else { head(File::open(place).at(place)?).at(place)? };
+        let bytes = if is_address {
+            download(&name)?
+        } else {
+            head(File::open(place).at(place)?).at(place)?
+        };
         if bytes.starts_with(b"%PDF") {
             bail!("{name} is a PDF, which cannot be read; copy its text into a .txt file");
         }
@@ -58,10 +62,19 @@ fn download(address: &str) -> Result<Vec<u8>> {
         .spawn()
         .context("cannot start curl; save the page in your browser, and pass that file")?;
     let bytes = curl.stdout.take().map(head).transpose().context("cannot read from curl")?;
-    let (bytes, ended) = (bytes.unwrap_or_default(), curl.wait_with_output().context("curl failed")?);
+    let (bytes, ended) = (
+        bytes.unwrap_or_default(),
+        curl.wait_with_output().context(
+            "curl \
+        failed",
+        )?,
+    );
     if !ended.status.success() && bytes.len() as u64 <= MAX_BYTES {
         let why = text::first_line(text::escape(ended.stderr.trim_ascii()));
-        bail!("cannot download {address} ({why}); save the page in your browser, and pass that file");
+        bail!(
+            "cannot download {address} ({why}); save the page in your browser, and pass that \
+            file"
+        );
     }
     Ok(bytes)
 }

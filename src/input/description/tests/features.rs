@@ -60,7 +60,7 @@ fn every_broken_rule_is_named_once() {
         "is 3, but must be in 1..2",
         "s[3] is `c`",
         "w is 4",
-        "itself",
+        "the edge 1 1 is a loop",
         "c is 10",
     ];
     assert_eq!(found.len(), wanted.len(), "{found:?}");

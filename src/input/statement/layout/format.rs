@@ -2,7 +2,9 @@
 
 use super::{Cell, INDEX, Row, Span};
 use crate::base::text::LazyRegex;
-use crate::input::statement::text::{Kind, Passage, Piece, Sentence, Statement, Term, atoms, tokens};
+use crate::input::statement::text::{
+    Kind, Passage, Piece, Sentence, Statement, Term, atoms, tokens,
+};
 
 /// A longer block is not a format.
 const MAX_LINES: usize = 100;
@@ -10,7 +12,8 @@ const MAX_LINE_TOKENS: usize = 200;
 
 /// The name of a line that stands for a test case or a query.
 static PLACEHOLDER: LazyRegex = LazyRegex::new(r"(?i)^(?:quer|case|test|op|event|クエリ)");
-static ONLY_DOTS: LazyRegex = LazyRegex::new(r"^[\s$]*(?:[:：.…⋮]|\\[vcld]?dots|\\hspace\{[^}]*\}|\\[ ,;]|[\s$])+$");
+static ONLY_DOTS: LazyRegex =
+    LazyRegex::new(r"^[\s$]*(?:[:：.…⋮]|\\[vcld]?dots|\\hspace\{[^}]*\}|\\[ ,;]|[\s$])+$");
 
 /// `None` stands for a line of dots.
 type Line = Option<Vec<Cell>>;
@@ -33,7 +36,8 @@ pub(super) fn readings(statement: &Statement) -> Vec<Vec<Row>> {
         && let [Cell::Values { members, span: None, .. }] = &cells[..]
     {
         let span = Span { count: members[0].clone(), first: 1 };
-        readings.push(vec![main[0].clone(), Row::Repeat { span, is_sets: true, body: case.clone() }]);
+        readings
+            .push(vec![main[0].clone(), Row::Repeat { span, is_sets: true, body: case.clone() }]);
     }
     readings
 }
@@ -76,7 +80,12 @@ pub(super) fn templates(passages: &[Passage]) -> Vec<Row> {
             let starts_item = index == 0 && sentence.template.starts_with('§');
             let found = match piece {
                 Piece::Quoted(text) => cells_in(text),
-                Piece::Formula(_, tokens) if tokens[0].kind == Kind::Number && tokens.get(1).map_or(starts_item, |it| it.is_spaced && it.kind == Kind::Name) => {
+                Piece::Formula(_, tokens)
+                    if tokens[0].kind == Kind::Number
+                        && tokens
+                            .get(1)
+                            .map_or(starts_item, |it| it.is_spaced && it.kind == Kind::Name) =>
+                {
                     atoms(tokens).and_then(|atoms| cells(&atoms))
                 }
                 Piece::Formula(..) => None,
@@ -126,9 +135,8 @@ fn block(text: &str) -> Option<Vec<Row>> {
 fn rows(mut rest: &[Line]) -> Option<Vec<Row>> {
     let mut rows = Vec::new();
     while let Some(dots) = rest.iter().position(Option::is_none) {
-        let [before, after] = [&rest[..dots], &rest[dots + 1..]].map(|lines| {
-            lines.iter().map_while(Option::as_deref).collect::<Vec<_>>()
-        });
+        let [before, after] = [&rest[..dots], &rest[dots + 1..]]
+            .map(|lines| lines.iter().map_while(Option::as_deref).collect::<Vec<_>>());
         let (start, period, end) = run_around(&before, &after, |cells| names(cells))?;
         rows.extend(before[..start].iter().map(|cells| Row::Cells(cells.to_vec())));
         rows.push(repeat(&before[start..start + period], &after[end - period..end], &rows)?);
@@ -138,19 +146,25 @@ fn rows(mut rest: &[Line]) -> Option<Vec<Row>> {
     Some(rows)
 }
 
-/// Where the items that the dots continue start in `before`, how many take turns, and where they end
-/// in `after`.
-fn run_around<T, K: PartialEq>(before: &[T], after: &[T], key: impl Fn(&T) -> K) -> Option<(usize, usize, usize)> {
+/// Where the items that the dots continue start in `before`, how many take turns, and where they
+/// end in `after`.
+fn run_around<T, K: PartialEq>(
+    before: &[T],
+    after: &[T],
+    key: impl Fn(&T) -> K,
+) -> Option<(usize, usize, usize)> {
     let same = |a: &[T], b: &[T]| a.iter().map(&key).eq(b.iter().map(&key));
     let most = before.len().min(after.len());
-    let period = (1..=most).find(|period| same(&before[before.len() - period..], &after[..*period]))?;
+    let period =
+        (1..=most).find(|period| same(&before[before.len() - period..], &after[..*period]))?;
     let is_like = |items: &&[T]| same(items, &after[..period]);
     let start = before.len() - period * before.rchunks(period).take_while(is_like).count();
     Some((start, period, period * after.chunks(period).take_while(is_like).count()))
 }
 
 fn names(cells: &[Cell]) -> Vec<String> {
-    let mut names: Vec<_> = cells.iter().flat_map(members).filter_map(Term::name).map(str::to_owned).collect();
+    let mut names: Vec<_> =
+        cells.iter().flat_map(members).filter_map(Term::name).map(str::to_owned).collect();
     names.dedup();
     names
 }
@@ -166,9 +180,13 @@ fn subscripts(term: &Term) -> &[Term] {
 /// `a_{11}` and `a_{1N}` have two subscripts, but `a_{2N}` has one.
 fn with_split_subscript(term: Term) -> Term {
     let Term::Variable(name, subscripts) = &term else { return term };
-    let letter = |it: char| it.to_digit(10).map_or(Term::named(&it.to_string()), |it| Term::number(it.into()));
+    let letter = |it: char| {
+        it.to_digit(10).map_or(Term::named(&it.to_string()), |it| Term::number(it.into()))
+    };
     let pair = match &subscripts[..] {
-        [Term::Number(two)] if ["00", "01", "11", "12", "21", "22"].contains(&&**two) => two.chars().map(letter).collect(),
+        [Term::Number(two)] if ["00", "01", "11", "12", "21", "22"].contains(&&**two) => {
+            two.chars().map(letter).collect()
+        }
         [Term::Binary('*', sides)] if sides[0].constant() == Some(1) => sides.to_vec(),
         _ => return term,
     };
@@ -198,7 +216,9 @@ fn with_index(term: &Term, place: usize) -> Term {
 
 /// `last` as two subscripts if `first` has two, as `a_{HW}` has after `a_{H1}`.
 fn like(first: &Term, last: &Term) -> Term {
-    let (Term::Variable(name, own), 2) = (last, subscripts(first).len()) else { return last.clone() };
+    let (Term::Variable(name, own), 2) = (last, subscripts(first).len()) else {
+        return last.clone();
+    };
     let pair = match &own[..] {
         [Term::Binary('*', sides)] => sides.to_vec(),
         [Term::Variable(two, _)] => two.chars().map(|it| Term::named(&it.to_string())).collect(),
@@ -218,9 +238,11 @@ pub(super) fn cells(mut atoms: &[Term]) -> Option<Vec<Cell>> {
     while let Some(dots) = atoms.iter().position(|atom| *atom == Term::Dots) {
         let (before, after) = (&atoms[..dots], &atoms[dots + 1..]);
         let (start, period, end) = run_around(before, after, |it| it.name().map(str::to_owned))?;
-        let (place, span) = span_between(&before[start], &like(&before[start], &after[end - period]))?;
+        let (place, span) =
+            span_between(&before[start], &like(&before[start], &after[end - period]))?;
         cells.extend(before[..start].iter().map(plain).collect::<Option<Vec<_>>>()?);
-        let members = before[start..start + period].iter().map(|it| with_index(it, place)).collect();
+        let members =
+            before[start..start + period].iter().map(|it| with_index(it, place)).collect();
         cells.push(Cell::Values { members, span: Some(span), id: 0 });
         atoms = &after[end..];
     }
@@ -232,18 +254,30 @@ pub(super) fn cells(mut atoms: &[Term]) -> Option<Vec<Cell>> {
 fn repeat(first: &[&[Cell]], last: &[&[Cell]], earlier: &[Row]) -> Option<Row> {
     let leader = |lines: &[&[Cell]]| lines[0].iter().flat_map(members).next().cloned();
     let (from, to) = (leader(first)?, leader(last)?);
-    let is_count = |row: &&Row| matches!(row, Row::Cells(it) if matches!(it[..], [Cell::Values { span: None, .. }]));
+    let is_count = |row: &&Row| match row {
+        Row::Cells(cells) => matches!(cells[..], [Cell::Values { span: None, .. }]),
+        _ => false,
+    };
     let Some((place, span)) = span_between(&from, &to) else {
-        let Row::Cells(head) = earlier.last().filter(is_count).or(earlier.first())? else { return None };
+        let Row::Cells(head) = earlier.last().filter(is_count).or(earlier.first())? else {
+            return None;
+        };
         let counts: Vec<_> = head.iter().flat_map(members).collect();
-        let count = counts.iter().find(|it| matches!(it.name(), Some("T" | "Q"))).or(counts.last())?;
+        let count =
+            counts.iter().find(|it| matches!(it.name(), Some("T" | "Q"))).or(counts.last())?;
         let body = first.iter().map(|cells| Row::Cells(cells.to_vec())).collect();
         let is_sets = count.name() == Some("T");
-        return Some(Row::Repeat { span: Span { count: (*count).clone(), first: 1 }, is_sets, body });
+        return Some(Row::Repeat {
+            span: Span { count: (*count).clone(), first: 1 },
+            is_sets,
+            body,
+        });
     };
     let general = |(first, last): (&Cell, &Cell)| {
         let mut cell = first.clone();
-        if let (Cell::Values { members, span, .. }, Cell::Values { span: last, .. }) = (&mut cell, last) {
+        if let (Cell::Values { members, span, .. }, Cell::Values { span: last, .. }) =
+            (&mut cell, last)
+        {
             *members = members.iter().map(|it| with_index(it, place)).collect();
             if let (Some(span), Some(last)) = (span, last) {
                 span.count = general_count(&span.count, &last.count);
@@ -273,7 +307,9 @@ fn general_count(first: &Term, last: &Term) -> Term {
     let (rest, offset) = first.split_offset();
     match rest {
         _ if first == last => first.clone(),
-        Some(own @ Term::Variable(_, subscripts)) if !subscripts.is_empty() => with_index(own, 0).plus(offset),
+        Some(own @ Term::Variable(_, subscripts)) if !subscripts.is_empty() => {
+            with_index(own, 0).plus(offset)
+        }
         Some(_) => first.plus(1).join('-', Term::named(INDEX)),
         None => Term::named(INDEX).plus(offset - 1),
     }

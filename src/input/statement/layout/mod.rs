@@ -1,7 +1,8 @@
 //! The lines and variables of an input, and what is known about each variable.
 //!
-//! `format` finds the lines in a format block, and `prose` finds them in sentences. `walk` reads the
-//! samples along them. `names` turns a formula into an expression, and `print` writes the result.
+//! `format` finds the lines in a format block, and `prose` finds them in sentences. `walk` reads
+//! the samples along them. `names` turns a formula into an expression, and `print` writes the
+//! result.
 
 mod format;
 mod names;
@@ -23,7 +24,11 @@ const RESERVED: &str = "i sum sets repeat where one of and or not as new put tak
 #[derive(Clone, Debug)]
 pub(super) enum Row {
     Cells(Vec<Cell>),
-    Repeat { span: Span, is_sets: bool, body: Vec<Row> },
+    Repeat {
+        span: Span,
+        is_sets: bool,
+        body: Vec<Row>,
+    },
     /// The kinds of query.
     Choice(Vec<Row>),
 }
@@ -39,7 +44,11 @@ pub(super) struct Span {
 pub(super) enum Cell {
     Word(String),
     /// One value, an array, or several values that take turns. Their variables start at `id`.
-    Values { members: Vec<Term>, span: Option<Span>, id: usize },
+    Values {
+        members: Vec<Term>,
+        span: Option<Span>,
+        id: usize,
+    },
 }
 
 /// Expressions, of which the narrowest count.
@@ -134,7 +143,8 @@ impl Layout {
             fits.then_some(layout)
         };
         let from_format = format::readings(statement).into_iter().find_map(|it| fitting(it, false));
-        from_format.or_else(|| prose::readings(statement).into_iter().find_map(|it| fitting(it, true)))
+        from_format
+            .or_else(|| prose::readings(statement).into_iter().find_map(|it| fitting(it, true)))
     }
 
     /// `around` says where the rows are.
@@ -183,7 +193,8 @@ impl Layout {
                 around = Variable { repeat: span.clone(), ..self.inside(&around) };
             }
             Some(Span { count, .. }) => {
-                let varies = |term: &&Term| matches!(term, Term::Variable(name, _) if name == INDEX);
+                let varies =
+                    |term: &&Term| matches!(term, Term::Variable(name, _) if name == INDEX);
                 around.is_alone &= !count.variables().iter().any(varies);
                 around.columns = span.clone();
             }

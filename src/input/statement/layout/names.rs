@@ -8,7 +8,7 @@ pub(crate) const INDEX: &str = "#";
 
 /// Whether a subscript stands for any place, as in `A_i`.
 pub(crate) fn is_index(term: &Term) -> bool {
-    matches!(term, Term::Variable(name, none) if none.is_empty() && ["i", "j", INDEX].contains(&&**name))
+    matches!(term.plain_name(), Some("i" | "j" | INDEX))
 }
 
 impl Layout {
@@ -19,13 +19,16 @@ impl Layout {
             let fits = |id: &usize| self.variables[*id].base == *base && test(&self.variables[*id]);
             (0..self.variables.len()).filter(fits).collect()
         };
-        let is_free = |it: &Term| {
-            is_index(it) || matches!(it, Term::Variable(_, none) if none.is_empty() && self.meant_by(it).is_empty())
-        };
+        let is_free =
+            |it: &Term| is_index(it) || it.plain_name().is_some() && self.meant_by(it).is_empty();
         let (free, fixed): (Vec<_>, Vec<_>) = subscripts.iter().cloned().partition(is_free);
         let readings = [
             all(&|it| !subscripts.is_empty() && it.fixed == *subscripts),
-            all(&|it| it.fixed == fixed && (free.is_empty() || it.has_many()) && (!free.is_empty() || !it.has_many() || it.blocks.len() > 1)),
+            all(&|it| {
+                it.fixed == fixed
+                    && (free.is_empty() || it.has_many())
+                    && (!free.is_empty() || !it.has_many() || it.blocks.len() > 1)
+            }),
             all(&|it| fixed.is_empty() && (free.is_empty() || !it.fixed.is_empty())),
             all(&|it| it.fixed == fixed),
             all(&|it| free.is_empty() && it.is_table() && it.axes().len() == fixed.len()),
@@ -36,19 +39,29 @@ impl Layout {
     /// The variable that `term` means at the place of the variable `at`.
     pub fn resolve(&self, term: &Term, at: usize) -> Option<usize> {
         let (meant, here) = (self.meant_by(term), self.variables.get(at)?);
-        let is_family = meant.iter().any(|id| self.variables[*id].fixed != self.variables[meant[0]].fixed);
+        let is_family =
+            meant.iter().any(|id| self.variables[*id].fixed != self.variables[meant[0]].fixed);
         meant.into_iter().rfind(|id| {
             let it = &self.variables[*id];
-            *id <= at && here.blocks.starts_with(&it.blocks) && (!is_family || it.fixed == here.fixed)
-                || *id < at && it.is_table() && it.is_alone && here.blocks.starts_with(&it.blocks[..it.blocks.len() - 1])
+            *id <= at
+                && here.blocks.starts_with(&it.blocks)
+                && (!is_family || it.fixed == here.fixed)
+                || *id < at
+                    && it.is_table()
+                    && it.is_alone
+                    && here.blocks.starts_with(&it.blocks[..it.blocks.len() - 1])
         })
     }
 
     /// Whether `term` is one certain element of the array `id`, as `A_1` or `A_{N-1}` is.
     pub fn is_element(&self, term: &Term, id: usize) -> bool {
         let (it, Term::Variable(_, subscripts)) = (&self.variables[id], term) else { return false };
-        let is_certain = |it: &Term| it.name().is_none() || !is_index(it) && !self.meant_by(it).is_empty();
-        it.is_table() && it.fixed.is_empty() && !subscripts.is_empty() && subscripts.iter().all(is_certain)
+        let is_certain =
+            |it: &Term| it.name().is_none() || !is_index(it) && !self.meant_by(it).is_empty();
+        it.is_table()
+            && it.fixed.is_empty()
+            && !subscripts.is_empty()
+            && subscripts.iter().all(is_certain)
     }
 
     fn element(&self, term: &Term, id: usize, at: usize) -> Option<String> {
@@ -64,13 +77,17 @@ impl Layout {
     pub fn factored(&self, term: &Term) -> Term {
         let each = |terms: &[Term]| terms.iter().map(|it| self.factored(it)).collect();
         match term {
-            Term::Variable(name, none) if none.is_empty() && name.len() <= 3 && self.meant_by(term).is_empty() => {
+            Term::Variable(name, none)
+                if none.is_empty() && name.len() <= 3 && self.meant_by(term).is_empty() =>
+            {
                 let factors: Vec<_> = name.chars().map(|it| Term::named(&it.to_string())).collect();
                 let are_known = factors.iter().all(|it| !self.meant_by(it).is_empty());
                 let product = factors.into_iter().reduce(|all, next| all.join('*', next));
                 product.filter(|_| are_known).unwrap_or_else(|| term.clone())
             }
-            Term::Binary(sign, sides) => self.factored(&sides[0]).join(*sign, self.factored(&sides[1])),
+            Term::Binary(sign, sides) => {
+                self.factored(&sides[0]).join(*sign, self.factored(&sides[1]))
+            }
             Term::Call(name, terms) => Term::Call(name.clone(), each(terms)),
             Term::Sum(inner) => Term::Sum(self.factored(inner).into()),
             _ => term.clone(),
@@ -84,7 +101,8 @@ impl Layout {
 
     /// It has brackets if it binds less tightly than `least`.
     fn operand(&self, term: &Term, at: usize, least: usize) -> Option<String> {
-        let bracketed = |text: String, strength| if strength < least { format!("({text})") } else { text };
+        let bracketed =
+            |text: String, strength| if strength < least { format!("({text})") } else { text };
         Some(match term {
             Term::Number(digits) => digits.clone(),
             Term::Variable(name, _) if name == INDEX => "i".to_owned(),
@@ -105,23 +123,21 @@ impl Layout {
             Term::Binary('-', sides) if sides[0].constant() == Some(0) => {
                 bracketed(format!("-{}", self.operand(&sides[1], at, 2)?), 1)
             }
-            // A description takes `2.5*10^5` for a real number.
-            Term::Binary('*', sides)
-                if let [Term::Number(digits), Term::Binary('^', power)] = &**sides
-                    && let Some((whole, fraction)) = digits.split_once('.')
-                    && let (Some(10), Some(exponent @ 0..=18)) = (power[0].constant(), power[1].constant())
-                    && fraction.len() <= exponent as usize =>
-            {
-                format!("{whole}{fraction:0<width$}", width = exponent as usize)
+            Term::Binary('*', sides) if let Some(digits) = spelled_out(sides) => digits,
+            Term::Sum(inner) if self.variables[at].is_table() => {
+                format!("sum({})", self.operand(inner, at, 0)?)
             }
-            Term::Sum(inner) if self.variables[at].is_table() => format!("sum({})", self.operand(inner, at, 0)?),
             Term::Binary(sign, sides) => {
                 let strength = ["+-", "*/%", "^"].iter().position(|it| it.contains(*sign))? + 1;
                 let left = self.operand(&sides[0], at, strength + usize::from(*sign == '^'))?;
-                bracketed(format!("{left}{sign}{}", self.operand(&sides[1], at, strength + 1)?), strength)
+                bracketed(
+                    format!("{left}{sign}{}", self.operand(&sides[1], at, strength + 1)?),
+                    strength,
+                )
             }
             Term::Call(name, terms) if terms.len() > 1 => {
-                let parts = terms.iter().map(|it| self.operand(it, at, 0)).collect::<Option<Vec<_>>>()?;
+                let parts =
+                    terms.iter().map(|it| self.operand(it, at, 0)).collect::<Option<Vec<_>>>()?;
                 parts.into_iter().reduce(|all, next| format!("{name}({all}, {next})"))?
             }
             Term::Bars(inner) => {
@@ -132,4 +148,13 @@ impl Layout {
             _ => return None,
         })
     }
+}
+
+/// `250000` for `2.5 × 10^5`, which a description would take for a real number.
+fn spelled_out(factors: &[Term; 2]) -> Option<String> {
+    let [Term::Number(digits), Term::Binary('^', power)] = factors else { return None };
+    let (whole, fraction) = digits.split_once('.')?;
+    let width = usize::try_from(power[1].constant()?).ok()?;
+    let is_whole = power[0].constant() == Some(10) && (fraction.len()..=18).contains(&width);
+    is_whole.then(|| format!("{whole}{fraction:0<width$}"))
 }

@@ -14,10 +14,16 @@ impl Bounds {
 
     fn text(&self, (least, greatest): (i64, i64)) -> String {
         let narrowest = |all: &[String], function: &str, seen: i64| {
-            let joined = all.iter().cloned().reduce(|all, next| format!("{function}({all}, {next})"));
+            let joined = all.iter().cloned().reduce(|all, next| {
+                format!(
+                    "{function}({all}, \
+                {next})"
+                )
+            });
             joined.unwrap_or_else(|| seen.to_string())
         };
-        let (low, high) = (narrowest(&self.lows, "max", least), narrowest(&self.highs, "min", greatest));
+        let (low, high) =
+            (narrowest(&self.lows, "max", least), narrowest(&self.highs, "min", greatest));
         if low == high { low } else { format!("{low}..{high}") }
     }
 }
@@ -40,8 +46,18 @@ impl Variable {
         let options: String = self.options.iter().map(|option| format!(" {option}")).collect();
         if !self.is_text {
             let decimals = self.decimals.unwrap_or(self.seen.decimals);
-            let decimals = if decimals > 0 { format!(" decimals {decimals}") } else { String::new() };
-            return format!("{}{decimals}{options}", self.range.text(self.seen.range.unwrap_or((1, 1))));
+            let decimals = if decimals > 0 {
+                format!(
+                    " decimals \
+                {decimals}"
+                )
+            } else {
+                String::new()
+            };
+            return format!(
+                "{}{decimals}{options}",
+                self.range.text(self.seen.range.unwrap_or((1, 1)))
+            );
         }
         // A `-` that comes last is not part of a range.
         let (dash, others): (String, String) = self.seen.letters.iter().partition(|it| **it == '-');
@@ -59,11 +75,16 @@ impl Layout {
     pub fn guessed(&self) -> Vec<String> {
         let mut guessed = Vec::new();
         for (id, it) in self.variables.iter().enumerate() {
-            let is_end = self.variables[id.saturating_sub(1)..=id].iter().any(|it| it.graph.is_some());
+            let is_end =
+                self.variables[id.saturating_sub(1)..=id].iter().any(|it| it.graph.is_some());
             let has_length = it.seen.is_joined || it.length.is_whole() || it.is_one_letter();
             let parts = [
                 ("range", !it.is_text && !is_end && !it.range.is_whole()),
-                ("number of decimals", !it.is_text && it.seen.decimals > 0 && it.decimals.is_none()),
+                (
+                    "number of \
+                    decimals",
+                    !it.is_text && it.seen.decimals > 0 && it.decimals.is_none(),
+                ),
                 ("characters", it.is_text && it.stated_letters().is_none()),
                 ("length", it.is_text && !has_length),
             ];
@@ -87,7 +108,15 @@ impl Layout {
             Row::Choice(kinds) => {
                 let kind = |kind| {
                     let lines = self.lines(std::slice::from_ref(kind))?;
-                    Some(if lines.len() == 1 { lines.concat() } else { format!("{{ {} }}", lines.join("; ")) })
+                    Some(if lines.len() == 1 {
+                        lines.concat()
+                    } else {
+                        format!(
+                            "{{ {} \
+                        }}",
+                            lines.join("; ")
+                        )
+                    })
                 };
                 Some(block("one of".to_owned(), kinds.iter().map(kind).collect::<Option<_>>()?))
             }
@@ -99,7 +128,15 @@ impl Layout {
                     return Some(lines);
                 }
                 let has_index = !is_sets && lines.iter().any(|line| mentions(line, "i"));
-                let (word, index) = (if *is_sets { "sets" } else { "repeat" }, if has_index { " as i" } else { "" });
+                let (word, index) = (
+                    if *is_sets { "sets" } else { "repeat" },
+                    if has_index {
+                        " \
+                    as i"
+                    } else {
+                        ""
+                    },
+                );
                 Some(block(format!("{word} {}{index}", self.expression(&span.count, id)?), lines))
             }
         };
@@ -126,12 +163,19 @@ impl Layout {
             totals.extend(own.iter().flat_map(|it| &it.totals).map(|it| format!("sum {it}")));
             match span {
                 Some(Span { count, .. }) if members > 1 || !first.is_table() => {
-                    let inner = (id..id + members).map(|id| self.item(id)).collect::<Option<Vec<_>>>()?;
+                    let inner =
+                        (id..id + members).map(|id| self.item(id)).collect::<Option<Vec<_>>>()?;
                     let inner = with_conditions(&inner, &own_conditions.collect::<Vec<_>>());
-                    items.push(format!("repeat {} inline {{ {inner} }}", self.expression(count, id)?));
+                    items.push(format!(
+                        "repeat {} inline {{ {inner} \
+                        }}",
+                        self.expression(count, id)?
+                    ));
                     continue;
                 }
-                _ if let Some(graph) = &first.graph => items.push(self.edges(id, graph, &mut conditions)?),
+                _ if let Some(graph) = &first.graph => {
+                    items.push(self.edges(id, graph, &mut conditions)?)
+                }
                 _ if id > 0 && self.variables[id - 1].graph.is_some() => {}
                 _ => items.push(self.item(id)?),
             }
@@ -144,7 +188,8 @@ impl Layout {
         let it = &self.variables[id];
         let size = |span: &Span| Some(format!("[{}]", self.expression(&span.count, id)?));
         let sizes = if it.is_table() {
-            let rows = it.repeat.as_ref().filter(|_| it.is_alone).map_or(Some(String::new()), size)?;
+            let rows =
+                it.repeat.as_ref().filter(|_| it.is_alone).map_or(Some(String::new()), size)?;
             rows + &it.columns.as_ref().map_or(Some("[1]".to_owned()), size)?
         } else if it.is_text && !it.is_one_letter() {
             let (shortest, longest) = it.seen.lengths.unwrap_or((1, 1));
@@ -169,7 +214,17 @@ impl Layout {
             let edges = self.expression(&from.repeat.as_ref()?.count, id)?;
             format!("graph({vertices}, {edges}) {}", options.join(" "))
         };
-        Some(format!("{} {}: {shape}{}", from.name, to.name, if *is_from_zero { " from 0" } else { "" }))
+        Some(format!(
+            "{} {}: {shape}{}",
+            from.name,
+            to.name,
+            if *is_from_zero {
+                " from \
+            0"
+            } else {
+                ""
+            }
+        ))
     }
 }
 

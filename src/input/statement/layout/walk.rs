@@ -44,7 +44,9 @@ impl Row {
                 Cell::Values { id, .. } => Some(*id),
                 Cell::Word(_) => None,
             }),
-            Self::Repeat { body: rows, .. } | Self::Choice(rows) => rows.iter().find_map(Self::first_id),
+            Self::Repeat { body: rows, .. } | Self::Choice(rows) => {
+                rows.iter().find_map(Self::first_id)
+            }
         }
     }
 }
@@ -65,7 +67,8 @@ impl Walker<'_> {
             Row::Choice(kinds) => {
                 let word = *self.lines.first()?.first()?;
                 let is_next = |kind: &&Row| {
-                    matches!(kind, Row::Cells(cells) if matches!(&cells[..], [Cell::Word(it), ..] if it == word))
+                    let Row::Cells(cells) = kind else { return false };
+                    matches!(cells.first(), Some(Cell::Word(it)) if it == word)
                 };
                 self.rows(std::slice::from_ref(kinds.iter().find(is_next)?))
             }
@@ -108,20 +111,24 @@ impl Walker<'_> {
         seen.lengths = Some((shortest.min(word.len()), longest.max(word.len())));
         seen.letters.extend(word.chars());
         let decimals = word.split_once('.').map_or(0, |(_, digits)| digits.len()).min(18);
-        let units = canonical_number(word.as_bytes(), decimals as u32).and_then(|it| i64::try_from(it).ok());
+        let units = canonical_number(word.as_bytes(), decimals as u32)
+            .and_then(|it| i64::try_from(it).ok());
         seen.latest = units.filter(|_| decimals == 0);
         let Some(units) = units else { return variable.is_text = true };
         let floor = units.div_euclid(10_i64.pow(decimals as u32));
         let ceiling = floor + i64::from(decimals > 0);
         let (least, greatest) = seen.range.unwrap_or((floor, ceiling));
-        (seen.range, seen.decimals) = (Some((least.min(floor), greatest.max(ceiling))), seen.decimals.max(decimals));
+        (seen.range, seen.decimals) =
+            (Some((least.min(floor), greatest.max(ceiling))), seen.decimals.max(decimals));
     }
 
     fn value(&self, term: &Term, at: usize) -> Option<i64> {
         match &self.layout.factored(term) {
             Term::Number(digits) => digits.parse().ok(),
             Term::Variable(name, _) if name == INDEX => Some(self.pass),
-            term @ Term::Variable(..) => self.layout.variables[self.layout.resolve(term, at)?].seen.latest,
+            term @ Term::Variable(..) => {
+                self.layout.variables[self.layout.resolve(term, at)?].seen.latest
+            }
             Term::Binary(sign, sides) => {
                 let (left, right) = (self.value(&sides[0], at)?, self.value(&sides[1], at)?);
                 match sign {

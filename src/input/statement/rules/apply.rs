@@ -12,7 +12,11 @@ impl Layout {
                 it.is_text = true;
                 // A `-` that comes last is not part of a range.
                 if !it.alphabet.contains(letters.as_str()) || letters == "-" {
-                    let end = if letters == "-" { it.alphabet.len() } else { it.alphabet.trim_end_matches('-').len() };
+                    let end = if letters == "-" {
+                        it.alphabet.len()
+                    } else {
+                        it.alphabet.trim_end_matches('-').len()
+                    };
                     it.alphabet.insert_str(end, letters);
                 }
             }),
@@ -39,20 +43,31 @@ impl Layout {
 
     fn distinct(&mut self, terms: &[Term]) -> Option<()> {
         let [at] = self.places(&terms.iter().collect::<Vec<_>>())[..] else { return None };
-        let ids = terms.iter().flat_map(Term::variables).map(|it| self.resolve(it, at)).collect::<Option<Vec<_>>>()?;
+        let ids = terms
+            .iter()
+            .flat_map(Term::variables)
+            .map(|it| self.resolve(it, at))
+            .collect::<Option<Vec<_>>>()?;
         let all = || ids.iter().map(|id| &self.variables[*id]);
         if all().all(|it| !it.has_many() && !it.is_text) && terms.len() > 1 {
-            let pairs = terms.iter().enumerate().flat_map(|(index, one)| terms[..index].iter().map(move |it| (it, one)));
-            return pairs.into_iter().try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
+            let pairs = terms
+                .iter()
+                .enumerate()
+                .flat_map(|(index, one)| terms[..index].iter().map(move |it| (it, one)));
+            return pairs
+                .into_iter()
+                .try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
         }
         if all().all(|it| it.has_many() && !it.is_table()) {
-            let names = terms.iter().map(|it| self.expression(it, at)).collect::<Option<Vec<_>>>()?;
+            let names =
+                terms.iter().map(|it| self.expression(it, at)).collect::<Option<Vec<_>>>()?;
             let condition = format!("new({})", names.join(", "));
             self.variables[at].conditions.push(condition);
             return Some(());
         }
         let it = &mut self.variables[at];
-        let is_whole = matches!(terms, [Term::Variable(_, own)] if own.iter().all(|it| it.name().is_some()));
+        let is_whole =
+            matches!(terms, [Term::Variable(_, own)] if own.iter().all(|it| it.name().is_some()));
         (is_whole && (it.is_table() || it.is_text)).then(|| add(&mut it.options, "distinct"))
     }
 
@@ -89,14 +104,21 @@ impl Layout {
     fn graph(&mut self, option: &'static str) -> Option<()> {
         let graph_at = |id: usize| {
             let (from, to) = (&self.variables[id], self.variables.get(id + 1)?);
-            let count = &from.repeat.as_ref().filter(|_| from.may_start_edge && !from.is_text && !to.is_text)?.count;
-            let is_from_zero = from.range.lows.first().map_or(from.seen.range?.0 == 0, |low| low == "0");
+            let count = &from
+                .repeat
+                .as_ref()
+                .filter(|_| from.may_start_edge && !from.is_text && !to.is_text)?
+                .count;
+            let is_from_zero =
+                from.range.lows.first().map_or(from.seen.range?.0 == 0, |low| low == "0");
             let vertices = if option == "tree" {
                 self.expression(&count.plus(1), id).filter(|_| count.split_offset().1 == -1)?
             } else {
                 let is_count = |it: &&Variable| {
-                    let last = if is_from_zero { format!("{}-1", it.name) } else { it.name.clone() };
-                    to.range.highs.contains(&last) && from.range.highs.iter().all(|high| mentions(high, &it.name))
+                    let last =
+                        if is_from_zero { format!("{}-1", it.name) } else { it.name.clone() };
+                    to.range.highs.contains(&last)
+                        && from.range.highs.iter().all(|high| mentions(high, &it.name))
                 };
                 self.variables[..id].iter().find(is_count)?.name.clone()
             };

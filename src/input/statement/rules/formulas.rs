@@ -1,7 +1,7 @@
 //! Reads the facts in a formula.
 
 use super::Fact;
-use crate::input::statement::layout::{Layout, is_index};
+use crate::input::statement::layout::{Layout, Variable, is_index};
 use crate::input::statement::text::{Formula, Link, Relation, Term};
 
 /// Groups of terms with a relation between each two, as in `1 ≤ a, b ≤ 9`.
@@ -24,7 +24,8 @@ fn chains(Formula { terms, links }: &Formula) -> Vec<Chain> {
         let (left, right) = (&terms[index], &terms[index + 1]);
         let Some(chain) = chains.last_mut() else { break };
         let next = links[index..].iter().find(|link| **link != Link::List);
-        let is_order = |it: &Relation| !matches!(it, Relation::Equal | Relation::Unequal | Relation::In);
+        let is_order =
+            |it: &Relation| !matches!(it, Relation::Equal | Relation::Unequal | Relation::In);
         let is_constant = |term: &Term| *term != Term::Dots && term.variables().is_empty();
         let ends_chain = match (chain.relations.last(), next) {
             (Some(last), Some(Link::Relation(next))) => {
@@ -37,7 +38,9 @@ fn chains(Formula { terms, links }: &Formula) -> Vec<Chain> {
                 chain.relations.push(*relation);
                 chain.groups.push(vec![right.clone()]);
             }
-            Link::List if ends_chain => chains.push(Chain { groups: vec![vec![right.clone()]], ..Chain::default() }),
+            Link::List if ends_chain => {
+                chains.push(Chain { groups: vec![vec![right.clone()]], ..Chain::default() })
+            }
             Link::List => chain.groups.last_mut().into_iter().for_each(|it| it.push(right.clone())),
         }
     }
@@ -52,7 +55,10 @@ pub(super) fn any_element(term: &Term) -> Term {
 /// The terms, with `A_i` in place of a list such as `A_1, …, A_N`.
 pub(super) fn without_dots(terms: &[Term]) -> Vec<Term> {
     let is_listed = |term: &Term| {
-        terms.windows(2).any(|it| it.contains(&Term::Dots) && it.iter().any(|it| it.name().is_some() && it.name() == term.name()))
+        terms.windows(2).any(|it| {
+            it.contains(&Term::Dots)
+                && it.iter().any(|it| it.name().is_some() && it.name() == term.name())
+        })
     };
     let general = |term: &Term| if is_listed(term) { any_element(term) } else { term.clone() };
     let mut terms: Vec<_> = terms.iter().filter(|it| **it != Term::Dots).map(general).collect();
@@ -68,8 +74,8 @@ fn are_any_two(left: &Term, right: &Term) -> bool {
 
 /// Whether they are `A_i` and `A_{i+1}`.
 fn are_neighbours(left: &Term, right: &Term) -> bool {
-    matches!((left, right), (Term::Variable(a, i), Term::Variable(b, j))
-        if a == b && matches!((&i[..], &j[..]), ([i], [j]) if i.constant().is_none() && i.plus(1) == *j))
+    let (Term::Variable(a, i), Term::Variable(b, j)) = (left, right) else { return false };
+    a == b && matches!((&i[..], &j[..]), ([i], [j]) if i.constant().is_none() && i.plus(1) == *j)
 }
 
 impl Chain {
@@ -77,16 +83,23 @@ impl Chain {
         let terms = self.groups.concat();
         let variables: Vec<_> = terms.iter().flat_map(Term::variables).collect();
         let is_plain = |it: &&Term| matches!(it, Term::Variable(_, none) if none.is_empty());
-        let is_free = |it: &Term| it.name().is_some_and(|it| "ijkq".contains(it)) && layout.meant_by(it).is_empty();
+        let is_free = |it: &Term| {
+            it.name().is_some_and(|it| "ijkq".contains(it)) && layout.meant_by(it).is_empty()
+        };
         // `1 ≤ i ≤ N` only says which elements are meant.
         let is_enclosed = terms.len() > 2 && terms[1..terms.len() - 1].iter().all(is_free);
         if is_enclosed || variables.iter().all(is_plain) && terms.iter().any(is_free) {
-            return Some(Vec::new());
+            // Up to a constant, they are only some of the elements of a list that can be longer.
+            let can_grow = |it: &Variable| it.axes().iter().any(|it| it.count.constant().is_none());
+            let is_part = is_enclosed && terms.last()?.constant().is_some();
+            return (!is_part || !layout.variables.iter().any(can_grow)).then(Vec::new);
         }
         let mut facts = self.take_order();
         self.groups.iter_mut().for_each(|group| *group = without_dots(group));
         for (pair, relation) in self.groups.windows(2).zip(&self.relations) {
-            for (left, right) in pair[0].iter().flat_map(|left| pair[1].iter().map(move |right| (left, right))) {
+            for (left, right) in
+                pair[0].iter().flat_map(|left| pair[1].iter().map(move |right| (left, right)))
+            {
                 facts.extend(related(left, *relation, right)?);
             }
         }
@@ -101,14 +114,17 @@ impl Chain {
 
     /// Replaces `A_1 < A_2 < … < A_N` or `A_i < A_{i+1}` with `A_i`, and returns its order.
     fn take_order(&mut self) -> Vec<Fact> {
-        let single = |index: usize| self.groups.get(index).filter(|it| it.len() == 1).map(|it| &it[0]);
+        let single =
+            |index: usize| self.groups.get(index).filter(|it| it.len() == 1).map(|it| &it[0]);
         let is_step = |index: &usize| match (single(*index), single(index + 1)) {
             (Some(left), Some(right)) => *right == Term::Dots || are_neighbours(left, right),
             _ => false,
         };
         let Some(step) = (0..self.relations.len()).find(is_step) else { return Vec::new() };
         let element = any_element(&self.groups[step][0]);
-        let is_own = |index: &usize| single(*index).is_some_and(|it| *it == Term::Dots || it.name() == element.name());
+        let is_own = |index: &usize| {
+            single(*index).is_some_and(|it| *it == Term::Dots || it.name() == element.name())
+        };
         let own: Vec<_> = (0..self.groups.len()).filter(is_own).collect();
         let options: &[_] = match self.relations[step] {
             Relation::Less => &["sorted", "distinct"],
@@ -135,8 +151,11 @@ impl Chain {
                 let between = &self.relations[first..last];
                 if between.iter().all(|it| matches!(it, Relation::Less | Relation::AtMost)) {
                     let gap = between.iter().filter(|it| **it == Relation::Less).count() as i64;
-                    let pairs = lows.iter().flat_map(|low| highs.iter().map(move |high| (low, high)));
-                    facts.extend(pairs.map(|(low, high)| Fact::Implied(low.clone(), gap, high.clone())));
+                    let pairs =
+                        lows.iter().flat_map(|low| highs.iter().map(move |high| (low, high)));
+                    facts.extend(
+                        pairs.map(|(low, high)| Fact::Implied(low.clone(), gap, high.clone())),
+                    );
                 }
             }
         }
@@ -145,39 +164,57 @@ impl Chain {
 }
 
 fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
-    let total = |term: &Term, limit: &Term| Fact::Total { term: term.clone(), limit: limit.clone(), is_over_cases: false };
+    let total = |term: &Term, limit: &Term| Fact::Total {
+        term: term.clone(),
+        limit: limit.clone(),
+        is_over_cases: false,
+    };
     let plain = Fact::Relation(left.clone(), relation, right.clone());
     Some(match (left, relation, right) {
-        (_, Relation::Unequal, _) if are_any_two(left, right) => vec![Fact::Distinct(vec![left.clone()])],
+        (_, Relation::Unequal, _) if are_any_two(left, right) => {
+            vec![Fact::Distinct(vec![left.clone()])]
+        }
         (Term::Tuple(ones), Relation::Unequal, Term::Tuple(others))
             if ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
         {
             vec![Fact::Distinct(ones.clone())]
         }
         (Term::Set(ones), Relation::Unequal, Term::Set(others))
-            if ones.len() == 2 && ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
+            if ones.len() == 2
+                && ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
         {
-            vec![Fact::Distinct(["min", "max"].map(|it| Term::Call(it.to_owned(), ones.clone())).into())]
+            vec![Fact::Distinct(
+                ["min", "max"].map(|it| Term::Call(it.to_owned(), ones.clone())).into(),
+            )]
         }
         (Term::Sum(term), Relation::AtMost, _) => vec![total(term, right)],
-        (Term::Sum(term), Relation::Equal, _) => vec![plain, Fact::Implied((**term).clone(), 0, right.clone())],
+        (Term::Sum(term), Relation::Equal, _) => {
+            vec![plain, Fact::Implied((**term).clone(), 0, right.clone())]
+        }
         // No part of a sum or a product of sizes is larger than the whole.
-        (Term::Binary('+' | '*', parts), Relation::AtMost, _) => {
-            parts.iter().map(|it| Fact::Implied(it.clone(), 0, right.clone())).chain([plain]).collect()
-        }
-        (_, Relation::AtMost, Term::Binary('*', parts)) if left.constant() == Some(1) => {
-            parts.iter().map(|it| Fact::Implied(left.clone(), 0, it.clone())).chain([plain]).collect()
-        }
+        (Term::Binary('+' | '*', parts), Relation::AtMost, _) => parts
+            .iter()
+            .map(|it| Fact::Implied(it.clone(), 0, right.clone()))
+            .chain([plain])
+            .collect(),
+        (_, Relation::AtMost, Term::Binary('*', parts)) if left.constant() == Some(1) => parts
+            .iter()
+            .map(|it| Fact::Implied(left.clone(), 0, it.clone()))
+            .chain([plain])
+            .collect(),
         (_, Relation::In, Term::Set(values)) => one_of(left, values)?,
         _ => vec![plain],
     })
 }
 
-/// The facts of a sentence such as `T = 1 or 2`, or `A_i ≠ A_j or B_i ≠ B_j`. `values` are its terms
-/// that are in no relation.
+/// The facts of a sentence such as `T = 1 or 2`, or `A_i ≠ A_j or B_i ≠ B_j`. `values` are its
+/// terms that are in no relation.
 pub(super) fn either(facts: &[Fact], values: &[Term]) -> Option<Vec<Fact>> {
-    let distinct = |fact: &Fact| if let Fact::Distinct(terms) = fact { Some(terms.clone()) } else { None };
-    if let Some(lists @ [_, _, ..]) = facts.iter().map(distinct).collect::<Option<Vec<_>>>().as_deref() {
+    let distinct =
+        |fact: &Fact| if let Fact::Distinct(terms) = fact { Some(terms.clone()) } else { None };
+    if let Some(lists @ [_, _, ..]) =
+        facts.iter().map(distinct).collect::<Option<Vec<_>>>().as_deref()
+    {
         return Some(vec![Fact::Distinct(lists.concat())]);
     }
     let Fact::Relation(subject, ..) = facts.first()? else { return None };
@@ -191,7 +228,15 @@ pub(super) fn either(facts: &[Fact], values: &[Term]) -> Option<Vec<Fact>> {
 
 /// `term` is one of these characters, or of these whole numbers.
 pub(super) fn one_of(term: &Term, values: &[Term]) -> Option<Vec<Fact>> {
-    let letter = |it: &Term| if let Term::Quoted(it) = it && it.len() == 1 { Some(it.clone()) } else { None };
+    let letter = |it: &Term| {
+        if let Term::Quoted(it) = it
+            && it.len() == 1
+        {
+            Some(it.clone())
+        } else {
+            None
+        }
+    };
     if let Some(letters) = values.iter().map(letter).collect::<Option<Vec<_>>>() {
         return Some(letters.into_iter().map(|it| Fact::Letters(term.clone(), it)).collect());
     }
@@ -200,5 +245,8 @@ pub(super) fn one_of(term: &Term, values: &[Term]) -> Option<Vec<Fact>> {
     let gaps = (most - least < 10).then_some(least..most)?.filter(|it| !numbers.contains(it));
     let bounds = [(Relation::AtLeast, least), (Relation::AtMost, most)];
     let all = bounds.into_iter().chain(gaps.map(|gap| (Relation::Unequal, gap)));
-    Some(all.map(|(relation, value)| Fact::Relation(term.clone(), relation, Term::number(value))).collect())
+    Some(
+        all.map(|(relation, value)| Fact::Relation(term.clone(), relation, Term::number(value)))
+            .collect(),
+    )
 }

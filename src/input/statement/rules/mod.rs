@@ -1,14 +1,17 @@
 //! Turns sentences into facts, and applies facts to a layout.
 //!
-//! `formulas` reads relations such as `1 ≤ l < r ≤ N`, and `phrases` reads the words around them.
-//! `apply` and `relate` record a fact with the variables that it is about.
+//! `reading` takes a sentence apart. `formulas` reads its relations, such as `1 ≤ l < r ≤ N`.
+//! `phrases` finds the known wordings around them, and `meaning` makes facts of those. `apply` and
+//! `relate` record a fact with the variables that it is about.
 
 mod apply;
 mod formulas;
+mod meaning;
 mod phrases;
+mod reading;
 mod relate;
 
-pub(super) use phrases::read;
+pub(super) use reading::read;
 
 use super::text::{Relation, Term};
 
@@ -27,7 +30,11 @@ pub(super) enum Fact {
     Distinct(Vec<Term>),
     Permutation(Term),
     /// A limit on a sum.
-    Total { term: Term, limit: Term, is_over_cases: bool },
+    Total {
+        term: Term,
+        limit: Term,
+        is_over_cases: bool,
+    },
     /// `tree`, or an option of a graph.
     Graph(&'static str),
 }

@@ -3,7 +3,6 @@
 use crate::input::statement::layout::{Bounds, Layout, Variable, mentions};
 use crate::input::statement::text::{Relation, Term};
 
-
 impl Layout {
     /// The variables at which all of `terms` are known for the first time.
     pub(super) fn places(&self, terms: &[&Term]) -> Vec<usize> {
@@ -12,7 +11,8 @@ impl Layout {
         let mut places: Vec<_> = variables.iter().flat_map(|it| self.meant_by(it)).collect();
         places.sort_unstable();
         places.dedup();
-        let is_known = |term: &&Term, at| self.resolve(term, at).is_some() || **term == Term::named("i");
+        let is_known =
+            |term: &&Term, at| self.resolve(term, at).is_some() || **term == Term::named("i");
         places.retain(|at| variables.iter().all(|term| is_known(term, *at)));
         places
     }
@@ -38,7 +38,11 @@ impl Layout {
                 && !limit.contains(char::is_alphabetic)
                 && self.variables[own].range.highs.is_empty()
             {
-                self.variables[own].range.highs.push(if gap > 0 { format!("{limit}-{gap}") } else { limit });
+                self.variables[own].range.highs.push(if gap > 0 {
+                    format!("{limit}-{gap}")
+                } else {
+                    limit
+                });
             }
         }
     }
@@ -46,31 +50,65 @@ impl Layout {
     /// `A_i + A_j ≤ N` is about two elements at once, which a description cannot say.
     fn has_one_index(&self, left: &Term, right: &Term) -> bool {
         let variables = [left.variables(), right.variables()].concat();
-        let lists: Vec<_> = variables.into_iter().filter_map(|term| match term {
-            Term::Variable(_, subscripts) if self.meant_by(term).iter().any(|id| self.variables[*id].fixed.is_empty() && !self.is_element(term, *id)) => Some(subscripts),
-            _ => None,
-        }).collect();
-        lists.iter().all(|one| lists.iter().all(|other| one.iter().zip(*other).all(|(a, b)| a == b)))
+        let lists: Vec<_> = variables
+            .into_iter()
+            .filter_map(|term| match term {
+                Term::Variable(_, subscripts)
+                    if self.meant_by(term).iter().any(|id| {
+                        self.variables[*id].fixed.is_empty() && !self.is_element(term, *id)
+                    }) =>
+                {
+                    Some(subscripts)
+                }
+                _ => None,
+            })
+            .collect();
+        lists
+            .iter()
+            .all(|one| lists.iter().all(|other| one.iter().zip(*other).all(|(a, b)| a == b)))
     }
 
     fn has_table(&self, expression: &str, at: usize) -> bool {
         self.variables[..=at].iter().filter(|it| it.is_table()).any(|Variable { name, .. }| {
             let whole = [format!("len({name})"), format!("sum({name})"), format!("{name}[")];
-            mentions(&whole.iter().fold(expression.to_owned(), |text, it| text.replace(it, " ")), name)
+            mentions(
+                &whole.iter().fold(expression.to_owned(), |text, it| {
+                    text.replace(
+                        it,
+                        " \
+                ",
+                    )
+                }),
+                name,
+            )
         })
     }
 
     /// If `subject` is the variable `at` or its size, `limit` becomes a bound of it.
-    fn bound(&mut self, subject: &Term, relation: Relation, limit: &Term, at: usize, only_if_missing: bool) -> Option<()> {
-        let (inner, has_bars) = if let Term::Bars(inner) = subject { (&**inner, true) } else { (subject, false) };
+    fn bound(
+        &mut self,
+        subject: &Term,
+        relation: Relation,
+        limit: &Term,
+        at: usize,
+        only_if_missing: bool,
+    ) -> Option<()> {
+        let (inner, has_bars) =
+            if let Term::Bars(inner) = subject { (&**inner, true) } else { (subject, false) };
         let it = &self.variables[at];
         let is_length = has_bars && it.is_text;
-        let is_digits = it.seen.is_joined && limit.constant().is_some_and(|it| (0..=9).contains(&it));
-        (self.resolve(inner, at) == Some(at) && !self.is_element(inner, at) && (!it.is_text || is_length != it.seen.is_joined && (is_length || is_digits))).then_some(())?;
+        let is_digits =
+            it.seen.is_joined && limit.constant().is_some_and(|it| (0..=9).contains(&it));
+        (self.resolve(inner, at) == Some(at)
+            && !self.is_element(inner, at)
+            && (!it.is_text || is_length != it.seen.is_joined && (is_length || is_digits)))
+            .then_some(())?;
         let step = |amount: i64| match it.decimals.unwrap_or(it.seen.decimals) {
             0 => limit.plus(amount),
             _ if is_length => limit.plus(amount),
-            places => limit.clone().join(if amount > 0 { '+' } else { '-' }, Term::Number(format!("1e-{places}"))),
+            places => limit
+                .clone()
+                .join(if amount > 0 { '+' } else { '-' }, Term::Number(format!("1e-{places}"))),
         };
         let (mut low, high) = match relation {
             Relation::Less => (None, Some(step(-1))),
@@ -87,7 +125,9 @@ impl Layout {
         let text = |term: Option<Term>| match term {
             Some(term) => {
                 let text = self.expression(&term, at)?;
-                let is_apart = !mentions(&text, &it.name) && !mentions(&text, "index") && !self.has_table(&text, at);
+                let is_apart = !mentions(&text, &it.name)
+                    && !mentions(&text, "index")
+                    && !self.has_table(&text, at);
                 is_apart.then_some(Some(text))
             }
             None => Some(None),
@@ -96,12 +136,20 @@ impl Layout {
         let it = &mut self.variables[at];
         let Bounds { lows, highs } = if is_length { &mut it.length } else { &mut it.range };
         for (bounds, new) in [(lows, low), (highs, high)] {
-            bounds.extend(new.filter(|new| !bounds.contains(new) && (bounds.is_empty() || !only_if_missing)));
+            bounds.extend(
+                new.filter(|new| !bounds.contains(new) && (bounds.is_empty() || !only_if_missing)),
+            );
         }
         Some(())
     }
 
-    fn condition(&mut self, left: &Term, relation: Relation, right: &Term, at: usize) -> Option<()> {
+    fn condition(
+        &mut self,
+        left: &Term,
+        relation: Relation,
+        right: &Term,
+        at: usize,
+    ) -> Option<()> {
         let sign = match relation {
             Relation::Less => "<",
             Relation::AtMost => "<=",
@@ -111,7 +159,14 @@ impl Layout {
             Relation::Greater => ">",
             Relation::In => return None,
         };
-        let compared = |left, right| Some(format!("{} {sign} {}", self.expression(left, at)?, self.expression(right, at)?));
+        let compared = |left, right| {
+            Some(format!(
+                "{} {sign} \
+            {}",
+                self.expression(left, at)?,
+                self.expression(right, at)?
+            ))
+        };
         let text = match (left, right) {
             (Term::Tuple(ones), Term::Tuple(others)) if relation == Relation::Unequal => {
                 let parts = ones.iter().zip(others).map(|(one, other)| compared(one, other));
@@ -123,7 +178,8 @@ impl Layout {
         // `P_i < i` keeps `P_i` below the last subscript.
         if mentions(&text, "index")
             && matches!(relation, Relation::Less | Relation::AtMost)
-            && let Some(span) = self.variables[at].columns.clone().or(self.variables[at].repeat.clone())
+            && let Some(span) =
+                self.variables[at].columns.clone().or(self.variables[at].repeat.clone())
         {
             self.bound(left, Relation::AtMost, &span.count.plus(span.first - 1), at, true);
         }

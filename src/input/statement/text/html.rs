@@ -9,7 +9,8 @@ const BLOCKS: &str = "p div li ul ol section table tr td th center dd dt hr arti
 /// The classes by which judges mark a heading that is no `<h1>` to `<h6>`.
 const HEADINGS: [&str; 3] = ["section-title", "panel_title", "title"];
 /// Formulas as a browser has drawn them. Their source stands beside them.
-const DRAWN: [&str; 5] = ["katex-html", "MathJax", "MathJax_Preview", "MathJax_SVG", "MJX_Assistive_MathML"];
+const DRAWN: [&str; 5] =
+    ["katex-html", "MathJax", "MathJax_Preview", "MathJax_SVG", "MJX_Assistive_MathML"];
 
 /// What an open element does to the text in it.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,14 +75,20 @@ impl Collector {
         let attribute = |name: &str| {
             tag.attributes.get(name.as_bytes()).map(|it| String::from_utf8_lossy(it).into_owned())
         };
-        let (class, kind) = (attribute("class").unwrap_or_default(), attribute("type").unwrap_or_default());
+        let (class, kind) =
+            (attribute("class").unwrap_or_default(), attribute("type").unwrap_or_default());
         let has = |wanted: &str| class.split(' ').any(|class| class == wanted);
         let is_in_formula = self.open.iter().any(|(_, role, _)| *role == Role::Closed("$"));
         let (role, opening) = match &*name {
             "annotation" => (Some(Role::Source), ""),
             "script" if kind.starts_with("math/tex") => (Some(Role::Source), ""),
-            "script" | "style" | "title" | "button" | "nav" | "select" | "textarea" => (Some(Role::Hidden), ""),
-            _ if (has("lang-ja") && self.has_english) || class.contains("btn") || class.contains("copier") => {
+            "script" | "style" | "title" | "button" | "nav" | "select" | "textarea" => {
+                (Some(Role::Hidden), "")
+            }
+            _ if (has("lang-ja") && self.has_english)
+                || class.contains("btn")
+                || class.contains("copier") =>
+            {
                 (Some(Role::Hidden), "")
             }
             _ if name == "math" || DRAWN.into_iter().any(has) => (Some(Role::Drawn), ""),
@@ -96,7 +103,9 @@ impl Collector {
             _ => (None, ""),
         };
         self.open(&name);
-        for (class, heading) in [("input-specification", "Input"), ("output-specification", "Output")] {
+        for (class, heading) in
+            [("input-specification", "Input"), ("output-specification", "Output")]
+        {
             if has(class) {
                 self.heading(heading.to_owned());
             }
@@ -147,7 +156,9 @@ impl Collector {
     pub fn open(&mut self, name: &str) {
         match name {
             "br" if self.depths != [0, 0] => self.text("\n"),
-            "br" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "pre" | "blockquote" => self.close("p"),
+            "br" | "h1" | "h2" | "h3" | "h4" | "h5" | "h6" | "pre" | "blockquote" => {
+                self.close("p")
+            }
             _ => self.close(name),
         }
         if let Some(kind) = ["pre", "blockquote"].iter().position(|it| *it == name) {

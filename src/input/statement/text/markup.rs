@@ -24,13 +24,13 @@ pub(crate) enum Passage {
     Lines(String),
 }
 
-static LOOKS_LIKE_HTML: LazyRegex = LazyRegex::new(r"(?i)^\s*<(?:!doctype|html|head|body|div|span|p)\b");
+static LOOKS_LIKE_HTML: LazyRegex =
+    LazyRegex::new(r"(?i)^\s*<(?:!doctype|html|head|body|div|span|p)\b");
 /// The fences of Hydro and other judges, such as ```` ```input1 ````.
 static SAMPLE_FENCE: LazyRegex = LazyRegex::new(r"^(input|output)\d+$");
 
 /// Library Checker gives each passage in English and in Japanese. One of them is enough.
-static LANGUAGE_MARKS: LazyRegex =
-    LazyRegex::new(r"@\{lang\.ja\}(?:[^@]|@\{[^l])*|@\{lang\.\w+\}");
+static LANGUAGE_MARKS: LazyRegex = LazyRegex::new(r"@\{lang\.ja\}(?:[^@]|@\{[^l])*|@\{lang\.\w+\}");
 
 /// Each LaTeX pattern, and the Markdown that stands for it.
 const LATEX: &[(&str, &str)] = &[
@@ -63,7 +63,9 @@ impl Markup {
             "html" | "htm" | "xhtml" => Self::Html,
             "md" | "markdown" => Self::Markdown,
             "tex" => Self::Latex,
-            _ if LOOKS_LIKE_HTML.is_match(&source[..source.floor_char_boundary(1000)]) => Self::Html,
+            _ if LOOKS_LIKE_HTML.is_match(&source[..source.floor_char_boundary(1000)]) => {
+                Self::Html
+            }
             _ => Self::Plain,
         }
     }
@@ -84,7 +86,8 @@ impl Markup {
 }
 
 /// Markdown would read the `_` and `*` of a formula as emphasis, and not every judge spaces its
-/// formulas as Markdown asks. So each formula is set aside, and a private character holds its place.
+/// formulas as Markdown asks. So each formula is set aside, and a private character holds its
+/// place.
 fn markdown(source: &str) -> Vec<Passage> {
     static FORMULA: LazyRegex = LazyRegex::new(r"\$+[^$\n]+(?:\n[^$\n#`>]+)?\$+");
     const PLACE: char = '\u{e000}';
@@ -96,7 +99,8 @@ fn markdown(source: &str) -> Vec<Passage> {
     });
     let restored = |text: &str| -> String {
         let formula = |number: &str| formulas.get(number.parse::<usize>().ok()?);
-        let part = |(index, part)| if index % 2 == 1 { formula(part).map_or(part, |it| it) } else { part };
+        let part =
+            |(index, part)| if index % 2 == 1 { formula(part).map_or(part, |it| it) } else { part };
         text.split(PLACE).enumerate().map(part).collect()
     };
     let mut collector = Collector::default();
@@ -115,7 +119,9 @@ fn markdown(source: &str) -> Vec<Passage> {
             Event::End(TagEnd::BlockQuote(_)) => collector.close("blockquote"),
             Event::End(TagEnd::Heading(_)) => collector.close("h2"),
             Event::Start(Tag::Heading { .. } | Tag::Paragraph | Tag::Item)
-            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => collector.close("p"),
+            | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableRow) => {
+                collector.close("p")
+            }
             Event::Text(text) if collector.is_in_code() => collector.text(&restored(&text)),
             // A formula may hold `&lt;`, as the rest of the text may.
             Event::Text(text) => collector.text(&html::unescaped(&restored(&text))),
@@ -133,12 +139,14 @@ fn markdown(source: &str) -> Vec<Passage> {
 fn plain(source: &str) -> Vec<Passage> {
     let mut passages = Vec::new();
     let mut is_open = false;
-    for line in source.lines().map(str::trim_end) {
+    for line in source.lines().map(str::trim_end).filter(|line| line.trim() != "Copy") {
         let words = line.split_whitespace().filter(|word| word.len() > 2);
         let is_prose = words.filter(|word| word.chars().all(char::is_alphabetic)).count() >= 3;
         match passages.last_mut() {
             _ if line.is_empty() => {}
-            Some(Passage::Text(text)) if is_open && !line.trim_start().starts_with(['-', '*', '•']) => {
+            Some(Passage::Text(text))
+                if is_open && !line.trim_start().starts_with(['-', '*', '•']) =>
+            {
                 *text += &format!(" {line}");
             }
             _ if is_prose => passages.push(Passage::Text(line.to_owned())),

@@ -26,14 +26,39 @@ enum Section {
 
 /// The first that matches a heading decides.
 static HEADINGS: [(Section, LazyRegex); 8] = [
-    (Section::SampleInput, LazyRegex::new(r"^(?:(?:sample|example) input|input (?:example|#?\d)|入力例)s?\W*\d*$")),
-    (Section::SampleOutput, LazyRegex::new(r"^(?:(?:sample|example) output|output (?:example|#?\d)|出力例)s?\W*\d*$")),
+    (
+        Section::SampleInput,
+        LazyRegex::new(r"^(?:(?:sample|example) input|input (?:example|#?\d)|入力例)s?\W*\d*$"),
+    ),
+    (
+        Section::SampleOutput,
+        LazyRegex::new(r"^(?:(?:sample|example) output|output (?:example|#?\d)|出力例)s?\W*\d*$"),
+    ),
     (Section::Constraints, LazyRegex::new(r"^(?:(?:input )?constraints?|limits|制約)$")),
-    (Section::Input, LazyRegex::new(r"^(?:(?:the )?input(?: format| specification| description| data)?|入力(?:形式)?)$")),
-    (Section::Output, LazyRegex::new(r"^(?:(?:the )?output(?: format| specification| description| data)?|出力(?:形式)?)$")),
+    (
+        Section::Input,
+        LazyRegex::new(
+            r"^(?:(?:the )?input(?: format| specification| description| data)?|入力(?:形式)?)$",
+        ),
+    ),
+    (
+        Section::Output,
+        LazyRegex::new(
+            r"^(?:(?:the )?output(?: format| specification| description| data)?|出力(?:形式)?)$",
+        ),
+    ),
     (Section::Examples, LazyRegex::new(r"^(?:examples?|samples?|sample tests?|入出力例)\W*\d*$")),
-    (Section::Legend, LazyRegex::new(r"^(?:(?:problem )?(?:statement|description)|problem|task|問題文?)$")),
-    (Section::Other, LazyRegex::new(r"^(?:notes?|hints?|explanations?|scoring|subtasks?|source|author|interaction|partial scores?|部分点)$")),
+    (
+        Section::Legend,
+        LazyRegex::new(r"^(?:(?:problem )?(?:statement|description)|problem|task|問題文?)$"),
+    ),
+    (
+        Section::Other,
+        LazyRegex::new(concat!(
+            r"^(?:notes?|hints?|explanations?|scoring|subtasks?|source|author|interaction|",
+            r"partial scores?|部分点)$"
+        )),
+    ),
 ];
 
 #[derive(Clone, Debug, Default)]
@@ -70,19 +95,24 @@ impl Statement {
         let passages = markup.passages(&source.replace("\r\n", "\n"));
         let sections = sections(&passages, markup == Markup::Plain);
         let of = |wanted: Section| {
-            let mut parts = sections.iter().filter(|(it, passages)| *it == wanted && !passages.is_empty());
+            let mut parts =
+                sections.iter().filter(|(it, passages)| *it == wanted && !passages.is_empty());
             // A legend may go on under headings of its own. Any other section may be there twice.
             match wanted {
                 Section::Legend => parts.flat_map(|(_, passages)| passages.clone()).collect(),
                 _ => parts.next().map(|(_, passages)| passages.clone()).unwrap_or_default(),
             }
         };
-        let joined = |passages: &[Passage]| Vec::from_iter(passages.iter().map(Passage::text)).join("\n");
+        let joined =
+            |passages: &[Passage]| Vec::from_iter(passages.iter().map(Passage::text)).join("\n");
         let [mut legend, constraints, input, output] =
             [Section::Legend, Section::Constraints, Section::Input, Section::Output].map(of);
         if joined(&constraints).len().max(joined(&input).len()) > MAX_SECTION_BYTES {
             let most = Bytes(MAX_SECTION_BYTES as u64);
-            return Err(format!("its section on the input or the constraints is longer than {most}"));
+            return Err(format!(
+                "its section on the input or the constraints is longer than \
+                {most}"
+            ));
         }
         // A page's menus come before its legend, so the end is what counts.
         let mut bytes = 0;
@@ -94,8 +124,12 @@ impl Statement {
         let is_title = |it: &&Passage| matches!(it, Passage::Heading(_)) && it.section().is_none();
         let prose = [&legend, &constraints, &input, &output].map(|it| joined(it));
         Ok(Self {
-            title: passages.iter().take_while(|it| it.section().is_none()).find(is_title).map(|it| it.text().to_owned()),
-            samples: samples(&sections),
+            title: passages
+                .iter()
+                .take_while(|it| it.section().is_none())
+                .find(is_title)
+                .map(|it| it.text().to_owned()),
+            samples: samples(&sections, markup == Markup::Plain),
             judging: Judging::read(&prose.join("\n"), &[&*prose[0], &*prose[3]].join("\n")),
             legend,
             constraints,
@@ -121,8 +155,7 @@ fn sections(passages: &[Passage], is_plain: bool) -> Vec<(Section, Vec<Passage>)
             (Some(section), ..) => sections.push((section, Vec::new())),
             // In plain text each line is a passage, and a sample's input may look like prose.
             (None, Some(Passage::Lines(lines)), Passage::Lines(_) | Passage::Text(_))
-                if is_plain
-                    && (matches!(passage, Passage::Lines(_)) || *current == Section::SampleInput) =>
+                if is_plain && (matches!(passage, Passage::Lines(_)) || is_sample) =>
             {
                 *lines += &format!("{}\n", passage.text().trim_end());
             }
@@ -136,10 +169,12 @@ fn sections(passages: &[Passage], is_plain: bool) -> Vec<(Section, Vec<Passage>)
 }
 
 /// A table has both its labels before both its texts, so labels wait in a queue.
-fn samples(sections: &[(Section, Vec<Passage>)]) -> Vec<(String, String)> {
+fn samples(sections: &[(Section, Vec<Passage>)], is_plain: bool) -> Vec<(String, String)> {
     let (mut labels, mut input, mut samples) = (VecDeque::new(), None, Vec::new());
     for (section, passages) in sections {
-        if matches!(section, Section::SampleInput | Section::SampleOutput) && labels.back() != Some(section) {
+        if matches!(section, Section::SampleInput | Section::SampleOutput)
+            && labels.back() != Some(section)
+        {
             labels.push_back(*section);
         }
         let texts = passages.iter().filter(|it| matches!(it, Passage::Lines(_)));
@@ -147,11 +182,26 @@ fn samples(sections: &[(Section, Vec<Passage>)]) -> Vec<(String, String)> {
             let text = format!("{}\n", lines.text().trim_end().replace('\u{a0}', " "));
             match label {
                 Section::SampleInput => input = Some(text),
-                _ => samples.extend(input.take().map(|input| (input, text))),
+                _ => {
+                    let answer = if is_plain { without_explanation(&text) } else { text };
+                    samples.extend(input.take().map(|input| (input, answer)));
+                }
             }
         }
     }
     let mut seen = std::collections::HashSet::new();
     samples.retain(|sample| seen.insert(sample.clone()));
     samples
+}
+
+/// In plain text nothing marks where an answer ends. The first sentence after it does, unless the
+/// answer is made of sentences itself.
+fn without_explanation(answer: &str) -> String {
+    let is_sentence = |line: &str| {
+        let words =
+            line.split_whitespace().filter(|it| it.chars().all(char::is_alphabetic)).count();
+        line.trim_end().ends_with('。') || words >= 2 && line.trim_end().ends_with(['.', ':'])
+    };
+    let is_prose = answer.lines().next().is_some_and(is_sentence);
+    answer.split_inclusive('\n').take_while(|line| is_prose || !is_sentence(line)).collect()
 }

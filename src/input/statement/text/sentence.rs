@@ -35,14 +35,18 @@ pub(crate) fn number_in(word: &str) -> Option<i64> {
 
 impl Sentence {
     pub fn all_in(passage: &str) -> Vec<Self> {
-        static END: LazyRegex = LazyRegex::new(r"[.!?]\)?\s+(?:[A-Z$(`]|ith)|。");
-        let passage = normalized(passage.trim().trim_start_matches(['•', '*']).trim_start_matches("- "));
+        static END: LazyRegex = LazyRegex::new(r"[.!?]\)?\s+(?:[A-Z$(`]|ith|[a-z]\b)|。");
+        let passage =
+            normalized(passage.trim().trim_start_matches(['•', '*']).trim_start_matches("- "));
         let (mut sentences, mut start) = (Vec::new(), 0);
         for found in END.find_iter(&passage) {
             let before = &passage[start..found.start()];
             let count = |sign| before.matches(sign).count();
-            if count('$') % 2 + count('`') % 2 == 0 && count('(') <= count(')') + found.as_str().matches(')').count() {
-                let end = found.start() + found.as_str().find(char::is_whitespace).unwrap_or(found.len());
+            if count('$') % 2 + count('`') % 2 == 0
+                && count('(') <= count(')') + found.as_str().matches(')').count()
+            {
+                let end =
+                    found.start() + found.as_str().find(char::is_whitespace).unwrap_or(found.len());
                 sentences.push(Self::new(&passage[std::mem::replace(&mut start, end)..end]));
             }
         }
@@ -63,8 +67,16 @@ impl Sentence {
             let run_tokens = &tokens[start..start + run.len()];
             start += run.len();
             match run_tokens {
-                [token] if run[0] && token.kind == Kind::Quoted => sentence.add('«', Piece::Quoted(token.text.clone())),
-                [token] if run[0] => sentence.template += &format!("{} ", token.text.to_lowercase()),
+                [token] if run[0] && token.kind == Kind::Quoted => {
+                    sentence.add('«', Piece::Quoted(token.text.clone()))
+                }
+                [token] if run[0] => {
+                    sentence.template += &format!(
+                        "{} \
+                    ",
+                        token.text.to_lowercase()
+                    )
+                }
                 _ => sentence.add_formula(run_tokens),
             }
         }
@@ -83,7 +95,8 @@ impl Sentence {
         self.template += &", ".repeat(start.min(1));
         if let inner @ [_, ..] = &tokens[start..end] {
             let has_relation = inner.iter().any(|token| Relation::of(token).is_some());
-            let formula = (inner.len() <= MAX_FORMULA_TOKENS).then(|| Formula::parse(inner)).flatten();
+            let formula =
+                (inner.len() <= MAX_FORMULA_TOKENS).then(|| Formula::parse(inner)).flatten();
             self.add(if has_relation { '¤' } else { '§' }, Piece::Formula(formula, inner.to_vec()));
         }
         self.template += &", ".repeat((tokens.len() - end).min(1));

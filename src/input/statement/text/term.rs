@@ -55,8 +55,19 @@ struct Parser<'a> {
 
 impl Relation {
     pub fn of(token: &Token) -> Option<Self> {
-        let all = [Self::Less, Self::AtMost, Self::Equal, Self::Unequal, Self::AtLeast, Self::Greater, Self::In];
-        ["<", "≤", "=", "≠", "≥", ">", "∈"].iter().position(|sign| token.is(sign)).map(|index| all[index])
+        let all = [
+            Self::Less,
+            Self::AtMost,
+            Self::Equal,
+            Self::Unequal,
+            Self::AtLeast,
+            Self::Greater,
+            Self::In,
+        ];
+        ["<", "≤", "=", "≠", "≥", ">", "∈"]
+            .iter()
+            .position(|sign| token.is(sign))
+            .map(|index| all[index])
     }
 
     /// The same relation, with its sides swapped.
@@ -111,7 +122,9 @@ impl Parser<'_> {
     }
 
     fn sum(&mut self) -> Option<Term> {
-        let mut sum = if self.accept("-") { Term::number(0).join('-', self.product()?) } else {
+        let mut sum = if self.accept("-") {
+            Term::number(0).join('-', self.product()?)
+        } else {
             self.accept("+");
             self.product()?
         };
@@ -127,7 +140,8 @@ impl Parser<'_> {
             let is_factor = next.kind == Kind::Name
                 || next.is("(")
                 || (next.is("|") && !self.is_in_bars && !next.is_spaced);
-            let is_joined = is_factor && (self.multiplies_spaced || !next.is_spaced) && product != Term::Dots;
+            let is_joined =
+                is_factor && (self.multiplies_spaced || !next.is_spaced) && product != Term::Dots;
             match ['*', '/', '%'].into_iter().find(|sign| self.accept(&sign.to_string())) {
                 Some(sign) => product = product.join(sign, self.power()?),
                 None if is_joined => product = product.join('*', self.power()?),
@@ -160,7 +174,8 @@ impl Parser<'_> {
     /// Terms with commas between, up to the sign `closer`.
     fn list(&mut self, closer: &str) -> Option<Vec<Term>> {
         let outer = (self.multiplies_spaced, self.is_in_bars);
-        (self.multiplies_spaced, self.is_in_bars, self.depth) = (true, closer == "|", self.depth + 1);
+        (self.multiplies_spaced, self.is_in_bars, self.depth) =
+            (true, closer == "|", self.depth + 1);
         let mut terms = Vec::new();
         while !self.accept(closer) {
             terms.push((self.depth <= MAX_DEPTH).then(|| self.sum())??);
@@ -195,8 +210,12 @@ impl Parser<'_> {
                 let above = self.script()?.pop()?;
                 Some(above.join('/', self.script()?.pop()?))
             }
-            (Kind::Name, "min" | "max" | "gcd") if self.accept("(") => Some(Term::Call(text.clone(), self.list(")")?)),
-            (Kind::Name, "min" | "max") if self.accept("⦃") => Some(Term::Call(text.clone(), self.list("⦄")?)),
+            (Kind::Name, "min" | "max" | "gcd") if self.accept("(") => {
+                Some(Term::Call(text.clone(), self.list(")")?))
+            }
+            (Kind::Name, "min" | "max") if self.accept("⦃") => {
+                Some(Term::Call(text.clone(), self.list("⦄")?))
+            }
             (Kind::Name | Kind::Word, _) => self.variable(text.clone()),
             _ => None,
         }
@@ -253,11 +272,18 @@ impl Term {
         if let Self::Variable(name, _) = self { Some(name) } else { None }
     }
 
+    /// Its name, if it is a variable without subscripts.
+    pub fn plain_name(&self) -> Option<&str> {
+        self.name().filter(|_| matches!(self, Self::Variable(_, none) if none.is_empty()))
+    }
+
     /// The term without the whole number that is added to it, and that number.
     pub fn split_offset(&self) -> (Option<&Self>, i64) {
         match self {
             Self::Number(digits) if let Ok(value) = digits.parse::<i32>() => (None, value.into()),
-            Self::Binary(sign @ ('+' | '-'), sides) if let (None, amount) = sides[1].split_offset() => {
+            Self::Binary(sign @ ('+' | '-'), sides)
+                if let (None, amount) = sides[1].split_offset() =>
+            {
                 let (rest, offset) = sides[0].split_offset();
                 (rest, if *sign == '+' { offset + amount } else { offset - amount })
             }
@@ -274,7 +300,9 @@ impl Term {
         match (rest.cloned(), offset + amount) {
             (None, value) => Self::number(value),
             (Some(rest), 0) => rest,
-            (Some(rest), total) => rest.join(if total > 0 { '+' } else { '-' }, Self::number(total.abs())),
+            (Some(rest), total) => {
+                rest.join(if total > 0 { '+' } else { '-' }, Self::number(total.abs()))
+            }
         }
     }
 
@@ -283,7 +311,9 @@ impl Term {
         match self {
             Self::Variable(..) => vec![self],
             Self::Binary(_, sides) => sides.iter().flat_map(Self::variables).collect(),
-            Self::Call(_, terms) | Self::Tuple(terms) | Self::Set(terms) => terms.iter().flat_map(Self::variables).collect(),
+            Self::Call(_, terms) | Self::Tuple(terms) | Self::Set(terms) => {
+                terms.iter().flat_map(Self::variables).collect()
+            }
             Self::Bars(inner) | Self::Sum(inner) => inner.variables(),
             Self::Number(_) | Self::Quoted(_) | Self::Dots => Vec::new(),
         }

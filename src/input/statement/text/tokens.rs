@@ -64,7 +64,7 @@ static SPELLINGS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r"\\?\\\}", "⦄"),
         (r"\\([_#%&])", "$1"),
         (r"\\(?:texttt|mathtt)\s*\{([^{}]*)\}", "`$1`"),
-        (r"\\(?:text\w*|math\w+|operatorname)\s*\{\s*((?:and|or|if|for)\b[^{}]*|[^{}]* [^{}]+)\}", "$$ $1 $$"),
+        (r"\\(?:text\w*|math\w+)\s*\{\s*((?:and|or|if|for)\b[^{}]*|[^{}]* [^{}]+)\}", "$$ $1 $$"),
         (r"\\(?:text\w*|math\w+|operatorname|boldsymbol|bm)\s*\{([^{}]*)\}", "{$1}"),
         (r"<=|=<|≦|⩽", "≤"),
         (r">=|≧|⩾", "≥"),
@@ -83,9 +83,10 @@ static SPELLINGS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
 });
 static COMMAND: LazyRegex = LazyRegex::new(r"\\([A-Za-z]+)");
 static RAISED: LazyRegex = LazyRegex::new(r"[⁰¹²³⁴-⁹⁻]+|[₀-₉ᵢⱼₙₘₖ]+");
-static THOUSANDS: LazyRegex = LazyRegex::new(r"(^|[^\w^.]\s*)([1-9]\d{0,2}(?:(?:,| +)\d00\b|,\d{3}\b)(?:(?:,| +)\d{3}\b)*)");
+static THOUSANDS: LazyRegex =
+    LazyRegex::new(r"(^|[^\w^.]\s*)([1-9]\d{0,2}(?:(?:,| +)\d00\b|,\d{3}\b)(?:(?:,| +)\d{3}\b)*)");
 static TOKEN: LazyRegex = LazyRegex::new(concat!(
-    r"`[^`]*`|\d+(?:\.\d+)?(?:[eE]\+?\d\d?\b)?|\\?[A-Za-z]+(?:['’-][a-z]{2,}|n['’]t|['’]s\b)*",
+    r"`[^`]*`|\d+(?:\.\d+)?(?:[eE]\+?\d\d?\b)?|\\?[A-Za-z]+(?:['’-][a-z]{2,}|['’][st]\b)*",
     r"|[\x{3040}-\x{9fff}]+|\S"
 ));
 
@@ -112,13 +113,18 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
 }
 
 pub(super) fn tokens_of_normalized(text: &str) -> Vec<Token> {
-    let (mut tokens, mut is_formula, mut end, mut is_spaced) = (Vec::<Token>::new(), false, 0, false);
+    let (mut tokens, mut is_formula, mut end, mut is_spaced) =
+        (Vec::<Token>::new(), false, 0, false);
     for found in TOKEN.find_iter(text) {
         is_spaced |= found.start() > std::mem::replace(&mut end, found.end());
         let (mut word, first) = (found.as_str(), found.as_str().chars().next().unwrap_or(' '));
         let is_subscript = tokens.last().is_some_and(|last| last.is("_") || last.is("^"));
         let mut push = |kind, text: &str| {
-            tokens.push(Token { kind, text: text.to_owned(), is_spaced: std::mem::take(&mut is_spaced) })
+            tokens.push(Token {
+                kind,
+                text: text.to_owned(),
+                is_spaced: std::mem::take(&mut is_spaced),
+            })
         };
         match first {
             '$' => is_formula = !is_formula,
@@ -138,7 +144,9 @@ pub(super) fn tokens_of_normalized(text: &str) -> Vec<Token> {
                     push(Kind::Name, part);
                 }
             }
-            _ if first.is_alphabetic() => push(if is_subscript { Kind::Name } else { Kind::Word }, word),
+            _ if first.is_alphabetic() => {
+                push(if is_subscript { Kind::Name } else { Kind::Word }, word)
+            }
             _ => push(Kind::Sign, word),
         }
     }
@@ -152,14 +160,19 @@ fn with_bare_names(old: Vec<Token>) -> Vec<Token> {
     for (index, token) in old.iter().enumerate() {
         let (word, next) = (token.text.as_str(), old.get(index + 1));
         let is_beside = |signs: &str| {
-            [new.last(), next].into_iter().flatten().any(|it| it.kind == Kind::Sign && signs.contains(&it.text))
+            [new.last(), next]
+                .into_iter()
+                .flatten()
+                .any(|it| it.kind == Kind::Sign && signs.contains(&it.text))
         };
-        let has_index = next.is_some_and(|it| !it.is_spaced && it.kind == Kind::Number && word.len() <= 2);
+        let has_index =
+            next.is_some_and(|it| !it.is_spaced && it.kind == Kind::Number && word.len() <= 2);
         let ends_list = word.len() == 2 && new.iter().rev().take(2).any(|it| it.is("…"));
         let is_article = ["a", "A", "I"].contains(&word)
             && next.is_some_and(|it| it.kind != Kind::Sign && it.text != "and" && it.text != "is");
         let sign = |text: &str| Token { kind: Kind::Sign, text: text.to_owned(), is_spaced: false };
-        let name = |text: &str, is_spaced| Token { kind: Kind::Name, text: text.to_owned(), is_spaced };
+        let name =
+            |text: &str, is_spaced| Token { kind: Kind::Name, text: text.to_owned(), is_spaced };
         if token.kind != Kind::Word || !word.is_ascii() {
             new.push(token.clone());
         } else if has_index {
