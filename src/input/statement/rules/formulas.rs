@@ -94,7 +94,21 @@ impl Chain {
             let is_part = is_enclosed && terms.last()?.constant().is_some();
             return (!is_part || !layout.variables.iter().any(can_grow)).then(Vec::new);
         }
-        let mut facts = self.take_order();
+        let mut facts = Vec::new();
+        // `0 = A_1 < A_2 < …` gives the first element, which is also a bound for the others.
+        if let (
+            [start, first, ..],
+            [relation @ Relation::Equal, Relation::Less | Relation::AtMost, ..],
+        ) = (&self.groups[..], &mut self.relations[..])
+            && terms.contains(&Term::Dots)
+        {
+            facts.push(Fact::Relation(first[0].clone(), Relation::Equal, start[0].clone()));
+            *relation = Relation::AtMost;
+        }
+        facts.extend(self.take_order());
+        if self.groups.contains(&vec![Term::Dots]) {
+            return None;
+        }
         self.groups.iter_mut().for_each(|group| *group = without_dots(group));
         for (pair, relation) in self.groups.windows(2).zip(&self.relations) {
             for (left, right) in

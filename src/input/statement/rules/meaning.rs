@@ -26,6 +26,7 @@ pub(super) enum Meaning {
     Remainder(i64),
     Option(&'static str),
     Distinct,
+    Increasing,
     Permutation,
     Graph(&'static str),
 }
@@ -109,6 +110,9 @@ pub(super) fn facts(
         }),
         Meaning::Option(option) => each(&|it| Some(vec![Fact::Option(it.clone(), option)])),
         Meaning::Distinct => subjects.first().map(|_| vec![Fact::Distinct(subjects.to_vec())]),
+        Meaning::Increasing => each(&|it| {
+            Some(["sorted", "distinct"].map(|word| Fact::Option(it.clone(), word)).into())
+        }),
         Meaning::Permutation => each(&|it| Some(vec![Fact::Permutation(it.clone())])),
         Meaning::Graph(option) => Some(vec![Fact::Graph(option)]),
     }
