@@ -57,6 +57,14 @@ fn a_sentence_that_is_not_understood_is_reported_and_changes_nothing() {
 }
 
 #[test]
+fn a_condition_in_a_remark_leaves_the_constraints_alone() {
+    let source = "Input\nThe only line contains two integers a and b (1 <= a, b <= 9, a != b), \
+        the numbers of the red or blue balls.";
+    let stated = Statement::read(source, Markup::Plain).unwrap().describe(&["1 2\n"]);
+    assert_eq!(stated.text.unwrap(), "a: 1..9, b: 1..9 where a != b\n");
+}
+
+#[test]
 fn copied_text_gives_samples_without_buttons_or_explanations() {
     let source = "Sample Input 1\nCopy\n1 2\nSample Output 1\nCopy\n3\n\nWe have 1+2=3.\n";
     let samples = Statement::read(source, Markup::Plain).unwrap().samples;

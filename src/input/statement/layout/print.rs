@@ -32,9 +32,8 @@ impl Variable {
     /// The characters that the statement allows. For digits, it may give a range instead.
     fn stated_letters(&self) -> Option<String> {
         match (&self.range.lows[..], &self.range.highs[..]) {
-            _ if !self.alphabet.is_empty() => Some(self.alphabet.clone()),
             ([low], [high]) if self.seen.is_joined => Some(format!("{low}-{high}")),
-            _ => None,
+            _ => Some(self.alphabet.clone()).filter(|letters| !letters.is_empty()),
         }
     }
 

@@ -94,7 +94,10 @@ pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Read
     let parts: Vec<_> = of_phrases.chain(sentence.pieces_in(&relations).map(of_formula)).collect();
     let is_whole =
         parts.iter().all(Option::is_some) && !sentence.pieces_in(&rest).any(has_operator);
-    let mut is_conditional = CONDITIONAL.is_match(&rest)
+    // A word far behind the relations belongs to a remark on what the values mean.
+    let has_phrase = parts[..found.len()].iter().flatten().any(|facts| !facts.is_empty());
+    let end = rest.rfind('¤').filter(|_| !has_phrase).map_or(rest.len(), |last| last + 12);
+    let mut is_conditional = CONDITIONAL.is_match(&rest[..rest.floor_char_boundary(end)])
         && !parts.is_empty()
         && !found.iter().any(|it| matches!(it.0, Meaning::Letters(_)));
     let mut facts: Vec<_> = parts.into_iter().flatten().flatten().collect();
@@ -104,8 +107,6 @@ pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Read
     // A bound that holds only at times can still stand in for one that is missing.
     facts.retain(|fact| !is_conditional || matches!(fact, Fact::Implied(..)));
     let is_understood = is_whole && !is_conditional && is_filler(&rest);
-    let around_relations =
-        rest.rfind('¤').map_or("", |last| &rest[..rest.floor_char_boundary(last + 8)]);
     Reading {
         facts,
         is_understood,
@@ -115,7 +116,7 @@ pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Read
                 .captures_iter(&rest)
                 .any(|it| !is_filler(&it[1]) && !PLAIN.is_match(&it[1]))
             || RESTRICTING.is_match(&rest)
-            || is_conditional && CONDITIONAL.is_match(around_relations),
+            || is_conditional,
     }
 }
 
