@@ -26,6 +26,10 @@ static ASIDE: LazyRegex = LazyRegex::new(concat!(
 /// Such a sentence is about some of the tests only.
 static SUBTASK: LazyRegex = LazyRegex::new(r"(?i)\d ?% of|subtask|worth \d+ points");
 
+/// Elsewhere in a story, "distinct" is more often about what is to be counted.
+static GIVEN_DISTINCT: LazyRegex =
+    LazyRegex::new(r"(?:given|there are) §\d+ (?:pairwise )?distinct");
+
 /// What a statement says about its input.
 #[derive(Clone, Debug)]
 pub(crate) struct Stated {
@@ -149,7 +153,11 @@ impl Statement {
                     ]
                     .iter()
                     .any(|it| sentence.template.contains(it));
-                    facts.retain(|fact| is_given && is_about_shape(fact, layout));
+                    let is_distinct = GIVEN_DISTINCT.is_match(&sentence.template);
+                    facts.retain(|fact| match fact {
+                        Fact::Distinct(_) => is_distinct,
+                        _ => is_given && is_about_shape(fact, layout),
+                    });
                 }
                 if source == Source::Input {
                     topic = topic_of(&sentence, layout).unwrap_or(topic);

@@ -1,5 +1,7 @@
 //! Records a fact with the variables that it is about.
 
+use std::collections::HashSet;
+
 use super::Fact;
 use crate::input::statement::layout::{Bounds, Graph, Layout, Variable, mentions};
 use crate::input::statement::text::{Relation, Term};
@@ -59,8 +61,10 @@ impl Layout {
                 .try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
         }
         if all().all(|it| it.has_many() && !it.is_table()) {
-            let names =
+            let mut names =
                 terms.iter().map(|it| self.expression(it, at)).collect::<Option<Vec<_>>>()?;
+            let mut seen = HashSet::new();
+            names.retain(|name| seen.insert(name.clone()));
             let condition = format!("new({})", names.join(", "));
             self.variables[at].conditions.push(condition);
             return Some(());
