@@ -186,7 +186,7 @@ impl Guess {
         let (mut refined, mut stated) = (None, stated(judge.problem, &inputs)?);
         if validators.has_programs() {
             check_validators(validators, cases)?;
-            // Asking the validator finds more than half a statement does.
+            // The validator tells more than a statement that was only partly understood.
             stated = stated.filter(Stated::is_complete);
             refined = Some(match stated {
                 Some(_) => Refined::Wholly,

@@ -1,5 +1,5 @@
 //! A problem's guessed description: which of its `cases` are shown to `infer`, and the `validation`
-//! of the draft that comes back. Where there is a `statement`, what it says goes before the draft.
+//! of the draft that comes back. A description from the `statement` replaces the draft.
 
 mod cases;
 mod guessed;

@@ -62,13 +62,8 @@ fn download(address: &str) -> Result<Vec<u8>> {
         .spawn()
         .context("cannot start curl; save the page in your browser, and pass that file")?;
     let bytes = curl.stdout.take().map(head).transpose().context("cannot read from curl")?;
-    let (bytes, ended) = (
-        bytes.unwrap_or_default(),
-        curl.wait_with_output().context(
-            "curl \
-        failed",
-        )?,
-    );
+    let bytes = bytes.unwrap_or_default();
+    let ended = curl.wait_with_output().context("curl failed")?;
     if !ended.status.success() && bytes.len() as u64 <= MAX_BYTES {
         let why = text::first_line(text::escape(ended.stderr.trim_ascii()));
         bail!(
