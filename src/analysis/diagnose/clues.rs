@@ -5,6 +5,7 @@ use super::subject::Subject;
 use super::suspect::{Clue, Evidence};
 use super::trace::{Fault, Trace};
 use crate::analysis::mutation::MutantKind;
+use crate::analysis::mutation::{Aim, Context};
 use crate::analysis::syntax::{self, Probed, Role, Site};
 use crate::base::model::{Mistake, Verdict};
 
@@ -114,7 +115,8 @@ impl Clues<'_> {
         };
         let void_main = self.subject.files.iter().find_map(|file| {
             let functions = syntax::children(file.root()).into_iter();
-            let mut fixes = functions.flat_map(|it| file.language.mutants(file, it, true));
+            let context = Context::new(file, Aim::Repair);
+            let mut fixes = functions.flat_map(|it| file.language.mutants(&context, it));
             let line = fixes.find(|fix| fix.kind == MutantKind::Omission)?.line;
             self.subject.suspect(&file.path, line, "`void main` gives a random exit code")
         });

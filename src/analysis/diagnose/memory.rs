@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::subject::Subject;
 use super::suspect::Suspect;
 use super::warnings::Warning;
-use crate::analysis::syntax::{PLAIN_FLAGS, Shape, Variables, descendants, line_of};
+use crate::analysis::syntax::{Construct, PLAIN_FLAGS, Shape, Variables, descendants, line_of};
 use crate::base::error::Result;
 use crate::base::model::{Limits, MIB};
 use crate::engine::judge::TestCase;
@@ -118,7 +118,8 @@ fn guess_place(subject: &Subject, warnings: &[Warning]) -> Option<Suspect> {
     }
     subject.files.iter().find_map(|file| {
         let allocates = |node: &tree_sitter::Node| {
-            node.kind() == "new_expression" || file.field_text(*node, "function") == "malloc"
+            file.construct(*node) == Construct::Allocation
+                || file.field_text(*node, "function") == "malloc"
         };
         let line = line_of(descendants(file.root()).find(allocates)?);
         subject.suspect(

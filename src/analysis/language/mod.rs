@@ -1,27 +1,38 @@
 //! What the analyses need to know about a submission's language.
 //!
-//! `syntax` and `mutation` ask this trait wherever languages differ. They also match on the kinds
-//! of nodes in the C, C++ and Python grammars, so a new grammar's kinds must be added there.
+//! `syntax` and `mutation` know no grammar. They ask this trait wherever languages differ.
 //!
-//! To add a language, implement [`Language`] in a file of its own, and list it in [`of`].
+//! To add a language, implement [`Language`] in a folder of its own, and list it in [`of`].
 
 mod c;
 mod python;
+
+use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
 pub(crate) use c::{C, CPP};
 pub(crate) use python::Python;
 
-use super::mutation::Mutant;
-use super::syntax::{Sites, SourceFile, Variable, Variables, Wrap};
+use super::mutation::{Context, Mutant};
+use super::syntax::{Construct, Sites, SourceFile, Variable, Wrap};
 use crate::engine::program::{self, Family};
 
-/// What can be said about a language without looking at a source.
+/// What can be said about a language without looking at a source. Lists are separated by spaces.
 pub(crate) struct Facts {
-    /// The functions and streams that print to standard output, separated by spaces.
+    /// The functions and streams that print to standard output.
     pub printers: &'static str,
-    /// Operators of other languages that this one lacks, separated by spaces.
+    /// Those of the printers that are written to with `<<`.
+    pub streams: &'static str,
+    /// The function that prints its argument and then reads.
+    pub prompter: Option<&'static str>,
+    /// The words that may leave a loop or skip the rest of its body.
+    pub ways_out: &'static str,
+    /// Functions that neither end the program nor throw.
+    pub harmless_calls: &'static str,
+    /// Pairs of names that are mistaken for each other.
+    pub opposites: &'static [[&'static str; 2]],
+    /// Operators of other languages that this one lacks.
     pub missing_operators: &'static str,
     pub integer_division: &'static str,
     pub else_if: &'static str,
@@ -29,17 +40,31 @@ pub(crate) struct Facts {
     pub is_typed: bool,
     /// A call or `>>` may change a variable that it is given, as in C++.
     pub has_references: bool,
-    /// It is built by a C compiler. So it has `printf` and the compiler's warnings, it can read
-    /// uninitialised memory, and one build can hold many mutants.
+    /// It is built by a C compiler. So it has `printf` and the compiler's warnings, and it can read
+    /// uninitialised memory.
     pub is_c_family: bool,
     /// The name and the text of the file that the probes call.
     pub probe_runtime: (&'static str, &'static str),
 }
 
+pub(crate) type Operands<'a> = (Option<Node<'a>>, Node<'a>, Option<Node<'a>>);
+
 pub(crate) trait Language: Sync {
     fn facts(&self) -> &Facts;
 
     fn grammar(&self) -> tree_sitter::Language;
+
+    /// What the grammar's nodes of this `kind` are.
+    fn construct(&self, kind: &str) -> Construct;
+
+    /// The left operand, the operator and the right operand of an operation or an assignment.
+    fn operands<'a>(&self, node: Node<'a>) -> Option<Operands<'a>>;
+
+    /// The index of an [`Construct::Element`].
+    fn index<'a>(&self, element: Node<'a>) -> Option<Node<'a>>;
+
+    /// The length, if `node` makes an array.
+    fn array_length<'a>(&self, file: &SourceFile, node: Node<'a>) -> Option<Node<'a>>;
 
     /// `source` as the grammar can read it. No byte may move.
     fn for_parser(&self, source: &[u8]) -> Vec<u8> {
@@ -55,13 +80,17 @@ pub(crate) trait Language: Sync {
     /// What must stand in place of a statement that is removed from `parent`.
     fn empty_statement(&self, parent: Node) -> &'static str;
 
-    /// The mutants that only this language has for `node`. A mutant that `may_repair` is tried as
-    /// a fix, and the others as faults.
-    fn mutants(&self, file: &SourceFile, node: Node, may_repair: bool) -> Vec<Mutant>;
+    /// The mutants that only this language has for `node`.
+    fn mutants(&self, context: &Context, node: Node) -> Vec<Mutant>;
 
-    /// Mutants that give variables narrower types, for a language that has any.
-    fn narrower_types(&self, _file: &SourceFile, _variables: &Variables) -> Vec<Mutant> {
+    /// Mutants of the variables' declarations, for a language that has any.
+    fn declaration_mutants(&self, _context: &Context) -> Vec<Mutant> {
         Vec::new()
+    }
+
+    /// `None` if a build is so cheap, or so strict, that each mutant gets its own.
+    fn schema(&self) -> Option<&dyn Schema> {
+        None
     }
 
     /// Replacements for the comparison `whole` that go wrong only if `left` equals `right`, each
@@ -78,6 +107,23 @@ pub(crate) trait Language: Sync {
 
     /// What makes the probe runtime known to `file`, whose first probe is at this offset.
     fn probe_header(&self, file: &SourceFile, first_probe: usize) -> Option<Wrap>;
+}
+
+/// A way to put many mutants into one build, of which a number chooses one when the program starts.
+/// A build takes as long as dozens of runs, so this is what makes a wide search affordable.
+pub(crate) trait Schema {
+    fn can_hold(&self, file: &SourceFile, mutant: &Mutant) -> bool;
+
+    /// What to put into the source for these mutants. Their numbers are above zero.
+    fn wraps(&self, file: &SourceFile, mutants: &[(usize, &Mutant)]) -> Vec<Wrap>;
+
+    /// The numbers of the mutants that a compiler's message complains of.
+    fn named_in(&self, message: &str) -> BTreeSet<usize>;
+}
+
+/// Whether `word` is in one of the lists of [`Facts`].
+pub(crate) fn has_word(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
 }
 
 /// `None` for a language whose sources cannot be analysed.

@@ -3,13 +3,12 @@
 //! `diagnose` looks for a mutant that repairs a wrong program. `harden` seeks mutants of a right
 //! program that the tests let through. Both build them as a [`MutantSet`], and run them with a
 //! [`Runner`]. To add a kind of mutant, write a function that makes it, and call it from
-//! [`repairs`], [`faults`] or both.
+//! [`repairs`], [`faults`] or both. A kind that only one language has goes into its folder.
 
 mod mutant;
 mod operators;
 mod outputs;
 mod runner;
-mod schema;
 mod set;
 mod sizes;
 mod statements;
@@ -26,51 +25,66 @@ pub(crate) use outputs::Mismatch;
 pub(crate) use runner::{Build, Patience, Runner};
 pub(crate) use set::MutantSet;
 use tree_sitter::Node;
+pub(crate) use values::HUGE;
 
-use super::syntax::{Printers, SourceFile, Variables, ancestors, descendants};
+use super::syntax::{Construct, Printers, SourceFile, Variables, ancestors, descendants};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aim {
+    /// To make a wrong program right.
+    Repair,
+    /// To make a right program wrong.
+    Fault,
+}
+
+/// What the makers of mutants know about a source.
+pub(crate) struct Context<'a> {
+    pub file: &'a SourceFile,
+    pub variables: Variables<'a>,
+    pub printers: Printers<'a>,
+    pub aim: Aim,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(file: &'a SourceFile, aim: Aim) -> Self {
+        Self { file, variables: Variables::of(file), printers: Printers::of(file), aim }
+    }
+
+    /// The mutants of `node` that serve either aim, and then the language's own.
+    fn mutants(&self, node: Node<'a>) -> Vec<Mutant> {
+        let mut mutants = operators::edits(self.file, node, &self.variables);
+        mutants.extend(values::edits(self.file, node, &self.variables));
+        mutants.extend(statements::edits(self.file, node, &self.printers));
+        mutants.extend(self.file.language.mutants(self, node));
+        mutants
+    }
+}
 
 /// Every small change that may repair `file`. A `mismatch` suggests changes to the text it prints.
 pub(crate) fn repairs(file: &SourceFile, mismatch: &Mismatch) -> Vec<Mutant> {
-    let (variables, printers) = (Variables::of(file), Printers::of(file));
+    let context = Context::new(file, Aim::Repair);
     let mut mutants = Vec::new();
     for node in descendants(file.root()) {
-        mutants.extend(common(file, node, &variables, &printers));
-        mutants.extend(file.language.mutants(file, node, true));
-        mutants.extend(outputs::edits(file, node, &printers, mismatch));
+        mutants.extend(context.mutants(node));
+        mutants.extend(outputs::edits(file, node, &context.printers, mismatch));
     }
-    mutants.extend(values::declaration_edits(file, &variables));
+    mutants.extend(file.language.declaration_mutants(&context));
     distinct(file, mutants)
 }
 
 /// Every small change that may make a right `file` wrong.
 pub(crate) fn faults(file: &SourceFile) -> Vec<Mutant> {
-    let (variables, printers) = (Variables::of(file), Printers::of(file));
-    let mut mutants = file.language.narrower_types(file, &variables);
+    let context = Context::new(file, Aim::Fault);
+    let mut mutants = file.language.declaration_mutants(&context);
     for node in descendants(file.root()) {
         mutants.extend(sizes::halved(file, node));
         // An array that is one longer or shorter is the same program, and costs a build.
-        if ancestors(node).any(|outer| outer.kind() == "array_declarator") {
-            continue;
+        if ancestors(node).all(|outer| file.construct(outer) != Construct::ArrayDeclarator) {
+            mutants.extend(context.mutants(node));
+            mutants.extend(ties::faults(file, node));
         }
-        // A wider type repairs programs, and breaks none.
-        let changes = common(file, node, &variables, &printers).into_iter();
-        mutants.extend(changes.filter(|mutant| mutant.kind != MutantKind::Type));
-        mutants.extend(file.language.mutants(file, node, false));
-        mutants.extend(ties::faults(file, node));
     }
     distinct(file, mutants)
-}
-
-fn common<'a>(
-    file: &SourceFile,
-    node: Node<'a>,
-    variables: &Variables<'a>,
-    printers: &Printers,
-) -> Vec<Mutant> {
-    let mut mutants = operators::edits(file, node, variables);
-    mutants.extend(values::edits(file, node, variables));
-    mutants.extend(statements::edits(file, node, printers));
-    mutants
 }
 
 fn distinct(file: &SourceFile, mut mutants: Vec<Mutant>) -> Vec<Mutant> {

@@ -1,10 +1,10 @@
-//! Edits of operators: another one, its operands exchanged, a bound moved by one, a wider result.
+//! Edits of operators: another one, its operands exchanged, or a bound moved by one.
 
 use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
-use crate::analysis::language::Facts;
-use crate::analysis::syntax::{Shape, SourceFile, Variables, descendants, field};
+use crate::analysis::language::has_word;
+use crate::analysis::syntax::{Construct, SourceFile, Variables};
 
 /// What each operator is most often mistaken for.
 const MISTAKEN: &[(&str, &str)] = &[
@@ -42,21 +42,15 @@ const MISTAKEN: &[(&str, &str)] = &[
 ];
 
 pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec<Mutant> {
-    if node.kind() == "not_operator"
-        || (node.kind() == "unary_expression" && file.text(node).starts_with('!'))
-    {
+    let is_not = || node.child(0).is_some_and(|sign| matches!(&*file.text(sign), "!" | "not"));
+    if file.construct(node) == Construct::Unary && is_not() {
         return vec![MutantKind::Operator.at(node, file.field_text(node, "argument"))];
     }
-    let Some((left, operator, right)) = parts(node) else { return Vec::new() };
+    let Some((left, operator, right)) = file.language.operands(node) else { return Vec::new() };
     let symbol = file.text(operator);
-    let Facts { is_typed, missing_operators, .. } = *file.facts();
-    let has_real = || {
-        let real = |inner| variables.used_by(inner).is_some_and(|used| used.shape == Shape::Real);
-        descendants(node).any(real)
-    };
     let fits = |other: &&str| match *other {
-        _ if missing_operators.split(' ').any(|missing| missing == *other) => false,
-        "%" | "%=" => !has_real(),
+        _ if has_word(file.facts().missing_operators, other) => false,
+        "%" | "%=" => !variables.has_real(node),
         "*" => right.is_none_or(|right| file.text(right) != "1"),
         _ => true,
     };
@@ -75,37 +69,14 @@ pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec
     if matches!(&*symbol, "-" | "/" | "//" | "%") && left.kind() != node.kind() {
         edits.push(MutantKind::Operands.at(node, format!("{second} {symbol} {first}")));
     }
-    let wider = match &*symbol {
-        "*" | "+" | "<<" if is_typed && !has_real() && !first.contains("cout") => "long long",
-        "/" if is_typed && !has_real() => "double",
-        _ => return edits,
-    };
-    if left.kind() != node.kind() {
-        edits.push(MutantKind::Type.at(left, format!("({wider}){first}")));
-    }
     edits
-}
-
-pub(super) fn parts(node: Node<'_>) -> Option<(Option<Node<'_>>, Node<'_>, Option<Node<'_>>)> {
-    match node.kind() {
-        "comparison_operator" => Some((node.child(0), field(node, "operators")?, node.child(2))),
-        "assignment" => Some((field(node, "left"), node.child(1)?, field(node, "right"))),
-        "binary_expression"
-        | "assignment_expression"
-        | "update_expression"
-        | "binary_operator"
-        | "boolean_operator"
-        | "augmented_assignment" => {
-            Some((field(node, "left"), field(node, "operator")?, field(node, "right")))
-        }
-        _ => None,
-    }
 }
 
 /// `node`, one more and one less. A number has edits of its own.
 pub(crate) fn shifted(file: &SourceFile, node: Node) -> Vec<Mutant> {
     let text = file.text(node);
-    if text.parse::<f64>().is_ok() || matches!(node.kind(), "slice" | "string" | "string_literal") {
+    let is_no_number = matches!(file.construct(node), Construct::Slice | Construct::Text);
+    if text.parse::<f64>().is_ok() || is_no_number {
         return Vec::new();
     }
     ["+", "-"].map(|sign| MutantKind::Bound.at(node, format!("{text} {sign} 1"))).into()
@@ -118,9 +89,7 @@ fn mistyped_assignment(file: &SourceFile, node: Node, operator: Node, right: Nod
         let text = format!("{sign}= {}", rest.trim_start());
         edits.push(MutantKind::Operator.between(operator, right, text));
     }
-    let is_condition =
-        |parent: Node| matches!(parent.kind(), "parenthesized_expression" | "condition_clause");
-    if node.parent().is_some_and(is_condition) {
+    if node.parent().is_some_and(|outer| file.construct(outer) == Construct::Parentheses) {
         edits.push(MutantKind::Operator.at(operator, "=="));
     }
     edits

@@ -1,12 +1,12 @@
 //! The mutants of one submission, with as few builds as possible.
 //!
-//! In C and C++ one shared build holds most mutants, and an environment variable switches one on.
+//! Where the language has a schema, one shared build holds most mutants, and an environment
+//! variable switches one on.
 
 use std::collections::BTreeSet;
 
 use super::mutant::Mutant;
 use super::runner::{Build, Runner};
-use super::schema::Schema;
 use crate::analysis::syntax::{Probed, SourceFile};
 use crate::base::error::Result;
 use crate::engine::judge::Submission;
@@ -14,8 +14,7 @@ use crate::engine::program::{Program, Variant};
 
 /// How often the shared build is tried again without the mutants that the compiler refused.
 const MAX_BUILDS: usize = 6;
-/// The C variable that holds the number of the chosen mutant, and where it gets that from.
-const CHOSEN: &str = "grader_edit";
+/// It holds the number of the chosen mutant.
 const ENVIRONMENT_VARIABLE: &str = "GRADER_EDIT";
 
 pub(crate) struct MutantSet<'a> {
@@ -51,20 +50,28 @@ impl<'a> MutantSet<'a> {
     }
 
     fn shared_build(&self, runner: &Runner) -> Result<SharedBuild> {
-        let mut schemas: Vec<_> = self.files.iter().map(Schema::new).collect();
+        let Some(schema) = self.files.first().and_then(|file| file.language.schema()) else {
+            return Ok(SharedBuild::default());
+        };
         let (mut held, mut refused) = (BTreeSet::new(), BTreeSet::new());
         for (number, (file, mutant)) in (1..).zip(&self.mutants) {
-            let can_share = self.files[*file].facts().is_c_family && mutant.companions.is_empty();
-            held.extend((can_share && schemas[*file].add(number, mutant)).then_some(number));
+            if mutant.companions.is_empty() && schema.can_hold(&self.files[*file], mutant) {
+                held.insert(number);
+            }
         }
         for _ in (0..MAX_BUILDS).take_while(|_| !held.is_empty() && !runner.must_stop()) {
             let mut probed = Probed::default();
-            for (file, schema) in self.files.iter().zip(&schemas) {
-                probed.add(file, schema.wraps(CHOSEN, &refused));
+            for (index, file) in self.files.iter().enumerate() {
+                let in_file = |number: &usize| {
+                    let (its_file, mutant) = &self.mutants[number - 1];
+                    (*its_file == index).then_some((*number, mutant))
+                };
+                let mutants: Vec<_> = held.difference(&refused).filter_map(in_file).collect();
+                probed.add(file, schema.wraps(file, &mutants));
             }
             let named = match self.build(runner, probed.variant())? {
                 Ok(program) => return Ok(SharedBuild { program: Some(program), held, refused }),
-                Err(message) => Schema::named_in(&message),
+                Err(message) => schema.named_in(&message),
             };
             if named.is_subset(&refused) {
                 break;

@@ -6,16 +6,17 @@
 use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
-use super::operators::parts;
-use crate::analysis::syntax::{SourceFile, descendants};
+use crate::analysis::syntax::{Construct, SourceFile, descendants};
 
 pub(super) fn faults(file: &SourceFile, node: Node) -> Vec<Mutant> {
-    let Some((Some(left), operator, Some(right))) = parts(node) else { return Vec::new() };
-    let ends_loop = node.parent().is_some_and(|outer| outer.kind() == "for_statement");
+    let Some((Some(left), operator, Some(right))) = file.language.operands(node) else {
+        return Vec::new();
+    };
+    let ends_loop = node.parent().is_some_and(|outer| file.construct(outer) == Construct::For);
     if !matches!(&*file.text(operator), "<" | "<=" | ">" | ">=")
         || ends_loop
         || node.child_count() != 3
-        || !(is_variable(left) && is_variable(right))
+        || !(is_variable(file, left) && is_variable(file, right))
     {
         return Vec::new();
     }
@@ -28,15 +29,8 @@ pub(super) fn faults(file: &SourceFile, node: Node) -> Vec<Mutant> {
 }
 
 /// Whether it names a place that can be read twice, with no effect.
-fn is_variable(node: Node) -> bool {
-    let has_effect = |inner: Node| {
-        matches!(
-            inner.kind(),
-            "call" | "call_expression" | "update_expression" | "assignment_expression"
-        )
-    };
-    matches!(
-        node.kind(),
-        "identifier" | "subscript" | "subscript_expression" | "field_expression" | "attribute"
-    ) && !descendants(node).any(has_effect)
+fn is_variable(file: &SourceFile, node: Node) -> bool {
+    use Construct::{Assignment, Call, Element, Increment, Member, Name};
+    let has_effect = |inner| matches!(file.construct(inner), Call | Increment | Assignment);
+    matches!(file.construct(node), Name | Element | Member) && !descendants(node).any(has_effect)
 }

@@ -1,15 +1,15 @@
-//! Edits of values: another literal, variable or function, a type, an initial value.
+//! Edits of values: another literal, variable, function or index.
 
 use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
 use super::operators::shifted;
-use crate::analysis::syntax::{Shape, SourceFile, Variable, Variables, children, field};
+use crate::analysis::syntax::{Construct, Shape, SourceFile, Variable, Variables, field};
 
 /// A name is exchanged only for this many others, those declared last before it.
 const NEAREST_VARIABLES: usize = 6;
 /// Stands for infinity in the search for a least or a greatest value.
-const HUGE: &str = "2000000000";
+pub(crate) const HUGE: &str = "2000000000";
 
 pub(super) fn edits<'a>(
     file: &SourceFile,
@@ -17,8 +17,8 @@ pub(super) fn edits<'a>(
     variables: &Variables<'a>,
 ) -> Vec<Mutant> {
     let text = || file.text(node);
-    match node.kind() {
-        "number_literal" | "integer" | "float" => {
+    match file.construct(node) {
+        Construct::Number => {
             let mut edits = of_number(file, node);
             // A number from the example, where a variable should stand.
             if text().parse::<u64>().is_ok_and(|value| value > 2) {
@@ -29,36 +29,19 @@ pub(super) fn edits<'a>(
             }
             edits
         }
-        "true" | "false" | "identifier"
-            if opposite(&text()).is_some() && variables.used_by(node).is_none() =>
-        {
-            Vec::from_iter(opposite(&text()).map(|other| MutantKind::Literal.at(node, other)))
+        Construct::Boolean | Construct::Name if variables.used_by(node).is_none() => {
+            let other = opposite(file, &text());
+            Vec::from_iter(other.map(|other| MutantKind::Literal.at(node, other)))
         }
-        "identifier" => of_variable(file, node, variables),
-        "subscript_expression" | "subscript" => {
-            let index = field(node, "index").or(field(node, "subscript"));
-            let index = index.or_else(|| field(node, "indices")?.named_child(0));
-            index.map_or(Vec::new(), |index| shifted(file, index))
-        }
-        "slice" => children(node).into_iter().flat_map(|bound| shifted(file, bound)).collect(),
-        "call" if file.field_text(node, "function") == "range" => of_range(file, node),
+        Construct::Name => of_variable(file, node, variables),
+        Construct::Element => file.language.index(node).map_or(Vec::new(), |it| shifted(file, it)),
         _ => Vec::new(),
     }
 }
 
-fn opposite(word: &str) -> Option<&'static str> {
-    const PAIRS: [(&str, &str); 8] = [
-        ("true", "false"),
-        ("True", "False"),
-        ("min", "max"),
-        ("any", "all"),
-        ("floor", "ceil"),
-        ("INT_MIN", "INT_MAX"),
-        ("lower_bound", "upper_bound"),
-        ("append", "extend"),
-    ];
-    let both_ways = PAIRS.into_iter().flat_map(|(one, other)| [(one, other), (other, one)]);
-    both_ways.into_iter().find(|(it, _)| *it == word).map(|(_, other)| other)
+fn opposite(file: &SourceFile, word: &str) -> Option<&'static str> {
+    let pair = file.facts().opposites.iter().find(|pair| pair.contains(&word))?;
+    pair.iter().copied().find(|other| *other != word)
 }
 
 fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
@@ -80,11 +63,12 @@ fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
     }
     let mut texts: Vec<_> =
         others.iter().map(|other| format!("{other}{}", &text[digits.len()..])).collect();
-    match parent.kind() {
-        "init_declarator" | "assignment" | "assignment_expression" => {
+    let operator = file.field_text(parent, "operator");
+    match file.construct(parent) {
+        Construct::Initialisation | Construct::Assignment if matches!(&*operator, "" | "=") => {
             texts.extend([HUGE.to_owned(), format!("-{HUGE}")]);
         }
-        "binary_expression" if file.field_text(parent, "operator") == "/" => {
+        Construct::Binary if operator == "/" && file.facts().integer_division == "/" => {
             texts.push(format!("{digits}.0"))
         }
         _ => {}
@@ -116,49 +100,4 @@ fn nearest<'a>(
     others.sort_by_key(|other| std::cmp::Reverse(other.node.start_byte()));
     others.truncate(NEAREST_VARIABLES);
     others.iter().map(|other| MutantKind::Variable.at(node, &other.name)).collect()
-}
-
-fn of_range(file: &SourceFile, call: Node) -> Vec<Mutant> {
-    let bounds = field(call, "arguments").map_or(Vec::new(), children);
-    let mut edits: Vec<_> = bounds.iter().take(2).flat_map(|bound| shifted(file, *bound)).collect();
-    if let [end] = bounds[..] {
-        let end_text = file.text(end);
-        for text in [format!("1, {end_text}"), format!("1, {end_text} + 1")] {
-            edits.push(MutantKind::Bound.at(end, text));
-        }
-    }
-    edits
-}
-
-/// Initial values for variables that have none, and other types.
-pub(super) fn declaration_edits(file: &SourceFile, variables: &Variables) -> Vec<Mutant> {
-    let mut edits = Vec::new();
-    for variable in variables.all().filter(|variable| variable.shape != Shape::Other) {
-        if variable.is_uninitialised {
-            edits.extend(initialisers(file, variable));
-        }
-        let Some(type_name) = field(variable.declaration, "type") else { continue };
-        let others: &[_] = match &*file.text(type_name) {
-            "int" | "unsigned" | "unsigned int" => &["long long", "double", "float"],
-            "short" | "char" | "bool" => &["int"],
-            "float" | "long" | "long long" => &["double"],
-            _ => &[],
-        };
-        edits.extend(others.iter().map(|other| MutantKind::Type.at(type_name, *other)));
-    }
-    edits
-}
-
-fn initialisers(file: &SourceFile, variable: &Variable) -> Vec<Mutant> {
-    let mut declarator = variable.node;
-    while let Some(array) = declarator.parent().filter(|outer| outer.kind() == "array_declarator") {
-        declarator = array;
-    }
-    let values = match variable.shape {
-        Shape::Array => vec!["{0}".to_owned()],
-        _ => vec!["0".to_owned(), "1".to_owned(), HUGE.to_owned(), format!("-{HUGE}")],
-    };
-    let text = file.text(declarator);
-    let edit = |value| MutantKind::Omission.at(declarator, format!("{text} = {value}"));
-    values.into_iter().map(edit).collect()
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use bstr::ByteSlice;
 use tree_sitter::{Node, Parser, Tree};
 
+use super::construct::Construct;
 use crate::analysis::language::{self, Facts, Language};
 use crate::engine::program::Sources;
 
@@ -59,6 +60,10 @@ impl SourceFile {
         self.language.facts()
     }
 
+    pub fn construct(&self, node: Node) -> Construct {
+        self.language.construct(node.kind())
+    }
+
     pub fn root(&self) -> Node<'_> {
         self.tree.root_node()
     }
@@ -70,38 +75,6 @@ impl SourceFile {
     /// Empty if `node` has no such child.
     pub fn field_text(&self, node: Node, name: &str) -> Cow<'_, str> {
         field(node, name).map_or(Cow::Borrowed(""), |child| self.text(child))
-    }
-
-    /// Whether `node` is C or C++ that runs in a function, and that was understood. After a macro
-    /// such as `FOR(i, n)`, what looks like the next statement is the body of a loop.
-    pub fn is_plain_code(&self, node: Node) -> bool {
-        let is_broken = |node: Node| {
-            node.is_error()
-                || (node.has_error()
-                    && field(node, "body").or(field(node, "consequence")).is_none()
-                    && node.kind() != "compound_statement")
-        };
-        let mut outward = std::iter::once(node).chain(ancestors(node));
-        let statement = outward.find(|outer| {
-            outer.kind().ends_with("_statement")
-                || outer.kind() == "declaration"
-                || outer.kind() == "for_range_loop"
-        });
-        let Some(statement) = statement else { return false };
-        let follows_broken = statement.prev_named_sibling().is_some_and(|previous| {
-            previous.has_error() && !self.text(previous).ends_with([';', '}'])
-        });
-        let function = ancestors(node).filter(|outer| outer.kind() == "function_definition").last();
-        let is_run_by_compiler = |function: Node| {
-            let head = &self.bytes
-                [function.start_byte()..field(function, "body").unwrap_or(function).start_byte()];
-            head.contains_str("constexpr") || head.contains_str("consteval")
-        };
-        let is_in_function = function.map_or_else(
-            || ancestors(node).any(|outer| outer.kind() == "lambda_expression"),
-            |function| !is_run_by_compiler(function),
-        );
-        is_in_function && !is_broken(statement) && !follows_broken
     }
 
     /// Where the line starts that holds `offset`.

@@ -4,14 +4,10 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
+use super::construct::Construct;
 use super::file::{SourceFile, ancestors, descendants, field};
 use super::variables::Variables;
-
-const WAYS_OUT: &str =
-    "break continue return goto throw raise yield exit quit abort longjmp assert";
-/// Any other function may end the program, or throw.
-const HARMLESS_CALLS: &str = "printf puts putchar scanf getchar abs min max pow sqrt push_back \
-    print int str len append";
+use crate::analysis::language::has_word;
 
 /// The variables of the loop's condition, if nothing else has a say in them or in its end. A round
 /// that leaves them as they were is then followed by the same round for ever.
@@ -23,16 +19,16 @@ pub(crate) fn deciding_variables(
     let condition = field(whole, "condition")?;
     let names = plain_names(file, variables, condition)?;
     let text = file.text(whole);
-    let is_way_out = |word: &str| WAYS_OUT.split(' ').any(|known| known == word);
+    let is_way_out = |word: &str| has_word(file.facts().ways_out, word);
     if text.split(|c: char| !c.is_alphanumeric()).any(is_way_out)
         || descendants(whole).any(|node| is_unknown_call(file, node))
-        || ancestors(whole).any(|outer| outer.kind() == "try_statement")
+        || ancestors(whole).any(|outer| file.construct(outer) == Construct::Try)
     {
         return None;
     }
     let rounds = [field(whole, "body"), field(whole, "update")].into_iter().flatten();
     for node in rounds.flat_map(descendants) {
-        let is_own = node.kind() == "identifier" && names.contains(&*file.text(node));
+        let is_own = file.construct(node) == Construct::Name && names.contains(&*file.text(node));
         if is_own && !is_foreseeable(file, variables, whole, node, &names)? {
             return None;
         }
@@ -44,8 +40,7 @@ pub(crate) fn deciding_variables(
 fn is_unknown_call(file: &SourceFile, node: Node) -> bool {
     let callee = file.field_text(node, "function");
     let name = callee.rsplit(['.', ':']).next().unwrap_or_default();
-    matches!(node.kind(), "call" | "call_expression")
-        && HARMLESS_CALLS.split(' ').all(|known| known != name)
+    file.construct(node) == Construct::Call && !has_word(file.facts().harmless_calls, name)
 }
 
 /// `None` if `expression` depends on more than local numbers.
@@ -54,12 +49,10 @@ fn plain_names(
     variables: &Variables,
     expression: Node,
 ) -> Option<BTreeSet<String>> {
-    const PLAIN: &str = "parenthesized_expression condition_clause binary_expression \
-        unary_expression number_literal char_literal comparison_operator binary_operator \
-        boolean_operator not_operator unary_operator integer float";
+    use Construct::{Binary, Character, Number, Parentheses, Unary};
     let mut names = BTreeSet::new();
     for node in descendants(expression) {
-        if PLAIN.split(' ').all(|kind| kind != node.kind()) {
+        if !matches!(file.construct(node), Parentheses | Binary | Unary | Number | Character) {
             let variable = variables.used_by(node)?;
             if file.facts().is_typed && !(variable.is_number() && variable.is_local) {
                 return None;
@@ -79,15 +72,15 @@ fn is_foreseeable(
     names: &BTreeSet<String>,
 ) -> Option<bool> {
     let parent = name.parent()?;
-    let is_assigned = parent.kind().contains("assignment") && field(parent, "left") == Some(name);
-    if !is_assigned && parent.kind() != "update_expression" {
+    let outer = file.construct(parent);
+    let is_assigned = outer == Construct::Assignment && field(parent, "left") == Some(name);
+    if !is_assigned && outer != Construct::Increment {
         let is_call = file.facts().has_references
-            && parent.kind() == "argument_list"
+            && outer == Construct::Arguments
             && file.field_text(parent.parent()?, "function") != "printf";
         let is_input =
             file.field_text(parent, "operator") == ">>" && field(parent, "right") == Some(name);
-        let is_bound = parent.kind().contains("pattern")
-            || matches!(parent.kind(), "for_statement" | "named_expression");
+        let is_bound = matches!(outer, Construct::Binding | Construct::For);
         return Some(!is_call && !is_input && !is_bound);
     }
     let statement = parent.parent()?;

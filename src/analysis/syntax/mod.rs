@@ -3,8 +3,9 @@
 //! The parser is tree-sitter's, which sees no headers and expands no macros. So everything that is
 //! found here is a guess, until a compiler and the cases have confirmed it.
 
+mod construct;
 mod file;
-mod host;
+mod format;
 mod loops;
 mod printers;
 mod probed;
@@ -12,8 +13,9 @@ mod site;
 mod variables;
 mod wrap;
 
+pub(crate) use construct::Construct;
 pub(crate) use file::{SourceFile, ancestors, children, descendants, field, line_of};
-pub(crate) use host::{Host, HostKind};
+pub(crate) use format::{Conversion, conversions, with_conversions};
 pub(crate) use loops::deciding_variables;
 pub(crate) use printers::Printers;
 pub(crate) use probed::{PLAIN_FLAGS, Probed, TIME_VARIABLE};

@@ -4,22 +4,26 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
+use super::construct::Construct;
 use super::file::{SourceFile, descendants};
+use crate::analysis::language::Facts;
 use crate::base::text::identifiers;
 
 /// The names that print to standard output, with the source's own macros for them.
 pub(crate) struct Printers<'a> {
     file: &'a SourceFile,
     names: BTreeSet<String>,
-    /// The names that print through C++'s stream.
+    /// The names that print through a stream, as C++'s `cout` does.
     of_stream: BTreeSet<String>,
 }
 
 impl<'a> Printers<'a> {
     pub fn of(file: &'a SourceFile) -> Self {
-        let mut names: BTreeSet<_> = file.facts().printers.split(' ').map(str::to_owned).collect();
-        let mut of_stream = BTreeSet::from(["cout".to_owned()]);
-        for node in descendants(file.root()).filter(|node| node.kind().starts_with("preproc_")) {
+        let owned = |names: &str| names.split_whitespace().map(str::to_owned).collect();
+        let Facts { printers, streams, .. } = file.facts();
+        let (mut names, mut of_stream): (BTreeSet<_>, _) = (owned(printers), owned(streams));
+        let is_macro = |node: &Node| file.construct(*node) == Construct::Macro;
+        for node in descendants(file.root()).filter(is_macro) {
             let body = file.field_text(node, "value");
             for names in [&mut names, &mut of_stream] {
                 if identifiers(&body).any(|word| names.contains(word)) {
@@ -31,14 +35,14 @@ impl<'a> Printers<'a> {
     }
 
     fn mentions(&self, node: Node, names: &BTreeSet<String>) -> bool {
-        descendants(node)
-            .any(|inner| inner.kind() == "identifier" && names.contains(&*self.file.text(inner)))
+        let is_name = |inner: &Node| self.file.construct(*inner) == Construct::Name;
+        descendants(node).filter(is_name).any(|name| names.contains(&*self.file.text(name)))
     }
 
     pub fn is_used_in(&self, statement: Node) -> bool {
         let is_prompt = |call: Node| {
-            call.kind() == "call"
-                && self.file.field_text(call, "function") == "input"
+            self.file.construct(call) == Construct::Call
+                && self.file.facts().prompter == Some(&self.file.field_text(call, "function"))
                 && self.file.field_text(call, "arguments") != "()"
         };
         !self.file.text(statement).contains("stderr")
@@ -46,6 +50,6 @@ impl<'a> Printers<'a> {
     }
 
     pub fn is_stream_used_in(&self, statement: Node) -> bool {
-        self.file.facts().has_references && self.mentions(statement, &self.of_stream)
+        self.mentions(statement, &self.of_stream)
     }
 }

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::file::SourceFile;
+use super::construct::Construct;
+use super::file::{SourceFile, descendants};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
@@ -56,11 +57,17 @@ impl<'a> Variables<'a> {
 
     /// What `node` means, if it is a use of a variable's name.
     pub fn used_by(&self, node: Node) -> Option<&Variable<'a>> {
-        if node.kind() != "identifier" {
+        if self.file.construct(node) != Construct::Name {
             return None;
         }
         let namesakes = self.by_name.get(&*self.file.text(node))?;
         visible(namesakes, node).filter(|variable| variable.node != node)
+    }
+
+    /// Whether `expression` uses a variable that is declared as a real number.
+    pub fn has_real(&self, expression: Node) -> bool {
+        let mut used = descendants(expression).filter_map(|node| self.used_by(node));
+        used.any(|variable| variable.shape == Shape::Real)
     }
 
     pub fn visible_at(&self, node: Node<'a>) -> impl Iterator<Item = &Variable<'a>> {
@@ -76,7 +83,7 @@ fn visible<'v, 'a>(namesakes: &'v [Variable<'a>], node: Node) -> Option<&'v Vari
 mod tests {
     use super::*;
     use crate::analysis::language::CPP;
-    use crate::analysis::syntax::{descendants, line_of};
+    use crate::analysis::syntax::line_of;
 
     #[test]
     fn a_name_means_the_nearest_declaration_that_is_in_scope() {

@@ -212,6 +212,11 @@ impl Settings {
         having(path.extension()?.to_str()?).or_else(|| having(&files::extension(path)))
     }
 
+    /// The id of the language whose files end in `extension`.
+    pub fn id_for(&self, extension: &str) -> Option<&str> {
+        Some(&self.by_extension(&Path::new("source").with_extension(extension))?.id)
+    }
+
     /// Whether a file may hold a program that cannot be judged in this form.
     pub fn may_hide_source(&self, path: &Path) -> bool {
         match files::extension(path).as_str() {

@@ -93,7 +93,7 @@ impl<'a> Solution<'a> {
         let is_wanted = |number: &usize| {
             let (file, mutant) = self.mutants.get(*number);
             self.mutants.is_shared(*number)
-                || !file.facts().is_c_family
+                || file.language.schema().is_none()
                 || places.insert((&file.path, &mutant.span))
         };
         (0..self.mutants.len()).filter(is_wanted).collect()

@@ -6,12 +6,7 @@ use tree_sitter::Node;
 
 use super::variables::type_aliases;
 use crate::analysis::mutation::{Mutant, MutantKind};
-use crate::analysis::syntax::{SourceFile, Variables, children, descendants, field};
-use crate::base::text::LazyRegex;
-
-/// Its groups are the star that skips an argument, the size and the letter.
-static CONVERSION: LazyRegex =
-    LazyRegex::new(r"%(\*?)[-+ 0#]*\d*(?:\.\d*)?(hh?|ll?|L|z|I64|)([a-zA-Z\[%])");
+use crate::analysis::syntax::{Conversion, SourceFile, Variables, children, descendants, field};
 
 /// A type, and the size that `scanf` wants for it.
 #[derive(Clone, Copy)]
@@ -98,16 +93,14 @@ impl Capacities<'_> {
                 continue;
             };
             let (format, start) = (self.file.text(arguments[at]), arguments[at].start_byte());
-            let conversions = CONVERSION.captures_iter(&format);
-            let taking = conversions.filter(|found| found[1].is_empty() && &found[3] != "%");
-            for (found, argument) in taking.zip(&arguments[at + 1..]) {
+            for (found, argument) in Conversion::all_in(&format).zip(&arguments[at + 1..]) {
                 let mut names = descendants(*argument).filter(|it| it.kind() == "identifier");
-                let Some(size) = found.get(2) else { continue };
                 if function.ends_with("scanf") && names.next().is_some_and(is_declared) {
-                    let range = start + size.start()..start + size.end();
+                    let letter = start + found.range.end - 1;
+                    let range = letter - found.size.len()..letter;
                     edits.push(Mutant { span: range, ..MutantKind::Text.at(call, narrower.size) });
                 } else if function.ends_with("printf")
-                    && let Some(wide) = printed_type(size.as_str(), &found[3])
+                    && let Some(wide) = printed_type(found.size, found.letter)
                     && names.any(is_declared)
                 {
                     let cast = format!("({wide})({})", self.file.text(*argument));

@@ -1,23 +1,37 @@
 //! C and C++.
 
 mod capacity;
+mod host;
 mod probes;
 mod reads;
+mod repairs;
+mod schema;
 mod variables;
 
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Facts, Language};
-use crate::analysis::mutation::{Mutant, MutantKind};
+use super::{Facts, Language, Operands, Schema};
+use crate::analysis::mutation::{Aim, Context, Mutant};
 use crate::analysis::syntax::{
-    Sites, SourceFile, Variable, Variables, Wrap, ancestors, children, descendants, field,
+    Construct, Sites, SourceFile, Variable, Wrap, ancestors, descendants, field,
 };
 
 pub(crate) struct CFamily(Facts);
 
 pub(crate) const C: CFamily = CFamily(Facts {
     printers: "printf puts putchar putchar_unlocked putc fputc fputs fprintf fwrite cout",
+    streams: "",
+    prompter: None,
+    ways_out: "break continue return goto throw exit abort longjmp assert",
+    harmless_calls: "printf puts putchar scanf getchar abs min max pow sqrt push_back append",
+    opposites: &[
+        ["true", "false"],
+        ["min", "max"],
+        ["floor", "ceil"],
+        ["INT_MIN", "INT_MAX"],
+        ["lower_bound", "upper_bound"],
+    ],
     missing_operators: "// //= **",
     integer_division: "/",
     else_if: "else if",
@@ -26,7 +40,7 @@ pub(crate) const C: CFamily = CFamily(Facts {
     is_c_family: true,
     probe_runtime: ("grader_runtime.c", include_str!("runtime.c")),
 });
-pub(crate) const CPP: CFamily = CFamily(Facts { has_references: true, ..C.0 });
+pub(crate) const CPP: CFamily = CFamily(Facts { streams: "cout", has_references: true, ..C.0 });
 
 impl CFamily {
     fn is_cpp(&self) -> bool {
@@ -41,6 +55,53 @@ impl Language for CFamily {
 
     fn grammar(&self) -> tree_sitter::Language {
         if self.is_cpp() { tree_sitter_cpp::LANGUAGE } else { tree_sitter_c::LANGUAGE }.into()
+    }
+
+    fn construct(&self, kind: &str) -> Construct {
+        match kind {
+            "identifier" => Construct::Name,
+            "number_literal" => Construct::Number,
+            "char_literal" => Construct::Character,
+            "true" | "false" => Construct::Boolean,
+            "string_literal" => Construct::Text,
+            "subscript_expression" => Construct::Element,
+            "field_expression" => Construct::Member,
+            "call_expression" => Construct::Call,
+            "argument_list" => Construct::Arguments,
+            "new_expression" => Construct::Allocation,
+            "parenthesized_expression" | "condition_clause" => Construct::Parentheses,
+            "unary_expression" => Construct::Unary,
+            "binary_expression" => Construct::Binary,
+            "assignment_expression" => Construct::Assignment,
+            "update_expression" => Construct::Increment,
+            "init_declarator" => Construct::Initialisation,
+            "array_declarator" => Construct::ArrayDeclarator,
+            "preproc_def" | "preproc_function_def" => Construct::Macro,
+            "compound_statement" => Construct::Block,
+            "expression_statement" => Construct::ExpressionStatement,
+            "if_statement" => Construct::If,
+            "for_statement" => Construct::For,
+            "try_statement" => Construct::Try,
+            "break_statement" => Construct::Break,
+            "continue_statement" => Construct::Continue,
+            _ if kind.ends_with("_statement") => Construct::OtherStatement,
+            _ => Construct::Other,
+        }
+    }
+
+    fn operands<'a>(&self, node: Node<'a>) -> Option<Operands<'a>> {
+        use Construct::{Assignment, Binary, Increment};
+        let is_operation = matches!(self.construct(node.kind()), Binary | Assignment | Increment);
+        let operator = field(node, "operator").filter(|_| is_operation)?;
+        Some((field(node, "left"), operator, field(node, "right")))
+    }
+
+    fn index<'a>(&self, element: Node<'a>) -> Option<Node<'a>> {
+        field(element, "index").or_else(|| field(element, "indices")?.named_child(0))
+    }
+
+    fn array_length<'a>(&self, _file: &SourceFile, node: Node<'a>) -> Option<Node<'a>> {
+        field(node, "size").filter(|_| node.kind() == "array_declarator")
     }
 
     fn for_parser(&self, source: &[u8]) -> Vec<u8> {
@@ -78,21 +139,22 @@ impl Language for CFamily {
         if parent.kind() == "compound_statement" { "" } else { "{}" }
     }
 
-    /// They fix a program's form, and would not make a right one wrong.
-    fn mutants(&self, file: &SourceFile, node: Node, may_repair: bool) -> Vec<Mutant> {
-        match node.kind() {
-            _ if !may_repair => Vec::new(),
-            "function_definition" => Vec::from_iter(int_main(file, node)),
-            "return_statement" => Vec::from_iter(final_line_break(file, node)),
-            "call_expression" if file.field_text(node, "function") == "scanf" => {
-                missing_addresses(file, node)
-            }
-            _ => Vec::new(),
+    fn mutants(&self, context: &Context, node: Node) -> Vec<Mutant> {
+        match context.aim {
+            Aim::Repair => repairs::of_node(context, node),
+            Aim::Fault => Vec::new(),
         }
     }
 
-    fn narrower_types(&self, file: &SourceFile, variables: &Variables) -> Vec<Mutant> {
-        capacity::faults(file, variables)
+    fn declaration_mutants(&self, context: &Context) -> Vec<Mutant> {
+        match context.aim {
+            Aim::Repair => repairs::of_declarations(context.file, &context.variables),
+            Aim::Fault => capacity::faults(context.file, &context.variables),
+        }
+    }
+
+    fn schema(&self) -> Option<&dyn Schema> {
+        Some(&schema::Copies)
     }
 
     /// The tie must go on to decide the output, and not merely occur.
@@ -131,35 +193,4 @@ fn with_typed_main(bytes: &[u8]) -> Vec<u8> {
         typed[start..start + 4].copy_from_slice(b"t ma");
     }
     typed
-}
-
-fn int_main(file: &SourceFile, function: Node) -> Option<Mutant> {
-    let is_main = file.field_text(field(function, "declarator")?, "declarator") == "main";
-    let result = field(function, "type").filter(|result| file.text(*result) == "void")?;
-    is_main.then(|| MutantKind::Omission.at(result, "int"))
-}
-
-/// One line break at the end of `main`, for all the statements that leave theirs out.
-fn final_line_break(file: &SourceFile, statement: Node) -> Option<Mutant> {
-    let function = statement.parent()?.parent()?;
-    let is_main = file.field_text(field(function, "declarator")?, "declarator") == "main";
-    let uses_stream = file.bytes.contains_str("cout");
-    let print = if uses_stream { r"std::cout << '\n';" } else { r#"printf("\n");"# };
-    is_main
-        .then(|| MutantKind::Statement.at(statement, format!("{print} {}", file.text(statement))))
-}
-
-fn missing_addresses(file: &SourceFile, call: Node) -> Vec<Mutant> {
-    let targets = field(call, "arguments").map_or(Vec::new(), children).into_iter().skip(1);
-    let bare: Vec<_> = targets
-        .filter(|target| matches!(target.kind(), "identifier" | "subscript_expression"))
-        .collect();
-    let address = |target: &Node| format!("&{}", file.text(*target));
-    let mut edits: Vec<_> =
-        bare.iter().map(|target| MutantKind::Operator.at(*target, address(target))).collect();
-    if let [first, .., last] = bare[..] {
-        let all: Vec<_> = bare.iter().map(address).collect();
-        edits.push(MutantKind::Operator.between(first, last, all.join(", ")));
-    }
-    edits
 }

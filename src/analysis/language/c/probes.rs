@@ -2,10 +2,11 @@
 
 use tree_sitter::Node;
 
+use super::host::{Host, HostKind, is_plain_code};
 use super::reads::reading_expression;
 use crate::analysis::syntax::{
-    Host, HostKind, Printers, Role, Sites, SourceFile, Variable, Variables, Wrap, ancestors,
-    children, deciding_variables, descendants, field, line_of,
+    Printers, Role, Sites, SourceFile, Variable, Variables, Wrap, ancestors, children,
+    deciding_variables, descendants, field, line_of,
 };
 
 /// As many as `runtime.c` keeps.
@@ -51,10 +52,10 @@ pub(super) fn wraps(file: &SourceFile, sites: &mut Sites) -> Vec<Wrap> {
             && variable.is_number()
             && !(has_jumps && file.facts().has_references)
             && variable.declaration.parent().is_some_and(|outer| outer.kind() != "case_statement")
-            && file.is_plain_code(variable.declaration)
+            && is_plain_code(file, variable.declaration)
     };
     for node in descendants(file.root()) {
-        if is_statement(node) && file.is_plain_code(node) {
+        if is_statement(node) && is_plain_code(file, node) {
             prober.statement(node);
         } else if let Some(variable) = variables.used_by(node).filter(is_watched) {
             prober.read(node, variable);
@@ -142,7 +143,7 @@ impl Prober<'_> {
 
     fn read(&mut self, node: Node, Variable { name, node: declared, .. }: &Variable) {
         let Some(expression) =
-            reading_expression(self.file, node).filter(|_| self.file.is_plain_code(node))
+            reading_expression(self.file, node).filter(|_| is_plain_code(self.file, node))
         else {
             return;
         };

@@ -1,5 +1,6 @@
 //! Python.
 
+mod mutants;
 mod probes;
 
 use std::collections::BTreeSet;
@@ -7,10 +8,10 @@ use std::collections::BTreeSet;
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Facts, Language};
-use crate::analysis::mutation::{Mutant, MutantKind, shifted};
+use super::{Facts, Language, Operands};
+use crate::analysis::mutation::{Context, Mutant};
 use crate::analysis::syntax::{
-    Shape, Sites, SourceFile, Variable, Wrap, children, descendants, field,
+    Construct, Shape, Sites, SourceFile, Variable, Wrap, children, descendants, field,
 };
 
 pub(crate) struct Python;
@@ -19,6 +20,17 @@ impl Language for Python {
     fn facts(&self) -> &Facts {
         &Facts {
             printers: "print stdout",
+            streams: "",
+            prompter: Some("input"),
+            ways_out: "break continue return raise yield exit quit abort assert",
+            harmless_calls: "abs min max pow sqrt print int str len append",
+            opposites: &[
+                ["True", "False"],
+                ["min", "max"],
+                ["any", "all"],
+                ["floor", "ceil"],
+                ["append", "extend"],
+            ],
             missing_operators: "&& ||",
             integer_division: "//",
             else_if: "elif",
@@ -33,6 +45,58 @@ impl Language for Python {
         tree_sitter_python::LANGUAGE.into()
     }
 
+    fn construct(&self, kind: &str) -> Construct {
+        match kind {
+            "identifier" => Construct::Name,
+            "integer" | "float" => Construct::Number,
+            "true" | "false" => Construct::Boolean,
+            "string" => Construct::Text,
+            "subscript" => Construct::Element,
+            "attribute" => Construct::Member,
+            "slice" => Construct::Slice,
+            "call" => Construct::Call,
+            "argument_list" => Construct::Arguments,
+            "parenthesized_expression" => Construct::Parentheses,
+            "not_operator" | "unary_operator" => Construct::Unary,
+            "comparison_operator" | "binary_operator" | "boolean_operator" => Construct::Binary,
+            "assignment" | "augmented_assignment" => Construct::Assignment,
+            "block" => Construct::Block,
+            "expression_statement" => Construct::ExpressionStatement,
+            "if_statement" => Construct::If,
+            "for_statement" => Construct::For,
+            "try_statement" => Construct::Try,
+            "break_statement" => Construct::Break,
+            "continue_statement" => Construct::Continue,
+            _ if kind == "named_expression" || kind.contains("pattern") => Construct::Binding,
+            _ if kind.ends_with("_statement") => Construct::OtherStatement,
+            _ => Construct::Other,
+        }
+    }
+
+    fn operands<'a>(&self, node: Node<'a>) -> Option<Operands<'a>> {
+        let operator = match node.kind() {
+            "comparison_operator" => {
+                return Some((node.child(0), field(node, "operators")?, node.child(2)));
+            }
+            "assignment" => node.child(1),
+            "binary_operator" | "boolean_operator" | "augmented_assignment" => {
+                field(node, "operator")
+            }
+            _ => None,
+        };
+        Some((field(node, "left"), operator?, field(node, "right")))
+    }
+
+    fn index<'a>(&self, element: Node<'a>) -> Option<Node<'a>> {
+        field(element, "subscript")
+    }
+
+    /// As in `[0] * n`.
+    fn array_length<'a>(&self, file: &SourceFile, node: Node<'a>) -> Option<Node<'a>> {
+        let (left, operator, right) = self.operands(node)?;
+        right.filter(|_| file.text(operator) == "*" && left.is_some_and(|it| it.kind() == "list"))
+    }
+
     fn variables<'a>(&self, file: &'a SourceFile) -> Vec<Variable<'a>> {
         descendants(file.root()).flat_map(|scope| bound_by(file, scope)).collect()
     }
@@ -45,12 +109,8 @@ impl Language for Python {
         if children(parent).len() == 1 { "pass" } else { "" }
     }
 
-    fn mutants(&self, file: &SourceFile, node: Node, _may_repair: bool) -> Vec<Mutant> {
-        if node.kind() != "return_statement" {
-            return Vec::new();
-        }
-        let names = children(node).into_iter().filter(|value| value.kind() == "identifier");
-        names.flat_map(|name| shifted(file, name)).chain(dedented(file, node)).collect()
+    fn mutants(&self, context: &Context, node: Node) -> Vec<Mutant> {
+        mutants::of_node(context.file, node, context.aim)
     }
 
     fn spoiled_ties(&self, whole: &str, left: &str, right: &str) -> Vec<(String, &'static str)> {
@@ -98,15 +158,4 @@ fn bound_by<'a>(file: &SourceFile, scope: Node<'a>) -> Vec<Variable<'a>> {
         scope: name.start_byte()..scope.end_byte(),
     };
     names.map(variable).collect()
-}
-
-/// A `return` at the end of a loop's body, moved behind the loop.
-fn dedented(file: &SourceFile, statement: Node) -> Option<Mutant> {
-    let block = statement.parent().filter(|block| children(*block).len() > 1)?;
-    let outer = block.parent().filter(|_| statement.next_named_sibling().is_none())?;
-    let margin = |node: Node| file.line_start(node.start_byte())..node.start_byte();
-    let is_loop = matches!(outer.kind(), "for_statement" | "while_statement");
-    let text = file.bytes[margin(outer)].to_str_lossy();
-    let edit = Mutant { span: margin(statement), ..MutantKind::Statement.at(statement, text) };
-    (is_loop && file.bytes[margin(statement)].trim_ascii().is_empty()).then_some(edit)
 }

@@ -14,15 +14,12 @@ use crate::engine::problem::example::{Example, Expectation, FAILURES};
 use crate::engine::problem::group::Group;
 
 use super::plan::case_name;
+use crate::engine::program::Settings;
 
-/// Each with our language. Of two programs of one name, the earlier kind is taken: a source before
-/// an executable, which may have been built for another machine.
-#[rustfmt::skip]
-const EXTENSIONS: [(&str, &str); 15] = [
-    ("cpp", "cpp"), ("cc", "cpp"), ("c", "c"), ("rs", "rust"), ("go", "go"), ("java", "java"),
-    ("py", "python"), ("js", "javascript"), ("sh", "shell"), ("kt", "kotlin"), ("pas", "pascal"),
-    ("cs", "csharp"), ("hs", "haskell"), ("rb", "ruby"), ("", ""),
-];
+/// Of two programs of one name, the earlier kind is taken: a source before an executable, which may
+/// have been built for another machine.
+const EXTENSIONS: [&str; 15] =
+    ["cpp", "cc", "c", "rs", "go", "java", "py", "js", "sh", "kt", "pas", "cs", "hs", "rb", ""];
 const NO_PROGRAM: [&str; 6] = ["h", "hpp", "o", "md", "txt", "yaml"];
 const OFFICIAL: [&str; 2] = ["solution", "soluzione"];
 
@@ -36,7 +33,7 @@ impl Programs {
     /// The first of these programs that there is, with any extension.
     pub fn find(&self, stems: &[&str]) -> Option<SourceSpec> {
         let forms = |stem: &&str| {
-            EXTENSIONS.map(|(extension, _)| self.0.root.join(stem).with_extension(extension))
+            EXTENSIONS.map(|extension| self.0.root.join(stem).with_extension(extension))
         };
         let in_other_language = |stem: &&str| {
             let wanted = self.0.root.join(stem);
@@ -74,7 +71,9 @@ impl Programs {
     pub fn graders(&self, name: &str) -> Result<Vec<GraderFiles>> {
         let in_sol = files::children(&self.0.root.join("sol"))?;
         let mut graders = Vec::new();
-        for (extension, language) in EXTENSIONS.into_iter().filter(|(_, id)| !id.is_empty()) {
+        let languages = Settings::built_in()?;
+        for extension in EXTENSIONS {
+            let Some(language) = languages.id_for(extension) else { continue };
             let grader = self.0.root.join("sol/grader").with_extension(extension);
             let is_header =
                 |path: &&PathBuf| ["c", "cpp"].contains(&language) && files::extension(path) == "h";

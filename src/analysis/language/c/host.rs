@@ -1,11 +1,12 @@
 //! The parts of a C or C++ function that can be wrapped or exchanged without knowing any type.
 
+use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::file::{SourceFile, ancestors, descendants, field};
+use crate::analysis::syntax::{SourceFile, ancestors, descendants, field};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum HostKind {
+pub(super) enum HostKind {
     Statement,
     Condition,
     /// An expression whose value is not used.
@@ -16,7 +17,7 @@ pub(crate) enum HostKind {
 
 /// A part of a function that can be exchanged while the program runs.
 #[derive(Clone, Copy)]
-pub(crate) struct Host<'a> {
+pub(super) struct Host<'a> {
     pub node: Node<'a>,
     pub kind: HostKind,
 }
@@ -28,7 +29,7 @@ impl<'a> Host<'a> {
         let host = outward.find_map(|node| Some(Self { node, kind: kind_of(file, node)? }))?;
         let is_simple =
             |inner: Node| !matches!(inner.kind(), "compound_statement" | "lambda_expression");
-        (file.is_plain_code(host.node) && descendants(host.node).all(is_simple)).then_some(host)
+        (is_plain_code(file, host.node) && descendants(host.node).all(is_simple)).then_some(host)
     }
 }
 
@@ -57,4 +58,36 @@ fn kind_of(file: &SourceFile, node: Node) -> Option<HostKind> {
         }
         _ => None,
     }
+}
+
+/// Whether `node` is code that runs in a function, and that was understood. After a macro
+/// such as `FOR(i, n)`, what looks like the next statement is the body of a loop.
+pub(super) fn is_plain_code(file: &SourceFile, node: Node) -> bool {
+    let is_broken = |node: Node| {
+        node.is_error()
+            || (node.has_error()
+                && field(node, "body").or(field(node, "consequence")).is_none()
+                && node.kind() != "compound_statement")
+    };
+    let mut outward = std::iter::once(node).chain(ancestors(node));
+    let statement = outward.find(|outer| {
+        outer.kind().ends_with("_statement")
+            || outer.kind() == "declaration"
+            || outer.kind() == "for_range_loop"
+    });
+    let Some(statement) = statement else { return false };
+    let follows_broken = statement
+        .prev_named_sibling()
+        .is_some_and(|previous| previous.has_error() && !file.text(previous).ends_with([';', '}']));
+    let function = ancestors(node).filter(|outer| outer.kind() == "function_definition").last();
+    let is_run_by_compiler = |function: Node| {
+        let head = &file.bytes
+            [function.start_byte()..field(function, "body").unwrap_or(function).start_byte()];
+        head.contains_str("constexpr") || head.contains_str("consteval")
+    };
+    let is_in_function = function.map_or_else(
+        || ancestors(node).any(|outer| outer.kind() == "lambda_expression"),
+        |function| !is_run_by_compiler(function),
+    );
+    is_in_function && !is_broken(statement) && !follows_broken
 }
