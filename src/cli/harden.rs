@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::advice::Advisor;
 use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
+use super::searching::SearchArguments;
 use super::terminal;
-use crate::analysis::search::SearchOptions;
 use crate::base::error::Result;
-use crate::base::model::{ProgramSpec, Time};
+use crate::base::model::Time;
 use crate::engine::generate::{Saved, prepare, save_and_pin};
+use crate::engine::problem::SAVED_BY_HARDEN;
 use crate::report;
 use crate::workflows::harden::{Hardening, harden};
 
@@ -19,25 +20,16 @@ Examples:
   grader harden my-problem --time 5min --save    Add the cases that they lack
   grader harden test/ --reference right.c --input 'a b c: -1000..1000' --save";
 
-const SAVED_PREFIX: &str = "harden";
-
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
     /// A folder, a zip, or an id from `grader list`
     problem: PathBuf,
-    /// A program that prints an input, given a seed as its argument
-    #[arg(long, value_name = "FILE")]
-    generator: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchArguments,
     /// How long to run mutants and search for inputs
     #[arg(long, value_name = "TIME", default_value = "60s")]
     time: Time,
-    /// Stop searching after this many inputs
-    #[arg(long, value_name = "N")]
-    runs: Option<u64>,
-    /// The same seed gives the same result, if --runs ends the search and not --time
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     /// Add the new cases to the problem, or with --save=DIR write them to that folder
     #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
     save: Option<Option<PathBuf>>,
@@ -54,13 +46,7 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let (engine, problem) = self.shared.load(&self.problem, advisor)?;
-        let request = SearchOptions {
-            generator: self.generator.as_deref().map(ProgramSpec::trusted).transpose()?,
-            selection: self.shared.overrides.selection(),
-            seed: self.seed,
-            budget: self.time.0,
-            max_runs: self.runs,
-        };
+        let request = self.search.options(self.shared.overrides.selection(), self.time)?;
         let set = prepare(&engine, &problem, &request.selection)?.without_slip_credit();
         let mut found = harden(&set, &request)?;
         let mut saved = Saved::default();
@@ -71,7 +57,7 @@ impl Arguments {
             saved = save_and_pin(
                 &set,
                 &Vec::from_iter(&found.new_cases),
-                SAVED_PREFIX,
+                SAVED_BY_HARDEN,
                 folder.as_deref(),
             )?;
             found.notes.append(&mut saved.notes);

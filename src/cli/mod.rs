@@ -31,6 +31,7 @@ mod receive;
 mod reference;
 mod run;
 mod schema;
+mod searching;
 mod settings;
 mod show;
 mod solve;

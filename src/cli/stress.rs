@@ -6,17 +6,16 @@ use std::sync::Arc;
 use super::advice::Advisor;
 use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
+use super::searching::SearchArguments;
 use super::submission::SubmissionArguments;
 use super::{explain, terminal};
-use crate::analysis::search::SearchOptions;
-use crate::analysis::search::guess::SAVED_PREFIX;
 use crate::base::error::{Result, bail};
 use crate::base::files;
-use crate::base::model::{ProgramSpec, Time};
+use crate::base::model::Time;
 use crate::base::text::escape;
 use crate::engine::generate::save_found;
 use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::GUESSED_EXTENSION;
+use crate::engine::problem::{GUESSED_EXTENSION, SAVED_BY_STRESS};
 use crate::report;
 use crate::workflows::stress::stress;
 
@@ -32,18 +31,11 @@ Examples:
 pub(super) struct Arguments {
     #[command(flatten)]
     submission: SubmissionArguments,
-    /// A program that prints an input, given a seed as its argument
-    #[arg(long, value_name = "FILE")]
-    generator: Option<PathBuf>,
+    #[command(flatten)]
+    search: SearchArguments,
     /// How long to search
     #[arg(long, visible_alias = "budget", value_name = "TIME", default_value = "10s")]
     time: Time,
-    /// Stop after this many inputs
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    runs: Option<u64>,
-    /// The same seed gives the same result, with any number of jobs
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    seed: u64,
     /// How long shrinking may take
     #[arg(long, value_name = "TIME", default_value = "10s")]
     shrink_time: Time,
@@ -62,6 +54,9 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
+        if self.search.runs == Some(0) {
+            bail!("--runs must be at least 1");
+        }
         let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
         let problem = operands.load(engine.settings(), |name, source| {
@@ -76,14 +71,7 @@ impl Arguments {
                 "{spec} is the reference itself; name another submission, or another --reference"
             );
         }
-        let generator = self.generator.as_deref().map(ProgramSpec::trusted).transpose()?;
-        let search = SearchOptions {
-            generator,
-            selection: self.shared.overrides.selection(),
-            seed: self.seed,
-            budget: self.time.0,
-            max_runs: self.runs,
-        };
+        let search = self.search.options(self.shared.overrides.selection(), self.time)?;
         let mut finding = stress(&engine, &problem, &spec, &search, self.shrink_time.0)?;
         advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
         let advice = (finding.failure.is_some() && self.save.is_none()).then(|| {
@@ -112,7 +100,7 @@ impl Arguments {
 fn save(judge: &Judge, case: &TestCase, is_guessed: bool, folder: Option<&Path>) -> Result<()> {
     let mut case = case.clone();
     Arc::make_mut(&mut case.settings).is_guessed = is_guessed;
-    let saved = save_found(judge, &[&case], SAVED_PREFIX, folder)?;
+    let saved = save_found(judge, &[&case], SAVED_BY_STRESS, folder)?;
     saved.cases.iter().for_each(|case| terminal::remark(report::saved::line(case)));
     saved.notes.iter().for_each(terminal::warn);
     for case in saved.cases.iter().filter(|_| is_guessed) {

@@ -5,7 +5,7 @@
 
 mod executable;
 // Windows has no work in the background, no inherited limits, and no helper process.
-mod languages;
+mod overrides;
 #[cfg_attr(windows, allow(dead_code))]
 mod pause_lock;
 #[cfg_attr(windows, allow(dead_code))]
@@ -17,7 +17,7 @@ mod usage;
 mod windows;
 
 pub(crate) use executable::{OBJECT_EXTENSIONS, is_machine_code};
-pub(crate) use languages::SYSTEM_LANGUAGES;
+pub(crate) use overrides::SYSTEM_LANGUAGES;
 pub(crate) use pause_lock::PauseLock;
 pub(crate) use process::{
     Awaited, BUILD_ID, Command, HardLimits, InheritedLimit, LauncherOptions, MAX_TASKS, Outcome,

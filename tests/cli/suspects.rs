@@ -198,8 +198,8 @@ fn shrinking_stays_on_the_fault_of_the_case() {
         "{found:#}"
     );
     // It is wrong on smaller inputs too, but this case fails for its index.
-    let strays = "int a, b; static int t[5]; scanf(\"%d %d\", &a, &b);\n\
-        printf(\"%d\\n\", t[b] % 2 + 99);";
+    let strays =
+        "int a, b; static int t[5]; scanf(\"%d %d\", &a, &b);\nprintf(\"%d\\n\", t[b] % 2 + 99);";
     world.case("t/1", "3 8\n", "8\n").write("b.c", program(strays));
     assert_first(&explain(&world, &format!("b.c {flags}")), 4, "index 5");
 }
@@ -216,8 +216,8 @@ fn cpp_is_followed_through_macros_and_streams() {
         ios::sync_with_stdio(false);\nint n, x, sum = 0; cin >> n;\n\
         rep(i, n) sum += (cin >> x, x);\nSAY(\"Sum: \");\ncout << sum * one() << endl;\n}\n";
     assert_first(&explain(world.write("a.cpp", source), "a.cpp"), 11, "the values are right");
-    let source = "#include <iostream>\nint main() {\nint a; std::cin >> a;\n\
-        std::cout << a * a;\n}\n";
+    let source =
+        "#include <iostream>\nint main() {\nint a; std::cin >> a;\nstd::cout << a * a;\n}\n";
     let world = World::new();
     world.case("t/1", "100000\n", "10000000000\n").write("a.cpp", source);
     let found = explain(&world, "a.cpp");

@@ -3,7 +3,7 @@
 use crate::world::{PROJECT, SUM, World, has};
 
 fn rows_of(system: &str) -> String {
-    std::fs::read_to_string(format!("{PROJECT}/src/platform/languages/{system}.toml")).unwrap()
+    std::fs::read_to_string(format!("{PROJECT}/src/platform/overrides/{system}.toml")).unwrap()
 }
 
 #[test]

@@ -43,8 +43,8 @@ fn stress_finds_the_smallest_failing_input() {
 #[test]
 fn explain_and_a_debug_build_name_the_line() {
     let world = world();
-    let overruns = "int seen[2]; MAIN int a, b; scanf(\"%d %d\", &a, &b);\n\
-        printf(\"%d\\n\", seen[b] + 7);";
+    let overruns =
+        "int seen[2]; MAIN int a, b; scanf(\"%d %d\", &a, &b);\nprintf(\"%d\\n\", seen[b] + 7);";
     world.write("a.c", c(overruns));
     let words = "a.c:8:20: reads at index 2, outside an array of type int";
     world.expect("sum a.c --debug -t 20", "RE", words);

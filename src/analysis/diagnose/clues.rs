@@ -4,8 +4,7 @@ use super::coverage::{CoverageMatrix, Observation};
 use super::subject::Subject;
 use super::suspect::{Clue, Evidence};
 use super::trace::{Fault, Trace};
-use crate::analysis::mutation::MutantKind;
-use crate::analysis::mutation::{Aim, Context};
+use crate::analysis::mutation::{Aim, Context, MutantKind};
 use crate::analysis::syntax::{self, Probed, Role, Site};
 use crate::base::model::{Mistake, Verdict};
 

@@ -1,12 +1,13 @@
 //! What the analyses need to know about a submission's language.
 //!
-//! `syntax` and `mutation` know no grammar. They ask this trait wherever languages differ.
+//! `syntax` and `mutation` name no grammar's nodes. They ask this trait wherever languages differ.
 //!
 //! To add a language, implement [`Language`] in a folder of its own, and list it in [`of`].
 
 mod c;
 mod python;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use tree_sitter::Node;
@@ -24,6 +25,10 @@ pub(crate) struct Facts {
     pub printers: &'static str,
     /// Those of the printers that are written to with `<<`.
     pub streams: &'static str,
+    /// A statement with this word prints to standard error.
+    pub error_stream: &'static str,
+    /// The functions that read by a format.
+    pub scanners: &'static str,
     /// The function that prints its argument and then reads.
     pub prompter: Option<&'static str>,
     /// The words that may leave a loop or skip the rest of its body.
@@ -60,7 +65,12 @@ pub(crate) trait Language: Sync {
     /// The left operand, the operator and the right operand of an operation or an assignment.
     fn operands<'a>(&self, node: Node<'a>) -> Option<Operands<'a>>;
 
-    /// The index of an [`Construct::Element`].
+    /// The function that `call` calls, as it is written. It is empty if that is no call.
+    fn callee<'a>(&self, file: &'a SourceFile, call: Node) -> Cow<'a, str> {
+        file.field_text(call, "function")
+    }
+
+    /// The index of a [`Construct::Element`].
     fn index<'a>(&self, element: Node<'a>) -> Option<Node<'a>>;
 
     /// The length, if `node` makes an array.
@@ -125,6 +135,9 @@ pub(crate) trait Schema {
 pub(crate) fn has_word(list: &str, word: &str) -> bool {
     list.split_whitespace().any(|known| known == word)
 }
+
+/// The languages that [`of`] knows, for messages.
+pub(crate) const ANALYSED: &str = "C, C++ or Python";
 
 /// `None` for a language whose sources cannot be analysed.
 pub(crate) fn of(built_as: &program::Language) -> Option<&'static dyn Language> {

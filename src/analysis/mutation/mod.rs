@@ -2,8 +2,7 @@
 //!
 //! `diagnose` looks for a mutant that repairs a wrong program. `harden` seeks mutants of a right
 //! program that the tests let through. Both build them as a [`MutantSet`], and run them with a
-//! [`Runner`]. To add a kind of mutant, write a function that makes it, and call it from
-//! [`repairs`], [`faults`] or both. A kind that only one language has goes into its folder.
+//! [`Runner`]. CONTRIBUTING.md says how to add a kind of mutant.
 
 mod mutant;
 mod operators;

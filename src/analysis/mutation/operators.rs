@@ -4,7 +4,7 @@ use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
 use crate::analysis::language::has_word;
-use crate::analysis::syntax::{Construct, SourceFile, Variables};
+use crate::analysis::syntax::{Construct, SourceFile, Variables, children};
 
 /// What each operator is most often mistaken for.
 const MISTAKEN: &[(&str, &str)] = &[
@@ -44,7 +44,9 @@ const MISTAKEN: &[(&str, &str)] = &[
 pub(super) fn edits(file: &SourceFile, node: Node, variables: &Variables) -> Vec<Mutant> {
     let is_not = || node.child(0).is_some_and(|sign| matches!(&*file.text(sign), "!" | "not"));
     if file.construct(node) == Construct::Unary && is_not() {
-        return vec![MutantKind::Operator.at(node, file.field_text(node, "argument"))];
+        return Vec::from_iter(
+            children(node).pop().map(|it| MutantKind::Operator.at(node, file.text(it))),
+        );
     }
     let Some((left, operator, right)) = file.language.operands(node) else { return Vec::new() };
     let symbol = file.text(operator);

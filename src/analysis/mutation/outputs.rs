@@ -1,7 +1,9 @@
 //! Mutants of the text that a statement prints.
+
 use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
+use crate::analysis::language::has_word;
 use crate::analysis::syntax::{
     Construct, Printers, SourceFile, ancestors, conversions, with_conversions,
 };
@@ -19,7 +21,9 @@ pub(super) fn edits(
     printers: &Printers,
     mismatch: &Mismatch,
 ) -> Vec<Mutant> {
-    if file.construct(node) != Construct::Text {
+    let call = node.parent().and_then(|arguments| arguments.parent());
+    let is_read_by = |call| has_word(file.facts().scanners, &file.language.callee(file, call));
+    if file.construct(node) != Construct::Text || call.is_some_and(is_read_by) {
         return Vec::new();
     }
     let Some(statement) = ancestors(node).find(|it| file.construct(*it).is_statement()) else {

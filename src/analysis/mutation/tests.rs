@@ -99,3 +99,14 @@ fn every_mutant_changes_one_line_and_no_two_are_the_same() {
     assert!(all.len() > 20 && all.iter().all(|text| changed(text) == 1));
     assert_eq!(std::collections::HashSet::<_>::from_iter(&all).len(), all.len());
 }
+
+#[test]
+fn a_text_is_reworded_wherever_it_stands_but_a_format_for_reading_is_not_printed_text() {
+    let source = r#"int main() { string answer = "Yse";
+        while (scanf("%d", &n) == 1) { cout << answer; } }"#;
+    let file = SourceFile::parse("source".into(), &CPP, source.into()).unwrap();
+    let mismatch = Mismatch { expected: "Yes".into(), actual: "Yse".into() };
+    let texts: Vec<_> = repairs(&file, &mismatch).into_iter().map(|it| it.replacement).collect();
+    let has = |text: &str| texts.iter().any(|it| it == text);
+    assert!(has(r#""Yes""#) && has(r#""%lld""#) && !has(r#""%d\n""#), "{texts:?}");
+}

@@ -65,7 +65,9 @@ fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
         others.iter().map(|other| format!("{other}{}", &text[digits.len()..])).collect();
     let operator = file.field_text(parent, "operator");
     match file.construct(parent) {
-        Construct::Initialisation | Construct::Assignment if matches!(&*operator, "" | "=") => {
+        Construct::Initialisation | Construct::Assignment
+            if operator == "=" || file.facts().is_typed || operator.is_empty() =>
+        {
             texts.extend([HUGE.to_owned(), format!("-{HUGE}")]);
         }
         Construct::Binary if operator == "/" && file.facts().integer_division == "/" => {

@@ -2,8 +2,9 @@
 
 /// What a node of a tree is. Each language says which of its grammar's nodes are which.
 ///
-/// The parts of a construct are found by the field names that tree-sitter's grammars share:
-/// `left`, `operator`, `right`, `argument`, `function`, `condition`, `body` and `alternative`.
+/// Parts that the grammars name alike are found by those names: `left`, `operator` and `right` of
+/// an operation; `condition`, `update`, `body` and `alternative` of a statement; `arguments` of a
+/// call; `type` of a declaration; and `name` and `value` of a macro.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Construct {
     Name,
@@ -47,6 +48,9 @@ pub(crate) enum Construct {
 impl Construct {
     pub fn is_statement(self) -> bool {
         use Construct::*;
-        matches!(self, ExpressionStatement | If | For | Try | Break | Continue | OtherStatement)
+        matches!(
+            self,
+            Block | ExpressionStatement | If | For | Try | Break | Continue | OtherStatement
+        )
     }
 }

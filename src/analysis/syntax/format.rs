@@ -25,9 +25,12 @@ impl<'a> Conversion<'a> {
     }
 }
 
-/// The conversions of `format`, as they are written.
+/// The usual conversions of `format`, as they are written.
 pub(crate) fn conversions(format: &str) -> Vec<&str> {
-    Conversion::all_in(format).map(|found| &format[found.range]).collect()
+    Conversion::all_in(format)
+        .filter(|found| "diufgesc".contains(found.letter))
+        .map(|found| &format[found.range])
+        .collect()
 }
 
 /// `format` with a `new` conversion in place of each one that ends in one of the `letters`.

@@ -38,7 +38,7 @@ pub(crate) fn deciding_variables(
 }
 
 fn is_unknown_call(file: &SourceFile, node: Node) -> bool {
-    let callee = file.field_text(node, "function");
+    let callee = file.language.callee(file, node);
     let name = callee.rsplit(['.', ':']).next().unwrap_or_default();
     file.construct(node) == Construct::Call && !has_word(file.facts().harmless_calls, name)
 }
@@ -77,7 +77,7 @@ fn is_foreseeable(
     if !is_assigned && outer != Construct::Increment {
         let is_call = file.facts().has_references
             && outer == Construct::Arguments
-            && file.field_text(parent.parent()?, "function") != "printf";
+            && !has_word(file.facts().printers, &file.language.callee(file, parent.parent()?));
         let is_input =
             file.field_text(parent, "operator") == ">>" && field(parent, "right") == Some(name);
         let is_bound = matches!(outer, Construct::Binding | Construct::For);

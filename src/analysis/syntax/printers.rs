@@ -42,10 +42,10 @@ impl<'a> Printers<'a> {
     pub fn is_used_in(&self, statement: Node) -> bool {
         let is_prompt = |call: Node| {
             self.file.construct(call) == Construct::Call
-                && self.file.facts().prompter == Some(&self.file.field_text(call, "function"))
+                && self.file.facts().prompter == Some(&self.file.language.callee(self.file, call))
                 && self.file.field_text(call, "arguments") != "()"
         };
-        !self.file.text(statement).contains("stderr")
+        !self.file.text(statement).contains(self.file.facts().error_stream)
             && (self.mentions(statement, &self.names) || descendants(statement).any(is_prompt))
     }
 

@@ -239,3 +239,15 @@ impl Patterns {
         self.globs.is_match(name)
     }
 }
+
+/// The cases that a search saves are named with one of these, and a number.
+pub(crate) const SAVED_BY_STRESS: &str = "stress";
+pub(crate) const SAVED_BY_HARDEN: &str = "harden";
+
+/// Whether it is a name such as `stress-2`, perhaps in a folder.
+pub(crate) fn is_saved_name(name: &str) -> bool {
+    name.rsplit_once('-').is_some_and(|(stem, number)| {
+        [SAVED_BY_STRESS, SAVED_BY_HARDEN].iter().any(|it| stem.ends_with(it))
+            && number.parse::<u32>().is_ok()
+    })
+}

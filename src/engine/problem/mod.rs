@@ -35,7 +35,8 @@ mod tests;
 
 pub(crate) use case::{
     ARGUMENTS_EXTENSION, Answer, Case, CaseSettings, DIALOGUE_EXTENSION, Delivery, FILES_EXTENSION,
-    GUESSED_EXTENSION, Generator, Input, Patterns, Recipe, ScoreFile, Subtask,
+    GUESSED_EXTENSION, Generator, Input, Patterns, Recipe, SAVED_BY_HARDEN, SAVED_BY_STRESS,
+    ScoreFile, Subtask, is_saved_name,
 };
 pub(crate) use definition::Origin;
 pub use definition::Problem;
@@ -43,6 +44,7 @@ pub(crate) use description::InputDescription;
 pub(crate) use example::{Bound, Example, Expectation};
 pub(crate) use format::DESCRIPTOR;
 pub(crate) use group::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
+pub(crate) use icpc::codes as icpc_codes;
 pub(crate) use limits::Timing;
 pub(crate) use locate::{is_problem, known_ids, load, load_allowing_empty, problems_in};
 pub(crate) use nearby::{described_near, folder_near};

@@ -174,3 +174,10 @@ fn a_selection_sets_the_groups_aside_but_not_a_rule_for_all_cases() {
     problem.tests.scoring = Some(Scoring::Sum);
     assert_eq!(problem.tests.groups_for(&[true; 2])[0].members.len(), 2);
 }
+
+#[test]
+fn a_hydro_language_is_known_by_its_extension_and_any_other_is_kept_as_it_is() {
+    let config = "langs: [C, cc.cc17, C/C++]\ncases:\n  - input: 1.in\n    output: 1.out\n";
+    let files = [("config.yaml", config), ("1.in", ""), ("1.out", "")];
+    assert_eq!(load(&files).unwrap().build_rules.package_languages, ["c", "cpp", "C/C++"]);
+}

@@ -64,7 +64,7 @@ pub(crate) use project::{
 };
 pub(crate) use ready::BUILTIN_ARGUMENT;
 pub(crate) use scripted::has_scripts;
-pub(crate) use settings::Settings;
+pub(crate) use settings::{Settings, language_of_extension};
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 pub(crate) use variant::Variant;

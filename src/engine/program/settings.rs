@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -54,6 +55,15 @@ pub(crate) struct Settings {
     pub files: Vec<PathBuf>,
 }
 
+/// Each built-in extension, with the id of its language.
+static EXTENSIONS: OnceLock<Vec<(String, String)>> = OnceLock::new();
+
+/// The id of the built-in language whose sources end in `extension`.
+pub(crate) fn language_of_extension(extension: &str) -> Option<&'static str> {
+    let all = EXTENSIONS.get().or_else(|| Settings::built_in().ok().and(EXTENSIONS.get()))?;
+    all.iter().find(|(known, _)| known == extension).map(|(_, id)| id.as_str())
+}
+
 impl Settings {
     pub fn built_in() -> Result<Self> {
         let mut settings = Self::default();
@@ -61,6 +71,11 @@ impl Settings {
         let order: Vec<_> = settings.languages.iter().map(|language| language.id.clone()).collect();
         settings.extend(Path::new("languages.toml"), platform::SYSTEM_LANGUAGES, Trust::Full)?;
         settings.languages.sort_by_key(|language| order.iter().position(|id| *id == language.id));
+        EXTENSIONS.get_or_init(|| {
+            let own = settings.languages.iter().filter(|it| it.variant_of.is_none());
+            own.flat_map(|it| it.extensions.iter().map(|end| (end.clone(), it.id.clone())))
+                .collect()
+        });
         Ok(settings)
     }
 
@@ -210,11 +225,6 @@ impl Settings {
                 .find(|language| language.extensions.iter().any(|known| known == wanted))
         };
         having(path.extension()?.to_str()?).or_else(|| having(&files::extension(path)))
-    }
-
-    /// The id of the language whose files end in `extension`.
-    pub fn id_for(&self, extension: &str) -> Option<&str> {
-        Some(&self.by_extension(&Path::new("source").with_extension(extension))?.id)
     }
 
     /// Whether a file may hold a program that cannot be judged in this form.

@@ -67,8 +67,7 @@ impl Stated {
         let heading = match self.text {
             None => "# The statement gave no description that fits the inputs.\n",
             Some(_) if self.is_complete() => {
-                "# Read from the statement. Every constraint was \
-                understood.\n"
+                "# Read from the statement. Every constraint was understood.\n"
             }
             Some(_) => "# Read from the statement.\n",
         };
@@ -142,17 +141,9 @@ impl Statement {
                 };
                 let mut facts = reading.facts;
                 if !is_binding {
-                    let is_given = [
-                        "given",
-                        "there is",
-                        "we have",
-                        "you \
-                        have",
-                        "あり",
-                        "与え",
-                    ]
-                    .iter()
-                    .any(|it| sentence.template.contains(it));
+                    let is_given = ["given", "there is", "we have", "you have", "あり", "与え"]
+                        .iter()
+                        .any(|it| sentence.template.contains(it));
                     let is_distinct = GIVEN_DISTINCT.is_match(&sentence.template);
                     facts.retain(|fact| match fact {
                         Fact::Distinct(_) => is_distinct,

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use crate::analysis::counterexample::{Basis, Failure, Finding, Trial};
 use crate::analysis::diagnose::Diagnoser;
+use crate::analysis::language::ANALYSED;
 use crate::analysis::search::guess::{Guess, is_saved, stored_cases};
 use crate::analysis::search::{Oracle, reference_fault};
 use crate::base::error::{ErrorKind, Result, bail};
@@ -63,11 +64,11 @@ pub(crate) fn explain(
     } else if finding.failure.is_some() && finding.diagnosis.suspects.is_empty() {
         let is_traced = diagnoser.is_some_and(|diagnoser| diagnoser.can_trace());
         finding.notes.push(Note::new(match is_traced {
-            true => "no faulty line was found",
-            false => {
-                "no faulty line was found; the line of a wrong answer can be found only in C, C++ \
-                 and Python"
-            }
+            true => "no faulty line was found".to_owned(),
+            false => format!(
+                "no faulty line was found; the line of a wrong answer can be found only in \
+                 {ANALYSED}"
+            ),
         }));
     }
     Ok(finding)

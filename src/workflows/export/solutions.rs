@@ -11,16 +11,8 @@ use crate::base::files;
 use crate::base::model::{Data, ProgramSpec, Report, Verdict, number};
 use crate::base::text::some_of;
 use crate::engine::judge::{Policy, Submission, TestSet};
+use crate::engine::problem::icpc_codes::{PARTIAL_FOLDER, VERDICT_FOLDERS, language_code};
 use crate::engine::problem::{Example, Expectation, Group};
-
-/// The format's verdicts, each with its folder.
-const FOLDERS: [(&str, &str); 4] = [
-    ("AC", "accepted"),
-    ("WA", "wrong_answer"),
-    ("TLE", "time_limit_exceeded"),
-    ("RTE", "run_time_error"),
-];
-const PARTIAL_FOLDER: &str = "partially_accepted";
 
 /// The format knows four verdicts; ours are finer.
 fn code(verdict: Verdict) -> Option<&'static str> {
@@ -34,7 +26,7 @@ fn code(verdict: Verdict) -> Option<&'static str> {
 }
 
 fn folder_of(code: &str) -> Option<&'static str> {
-    FOLDERS.iter().find(|(it, _)| *it == code).map(|(_, folder)| *folder)
+    VERDICT_FOLDERS.iter().find(|(it, _)| *it == code).map(|(_, folder)| *folder)
 }
 
 pub(super) struct Solutions<'a> {
@@ -193,7 +185,7 @@ fn newer_folder(codes: &BTreeSet<&str>, report: Option<&Report>) -> Option<&'sta
 
 /// A folder's own rule holds for every case, and ours only for the first that fails.
 fn add_rules(rules: &mut Value, name: &str, codes: &BTreeSet<&str>, report: Option<&Report>) {
-    let every = FOLDERS.map(|(code, _)| code);
+    let every = VERDICT_FOLDERS.map(|(code, _)| code);
     match name.split('/').next().unwrap_or_default() {
         "accepted" | PARTIAL_FOLDER => {}
         "mixed" => rules[name]["permitted"] = json!(codes),
@@ -247,11 +239,7 @@ fn add_sources(
 /// The files that are built with each submission.
 pub(super) fn add_included(set: &TestSet, package: &mut Package) {
     for own in set.judge.problem.grader_files() {
-        let language = match own.language.as_deref() {
-            Some("python" | "pypy") => "python3",
-            Some("shell") => "bash",
-            other => other.unwrap_or("default"),
-        };
+        let language = own.language.as_deref().map_or("default", language_code);
         for (name, path) in &own.files {
             package.add(
                 format!("include/{}/{}", portable(language), name.display()),

@@ -6,6 +6,7 @@ use bstr::ByteSlice;
 
 use super::baseline::Baseline;
 use super::hardening::Change;
+use crate::analysis::language::ANALYSED;
 use crate::analysis::mutation::{self, MutantSet, Runner};
 use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
@@ -47,7 +48,7 @@ impl<'a> Solution<'a> {
         let (files, unparsed) = SourceFile::all_of(sources);
         if files.is_empty() {
             return refuse(
-                unparsed.first().map_or("it is not in C, C++ or Python", |(_, why)| why),
+                unparsed.first().map_or(&format!("it is not in {ANALYSED}"), |(_, why)| why),
             );
         }
         let of_file =

@@ -10,6 +10,7 @@ use super::hardening::{Hardening, Weakness};
 use super::killing::{Survivor, kill};
 use super::search::{ExposureSearch, search};
 use super::solution::Solution;
+use crate::analysis::language::ANALYSED;
 use crate::analysis::mutation::Runner;
 use crate::analysis::search::{InputPool, InputSource, SearchOptions};
 use crate::base::error::{Error, ErrorKind, Result, bail};
@@ -110,7 +111,7 @@ fn solutions<'a>(
         let why: String = found.notes.iter().map(|note| format!("; {note}")).collect();
         bail!(
             Suggestion::NameReference =>
-            "{} has no accepted source in C, C++ or Python to make mutants of{why}",
+            "{} has no accepted source in {ANALYSED} to make mutants of{why}",
             found.problem
         );
     }

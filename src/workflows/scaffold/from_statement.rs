@@ -61,8 +61,7 @@ fn advice(statement: &Statement, stated: &Stated) -> Vec<String> {
         (judging.time.is_none(), "The statement gives no time limit, so the default applies."),
         (
             judging.has_several_answers,
-            "The statement seems to allow several answers. If so, add \
-            a checker.",
+            "The statement seems to allow several answers. If so, add a checker.",
         ),
         (judging.is_interactive, "The problem seems to be interactive. If so, add an interactor."),
         (

@@ -22,6 +22,8 @@ pub(crate) struct CFamily(Facts);
 pub(crate) const C: CFamily = CFamily(Facts {
     printers: "printf puts putchar putchar_unlocked putc fputc fputs fprintf fwrite cout",
     streams: "",
+    error_stream: "stderr",
+    scanners: "scanf",
     prompter: None,
     ways_out: "break continue return goto throw exit abort longjmp assert",
     harmless_calls: "printf puts putchar scanf getchar abs min max pow sqrt push_back append",

@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use crate::analysis::language::has_word;
 use crate::analysis::syntax::{SourceFile, ancestors, field};
 
 /// Any other function may be a macro, or take a reference.
@@ -56,7 +57,7 @@ fn takes_values(file: &SourceFile, call: Node) -> bool {
                 .is_some_and(|head| file.field_text(head, "declarator") == name)
     };
     let root = file.root();
-    READING_FUNCTIONS.split(' ').any(|known| known == name)
+    has_word(READING_FUNCTIONS, name)
         || (!file.facts().has_references
             && root.named_children(&mut root.walk()).any(is_defined_as))
 }

@@ -4,14 +4,15 @@ use std::collections::BTreeMap;
 
 use tree_sitter::Node;
 
+use crate::analysis::language::has_word;
 use crate::analysis::syntax::{
     Shape, SourceFile, Variable, ancestors, children, descendants, field,
 };
 
 fn shape_of_type(name: &str) -> Shape {
-    const INTEGERS: &str = "int long short signed unsigned char bool size_t int32_t int64_t \
-        uint32_t uint64_t";
-    let is_integer = |word: &str| INTEGERS.split(' ').any(|known| known == word);
+    const INTEGERS: &str =
+        "int long short signed unsigned char bool size_t int32_t int64_t uint32_t uint64_t";
+    let is_integer = |word: &str| has_word(INTEGERS, word);
     let words: Vec<_> = name.split_whitespace().collect();
     match words[..] {
         ["float" | "double"] | ["long", "double"] => Shape::Real,
@@ -44,7 +45,7 @@ pub(super) fn declared_by<'a>(
 ) -> Vec<Variable<'a>> {
     const SCOPES: &str = "compound_statement for_statement if_statement while_statement \
         function_definition lambda_expression catch_clause translation_unit";
-    let is_scope = |node: &Node| SCOPES.split(' ').any(|kind| kind == node.kind());
+    let is_scope = |node: &Node| has_word(SCOPES, node.kind());
     let scope = match node.kind() {
         "for_range_loop" => Some(node),
         "declaration" => ancestors(node).find(is_scope),

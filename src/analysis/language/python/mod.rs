@@ -21,6 +21,8 @@ impl Language for Python {
         &Facts {
             printers: "print stdout",
             streams: "",
+            error_stream: "stderr",
+            scanners: "",
             prompter: Some("input"),
             ways_out: "break continue return raise yield exit quit abort assert",
             harmless_calls: "abs min max pow sqrt print int str len append",

@@ -4,17 +4,14 @@ use crate::base::error::Result;
 use crate::base::model::{Data, Purpose};
 use crate::engine::generate::{CacheUse, make_test_set};
 use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::{Case, Input, Problem, Selection};
+use crate::engine::problem::{Case, Input, Problem, Selection, is_saved_name};
 
-/// How the cases that a search has saved are named.
-pub(crate) const SAVED_PREFIX: &str = "stress";
 /// How many cases are generated where none is stored.
 const MAX_GENERATED: usize = 12;
 
 /// Whether a search made the case up, so that it may rest on a guess itself.
 pub(crate) fn is_saved(case: &TestCase) -> bool {
-    let number = case.name.rsplit_once('-').filter(|(stem, _)| stem.ends_with(SAVED_PREFIX));
-    number.is_some_and(|(_, number)| number.parse::<u32>().is_ok())
+    is_saved_name(&case.name)
 }
 
 /// Without those that a search has saved, unless there are no others.

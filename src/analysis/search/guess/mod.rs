@@ -6,7 +6,7 @@ mod guessed;
 mod statement;
 mod validation;
 
-pub(crate) use cases::{SAVED_PREFIX, evidence, is_saved, smallest, stored_cases};
+pub(crate) use cases::{evidence, is_saved, smallest, stored_cases};
 pub(crate) use guessed::{Guess, describe, stated_for};
 pub(crate) use statement::StatementSource;
 pub(crate) use validation::check_validators;

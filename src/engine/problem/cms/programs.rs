@@ -14,11 +14,11 @@ use crate::engine::problem::example::{Example, Expectation, FAILURES};
 use crate::engine::problem::group::Group;
 
 use super::plan::case_name;
-use crate::engine::program::Settings;
+use crate::engine::program::language_of_extension;
 
 /// Of two programs of one name, the earlier kind is taken: a source before an executable, which may
 /// have been built for another machine.
-const EXTENSIONS: [&str; 15] =
+const PREFERRED: [&str; 15] =
     ["cpp", "cc", "c", "rs", "go", "java", "py", "js", "sh", "kt", "pas", "cs", "hs", "rb", ""];
 const NO_PROGRAM: [&str; 6] = ["h", "hpp", "o", "md", "txt", "yaml"];
 const OFFICIAL: [&str; 2] = ["solution", "soluzione"];
@@ -33,7 +33,7 @@ impl Programs {
     /// The first of these programs that there is, with any extension.
     pub fn find(&self, stems: &[&str]) -> Option<SourceSpec> {
         let forms = |stem: &&str| {
-            EXTENSIONS.map(|extension| self.0.root.join(stem).with_extension(extension))
+            PREFERRED.map(|extension| self.0.root.join(stem).with_extension(extension))
         };
         let in_other_language = |stem: &&str| {
             let wanted = self.0.root.join(stem);
@@ -71,14 +71,13 @@ impl Programs {
     pub fn graders(&self, name: &str) -> Result<Vec<GraderFiles>> {
         let in_sol = files::children(&self.0.root.join("sol"))?;
         let mut graders = Vec::new();
-        let languages = Settings::built_in()?;
-        for extension in EXTENSIONS {
-            let Some(language) = languages.id_for(extension) else { continue };
-            let grader = self.0.root.join("sol/grader").with_extension(extension);
+        for grader in in_sol.iter().filter(|path| path.with_extension("").ends_with("grader")) {
+            let extension = files::extension(grader);
+            let Some(language) = language_of_extension(&extension) else { continue };
             let is_header =
                 |path: &&PathBuf| ["c", "cpp"].contains(&language) && files::extension(path) == "h";
             if grader.is_file() {
-                let paths = in_sol.iter().filter(is_header).chain([&grader]).cloned();
+                let paths = in_sol.iter().filter(is_header).chain([grader]).cloned();
                 let is_imported = ["python", "rust", "javascript"].contains(&language)
                     && files::stays_inside(Path::new(name));
                 let submission_name = is_imported.then(|| format!("{name}.{extension}"));

@@ -13,6 +13,7 @@ use crate::base::model::{JuryContext, ProgramSpec, Score, SourceSpec};
 use crate::engine::problem::case::{Case, Patterns};
 use crate::engine::problem::definition::Problem;
 use crate::engine::problem::description::Passage;
+use crate::engine::problem::is_saved_name;
 use crate::engine::problem::task::JuryProgram;
 use crate::solvers;
 
@@ -24,15 +25,6 @@ pub(super) struct DescriptorReader<'a> {
     pub problem: Problem,
     /// The places of the cases that each plain name matches. It is made once all cases are read.
     pub case_index: OnceCell<HashMap<String, Vec<usize>>>,
-}
-
-/// Such a name is written into its groups just before its case is saved, and the user may delete
-/// the case again. So it need not match anything.
-fn is_name_of_saved_case(glob: &str) -> bool {
-    let parts = glob.split_once('-');
-    parts.is_some_and(|(prefix, it)| {
-        ["stress", "harden"].contains(&prefix) && it.parse::<u32>().is_ok()
-    })
 }
 
 impl DescriptorReader<'_> {
@@ -61,7 +53,9 @@ impl DescriptorReader<'_> {
             } else {
                 self.case_index().get(glob).cloned().unwrap_or_default()
             };
-            if places.is_empty() && !is_name_of_saved_case(glob) {
+            // A search writes a name into its groups just before it saves the case, and the user
+            // may delete the case again.
+            if places.is_empty() && !is_saved_name(glob) {
                 return Err(self.mistake(globs, &format!("no case matches `{glob}`")));
             }
             matched.extend(places);

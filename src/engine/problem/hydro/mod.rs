@@ -15,7 +15,7 @@ use crate::base::files;
 use crate::base::model::{Bytes, Time};
 use crate::base::store::Store;
 use crate::base::yaml::Node;
-use crate::engine::program::Settings;
+use crate::engine::program::language_of_extension;
 
 #[rustfmt::skip]
 const KEYS: [&str; 26] = [
@@ -26,8 +26,8 @@ const KEYS: [&str; 26] = [
 ];
 
 /// Up to the first dot, Hydro's id of a language is one of its extensions, as in `cc.cc17`.
-fn language_id<'a>(languages: &'a Settings, theirs: &str) -> Option<&'a str> {
-    languages.id_for(theirs.split('.').next()?)
+fn language_id(theirs: &str) -> Option<&'static str> {
+    language_of_extension(&theirs.split('.').next()?.to_lowercase())
 }
 
 pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
@@ -60,11 +60,9 @@ pub(super) fn load(marker: &Path, id: &str, store: &Store) -> Result<Problem> {
     problem.tests.settings = Arc::new(CaseSettings { comparison, ..CaseSettings::default() });
     problem.grader_files = checking::extra_files(&config, "user_extra_files", &data)?;
     subtasks::read(&config, &data, &store.file("empty", "")?, &mut problem)?;
-    let languages = Settings::built_in()?;
-    read_rates(&config, &languages, &mut problem)?;
+    read_rates(&config, &mut problem)?;
     let allowed = config.words_of("langs")?.unwrap_or_default();
-    let mut allowed: Vec<_> =
-        allowed.iter().map(|it| language_id(&languages, it).unwrap_or(it)).collect();
+    let mut allowed: Vec<_> = allowed.iter().map(|it| language_id(it).unwrap_or(it)).collect();
     allowed.dedup();
     problem.build_rules.package_languages = allowed.into_iter().map(str::to_owned).collect();
     Ok(problem)
@@ -89,11 +87,11 @@ fn refuse_unsupported(config: &Node) -> Result<()> {
     Ok(())
 }
 
-fn read_rates(config: &Node, languages: &Settings, problem: &mut Problem) -> Result<()> {
+fn read_rates(config: &Node, problem: &mut Problem) -> Result<()> {
     let usual = problem.limits.usual;
     for key in ["time_limit_rate", "memory_limit_rate"] {
         for (theirs, node) in config.get(key).map_or(&[][..], Node::entries) {
-            let Some(ours) = language_id(languages, theirs) else { continue };
+            let Some(ours) = language_id(theirs) else { continue };
             let id = if theirs.contains("pypy") { "pypy" } else { ours };
             let own: &mut LanguageLimits =
                 problem.limits.by_language.entry(id.to_owned()).or_default();

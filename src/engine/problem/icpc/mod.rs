@@ -1,5 +1,6 @@
 //! ICPC and Kattis problem packages, in the legacy and the 2025-09 version.
 
+pub(crate) mod codes;
 mod config;
 mod data;
 mod domjudge;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::codes::language_id;
 use super::config::Config;
 use super::domjudge::Ini;
 use super::words::{self, Words};
@@ -24,17 +25,6 @@ pub(super) struct Package {
     pub is_legacy: bool,
     pub is_scored: bool,
     pub config: Config,
-}
-
-/// Our id for one of the format's language codes.
-pub(super) fn language_id(code: &str) -> String {
-    match code {
-        "python3" | "python3numpy" => "python",
-        "bash" => "shell",
-        "cppgmp" => "cpp",
-        other => other,
-    }
-    .to_owned()
 }
 
 impl Package {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use super::package::{Package, language_id};
+use super::codes::{PARTIAL_FOLDER, VERDICT_FOLDERS, language_id};
+use super::package::Package;
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{ProgramSpec, Score, SourceSpec, Verdict};
@@ -149,11 +150,10 @@ fn by_rules(program: ProgramSpec, all_rules: &[Rules]) -> Result<Example> {
 /// Legacy packages were checked by their overall verdict alone, so that is what is asked of them.
 fn by_legacy_rules(example: Example, folder: &str, path: &Path) -> Result<Example, String> {
     let expected = match folder {
-        "accepted" => verdicts("AC")?,
-        "wrong_answer" => verdicts("WA")?,
-        "time_limit_exceeded" => verdicts("TLE")?,
-        "run_time_error" => verdicts("RTE")?,
-        "partially_accepted" => {
+        _ if let Some((code, _)) = VERDICT_FOLDERS.iter().find(|(_, it)| *it == folder) => {
+            verdicts(code)?
+        }
+        PARTIAL_FOLDER => {
             return Ok(Example { expectations: vec![Expectation::Partial], ..example });
         }
         _ => {

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::names::{Found, Role, marker};
 use crate::base::{files, text};
+use crate::engine::program::language_of_extension;
 use crate::platform;
 
 #[rustfmt::skip]
@@ -24,11 +25,10 @@ const ANSWER_WORDS: [&str; 46] = [
     "вывод", "выход", "вихід", "ответ", "输出", "輸出", "答案", "出力", "출력", "uscita", "tuloste",
     "rez", "right", "golden", "std",
 ];
-/// Sources and documents, which lie among cases without being one.
+/// Besides the sources that can be judged, these lie among cases without being one.
 #[rustfmt::skip]
-const OTHER_EXTENSIONS: [&str; 44] = [
-    "c", "cc", "cpp", "cxx", "h", "hpp", "py", "java", "class", "kt", "rs", "go", "js", "ts", "cs",
-    "pas", "rb", "hs", "sh", "pl", "php", "awk", "exe", "jar", "md", "pdf", "tex", "html", "docx",
+const OTHER_EXTENSIONS: [&str; 29] = [
+    "h", "hpp", "class", "ts", "pl", "php", "awk", "exe", "jar", "md", "pdf", "tex", "html", "docx",
     "png", "jpg", "svg", "toml", "yaml", "yml", "xml", "json", "zip", "gz", "desc", "hint",
     "dialogue", "interaction", "log",
 ];
@@ -112,7 +112,9 @@ pub(super) fn pair_up(root: &Path, paths: &[PathBuf], pairs: &mut Vec<Pair>) -> 
         .flatten()
         .collect();
     let is_data = |path: &&PathBuf| {
-        !OTHER_EXTENSIONS.contains(&files::extension(path).as_str())
+        let extension = files::extension(path);
+        !OTHER_EXTENSIONS.contains(&extension.as_str())
+            && language_of_extension(&extension).is_none()
             && !platform::is_machine_code(path)
     };
     let mut by_key: BTreeMap<_, Vec<_>> = BTreeMap::new();

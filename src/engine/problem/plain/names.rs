@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::{files, text};
+use crate::engine::program::language_of_extension;
 use crate::platform;
 
 /// Among several answers for one input, the earliest kind wins.
@@ -120,8 +121,12 @@ pub(super) fn is_hidden_folder(folder: &Path) -> bool {
 pub(super) fn names_a_checker(path: &Path) -> bool {
     const STEMS: [&str; 5] = ["checker", "check", "chk", "spj", "interactor"];
     let stem = path.file_stem().unwrap_or_default();
-    let is_source =
-        || ["c", "cc", "cpp", "py", "pas", "dpr"].contains(&files::extension(path).as_str());
+    let is_source = || {
+        matches!(
+            language_of_extension(&files::extension(path)),
+            Some("c" | "cpp" | "python" | "pascal")
+        )
+    };
     (STEMS.iter().any(|name| stem.eq_ignore_ascii_case(name)) && is_source())
         || ["output_validator", "output_validators"].iter().any(|folder| path.starts_with(folder))
 }

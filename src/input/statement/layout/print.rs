@@ -14,12 +14,8 @@ impl Bounds {
 
     fn text(&self, (least, greatest): (i64, i64)) -> String {
         let narrowest = |all: &[String], function: &str, seen: i64| {
-            let joined = all.iter().cloned().reduce(|all, next| {
-                format!(
-                    "{function}({all}, \
-                {next})"
-                )
-            });
+            let joined =
+                all.iter().cloned().reduce(|all, next| format!("{function}({all}, {next})"));
             joined.unwrap_or_else(|| seen.to_string())
         };
         let (low, high) =
@@ -45,14 +41,8 @@ impl Variable {
         let options: String = self.options.iter().map(|option| format!(" {option}")).collect();
         if !self.is_text {
             let decimals = self.decimals.unwrap_or(self.seen.decimals);
-            let decimals = if decimals > 0 {
-                format!(
-                    " decimals \
-                {decimals}"
-                )
-            } else {
-                String::new()
-            };
+            let decimals =
+                if decimals > 0 { format!(" decimals {decimals}") } else { String::new() };
             return format!(
                 "{}{decimals}{options}",
                 self.range.text(self.seen.range.unwrap_or((1, 1)))
@@ -80,8 +70,7 @@ impl Layout {
             let parts = [
                 ("range", !it.is_text && !is_end && !it.range.is_whole()),
                 (
-                    "number of \
-                    decimals",
+                    "number of decimals",
                     !it.is_text && it.seen.decimals > 0 && it.decimals.is_none(),
                 ),
                 ("characters", it.is_text && it.stated_letters().is_none()),
@@ -110,11 +99,7 @@ impl Layout {
                     Some(if lines.len() == 1 {
                         lines.concat()
                     } else {
-                        format!(
-                            "{{ {} \
-                        }}",
-                            lines.join("; ")
-                        )
+                        format!("{{ {} }}", lines.join("; "))
                     })
                 };
                 Some(block("one of".to_owned(), kinds.iter().map(kind).collect::<Option<_>>()?))
@@ -129,12 +114,7 @@ impl Layout {
                 let has_index = !is_sets && lines.iter().any(|line| mentions(line, "i"));
                 let (word, index) = (
                     if *is_sets { "sets" } else { "repeat" },
-                    if has_index {
-                        " \
-                    as i"
-                    } else {
-                        ""
-                    },
+                    if has_index { " as i" } else { "" },
                 );
                 Some(block(format!("{word} {}{index}", self.expression(&span.count, id)?), lines))
             }
@@ -166,8 +146,7 @@ impl Layout {
                         (id..id + members).map(|id| self.item(id)).collect::<Option<Vec<_>>>()?;
                     let inner = with_conditions(&inner, &own_conditions.collect::<Vec<_>>());
                     items.push(format!(
-                        "repeat {} inline {{ {inner} \
-                        }}",
+                        "repeat {} inline {{ {inner} }}",
                         self.expression(count, id)?
                     ));
                     continue;
@@ -217,12 +196,7 @@ impl Layout {
             "{} {}: {shape}{}",
             from.name,
             to.name,
-            if *is_from_zero {
-                " from \
-            0"
-            } else {
-                ""
-            }
+            if *is_from_zero { " from 0" } else { "" }
         ))
     }
 }

@@ -166,14 +166,8 @@ pub(super) fn phrases_in(sentence: &Sentence) -> (Vec<Phrase>, String) {
             if let (Meaning::Length(_), [first, ..], [.., last]) =
                 (meaning, &groups[..], &groups[..])
             {
-                (whole.end, kept) = (
-                    last.end(),
-                    format!(
-                        " {} \
-                    ",
-                        marks(&rest[whole.start..first.start()], '§')
-                    ),
-                );
+                (whole.end, kept) =
+                    (last.end(), format!(" {} ", marks(&rest[whole.start..first.start()], '§')));
             }
             rest.replace_range(whole, &kept);
         }

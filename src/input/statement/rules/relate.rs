@@ -72,13 +72,7 @@ impl Layout {
         self.variables[..=at].iter().filter(|it| it.is_table()).any(|Variable { name, .. }| {
             let whole = [format!("len({name})"), format!("sum({name})"), format!("{name}[")];
             mentions(
-                &whole.iter().fold(expression.to_owned(), |text, it| {
-                    text.replace(
-                        it,
-                        " \
-                ",
-                    )
-                }),
+                &whole.iter().fold(expression.to_owned(), |text, it| text.replace(it, " ")),
                 name,
             )
         })
@@ -160,12 +154,7 @@ impl Layout {
             Relation::In => return None,
         };
         let compared = |left, right| {
-            Some(format!(
-                "{} {sign} \
-            {}",
-                self.expression(left, at)?,
-                self.expression(right, at)?
-            ))
+            Some(format!("{} {sign} {}", self.expression(left, at)?, self.expression(right, at)?))
         };
         let text = match (left, right) {
             (Term::Tuple(ones), Term::Tuple(others)) if relation == Relation::Unequal => {

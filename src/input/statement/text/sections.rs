@@ -110,8 +110,7 @@ impl Statement {
         if joined(&constraints).len().max(joined(&input).len()) > MAX_SECTION_BYTES {
             let most = Bytes(MAX_SECTION_BYTES as u64);
             return Err(format!(
-                "its section on the input or the constraints is longer than \
-                {most}"
+                "its section on the input or the constraints is longer than {most}"
             ));
         }
         // A page's menus come before its legend, so the end is what counts.

@@ -71,11 +71,7 @@ impl Sentence {
                     sentence.add('«', Piece::Quoted(token.text.clone()))
                 }
                 [token] if run[0] => {
-                    sentence.template += &format!(
-                        "{} \
-                    ",
-                        token.text.to_lowercase()
-                    )
+                    sentence.template += &format!("{} ", token.text.to_lowercase())
                 }
                 _ => sentence.add_formula(run_tokens),
             }

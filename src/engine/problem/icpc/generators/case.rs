@@ -16,12 +16,13 @@ use crate::engine::problem::case::{Answer, Delivery, Generator, Recipe};
 use crate::engine::problem::definition::Problem;
 use crate::engine::problem::icpc::listing::{CaseFiles, EXTENSIONS};
 use crate::engine::problem::icpc::package::Package;
+use crate::engine::program::language_of_extension;
 
 const MAX_COUNT: usize = 100;
 const MAX_RETRIES: u32 = 1000;
 const SEEDS: u32 = 1 << 31;
-/// Sources of these kinds are all handed to the compiler.
-const COMPILED: [&str; 5] = ["c", "cc", "cpp", "java", "kt"];
+/// Sources in these languages are all handed to the compiler.
+const COMPILED: [&str; 4] = ["c", "cpp", "java", "kotlin"];
 static SEED: LazyRegex = LazyRegex::new(r"\{seed(:\d+)?\}");
 
 /// What a case takes from its groups.
@@ -125,10 +126,11 @@ impl<'a> CaseMaker<'a> {
             return self.program(name, node);
         };
         let others = others.iter().map(|other| self.path(other.text()?, other));
-        let (companions, attachments) = others
-            .collect::<Result<Vec<_>>>()?
-            .into_iter()
-            .partition(|path| COMPILED.contains(&files::extension(path).as_str()));
+        let (companions, attachments) =
+            others.collect::<Result<Vec<_>>>()?.into_iter().partition(|path| {
+                language_of_extension(&files::extension(path))
+                    .is_some_and(|id| COMPILED.contains(&id))
+            });
         Ok(SourceSpec { companions, attachments, ..self.program(first.text()?, first)? })
     }
 
