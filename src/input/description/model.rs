@@ -133,6 +133,12 @@ pub(super) enum Rule {
         id: usize,
         terms: Vec<Expression>,
     },
+    /// The value is at least `step` more than in the last pass over the innermost repeat.
+    Rising {
+        id: usize,
+        field: FieldId,
+        step: i64,
+    },
     /// Puts these values in a bag, or takes them out. A whole array stands for each of its
     /// elements.
     Change {
@@ -257,6 +263,7 @@ impl Guard {
     pub fn fields(&self) -> Vec<FieldId> {
         match &self.rule {
             Rule::Holds(subject) | Rule::Sum { term: subject, .. } => subject.fields(),
+            Rule::Rising { field, .. } => vec![*field],
             Rule::New { terms, .. } | Rule::Change { terms, .. } => {
                 let fields: BTreeSet<_> = terms.iter().flat_map(Expression::fields).collect();
                 fields.into_iter().collect()

@@ -27,7 +27,7 @@ pub(super) struct Scope<'a> {
     pub visits: Cell<usize>,
 }
 
-/// The values that rules of the kind `New` have met, with a way back to any earlier point.
+/// The values that the rules `New` and `Rising` have met, with a way back to any earlier point.
 #[derive(Default)]
 pub(super) struct Used {
     set: HashSet<Key>,
@@ -40,6 +40,12 @@ type Key = (usize, Vec<i128>);
 impl Used {
     pub fn len(&self) -> usize {
         self.order.len()
+    }
+
+    /// The least value that the rule `Rising` with this `id` and `step` now allows.
+    pub fn least_after(&self, id: usize, step: i64) -> Option<i128> {
+        let (_, last) = self.order.iter().rfind(|(rule, _)| *rule == id)?;
+        Some(last[0] + i128::from(step))
     }
 
     pub fn truncate(&mut self, length: usize) {
@@ -218,6 +224,12 @@ impl<'a> Scope<'a> {
                 let is_new = self.used.set.insert(key.clone());
                 self.used.order.extend(is_new.then_some(key));
                 Some(is_new)
+            }
+            Rule::Rising { id, field, step } => {
+                let (value, least) =
+                    (self.singles[*field].into(), self.used.least_after(*id, *step));
+                self.used.order.push((*id, vec![value]));
+                Some(least.is_none_or(|least| least <= value))
             }
             Rule::Change { bag, terms, is_added } => {
                 let mut elements = vec![self.key(*bag, terms)?];

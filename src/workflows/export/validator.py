@@ -324,6 +324,8 @@ class Reader:
         self.sums: dict[int, Number] = {}
         # What `new` has met, for each repeat that is under way.
         self.used: list[set[str]] = [set()]
+        # The last value of each field that must rise, in the same way.
+        self.last: list[dict[int, int]] = [{}]
 
     def block(self, steps: list[Tree]) -> None:
         for kind, parts in map(variant, steps):
@@ -350,6 +352,10 @@ class Reader:
             total = apply("Add", self.sums.get(rule["index"], (0, 0)), scope.value(rule["term"]))
             self.sums[rule["index"]] = total
             return apply("AtMost", total, scope.value(rule["limit"]))[0] != 0
+        if kind == "Rising":
+            value, last = scope.singles[rule["field"]], self.last[-1].get(rule["id"])
+            self.last[-1][rule["id"]] = value
+            return last is None or bool(value >= last + rule["step"])
         terms = rule["terms"]
         if kind == "Change":
             return scope.change(rule["bag"], terms, 1 if rule["is_added"] else -1)
@@ -418,6 +424,7 @@ class Reader:
         count = scope.count(repeat["count"]) if repeat["end"] == "Counted" else None
         done, pairs = 0, []
         self.used.append(set())
+        self.last.append({})
         while not self.has_ended(repeat["end"]) if count is None else done < count:
             done, start = done + 1, self.scanner.at
             if repeat["is_sets"]:
@@ -430,6 +437,7 @@ class Reader:
             if graph or polygon:
                 pairs.append([scope.singles[step["Field"]] for step in repeat["body"][:2]])
         self.used.pop()
+        self.last.pop()
         if count is None:
             self.size(repeat["count"]["Field"], done)
         if polygon:

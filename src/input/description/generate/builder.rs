@@ -62,6 +62,8 @@ pub(super) struct Builder<'a> {
     recent: [i64; RECENT_VALUES],
     /// The passes over the current block that are still to come, this one included.
     passes_left: usize,
+    /// The same, in the innermost repeat alone.
+    own_passes_left: usize,
     /// A plain value that is to be scaled as if it were a size.
     pub main: Option<FieldId>,
 }
@@ -78,6 +80,7 @@ impl<'a> Builder<'a> {
             distributions: vec![Distribution::Uniform; description.fields.len()],
             recent: [0; RECENT_VALUES],
             passes_left: 1,
+            own_passes_left: 1,
             main: None,
         };
         builder.choose_distributions();
@@ -211,7 +214,8 @@ impl<'a> Builder<'a> {
         let bounds = if field.is_text() {
             bounds
         } else {
-            narrow::bounds(&mut self.scope, id, bounds, following, self.passes_left)
+            let bounds = narrow::bounds(&mut self.scope, id, bounds, following, self.passes_left);
+            narrow::rising(&self.scope, id, bounds, following, self.own_passes_left)
         };
         // Narrowing probes each guard up to 64 times, so guards count for more than a step.
         self.work += 4 * guards(following).count();
@@ -314,13 +318,13 @@ impl<'a> Builder<'a> {
         } else if let Some(polygon) = repeat.polygon {
             return self.corners(repeat, polygon, count);
         }
-        let outer = self.passes_left;
+        let outer = (self.passes_left, self.own_passes_left);
         let built = (1..=count).rev().try_for_each(|left| {
-            self.passes_left = outer.saturating_mul(left);
+            (self.passes_left, self.own_passes_left) = (outer.0.saturating_mul(left), left);
             self.scope.begin_pass(repeat, count - left);
             self.pass(repeat)
         });
-        self.passes_left = outer;
+        (self.passes_left, self.own_passes_left) = outer;
         if let End::Sentinel(line) = &repeat.end {
             self.work += line.len();
             self.text.word(line);

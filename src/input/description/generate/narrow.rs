@@ -46,7 +46,7 @@ pub(super) fn bounds(
                     bounds = narrow(bounds, &holds).unwrap_or(bounds);
                 }
             }
-            Rule::Holds(_) | Rule::New { .. } | Rule::Change { .. } => {}
+            Rule::Holds(_) | Rule::New { .. } | Rule::Rising { .. } | Rule::Change { .. } => {}
         }
     }
     bounds
@@ -80,4 +80,25 @@ pub(super) fn passing(
         *(if test(middle) { &mut last } else { &mut failing }) = middle;
     }
     Some((anchor.min(last), anchor.max(last)))
+}
+
+/// If the field must rise from pass to pass, the part of `bounds` that leaves room for the passes
+/// that are still to come. The values then spread over the whole range.
+pub(super) fn rising(
+    scope: &Scope,
+    field: FieldId,
+    (low, high): (i64, i64),
+    following: &[Step],
+    passes_left: usize,
+) -> (i64, i64) {
+    let rule = guards(following).find_map(|guard| match guard.rule {
+        Rule::Rising { id, field: own, step } if own == field => Some((id, step)),
+        _ => None,
+    });
+    let Some((id, step)) = rule else { return (low, high) };
+    let least = scope.used.least_after(id, step).unwrap_or(low.into()).max(low.into());
+    let room = i128::from(high) - i128::from(step) * (passes_left as i128 - 1) - least;
+    let share = (2 * room / passes_left as i128 + 1).min(room).max(0);
+    let within = |value: i128| value.clamp(low.into(), high.into()) as i64;
+    (within(least), within(least + share))
 }

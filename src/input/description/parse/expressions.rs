@@ -151,7 +151,7 @@ impl Parser<'_> {
                     "`held` works only after `where`, and not inside a function such as `all`";
                 return Err(DescriptionError::new(&function.span, message));
             }
-            name @ ("new" | "put" | "take") => {
+            name @ ("new" | "sorted" | "increasing" | "put" | "take") => {
                 let message = format!(
                     "`{name}` must come directly after `where` or `and`, and cannot be used with \
                      `or`"

@@ -16,6 +16,10 @@ impl Parser<'_> {
             let start = self.tokens.position;
             let rule = if self.tokens.accept_call("new") {
                 self.new_values(start)?
+            } else if self.tokens.accept_call("sorted") {
+                self.rising(start, 0)?
+            } else if self.tokens.accept_call("increasing") {
+                self.rising(start, 1)?
             } else if self.tokens.accept_call("put") {
                 self.change(true)?
             } else if self.tokens.accept_call("take") {
@@ -62,6 +66,22 @@ impl Parser<'_> {
             return Err(self.tokens.error_from(start, message));
         }
         Ok(Rule::New { id: start, terms })
+    }
+
+    /// What follows `sorted(` or `increasing(`.
+    fn rising(&mut self, start: usize, step: i64) -> Parsed<Rule> {
+        let term = self.arithmetic()?;
+        self.tokens.expect(")")?;
+        match term {
+            Expression::Field(field) if self.nesting > 0 && !self.fields[field].is_text() => {
+                Ok(Rule::Rising { id: start, field, step })
+            }
+            _ => {
+                let message = "this needs the name of one number, and must be inside a `repeat` \
+                               block; for an array, write `sorted` after its range";
+                Err(self.tokens.error_from(start, message))
+            }
+        }
     }
 
     pub fn sum(&mut self, steps: &mut Vec<Step>, start: usize) -> Parsed<()> {
