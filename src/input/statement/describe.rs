@@ -1,9 +1,9 @@
 //! Makes a description from a statement. It keeps only the facts that every sample agrees with.
 
-use super::layout::Layout;
-use super::rules::{self, Fact};
-use super::text::{Passage, Sentence, Statement, Term};
-use crate::base::text::LazyRegex;
+use super::claims::{Claim, sentences};
+use super::layout::{Layout, Variable};
+use super::rules::{Fact, Shape};
+use super::text::Statement;
 use crate::input::Description;
 
 /// Statements have a few dozen. Later ones are reported as not understood.
@@ -12,23 +12,10 @@ const MAX_FACTS: usize = 400;
 const MAX_COMMENTS: usize = 25;
 /// A description must give an input in these rounds, which reach from tiny to middle sizes.
 const TRIAL_ROUNDS: [u64; 6] = [0, 3, 10, 25, 40, 60];
-/// How many sentences are left out in turn, to find one that the generator cannot meet.
-const MAX_OMISSIONS: usize = 6;
-
-/// Such a sentence adds no constraint. It allows something, or tells what follows from the others.
-static ASIDE: LazyRegex = LazyRegex::new(concat!(
-    r"constraints (?:of this problem )?guarantee|^(?:in hacks|it is possible that|",
-    r"note that \w+ (?:may|can))|",
-    r"^if the (?:ith |§\d+ )?(?:\w+ )?(?:character|symbol)|^in other words|",
-    r"points will be awarded"
-));
-
-/// Such a sentence is about some of the tests only.
-static SUBTASK: LazyRegex = LazyRegex::new(r"(?i)\d ?% of|subtask|worth \d+ points");
-
-/// Elsewhere in a story, "distinct" is more often about what is to be counted.
-static GIVEN_DISTINCT: LazyRegex =
-    LazyRegex::new(r"(?:given|there are) §\d+ (?:pairwise )?distinct");
+/// How many sentences may be left out because the generator cannot meet them.
+const MAX_OMISSIONS: usize = 3;
+/// Five random numbers from 1 to 5 are all different in only 4% of cases.
+const SHORTEST_PERMUTATION: i64 = 5;
 
 /// What a statement says about its input.
 #[derive(Clone, Debug)]
@@ -39,21 +26,6 @@ pub(crate) struct Stated {
     pub unread: Vec<String>,
     /// What the statement does not say, so that the samples had to decide.
     pub guessed: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Source {
-    Constraints,
-    Input,
-    Legend,
-}
-
-struct Claim {
-    text: String,
-    facts: Vec<Fact>,
-    /// It is reported if one of its facts cannot be used.
-    is_binding: bool,
-    is_unread: bool,
 }
 
 impl Stated {
@@ -92,114 +64,53 @@ impl Statement {
             return Stated { text: None, unread, guessed: Vec::new() };
         };
         let mut claims = self.claims(&layout);
-        let (mut result, mut refused) = with_claims(&layout, &claims, None, samples);
-        if !generates(&result, samples) {
-            let is_hard = |fact: &Fact| !matches!(fact, Fact::Letters(..) | Fact::Implied(..));
-            let suspects =
-                (0..claims.len()).rev().filter(|it| claims[*it].facts.iter().any(is_hard));
-            let mut attempts = suspects
-                .take(MAX_OMISSIONS)
-                .map(|it| with_claims(&layout, &claims, Some(it), samples));
-            (result, refused) = attempts
-                .find(|(layout, _)| generates(layout, samples))
-                .unwrap_or_else(|| (layout.clone(), (0..claims.len()).collect()));
-        }
+        let (mut result, refused) = generating(&layout, &claims, samples);
         for index in refused {
             claims[index].is_unread |= claims[index].is_binding;
         }
-        let unread = claims.into_iter().filter(|it| it.is_unread).map(|it| it.text).collect();
+        let mut unread = Vec::new();
+        for claim in claims.into_iter().filter(|it| it.is_unread) {
+            unread.extend((!unread.contains(&claim.text)).then_some(claim.text));
+        }
         // Inference does better than a layout with no bounds, because it also tries larger values.
-        let guessed = result.guessed();
-        if !guessed.is_empty() && result.text() == layout.text() {
+        if !result.guessed().is_empty() && !result.variables.iter().any(Variable::has_bound) {
             return Stated { text: None, unread, guessed: Vec::new() };
         }
-        Stated { text: result.text(), unread, guessed }
+        let shapes = guess_shapes(&mut result, samples);
+        Stated { text: result.text(), unread, guessed: [result.guessed(), shapes].concat() }
     }
+}
 
-    fn claims(&self, layout: &Layout) -> Vec<Claim> {
-        let mut claims = Vec::new();
-        let sources = [
-            (Source::Constraints, &self.constraints),
-            (Source::Input, &self.input),
-            (Source::Legend, &self.legend),
-        ];
-        for (source, passages) in sources {
-            let mut topic = Vec::new();
-            for sentence in sentences(passages)
-                .filter(|it| !ASIDE.is_match(&it.template) && !SUBTASK.is_match(&it.text))
-            {
-                let reading = rules::read(&sentence, layout, &topic);
-                let is_promise =
-                    ["guarante", "保証"].iter().any(|it| sentence.template.contains(it));
-                let (is_binding, is_unread) = match source {
-                    Source::Constraints => (true, !reading.is_understood),
-                    _ if is_promise => (true, !reading.is_understood),
-                    Source::Input if layout.is_from_prose || self.constraints.is_empty() => {
-                        (true, reading.seems_to_restrict)
-                    }
-                    _ => (false, false),
-                };
-                let mut facts = reading.facts;
-                if !is_binding {
-                    let is_given = ["given", "there is", "we have", "you have", "あり", "与え"]
-                        .iter()
-                        .any(|it| sentence.template.contains(it));
-                    let is_distinct = GIVEN_DISTINCT.is_match(&sentence.template);
-                    facts.retain(|fact| match fact {
-                        Fact::Distinct(_) => is_distinct,
-                        _ => is_given && is_about_shape(fact, layout),
-                    });
-                }
-                if source == Source::Input {
-                    topic = topic_of(&sentence, layout).unwrap_or(topic);
-                }
-                claims.push(Claim { text: sentence.text, facts, is_binding, is_unread });
-            }
+/// Adds what all the samples show, and what a story may have said in words that were not noticed.
+/// Returns each addition in words.
+fn guess_shapes(layout: &mut Layout, samples: &[&str]) -> Vec<String> {
+    let mut guesses = Vec::new();
+    if layout.may_hold_tree() {
+        guesses.push((Fact::Graph(Shape::Tree), "that the edges form a tree".to_owned()));
+    }
+    for (id, it) in layout.variables.iter().enumerate().filter(|_| layout.is_from_prose) {
+        let count = it.columns.as_ref().and_then(|span| layout.expression(&span.count, id));
+        let is_long = it.seen.range.is_some_and(|(_, most)| most >= SHORTEST_PERMUTATION);
+        if is_long
+            && it.options.is_empty()
+            && it.range.highs == Vec::from_iter(count)
+            && it.is_table()
+            && it.has_bound()
+        {
+            let words = format!("that {} is a permutation", it.name);
+            guesses.push((Fact::Permutation(it.term()), words));
         }
-        claims
     }
-}
-
-fn sentences(passages: &[Passage]) -> impl Iterator<Item = Sentence> {
-    let prose = passages.iter().filter(|it| {
-        matches!(it, Passage::Text(_))
-            || it.text().contains(['≤', '<'])
-            || it.text().contains("\\le")
-    });
-    prose.flat_map(|it| match it {
-        Passage::Lines(lines) => lines.lines().flat_map(Sentence::all_in).collect(),
-        _ => Sentence::all_in(it.text()),
-    })
-}
-
-/// The arrays and strings that a sentence names, which the next sentence may go on about.
-fn topic_of(sentence: &Sentence, layout: &Layout) -> Option<Vec<Term>> {
-    let mut names: Vec<_> = sentence
-        .terms_in(&sentence.template)
-        .iter()
-        .filter_map(|it| it.name().map(Term::named))
-        .collect();
-    names.dedup();
-    names.retain(|it| {
-        layout
-            .meant_by(it)
-            .iter()
-            .any(|id| layout.variables[*id].has_many() || layout.variables[*id].is_text)
-    });
-    names.pop().map(|last| vec![last])
-}
-
-/// The story also speaks of the answer and of what happens later. It is only trusted to say what
-/// kind of thing is given.
-fn is_about_shape(fact: &Fact, layout: &Layout) -> bool {
-    let is_text =
-        |term: &Term| layout.meant_by(term).iter().all(|id| layout.variables[*id].is_text);
-    match fact {
-        Fact::Graph(_) | Fact::Permutation(_) => true,
-        Fact::Letters(term, _) => is_text(term),
-        Fact::Relation(Term::Bars(term), ..) => is_text(term),
-        _ => false,
-    }
+    let mut holds = |fact: &Fact| {
+        let mut changed = layout.clone();
+        changed.apply(fact)?;
+        failing_part(&accepting(&changed, samples)?).is_none().then(|| *layout = changed)
+    };
+    guesses
+        .into_iter()
+        .filter(|(fact, _)| !samples.is_empty() && holds(fact).is_some())
+        .map(|it| it.1)
+        .collect()
 }
 
 fn accepting(layout: &Layout, samples: &[&str]) -> Option<Description> {
@@ -210,20 +121,50 @@ fn accepting(layout: &Layout, samples: &[&str]) -> Option<Description> {
         .then_some(description)
 }
 
-fn generates(layout: &Layout, samples: &[&str]) -> bool {
-    accepting(layout, samples)
-        .is_some_and(|it| TRIAL_ROUNDS.iter().all(|round| it.generate(1, *round).is_ok()))
+/// Where in its text the description asks for something that the generator cannot give.
+fn failing_part(description: &Description) -> Option<std::ops::Range<usize>> {
+    TRIAL_ROUNDS.iter().find_map(|round| description.generate(1, *round).err()).map(|it| it.span)
+}
+
+/// Like [`with_claims`], but without the claims that keep the generator from making inputs.
+fn generating(layout: &Layout, claims: &[Claim], samples: &[&str]) -> (Layout, Vec<usize>) {
+    let mut omitted = Vec::new();
+    let mut best = with_claims(layout, claims, &omitted, samples);
+    for _ in 0..=MAX_OMISSIONS {
+        let (Some(text), Some(description)) = (best.0.text(), accepting(&best.0, samples)) else {
+            break;
+        };
+        let Some(span) = failing_part(&description) else { return best };
+        // The whole line, because a range is as much to blame as the name before it.
+        let start = text[..span.start.min(text.len())].rfind('\n').map_or(0, |end| end + 1);
+        let line = text[start..].lines().next().unwrap_or_default();
+        let changes_line = |index: usize| {
+            let attempt = with_claims(layout, claims, &[&omitted[..], &[index]].concat(), &[]);
+            attempt.0.text().is_some_and(|text| text.lines().all(|other| other != line))
+        };
+        // A plain bound is rarely to blame.
+        let mut suspects = Vec::from_iter(
+            (0..claims.len()).filter(|it| !best.1.contains(it) && !claims[*it].facts.is_empty()),
+        );
+        suspects.sort_by_key(|it| {
+            claims[*it].facts.iter().all(|fact| !matches!(fact, Fact::Implied(..)))
+        });
+        let Some(culprit) = suspects.into_iter().rfind(|it| changes_line(*it)) else { break };
+        omitted.push(culprit);
+        best = with_claims(layout, claims, &omitted, samples);
+    }
+    (layout.clone(), (0..claims.len()).collect())
 }
 
 /// The layout with all the facts that can be used, and the claims that have one which cannot.
 fn with_claims(
     layout: &Layout,
     claims: &[Claim],
-    omitted: Option<usize>,
+    omitted: &[usize],
     samples: &[&str],
 ) -> (Layout, Vec<usize>) {
-    let (mut layout, mut refused) = (layout.clone(), Vec::from_iter(omitted));
-    let kept = claims.iter().enumerate().filter(|(index, _)| Some(*index) != omitted);
+    let (mut layout, mut refused) = (layout.clone(), omitted.to_vec());
+    let kept = claims.iter().enumerate().filter(|(index, _)| !omitted.contains(index));
     let mut facts: Vec<_> =
         kept.flat_map(|(index, claim)| claim.facts.iter().map(move |fact| (index, fact))).collect();
     refused.extend(facts.split_off(facts.len().min(MAX_FACTS)).iter().map(|(index, _)| *index));
@@ -231,12 +172,15 @@ fn with_claims(
     // The parts of an alphabet are only right together.
     let is_one_step =
         |a: &(usize, &Fact), b: &(usize, &Fact)| a.0 == b.0 && a.1.rank() + b.1.rank() == 0;
+    let mut text = layout.text();
     for step in facts.chunk_by(is_one_step) {
         let mut changed = layout.clone();
-        if step.iter().all(|(_, fact)| changed.apply(fact).is_some())
-            && accepting(&changed, samples).is_some()
-        {
-            layout = changed;
+        changed.focus.clone_from(&claims[step[0].0].kinds);
+        let is_applied = step.iter().all(|(_, fact)| changed.apply(fact).is_some());
+        changed.focus.clear();
+        let new = changed.text();
+        if is_applied && (new == text || accepting(&changed, samples).is_some()) {
+            (layout, text) = (changed, new);
         } else if !matches!(step[0].1, Fact::Implied(..)) {
             refused.push(step[0].0);
         }

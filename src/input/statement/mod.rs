@@ -1,9 +1,10 @@
 //! Reads a problem's statement: its samples, its limits, and a description of its input.
 //!
 //! `text` turns a page into sections of sentences, and their formulas into terms. `layout` finds
-//! the lines and variables of the input, and `rules` applies the constraints to them. `describe`
-//! keeps what the samples agree with. Nothing here touches files, processes or the clock.
+//! the lines and variables of the input. `claims` picks the constraints, and `rules` applies them.
+//! `describe` keeps what the samples agree with. Nothing here touches files, processes or the clock.
 
+mod claims;
 mod describe;
 mod judging;
 mod layout;

@@ -164,13 +164,9 @@ fn run_around<T, K: PartialEq>(
 
 fn names(cells: &[Cell]) -> Vec<String> {
     let mut names: Vec<_> =
-        cells.iter().flat_map(members).filter_map(Term::name).map(str::to_owned).collect();
+        cells.iter().flat_map(Cell::members).filter_map(Term::name).map(str::to_owned).collect();
     names.dedup();
     names
-}
-
-fn members(cell: &Cell) -> &[Term] {
-    if let Cell::Values { members, .. } = cell { members } else { &[] }
 }
 
 fn subscripts(term: &Term) -> &[Term] {
@@ -252,7 +248,7 @@ pub(super) fn cells(mut atoms: &[Term]) -> Option<Vec<Cell>> {
 
 /// The lines from `first` to `last`. Without subscripts, a count from the `earlier` rows is taken.
 fn repeat(first: &[&[Cell]], last: &[&[Cell]], earlier: &[Row]) -> Option<Row> {
-    let leader = |lines: &[&[Cell]]| lines[0].iter().flat_map(members).next().cloned();
+    let leader = |lines: &[&[Cell]]| lines[0].iter().flat_map(Cell::members).next().cloned();
     let (from, to) = (leader(first)?, leader(last)?);
     let is_count = |row: &&Row| match row {
         Row::Cells(cells) => matches!(cells[..], [Cell::Values { span: None, .. }]),
@@ -262,7 +258,7 @@ fn repeat(first: &[&[Cell]], last: &[&[Cell]], earlier: &[Row]) -> Option<Row> {
         let Row::Cells(head) = earlier.last().filter(is_count).or(earlier.first())? else {
             return None;
         };
-        let counts: Vec<_> = head.iter().flat_map(members).collect();
+        let counts: Vec<_> = head.iter().flat_map(Cell::members).collect();
         let count =
             counts.iter().find(|it| matches!(it.name(), Some("T" | "Q"))).or(counts.last())?;
         let body = first.iter().map(|cells| Row::Cells(cells.to_vec())).collect();
@@ -290,7 +286,7 @@ fn repeat(first: &[&[Cell]], last: &[&[Cell]], earlier: &[Row]) -> Option<Row> {
         let is_run = |cells: &[Cell]| matches!(cells, [Cell::Values { span: Some(_), .. }]);
         let spelled_out = |short: &[Cell], long: &[Cell]| {
             let span = Some(Span { count: Term::number(short.len() as i64), first: 1 });
-            vec![Cell::Values { members: members(&long[0]).to_vec(), span, id: 0 }]
+            vec![Cell::Values { members: long[0].members().to_vec(), span, id: 0 }]
         };
         let (first, last) = match (is_run(first), is_run(last)) {
             (false, true) => (spelled_out(first, last), last.to_vec()),

@@ -1,9 +1,10 @@
 //! The lines and variables of an input, and what is known about each variable.
 //!
-//! `format` finds the lines in a format block, and `prose` finds them in sentences. `walk` reads
-//! the samples along them. `names` turns a formula into an expression, and `print` writes the
-//! result.
+//! `format` finds the lines in a format block. `clause` reads what a sentence says about lines, and
+//! `prose` puts those together. `walk` reads the samples along the lines. `names` turns a formula
+//! into an expression, and `print` writes the result.
 
+mod clause;
 mod format;
 mod names;
 mod print;
@@ -19,7 +20,7 @@ use super::text::{Statement, Term};
 const MAX_VARIABLES: usize = 200;
 /// Words of the description language, which cannot name a variable there.
 const RESERVED: &str = "i sum sets repeat where one of and or not as new put take index row column \
-                        len min max all count tree graph abs gcd held until inline";
+                        len min max all count tree graph abs gcd held until inline sorted increasing";
 
 #[derive(Clone, Debug)]
 pub(super) enum Row {
@@ -40,7 +41,7 @@ pub(super) struct Span {
     pub first: i64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) enum Cell {
     Word(String),
     /// One value, an array, or several values that take turns. Their variables start at `id`.
@@ -86,6 +87,10 @@ pub(super) struct Variable {
     /// Limits on a sum over the whole file.
     pub totals: Vec<String>,
     pub graph: Option<Graph>,
+    /// The first word of its kind of query.
+    pub kind: Option<String>,
+    /// It cannot reach the statement's limit.
+    pub is_narrowed: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -101,19 +106,61 @@ pub(super) struct Layout {
     pub variables: Vec<Variable>,
     /// It was read from sentences, so those also hold its constraints.
     pub is_from_prose: bool,
+    /// The text of each such sentence, with the variables that it brings in.
+    pub declarations: Vec<(String, Vec<Term>)>,
+    /// Names that stand for the length of a string.
+    pub lengths: Vec<(String, Term)>,
+    /// The kinds of query that the present fact is about. It is empty for all kinds.
+    pub focus: Vec<String>,
+    /// Sets of kinds of query. The input has a query from each set.
+    pub asked: Vec<Vec<String>>,
+    pub is_directed: bool,
     blocks: usize,
 }
 
 impl Cell {
+    fn members(&self) -> &[Term] {
+        if let Self::Values { members, .. } = self { members } else { &[] }
+    }
     fn single(term: Term) -> Self {
         Self::Values { members: vec![term], span: None, id: 0 }
     }
 }
 
+impl Row {
+    /// The word that a kind of query starts with.
+    fn first_word(&self) -> Option<&String> {
+        let Self::Cells(cells) = self else { return None };
+        if let Cell::Word(word) = cells.first()? { Some(word) } else { None }
+    }
+
+    fn kinds(&self) -> Vec<String> {
+        match self {
+            Self::Cells(_) => Vec::new(),
+            Self::Repeat { body, .. } => body.iter().flat_map(Self::kinds).collect(),
+            Self::Choice(kinds) => kinds.iter().filter_map(Self::first_word).cloned().collect(),
+        }
+    }
+}
+
 impl Variable {
+    pub fn term(&self) -> Term {
+        Term::Variable(self.base.clone(), self.fixed.clone())
+    }
+
+    /// Whether it holds the parent of each vertex, which comes before the vertex.
+    pub fn is_parent(&self) -> bool {
+        let has_index = |text: &String| mentions(text, "index") || mentions(text, "i");
+        self.has_many() && self.conditions.iter().chain(&self.range.highs).any(has_index)
+    }
     /// Whether the description holds all its values at once, as an array or a grid.
     pub fn is_table(&self) -> bool {
         if self.is_text { self.seen.is_joined } else { self.columns.is_some() || self.is_alone }
+    }
+
+    /// Whether the statement gives it an upper bound or an alphabet.
+    pub fn has_bound(&self) -> bool {
+        !self.range.highs.is_empty() || !self.length.highs.is_empty() || !self.alphabet.is_empty()
     }
 
     pub fn has_many(&self) -> bool {
@@ -134,17 +181,36 @@ impl Variable {
 impl Layout {
     /// The first reading of the statement that fits every sample.
     pub fn read(statement: &Statement, samples: &[&str]) -> Option<Self> {
-        let fitting = |mut rows: Vec<Row>, is_from_prose| {
-            let mut layout = Self { is_from_prose, ..Self::default() };
+        let words = |sample| {
+            let lines = str::lines(sample).map(|line| Vec::from_iter(line.split_whitespace()));
+            Vec::from_iter(lines.filter(|words| !words.is_empty()))
+        };
+        let mut lines: Vec<_> = samples.iter().copied().map(words).collect();
+        lines.sort_by_key(Vec::len);
+        let fitting = |mut rows: Vec<Row>| {
+            let mut layout = Self::default();
             layout.declare(&mut rows, &Variable::default());
             layout.rows = rows;
             let is_sized = (1..=MAX_VARIABLES).contains(&layout.variables.len());
-            let fits = is_sized && samples.iter().all(|sample| layout.walk(sample).is_some());
+            let fits = is_sized && lines.iter().all(|sample| layout.walk(sample).is_some());
             fits.then_some(layout)
         };
-        let from_format = format::readings(statement).into_iter().find_map(|it| fitting(it, false));
-        from_format
-            .or_else(|| prose::readings(statement).into_iter().find_map(|it| fitting(it, true)))
+        let from_format = format::readings(statement).into_iter().find_map(fitting);
+        let mut layout = from_format.or_else(|| prose::search(statement, &fitting))?;
+        // A program may read the blank line before each test case, so inputs must have it.
+        let starts_blank = |sample: &&str| sample.lines().nth(1).is_some_and(str::is_empty);
+        if let [_, Row::Repeat { is_sets: true, body, .. }] = &mut layout.rows[..]
+            && !samples.is_empty()
+            && samples.iter().all(starts_blank)
+        {
+            body.insert(0, Row::Cells(vec![Cell::Word(String::new())]));
+        }
+        Some(layout)
+    }
+
+    /// The word that each kind of query starts with.
+    pub fn kinds(&self) -> Vec<String> {
+        self.rows.iter().flat_map(Row::kinds).collect()
     }
 
     /// `around` says where the rows are.
@@ -170,7 +236,8 @@ impl Layout {
                 }
                 Row::Choice(kinds) => {
                     for kind in kinds {
-                        let inner = self.inside(around);
+                        let inner =
+                            Variable { kind: kind.first_word().cloned(), ..self.inside(around) };
                         self.declare(std::slice::from_mut(kind), &inner);
                     }
                 }
@@ -181,7 +248,8 @@ impl Layout {
     fn inside(&mut self, around: &Variable) -> Variable {
         self.blocks += 1;
         let blocks = [&around.blocks[..], &[self.blocks]].concat();
-        Variable { blocks, repeat: around.repeat.clone(), ..Variable::default() }
+        let (repeat, kind) = (around.repeat.clone(), around.kind.clone());
+        Variable { blocks, repeat, kind, ..Variable::default() }
     }
 
     fn declare_cell(&mut self, cell: &mut Cell, around: &Variable) {

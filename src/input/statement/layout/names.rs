@@ -12,15 +12,24 @@ pub(crate) fn is_index(term: &Term) -> bool {
 }
 
 impl Layout {
+    pub fn variables_of(&self, term: &Term) -> impl Iterator<Item = &Variable> {
+        self.meant_by(term).into_iter().map(|id| &self.variables[id])
+    }
+
     /// Every variable that `term` can mean. `x_i` means each of `x_1` and `x_2`.
     pub fn meant_by(&self, term: &Term) -> Vec<usize> {
         let Term::Variable(base, subscripts) = term else { return Vec::new() };
         let all = |test: &dyn Fn(&Variable) -> bool| -> Vec<usize> {
-            let fits = |id: &usize| self.variables[*id].base == *base && test(&self.variables[*id]);
-            (0..self.variables.len()).filter(fits).collect()
+            let is_in_focus = |kind: &String| self.focus.is_empty() || self.focus.contains(kind);
+            let fits =
+                |it: &Variable| it.base == *base && it.kind.iter().all(is_in_focus) && test(it);
+            (0..self.variables.len()).filter(|id| fits(&self.variables[*id])).collect()
         };
-        let is_free =
-            |it: &Term| is_index(it) || it.plain_name().is_some() && self.meant_by(it).is_empty();
+        let is_free = |it: &Term| {
+            is_index(it)
+                || it.is_listed()
+                || it.plain_name().is_some() && self.meant_by(it).is_empty()
+        };
         let (free, fixed): (Vec<_>, Vec<_>) = subscripts.iter().cloned().partition(is_free);
         let readings = [
             all(&|it| !subscripts.is_empty() && it.fixed == *subscripts),
@@ -73,30 +82,46 @@ impl Layout {
         Some(if it.columns.is_none() { text + "[1]" } else { text })
     }
 
-    /// `term`, with each name such as `NM` split into the factors that it stands for.
+    /// `term`, with each name that is no variable spelled out: as the length of a string, or as
+    /// the factors of `NM`.
     pub fn factored(&self, term: &Term) -> Term {
-        let each = |terms: &[Term]| terms.iter().map(|it| self.factored(it)).collect();
-        match term {
-            Term::Variable(name, none)
-                if none.is_empty() && name.len() <= 3 && self.meant_by(term).is_empty() =>
-            {
-                let factors: Vec<_> = name.chars().map(|it| Term::named(&it.to_string())).collect();
-                let are_known = factors.iter().all(|it| !self.meant_by(it).is_empty());
-                let product = factors.into_iter().reduce(|all, next| all.join('*', next));
-                product.filter(|_| are_known).unwrap_or_else(|| term.clone())
+        term.replaced(&|part| {
+            let name = part.plain_name().filter(|_| self.meant_by(part).is_empty())?;
+            if let Some((_, length)) = self.lengths.iter().find(|(known, _)| known == name) {
+                return Some(length.clone());
             }
-            Term::Binary(sign, sides) => {
-                self.factored(&sides[0]).join(*sign, self.factored(&sides[1]))
-            }
-            Term::Call(name, terms) => Term::Call(name.clone(), each(terms)),
-            Term::Sum(inner) => Term::Sum(self.factored(inner).into()),
-            _ => term.clone(),
-        }
+            let factors: Vec<_> = name.chars().map(|it| Term::named(&it.to_string())).collect();
+            let are_known = factors.iter().all(|it| !self.meant_by(it).is_empty());
+            let product = factors.into_iter().reduce(|all, next| all.join('*', next));
+            product.filter(|_| are_known && name.len() <= 3)
+        })
     }
 
     /// `term` in the description language, at the place of the variable `at`.
     pub fn expression(&self, term: &Term, at: usize) -> Option<String> {
         self.operand(&self.factored(term), at, 0)
+    }
+
+    fn call(&self, function: &str, terms: &[Term], at: usize) -> Option<String> {
+        let parts = terms.iter().map(|it| self.operand(it, at, 0)).collect::<Option<Vec<_>>>()?;
+        let subject = self.resolve(terms.first()?, at).map(|id| &self.variables[id]);
+        // Rows of text have no name as a whole, so only `S_i` can be counted in, and not `S`.
+        let is_at_hand = |it: &&Variable| it.is_table() || !it.has_many() || terms[0].is_listed();
+        match (function, &parts[..]) {
+            ("count", [text, letter]) => {
+                subject.filter(is_at_hand).map(|_| format!("count({text} == {letter})"))
+            }
+            ("first", [text]) => Some(format!("{text}[1]")),
+            ("earlier", [array, back]) if back == "0" => Some(array.clone()),
+            ("earlier", [array, back]) if subject?.columns.is_some() => {
+                Some(format!("{array}[index-{back}]"))
+            }
+            ("earlier", [array, back]) => Some(format!("{array}[index-{back}][1]")),
+            (_, [_, _, ..]) => {
+                parts.into_iter().reduce(|all, it| format!("{function}({all}, {it})"))
+            }
+            _ => None,
+        }
     }
 
     /// It has brackets if it binds less tightly than `least`.
@@ -135,11 +160,7 @@ impl Layout {
                     strength,
                 )
             }
-            Term::Call(name, terms) if terms.len() > 1 => {
-                let parts =
-                    terms.iter().map(|it| self.operand(it, at, 0)).collect::<Option<Vec<_>>>()?;
-                parts.into_iter().reduce(|all, next| format!("{name}({all}, {next})"))?
-            }
+            Term::Call(name, terms) => self.call(name, terms, at)?,
             Term::Bars(inner) => {
                 let is_text = self.resolve(inner, at).is_some_and(|id| self.variables[id].is_text);
                 format!("{}({})", if is_text { "len" } else { "abs" }, self.operand(inner, at, 0)?)

@@ -8,7 +8,7 @@ pub(crate) fn mentions(expression: &str, name: &str) -> bool {
 }
 
 impl Bounds {
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         !self.lows.is_empty() && !self.highs.is_empty()
     }
 
@@ -68,7 +68,7 @@ impl Layout {
                 self.variables[id.saturating_sub(1)..=id].iter().any(|it| it.graph.is_some());
             let has_length = it.seen.is_joined || it.length.is_whole() || it.is_one_letter();
             let parts = [
-                ("range", !it.is_text && !is_end && !it.range.is_whole()),
+                ("range", !it.is_text && !is_end && !it.range.is_whole() || it.is_narrowed),
                 (
                     "number of decimals",
                     !it.is_text && it.seen.decimals > 0 && it.decimals.is_none(),
@@ -86,6 +86,13 @@ impl Layout {
         guessed
     }
 
+    /// The bags that count the queries which must occur, of those that start with one of `words`.
+    fn bags_for(&self, words: &[String]) -> Vec<String> {
+        let sets = self.asked.iter().enumerate();
+        let own = sets.filter(|(_, set)| set.iter().any(|word| words.contains(word)));
+        own.map(|(index, _)| format!("asked{}", index + 1)).collect()
+    }
+
     fn lines(&self, rows: &[Row]) -> Option<Vec<String>> {
         let block = |head: String, body: Vec<String>| {
             let inner = body.into_iter().map(|line| format!("  {line}"));
@@ -94,8 +101,12 @@ impl Layout {
         let of_row = |row: &Row| match row {
             Row::Cells(cells) => self.line(cells),
             Row::Choice(kinds) => {
-                let kind = |kind| {
-                    let lines = self.lines(std::slice::from_ref(kind))?;
+                let kind = |kind: &Row| {
+                    let mut lines = self.lines(std::slice::from_ref(kind))?;
+                    for bag in self.bags_for(&Vec::from_iter(kind.first_word().cloned())) {
+                        let word = if lines[0].contains(" where ") { "and" } else { "where" };
+                        lines[0] += &format!(" {word} put({bag})");
+                    }
                     Some(if lines.len() == 1 {
                         lines.concat()
                     } else {
@@ -116,7 +127,15 @@ impl Layout {
                     if *is_sets { "sets" } else { "repeat" },
                     if has_index { " as i" } else { "" },
                 );
-                Some(block(format!("{word} {}{index}", self.expression(&span.count, id)?), lines))
+                let head = format!("{word} {}{index}", self.expression(&span.count, id)?);
+                let kinds = if let [choice @ Row::Choice(_)] = &body[..] {
+                    choice.kinds()
+                } else {
+                    Vec::new()
+                };
+                let asked =
+                    self.bags_for(&kinds).into_iter().map(|bag| format!("where held({bag}) > 0"));
+                Some([block(head, lines), asked.collect()].concat())
             }
         };
         Some(rows.iter().map(of_row).collect::<Option<Vec<Vec<_>>>>()?.concat())
@@ -127,7 +146,7 @@ impl Layout {
         let (mut items, mut conditions, mut totals) = (Vec::new(), Vec::new(), Vec::new());
         for cell in cells {
             let (members, span, id) = match cell {
-                Cell::Word(word) if word.bytes().all(|it| it.is_ascii_digit()) => {
+                Cell::Word(word) if word.parse::<u64>().is_ok() => {
                     items.push(word.clone());
                     continue;
                 }

@@ -1,188 +1,211 @@
-//! Reads a layout from sentences such as "each of the next n lines contains two integers x and y".
+//! Finds the lines of an input that is described in sentences.
+//!
+//! Each clause has a likely reading and a few others. The search takes as few of the others as it
+//! must for the lines to fit the samples.
 
+use super::clause::{Clause, Content, clauses};
 use super::format::{cells, kinds, templates};
-use super::{Cell, INDEX, Row, Span};
-use crate::base::text::LazyRegex;
-use crate::input::statement::text::{Piece, Sentence, Statement, Term, number_in};
+use super::{Cell, INDEX, Layout, Row, Span};
+use crate::input::statement::text::{Sentence, Statement, Term};
 
-/// It splits a sentence into what it says about lines, and what they hold.
-static VERB: LazyRegex = LazyRegex::new(concat!(
-    concat!(
-        r"\b(?:contain(?:s|ing)?|consists? of|consisting of|ha(?:s|ve)|holds?|gives?|",
-        r"there (?:is|are)|"
-    ),
-    r"(?:you are|you're|is|are) given|(?:begins?|starts?) with|comes?) "
-));
-static LINE: LazyRegex =
-    LazyRegex::new(r"\b(?:lines?|input|of them|test case|row|second string)\b");
-/// A sentence without a known verb still declares the numbers that it names and bounds.
-static DECLARATION: LazyRegex = LazyRegex::new(r"(?:(?:§\d+|\w+) )?(?:integers?|numbers) §\d+ .*¤");
-static NEXT_LINE: LazyRegex =
-    LazyRegex::new(r"(?:,|and|;) (?:the )?(?:second|third|fourth|next|last) line");
-static ORDINAL: LazyRegex = LazyRegex::new(r"\b(?:first|second|third|last|next line)\b");
-static BRACKETS: LazyRegex = LazyRegex::new(r"\( [^()]*\) ");
-static MANY_LINES: LazyRegex = LazyRegex::new(r"(§\d+) (?:\w+ )?(?:lines|rows|queries|edges)\b");
-static EACH_LINE: LazyRegex = LazyRegex::new(r"\b(?:each|every|ith)\b");
-static CASES: LazyRegex =
-    LazyRegex::new(r"number of (?:the )?(?:test|input data|data ?sets|sets of|cases)");
-/// A remark in brackets, or what follows the names and says what they mean.
-static REMARK: LazyRegex = LazyRegex::new(concat!(
-    r"\( [^()]*\) |(?:—|- |\b(?:where|denoting|representing|describing|which|meaning|",
-    r"indicating|such that)\b).*"
-));
-static COUNTED: LazyRegex = LazyRegex::new(concat!(
-    r"^(?:\w+ )*?(§\d+) (?:[a-z-]+ |, ){0,4}?(?:integers|numbers|characters|letters|",
-    r"symbols|digits|elements|strings|words)\b"
-));
-static STRING: LazyRegex = LazyRegex::new(r"\b(?:string|word|sequence)\b");
-static LENGTH: LazyRegex = LazyRegex::new(r"\b(?:of (?:length|size)|consisting|with|of §).*");
+/// How many clauses may get a reading other than their likely one.
+const MAX_DOUBTS: usize = 3;
+/// How many readings of clauses are tried in all.
+const MAX_STEPS: usize = 6000;
+/// A section on the input has about a dozen.
+const MAX_CLAUSES: usize = 60;
 
-#[derive(Default)]
-struct Reader {
+/// The lines so far.
+#[derive(Clone, Default)]
+struct Reading {
     rows: Vec<Row>,
-    /// How many lines were announced, by a sentence that did not say what they hold.
+    /// How many lines were announced, by a clause that did not say what they hold.
     announced: Option<Term>,
-    /// Where the test cases start, and their number.
-    cases: Option<(usize, Term)>,
-    names: Vec<Term>,
+    /// The row that holds the number of test cases.
+    cases: Option<usize>,
+    /// Each clause that brought in variables, with those.
+    declared: Vec<(usize, Vec<Term>)>,
 }
 
-/// The ways to read the input section, the most likely first.
-pub(super) fn readings(statement: &Statement) -> Vec<Vec<Row>> {
-    let sentences: Vec<_> =
-        statement.input.iter().flat_map(|it| Sentence::all_in(it.text())).collect();
-    let mut reader = Reader::default();
-    for sentence in &sentences {
-        let mut cuts: Vec<_> =
-            NEXT_LINE.find_iter(&sentence.template).map(|it| it.start()).collect();
-        cuts.push(sentence.template.len());
-        cuts.into_iter().fold(0, |start, end| {
-            reader.clause(sentence, &sentence.template[start..end]);
-            end
-        });
-    }
-    let mut bodies = vec![reader.rows.clone()];
-    for kinds in [&statement.input, &statement.legend].map(|it| kinds(&templates(it))) {
-        let mut rows = reader.rows.clone();
-        let announced = reader.announced.clone();
-        rows.extend(announced.map(|count| Row::Repeat {
-            span: Span { count, first: 1 },
-            is_sets: false,
-            body: Vec::new(),
-        }));
-        if let (Some(Row::Repeat { body, .. }), [_]) = (rows.last_mut(), &kinds[..]) {
-            *body = kinds;
-            bodies.push(rows);
-        }
-    }
-    let mut readings = Vec::new();
-    for mut rows in bodies {
-        if let Some((start, count)) = reader.cases.clone().filter(|(start, _)| *start < rows.len())
-        {
-            let body = match rows.split_off(start) {
-                rest if matches!(&rest[..], [Row::Repeat { span, .. }] if span.count == count) => {
-                    readings.push([rows, rest].concat());
-                    continue;
-                }
-                rest => rest,
-            };
-            rows.push(Row::Repeat { span: Span { count, first: 1 }, is_sets: true, body });
-        }
-        readings.push(rows);
-    }
-    readings
+struct Search<'a> {
+    clauses: Vec<Clause>,
+    /// The ways to read a line that is one of several kinds of query.
+    kinds: Vec<Vec<Row>>,
+    /// The letters that the statement does not use, for what it gives no name.
+    free_names: Vec<Term>,
+    speaks_of_tests: bool,
+    steps: usize,
+    fitting: &'a dyn Fn(Vec<Row>) -> Option<Layout>,
 }
 
-impl Reader {
-    fn clause(&mut self, sentence: &Sentence, template: &str) {
-        let verb = VERB.find_iter(template).find(|verb| LINE.is_match(&template[..verb.start()]));
-        let split = verb.map(|it| it.end()).or_else(|| Some(DECLARATION.find(template)?.start()));
-        let (subject, object) = template.split_at(split.unwrap_or(template.len()));
-        let count = MANY_LINES.captures(subject).and_then(|it| sentence.terms_in(&it[1]).pop());
-        let is_cases = |count: &Term| self.cases.as_ref().is_some_and(|(_, it)| it == count);
-        let count = count.filter(|it| !is_cases(it) && it.constant().is_none_or(|it| it > 1));
-        let mut found = self.cells(sentence, object, &REMARK);
-        if found.is_empty() && object.contains('¤') {
-            found = self.cells(sentence, object, &BRACKETS);
+/// `fitting` gives a layout if the rows fit the samples.
+pub(super) fn search(
+    statement: &Statement,
+    fitting: &dyn Fn(Vec<Row>) -> Option<Layout>,
+) -> Option<Layout> {
+    let sentences = statement.input.iter().flat_map(|it| Sentence::all_in(it.text()));
+    let sentences: Vec<_> = sentences.take(MAX_CLAUSES).collect();
+    let all = sentences.iter().enumerate().flat_map(|(at, it)| clauses(it, sentences.get(at + 1)));
+    let used: Vec<_> = sentences.iter().flat_map(|it| it.terms_in(&it.template)).collect();
+    let used: Vec<_> = used.iter().flat_map(Term::variables).filter_map(Term::name).collect();
+    let free = "a b c d e f g u v w x y z".split(' ').filter(|it| !used.contains(it));
+    let kinds = [&statement.input, &statement.legend].map(|it| kinds(&templates(it)));
+    let mut search = Search {
+        clauses: all.take(MAX_CLAUSES).collect(),
+        kinds: kinds.into_iter().filter(|it| !it.is_empty()).collect(),
+        free_names: free.map(Term::named).collect(),
+        speaks_of_tests: sentences.iter().any(|it| it.template.contains("test")),
+        steps: 0,
+        fitting,
+    };
+    (0..=MAX_DOUBTS).find_map(|doubts| search.extend(&Reading::default(), 0, doubts))
+}
+
+impl Search<'_> {
+    /// Reads the clauses from `next` on, of which exactly `doubts` get a less likely reading.
+    fn extend(&mut self, reading: &Reading, next: usize, doubts: usize) -> Option<Layout> {
+        self.steps += 1;
+        if next == self.clauses.len() || self.steps > MAX_STEPS {
+            return (doubts == 0 && self.steps <= MAX_STEPS).then(|| self.finish(reading))?;
         }
-        if found.is_empty() {
-            self.announced = count.or(self.announced.take());
-            return;
-        }
-        self.names.extend(found.iter().flat_map(|cell| match cell {
-            Cell::Values { members, .. } => members.clone(),
-            Cell::Word(_) => Vec::new(),
-        }));
-        if let (true, None, [Cell::Values { members, .. }]) =
-            (CASES.is_match(template), &self.cases, &found[..])
-        {
-            self.cases = Some((self.rows.len() + 1, members[0].clone()));
-        }
-        let announced = self
-            .announced
-            .take()
-            .filter(|_| EACH_LINE.is_match(subject) || !ORDINAL.is_match(subject));
-        self.rows.push(match count.or(announced) {
-            Some(count) => Row::Repeat {
-                span: Span { count, first: 1 },
-                is_sets: false,
-                body: vec![Row::Cells(found)],
-            },
-            None => Row::Cells(found),
-        });
+        let mut choices = self.choices(reading, next).into_iter();
+        let likely = choices.next()?;
+        // A doubt is more often about a later clause.
+        self.extend(&likely, next + 1, doubts).or_else(|| {
+            let doubts = doubts.checked_sub(1)?;
+            choices.find_map(|other| self.extend(&other, next + 1, doubts))
+        })
     }
 
-    /// The new variables that `object` names outside its `remarks`.
-    fn cells(&self, sentence: &Sentence, object: &str, remarks: &LazyRegex) -> Vec<Cell> {
-        let plain = remarks.replace_all(object, "");
-        let is_new = |term: &Term| match term {
-            Term::Variable(name, subscripts) => !self.names.iter().any(|known| {
-                known == term
-                    || known.name() == Some(name)
-                        && subscripts.iter().all(super::is_index)
-                        && !subscripts.is_empty()
-            }),
-            _ => *term == Term::Dots,
-        };
-        let counted = COUNTED
-            .captures(&plain)
-            .and_then(|it| Some((sentence.terms_in(&it[1]).pop()?, it.get(0)?.end())));
-        let counted =
-            counted.filter(|(count, _)| count.constant().is_none() || !plain.contains(", "));
-        let is_string = STRING.is_match(&plain) && counted.is_none();
-        let named = if is_string {
-            LENGTH.replace(&plain, "")
-        } else {
-            plain[counted.as_ref().map_or(0, |it| it.1)..].into()
-        };
-        let marks: Vec<_> = named.split(' ').filter(|word| number_in(word).is_none()).collect();
-        let mut terms = sentence.terms_in(&marks.join(" "));
-        terms.retain(is_new);
-        if !terms.contains(&Term::Dots) {
-            let all = std::mem::take(&mut terms);
-            all.into_iter().for_each(|term| terms.extend((!terms.contains(&term)).then_some(term)));
+    /// `reading` with each way to read one more clause, the most likely first.
+    fn choices(&self, reading: &Reading, index: usize) -> Vec<Reading> {
+        let clause = &self.clauses[index];
+        let mut lines: Vec<Vec<Cell>> = Vec::new();
+        for line in clause.contents.iter().filter_map(|it| self.cells(reading, it)) {
+            lines.extend((!lines.contains(&line)).then_some(line));
         }
-        let bounded = || {
-            let formulas = sentence.pieces_in(object).filter_map(|piece| match piece {
-                Piece::Formula(formula, _) => formula.as_ref(),
-                Piece::Quoted(_) => None,
-            });
-            formulas
-                .flat_map(|it| &it.terms)
-                .find(|it| it.name().is_some() && is_new(it) && !super::is_index(it))
-                .cloned()
+        let announced = reading.announced.clone();
+        let count = clause.lines.clone().or(announced.clone().filter(|_| !clause.is_one_line));
+        let repeated = |count: &Option<Term>, line: &[Cell]| match count.clone() {
+            Some(count) => vec![repeat(count, false, vec![Row::Cells(line.to_vec())])],
+            None => vec![Row::Cells(line.to_vec())],
         };
-        match counted {
-            _ if terms.contains(&Term::Dots) => cells(&terms).unwrap_or_default(),
-            Some((count, _)) if terms.len() <= 1 || count.constant().is_none() => {
-                let name = terms.first().cloned().or_else(bounded);
-                let name = name.as_ref().and_then(Term::name).unwrap_or("a").to_owned();
-                let members = vec![Term::Variable(name, vec![Term::named(INDEX)])];
-                vec![Cell::Values { members, span: Some(Span { count, first: 1 }), id: 0 }]
+        let mut all: Vec<_> = lines.iter().map(|line| (line, repeated(&count, line))).collect();
+        if let Some(line) = lines.first() {
+            let other = if count.is_some() { None } else { announced.clone() };
+            all.extend((other != count).then(|| (line, repeated(&other, line))));
+            let apart = line.iter().map(|cell| Row::Cells(vec![cell.clone()]));
+            all.extend((line.len() > 1).then(|| (line, apart.collect())));
+        }
+        let with = |(line, rows): (&Vec<Cell>, Vec<Row>)| {
+            let mut next = Reading { announced: None, ..reading.clone() };
+            if clause.counts_cases && matches!(line[..], [Cell::Values { span: None, .. }]) {
+                next.cases.get_or_insert(next.rows.len());
             }
-            _ if terms.is_empty() && is_string => vec![Cell::single(Term::named("s"))],
-            _ if terms.is_empty() => Vec::from_iter(bounded().map(Cell::single)),
-            _ => terms.into_iter().map(Cell::single).collect(),
+            next.rows.extend(rows);
+            next.declared.push((index, line.iter().flat_map(Cell::members).cloned().collect()));
+            next
+        };
+        let mut choices: Vec<_> = all.into_iter().map(with).collect();
+        let passed = Reading { announced: clause.lines.clone().or(announced), ..reading.clone() };
+        let is_old = |name: &Term| name.is_listed() && !reading.is_new(name);
+        let is_idle = !clause.declares
+            || !clause.is_one_line
+                && clause.names.iter().any(is_old)
+                && !clause.names.iter().any(|it| reading.is_new(it));
+        choices.insert(if is_idle { 0 } else { choices.len() }, passed);
+        choices
+    }
+
+    fn cells(&self, reading: &Reading, content: &Content) -> Option<Vec<Cell>> {
+        let free = || self.free_names.iter().find(|it| reading.is_new(it));
+        match content {
+            Content::Values(terms, most) => {
+                let mut new: Vec<Term> = Vec::new();
+                let has_dots = terms.contains(&Term::Dots);
+                for term in terms.iter().filter(|it| **it == Term::Dots || reading.is_new(it)) {
+                    new.extend((has_dots || !new.contains(term)).then(|| term.clone()));
+                }
+                new.truncate(*most);
+                cells(&new).filter(|cells| !cells.is_empty())
+            }
+            Content::Array(count, names) => {
+                let mut new = names.iter().filter(|it| it.name().is_some() && reading.is_new(it));
+                let name =
+                    new.clone().find(|it| it.is_listed()).or(new.find(|it| !super::is_index(it)));
+                let name = name.or_else(free)?.name()?.to_owned();
+                let members = vec![Term::Variable(name, vec![Term::named(INDEX)])];
+                let span = Some(Span { count: count.clone(), first: 1 });
+                Some(vec![Cell::Values { members, span, id: 0 }])
+            }
+            Content::Text => {
+                let usual = Term::named("s");
+                Some(vec![Cell::single(if reading.is_new(&usual) {
+                    usual
+                } else {
+                    free()?.clone()
+                })])
+            }
         }
     }
+
+    /// The first layout that fits, with or without kinds of query and test cases.
+    fn finish(&self, reading: &Reading) -> Option<Layout> {
+        let mut all = vec![reading.rows.clone()];
+        for kinds in &self.kinds {
+            let mut rows = reading.rows.clone();
+            rows.extend(reading.announced.clone().map(|count| repeat(count, false, Vec::new())));
+            if let Some(Row::Repeat { body, .. }) = rows.last_mut() {
+                body.clone_from(kinds);
+                all.insert(usize::from(reading.announced.is_none()), rows);
+            }
+        }
+        let mut layout = all.into_iter().find_map(|rows| {
+            let in_cases = in_cases(&rows, reading.cases.unwrap_or(0));
+            let both = match reading.cases {
+                Some(_) => [in_cases, None],
+                None if self.speaks_of_tests => [in_cases, Some(rows)],
+                None => [Some(rows), in_cases],
+            };
+            both.into_iter().flatten().find_map(self.fitting)
+        })?;
+        let text = |(index, terms): &(usize, Vec<Term>)| {
+            (self.clauses[*index].text.clone(), terms.clone())
+        };
+        (layout.is_from_prose, layout.declarations) =
+            (true, reading.declared.iter().map(text).collect());
+        Some(layout)
+    }
+}
+
+impl Reading {
+    fn is_new(&self, term: &Term) -> bool {
+        let is_general = |it: &Term| match it {
+            Term::Variable(_, subscripts) => subscripts.iter().any(super::is_index),
+            _ => false,
+        };
+        let is_same = |known: &Term| {
+            known == term
+                || known.name() == term.name()
+                    && (is_general(term) || is_general(known) && !term.is_listed())
+        };
+        !self.declared.iter().flat_map(|(_, terms)| terms).any(is_same)
+    }
+}
+
+fn repeat(count: Term, is_sets: bool, body: Vec<Row>) -> Row {
+    Row::Repeat { span: Span { count, first: 1 }, is_sets, body }
+}
+
+/// `rows`, with those after the row `head` as the test cases that it counts.
+fn in_cases(rows: &[Row], head: usize) -> Option<Vec<Row>> {
+    let (before, rest @ [_, ..]) = rows.split_at_checked(head + 1)? else { return None };
+    let Row::Cells(cells) = &before[head] else { return None };
+    let [Cell::Values { members, span: None, .. }] = &cells[..] else { return None };
+    // "The next t lines" are the test cases themselves.
+    let body = rest.iter().flat_map(|row| match row {
+        Row::Repeat { span, body, .. } if span.count == members[0] => body.clone(),
+        _ => vec![row.clone()],
+    });
+    Some([before, &[repeat(members[0].clone(), true, body.collect())]].concat())
 }

@@ -26,11 +26,10 @@ struct Walker<'a> {
 }
 
 impl Layout {
-    pub(super) fn walk(&mut self, sample: &str) -> Option<()> {
-        let lines = sample.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
-        let lines: Vec<_> = lines.filter(|words| !words.is_empty()).collect();
+    /// `lines` holds the words of each line that is not blank.
+    pub(super) fn walk(&mut self, lines: &[Vec<&str>]) -> Option<()> {
         let rows = self.rows.clone();
-        let mut walker = Walker { layout: self, lines: &lines, pass: 0 };
+        let mut walker = Walker { layout: self, lines, pass: 0 };
         walker.rows(&rows)?;
         walker.lines.is_empty().then_some(())
     }
@@ -66,10 +65,7 @@ impl Walker<'_> {
             }
             Row::Choice(kinds) => {
                 let word = *self.lines.first()?.first()?;
-                let is_next = |kind: &&Row| {
-                    let Row::Cells(cells) = kind else { return false };
-                    matches!(cells.first(), Some(Cell::Word(it)) if it == word)
-                };
+                let is_next = |kind: &&Row| kind.first_word().is_some_and(|it| it == word);
                 self.rows(std::slice::from_ref(kinds.iter().find(is_next)?))
             }
         })
@@ -123,24 +119,9 @@ impl Walker<'_> {
     }
 
     fn value(&self, term: &Term, at: usize) -> Option<i64> {
-        match &self.layout.factored(term) {
-            Term::Number(digits) => digits.parse().ok(),
-            Term::Variable(name, _) if name == INDEX => Some(self.pass),
-            term @ Term::Variable(..) => {
-                self.layout.variables[self.layout.resolve(term, at)?].seen.latest
-            }
-            Term::Binary(sign, sides) => {
-                let (left, right) = (self.value(&sides[0], at)?, self.value(&sides[1], at)?);
-                match sign {
-                    '+' => left.checked_add(right),
-                    '-' => left.checked_sub(right),
-                    '*' => left.checked_mul(right),
-                    '/' => left.checked_div(right),
-                    '^' => left.checked_pow(right.try_into().ok()?),
-                    _ => None,
-                }
-            }
-            _ => None,
-        }
+        self.layout.factored(term).value(&|variable| match variable.name()? {
+            INDEX => Some(self.pass),
+            _ => self.layout.variables[self.layout.resolve(variable, at)?].seen.latest,
+        })
     }
 }

@@ -3,37 +3,52 @@
 use std::collections::HashSet;
 
 use super::Fact;
-use crate::input::statement::layout::{Bounds, Graph, Layout, Variable, mentions};
+use crate::input::statement::layout::{Bounds, Layout, Variable};
 use crate::input::statement::text::{Relation, Term};
+
+/// A set of numbers with a wider range is written as a condition, and not by its gaps.
+const MAX_GAPS: i64 = 10;
 
 impl Layout {
     /// `None` if the description language cannot say it. The layout is then of no further use.
     pub fn apply(&mut self, fact: &Fact) -> Option<()> {
         match fact {
-            Fact::Letters(term, letters) => self.change(term, |it| {
-                it.is_text = true;
-                // A `-` that comes last is not part of a range.
-                if !it.alphabet.contains(letters.as_str()) || letters == "-" {
-                    let end = if letters == "-" {
-                        it.alphabet.len()
-                    } else {
-                        it.alphabet.trim_end_matches('-').len()
-                    };
-                    it.alphabet.insert_str(end, letters);
-                }
-            }),
+            Fact::Letters(term, letters) => self.change(term, |it| it.allow(letters)),
+            Fact::OneOf(term, values) => self.one_of(term, values),
             Fact::Decimals(term, places) => self.change(term, |it| it.decimals = Some(*places)),
+            Fact::Huge { term, digits, is_signed, is_exact } => self.change(term, |it| {
+                it.allow("0-9");
+                it.length = Bounds { lows: vec!["1".into()], highs: vec![digits.to_string()] };
+                it.is_narrowed = !is_exact;
+                add(&mut it.options, "integer");
+                is_signed.then(|| add(&mut it.options, "signed"));
+            }),
             Fact::Relation(left, relation, right) => self.relate(left, *relation, right),
+            Fact::When(premise, consequence) => self.when(premise, consequence),
             Fact::Implied(low, gap, high) => {
                 self.imply(low, *gap, high);
                 Some(())
             }
             Fact::Option(term, "distinct") => self.distinct(std::slice::from_ref(term)),
-            Fact::Option(term, option) => self.change(term, |it| add(&mut it.options, option)),
+            Fact::Option(term, option) => self.change(term, |it| match *option {
+                "sorted" if !it.is_table() && !it.is_text => {
+                    it.conditions.push(format!("sorted({})", it.name));
+                }
+                _ => add(&mut it.options, option),
+            }),
             Fact::Distinct(terms) => self.distinct(terms),
             Fact::Permutation(term) => self.permutation(term),
             Fact::Total { term, limit, is_over_cases } => self.total(term, limit, *is_over_cases),
-            Fact::Graph(option) => self.graph(option),
+            Fact::Asked(words) => {
+                let kinds = self.kinds();
+                let are_known = !words.is_empty() && words.iter().all(|it| kinds.contains(it));
+                are_known.then(|| self.asked.push(words.clone()))
+            }
+            Fact::Directed => {
+                self.is_directed = true;
+                Some(())
+            }
+            Fact::Graph(shape) => self.graph(*shape),
         }
     }
 
@@ -43,30 +58,51 @@ impl Layout {
         meant.first().map(drop)
     }
 
+    fn one_of(&mut self, term: &Term, values: &[Term]) -> Option<()> {
+        let number = |it: &Term| match it {
+            Term::Quoted(text) => text.parse().ok(),
+            _ => it.constant(),
+        };
+        let is_quoted = matches!(values.first()?, Term::Quoted(_));
+        let is_word = |it: &Variable| it.is_text || is_quoted && !it.has_many();
+        let numbers = values.iter().map(number).collect::<Option<Vec<i64>>>();
+        let Some(numbers) = numbers.filter(|_| !self.variables_of(term).any(is_word)) else {
+            let letters = values.iter().map(Term::letter).collect::<Option<Vec<_>>>()?;
+            return self
+                .change(term, |it| letters.iter().for_each(|one| it.allow(&one.to_string())));
+        };
+        let (least, most) = (*numbers.iter().min()?, *numbers.iter().max()?);
+        self.relate(term, Relation::AtLeast, &Term::number(least))?;
+        self.relate(term, Relation::AtMost, &Term::number(most))?;
+        let compared = |relation, value| (term.clone(), relation, Term::number(value));
+        if most.checked_sub(least)? > MAX_GAPS {
+            let others = numbers.iter().filter(|it| **it != most);
+            let others: Vec<_> = others.map(|it| compared(Relation::Unequal, *it)).collect();
+            return self.when(&others, &[compared(Relation::Equal, most)]);
+        }
+        let mut gaps = (least..most).filter(|it| !numbers.contains(it));
+        gaps.try_for_each(|gap| self.relate(term, Relation::Unequal, &Term::number(gap)))
+    }
+
     fn distinct(&mut self, terms: &[Term]) -> Option<()> {
         let [at] = self.places(&terms.iter().collect::<Vec<_>>())[..] else { return None };
-        let ids = terms
-            .iter()
-            .flat_map(Term::variables)
-            .map(|it| self.resolve(it, at))
-            .collect::<Option<Vec<_>>>()?;
+        let ids = terms.iter().flat_map(Term::variables).map(|it| self.resolve(it, at));
+        let ids = ids.collect::<Option<Vec<_>>>()?;
         let all = || ids.iter().map(|id| &self.variables[*id]);
         if all().all(|it| !it.has_many() && !it.is_text) && terms.len() > 1 {
-            let pairs = terms
-                .iter()
-                .enumerate()
-                .flat_map(|(index, one)| terms[..index].iter().map(move |it| (it, one)));
-            return pairs
-                .into_iter()
-                .try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
+            let pair = |(index, one)| terms[..index].iter().map(move |other| (other, one));
+            let mut pairs = terms.iter().enumerate().flat_map(pair);
+            return pairs.try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
         }
         if all().all(|it| it.has_many() && !it.is_table()) {
-            let mut names =
-                terms.iter().map(|it| self.expression(it, at)).collect::<Option<Vec<_>>>()?;
-            let mut seen = HashSet::new();
+            let names = terms.iter().map(|it| self.expression(it, at));
+            let (mut names, mut seen) = (names.collect::<Option<Vec<_>>>()?, HashSet::new());
             names.retain(|name| seen.insert(name.clone()));
-            let condition = format!("new({})", names.join(", "));
-            self.variables[at].conditions.push(condition);
+            let (names, conditions) = (names.join(", "), &mut self.variables[at].conditions);
+            match conditions.iter_mut().find(|it| **it == format!("sorted({names})")) {
+                Some(order) => *order = format!("increasing({names})"),
+                None => conditions.push(format!("new({names})")),
+            }
             return Some(());
         }
         let it = &mut self.variables[at];
@@ -103,39 +139,18 @@ impl Layout {
         self.imply(term, 0, limit);
         places.first().map(drop)
     }
+}
 
-    /// The edges are the first lines that start with two vertices.
-    fn graph(&mut self, option: &'static str) -> Option<()> {
-        let graph_at = |id: usize| {
-            let (from, to) = (&self.variables[id], self.variables.get(id + 1)?);
-            let count = &from
-                .repeat
-                .as_ref()
-                .filter(|_| from.may_start_edge && !from.is_text && !to.is_text)?
-                .count;
-            let is_from_zero =
-                from.range.lows.first().map_or(from.seen.range?.0 == 0, |low| low == "0");
-            let vertices = if option == "tree" {
-                self.expression(&count.plus(1), id).filter(|_| count.split_offset().1 == -1)?
-            } else {
-                let is_count = |it: &&Variable| {
-                    let last =
-                        if is_from_zero { format!("{}-1", it.name) } else { it.name.clone() };
-                    to.range.highs.contains(&last)
-                        && from.range.highs.iter().all(|high| mentions(high, &it.name))
-                };
-                self.variables[..id].iter().find(is_count)?.name.clone()
-            };
-            Some((id, Graph { vertices, is_from_zero, options: Vec::new() }))
-        };
-        let known = self.variables.iter().position(|it| it.graph.is_some());
-        let (id, graph) = match known {
-            Some(id) => (id, self.variables[id].graph.clone()?),
-            None if option == "directed" => return Some(()),
-            None => (0..self.variables.len()).find_map(graph_at)?,
-        };
-        add(&mut self.variables[id].graph.get_or_insert(graph).options, option);
-        Some(())
+impl Variable {
+    fn allow(&mut self, letters: &str) {
+        self.is_text = true;
+        // A `-` that comes last is not part of a range.
+        let end = self.alphabet.strip_suffix('-').unwrap_or(&self.alphabet).len();
+        match letters {
+            "-" if end == self.alphabet.len() => self.alphabet.push('-'),
+            _ if letters == "-" || self.alphabet.contains(letters) => {}
+            _ => self.alphabet.insert_str(end, letters),
+        }
     }
 }
 

@@ -11,10 +11,14 @@ struct Chain {
     relations: Vec<Relation>,
 }
 
-/// `None` if some part of it is not understood.
-pub(super) fn facts(formula: &Formula, layout: &Layout) -> Option<Vec<Fact>> {
-    let facts = chains(formula).into_iter().map(|chain| chain.facts(layout));
-    Some(facts.collect::<Option<Vec<_>>>()?.concat())
+/// The facts of each chain. `None` if some part is not understood. `indices` are the names that the
+/// sentence uses as subscripts.
+pub(super) fn facts(
+    formula: &Formula,
+    layout: &Layout,
+    indices: &[&str],
+) -> Option<Vec<Vec<Fact>>> {
+    chains(formula).into_iter().map(|chain| chain.facts(layout, indices)).collect()
 }
 
 /// A comma joins two terms in `1 ≤ a, b ≤ 9`, but two chains in `a ≤ 9, 1 ≤ b`.
@@ -54,16 +58,28 @@ pub(super) fn any_element(term: &Term) -> Term {
 
 /// The terms, with `A_i` in place of a list such as `A_1, …, A_N`.
 pub(super) fn without_dots(terms: &[Term]) -> Vec<Term> {
-    let is_listed = |term: &Term| {
+    let is_in_list = |term: &Term| {
         terms.windows(2).any(|it| {
             it.contains(&Term::Dots)
                 && it.iter().any(|it| it.name().is_some() && it.name() == term.name())
         })
     };
-    let general = |term: &Term| if is_listed(term) { any_element(term) } else { term.clone() };
+    let general = |term: &Term| if is_in_list(term) { any_element(term) } else { as_sum(term) };
     let mut terms: Vec<_> = terms.iter().filter(|it| **it != Term::Dots).map(general).collect();
     terms.dedup();
     terms
+}
+
+/// `A_1 + … + A_N` as a sum. Any other term stays as it is.
+fn as_sum(term: &Term) -> Term {
+    let (mut rest, mut parts) = (term, Vec::new());
+    while let Term::Binary('+', sides) = rest {
+        parts.push(&sides[1]);
+        rest = &sides[0];
+    }
+    let is_part = |it: &&Term| **it == Term::Dots || it.name() == rest.name();
+    let is_sum = rest.name().is_some() && parts.contains(&&Term::Dots) && parts.iter().all(is_part);
+    if is_sum { Term::Sum(any_element(rest).into()) } else { term.clone() }
 }
 
 /// Whether they are `A_i` and `A_j`, and so stand for any two elements.
@@ -79,19 +95,25 @@ fn are_neighbours(left: &Term, right: &Term) -> bool {
 }
 
 impl Chain {
-    fn facts(mut self, layout: &Layout) -> Option<Vec<Fact>> {
+    fn facts(mut self, layout: &Layout, indices: &[&str]) -> Option<Vec<Fact>> {
         let terms = self.groups.concat();
         let variables: Vec<_> = terms.iter().flat_map(Term::variables).collect();
         let is_plain = |it: &&Term| matches!(it, Term::Variable(_, none) if none.is_empty());
         let is_free = |it: &Term| {
-            it.name().is_some_and(|it| "ijkq".contains(it)) && layout.meant_by(it).is_empty()
+            let name = it.plain_name().map(|name| name.trim_end_matches('_'));
+            name.is_some_and(|name| {
+                "ijkq".contains(name)
+                    && (layout.meant_by(it).is_empty() || indices.contains(&name) && name != "k")
+            })
         };
         // `1 ≤ i ≤ N` only says which elements are meant.
         let is_enclosed = terms.len() > 2 && terms[1..terms.len() - 1].iter().all(is_free);
         if is_enclosed || variables.iter().all(is_plain) && terms.iter().any(is_free) {
             // Up to a constant, they are only some of the elements of a list that can be longer.
             let can_grow = |it: &Variable| it.axes().iter().any(|it| it.count.constant().is_none());
-            let is_part = is_enclosed && terms.last()?.constant().is_some();
+            let last = terms.last()?.constant().filter(|_| is_enclosed);
+            let has_size = |it: &Variable| it.axes().iter().any(|it| it.count.constant() == last);
+            let is_part = last.is_some() && !layout.variables.iter().any(has_size);
             return (!is_part || !layout.variables.iter().any(can_grow)).then(Vec::new);
         }
         let mut facts = Vec::new();
@@ -185,6 +207,15 @@ fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
     };
     let plain = Fact::Relation(left.clone(), relation, right.clone());
     Some(match (left, relation, right) {
+        _ if let Some(huge) = huge(left, relation, right) => vec![huge],
+        (Term::Variable(a, ij), Relation::Equal, Term::Variable(b, ji))
+            if a == b && ij.len() == 2 && ij.iter().all(is_index) && ij.iter().rev().eq(ji) =>
+        {
+            vec![Fact::Option(left.clone(), "symmetric")]
+        }
+        (Term::Variable(_, ii), Relation::Equal, _) if matches!(&ii[..], [i, same] if is_index(i) && i == same) => {
+            (right.constant() == Some(0)).then(|| vec![Fact::Option(left.clone(), "diagonal 0")])?
+        }
         (_, Relation::Unequal, _) if are_any_two(left, right) => {
             vec![Fact::Distinct(vec![left.clone()])]
         }
@@ -216,51 +247,25 @@ fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
             .map(|it| Fact::Implied(left.clone(), 0, it.clone()))
             .chain([plain])
             .collect(),
-        (_, Relation::In, Term::Set(values)) => one_of(left, values)?,
+        (_, Relation::In, Term::Set(values)) => vec![Fact::OneOf(left.clone(), values.clone())],
         _ => vec![plain],
     })
 }
 
-/// The facts of a sentence such as `T = 1 or 2`, or `A_i ≠ A_j or B_i ≠ B_j`. `values` are its
-/// terms that are in no relation.
-pub(super) fn either(facts: &[Fact], values: &[Term]) -> Option<Vec<Fact>> {
-    let distinct =
-        |fact: &Fact| if let Fact::Distinct(terms) = fact { Some(terms.clone()) } else { None };
-    if let Some(lists @ [_, _, ..]) =
-        facts.iter().map(distinct).collect::<Option<Vec<_>>>().as_deref()
-    {
-        return Some(vec![Fact::Distinct(lists.concat())]);
-    }
-    let Fact::Relation(subject, ..) = facts.first()? else { return None };
-    let value = |fact: &Fact| match fact {
-        Fact::Relation(left, Relation::Equal, right) if left == subject => Some(right.clone()),
-        _ => None,
+/// If one side is a limit that does not fit in 64 bits.
+fn huge(left: &Term, relation: Relation, right: &Term) -> Option<Fact> {
+    matches!(relation, Relation::Less | Relation::AtMost).then_some(())?;
+    let (subject, limit, is_signed) = match (left, right) {
+        (Term::Binary('-', sides), _) if sides[0].constant() == Some(0) => (right, &sides[1], true),
+        (Term::Bars(inner), _) => (&**inner, right, true),
+        _ => (left, right, false),
     };
-    let all = [facts.iter().map(value).collect::<Option<Vec<_>>>()?, values.to_vec()].concat();
-    one_of(subject, &all).filter(|_| all.len() > 1)
-}
-
-/// `term` is one of these characters, or of these whole numbers.
-pub(super) fn one_of(term: &Term, values: &[Term]) -> Option<Vec<Fact>> {
-    let letter = |it: &Term| {
-        if let Term::Quoted(it) = it
-            && it.len() == 1
-        {
-            Some(it.clone())
-        } else {
-            None
-        }
+    let Term::Binary('^', power) = limit.split_offset().0? else { return None };
+    let (base, exponent) = (power[0].constant()?, power[1].whole_value()?);
+    let digits = match base {
+        10 => exponent,
+        _ => (exponent as f64 * (base as f64).log10()) as i64,
     };
-    if let Some(letters) = values.iter().map(letter).collect::<Option<Vec<_>>>() {
-        return Some(letters.into_iter().map(|it| Fact::Letters(term.clone(), it)).collect());
-    }
-    let numbers = values.iter().map(Term::constant).collect::<Option<Vec<_>>>()?;
-    let (least, most) = (*numbers.iter().min()?, *numbers.iter().max()?);
-    let gaps = (most - least < 10).then_some(least..most)?.filter(|it| !numbers.contains(it));
-    let bounds = [(Relation::AtLeast, least), (Relation::AtMost, most)];
-    let all = bounds.into_iter().chain(gaps.map(|gap| (Relation::Unequal, gap)));
-    Some(
-        all.map(|(relation, value)| Fact::Relation(term.clone(), relation, Term::number(value)))
-            .collect(),
-    )
+    let term = subject.name().map(|_| subject.clone())?;
+    (digits > 18).then_some(Fact::Huge { term, digits, is_signed, is_exact: base == 10 })
 }

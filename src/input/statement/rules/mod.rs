@@ -1,27 +1,44 @@
 //! Turns sentences into facts, and applies facts to a layout.
 //!
-//! `reading` takes a sentence apart. `formulas` reads its relations, such as `1 ≤ l < r ≤ N`.
-//! `phrases` finds the known wordings around them, and `meaning` makes facts of those. `apply` and
-//! `relate` record a fact with the variables that it is about.
+//! `reading` takes a sentence apart. `formulas` reads its relations, such as `1 ≤ l < r ≤ N`, and
+//! `logic` their "if" and "or". `phrases` finds the known wordings around them, and `meaning` makes
+//! facts of those. `apply`, `graphs` and `relate` record a fact with the variables that it is about.
 
 mod apply;
 mod formulas;
+mod graphs;
+mod logic;
 mod meaning;
 mod phrases;
 mod reading;
 mod relate;
 
-pub(super) use reading::read;
+pub(super) use graphs::Shape;
+pub(super) use phrases::Wording;
+pub(super) use reading::{Reading, Setting, read};
 
 use super::text::{Relation, Term};
 
-/// They are applied in this order, because each may need those before it.
+pub(super) type Comparison = (Term, Relation, Term);
+
 #[derive(Clone, Debug)]
 pub(super) enum Fact {
     /// The variable is text, which may hold these characters.
     Letters(Term, String),
+    /// One of these characters or whole numbers.
+    OneOf(Term, Vec<Term>),
     Decimals(Term, usize),
+    /// A whole number that does not fit in 64 bits, with at most this many digits.
+    Huge {
+        term: Term,
+        digits: i64,
+        is_signed: bool,
+        /// The statement's limit is a power of ten, so the digits say it all.
+        is_exact: bool,
+    },
     Relation(Term, Relation, Term),
+    /// If all of the first hold, so do all of the second.
+    When(Vec<Comparison>, Vec<Comparison>),
     /// The first plus the number is at most the second. It only fills in a bound that is missing.
     Implied(Term, i64, Term),
     /// A word of the description language, such as `sorted`.
@@ -35,19 +52,25 @@ pub(super) enum Fact {
         limit: Term,
         is_over_cases: bool,
     },
-    /// `tree`, or an option of a graph.
-    Graph(&'static str),
+    /// Some query starts with one of these words.
+    Asked(Vec<String>),
+    Directed,
+    Graph(Shape),
 }
 
 impl Fact {
+    /// Facts are applied in this order, because each may need those before it.
     pub fn rank(&self) -> usize {
         match self {
-            Self::Letters(..) | Self::Decimals(..) => 0,
-            Self::Relation(..) => 1,
-            Self::Implied(..) => 2,
-            Self::Graph("directed") => 5,
-            Self::Graph(_) => 4,
-            _ => 3,
+            Self::Letters(..) | Self::OneOf(..) | Self::Decimals(..) => 0,
+            Self::Huge { .. } | Self::Directed | Self::Option(_, "diagonal 0") => 1,
+            Self::Relation(Term::Bars(_), Relation::Equal, _) => 2,
+            Self::Relation(..) => 3,
+            Self::When(..) => 4,
+            Self::Implied(..) => 5,
+            Self::Graph(Shape::NoRepeats) => 8,
+            Self::Graph(_) => 7,
+            _ => 6,
         }
     }
 }

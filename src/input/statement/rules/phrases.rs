@@ -1,180 +1,123 @@
-//! The phrases that statements use for constraints, in English and in Japanese.
-//!
-//! A pattern is matched against a sentence's template, where `§` is a formula and `«` literal text.
+//! Finds the phrases of `phrases.txt` in a sentence. That file explains its own form.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use regex_lite::Regex;
 
 use super::meaning::Meaning;
 use crate::base::text::regex;
-use crate::input::statement::text::{Relation, Sentence, Term};
+use crate::input::statement::text::{Sentence, Term};
 
-const BETWEEN: &[Relation] = &[Relation::AtLeast, Relation::AtMost];
-
-/// Earlier rows go first. `§` and `«` match a mark with its number, and `≤` the words for "at
-/// most".
-const PHRASES: &[(&str, Meaning)] = &[
-    (
-        concat!(
-            r"(?:for|in) (?:each |the |all )?(?:quer\w+ )?(?:of )?(?:the )?(?:type|format)s? ",
-            r"(?:(?:§|«)(?:, |and |or )?)*(?:quer\w+ )?|^type (?:§|«)"
-        ),
-        Meaning::Nothing,
-    ),
-    (
-        concat!(
-            r"(?:integers?|numbers?) (?:such that|satisfying)|if provided|not necessarily ",
-            r"(?:\w+ )+?"
-        ),
-        Meaning::Nothing,
-    ),
-    (
-        concat!(
-            r"(?:sum of (?:the )?lengths|total length) of (?:all )?(?:the )?",
-            r"(?:strings )?(§)[^§¤]*?≤(§)"
-        ),
-        Meaning::TotalLength,
-    ),
-    (
-        concat!(
-            r"(?:sum|total) (?:of )?(?:all )?(?:the )?(?:values (?:of )?)?(§(?:(?:, |and |",
-            r"the |sum |of )+§)*)(?:\w+ all §)?[^§¤]*?≤(§)"
-        ),
-        Meaning::Total,
-    ),
-    (r"(§)の(?:総和|合計|和)は (§)(?:以下|を超えない)", Meaning::Total),
-    (
-        concat!(
-            r"(?:≤|exactly |with )(§|\w+ )(?:digits?|decimal places?) (?:after the decimal",
-            r"(?: point)?)?"
-        ),
-        Meaning::Decimals,
-    ),
-    (
-        concat!(
-            r"lengths? (?:of (?:the |each )?(?:string |word )?§?|is |are )*(?:between|",
-            r"from) (§)(?:and|to) (§)"
-        ),
-        Meaning::Length(BETWEEN),
-    ),
-    (r"lengths? (?:of |is )?at least (§)and at most (§)", Meaning::Length(BETWEEN)),
-    (r"(?:between|from) (§)(?:and|to) (§)(?:characters|letters)", Meaning::Length(BETWEEN)),
-    (r"長さ[がは]? (§)以上 (§)以下", Meaning::Length(BETWEEN)),
-    (
-        r"lengths? (?:of (?:the |each )?(?:string |word )?§?|is )*≤(§)",
-        Meaning::Length(&[Relation::AtMost]),
-    ),
-    (r"consist\w* of ≤(§)", Meaning::Length(&[Relation::AtMost])),
-    (r"length of (?:the )?(?:string )?§is (?:exactly )?(§)", Meaning::Length(&[Relation::Equal])),
-    (
-        concat!(
-            r"(?:string|word) §?(?:, )?(?:consisting )?of (?:exactly )?(§)(?:low|upp|char|let|",
-            r"dig|small|cap)"
-        ),
-        Meaning::Length(&[Relation::Equal]),
-    ),
-    (
-        r"(?:lengths? (?:of |is )?(?:exactly )?|長さ[がは]? )(§)(?:[^ia]|$|an|it)",
-        Meaning::Length(&[Relation::Equal]),
-    ),
-    (r"(§)(?:- )?(?:character|letter) string", Meaning::Length(&[Relation::Equal])),
-    (r"(?:between|from) (§)(?:and|to|through) (§)|(§)以上 (§)以下", Meaning::Value(BETWEEN)),
-    (r"≤(§)(?:by|in) (?:their )?absolute values?", Meaning::Magnitude),
-    (r"not exceeding (§)", Meaning::Value(&[Relation::AtMost])),
-    (r"non-?empty|空でない", Meaning::NotEmpty),
-    (r"non-?negative|非負", Meaning::AtLeast(0)),
-    (r"\bpositive|正の?整数", Meaning::AtLeast(1)),
-    (r"lower-? ?case|small (?:english|latin)|英小文字", Meaning::Letters("a-z")),
-    (r"upper-? ?case|capital|英大文字", Meaning::Letters("A-Z")),
-    (r"binary string", Meaning::Letters("01")),
-    (r"(?:of|and|or) digits|数字", Meaning::Letters("0-9")),
-    (r"((?:«(?:, |、 |or |and |\S*(?:または|と|か|および) )*)+)", Meaning::OneOf),
-    (r"(?:is|are|either|は) (§(?:, )?(?:or|または|か) §)", Meaning::OneOf),
-    (
-        concat!(
-            r"(?:no|not contain|not have|without) (?:any )?(?:self-?loops|loops) (?:,|and|or|",
-            r"nor) (?:no )?(?:multi-?edges|(?:multiple|parallel) edges)"
-        ),
-        Meaning::Graph("simple"),
-    ),
-    (
-        concat!(
-            r"(?:no|not contain|not have|without) (?:any )?(?:multi-?edges|(?:multiple|",
-            r"parallel) edges) (?:,|and|or|nor) (?:no )?(?:self-?loops|loops)"
-        ),
-        Meaning::Graph("simple"),
-    ),
-    (r"\bsimple\b|単純", Meaning::Graph("simple")),
-    (r"strongly connected|not connected", Meaning::Unknown),
-    (r"connected (?:by|to|with|component)", Meaning::Nothing),
-    (
-        concat!(
-            r"(?:one can |it is possible to )(?:travel|get|go|reach) (?:between any two|",
-            r"(?:from )?(?:any|every) \w+ (?:from|to) (?:any|every)).*|(?:any|",
-            r"every) \w+ can be reached from (?:any|every).*"
-        ),
-        Meaning::Graph("connected"),
-    ),
-    (r"\bconnected\b|連結", Meaning::Graph("connected")),
-    (r"\btree\b|木", Meaning::Graph("tree")),
-    (r"\bacyclic\b|\bdag\b", Meaning::Graph("acyclic")),
-    (r"\bdirected\b|有向", Meaning::Graph("directed")),
-    (
-        concat!(
-            r"permutation(?: of (?:the )?(?:integers |numbers )?(?:length )?§)?|(?:§の)?順列|",
-            r"§を並[びべ]替え"
-        ),
-        Meaning::Permutation,
-    ),
-    (r"\b(?:distinct|different|unique)\b|異な[るり]", Meaning::Distinct),
-    (r"non-?decreasing(?: order)?|ascending(?: order)?", Meaning::Option("sorted")),
-    (r"non-?increasing(?: order)?", Meaning::Option("descending")),
-    (r"(?:strictly )?\bincreasing order", Meaning::Increasing),
-    (r"\bprime\b|素数", Meaning::Option("prime")),
-    (r"\bis (?:an )?even\b|偶数", Meaning::Remainder(0)),
-    (r"\bis (?:an )?odd\b|奇数", Meaning::Remainder(1)),
+const MARKS: [(char, &str); 6] = [
+    ('@', "(?<subject>§(?:(?:, )?(?:and )?§)*)"),
+    ('·', " "),
+    ('§', r"(?:§\d+ )"),
+    ('«', r"(?:«\d+ )"),
+    ('¤', r"(?:¤\d+ )"),
+    ('~', "[^§¤]"),
 ];
 
-const AT_MOST: &str = concat!(
-    r"(?:at most|(?:does not|doesn't|do not|don't|will not|won't|not) exceed(?:ing)?|",
-    r"(?:no|not) (?:more|greater) than|less than or equal to|up to) "
-);
+/// Each heading, with its patterns.
+static TABLE: LazyLock<Vec<(&str, Vec<String>)>> = LazyLock::new(|| {
+    let mut table: Vec<(&str, Vec<String>)> = Vec::new();
+    let lines = include_str!("phrases.txt").lines();
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        match (line.strip_prefix("    "), table.last_mut()) {
+            (Some(more), Some((_, patterns))) if more.starts_with(' ') => {
+                patterns.last_mut().into_iter().for_each(|last| *last += more.trim_start());
+            }
+            (Some(pattern), Some((_, patterns))) => patterns.push(pattern.to_owned()),
+            _ => table.push((line, Vec::new())),
+        }
+    }
+    table
+});
 
 static PATTERNS: LazyLock<Vec<(Regex, Meaning)>> = LazyLock::new(|| {
-    let expanded = |pattern: &str| {
-        let marked =
-            pattern.replace("[^§¤]", "\0").replace('§', r"(?:§\d+ )").replace('«', r"(?:«\d+ )");
-        regex(&marked.replace('≤', AT_MOST).replace('\0', "[^§¤]"))
-    };
-    PHRASES.iter().map(|(pattern, meaning)| (expanded(pattern), *meaning)).collect()
+    let phrases = TABLE.iter().filter_map(|(heading, it)| Some((Meaning::named(heading)?, it)));
+    phrases.flat_map(|(meaning, all)| all.iter().map(move |it| (compiled(it), meaning))).collect()
 });
-/// What a phrase means, and the terms in each group of its pattern.
-type Phrase = (Meaning, Vec<Vec<Term>>);
 
-/// Takes the phrases out of a sentence, and also returns the rest of its template.
-pub(super) fn phrases_in(sentence: &Sentence) -> (Vec<Phrase>, String) {
-    let (mut rest, mut found) = (sentence.template.clone(), Vec::new());
+fn compiled(pattern: &str) -> Regex {
+    let mut pattern = pattern.to_owned();
+    // A list may use those before it.
+    for (heading, lines) in TABLE.iter().rev() {
+        let Some(name) = heading.strip_prefix("list ").map(|it| format!("{{{it}}}")) else {
+            continue;
+        };
+        if pattern.contains(&name) {
+            pattern = pattern.replace(&name, &format!("(?:{})", lines.join("|")));
+        }
+    }
+    regex(&MARKS.iter().fold(pattern, |pattern, (mark, meant)| pattern.replace(*mark, meant)))
+}
+
+/// A pattern in the form of the table, which may use its lists.
+pub(in crate::input::statement) struct Wording(&'static str, OnceLock<Regex>);
+
+impl Wording {
+    pub const fn new(pattern: &'static str) -> Self {
+        Self(pattern, OnceLock::new())
+    }
+}
+
+impl std::ops::Deref for Wording {
+    type Target = Regex;
+
+    fn deref(&self) -> &Regex {
+        self.1.get_or_init(|| compiled(self.0))
+    }
+}
+
+pub(super) struct Phrase {
+    pub meaning: Meaning,
+    /// The terms that it names as its own subject.
+    pub subjects: Vec<Term>,
+    /// The text of each other group of its pattern.
+    pub groups: Vec<String>,
+}
+
+/// Takes the phrases out of `part` of a sentence's template, and also returns the rest.
+pub(super) fn phrases_in(sentence: &Sentence, part: &str) -> (Vec<Phrase>, String) {
+    let (mut rest, mut found) = (part.to_owned(), Vec::new());
     for (pattern, meaning) in &*PATTERNS {
         while let Some(captures) = pattern.captures(&rest) {
-            let groups: Vec<_> = captures.iter().skip(1).flatten().collect();
-            found
-                .push((*meaning, groups.iter().map(|it| sentence.terms_in(it.as_str())).collect()));
-            let (mut whole, mut kept) =
-                (captures.get(0).map_or(0..rest.len(), |it| it.range()), " ".to_owned());
-            // In "the length of S is N", `S` stays as the subject. So do the words after `N`.
+            let subject = captures.name("subject");
+            let groups = captures.iter().skip(1).flatten().filter(|it| Some(*it) != subject);
+            let groups: Vec<_> = groups.collect();
+            let subject = subject.map_or("", |it| it.as_str());
+            found.push(Phrase {
+                meaning: *meaning,
+                subjects: sentence.terms_in(subject),
+                groups: groups.iter().map(|it| it.as_str().to_owned()).collect(),
+            });
+            let mut whole = captures.get(0).map_or(0..rest.len(), |it| it.range());
+            let mut kept = marks(subject, '§');
+            // In "a string S of N letters", `S` stays as the subject. So do the words after `N`.
             if let (Meaning::Length(_), [first, ..], [.., last]) =
                 (meaning, &groups[..], &groups[..])
             {
-                (whole.end, kept) =
-                    (last.end(), format!(" {} ", marks(&rest[whole.start..first.start()], '§')));
+                (whole.end, kept) = (last.end(), marks(&rest[whole.start..first.start()], '§'));
             }
-            rest.replace_range(whole, &kept);
+            rest.replace_range(whole, &format!("{kept} "));
         }
     }
-    (found, rest)
+    (found, rest.split_whitespace().map(|word| format!("{word} ")).collect())
 }
 
 pub(super) fn marks(template: &str, sign: char) -> String {
     template.split(' ').filter(|it| it.starts_with(sign)).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_heading_is_known_and_no_phrase_matches_an_empty_sentence() {
+        for (heading, _) in &*TABLE {
+            assert!(heading.starts_with("list ") || Meaning::named(heading).is_some(), "{heading}");
+        }
+        assert!(PATTERNS.iter().all(|(pattern, _)| !pattern.is_match(" ")));
+    }
 }

@@ -1,122 +1,215 @@
 //! Reads one sentence. It is understood if only filler words are left once its phrases and its
 //! relations are taken out.
 
-use super::Fact;
 use super::formulas::{self, without_dots};
-use super::meaning::{Meaning, facts, subjects_of};
-use super::phrases::{marks, phrases_in};
-use crate::base::text::LazyRegex;
+use super::logic::{self, Placed};
+use super::meaning::Meaning;
+use super::phrases::{Phrase, Wording, marks, phrases_in};
+use super::{Fact, Shape};
 use crate::input::statement::layout::Layout;
 use crate::input::statement::text::{Piece, Relation, Sentence, Term};
 
-static FILLER: LazyRegex = LazyRegex::new(concat!(
-    r"[§¤]\d+|\b(?:a|an|the|is|are|be|all|each|every|any|of|in|and|for|it|that|given|",
-    r"inputs?|values?|",
-    r"numbers?|integers?|strings?|characters?|letters?|english|latin|alphabets?|",
-    r"consist(?:s|ing)?|only|",
-    r"inclusive|guaranteed|pairwise|graph|undirected|edges|forms?|pairs?|elements?|",
-    r"over|across|test|",
-    r"cases?|single|file|one|either|both|contains?|composed|from|other|with|here|also|",
-    r"additionally|",
-    r"these|real|sequence|whose|have|has|to|testcases|tests|words|total|set|this|",
-    r"initial|tuples?|points|represents?|holds|query|queries)\b|",
-    r"入力|される|与えられる|すべて|全て|整数|文字列|からなる|である|です|グラフ|",
-    r"いずれか|それぞれ|互いに|",
-    r"テストケース|について|における|に含まれる|のみ|無向|",
-    r"[値数はのがでをつ相各中、。]|[\s.,:;()—-]"
-));
-/// With these words, a relation holds only at times, or not at all.
-static CONDITIONAL: LazyRegex = LazyRegex::new(concat!(
-    r"\b(?:if|or|when|unless|otherwise|not|may|might|adjacent|consecutive|",
-    r"neighbou?ring|exists?|some|least one|no)\b|⇒|なら|とき|場合|",
-    r"または|存在"
-));
-static ABOUT_TEXT: LazyRegex = LazyRegex::new("string|word|letter|character|digit|文字");
-/// Any other sentence in a section on the input is taken for a constraint.
-static ABOUT_LINES: LazyRegex = LazyRegex::new(concat!(
-    r"\b(?:lines?|test ?cases?|tests|follow|descri|denot|numbered|indexed|input|quer|",
-    r"separated|",
-    r"represent|mean|operation)"
-));
-/// The word before a noun, as in "non-zero integers", and the words there that restrict nothing.
-static ADJECTIVE: LazyRegex = LazyRegex::new(r"([a-z-]+) (?:integers?|numbers|string) §");
-static PLAIN: LazyRegex = LazyRegex::new(concat!(
-    r"^(?:two|three|four|five|six|seven|eight|\S*separated|contain\w*|exactly|follows?|by|",
-    r"holds?|more|next|first|second|original|space)$"
-));
-static ANY_TWO: LazyRegex =
-    LazyRegex::new(r"\bif (¤\d+) (?:, )?(?:then )?|(¤\d+) (?:ならば?|のとき|⇒) ");
-/// Sentences that describe the lines also say what the values mean. Only these words restrict them.
-static RESTRICTING: LazyRegex = LazyRegex::new(concat!(
-    r"guarante|\b(?:assume|exactly [^§]\w*|at least|at most|no|not|never|always|must|",
-    r"exceeds?|sorted|",
-    r"odd|even|regular|balanced|convex|polygon|binary|coprime|one of which|palindrom\w+|",
-    r"increasing|decreasing|divisible|valid|correct|ensured?)\b|保証"
-));
+static FILLER: Wording = Wording::new("{filler}");
+static CONDITIONAL: Wording = Wording::new("{conditional}");
+static ABOUT_LINES: Wording = Wording::new("{about-lines}");
+static RESTRICTING: Wording = Wording::new("{restricting}");
+static REMARK: Wording = Wording::new("{remark}");
+static ABOUT_TEXT: Wording = Wording::new("string|word|letter|character|digit|文字");
+/// The word before a noun, as in "non-zero integers".
+static ADJECTIVE: Wording = Wording::new(r"([a-z-]+) (?:integers?|numbers|string) (?:§|¤|\()");
+static PLAIN: Wording = Wording::new("^{plain-adjective}$");
+/// In "the number of distinct colours", nothing in the input is distinct.
+static MEASURE: Wording = Wording::new(r"\b(?:number|length|size|amount|count)s? of|how many");
+const ORDINALS: [&str; 5] = ["first", "second", "third", "fourth", "fifth"];
 
+/// What surrounds a sentence.
+pub(crate) struct Setting<'a> {
+    pub layout: &'a Layout,
+    /// The variables that the sentence itself brings in.
+    pub declared: &'a [Term],
+    /// What it is about if it names no variable.
+    pub topic: &'a [Term],
+}
+
+#[derive(Default)]
 pub(crate) struct Reading {
     pub facts: Vec<Fact>,
+    /// What a remark on the meaning of the values suggests. It need not hold.
+    pub hints: Vec<Fact>,
+    /// The first words of the kinds of query that it is about. It is empty for all kinds.
+    pub kinds: Vec<String>,
     pub is_understood: bool,
     /// Whether what was not understood seems to restrict the input.
     pub seems_to_restrict: bool,
 }
 
-/// `topic` is what the sentence is about if it names no variable.
-pub(crate) fn read(sentence: &Sentence, layout: &Layout, topic: &[Term]) -> Reading {
-    let (found, mut rest) = phrases_in(sentence);
-    let of_formula = |piece: &Piece| match piece {
-        Piece::Formula(Some(formula), _) => formulas::facts(formula, layout),
-        // `2^{17} (= 131072)` only spells a number out.
-        Piece::Formula(None, tokens) if tokens[0].is("=") => Some(Vec::new()),
-        _ => None,
-    };
-    // "If i ≠ j, then …" is no real condition.
-    if let Some(captures) = ANY_TWO.captures(&rest)
-        && sentence.pieces_in(&captures[0]).all(|it| of_formula(it).is_some_and(|it| it.is_empty()))
-    {
-        rest = rest.replace(&captures[0], " ");
+struct Reader<'a> {
+    sentence: &'a Sentence,
+    setting: &'a Setting<'a>,
+    reading: Reading,
+    /// The terms that stand outside relations and phrases.
+    named: Vec<Term>,
+    /// A phrase or a formula has no use.
+    has_gap: bool,
+}
+
+pub(crate) fn read(sentence: &Sentence, setting: &Setting) -> Reading {
+    let mut template = sentence.template.as_str();
+    let kinds = Vec::from_iter(opening_kind(sentence, setting.layout));
+    let is_about_lines = !kinds.is_empty() || ABOUT_LINES.is_match(template);
+    if !kinds.is_empty() {
+        template = template.split_once(' ').map_or("", |(_, rest)| rest);
     }
-    let (relations, named) = (marks(&rest, '¤'), sentence.terms_in(&marks(&rest, '§')));
-    let mut subjects = without_dots(&named.iter().flat_map(members).collect::<Vec<_>>());
-    subjects.retain(|term| !layout.meant_by(term).is_empty());
-    let subjects = if subjects.is_empty() { topic } else { &subjects };
-    let is_over_cases = sentence.template.contains("test") || sentence.template.contains("テスト");
-    let of_phrases = found.iter().map(|(meaning, terms)| {
-        let mut subjects = subjects_of(*meaning, subjects, layout);
-        // A road or a list has a length too, which is no reason to take its numbers for text.
-        if matches!(meaning, Meaning::Length(_)) && !ABOUT_TEXT.is_match(&sentence.template) {
-            subjects
-                .retain(|it| layout.meant_by(it).iter().all(|id| layout.variables[*id].is_text));
+    let first_mark = template.find('¤').or(template.find('§')).unwrap_or(template.len());
+    let remark = REMARK.find_at(template, first_mark).filter(|_| is_about_lines);
+    let (head, remark) = template.split_at(remark.map_or(template.len(), |it| it.start()));
+    let ((phrases, head), (remarked, tail)) =
+        (phrases_in(sentence, head), phrases_in(sentence, remark));
+    let named = sentence.terms_in(&marks(&(head.clone() + &tail), '§'));
+    let reading = Reading { kinds, ..Reading::default() };
+    let mut reader = Reader { sentence, setting, reading, named, has_gap: false };
+    phrases.iter().for_each(|phrase| reader.phrase(phrase));
+    remarked.iter().for_each(|phrase| reader.remarked(phrase, MEASURE.is_match(remark)));
+    let has_alphabet = phrases.iter().any(|it| matches!(it.meaning, Meaning::Letters(_)));
+    let (rest, is_conditional) = reader.relations(head + &tail, has_alphabet);
+    let is_whole = !reader.has_gap && !is_conditional;
+    let is_understood = is_whole && is_filler(&rest);
+    let has_adjective =
+        ADJECTIVE.captures_iter(&rest).any(|it| !is_filler(&it[1]) && !PLAIN.is_match(&it[1]));
+    let is_about_lines = is_about_lines || !setting.declared.is_empty();
+    let seems_to_restrict = !is_understood
+        && (!is_whole || !is_about_lines || has_adjective || RESTRICTING.is_match(&rest));
+    Reading { is_understood, seems_to_restrict, ..reader.reading }
+}
+
+/// The first word of a kind of query, if the sentence starts by showing one, as in "`1 x`: add".
+fn opening_kind(sentence: &Sentence, layout: &Layout) -> Option<String> {
+    let word =
+        match sentence.pieces.first().filter(|_| sentence.template.starts_with(['§', '«']))? {
+            Piece::Quoted(text) => text.split_whitespace().next()?,
+            Piece::Formula(_, tokens) => &tokens[0].text,
+        };
+    layout.kinds().into_iter().find(|kind| kind == word)
+}
+
+impl Reader<'_> {
+    fn subjects(&self, phrase: &Phrase) -> Vec<Term> {
+        let Setting { layout, declared, topic } = *self.setting;
+        let known = |terms: &[Term]| {
+            let mut terms = without_dots(&Vec::from_iter(terms.iter().flat_map(Term::members)));
+            terms.retain(|term| term.variables().iter().any(|it| !layout.meant_by(it).is_empty()));
+            terms
+        };
+        if !phrase.subjects.is_empty() {
+            return known(&phrase.subjects);
         }
-        let only_describes = matches!(meaning, Meaning::Length([Relation::Equal]));
-        facts(*meaning, terms, &subjects, is_over_cases).or(only_describes.then(Vec::new))
-    });
-    let parts: Vec<_> = of_phrases.chain(sentence.pieces_in(&relations).map(of_formula)).collect();
-    let is_whole =
-        parts.iter().all(Option::is_some) && !sentence.pieces_in(&rest).any(has_operator);
-    // A word far behind the relations belongs to a remark on what the values mean.
-    let has_phrase = parts[..found.len()].iter().flatten().any(|facts| !facts.is_empty());
-    let end = rest.rfind('¤').filter(|_| !has_phrase).map_or(rest.len(), |last| last + 12);
-    let mut is_conditional = CONDITIONAL.is_match(&rest[..rest.floor_char_boundary(end)])
-        && !parts.is_empty()
-        && !found.iter().any(|it| matches!(it.0, Meaning::Letters(_)));
-    let mut facts: Vec<_> = parts.into_iter().flatten().flatten().collect();
-    if let Some(joined) = formulas::either(&facts, &named).filter(|_| rest.contains("or ")) {
-        (facts, is_conditional, rest) = (joined, false, rest.replace(" or ", " "));
+        let choices = [declared.to_vec(), known(&self.named), topic.to_vec()];
+        let named = choices.into_iter().find(|terms| !terms.is_empty()).unwrap_or_default();
+        let mut subjects = phrase.meaning.subjects(&named, layout);
+        // A road or a list has a length too, which is no reason to take its numbers for text.
+        let is_length = matches!(phrase.meaning, Meaning::Length(_));
+        if is_length && !ABOUT_TEXT.is_match(&self.sentence.template) {
+            subjects.retain(|it| layout.variables_of(it).all(|it| it.is_text));
+        }
+        subjects
     }
-    // A bound that holds only at times can still stand in for one that is missing.
-    facts.retain(|fact| !is_conditional || matches!(fact, Fact::Implied(..)));
-    let is_understood = is_whole && !is_conditional && is_filler(&rest);
-    Reading {
-        facts,
-        is_understood,
-        seems_to_restrict: !is_whole
-            || !is_understood && !ABOUT_LINES.is_match(&sentence.template)
-            || ADJECTIVE
-                .captures_iter(&rest)
-                .any(|it| !is_filler(&it[1]) && !PLAIN.is_match(&it[1]))
-            || RESTRICTING.is_match(&rest)
-            || is_conditional,
+
+    fn phrase(&mut self, phrase: &Phrase) {
+        let subjects = self.subjects(phrase);
+        let facts = phrase.facts(self.sentence, &subjects);
+        match phrase.meaning {
+            Meaning::Kind => self.reading.kinds = self.kinds(phrase),
+            Meaning::Asked => self.reading.facts.push(Fact::Asked(self.kinds(phrase))),
+            // With several variables, the word does not show which one is the string.
+            Meaning::Text if self.setting.declared.len() != 1 && self.named.len() != 1 => {}
+            Meaning::Text => self.reading.hints.extend(facts.unwrap_or_default()),
+            Meaning::Length([Relation::Equal]) if facts.is_none() => {}
+            _ => {
+                self.has_gap |= facts.is_none();
+                self.reading.facts.extend(facts.unwrap_or_default());
+            }
+        }
+    }
+
+    /// A phrase in the part that says what the values mean, which `is_measure` of something else.
+    fn remarked(&mut self, phrase: &Phrase, is_measure: bool) {
+        let meaning = phrase.meaning;
+        match meaning {
+            Meaning::Graph(Shape::Tree) | Meaning::Directed | Meaning::Value(_) => {
+                self.phrase(phrase)
+            }
+            Meaning::Text | Meaning::Length(_) | Meaning::Distinct if is_measure => {}
+            Meaning::OneOf | Meaning::AtLeast(_) | Meaning::Permutation => self.hint(phrase),
+            _ if meaning.is_about_text() || is_measure => self.hint(phrase),
+            _ => self.phrase(phrase),
+        }
+    }
+
+    fn hint(&mut self, phrase: &Phrase) {
+        let (layout, mut subjects) = (self.setting.layout, self.subjects(phrase));
+        let is_list = matches!(phrase.meaning, Meaning::Permutation | Meaning::AtLeast(_));
+        let fits = |term: &Term| {
+            layout.variables_of(term).all(|it| it.is_text || is_list && it.has_many())
+        };
+        subjects.retain(fits);
+        self.reading.hints.extend(phrase.facts(self.sentence, &subjects).unwrap_or_default());
+    }
+
+    /// The first words of the kinds of query that the phrase names, by their place or as written.
+    fn kinds(&self, phrase: &Phrase) -> Vec<String> {
+        let (all, named) = (self.setting.layout.kinds(), phrase.groups.concat());
+        let by_place = ORDINALS.iter().zip(&all).filter(|(ordinal, _)| named.contains(*ordinal));
+        let written = self.sentence.terms_in(&named).into_iter().filter_map(|term| match term {
+            Term::Number(word) | Term::Quoted(word) => word.split(' ').next().map(str::to_owned),
+            _ => None,
+        });
+        by_place.map(|(_, word)| word.clone()).chain(written).collect()
+    }
+
+    /// Adds the facts of the formulas in `rest`. Returns the words that are left, and whether those
+    /// make the facts hold only at times.
+    fn relations(&mut self, mut rest: String, has_alphabet: bool) -> (String, bool) {
+        let chains = self.chains(&rest);
+        self.has_gap |= self.sentence.pieces_in(&rest).any(has_operator);
+        let has_phrase = !self.reading.facts.is_empty();
+        let mut facts: Vec<_> = chains.iter().flat_map(|it| it.1.clone()).collect();
+        let conditional = logic::conditional(&rest, &chains);
+        let is_real = |facts: &[Fact]| facts.iter().any(|it| matches!(it, Fact::When(..)));
+        if let Some(found) = conditional.filter(|(facts, _)| !has_phrase || !is_real(facts)) {
+            (facts, rest) = found;
+        }
+        if let Some(joined) = logic::either(&facts, &self.named).filter(|_| rest.contains("or ")) {
+            (facts, rest) = (joined, rest.replace(" or ", " "));
+        }
+        // A word far behind the relations belongs to a remark on what the values mean.
+        let end = rest.rfind('¤').filter(|_| !has_phrase).map_or(rest.len(), |last| last + 12);
+        let near = &rest[..rest.floor_char_boundary(end)];
+        let near = if has_alphabet { near.replace("or ", "") } else { near.to_owned() };
+        let is_conditional = CONDITIONAL.is_match(&near) && (has_phrase || !chains.is_empty());
+        self.reading.facts.extend(facts);
+        if is_conditional {
+            // A bound or an alphabet that holds only at times can still stand in for a missing one.
+            self.reading.facts.retain(|it| matches!(it, Fact::Implied(..) | Fact::Letters(..)));
+        }
+        (rest, is_conditional)
+    }
+
+    fn chains(&mut self, template: &str) -> Vec<Placed> {
+        let (sentence, mut chains) = (self.sentence, Vec::new());
+        let indices = sentence.subscripts();
+        for (place, _) in template.match_indices('¤') {
+            let found = match sentence.pieces_in(&template[place..]).next() {
+                Some(Piece::Formula(Some(it), _)) => {
+                    formulas::facts(it, self.setting.layout, &indices)
+                }
+                // `2^{17} (= 131072)` only spells a number out.
+                Some(Piece::Formula(None, tokens)) if tokens[0].is("=") => Some(Vec::new()),
+                _ => None,
+            };
+            self.has_gap |= found.is_none();
+            chains.extend(found.into_iter().flatten().map(|facts| (place, facts)));
+        }
+        chains
     }
 }
 
@@ -129,8 +222,4 @@ fn has_operator(piece: &Piece) -> bool {
     const RELATIONS: [&str; 6] = ["\\equiv", "≡", "\\nmid", "\\notin", "\\subset", "\\perp"];
     let Piece::Formula(_, tokens) = piece else { return false };
     tokens.iter().any(|token| RELATIONS.iter().any(|it| token.text.starts_with(it)))
-}
-
-fn members(term: &Term) -> Vec<Term> {
-    if let Term::Tuple(terms) = term { terms.clone() } else { vec![term.clone()] }
 }

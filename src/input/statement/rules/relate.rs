@@ -1,5 +1,6 @@
 //! Records a relation as a bound of a variable where it can, and otherwise as a condition.
 
+use super::Comparison;
 use crate::input::statement::layout::{Bounds, Layout, Variable, mentions};
 use crate::input::statement::text::{Relation, Term};
 
@@ -18,8 +19,22 @@ impl Layout {
     }
 
     pub(super) fn relate(&mut self, left: &Term, relation: Relation, right: &Term) -> Option<()> {
+        // "A string of length N" gives the name `N` its meaning, if no line holds it.
+        if let (Term::Bars(_), Relation::Equal, Some(name)) = (left, relation, right.plain_name())
+            && self.factored(right) == *right
+            && self.meant_by(right).is_empty()
+        {
+            self.lengths.push((name.to_owned(), left.clone()));
+            return Some(());
+        }
+        let (left, right) = (&self.factored(left), &self.factored(right));
+        if self.variables_of(right).any(|it| it.options.contains(&"integer")) {
+            return self.least_of_huge(left, relation, right);
+        } else if !self.has_one_index(left, right) {
+            return self.neighbours(left, relation, right);
+        }
         let places = self.places(&[left, right]);
-        (!places.is_empty() && self.has_one_index(left, right)).then_some(())?;
+        places.first()?;
         places.into_iter().try_for_each(|at| {
             self.bound(left, relation, right, at, false)
                 .or_else(|| self.bound(right, relation.mirrored(), left, at, false))
@@ -27,7 +42,74 @@ impl Layout {
         })
     }
 
+    /// A number that is kept as its digits can start at 0 or at 1.
+    fn least_of_huge(&mut self, least: &Term, relation: Relation, huge: &Term) -> Option<()> {
+        match (least.constant()?, relation) {
+            (0, Relation::AtMost) => Some(()),
+            (0, Relation::Less) | (1, Relation::AtMost) => {
+                let first = Term::Call("first".to_owned(), vec![huge.clone()]);
+                self.relate(&first, Relation::Unequal, &Term::Quoted("0".to_owned()))
+            }
+            _ => None,
+        }
+    }
+
+    /// A relation between elements of one array that are a fixed step apart, as `A_i ≠ A_{i+1}`.
+    fn neighbours(&mut self, left: &Term, relation: Relation, right: &Term) -> Option<()> {
+        let step = |term: &Term| match term {
+            Term::Variable(_, own)
+                if let [(Some(index), step)] =
+                    Vec::from_iter(own.iter().map(Term::split_offset))[..] =>
+            {
+                (index.plain_name() == Some("i")).then_some(step)
+            }
+            _ => None,
+        };
+        let elements = [left.variables(), right.variables()].concat();
+        let elements: Vec<_> = elements.into_iter().filter(|it| it.is_listed()).collect();
+        let steps = elements.iter().map(|it| step(it)).collect::<Option<Vec<_>>>()?;
+        let (first, last) = (*steps.iter().min()?, *steps.iter().max()?);
+        let [at] = self.meant_by(&Term::named(elements[0].name()?))[..] else { return None };
+        let it = &self.variables[at];
+        let is_own = |term: &&Term| term.name() == Some(&it.base);
+        (elements.iter().all(is_own) && it.is_table() && it.axes().len() == 1).then_some(())?;
+        let shifted = |term: &Term| {
+            let back = Term::number(last - step(term)?);
+            Some(Term::Call("earlier".to_owned(), vec![it.term(), back]))
+        };
+        let text =
+            self.comparison(&(left.replaced(&shifted), relation, right.replaced(&shifted)), at)?;
+        self.variables[at].conditions.push(format!("all(index <= {} or {text})", last - first));
+        Some(())
+    }
+
+    /// It needs ranges that always hold, since the condition only narrows them.
+    pub(super) fn when(
+        &mut self,
+        premise: &[Comparison],
+        consequence: &[Comparison],
+    ) -> Option<()> {
+        let all = || premise.iter().chain(consequence);
+        let terms: Vec<_> = all().flat_map(|(left, _, right)| [left, right]).collect();
+        let is_bounded = |it: &Variable| it.is_text || it.range.is_whole();
+        let variables = terms.iter().flat_map(|it| it.variables());
+        (variables.flat_map(|it| self.variables_of(it)).all(is_bounded)
+            && terms.iter().all(|one| terms.iter().all(|other| self.has_one_index(one, other))))
+        .then_some(())?;
+        let places = self.places(&terms);
+        for &at in &places {
+            let joined = |all: &[Comparison]| {
+                let texts = all.iter().map(|it| self.comparison(it, at));
+                Some(texts.collect::<Option<Vec<_>>>()?.join(" and "))
+            };
+            let text = format!("(not ({}) or {})", joined(premise)?, joined(consequence)?);
+            self.add_condition(text, at);
+        }
+        places.first().map(drop)
+    }
+
     pub(super) fn imply(&mut self, low: &Term, gap: i64, high: &Term) {
+        let (low, high) = (&self.factored(low), &self.factored(high));
         for at in self.places(&[low, high]) {
             let gap = if self.variables[at].seen.decimals > 0 { 0 } else { gap };
             self.bound(low, Relation::AtMost, &high.plus(-gap), at, true);
@@ -70,7 +152,12 @@ impl Layout {
 
     fn has_table(&self, expression: &str, at: usize) -> bool {
         self.variables[..=at].iter().filter(|it| it.is_table()).any(|Variable { name, .. }| {
-            let whole = [format!("len({name})"), format!("sum({name})"), format!("{name}[")];
+            let whole = [
+                format!("len({name})"),
+                format!("sum({name})"),
+                format!("{name}["),
+                format!("count({name} "),
+            ];
             mentions(
                 &whole.iter().fold(expression.to_owned(), |text, it| text.replace(it, " ")),
                 name,
@@ -137,13 +224,7 @@ impl Layout {
         Some(())
     }
 
-    fn condition(
-        &mut self,
-        left: &Term,
-        relation: Relation,
-        right: &Term,
-        at: usize,
-    ) -> Option<()> {
+    fn comparison(&self, (left, relation, right): &Comparison, at: usize) -> Option<String> {
         let sign = match relation {
             Relation::Less => "<",
             Relation::AtMost => "<=",
@@ -156,14 +237,29 @@ impl Layout {
         let compared = |left, right| {
             Some(format!("{} {sign} {}", self.expression(left, at)?, self.expression(right, at)?))
         };
-        let text = match (left, right) {
-            (Term::Tuple(ones), Term::Tuple(others)) if relation == Relation::Unequal => {
+        match (left, right) {
+            (Term::Tuple(ones), Term::Tuple(others)) if *relation == Relation::Unequal => {
                 let parts = ones.iter().zip(others).map(|(one, other)| compared(one, other));
-                format!("({})", parts.collect::<Option<Vec<_>>>()?.join(" or "))
+                Some(format!("({})", parts.collect::<Option<Vec<_>>>()?.join(" or ")))
             }
-            _ => compared(left, right)?,
-        };
+            _ => compared(left, right),
+        }
+    }
+
+    fn add_condition(&mut self, text: String, at: usize) {
         let text = if self.has_table(&text, at) { format!("all({text})") } else { text };
+        let conditions = &mut self.variables[at].conditions;
+        conditions.extend((!conditions.contains(&text)).then_some(text));
+    }
+
+    fn condition(
+        &mut self,
+        left: &Term,
+        relation: Relation,
+        right: &Term,
+        at: usize,
+    ) -> Option<()> {
+        let text = self.comparison(&(left.clone(), relation, right.clone()), at)?;
         // `P_i < i` keeps `P_i` below the last subscript.
         if mentions(&text, "index")
             && matches!(relation, Relation::Less | Relation::AtMost)
@@ -172,8 +268,7 @@ impl Layout {
         {
             self.bound(left, Relation::AtMost, &span.count.plus(span.first - 1), at, true);
         }
-        let conditions = &mut self.variables[at].conditions;
-        conditions.extend((!conditions.contains(&text)).then_some(text));
+        self.add_condition(text, at);
         Some(())
     }
 }

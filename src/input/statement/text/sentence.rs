@@ -98,6 +98,28 @@ impl Sentence {
         self.template += &", ".repeat((tokens.len() - end).min(1));
     }
 
+    /// The signs such as `≤` in its formulas.
+    pub fn relations(&self) -> Vec<Relation> {
+        let tokens = self.pieces.iter().flat_map(|piece| match piece {
+            Piece::Formula(_, tokens) => &tokens[..],
+            Piece::Quoted(_) => &[],
+        });
+        tokens.filter_map(Relation::of).collect()
+    }
+
+    /// The names that its formulas use as subscripts.
+    pub fn subscripts(&self) -> Vec<&str> {
+        let terms = self.pieces.iter().flat_map(|piece| match piece {
+            Piece::Formula(Some(formula), _) => &formula.terms[..],
+            _ => &[],
+        });
+        let subscripts = terms.flat_map(Term::variables).flat_map(|variable| match variable {
+            Term::Variable(_, subscripts) => &subscripts[..],
+            _ => &[],
+        });
+        subscripts.filter_map(Term::plain_name).collect()
+    }
+
     /// The pieces whose marks are in `part` of the template.
     pub fn pieces_in<'a>(&'a self, part: &'a str) -> impl Iterator<Item = &'a Piece> {
         let marks = part.split(' ').filter_map(|word| word.strip_prefix(['§', '¤', '«']));

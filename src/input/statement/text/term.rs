@@ -268,6 +268,62 @@ impl Term {
         Self::Binary(sign, Box::new([self, right]))
     }
 
+    /// Its length or its absolute value.
+    pub fn bars(&self) -> Self {
+        Self::Bars(self.clone().into())
+    }
+
+    /// Whether it is a variable with subscripts.
+    pub fn is_listed(&self) -> bool {
+        matches!(self, Self::Variable(_, subscripts) if !subscripts.is_empty())
+    }
+
+    /// The one character that it is written with.
+    pub fn letter(&self) -> Option<char> {
+        let (Self::Number(text) | Self::Quoted(text)) = self else { return None };
+        text.parse().ok().filter(char::is_ascii)
+    }
+
+    /// The parts of a tuple, or else the term itself.
+    pub fn members(&self) -> Vec<Self> {
+        if let Self::Tuple(terms) = self { terms.clone() } else { vec![self.clone()] }
+    }
+
+    /// A whole number that may be written with powers and products, as `2 * 10^5` is.
+    pub fn whole_value(&self) -> Option<i64> {
+        self.value(&|_| None)
+    }
+
+    /// Its value as a whole number, given those of its variables.
+    pub fn value(&self, of_variable: &dyn Fn(&Self) -> Option<i64>) -> Option<i64> {
+        let (sign, sides) = match self {
+            Self::Number(digits) => return digits.parse().ok(),
+            Self::Binary(sign, sides) => (sign, sides),
+            _ => return of_variable(self),
+        };
+        let (left, right) = (sides[0].value(of_variable)?, sides[1].value(of_variable)?);
+        match sign {
+            '+' => left.checked_add(right),
+            '-' => left.checked_sub(right),
+            '*' => left.checked_mul(right),
+            '/' => left.checked_div(right),
+            '^' => left.checked_pow(right.try_into().ok()?),
+            _ => None,
+        }
+    }
+
+    /// With each part that `new` knows replaced.
+    pub fn replaced(&self, new: &dyn Fn(&Self) -> Option<Self>) -> Self {
+        let each = |terms: &[Self]| terms.iter().map(|it| it.replaced(new)).collect();
+        new(self).unwrap_or_else(|| match self {
+            Self::Binary(sign, sides) => sides[0].replaced(new).join(*sign, sides[1].replaced(new)),
+            Self::Call(name, terms) => Self::Call(name.clone(), each(terms)),
+            Self::Bars(inner) => inner.replaced(new).bars(),
+            Self::Sum(inner) => Self::Sum(inner.replaced(new).into()),
+            _ => self.clone(),
+        })
+    }
+
     pub fn name(&self) -> Option<&str> {
         if let Self::Variable(name, _) = self { Some(name) } else { None }
     }

@@ -58,7 +58,10 @@ const COMMANDS: &[(&str, &str)] = &[
 static SPELLINGS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let spellings = [
         (r"\$+|\\[()\[\]]", "$$"),
+        (r"(\d)\$ +\$(\d{3})\b", "$1 $2"),
+        (r"\\color\{\w+\}\{((?:[^{}]|\{[^{}]*\})*)\}", "$1"),
         (r"\\not\s*=|!=", "≠"),
+        (r"\b([01])['’]s\b", "$1"),
         (r"\\[hv](?:space|phantom)\*?\{[^}]*\}|\\phantom\{[^}]*\}|\\[,;:! ]|~|\\\\", " "),
         (r"\\?\\\{", "⦃"),
         (r"\\?\\\}", "⦄"),
@@ -66,7 +69,9 @@ static SPELLINGS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r"\\(?:texttt|mathtt)\s*\{([^{}]*)\}", "`$1`"),
         (r"\\(?:text\w*|math\w+)\s*\{\s*((?:and|or|if|for)\b[^{}]*|[^{}]* [^{}]+)\}", "$$ $1 $$"),
         (r"\\(?:text\w*|math\w+|operatorname|boldsymbol|bm)\s*\{([^{}]*)\}", "{$1}"),
+        (r"\{(min|max|gcd)\}", " $1"),
         (r"<=|=<|≦|⩽", "≤"),
+        (r"((?:≤|\\leq?|<)\s*[1-9]\d{0,2}) +(\d{3})\b", "$1,$2"),
         (r">=|≧|⩾", "≥"),
         (r"[×·⋅∗]", "*"),
         (r"\.\s?\.\s?\.+|⋯|\*\*\*", "…"),
