@@ -85,6 +85,10 @@ impl Arguments {
                 "Next: if the statement allows these inputs, add --save --trust-guess to keep \
                  them. If not, correct the description and give it with --input."
             }
+            (true, Some(_)) if found.guess.as_ref().is_some_and(|it| it.is_whole_statement) => {
+                "Nothing was saved, because no person has checked the input description. If it \
+                 agrees with the statement, add --trust-guess."
+            }
             (true, Some(_)) => {
                 "Nothing was saved, because the input description is a guess. If the statement \
                  allows these inputs, add --trust-guess. If not, correct the description and \

@@ -34,8 +34,9 @@ pub(crate) fn render(found: &Hardening, saved: &Saved, advice: Option<&str>) -> 
         text += &section(&title, &text::head(case.input.start(1 << 16)?, SHOWN_INPUT_LINES));
     }
     if let Some(guess) = &found.guess {
+        let guessed = if guess.is_whole_statement { "" } else { " guessed" };
         text += &section(
-            "The inputs follow this guessed description",
+            &format!("The inputs follow this{guessed} description"),
             &escape_lines(&guess.description),
         );
     }

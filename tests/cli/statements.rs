@@ -108,3 +108,33 @@ fn the_address_of_a_received_problem_is_suggested_but_not_downloaded() {
         .exits(1)
         .prints("add --statement https://judge.invalid/a");
 }
+
+#[test]
+fn harden_and_a_cross_check_reach_the_stated_limits() {
+    let world = with_statement(STATEMENT);
+    world
+        .run("harden t --reference right.c --runs 200 --time 300 --save")
+        .exits(1)
+        .prints("    1\n    2147483648\n")
+        .prints("The inputs follow this description\n")
+        .prints("no person has checked");
+    world.write("class/ann.c", world.read("narrow.c")).write("class/bo.c", world.read("right.c"));
+    let graded = world
+        .run("grade t --submissions class --reference right.c --cross-check --out grades")
+        .prints("1 of 2 accepted programs fail")
+        .prints(r#"ann  WA  on "1\n2147483648""#);
+    assert!(!graded.stdout.contains("may be illegal"), "{}", graded.stdout);
+}
+
+#[test]
+fn explain_shrinks_within_the_stated_limits() {
+    let world = with_statement(&STATEMENT.replace(r"1 \le N", r"2 \le N"));
+    let values: String = (0..40).map(|index| format!(" {}", 3_000_000_000_u64 + index)).collect();
+    world.case("t/2", format!("41\n7{values}\n"), "3000000039\n");
+    world
+        .run("explain t narrow.c --reference right.c --time 300")
+        .exits(1)
+        .prints("Input, shrunk")
+        .prints("\n    2\n    ")
+        .prints("All of them were understood");
+}

@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::guess::Guess;
 use super::inputs::Inputs;
 use super::oracle::{Oracle, Skips};
 use super::shrink::Shrinker;
@@ -17,6 +18,7 @@ use crate::engine::problem::Selection;
 use crate::engine::program::Program;
 use crate::input::Description;
 use crate::input::infer::Level;
+use crate::input::statement::Stated;
 
 /// With many programs there may be time for few rounds, so this early round has the largest sizes.
 const LARGEST_ROUND: u64 = 40;
@@ -36,6 +38,8 @@ pub(crate) struct GuessUsed {
     pub description: String,
     /// Whether the problem's validators decide what is legal.
     pub is_validated: bool,
+    /// It holds all that the statement says, and nothing else.
+    pub is_whole_statement: bool,
 }
 
 impl<'a> InputPool<'a> {
@@ -68,7 +72,8 @@ impl<'a> InputPool<'a> {
                 Some(stated) if stated.text.is_some() => stated.commented(),
                 _ => guess.text(reading),
             };
-            used = Some(GuessUsed { description, is_validated });
+            let is_whole_statement = guess.stated.as_ref().is_some_and(Stated::is_complete);
+            used = Some(GuessUsed { description, is_validated, is_whole_statement });
         }
         Ok(Self { oracle, inputs, widest, guess: used, skips: Mutex::default() })
     }
@@ -77,9 +82,19 @@ impl<'a> InputPool<'a> {
     pub fn case(&self, round: u64, is_cancelled: IsCancelled) -> Result<Option<TestCase>> {
         let count = self.inputs.steps.len() as u64;
         let step = &self.inputs.steps[(round % count) as usize];
-        let case = match &step.source {
-            InputSource::Written(written) if round == LARGEST_ROUND => {
-                let Ok(largest) = written.parsed.generate_scaled(self.inputs.seed, 1.0) else {
+        let is_stated = |guess: &Guess| guess.stated.as_ref().is_some_and(|it| it.text.is_some());
+        let with_real_limits = match &step.source {
+            InputSource::Written(written) => Some(&written.parsed),
+            InputSource::Guessed { description, .. }
+                if self.inputs.guess.as_ref().is_some_and(is_stated) =>
+            {
+                Some(description)
+            }
+            _ => None,
+        };
+        let case = match with_real_limits {
+            Some(description) if round == LARGEST_ROUND => {
+                let Ok(largest) = description.generate_scaled(self.inputs.seed, 1.0) else {
                     return Ok(None);
                 };
                 self.oracle.case(largest.input.into(), self.inputs.purpose, is_cancelled)?

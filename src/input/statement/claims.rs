@@ -108,7 +108,7 @@ impl Statement {
                     _ => GIVEN.is_match(template) && is_about_shape(fact, layout),
                 });
                 let has_distinct = facts.iter().any(|it| matches!(it, Fact::Distinct(_)));
-                (is_distinct && has_no_list, is_distinct && has_no_list && !has_distinct)
+                (is_distinct, is_distinct && !has_distinct)
             }
         };
         Claim { text: sentence.text, facts, kinds, is_binding, is_unread }
@@ -182,7 +182,9 @@ fn topic_of(sentence: &Sentence, declared: Vec<Term>, layout: &Layout) -> Option
 fn is_about_shape(fact: &Fact, layout: &Layout) -> bool {
     let is_text = |term: &Term| layout.variables_of(term).all(|it| it.is_text);
     match fact {
-        Fact::Graph(_) | Fact::Permutation(_) => true,
+        Fact::Graph(_)
+        | Fact::Permutation(_)
+        | Fact::Relation(Term::Bars(_), Relation::Equal, _) => true,
         Fact::Letters(term, _) | Fact::OneOf(term, _) => is_text(term),
         Fact::Relation(Term::Bars(term), ..) => is_text(term),
         _ => false,

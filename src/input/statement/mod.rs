@@ -2,7 +2,8 @@
 //!
 //! `text` turns a page into sections of sentences, and their formulas into terms. `layout` finds
 //! the lines and variables of the input. `claims` picks the constraints, and `rules` applies them.
-//! `describe` keeps what the samples agree with. Nothing here touches files, processes or the clock.
+//! `describe` keeps what the samples agree with. Nothing here touches files, processes or the
+//! clock.
 
 mod claims;
 mod describe;

@@ -44,7 +44,10 @@ fn a_sentence_that_is_not_understood_is_reported_and_changes_nothing() {
     for sentence in [
         "Adjacent elements are distinct.",
         "The numbers may not be distinct.",
-        "If n > 50, then ai <= 10.",
+        "If n is large, then ai <= 10.",
+        "If n is odd, all numbers are distinct.",
+        "If n = 2, all numbers are the same.",
+        "The graph is connected and each vertex has two edges.",
         "The last number is the largest.",
         "$a_i \\equiv 1 \\pmod 2$",
         "Also ai <= 10 for 2 <= i <= 3, or less.",

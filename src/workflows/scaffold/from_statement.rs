@@ -70,5 +70,12 @@ fn advice(statement: &Statement, stated: &Stated) -> Vec<String> {
              infer` shows what is missing.",
         ),
     ];
-    all.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned()).collect()
+    let found = [
+        judging.time.map(|time| format!("time limit {}", Time(time))),
+        judging.memory.map(|bytes| format!("memory limit {}", Bytes(bytes))),
+        judging.tolerance.map(|error| format!("tolerance {error:e}")),
+    ];
+    let found = found.into_iter().flatten().reduce(|all, next| format!("{all}, {next}"));
+    let advice = all.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| text.to_owned());
+    found.map(|it| format!("From the statement: {it}.")).into_iter().chain(advice).collect()
 }

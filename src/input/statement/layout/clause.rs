@@ -20,6 +20,7 @@ static NEXT_CLAUSE: Wording = Wording::new(concat!(
     r"(?:then|followed by) (?:follow )?§lines)"
 ));
 static ORDINAL: Wording = Wording::new(r"\b(?:first|second|third|fourth|last|final|next line)\b");
+static NEW_LINE: Wording = Wording::new(r"^(?:\w+ ){0,3}(?:{ordinal}|last |final |next )line ");
 static EACH_LINE: Wording = Wording::new(r"\b(?:each|every|ith)\b");
 static MANY_LINES: Wording = Wording::new(concat!(
     r"({amount})(?:\w+ )?(?:lines|rows|queries|edges|strings follow)\b|",
@@ -47,6 +48,8 @@ pub(super) enum Content {
     Values(Vec<Term>, usize),
     /// This many values. It takes the first of the names that is new.
     Array(Term, Vec<Term>),
+    /// The same, with the first number of the input or of its test case as the count.
+    List(Vec<Term>),
     /// A string with no name.
     Text,
 }
@@ -72,8 +75,7 @@ pub(super) fn clauses(sentence: &Sentence, next: Option<&Sentence>) -> Vec<Claus
     let template = &sentence.template;
     let cuts = NEXT_CLAUSE.find_iter(template).map(|it| it.start());
     let cuts: Vec<_> = [0].into_iter().chain(cuts).chain([template.len()]).collect();
-    let next =
-        next.filter(|it| !ORDINAL.is_match(&it.template) || EACH_LINE.is_match(&it.template));
+    let next = next.filter(|it| !NEW_LINE.is_match(&it.template));
     let later = next
         .map(|it| [named(it, &BRACKETS.replace_all(&it.template, "")), bounded(it, &it.template)]);
     let later = later.unwrap_or_default().concat();
@@ -84,7 +86,8 @@ fn clause(sentence: &Sentence, template: &str, later: &[Term]) -> Clause {
     let verb = VERB.find_iter(template).find(|verb| LINE.is_match(&template[..verb.start()]));
     let split = verb.map(|it| it.end()).or_else(|| Some(DECLARATION.find(template)?.start()));
     let subject = &template[..split.unwrap_or(template.len())];
-    let object = &template[split.unwrap_or(0)..];
+    // In "a number n is given", the verb comes last.
+    let object = &template[split.filter(|at| template.len() > at + 2).unwrap_or(0)..];
     let counted = |part| {
         let found = MANY_LINES.captures(part)?;
         sentence.terms_in(found.get(1).or(found.get(2))?.as_str()).pop()
@@ -107,10 +110,13 @@ fn clause(sentence: &Sentence, template: &str, later: &[Term]) -> Clause {
 fn contents(sentence: &Sentence, object: &str, parts: [&str; 2], later: &[Term]) -> Vec<Content> {
     let (mut contents, mut fallbacks) = (Vec::new(), Vec::new());
     let in_relations = bounded(sentence, object);
-    for part in parts {
-        let counted = COUNTED
-            .captures(part)
-            .and_then(|it| Some((sentence.terms_in(&it[1]).pop()?, it.get(0)?.end())));
+    let count_in = |part: &str| {
+        let found = COUNTED.captures(part).filter(|it| !it[0].ends_with("the number"))?;
+        Some((sentence.terms_in(&found[1]).pop()?, found.get(0)?.end()))
+    };
+    // What looks like a count may be the name of a string, as in "s of lowercase letters".
+    let uncounted = parts.map(|part| (part, None));
+    for (part, counted) in parts.map(|part| (part, count_in(part))).into_iter().chain(uncounted) {
         let is_string = STRING.is_match(part) && counted.is_none();
         let rest = &part[counted.as_ref().map_or(0, |it| it.1)..];
         let terms =
@@ -130,14 +136,15 @@ fn contents(sentence: &Sentence, object: &str, parts: [&str; 2], later: &[Term])
                     [&terms[..], &in_relations].concat(),
                     fixed.unwrap_or(usize::MAX),
                 ));
-                fallbacks.extend((!is_string).then(|| Content::Values(names.clone(), most)));
+                fallbacks.extend(fixed.map(|most| Content::Values(names.clone(), most)));
                 fallbacks.extend(count.filter(|_| most > 1).map(|it| Content::Array(it, names)));
             }
         }
         fallbacks.extend(is_string.then_some(Content::Text));
     }
     contents.extend(fallbacks);
-    contents.push(Content::Values(in_relations, usize::MAX));
+    contents.push(Content::Values(in_relations.clone(), usize::MAX));
+    contents.push(Content::List([&named(sentence, parts[0])[..], &in_relations, later].concat()));
     contents
 }
 

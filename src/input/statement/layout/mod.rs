@@ -20,7 +20,8 @@ use super::text::{Statement, Term};
 const MAX_VARIABLES: usize = 200;
 /// Words of the description language, which cannot name a variable there.
 const RESERVED: &str = "i sum sets repeat where one of and or not as new put take index row column \
-                        len min max all count tree graph abs gcd held until inline sorted increasing";
+                        len min max all count tree graph abs gcd held until inline sorted \
+                        increasing";
 
 #[derive(Clone, Debug)]
 pub(super) enum Row {
@@ -132,6 +133,15 @@ impl Row {
     fn first_word(&self) -> Option<&String> {
         let Self::Cells(cells) = self else { return None };
         if let Cell::Word(word) = cells.first()? { Some(word) } else { None }
+    }
+
+    fn cells(&self) -> Vec<&Cell> {
+        match self {
+            Self::Cells(cells) => cells.iter().collect(),
+            Self::Repeat { body: rows, .. } | Self::Choice(rows) => {
+                rows.iter().flat_map(Self::cells).collect()
+            }
+        }
     }
 
     fn kinds(&self) -> Vec<String> {

@@ -65,8 +65,8 @@ impl Layout {
     /// Whether `term` is one certain element of the array `id`, as `A_1` or `A_{N-1}` is.
     pub fn is_element(&self, term: &Term, id: usize) -> bool {
         let (it, Term::Variable(_, subscripts)) = (&self.variables[id], term) else { return false };
-        let is_certain =
-            |it: &Term| it.name().is_none() || !is_index(it) && !self.meant_by(it).is_empty();
+        let is_known = |it: &&Term| !is_index(it) && !self.meant_by(it).is_empty();
+        let is_certain = |it: &Term| it.variables().iter().all(is_known);
         it.is_table()
             && it.fixed.is_empty()
             && !subscripts.is_empty()

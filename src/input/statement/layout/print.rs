@@ -14,8 +14,13 @@ impl Bounds {
 
     fn text(&self, (least, greatest): (i64, i64)) -> String {
         let narrowest = |all: &[String], function: &str, seen: i64| {
-            let joined =
-                all.iter().cloned().reduce(|all, next| format!("{function}({all}, {next})"));
+            let mut all = all.to_vec();
+            // Of several plain numbers, only one matters.
+            let mut numbers: Vec<i64> = all.iter().filter_map(|it| it.parse().ok()).collect();
+            numbers.sort_unstable();
+            let narrowest = if function == "max" { numbers.last() } else { numbers.first() };
+            all.retain(|it| it.parse().ok().is_none_or(|number: i64| Some(&number) == narrowest));
+            let joined = all.into_iter().reduce(|all, next| format!("{function}({all}, {next})"));
             joined.unwrap_or_else(|| seen.to_string())
         };
         let (low, high) =
@@ -66,7 +71,7 @@ impl Layout {
         for (id, it) in self.variables.iter().enumerate() {
             let is_end =
                 self.variables[id.saturating_sub(1)..=id].iter().any(|it| it.graph.is_some());
-            let has_length = it.seen.is_joined || it.length.is_whole() || it.is_one_letter();
+            let has_length = it.seen.is_joined || !it.length.highs.is_empty() || it.is_one_letter();
             let parts = [
                 ("range", !it.is_text && !is_end && !it.range.is_whole() || it.is_narrowed),
                 (
@@ -190,6 +195,8 @@ impl Layout {
             rows + &it.columns.as_ref().map_or(Some("[1]".to_owned()), size)?
         } else if it.is_text && !it.is_one_letter() {
             let (shortest, longest) = it.seen.lengths.unwrap_or((1, 1));
+            // A string that has only a greatest length can be as short as one character.
+            let shortest = if it.length.highs.is_empty() { shortest } else { 1 };
             format!("[{}]", it.length.text((shortest as i64, longest as i64)))
         } else {
             String::new()

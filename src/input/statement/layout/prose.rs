@@ -81,39 +81,31 @@ impl Search<'_> {
     fn choices(&self, reading: &Reading, index: usize) -> Vec<Reading> {
         let clause = &self.clauses[index];
         let mut lines: Vec<Vec<Cell>> = Vec::new();
-        for line in clause.contents.iter().filter_map(|it| self.cells(reading, it)) {
+        let mut says_something = false;
+        for content in &clause.contents {
+            let Some(line) = self.cells(reading, content) else { continue };
+            says_something |= !matches!(content, Content::List(_));
             lines.extend((!lines.contains(&line)).then_some(line));
         }
-        let announced = reading.announced.clone();
-        let count = clause.lines.clone().or(announced.clone().filter(|_| !clause.is_one_line));
-        let repeated = |count: &Option<Term>, line: &[Cell]| match count.clone() {
-            Some(count) => vec![repeat(count, false, vec![Row::Cells(line.to_vec())])],
-            None => vec![Row::Cells(line.to_vec())],
-        };
-        let mut all: Vec<_> = lines.iter().map(|line| (line, repeated(&count, line))).collect();
-        if let Some(line) = lines.first() {
-            let other = if count.is_some() { None } else { announced.clone() };
-            all.extend((other != count).then(|| (line, repeated(&other, line))));
-            let apart = line.iter().map(|cell| Row::Cells(vec![cell.clone()]));
-            all.extend((line.len() > 1).then(|| (line, apart.collect())));
-        }
-        let with = |(line, rows): (&Vec<Cell>, Vec<Row>)| {
+        let with = |rows: Vec<Row>| {
             let mut next = Reading { announced: None, ..reading.clone() };
-            if clause.counts_cases && matches!(line[..], [Cell::Values { span: None, .. }]) {
+            let cells: Vec<_> = rows.iter().flat_map(Row::cells).collect();
+            if clause.counts_cases && matches!(cells[..], [Cell::Values { span: None, .. }]) {
                 next.cases.get_or_insert(next.rows.len());
             }
+            next.declared
+                .push((index, cells.into_iter().flat_map(Cell::members).cloned().collect()));
             next.rows.extend(rows);
-            next.declared.push((index, line.iter().flat_map(Cell::members).cloned().collect()));
             next
         };
-        let mut choices: Vec<_> = all.into_iter().map(with).collect();
-        let passed = Reading { announced: clause.lines.clone().or(announced), ..reading.clone() };
-        let is_old = |name: &Term| name.is_listed() && !reading.is_new(name);
-        let is_idle = !clause.declares
-            || !clause.is_one_line
-                && clause.names.iter().any(is_old)
-                && !clause.names.iter().any(|it| reading.is_new(it));
-        choices.insert(if is_idle { 0 } else { choices.len() }, passed);
+        let mut choices: Vec<_> = arranged(clause, reading, &lines).into_iter().map(with).collect();
+        // "The ith line contains u_i and v_i" may only repeat what is known.
+        let repeats = !clause.is_one_line
+            && clause.names.iter().any(Term::is_listed)
+            && !clause.names.iter().any(|it| reading.is_new(it));
+        let place = if clause.declares && says_something && !repeats { choices.len() } else { 0 };
+        let announced = clause.lines.clone().or(reading.announced.clone());
+        choices.insert(place, Reading { announced, ..reading.clone() });
         choices
     }
 
@@ -137,6 +129,10 @@ impl Search<'_> {
                 let members = vec![Term::Variable(name, vec![Term::named(INDEX)])];
                 let span = Some(Span { count: count.clone(), first: 1 });
                 Some(vec![Cell::Values { members, span, id: 0 }])
+            }
+            Content::List(names) => {
+                let (_, first) = reading.declared.get(reading.cases.map_or(0, |row| row + 1))?;
+                self.cells(reading, &Content::Array(first.first()?.clone(), names.clone()))
             }
             Content::Text => {
                 let usual = Term::named("s");
@@ -191,6 +187,24 @@ impl Reading {
         };
         !self.declared.iter().flat_map(|(_, terms)| terms).any(is_same)
     }
+}
+
+/// The rows that a clause may stand for, given the `lines` that it may describe.
+fn arranged(clause: &Clause, reading: &Reading, lines: &[Vec<Cell>]) -> Vec<Vec<Row>> {
+    let count = clause.lines.clone().or(reading.announced.clone().filter(|_| !clause.is_one_line));
+    let repeated = |count: &Option<Term>, line: &[Cell]| match count.clone() {
+        Some(count) => vec![repeat(count, false, vec![Row::Cells(line.to_vec())])],
+        None => vec![Row::Cells(line.to_vec())],
+    };
+    let Some((likely, others)) = lines.split_first() else { return Vec::new() };
+    let mut all = vec![repeated(&count, likely)];
+    if likely.len() > 1 {
+        all.push(likely.iter().map(|cell| Row::Cells(vec![cell.clone()])).collect());
+    }
+    all.extend(others.iter().map(|line| repeated(&count, line)));
+    let other_count = reading.announced.clone().filter(|_| count.is_none());
+    all.extend((other_count != count).then(|| repeated(&other_count, likely)));
+    all
 }
 
 fn repeat(count: Term, is_sets: bool, body: Vec<Row>) -> Row {

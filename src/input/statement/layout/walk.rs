@@ -38,15 +38,10 @@ impl Layout {
 impl Row {
     /// Its first variable, or the one that follows it.
     pub(super) fn first_id(&self) -> Option<usize> {
-        match self {
-            Self::Cells(cells) => cells.iter().find_map(|cell| match cell {
-                Cell::Values { id, .. } => Some(*id),
-                Cell::Word(_) => None,
-            }),
-            Self::Repeat { body: rows, .. } | Self::Choice(rows) => {
-                rows.iter().find_map(Self::first_id)
-            }
-        }
+        self.cells().into_iter().find_map(|cell| match cell {
+            Cell::Values { id, .. } => Some(*id),
+            Cell::Word(_) => None,
+        })
     }
 }
 

@@ -16,6 +16,11 @@ impl Layout {
             Fact::Letters(term, letters) => self.change(term, |it| it.allow(letters)),
             Fact::OneOf(term, values) => self.one_of(term, values),
             Fact::Decimals(term, places) => self.change(term, |it| it.decimals = Some(*places)),
+            Fact::Huge { term, .. }
+                if self.variables_of(term).any(|it| !matches!(&*it.alphabet, "" | "0-9")) =>
+            {
+                None
+            }
             Fact::Huge { term, digits, is_signed, is_exact } => self.change(term, |it| {
                 it.allow("0-9");
                 it.length = Bounds { lows: vec!["1".into()], highs: vec![digits.to_string()] };
@@ -24,6 +29,12 @@ impl Layout {
                 is_signed.then(|| add(&mut it.options, "signed"));
             }),
             Fact::Relation(left, relation, right) => self.relate(left, *relation, right),
+            Fact::Length(length, number) => {
+                let is_open = self
+                    .variables_of(length.variables().first()?)
+                    .all(|it| it.length.highs.is_empty());
+                is_open.then(|| self.relate(length, Relation::Equal, number))?
+            }
             Fact::When(premise, consequence) => self.when(premise, consequence),
             Fact::Implied(low, gap, high) => {
                 self.imply(low, *gap, high);

@@ -33,7 +33,12 @@ fn chains(Formula { terms, links }: &Formula) -> Vec<Chain> {
         let is_constant = |term: &Term| *term != Term::Dots && term.variables().is_empty();
         let ends_chain = match (chain.relations.last(), next) {
             (Some(last), Some(Link::Relation(next))) => {
-                is_constant(left) || is_constant(right) || !is_order(last) || !is_order(next)
+                let rises = |it: &Relation| matches!(it, Relation::Less | Relation::AtMost);
+                is_constant(left)
+                    || is_constant(right)
+                    || !is_order(last)
+                    || !is_order(next)
+                    || rises(last) != rises(next)
             }
             _ => false,
         };
@@ -208,29 +213,18 @@ fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
     let plain = Fact::Relation(left.clone(), relation, right.clone());
     Some(match (left, relation, right) {
         _ if let Some(huge) = huge(left, relation, right) => vec![huge],
+        (_, Relation::Unequal, _) if let Some(terms) = distinct(left, right) => {
+            vec![Fact::Distinct(terms)]
+        }
         (Term::Variable(a, ij), Relation::Equal, Term::Variable(b, ji))
             if a == b && ij.len() == 2 && ij.iter().all(is_index) && ij.iter().rev().eq(ji) =>
         {
             vec![Fact::Option(left.clone(), "symmetric")]
         }
-        (Term::Variable(_, ii), Relation::Equal, _) if matches!(&ii[..], [i, same] if is_index(i) && i == same) => {
-            (right.constant() == Some(0)).then(|| vec![Fact::Option(left.clone(), "diagonal 0")])?
-        }
-        (_, Relation::Unequal, _) if are_any_two(left, right) => {
-            vec![Fact::Distinct(vec![left.clone()])]
-        }
-        (Term::Tuple(ones), Relation::Unequal, Term::Tuple(others))
-            if ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
+        (Term::Variable(_, ii), Relation::Equal, _) if matches!(&ii[..], [i, same] if is_index(i) && i == same) =>
         {
-            vec![Fact::Distinct(ones.clone())]
-        }
-        (Term::Set(ones), Relation::Unequal, Term::Set(others))
-            if ones.len() == 2
-                && ones.iter().zip(others).all(|(one, other)| are_any_two(one, other)) =>
-        {
-            vec![Fact::Distinct(
-                ["min", "max"].map(|it| Term::Call(it.to_owned(), ones.clone())).into(),
-            )]
+            right.constant().filter(|value| *value == 0)?;
+            vec![Fact::Option(left.clone(), "diagonal 0")]
         }
         (Term::Sum(term), Relation::AtMost, _) => vec![total(term, right)],
         (Term::Sum(term), Relation::Equal, _) => {
@@ -250,6 +244,25 @@ fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
         (_, Relation::In, Term::Set(values)) => vec![Fact::OneOf(left.clone(), values.clone())],
         _ => vec![plain],
     })
+}
+
+/// The values that together occur only once, if `left ≠ right` is about any two lines.
+fn distinct(left: &Term, right: &Term) -> Option<Vec<Term>> {
+    let match_up =
+        |ones: &[Term], others: &[Term]| ones.iter().zip(others).all(|(a, b)| are_any_two(a, b));
+    let unordered =
+        |pair: &[Term]| ["min", "max"].map(|it| Term::Call(it.to_owned(), pair.to_vec())).into();
+    match (left, right) {
+        _ if are_any_two(left, right) => Some(vec![left.clone()]),
+        (Term::Tuple(ones), Term::Tuple(others)) if match_up(ones, others) => Some(ones.clone()),
+        (Term::Set(ones), Term::Set(others)) if ones.len() == 2 && match_up(ones, others) => {
+            Some(unordered(ones))
+        }
+        (Term::Tuple(ones), Term::Tuple(others)) if let [u, v] = &others[..] => {
+            match_up(ones, &[v.clone(), u.clone()]).then(|| unordered(ones))
+        }
+        _ => None,
+    }
 }
 
 /// If one side is a limit that does not fit in 64 bits.

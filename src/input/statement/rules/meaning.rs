@@ -130,13 +130,14 @@ impl Phrase {
         let totals = |summed: fn(&Term) -> Term| {
             let terms = if groups[0].is_empty() { subjects } else { &groups[0] };
             let limit = groups.get(1)?.first().filter(|_| !terms.is_empty())?;
-            let total = |it| Fact::Total { term: summed(it), limit: limit.clone(), is_over_cases };
+            let part = |it: &Term| if let Term::Sum(part) = it { summed(part) } else { summed(it) };
+            let total = |it| Fact::Total { term: part(it), limit: limit.clone(), is_over_cases };
             Some(terms.iter().map(total).collect())
         };
         let is_one_list = matches!(subjects, [_]) || subjects.iter().all(|it| !it.is_listed());
-        let terms = sentence.terms_in(&sentence.template);
-        let named: Vec<_> = terms.iter().flat_map(Term::variables).map(Term::name).collect();
-        let is_named = subjects.iter().all(|it| named.contains(&it.name()));
+        let names = || subjects.iter().map(Term::name);
+        let is_their_tuple = |term: &Term| term.members().iter().map(Term::name).eq(names());
+        let are_rows = sentence.terms_in(&sentence.template).iter().any(is_their_tuple);
         match self.meaning {
             Meaning::Nothing | Meaning::Kind | Meaning::Asked => Some(Vec::new()),
             Meaning::Unknown => None,
@@ -147,7 +148,7 @@ impl Phrase {
             _ if subjects.is_empty() => None,
             // With several lists, "all are different" may mean each list, or their rows.
             Meaning::Distinct => {
-                (is_one_list || is_named).then(|| vec![Fact::Distinct(subjects.to_vec())])
+                (is_one_list || are_rows).then(|| vec![Fact::Distinct(subjects.to_vec())])
             }
             Meaning::DistinctPoints => {
                 (subjects.len() <= 2).then(|| vec![Fact::Distinct(subjects.to_vec())])

@@ -2,7 +2,8 @@
 //!
 //! `reading` takes a sentence apart. `formulas` reads its relations, such as `1 ≤ l < r ≤ N`, and
 //! `logic` their "if" and "or". `phrases` finds the known wordings around them, and `meaning` makes
-//! facts of those. `apply`, `graphs` and `relate` record a fact with the variables that it is about.
+//! facts of those. `apply`, `graphs` and `relate` record a fact with the variables that it is
+//! about.
 
 mod apply;
 mod formulas;
@@ -41,6 +42,8 @@ pub(super) enum Fact {
     When(Vec<Comparison>, Vec<Comparison>),
     /// The first plus the number is at most the second. It only fills in a bound that is missing.
     Implied(Term, i64, Term),
+    /// The two are equal, if nothing else limits that length.
+    Length(Term, Term),
     /// A word of the description language, such as `sorted`.
     Option(Term, &'static str),
     /// These values together occur only once.
@@ -66,7 +69,7 @@ impl Fact {
             Self::Huge { .. } | Self::Directed | Self::Option(_, "diagonal 0") => 1,
             Self::Relation(Term::Bars(_), Relation::Equal, _) => 2,
             Self::Relation(..) => 3,
-            Self::When(..) => 4,
+            Self::When(..) | Self::Length(..) => 4,
             Self::Implied(..) => 5,
             Self::Graph(Shape::NoRepeats) => 8,
             Self::Graph(_) => 7,

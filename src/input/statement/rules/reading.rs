@@ -7,13 +7,18 @@ use super::meaning::Meaning;
 use super::phrases::{Phrase, Wording, marks, phrases_in};
 use super::{Fact, Shape};
 use crate::input::statement::layout::Layout;
-use crate::input::statement::text::{Piece, Relation, Sentence, Term};
+use crate::input::statement::text::{Link, Piece, Relation, Sentence, Term};
 
 static FILLER: Wording = Wording::new("{filler}");
 static CONDITIONAL: Wording = Wording::new("{conditional}");
 static ABOUT_LINES: Wording = Wording::new("{about-lines}");
 static RESTRICTING: Wording = Wording::new("{restricting}");
+static PROMISE: Wording = Wording::new("{promise}");
+/// What follows an equation that only explains a value, as in "t = 1 means a query".
+static EXPLAINS: Wording = Wording::new(r"^¤(?:, )?(?:means|denotes|indicates|corresponds|—)");
 static REMARK: Wording = Wording::new("{remark}");
+static ALL_TEXTS: Wording =
+    Wording::new(r"\b(?:(?:both|all|the) (?:given )?(?:strings|words)|(?:each|every) string)");
 static ABOUT_TEXT: Wording = Wording::new("string|word|letter|character|digit|文字");
 /// The word before a noun, as in "non-zero integers".
 static ADJECTIVE: Wording = Wording::new(r"([a-z-]+) (?:integers?|numbers|string) (?:§|¤|\()");
@@ -69,7 +74,14 @@ pub(crate) fn read(sentence: &Sentence, setting: &Setting) -> Reading {
     let reading = Reading { kinds, ..Reading::default() };
     let mut reader = Reader { sentence, setting, reading, named, has_gap: false };
     phrases.iter().for_each(|phrase| reader.phrase(phrase));
-    remarked.iter().for_each(|phrase| reader.remarked(phrase, MEASURE.is_match(remark)));
+    let is_measure = MEASURE.is_match(remark);
+    remarked.iter().for_each(|phrase| reader.remarked(phrase, is_measure));
+    let restricts = RESTRICTING.is_match(&head)
+        || !is_measure && RESTRICTING.is_match(&tail)
+        || PROMISE.is_match(&tail);
+    if remark.contains("length") {
+        reader.lengths();
+    }
     let has_alphabet = phrases.iter().any(|it| matches!(it.meaning, Meaning::Letters(_)));
     let (rest, is_conditional) = reader.relations(head + &tail, has_alphabet);
     let is_whole = !reader.has_gap && !is_conditional;
@@ -77,8 +89,8 @@ pub(crate) fn read(sentence: &Sentence, setting: &Setting) -> Reading {
     let has_adjective =
         ADJECTIVE.captures_iter(&rest).any(|it| !is_filler(&it[1]) && !PLAIN.is_match(&it[1]));
     let is_about_lines = is_about_lines || !setting.declared.is_empty();
-    let seems_to_restrict = !is_understood
-        && (!is_whole || !is_about_lines || has_adjective || RESTRICTING.is_match(&rest));
+    let seems_to_restrict =
+        !is_understood && (!is_whole || !is_about_lines || has_adjective || restricts);
     Reading { is_understood, seems_to_restrict, ..reader.reading }
 }
 
@@ -103,6 +115,9 @@ impl Reader<'_> {
         if !phrase.subjects.is_empty() {
             return known(&phrase.subjects);
         }
+        let is_plural =
+            phrase.meaning.is_about_text() && ALL_TEXTS.is_match(&self.sentence.template);
+        let topic = if is_plural { &[] } else { topic };
         let choices = [declared.to_vec(), known(&self.named), topic.to_vec()];
         let named = choices.into_iter().find(|terms| !terms.is_empty()).unwrap_or_default();
         let mut subjects = phrase.meaning.subjects(&named, layout);
@@ -124,11 +139,23 @@ impl Reader<'_> {
             Meaning::Text if self.setting.declared.len() != 1 && self.named.len() != 1 => {}
             Meaning::Text => self.reading.hints.extend(facts.unwrap_or_default()),
             Meaning::Length([Relation::Equal]) if facts.is_none() => {}
+            // "An edge from u to v" gives no range.
+            Meaning::Value([_, _])
+                if phrase.subjects.is_empty() && !self.starts_at_number(phrase) =>
+            {
+                self.has_gap |= self.setting.declared.is_empty()
+                    && !ABOUT_LINES.is_match(&self.sentence.template);
+            }
             _ => {
                 self.has_gap |= facts.is_none();
                 self.reading.facts.extend(facts.unwrap_or_default());
             }
         }
+    }
+
+    fn starts_at_number(&self, phrase: &Phrase) -> bool {
+        let least = self.sentence.terms_in(&phrase.groups[0]);
+        least.iter().all(|term| term.variables().is_empty())
     }
 
     /// A phrase in the part that says what the values mean, which `is_measure` of something else.
@@ -142,6 +169,19 @@ impl Reader<'_> {
             Meaning::OneOf | Meaning::AtLeast(_) | Meaning::Permutation => self.hint(phrase),
             _ if meaning.is_about_text() || is_measure => self.hint(phrase),
             _ => self.phrase(phrase),
+        }
+    }
+
+    /// In "n, the length of the string", `n` gives the length of a string that has none.
+    fn lengths(&mut self) {
+        let Setting { layout, declared, .. } = *self.setting;
+        let texts = layout.variables.iter().filter(|it| it.is_text).map(|it| it.term().bars());
+        let is_number =
+            |term: &&Term| layout.variables_of(term).all(|it| !it.is_text && !it.has_many());
+        for length in texts {
+            for number in declared.iter().filter(is_number) {
+                self.reading.hints.push(Fact::Length(length.clone(), number.clone()));
+            }
         }
     }
 
@@ -199,6 +239,12 @@ impl Reader<'_> {
         let indices = sentence.subscripts();
         for (place, _) in template.match_indices('¤') {
             let found = match sentence.pieces_in(&template[place..]).next() {
+                Some(Piece::Formula(Some(it), _))
+                    if it.links == [Link::Relation(Relation::Equal)]
+                        && EXPLAINS.is_match(&template[place..]) =>
+                {
+                    continue;
+                }
                 Some(Piece::Formula(Some(it), _)) => {
                     formulas::facts(it, self.setting.layout, &indices)
                 }

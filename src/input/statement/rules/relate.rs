@@ -12,8 +12,10 @@ impl Layout {
         let mut places: Vec<_> = variables.iter().flat_map(|it| self.meant_by(it)).collect();
         places.sort_unstable();
         places.dedup();
-        let is_known =
-            |term: &&Term, at| self.resolve(term, at).is_some() || **term == Term::named("i");
+        let is_known = |term: &&Term, at| {
+            self.resolve(term, at).is_some()
+                || **term == Term::named("i") && self.meant_by(term).is_empty()
+        };
         places.retain(|at| variables.iter().all(|term| is_known(term, *at)));
         places
     }
@@ -28,7 +30,11 @@ impl Layout {
             return Some(());
         }
         let (left, right) = (&self.factored(left), &self.factored(right));
-        if self.variables_of(right).any(|it| it.options.contains(&"integer")) {
+        let is_huge =
+            |term: &&Term| self.variables_of(term).any(|it| it.options.contains(&"integer"));
+        if relation == Relation::Equal && (left == right || self.is_width(left, right)) {
+            return Some(());
+        } else if right.variables().iter().any(is_huge) {
             return self.least_of_huge(left, relation, right);
         } else if !self.has_one_index(left, right) {
             return self.neighbours(left, relation, right);
@@ -40,6 +46,14 @@ impl Layout {
                 .or_else(|| self.bound(right, relation.mirrored(), left, at, false))
                 .or_else(|| self.condition(left, relation, right, at))
         })
+    }
+
+    /// Whether `length` is that of a row of characters which the layout gives this `width`.
+    fn is_width(&self, length: &Term, width: &Term) -> bool {
+        let Term::Bars(row) = length else { return false };
+        let has_width =
+            |it: &Variable| it.columns.as_ref().is_some_and(|span| span.count == *width);
+        self.variables_of(row).any(|it| it.seen.is_joined && has_width(it))
     }
 
     /// A number that is kept as its digits can start at 0 or at 1.

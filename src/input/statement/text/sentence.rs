@@ -73,7 +73,14 @@ impl Sentence {
                 [token] if run[0] => {
                     sentence.template += &format!("{} ", token.text.to_lowercase())
                 }
-                _ => sentence.add_formula(run_tokens),
+                _ => {
+                    let has_verb =
+                        tokens.get(start).is_some_and(|it| ["is", "are"].contains(&&*it.text));
+                    let subject = if has_verb { subject_start(run_tokens) } else { None };
+                    let (first, rest) = run_tokens.split_at(subject.unwrap_or(run_tokens.len()));
+                    sentence.add_formula(first);
+                    sentence.add_formula(rest);
+                }
             }
         }
         sentence
@@ -135,6 +142,18 @@ impl Sentence {
         };
         part.split(' ').flat_map(of_word).collect()
     }
+}
+
+/// In "1 ≤ n ≤ 9, n is even", where the second `n` starts.
+fn subject_start(tokens: &[Token]) -> Option<usize> {
+    let last = tokens.iter().rposition(|it| Relation::of(it).is_some())?;
+    let mut depth = 0;
+    let is_comma = |it: &Token| {
+        depth += i32::from(it.is("(") || it.is("{") || it.is("⦃"))
+            - i32::from(it.is(")") || it.is("}") || it.is("⦄"));
+        depth == 0 && it.is(",")
+    };
+    Some(last + tokens[last..].iter().position(is_comma)? + 1)
 }
 
 /// For each token, whether it belongs to the prose, and not to a formula.

@@ -61,7 +61,7 @@ static SPELLINGS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
         (r"(\d)\$ +\$(\d{3})\b", "$1 $2"),
         (r"\\color\{\w+\}\{((?:[^{}]|\{[^{}]*\})*)\}", "$1"),
         (r"\\not\s*=|!=", "≠"),
-        (r"\b([01])['’]s\b", "$1"),
+        (r"(\b[01]\$?|_\{?i\}?\$?)['’]s\b", "$1"),
         (r"\\[hv](?:space|phantom)\*?\{[^}]*\}|\\phantom\{[^}]*\}|\\[,;:! ]|~|\\\\", " "),
         (r"\\?\\\{", "⦃"),
         (r"\\?\\\}", "⦄"),
@@ -185,7 +185,7 @@ fn with_bare_names(old: Vec<Token>) -> Vec<Token> {
         } else if INDEXED.is_match(word) || ends_list {
             new.extend([name(&word[..1], token.is_spaced), sign("_"), name(&word[1..], false)]);
         } else if (word.len() == 1 && !is_article)
-            || (is_beside("_≤≥<>≠=|^") && !["and", "or", "if", "for"].contains(&word))
+            || (is_beside("_≤≥<>≠=^") && !["and", "or", "if", "for"].contains(&word))
             || (["min", "max", "gcd"].contains(&word) && next.is_some_and(|it| it.is("(")))
         {
             new.push(name(word, token.is_spaced));
