@@ -221,7 +221,8 @@ fn related(left: &Term, relation: Relation, right: &Term) -> Option<Vec<Fact>> {
         {
             vec![Fact::Option(left.clone(), "symmetric")]
         }
-        (Term::Variable(_, ii), Relation::Equal, _) if matches!(&ii[..], [i, same] if is_index(i) && i == same) =>
+        (Term::Variable(_, ii), Relation::Equal, _)
+            if ii.len() == 2 && is_index(&ii[0]) && ii[0] == ii[1] =>
         {
             right.constant().filter(|value| *value == 0)?;
             vec![Fact::Option(left.clone(), "diagonal 0")]
