@@ -247,7 +247,7 @@ pub(crate) const SAVED_BY_HARDEN: &str = "harden";
 /// Whether it is a name such as `stress-2`, perhaps in a folder.
 pub(crate) fn is_saved_name(name: &str) -> bool {
     name.rsplit_once('-').is_some_and(|(stem, number)| {
-        [SAVED_BY_STRESS, SAVED_BY_HARDEN].iter().any(|it| stem.ends_with(it))
-            && number.parse::<u32>().is_ok()
+        let word = stem.rsplit(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
+        [SAVED_BY_STRESS, SAVED_BY_HARDEN].contains(&word) && number.parse::<u32>().is_ok()
     })
 }

@@ -32,6 +32,8 @@ pub(super) struct Scope<'a> {
 pub(super) struct Used {
     set: HashSet<Key>,
     order: Vec<Key>,
+    /// For each rule of the kind `Rising`, its values so far.
+    risen: HashMap<usize, Vec<i128>>,
 }
 
 /// A rule's id, and the units of its terms.
@@ -44,13 +46,13 @@ impl Used {
 
     /// The least value that the rule `Rising` with this `id` and `step` now allows.
     pub fn least_after(&self, id: usize, step: i64) -> Option<i128> {
-        let (_, last) = self.order.iter().rfind(|(rule, _)| *rule == id)?;
-        Some(last[0] + i128::from(step))
+        Some(self.risen.get(&id)?.last()? + i128::from(step))
     }
 
     pub fn truncate(&mut self, length: usize) {
         for key in self.order.drain(length..) {
             self.set.remove(&key);
+            self.risen.get_mut(&key.0).and_then(Vec::pop);
         }
     }
 }
@@ -228,7 +230,8 @@ impl<'a> Scope<'a> {
             Rule::Rising { id, field, step } => {
                 let (value, least) =
                     (self.singles[*field].into(), self.used.least_after(*id, *step));
-                self.used.order.push((*id, vec![value]));
+                self.used.order.push((*id, Vec::new()));
+                self.used.risen.entry(*id).or_default().push(value);
                 Some(least.is_none_or(|least| least <= value))
             }
             Rule::Change { bag, terms, is_added } => {

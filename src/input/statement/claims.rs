@@ -1,24 +1,23 @@
 //! Decides which sentences of a statement are constraints, and reads each.
 
 use super::layout::Layout;
-use super::rules::{self, Fact, Reading, Setting, Wording};
+use super::rules::{self, Fact, Leftover, Reading, Setting, Wording};
 use super::text::{Passage, Piece, Relation, Sentence, Statement, Term};
 use crate::base::text::LazyRegex;
 
 static ASIDE: Wording = Wording::new("{aside}");
-/// Such a sentence is about some of the tests only.
-static SUBTASK: LazyRegex = LazyRegex::new(r"(?i)\d ?% of|subtask|worth \d+ points");
 static PERMISSION: Wording = Wording::new("{permission}");
+static EXPLANATION: Wording = Wording::new("{explanation}");
+static STRICT: Wording = Wording::new("{strict}");
 static PROMISE: Wording = Wording::new("{promise}");
+static ASSUMPTION: Wording = Wording::new(r"\byou (?:may|can) assume");
 static STORY_PROMISE: Wording = Wording::new("{story-promise}");
 static TASK: Wording = Wording::new("{task}");
 static GIVEN: Wording = Wording::new("{given}");
 static GIVEN_DISTINCT: Wording = Wording::new("{given-distinct}");
-/// With such a word, a sentence does more than to allow or to explain something.
-static STRICT: Wording = Wording::new(r"{promise}|\b(?:no|only|all|never|but)\b");
-/// As in "if the character is `#`, the cell is blocked".
-static EXPLANATION: Wording = Wording::new(
-    r"\b(?:if|otherwise)\b.*(?:«|¤|equals? §)|(?:«|¤|equals? §).*\b(?:if|otherwise)\b",
+/// Such a sentence is about some of the tests only.
+static SUBTASK: LazyRegex = LazyRegex::new(
+    r"(?i)\d ?\\?%\$? of (?:the |all )?(?:test|point|score|data)|subtask \$?\d|worth \d+ points",
 );
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +25,17 @@ enum Source {
     Constraints,
     Input,
     Legend,
+    /// The output, the notes and so on.
+    Elsewhere,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Standing {
+    /// Its facts are used only if they fit.
+    Hint,
+    /// It is reported if one of its facts cannot be used.
+    Understood,
+    Unread,
 }
 
 pub(super) struct Claim {
@@ -33,15 +43,12 @@ pub(super) struct Claim {
     pub facts: Vec<Fact>,
     /// The first words of the kinds of query that it is about. It is empty for all kinds.
     pub kinds: Vec<String>,
-    /// It is reported if one of its facts cannot be used.
-    pub is_binding: bool,
-    pub is_unread: bool,
+    pub standing: Standing,
 }
 
 impl Claim {
-    /// Facts that are used only if they fit.
     fn hint(facts: Vec<Fact>) -> Self {
-        Self { text: String::new(), facts, kinds: Vec::new(), is_binding: false, is_unread: false }
+        Self { text: String::new(), facts, kinds: Vec::new(), standing: Standing::Hint }
     }
 }
 
@@ -52,66 +59,75 @@ impl Statement {
             (Source::Constraints, &self.constraints),
             (Source::Input, &self.input),
             (Source::Legend, &self.legend),
+            (Source::Elsewhere, &self.elsewhere),
         ];
         for (source, passages) in sources {
             let mut topic = Vec::new();
             for sentence in sentences(passages) {
                 let declared = declared_by(&sentence, layout, source);
-                if declared.is_empty() && is_aside(&sentence, source) {
+                let setting = Setting { layout, declared: &declared, topic: &topic };
+                let mut reading = rules::read(&sentence, &setting);
+                if declared.is_empty() && is_aside(&sentence, &reading, source) {
                     continue;
-                }
-                let mut reading =
-                    rules::read(&sentence, &Setting { layout, declared: &declared, topic: &topic });
-                if source == Source::Input {
+                } else if source == Source::Input {
                     topic = topic_of(&sentence, declared, layout).unwrap_or(topic);
                 }
-                let hints = std::mem::take(&mut reading.hints);
-                let claim = self.claim(sentence, reading, source, layout);
-                if claim.is_binding {
+                let standing = self.weigh(&sentence.template, &mut reading, source, layout);
+                let Reading { facts, hints, kinds, .. } = reading;
+                if standing != Standing::Hint {
                     claims.extend(hints.into_iter().map(|fact| Claim::hint(vec![fact])));
                 }
-                claims.push(claim);
+                claims.push(Claim { text: sentence.text, facts, kinds, standing });
             }
         }
         claims.extend(self.quoted_alphabet(layout, &claims));
         claims
     }
 
-    fn claim(
+    /// Decides how far a sentence binds, and keeps only the facts that it can be trusted with.
+    fn weigh(
         &self,
-        sentence: Sentence,
-        reading: Reading,
+        template: &str,
+        reading: &mut Reading,
         source: Source,
         layout: &Layout,
-    ) -> Claim {
-        let Reading { mut facts, kinds, is_understood, seems_to_restrict, .. } = reading;
-        let template = &sentence.template;
-        // Without a list of constraints, a restriction may stand anywhere.
-        let has_no_list = self.constraints.is_empty();
-        let (is_binding, is_unread) = match source {
-            Source::Constraints => (true, !is_understood),
-            _ if PROMISE.is_match(template) => (true, !is_understood),
-            Source::Input if layout.is_from_prose || has_no_list => (true, seems_to_restrict),
-            Source::Legend
-                if has_no_list && STORY_PROMISE.is_match(template) && !TASK.is_match(template) =>
-            {
-                facts.retain(|fact| {
-                    is_understood || matches!(fact, Fact::Graph(_) | Fact::Directed)
-                });
-                (true, !is_understood && facts.iter().all(|it| matches!(it, Fact::Directed)))
+    ) -> Standing {
+        let unread_if = |is_unread| if is_unread { Standing::Unread } else { Standing::Understood };
+        let Reading { facts, leftover, .. } = reading;
+        let is_promise =
+            PROMISE.is_match(template) || source != Source::Legend && ASSUMPTION.is_match(template);
+        let has = |facts: &[Fact], test: fn(&Fact) -> bool| facts.iter().any(test);
+        match source {
+            Source::Constraints => unread_if(*leftover > Leftover::Nothing),
+            _ if is_promise => unread_if(*leftover > Leftover::Nothing),
+            Source::Input if layout.is_from_prose || self.constraints.is_empty() => {
+                unread_if(*leftover > Leftover::Description)
             }
-            _ => {
-                let is_distinct = GIVEN_DISTINCT.is_match(template);
-                facts.retain(|fact| match fact {
-                    Fact::Distinct(_) => is_distinct,
-                    Fact::Directed => true,
-                    _ => GIVEN.is_match(template) && is_about_shape(fact, layout),
-                });
-                let has_distinct = facts.iter().any(|it| matches!(it, Fact::Distinct(_)));
-                (is_distinct, is_distinct && !has_distinct)
+            // Beside a format block and a list of constraints, most sentences explain the block.
+            Source::Input => unread_if(*leftover == Leftover::Restriction),
+            Source::Legend if STORY_PROMISE.is_match(template) && !TASK.is_match(template) => {
+                if *leftover > Leftover::Nothing {
+                    facts.retain(|fact| matches!(fact, Fact::Graph(_) | Fact::Directed));
+                }
+                let has_graph = has(facts, |it| matches!(it, Fact::Graph(_)));
+                unread_if(
+                    *leftover == Leftover::Restriction
+                        || *leftover > Leftover::Nothing && !has_graph,
+                )
             }
-        };
-        Claim { text: sentence.text, facts, kinds, is_binding, is_unread }
+            Source::Legend if GIVEN_DISTINCT.is_match(template) => {
+                facts.retain(|it| matches!(it, Fact::Distinct(_)) || is_about_shape(it, layout));
+                unread_if(!has(facts, |it| matches!(it, Fact::Distinct(_))))
+            }
+            Source::Legend | Source::Elsewhere => {
+                let is_given = source == Source::Legend && GIVEN.is_match(template);
+                facts.retain(|it| {
+                    matches!(it, Fact::Directed) && source == Source::Legend
+                        || is_given && is_about_shape(it, layout)
+                });
+                Standing::Hint
+            }
+        }
     }
 
     /// If there is one string and no claim gives its characters: those that the section quotes.
@@ -124,7 +140,7 @@ impl Statement {
         };
         let is_given = claims
             .iter()
-            .any(|it| it.is_binding && !it.is_unread && it.facts.iter().any(gives_letters));
+            .any(|it| it.standing == Standing::Understood && it.facts.iter().any(gives_letters));
         let pieces = sentences(&self.input).flat_map(|it| it.pieces);
         let quoted = pieces.filter_map(|piece| match piece {
             Piece::Quoted(text) => Some(Term::Quoted(text)).filter(|it| it.letter().is_some()),
@@ -145,13 +161,13 @@ pub(super) fn sentences(passages: &[Passage]) -> impl Iterator<Item = Sentence> 
 }
 
 /// Whether it adds no constraint: it allows something, or explains what a value means.
-fn is_aside(sentence: &Sentence, source: Source) -> bool {
+fn is_aside(sentence: &Sentence, reading: &Reading, source: Source) -> bool {
     let template = &sentence.template;
     let relations = sentence.relations();
     let explains = source == Source::Input
         && EXPLANATION.is_match(template)
         && matches!(relations[..], [] | [Relation::Equal]);
-    let allows = PERMISSION.is_match(template) && relations.is_empty();
+    let allows = PERMISSION.is_match(template) && relations.is_empty() && reading.facts.is_empty();
     ASIDE.is_match(template)
         || SUBTASK.is_match(&sentence.text)
         || (explains || allows) && !STRICT.is_match(template)

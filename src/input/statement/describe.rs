@@ -1,8 +1,8 @@
 //! Makes a description from a statement. It keeps only the facts that every sample agrees with.
 
-use super::claims::{Claim, sentences};
+use super::claims::{Claim, Standing, sentences};
 use super::layout::{Layout, Variable};
-use super::rules::{Fact, Shape};
+use super::rules::{Fact, Shape, Stage};
 use super::text::Statement;
 use crate::input::Description;
 
@@ -39,7 +39,7 @@ impl Stated {
         let heading = match self.text {
             None => "# The statement gave no description that fits the inputs.\n",
             Some(_) if self.is_complete() => {
-                "# Read from the statement. Every constraint was understood.\n"
+                "# Read from the statement. Every constraint that was found is understood.\n"
             }
             Some(_) => "# Read from the statement.\n",
         };
@@ -60,17 +60,22 @@ impl Statement {
         let accepts = |layout: &Layout| accepting(layout, samples).is_some();
         let Some(layout) = Layout::read(self, samples).filter(accepts) else {
             let source = if self.constraints.is_empty() { &self.input } else { &self.constraints };
-            let unread = sentences(source).map(|it| it.text).collect();
+            let mut unread: Vec<_> = sentences(source).map(|it| it.text).collect();
+            if self.input.is_empty() {
+                unread.insert(
+                    0,
+                    "the lines of the input (no heading \"Input\" was found)".to_owned(),
+                );
+            }
             return Stated { text: None, unread, guessed: Vec::new() };
         };
-        let mut claims = self.claims(&layout);
+        let claims = self.claims(&layout);
         let (mut result, refused) = generating(&layout, &claims, samples);
-        for index in refused {
-            claims[index].is_unread |= claims[index].is_binding;
-        }
         let mut unread = Vec::new();
-        for claim in claims.into_iter().filter(|it| it.is_unread) {
-            unread.extend((!unread.contains(&claim.text)).then_some(claim.text));
+        for (index, Claim { text, standing, .. }) in claims.into_iter().enumerate() {
+            let is_refused = standing == Standing::Understood && refused.contains(&index);
+            let is_unread = standing == Standing::Unread || is_refused;
+            unread.extend((is_unread && !unread.contains(&text)).then_some(text));
         }
         // Inference does better than a layout with no bounds, because it also tries larger values.
         if !result.guessed().is_empty() && !result.variables.iter().any(Variable::has_bound) {
@@ -100,6 +105,11 @@ fn guess_shapes(layout: &mut Layout, samples: &[&str]) -> Vec<String> {
             let words = format!("that {} is a permutation", it.name);
             guesses.push((Fact::Permutation(it.term()), words));
         }
+    }
+    for text in layout.variables.iter().filter(|it| it.lacks_length()) {
+        let numbers = layout.variables.iter().filter(|it| it.is_one_number());
+        let words = |it: &Variable| format!("that the length of {} is {}", text.name, it.name);
+        guesses.extend(numbers.map(|it| (Fact::Length(text.term(), it.term()), words(it))));
     }
     let mut holds = |fact: &Fact| {
         let mut changed = layout.clone();
@@ -168,10 +178,10 @@ fn with_claims(
     let mut facts: Vec<_> =
         kept.flat_map(|(index, claim)| claim.facts.iter().map(move |fact| (index, fact))).collect();
     refused.extend(facts.split_off(facts.len().min(MAX_FACTS)).iter().map(|(index, _)| *index));
-    facts.sort_by_key(|(_, fact)| fact.rank());
+    facts.sort_by_key(|(_, fact)| fact.stage());
     // The parts of an alphabet are only right together.
     let is_one_step =
-        |a: &(usize, &Fact), b: &(usize, &Fact)| a.0 == b.0 && a.1.rank() + b.1.rank() == 0;
+        |a: &(usize, &Fact), b: &(usize, &Fact)| a.0 == b.0 && b.1.stage() == Stage::Alphabets;
     let mut text = layout.text();
     for step in facts.chunk_by(is_one_step) {
         let mut changed = layout.clone();

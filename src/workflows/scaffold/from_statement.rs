@@ -14,15 +14,14 @@ pub(crate) fn create_from(folder: &Path, place: &Path) -> Result<(Vec<String>, V
     let source = StatementSource::open(place)?;
     let statement = source.read()?;
     if statement.samples.is_empty() {
-        bail!("no sample input with its output was found in {}", place.display());
+        bail!(
+            "no sample input with its output was found in {}; put them under the headings \
+             \"Sample Input\" and \"Sample Output\"",
+            place.display()
+        );
     }
     let stated = statement.describe(&[]);
-    let copy = match source.markup {
-        Markup::Html => "statement.html",
-        Markup::Markdown => "statement.md",
-        Markup::Latex => "statement.tex",
-        Markup::Plain => "statement.txt",
-    };
+    let copy = &format!("statement.{}", source.markup.extension());
     let title = statement.title.clone().unwrap_or_else(|| files::name(folder));
     let descriptor = descriptor(&title, copy, &statement, &stated);
     let mut contents =

@@ -63,6 +63,13 @@ pub(crate) fn stress(
     }
     if finding.failure.is_none() {
         finding.notes.extend(test.caveats()?);
+        let stated = finding.guessed.as_ref().and_then(|guessed| guessed.stated.as_ref());
+        if stated.is_some_and(|stated| !stated.is_complete()) {
+            let text = "the statement was only partly understood, so the search may have left out \
+                        legal inputs";
+            let suggestion = Suggestion::Infer(problem.origin().name.clone());
+            finding.notes.push(Note::new(text).with(suggestion));
+        }
     }
     trial.draw(&mut finding)?;
     Ok(finding)

@@ -10,7 +10,6 @@ use crate::base::{files, text};
 use crate::engine::problem::Problem;
 use crate::input::statement::{MAX_BYTES, Markup, Stated, Statement};
 
-const EXTENSIONS: [&str; 5] = ["md", "html", "htm", "tex", "txt"];
 const DOWNLOAD_SECONDS: &str = "30";
 
 /// A statement before it is read.
@@ -77,8 +76,9 @@ fn download(address: &str) -> Result<Vec<u8>> {
 /// The statement in the problem's own folder. A link could lead out of it, and is not followed.
 fn own_statement(problem: &Problem) -> Option<PathBuf> {
     let origin = problem.origin();
-    let listed = origin.statement.clone().filter(|it| EXTENSIONS.contains(&&*files::extension(it)));
-    let mut usual = EXTENSIONS.iter().map(|it| origin.root.join(format!("statement.{it}")));
+    let extensions = Markup::EXTENSIONS.map(|(extension, _)| extension);
+    let listed = origin.statement.clone().filter(|it| extensions.contains(&&*files::extension(it)));
+    let mut usual = extensions.iter().map(|it| origin.root.join(format!("statement.{it}")));
     listed.or_else(|| usual.find(|path| path.symlink_metadata().is_ok_and(|it| it.is_file())))
 }
 

@@ -14,6 +14,7 @@ use crate::base::yaml::Node;
 use crate::engine::problem::case::Patterns;
 use crate::engine::problem::definition::Problem;
 use crate::engine::problem::example::{Bound, Example, Expectation, FAILURES};
+use crate::engine::program::language_of_extension;
 
 type Rules = BTreeMap<String, Node>;
 
@@ -82,7 +83,8 @@ pub(super) fn read(package: &Package, problem: &mut Problem) -> Result<()> {
             example = by_legacy_rules(example, &folder, &path).at(&path)?;
         }
         // The fastest language makes the best reference.
-        if folder == "accepted" && ["c", "cc", "cpp"].contains(&files::extension(&path).as_str()) {
+        let language = language_of_extension(&files::extension(&path));
+        if folder == "accepted" && matches!(language, Some("c" | "cpp")) {
             problem.authoring.reference.get_or_insert_with(|| example.program.clone());
         }
         if example.expectations.is_empty() {

@@ -19,7 +19,7 @@ static NEXT_CLAUSE: Wording = Wording::new(concat!(
     r"(?:,|and|;) (?:(?:in |on )?(?:the )?(?:second|third|fourth|next|last) line|",
     r"(?:then|followed by) (?:follow )?§lines)"
 ));
-static ORDINAL: Wording = Wording::new(r"\b(?:first|second|third|fourth|last|final|next line)\b");
+static ORDINAL: Wording = Wording::new(r"\b(?:{ordinal}|last |final |next line )");
 static NEW_LINE: Wording = Wording::new(r"^(?:\w+ ){0,3}(?:{ordinal}|last |final |next )line ");
 static EACH_LINE: Wording = Wording::new(r"\b(?:each|every|ith)\b");
 static MANY_LINES: Wording = Wording::new(concat!(

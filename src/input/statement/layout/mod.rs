@@ -173,6 +173,10 @@ impl Variable {
         !self.range.highs.is_empty() || !self.length.highs.is_empty() || !self.alphabet.is_empty()
     }
 
+    pub fn is_one_number(&self) -> bool {
+        !self.is_text && !self.has_many()
+    }
+
     pub fn has_many(&self) -> bool {
         self.columns.is_some() || self.repeat.is_some()
     }

@@ -38,6 +38,13 @@ impl Variable {
         }
     }
 
+    pub fn lacks_length(&self) -> bool {
+        self.is_text
+            && !self.seen.is_joined
+            && self.length.highs.is_empty()
+            && !self.is_one_letter()
+    }
+
     fn is_one_letter(&self) -> bool {
         self.seen.lengths.is_none_or(|(_, longest)| longest == 1) && self.length.highs.is_empty()
     }
@@ -71,7 +78,6 @@ impl Layout {
         for (id, it) in self.variables.iter().enumerate() {
             let is_end =
                 self.variables[id.saturating_sub(1)..=id].iter().any(|it| it.graph.is_some());
-            let has_length = it.seen.is_joined || !it.length.highs.is_empty() || it.is_one_letter();
             let parts = [
                 ("range", !it.is_text && !is_end && !it.range.is_whole() || it.is_narrowed),
                 (
@@ -79,7 +85,7 @@ impl Layout {
                     !it.is_text && it.seen.decimals > 0 && it.decimals.is_none(),
                 ),
                 ("characters", it.is_text && it.stated_letters().is_none()),
-                ("length", it.is_text && !has_length),
+                ("length", it.lacks_length()),
             ];
             for (part, _) in parts.into_iter().filter(|(_, is_guessed)| *is_guessed) {
                 let text = format!("the {part} of {}", it.name);

@@ -29,12 +29,11 @@ impl Layout {
                 is_signed.then(|| add(&mut it.options, "signed"));
             }),
             Fact::Relation(left, relation, right) => self.relate(left, *relation, right),
-            Fact::Length(length, number) => {
-                let is_open = self
-                    .variables_of(length.variables().first()?)
-                    .all(|it| it.length.highs.is_empty());
-                is_open.then(|| self.relate(length, Relation::Equal, number))?
+            Fact::Length(text, number) => {
+                let is_open = self.variables_of(text).all(|it| it.length.highs.is_empty());
+                is_open.then(|| self.relate(&text.bars(), Relation::Equal, number))?
             }
+            Fact::Positive(term, least) => self.positive(term, *least),
             Fact::When(premise, consequence) => self.when(premise, consequence),
             Fact::Implied(low, gap, high) => {
                 self.imply(low, *gap, high);
@@ -69,6 +68,16 @@ impl Layout {
         meant.first().map(drop)
     }
 
+    fn positive(&mut self, term: &Term, least: i64) -> Option<()> {
+        let may_be_less = |low: &String| low.starts_with('-') || low == "0" && least > 0;
+        let is_settled = |it: &Variable| it.is_text || !it.range.lows.iter().all(may_be_less);
+        if self.variables_of(term).all(is_settled) {
+            return Some(());
+        }
+        let relation = if least > 0 { Relation::Greater } else { Relation::AtLeast };
+        self.relate(term, relation, &Term::number(0))
+    }
+
     fn one_of(&mut self, term: &Term, values: &[Term]) -> Option<()> {
         let number = |it: &Term| match it {
             Term::Quoted(text) => text.parse().ok(),
@@ -100,11 +109,6 @@ impl Layout {
         let ids = terms.iter().flat_map(Term::variables).map(|it| self.resolve(it, at));
         let ids = ids.collect::<Option<Vec<_>>>()?;
         let all = || ids.iter().map(|id| &self.variables[*id]);
-        if all().all(|it| !it.has_many() && !it.is_text) && terms.len() > 1 {
-            let pair = |(index, one)| terms[..index].iter().map(move |other| (other, one));
-            let mut pairs = terms.iter().enumerate().flat_map(pair);
-            return pairs.try_for_each(|(one, other)| self.relate(one, Relation::Unequal, other));
-        }
         if all().all(|it| it.has_many() && !it.is_table()) {
             let names = terms.iter().map(|it| self.expression(it, at));
             let (mut names, mut seen) = (names.collect::<Option<Vec<_>>>()?, HashSet::new());
@@ -144,6 +148,8 @@ impl Layout {
                     continue;
                 }
             }
+            // A limit for the lines of each test case would be taken for one on the whole file.
+            (is_over_cases || !it.has_many() || it.blocks.len() < 2).then_some(())?;
             it.totals.push(format!("{text} <= {most}"));
         }
         // No one part is larger than the sum.

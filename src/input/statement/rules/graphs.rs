@@ -13,6 +13,8 @@ pub(crate) enum Shape {
     Acyclic,
     NoLoops,
     NoRepeats,
+    /// Each edge leads from a parent to its child.
+    Rooted,
 }
 
 impl Shape {
@@ -25,6 +27,7 @@ impl Shape {
             "acyclic" => Self::Acyclic,
             "no-loops" => Self::NoLoops,
             "no-repeats" => Self::NoRepeats,
+            "rooted" => Self::Rooted,
             _ => return None,
         })
     }
@@ -35,6 +38,10 @@ impl Layout {
         let option = match shape {
             Shape::Tree if self.variables.iter().any(Variable::is_parent) => return Some(()),
             Shape::Tree => "tree",
+            // A description cannot give the edges of a tree a direction.
+            Shape::Rooted => {
+                return self.variables.iter().all(|it| it.graph.is_none()).then_some(());
+            }
             Shape::Simple => "simple",
             Shape::Reachable if self.is_directed => return None,
             Shape::Connected | Shape::Reachable => "connected",

@@ -1,9 +1,11 @@
 //! The facts that a phrase stands for, and the variables that it is about.
 
-use super::phrases::Phrase;
+use super::phrases::{Phrase, Wording};
 use super::{Fact, Shape};
 use crate::input::statement::layout::{Layout, Variable};
 use crate::input::statement::text::{Relation, Sentence, Term};
+
+static WHOLE_FILE: Wording = Wording::new("{whole-file}");
 
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
@@ -94,6 +96,15 @@ impl Meaning {
         matches!(self, Letters(_) | LetterRange | Length(_) | NotEmpty | Text)
     }
 
+    /// Whether other words in its sentence can easily change what it means.
+    pub fn is_fragile(self) -> bool {
+        use Meaning::{AtLeast, Increasing, Multiple, Remainder, Value};
+        matches!(
+            self,
+            AtLeast(_) | Increasing | Multiple(_) | Self::Option(_) | Remainder(_) | Value(_)
+        )
+    }
+
     /// What it is about, of the terms that its sentence has `named`. In "n lowercase letters c_i",
     /// that is not the count.
     pub fn subjects(self, named: &[Term], layout: &Layout) -> Vec<Term> {
@@ -126,7 +137,7 @@ impl Phrase {
     /// `None` if it cannot be said of these subjects.
     pub fn facts(&self, sentence: &Sentence, subjects: &[Term]) -> Option<Vec<Fact>> {
         let groups: Vec<_> = self.groups.iter().map(|it| sentence.terms_in(it)).collect();
-        let is_over_cases = ["test", "テスト"].iter().any(|it| sentence.template.contains(it));
+        let is_over_cases = WHOLE_FILE.is_match(&sentence.template);
         let totals = |summed: fn(&Term) -> Term| {
             let terms = if groups[0].is_empty() { subjects } else { &groups[0] };
             let limit = groups.get(1)?.first().filter(|_| !terms.is_empty())?;
@@ -134,10 +145,6 @@ impl Phrase {
             let total = |it| Fact::Total { term: part(it), limit: limit.clone(), is_over_cases };
             Some(terms.iter().map(total).collect())
         };
-        let is_one_list = matches!(subjects, [_]) || subjects.iter().all(|it| !it.is_listed());
-        let names = || subjects.iter().map(Term::name);
-        let is_their_tuple = |term: &Term| term.members().iter().map(Term::name).eq(names());
-        let are_rows = sentence.terms_in(&sentence.template).iter().any(is_their_tuple);
         match self.meaning {
             Meaning::Nothing | Meaning::Kind | Meaning::Asked => Some(Vec::new()),
             Meaning::Unknown => None,
@@ -146,12 +153,9 @@ impl Phrase {
             Meaning::Directed => Some(vec![Fact::Directed]),
             Meaning::Graph(shape) => Some(vec![Fact::Graph(shape)]),
             _ if subjects.is_empty() => None,
-            // With several lists, "all are different" may mean each list, or their rows.
-            Meaning::Distinct => {
-                (is_one_list || are_rows).then(|| vec![Fact::Distinct(subjects.to_vec())])
-            }
-            Meaning::DistinctPoints => {
-                (subjects.len() <= 2).then(|| vec![Fact::Distinct(subjects.to_vec())])
+            Meaning::DistinctPoints if subjects.len() > 2 => None,
+            Meaning::Distinct | Meaning::DistinctPoints => {
+                Some(vec![Fact::Distinct(subjects.to_vec())])
             }
             meaning => {
                 let each = subjects.iter().map(|subject| meaning.of_one(subject, &groups));
@@ -186,7 +190,7 @@ impl Meaning {
             Self::Value(relations) => bounded(it(), relations)?,
             Self::Count(relation) => of_text("count", &[letter(1)?], relation, group(0)?),
             Self::FirstNot => of_text("first", &[], Relation::Unequal, letter(0)?),
-            Self::AtLeast(least) => vec![Fact::Implied(Term::number(least), 0, it())],
+            Self::AtLeast(least) => vec![Fact::Positive(it(), least)],
             Self::NotEmpty => vec![Fact::Implied(Term::number(1), 0, subject.bars())],
             Self::Text => letters(""),
             Self::Letters(known) => letters(known),

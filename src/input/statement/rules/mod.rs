@@ -1,9 +1,9 @@
 //! Turns sentences into facts, and applies facts to a layout.
 //!
 //! `reading` takes a sentence apart. `formulas` reads its relations, such as `1 ≤ l < r ≤ N`, and
-//! `logic` their "if" and "or". `phrases` finds the known wordings around them, and `meaning` makes
-//! facts of those. `apply`, `graphs` and `relate` record a fact with the variables that it is
-//! about.
+//! `logic` their "if" and "or". `phrases` finds the known wordings around them, `subjects` what
+//! they are about, and `meaning` their facts. `apply`, `graphs` and `relate` record a fact with its
+//! variables.
 
 mod apply;
 mod formulas;
@@ -13,10 +13,12 @@ mod meaning;
 mod phrases;
 mod reading;
 mod relate;
+mod subjects;
 
 pub(super) use graphs::Shape;
 pub(super) use phrases::Wording;
-pub(super) use reading::{Reading, Setting, read};
+pub(super) use reading::{Leftover, Reading, read};
+pub(super) use subjects::Setting;
 
 use super::text::{Relation, Term};
 
@@ -42,7 +44,9 @@ pub(super) enum Fact {
     When(Vec<Comparison>, Vec<Comparison>),
     /// The first plus the number is at most the second. It only fills in a bound that is missing.
     Implied(Term, i64, Term),
-    /// The two are equal, if nothing else limits that length.
+    /// The number is at least 0, or more than 0 if this is 1.
+    Positive(Term, i64),
+    /// The string has this length, if nothing else limits it.
     Length(Term, Term),
     /// A word of the description language, such as `sorted`.
     Option(Term, &'static str),
@@ -61,19 +65,32 @@ pub(super) enum Fact {
     Graph(Shape),
 }
 
+/// Facts are applied in this order, because each may need those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    Alphabets,
+    Types,
+    Lengths,
+    Bounds,
+    Conditions,
+    MissingBounds,
+    Properties,
+    Graphs,
+    Edges,
+}
+
 impl Fact {
-    /// Facts are applied in this order, because each may need those before it.
-    pub fn rank(&self) -> usize {
+    pub fn stage(&self) -> Stage {
         match self {
-            Self::Letters(..) | Self::OneOf(..) | Self::Decimals(..) => 0,
-            Self::Huge { .. } | Self::Directed | Self::Option(_, "diagonal 0") => 1,
-            Self::Relation(Term::Bars(_), Relation::Equal, _) => 2,
-            Self::Relation(..) => 3,
-            Self::When(..) | Self::Length(..) => 4,
-            Self::Implied(..) => 5,
-            Self::Graph(Shape::NoRepeats) => 8,
-            Self::Graph(_) => 7,
-            _ => 6,
+            Self::Letters(..) | Self::OneOf(..) | Self::Decimals(..) => Stage::Alphabets,
+            Self::Huge { .. } | Self::Directed | Self::Option(_, "diagonal 0") => Stage::Types,
+            Self::Relation(Term::Bars(_), Relation::Equal, _) => Stage::Lengths,
+            Self::Relation(..) => Stage::Bounds,
+            Self::When(..) | Self::Length(..) => Stage::Conditions,
+            Self::Implied(..) => Stage::MissingBounds,
+            Self::Graph(Shape::NoRepeats | Shape::Rooted) => Stage::Edges,
+            Self::Graph(_) => Stage::Graphs,
+            _ => Stage::Properties,
         }
     }
 }

@@ -38,6 +38,12 @@ static PATTERNS: LazyLock<Vec<(Regex, Meaning)>> = LazyLock::new(|| {
     phrases.flat_map(|(meaning, all)| all.iter().map(move |it| (compiled(it), meaning))).collect()
 });
 
+/// The lines of the list with this `name`.
+pub(super) fn list(name: &str) -> &'static [String] {
+    let found = TABLE.iter().find(|(heading, _)| heading.strip_prefix("list ") == Some(name));
+    found.map_or(&[], |(_, lines)| lines)
+}
+
 fn compiled(pattern: &str) -> Regex {
     let mut pattern = pattern.to_owned();
     // A list may use those before it.

@@ -57,12 +57,25 @@ const LATEX: &[(&str, &str)] = &[
 ];
 
 impl Markup {
+    /// The extensions of statements. The first for each kind is its usual one.
+    pub const EXTENSIONS: [(&str, Self); 7] = [
+        ("md", Self::Markdown),
+        ("markdown", Self::Markdown),
+        ("html", Self::Html),
+        ("htm", Self::Html),
+        ("xhtml", Self::Html),
+        ("tex", Self::Latex),
+        ("txt", Self::Plain),
+    ];
+
+    pub fn extension(self) -> &'static str {
+        Self::EXTENSIONS.iter().find(|(_, it)| *it == self).map_or("txt", |(it, _)| it)
+    }
+
     /// By a file's extension, or else by how the `source` begins.
     pub fn of(extension: &str, source: &str) -> Self {
-        match extension {
-            "html" | "htm" | "xhtml" => Self::Html,
-            "md" | "markdown" => Self::Markdown,
-            "tex" => Self::Latex,
+        match Self::EXTENSIONS.iter().find(|(it, _)| *it == extension) {
+            Some((_, markup)) if *markup != Self::Plain => *markup,
             _ if LOOKS_LIKE_HTML.is_match(&source[..source.floor_char_boundary(1000)]) => {
                 Self::Html
             }

@@ -34,7 +34,10 @@ static HEADINGS: [(Section, LazyRegex); 8] = [
         Section::SampleOutput,
         LazyRegex::new(r"^(?:(?:sample|example) output|output (?:example|#?\d)|出力例)s?\W*\d*$"),
     ),
-    (Section::Constraints, LazyRegex::new(r"^(?:(?:input )?constraints?|limits|制約)$")),
+    (
+        Section::Constraints,
+        LazyRegex::new(r"^(?:(?:input |additional )?constraints?|limits|制約)$"),
+    ),
     (
         Section::Input,
         LazyRegex::new(
@@ -70,6 +73,8 @@ pub(crate) struct Statement {
     pub(in crate::input::statement) legend: Vec<Passage>,
     pub(in crate::input::statement) constraints: Vec<Passage>,
     pub(in crate::input::statement) input: Vec<Passage>,
+    /// The output, the notes and so on, which may also promise something about the input.
+    pub(in crate::input::statement) elsewhere: Vec<Passage>,
 }
 
 impl Passage {
@@ -81,6 +86,9 @@ impl Passage {
     /// The section that it begins. A short paragraph can stand for a heading too.
     fn section(&self) -> Option<Section> {
         let title = self.text().trim().trim_end_matches([':', '：']).trim_end_matches("Copy");
+        // As in "INPUT FORMAT (from standard input)".
+        let title =
+            title.split_once(" (").filter(|_| title.ends_with(')')).map_or(title, |it| it.0);
         let title = (title.len() < 40).then(|| title.trim().to_lowercase())?;
         let known = HEADINGS.iter().find(|(_, pattern)| pattern.is_match(&title));
         known.map(|(section, _)| *section)
@@ -97,9 +105,11 @@ impl Statement {
         let of = |wanted: Section| {
             let mut parts =
                 sections.iter().filter(|(it, passages)| *it == wanted && !passages.is_empty());
-            // A legend may go on under headings of its own. Any other section may be there twice.
+            // These may go on under a second heading. A second input or output is a translation.
             match wanted {
-                Section::Legend => parts.flat_map(|(_, passages)| passages.clone()).collect(),
+                Section::Legend | Section::Constraints | Section::Other => {
+                    parts.flat_map(|(_, passages)| passages.clone()).collect()
+                }
                 _ => parts.next().map(|(_, passages)| passages.clone()).unwrap_or_default(),
             }
         };
@@ -114,12 +124,9 @@ impl Statement {
             ));
         }
         // A page's menus come before its legend, so the end is what counts.
-        let mut bytes = 0;
-        let fitting = legend.iter().rev().take_while(|it| {
-            bytes += it.text().len();
-            bytes <= MAX_SECTION_BYTES
-        });
-        legend.drain(..legend.len() - fitting.count());
+        legend.drain(..legend.len() - count_fitting(legend.iter().rev()));
+        let mut elsewhere = [output.clone(), of(Section::Other)].concat();
+        elsewhere.truncate(count_fitting(elsewhere.iter()));
         let is_title = |it: &&Passage| matches!(it, Passage::Heading(_)) && it.section().is_none();
         let prose = [&legend, &constraints, &input, &output].map(|it| joined(it));
         Ok(Self {
@@ -133,8 +140,19 @@ impl Statement {
             legend,
             constraints,
             input,
+            elsewhere,
         })
     }
+}
+
+/// How many of the passages a section has room for.
+fn count_fitting<'a>(passages: impl Iterator<Item = &'a Passage>) -> usize {
+    let mut bytes = 0;
+    let fitting = passages.take_while(|it| {
+        bytes += it.text().len();
+        bytes <= MAX_SECTION_BYTES
+    });
+    fitting.count()
 }
 
 fn sections(passages: &[Passage], is_plain: bool) -> Vec<(Section, Vec<Passage>)> {
