@@ -284,7 +284,10 @@ impl Layout {
         }
         for member in members.iter().take(MAX_VARIABLES + 1) {
             let Term::Variable(base, subscripts) = member else { continue };
-            let fixed: Vec<_> = subscripts.iter().filter(|it| !is_index(it)).cloned().collect();
+            // Outside every list, `S_i` and `S_j` are two names.
+            let is_single = around.blocks.is_empty() && !around.has_many();
+            let fixed = subscripts.iter().filter(|it| is_single || !is_index(it));
+            let fixed: Vec<_> = fixed.cloned().collect();
             let name = self.free_name(base, &fixed, &around.blocks);
             self.variables.push(Variable { name, base: base.clone(), fixed, ..around.clone() });
         }

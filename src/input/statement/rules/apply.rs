@@ -41,6 +41,8 @@ impl Layout {
             }
             Fact::Option(term, "distinct") => self.distinct(std::slice::from_ref(term)),
             Fact::Option(term, option) => self.change(term, |it| match *option {
+                // A number never gets a leading zero, but a string of digits could.
+                "integer" if !it.is_text => {}
                 "sorted" if !it.is_table() && !it.is_text => {
                     it.conditions.push(format!("sorted({})", it.name));
                 }
@@ -69,8 +71,11 @@ impl Layout {
     }
 
     fn positive(&mut self, term: &Term, least: i64) -> Option<()> {
-        let may_be_less = |low: &String| low.starts_with('-') || low == "0" && least > 0;
-        let is_settled = |it: &Variable| it.is_text || !it.range.lows.iter().all(may_be_less);
+        // "A positive n (0 ≤ n)" contradicts itself.
+        let starts_at_zero = |it: &Variable| it.range.lows == ["0"];
+        (least == 0 || !self.variables_of(term).any(starts_at_zero)).then_some(())?;
+        let is_settled =
+            |it: &Variable| it.is_text || it.range.lows.iter().any(|low| !low.starts_with('-'));
         if self.variables_of(term).all(is_settled) {
             return Some(());
         }
@@ -116,7 +121,7 @@ impl Layout {
             let (names, conditions) = (names.join(", "), &mut self.variables[at].conditions);
             match conditions.iter_mut().find(|it| **it == format!("sorted({names})")) {
                 Some(order) => *order = format!("increasing({names})"),
-                None => conditions.push(format!("new({names})")),
+                None => add(conditions, format!("new({names})")),
             }
             return Some(());
         }
@@ -171,8 +176,8 @@ impl Variable {
     }
 }
 
-fn add(options: &mut Vec<&'static str>, option: &'static str) {
-    if !options.contains(&option) {
-        options.push(option);
+fn add<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
     }
 }

@@ -162,7 +162,7 @@ impl<'a> Findings<'a> {
                         && subjects.iter().all(|it| self.named.contains(it));
                 (is_one_line && !any(|it| it.is_table() || it.is_text)).then(|| apart(subjects))
             }
-            (Meaning::Option("prime"), _) => phrase.facts(self.sentence, subjects),
+            (Meaning::Option("prime" | "integer"), _) => phrase.facts(self.sentence, subjects),
             (Meaning::Option(_) | Meaning::Increasing, _)
                 if has_text && (any(Variable::has_many) || !names_characters) =>
             {

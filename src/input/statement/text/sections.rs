@@ -100,7 +100,7 @@ impl Statement {
         if source.len() as u64 > MAX_BYTES {
             return Err(format!("it is larger than {}", Bytes(MAX_BYTES)));
         }
-        let passages = markup.passages(&source.replace("\r\n", "\n"));
+        let passages = markup.passages(&source.replace("\r\n", "\n").replace('\r', "\n"));
         let sections = sections(&passages, markup == Markup::Plain);
         let of = |wanted: Section| {
             let mut parts =
