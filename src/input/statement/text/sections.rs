@@ -9,6 +9,8 @@ use crate::input::statement::Judging;
 
 /// A saved page with its scripts has a few hundred KiB.
 pub(crate) const MAX_BYTES: u64 = 4 * MIB;
+/// LaTeX holds no scripts or pictures, and takes longer to read.
+const MAX_LATEX_BYTES: u64 = MIB;
 /// The most text that is read of one section.
 const MAX_SECTION_BYTES: usize = 32 << 10;
 
@@ -97,8 +99,9 @@ impl Passage {
 
 impl Statement {
     pub fn read(source: &str, markup: Markup) -> Result<Self, String> {
-        if source.len() as u64 > MAX_BYTES {
-            return Err(format!("it is larger than {}", Bytes(MAX_BYTES)));
+        let most = if markup == Markup::Latex { MAX_LATEX_BYTES } else { MAX_BYTES };
+        if source.len() as u64 > most {
+            return Err(format!("it is larger than {}", Bytes(most)));
         }
         let passages = markup.passages(&source.replace("\r\n", "\n").replace('\r', "\n"));
         let sections = sections(&passages, markup == Markup::Plain);
