@@ -1,7 +1,7 @@
 //! Decides which sentences of a statement are constraints, and reads each.
 
-use super::layout::Layout;
-use super::rules::{self, Fact, Leftover, Reading, Setting, Wording};
+use super::layout::{Layout, Variable};
+use super::rules::{self, Fact, Leftover, Reading, Setting, Shape, Wording};
 use super::text::{Passage, Piece, Relation, Sentence, Statement, Term};
 use crate::base::text::LazyRegex;
 
@@ -125,7 +125,10 @@ impl Statement {
                     matches!(it, Fact::Directed) && source == Source::Legend
                         || is_given && is_about_shape(it, layout)
                 });
-                Standing::Hint
+                // If a tree is given and the input has a list, that list is meant to be a tree.
+                let has_list = layout.variables.iter().any(Variable::has_many);
+                let is_tree = has(facts, |it| matches!(it, Fact::Graph(Shape::Tree)));
+                if has_list && is_tree { Standing::Understood } else { Standing::Hint }
             }
         }
     }
