@@ -30,12 +30,6 @@ pub(super) struct Arguments {
     /// How long to run mutants and search for inputs
     #[arg(long, value_name = "TIME", default_value = "60s")]
     time: Time,
-    /// Add the new cases to the problem, or with --save=DIR write them to that folder
-    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
-    save: Option<Option<PathBuf>>,
-    /// Save the cases even if they come from a guessed input description
-    #[arg(long, requires = "save")]
-    trust_guess: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -50,9 +44,9 @@ impl Arguments {
         let set = prepare(&engine, &problem, &request.selection)?.without_slip_credit();
         let mut found = harden(&set, &request)?;
         let mut saved = Saved::default();
-        if let Some(folder) = &self.save
+        if let Some(folder) = &self.search.save
             && !found.new_cases.is_empty()
-            && (self.trust_guess || !found.rests_on_guess())
+            && (self.search.trust_guess || !found.rests_on_guess())
         {
             saved = save_and_pin(
                 &set,
@@ -69,7 +63,7 @@ impl Arguments {
             Format::Human => terminal::print(&report::hardening::render(&found, &saved, advice)?)?,
             Format::Json => {
                 terminal::print_json(&report::json::of_hardening(&found, &saved)?)?;
-                if let (Some(advice), Some(_)) = (advice, &self.save) {
+                if let (Some(advice), Some(_)) = (advice, &self.search.save) {
                     terminal::warn(advice);
                 }
             }
@@ -79,7 +73,7 @@ impl Arguments {
     }
 
     fn advice(&self, found: &Hardening) -> &'static str {
-        match (found.rests_on_guess(), &self.save) {
+        match (found.rests_on_guess(), &self.search.save) {
             (false, _) => "Next: add --save to keep these cases.",
             (true, None) => {
                 "Next: if the statement allows these inputs, add --save --trust-guess to keep \

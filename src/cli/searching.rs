@@ -18,6 +18,12 @@ pub(super) struct SearchArguments {
     /// The same seed gives the same result, unless --time ends the search
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Add the cases that are found to the problem, or with --save=DIR write them to that folder
+    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
+    pub save: Option<Option<PathBuf>>,
+    /// Save the cases and grade with them, even if they come from a guessed input description
+    #[arg(long, requires = "save")]
+    pub trust_guess: bool,
 }
 
 impl SearchArguments {

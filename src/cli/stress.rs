@@ -1,6 +1,6 @@
 //! `stress` searches for an input that a submission gets wrong.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::advice::Advisor;
@@ -39,12 +39,6 @@ pub(super) struct Arguments {
     /// How long shrinking may take
     #[arg(long, value_name = "TIME", default_value = "10s")]
     shrink_time: Time,
-    /// Add the failing case to the problem, or with --save=DIR write it to that folder
-    #[arg(long, value_name = "DIR", num_args = 0..=1, require_equals = true)]
-    save: Option<Option<PathBuf>>,
-    /// Use the saved case for grading, even if it comes from a guessed description
-    #[arg(long, requires = "save")]
-    trust_guess: bool,
     /// How to print the result
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -74,7 +68,7 @@ impl Arguments {
         let search = self.search.options(self.shared.overrides.selection(), self.time)?;
         let mut finding = stress(&engine, &problem, &spec, &search, self.shrink_time.0)?;
         advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
-        let advice = (finding.failure.is_some() && self.save.is_none()).then(|| {
+        let advice = (finding.failure.is_some() && self.search.save.is_none()).then(|| {
             let why = "so that `explain` can look for the faulty line";
             format!("Next: add --save to keep this case, {why}.")
         });
@@ -86,8 +80,8 @@ impl Arguments {
                 escape(files::shown(&path))
             ));
         }
-        if let (Some(failure), Some(folder)) = (&finding.failure, &self.save) {
-            let is_guessed = finding.rests_on_guess() && !self.trust_guess;
+        if let (Some(failure), Some(folder)) = (&finding.failure, &self.search.save) {
+            let is_guessed = finding.rests_on_guess() && !self.search.trust_guess;
             save(&Judge::new(&engine, &problem)?, &failure.case, is_guessed, folder.as_deref())?;
             if folder.is_none() && problem.origin().is_plain && self.format == Format::Human {
                 terminal::remark(format_args!("Next: {}", advisor.rephrase("explain")));

@@ -57,9 +57,8 @@ impl Basis<'_> {
             beyond: breaches(Level::Smaller)?.iter().map(ToString::to_string).collect(),
         });
         // A stored case that stayed as it was owes nothing to the guess.
-        let is_stated = guess.stated.as_ref().is_some_and(|stated| stated.text.is_some());
         if guess.refined.is_none()
-            && !is_stated
+            && guess.stated_text().is_none()
             && (finding.stats.is_some() || finding.original.is_some())
         {
             let doubt = if guess.draft.is_last_resort {

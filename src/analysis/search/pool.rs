@@ -82,14 +82,10 @@ impl<'a> InputPool<'a> {
     pub fn case(&self, round: u64, is_cancelled: IsCancelled) -> Result<Option<TestCase>> {
         let count = self.inputs.steps.len() as u64;
         let step = &self.inputs.steps[(round % count) as usize];
-        let is_stated = |guess: &Guess| guess.stated.as_ref().is_some_and(|it| it.text.is_some());
+        let is_stated = self.inputs.guess.as_ref().and_then(Guess::stated_text).is_some();
         let with_real_limits = match &step.source {
             InputSource::Written(written) => Some(&written.parsed),
-            InputSource::Guessed { description, .. }
-                if self.inputs.guess.as_ref().is_some_and(is_stated) =>
-            {
-                Some(description)
-            }
+            InputSource::Guessed { description, .. } if is_stated => Some(description),
             _ => None,
         };
         let case = match with_real_limits {

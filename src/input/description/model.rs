@@ -133,7 +133,7 @@ pub(super) enum Rule {
         id: usize,
         terms: Vec<Expression>,
     },
-    /// The value is at least `step` more than in the last pass over the innermost repeat.
+    /// The value is at least `step` more than in the previous pass over the innermost repeat.
     Rising {
         id: usize,
         field: FieldId,

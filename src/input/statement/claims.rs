@@ -46,6 +46,12 @@ pub(super) struct Claim {
     pub standing: Standing,
 }
 
+impl Standing {
+    fn unread_if(is_unread: bool) -> Self {
+        if is_unread { Self::Unread } else { Self::Understood }
+    }
+}
+
 impl Claim {
     fn hint(facts: Vec<Fact>) -> Self {
         Self { text: String::new(), facts, kinds: Vec::new(), standing: Standing::Hint }
@@ -63,7 +69,9 @@ impl Statement {
         ];
         for (source, passages) in sources {
             let mut topic = Vec::new();
-            for sentence in sentences(passages) {
+            let matters =
+                |it: &Sentence| source != Source::Elsewhere || is_promise(&it.template, source);
+            for sentence in sentences(passages).filter(matters) {
                 let declared = declared_by(&sentence, layout, source);
                 let setting = Setting { layout, declared: &declared, topic: &topic };
                 let mut reading = rules::read(&sentence, &setting);
@@ -92,48 +100,24 @@ impl Statement {
         source: Source,
         layout: &Layout,
     ) -> Standing {
-        let unread_if = |is_unread| if is_unread { Standing::Unread } else { Standing::Understood };
-        let Reading { facts, leftover, .. } = reading;
-        let is_promise =
-            PROMISE.is_match(template) || source != Source::Legend && ASSUMPTION.is_match(template);
-        let has = |facts: &[Fact], test: fn(&Fact) -> bool| facts.iter().any(test);
         match source {
-            Source::Constraints => unread_if(*leftover > Leftover::Nothing),
-            _ if is_promise => unread_if(*leftover > Leftover::Nothing),
-            Source::Input if layout.is_from_prose || self.constraints.is_empty() => {
-                unread_if(*leftover > Leftover::Description)
+            Source::Input if !is_promise(template, source) => {
+                // Beside a format block and a list of constraints, most sentences explain the
+                // block.
+                let explains_block = !layout.is_from_prose && !self.constraints.is_empty();
+                let harmless =
+                    if explains_block { Leftover::Unknown } else { Leftover::Description };
+                Standing::unread_if(reading.leftover > harmless)
             }
-            // Beside a format block and a list of constraints, most sentences explain the block.
-            Source::Input => unread_if(*leftover == Leftover::Restriction),
-            Source::Legend if STORY_PROMISE.is_match(template) && !TASK.is_match(template) => {
-                if *leftover > Leftover::Nothing {
-                    facts.retain(|fact| matches!(fact, Fact::Graph(_) | Fact::Directed));
-                }
-                let has_graph = has(facts, |it| matches!(it, Fact::Graph(_)));
-                unread_if(
-                    *leftover == Leftover::Restriction
-                        || *leftover > Leftover::Nothing && !has_graph,
-                )
+            Source::Legend if !is_promise(template, source) => {
+                weigh_story(template, reading, layout)
             }
-            Source::Legend if GIVEN_DISTINCT.is_match(template) => {
-                facts.retain(|it| matches!(it, Fact::Distinct(_)) || is_about_shape(it, layout));
-                unread_if(!has(facts, |it| matches!(it, Fact::Distinct(_))))
-            }
-            Source::Legend | Source::Elsewhere => {
-                let is_given = source == Source::Legend && GIVEN.is_match(template);
-                facts.retain(|it| {
-                    matches!(it, Fact::Directed) && source == Source::Legend
-                        || is_given && is_about_shape(it, layout)
-                });
-                // If a tree is given and the input has a list, that list is meant to be a tree.
-                let has_list = layout.variables.iter().any(Variable::has_many);
-                let is_tree = has(facts, |it| matches!(it, Fact::Graph(Shape::Tree)));
-                if has_list && is_tree { Standing::Understood } else { Standing::Hint }
-            }
+            _ => Standing::unread_if(reading.leftover > Leftover::Nothing),
         }
     }
 
-    /// If there is one string and no claim gives its characters: those that the section quotes.
+    /// If the input has one string and no claim gives its characters, this suggests the characters
+    /// that the input section quotes.
     fn quoted_alphabet(&self, layout: &Layout, claims: &[Claim]) -> Option<Claim> {
         let texts: Vec<_> = layout.variables.iter().filter(|it| it.is_text).collect();
         let [text] = texts[..] else { return None };
@@ -144,13 +128,44 @@ impl Statement {
         let is_given = claims
             .iter()
             .any(|it| it.standing == Standing::Understood && it.facts.iter().any(gives_letters));
+        if is_given {
+            return None;
+        }
         let pieces = sentences(&self.input).flat_map(|it| it.pieces);
         let quoted = pieces.filter_map(|piece| match piece {
             Piece::Quoted(text) => Some(Term::Quoted(text)).filter(|it| it.letter().is_some()),
             Piece::Formula(..) => None,
         });
-        (!is_given).then(|| Claim::hint(vec![Fact::OneOf(text.term(), quoted.collect())]))
+        Some(Claim::hint(vec![Fact::OneOf(text.term(), quoted.collect())]))
     }
+}
+
+/// In a story, "you may assume" is more often about the rules of the task.
+fn is_promise(template: &str, source: Source) -> bool {
+    PROMISE.is_match(template) || source != Source::Legend && ASSUMPTION.is_match(template)
+}
+
+/// Decides how far a sentence of the story binds, and keeps only its facts about the input.
+fn weigh_story(template: &str, reading: &mut Reading, layout: &Layout) -> Standing {
+    let Reading { facts, leftover, .. } = reading;
+    if STORY_PROMISE.is_match(template) && !TASK.is_match(template) {
+        if *leftover == Leftover::Nothing {
+            return Standing::Understood;
+        }
+        facts.retain(|it| matches!(it, Fact::Graph(_) | Fact::Directed));
+        let has_graph = facts.iter().any(|it| matches!(it, Fact::Graph(_)));
+        return Standing::unread_if(*leftover == Leftover::Restriction || !has_graph);
+    }
+    if GIVEN_DISTINCT.is_match(template) {
+        facts.retain(|it| matches!(it, Fact::Distinct(_)) || is_about_shape(it, layout));
+        return Standing::unread_if(!facts.iter().any(|it| matches!(it, Fact::Distinct(_))));
+    }
+    let is_given = GIVEN.is_match(template);
+    facts.retain(|it| matches!(it, Fact::Directed) || is_given && is_about_shape(it, layout));
+    // If a tree is given and the input has a list, that list is meant to be a tree.
+    let has_list = layout.variables.iter().any(Variable::has_many);
+    let is_tree = facts.iter().any(|it| matches!(it, Fact::Graph(Shape::Tree)));
+    if has_list && is_tree { Standing::Understood } else { Standing::Hint }
 }
 
 pub(super) fn sentences(passages: &[Passage]) -> impl Iterator<Item = Sentence> {

@@ -199,7 +199,8 @@ impl Guess {
         Ok(Self { draft, evidence: cases.len(), refined, stated })
     }
 
-    fn stated_text(&self) -> Option<&str> {
+    /// The description that the statement gave, which is used in place of the draft.
+    pub fn stated_text(&self) -> Option<&str> {
         self.stated.as_ref()?.text.as_deref()
     }
 

@@ -1,11 +1,13 @@
 //! The format's names for languages and verdicts, for loading and for exporting.
 
-/// Each of the format's codes with our id, where they differ. The first that fits is taken.
-const LANGUAGES: [(&str, &str); 5] = [
+/// The format's codes with our ids. The first row that fits is taken. A language that has no row
+/// has the same name in both.
+const LANGUAGES: [(&str, &str); 6] = [
     ("python3", "python"),
     ("python3", "pypy"),
     ("python3numpy", "python"),
     ("bash", "shell"),
+    ("cpp", "cpp"),
     ("cppgmp", "cpp"),
 ];
 
@@ -22,8 +24,6 @@ pub(super) fn language_id(code: &str) -> String {
     LANGUAGES.iter().find(|(it, _)| *it == code).map_or(code, |(_, id)| id).to_owned()
 }
 
-/// A code that only adds a library to one of our ids is not used.
 pub(crate) fn language_code(id: &str) -> &str {
-    let found = LANGUAGES.iter().find(|(code, it)| *it == id && *code != "cppgmp");
-    found.map_or(id, |(code, _)| code)
+    LANGUAGES.iter().find(|(_, it)| *it == id).map_or(id, |(code, _)| code)
 }

@@ -44,11 +44,11 @@ static LENGTH: Wording = Wording::new(r"\b(?:of (?:length|size)|consisting|with|
 
 /// One guess at what a line holds.
 pub(super) enum Content {
-    /// Those of these terms that are new, up to a number.
+    /// The line holds the new variables among these terms, but no more than this number of them.
     Values(Vec<Term>, usize),
-    /// This many values. It takes the first of the names that is new.
+    /// The line holds an array of this length. The array gets the first of the names that is new.
     Array(Term, Vec<Term>),
-    /// The same, with the first number of the input or of its test case as the count.
+    /// The line holds an array whose length is the first number of the input or of its test case.
     List(Vec<Term>),
     /// A string with no name.
     Text,

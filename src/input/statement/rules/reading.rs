@@ -63,9 +63,8 @@ pub(crate) fn read(sentence: &Sentence, setting: &Setting) -> Reading {
     let mut restricts = false;
     for (place, (phrases, rest)) in &parts {
         phrases.iter().for_each(|phrase| found.add(phrase, *place));
-        // What is counted may be anything, up to the next comma.
-        let after_measure =
-            rest.split_once(", which").map_or("", |(before, _)| &rest[before.len()..]);
+        // A remark such as "the number of odd cells" restricts nothing, unless ", which" follows.
+        let after_measure = rest.find(", which").map_or("", |start| &rest[start..]);
         restricts |=
             RESTRICTING.is_match(if *place == Place::Measure { after_measure } else { rest });
     }
@@ -80,12 +79,16 @@ pub(crate) fn read(sentence: &Sentence, setting: &Setting) -> Reading {
     // "S is T" has only filler words, but it says more than the type of a value.
     let is_empty = found.facts.is_empty() && phrases.is_empty() && !rest.contains('¤');
     let says_more = is_empty && rest.contains('§') && !TYPE.is_match(template);
-    let leftover = match () {
-        () if found.has_gap => Leftover::Restriction,
-        () if is_filler(&rest) && !says_more => Leftover::Nothing,
-        () if restricts => Leftover::Restriction,
-        () if is_about_lines => Leftover::Description,
-        () => Leftover::Unknown,
+    let leftover = if found.has_gap {
+        Leftover::Restriction
+    } else if is_filler(&rest) && !says_more {
+        Leftover::Nothing
+    } else if restricts {
+        Leftover::Restriction
+    } else if is_about_lines {
+        Leftover::Description
+    } else {
+        Leftover::Unknown
     };
     found.into_reading(leftover)
 }

@@ -27,7 +27,7 @@ pub(super) enum Place {
     Main,
     /// In the part that says what the values mean.
     Remark,
-    /// The same, where they count something else, as in "the number of distinct colours".
+    /// In a remark that says what the values count, as in "the number of distinct colours".
     Measure,
 }
 
