@@ -1,16 +1,18 @@
 //! `explain` says why the first failing case fails.
 
+use std::path::Path;
+
 use super::advice::Advisor;
 use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
 use super::locations::from_current_folder;
 use super::submission::SubmissionArguments;
-use super::terminal;
+use super::{remembered, terminal};
 use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, Time};
 use crate::engine::generate::prepare;
-use crate::engine::problem::Selection;
+use crate::engine::problem::{Overrides, Selection};
 use crate::report;
 use crate::workflows::explain::{Budget, explain};
 
@@ -37,8 +39,17 @@ pub(super) struct Arguments {
     shared: SharedArguments,
 }
 
-/// `next` is a last line for people.
-pub(super) fn print(
+/// Prints the failing input, or that there is none, if the output is for people.
+pub(super) fn print_outcome(finding: &Finding, spec: &ProgramSpec, format: Format) -> Result<()> {
+    let locate = &|said: &str| from_current_folder(said, spec);
+    match format {
+        Format::Human => terminal::print(&report::finding::render_outcome(finding, locate)?),
+        Format::Json => Ok(()),
+    }
+}
+
+/// Prints what follows the outcome. `next` is a last line for people.
+pub(super) fn print_rest(
     finding: &Finding,
     spec: &ProgramSpec,
     format: Format,
@@ -46,7 +57,8 @@ pub(super) fn print(
 ) -> Result<ExitStatus> {
     match format {
         Format::Human => {
-            let text = report::finding::render(finding, &|said| from_current_folder(said, spec))?;
+            let text =
+                report::finding::render_diagnosis(finding, &|said| from_current_folder(said, spec));
             terminal::print(&(text + &next.map(|line| line + "\n").unwrap_or_default()))?
         }
         Format::Json => terminal::print_json(&report::json::of_finding(finding)?)?,
@@ -58,9 +70,8 @@ impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
         let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
-        let problem = operands.load(engine.settings(), |name, source| {
-            engine.load(name, &self.shared.overrides.for_program(source))
-        })?;
+        let load = |name: &Path, overrides: &Overrides| engine.load(name, overrides);
+        let problem = remembered::load(&engine, &operands, &self.shared.overrides, load)?;
         let spec = operands.spec(&problem, engine.settings(), false)?;
         operands.warn_of_mixed_cases(&problem);
         let selection = self.shared.overrides.selection();
@@ -87,6 +98,7 @@ impl Arguments {
                 "Next: add --case '*' to look for bugs in the cases that pass, or try {stress}"
             ))
         };
-        print(&finding, &spec, self.format, next)
+        print_outcome(&finding, &spec, self.format)?;
+        print_rest(&finding, &spec, self.format, next)
     }
 }

@@ -29,6 +29,7 @@ mod publishing;
 mod receive;
 #[cfg(test)]
 mod reference;
+mod remembered;
 mod run;
 mod schema;
 mod searching;

@@ -1,4 +1,4 @@
-//! `stress` searches for an input that a submission gets wrong.
+//! `stress` searches for an input that a submission gets wrong, and then for the line and the fix.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,14 +8,15 @@ use super::arguments::{Format, SharedArguments};
 use super::exit::ExitStatus;
 use super::searching::SearchArguments;
 use super::submission::SubmissionArguments;
-use super::{explain, terminal};
+use super::{explain, remembered, terminal};
+use crate::analysis::counterexample::Finding;
 use crate::base::error::{Result, bail};
 use crate::base::files;
 use crate::base::model::Time;
 use crate::base::text::escape;
 use crate::engine::generate::save_found;
-use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::{GUESSED_EXTENSION, SAVED_BY_STRESS};
+use crate::engine::judge::{Engine, Judge, TestCase};
+use crate::engine::problem::{GUESSED_EXTENSION, Overrides, Problem, SAVED_BY_STRESS};
 use crate::report;
 use crate::workflows::stress::stress;
 
@@ -33,7 +34,7 @@ pub(super) struct Arguments {
     submission: SubmissionArguments,
     #[command(flatten)]
     search: SearchArguments,
-    /// How long to search
+    /// How long to search for an input, and then again for the line and the fix
     #[arg(long, visible_alias = "budget", value_name = "TIME", default_value = "10s")]
     time: Time,
     /// How long shrinking may take
@@ -53,9 +54,8 @@ impl Arguments {
         }
         let engine = self.shared.running.engine(advisor)?;
         let operands = self.submission.operands(engine.settings());
-        let problem = operands.load(engine.settings(), |name, source| {
-            engine.load_allowing_empty(name, &self.shared.overrides.for_program(source))
-        })?;
+        let load = |name: &Path, overrides: &Overrides| engine.load_allowing_empty(name, overrides);
+        let problem = remembered::load(&engine, &operands, &self.shared.overrides, load)?;
         let spec = operands.spec(&problem, engine.settings(), false)?;
         if problem.authoring().reference.as_ref() == Some(&spec)
             && problem.task().checker().is_none()
@@ -66,29 +66,47 @@ impl Arguments {
             );
         }
         let search = self.search.options(self.shared.overrides.selection(), self.time)?;
-        let mut finding = stress(&engine, &problem, &spec, &search, self.shrink_time.0)?;
+        let on_input = &mut |finding: &mut Finding| {
+            finding.failure.iter_mut().for_each(|it| advisor.complete_hint(&mut it.result));
+            explain::print_outcome(finding, &spec, self.format)?;
+            self.keep(&engine, &problem, finding)
+        };
+        let mut finding = stress(&engine, &problem, &spec, &search, self.shrink_time.0, on_input)?;
         advisor.complete(finding.notes.iter_mut().chain(&mut finding.compile_error));
-        let advice = (finding.failure.is_some() && self.search.save.is_none()).then(|| {
-            let why = "so that `explain` can look for the faulty line";
-            format!("Next: add --save to keep this case, {why}.")
-        });
-        let status = explain::print(&finding, &spec, self.format, advice)?;
-        if let (Some(original), Format::Human) = (&finding.original, self.format) {
+        if finding.failure.is_none() {
+            explain::print_outcome(&finding, &spec, self.format)?;
+        }
+        let next = (is_new(&finding) && self.search.save.is_none())
+            .then(|| "Next: add --save to keep this case.".to_owned());
+        explain::print_rest(&finding, &spec, self.format, next)
+    }
+
+    /// It comes before the search for the line, so that an interrupt loses no input.
+    fn keep(&self, engine: &Engine, problem: &Problem, finding: &Finding) -> Result<()> {
+        if let (Some(original), Format::Human, false) =
+            (&finding.original, self.format, finding.is_of_stored_case)
+        {
             let path = engine.store().file("original.in", original.bytes()?)?;
             terminal::remark(format_args!(
                 "The input before shrinking is kept in {}",
                 escape(files::shown(&path))
             ));
         }
-        if let (Some(failure), Some(folder)) = (&finding.failure, &self.search.save) {
-            let is_guessed = finding.rests_on_guess() && !self.search.trust_guess;
-            save(&Judge::new(&engine, &problem)?, &failure.case, is_guessed, folder.as_deref())?;
-            if folder.is_none() && problem.origin().is_plain && self.format == Format::Human {
-                terminal::remark(format_args!("Next: {}", advisor.rephrase("explain")));
-            }
+        let (Some(failure), Some(folder)) = (&finding.failure, &self.search.save) else {
+            return Ok(());
+        };
+        if !is_new(finding) && folder.is_none() {
+            terminal::remark("Nothing was saved, because the problem has this case already.");
+            return Ok(());
         }
-        Ok(status)
+        let is_guessed = finding.rests_on_guess() && !self.search.trust_guess;
+        save(&Judge::new(engine, problem)?, &failure.case, is_guessed, folder.as_deref())
     }
+}
+
+/// Whether it has a failing input that the problem lacks.
+fn is_new(finding: &Finding) -> bool {
+    finding.failure.is_some() && (!finding.is_of_stored_case || finding.original.is_some())
 }
 
 fn save(judge: &Judge, case: &TestCase, is_guessed: bool, folder: Option<&Path>) -> Result<()> {

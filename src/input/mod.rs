@@ -6,6 +6,6 @@ pub(crate) mod infer;
 pub(crate) mod statement;
 
 pub(crate) use description::{
-    Description, DescriptionError, RangeEnd, Reach, Unreached, canonical_number, is_convex,
-    is_prime,
+    Constants, Description, DescriptionError, RangeEnd, Reach, Unreached, canonical_number,
+    is_convex, is_prime,
 };

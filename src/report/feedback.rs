@@ -131,7 +131,11 @@ fn where_to_look(view: &StudentView) -> String {
         text += &indent(&suspects::suspect(suspect), 4);
     }
     if let Some(repair) = view.repair {
-        text += &format!("{}\n{}", suspects::REPAIR_TITLE, indent(&suspects::repair(repair), 4));
+        text += &format!(
+            "{}\n{}",
+            suspects::repair_title(repair),
+            indent(&suspects::repair(repair), 4)
+        );
     }
     if view.search_unfinished {
         text += "The search ran out of time, so it may have missed the faulty line.\n";

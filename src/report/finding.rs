@@ -3,11 +3,12 @@
 use super::style::{self, DIM, GOOD, ODD, code, indent, paint, section};
 use super::suspects;
 
-use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats};
+use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats, Slowest};
+use crate::analysis::diagnose::Suspect;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::{Bytes, CaseResult, Data, Mistake, Verdict};
-use crate::base::text::{escape, plural};
+use crate::base::model::{Bytes, CaseResult, Data, Mistake, Time, Verdict};
+use crate::base::text::{escape, first_line, plural, shorten};
 use crate::input::statement::Stated;
 
 const SHOWN_LINES: usize = 30;
@@ -22,7 +23,7 @@ pub(super) fn verdict(finding: &Finding) -> Verdict {
 
 /// What was seen to go wrong.
 pub(super) fn cause(Finding { diagnosis, .. }: &Finding) -> Option<String> {
-    let placed = diagnosis.cause().map(suspects::suspect);
+    let placed = diagnosis.cause.as_ref().map(suspects::suspect);
     placed.or(diagnosis.unplaced_cause.clone())
 }
 
@@ -37,7 +38,8 @@ fn excerpt(data: &Data) -> Result<String> {
 /// Rewrites the source locations in a message. It is never given an input or an output.
 type Locate<'a> = &'a dyn Fn(&str) -> String;
 
-pub(crate) fn render(finding: &Finding, locate: Locate) -> Result<String> {
+/// What comes before [`render_diagnosis`]: the failing input, or that there is none.
+pub(crate) fn render_outcome(finding: &Finding, locate: Locate) -> Result<String> {
     let searched = |runs: u64, stats: &SearchStats| {
         format!(
             "{} in {} (seed {})",
@@ -46,12 +48,12 @@ pub(crate) fn render(finding: &Finding, locate: Locate) -> Result<String> {
             stats.seed
         )
     };
-    let text = match (&finding.failure, &finding.compile_error, &finding.stats) {
+    Ok(match (&finding.failure, &finding.compile_error, &finding.stats) {
         (Some(failure), _, stats) => {
-            let origin =
-                stats.as_ref().map_or(format!("on case {}", escape(&failure.case.name)), |stats| {
-                    format!("after {}", searched(stats.runs, stats))
-                });
+            let origin = match stats.as_ref().filter(|_| !finding.is_of_stored_case) {
+                Some(stats) => format!("after {}", searched(stats.runs, stats)),
+                None => format!("on case {}", escape(&failure.case.name)),
+            };
             describe(finding, failure, &origin, locate)?
         }
         (_, Some(message), _) => format!(
@@ -65,14 +67,24 @@ pub(crate) fn render(finding: &Finding, locate: Locate) -> Result<String> {
         ),
         (.., Some(stats)) => {
             format!(
-                "{} among {}.\n",
+                "{} among {}.\n{}",
                 paint(GOOD.bold(), "No failing input"),
-                searched(stats.runs, stats)
+                searched(stats.runs, stats),
+                stats.slowest.as_ref().map(slowest).transpose()?.unwrap_or_default()
             )
         }
         _ => format!("{}: no case fails.\n", paint(GOOD.bold(), "Nothing to explain")),
-    };
-    Ok(text + &locate(&style::notes(&finding.notes)))
+    })
+}
+
+fn slowest(Slowest { input, cpu_ms, limit }: &Slowest) -> Result<String> {
+    Ok(format!(
+        "The slowest took {} of the {} limit. Its input has {} and starts with `{}`.\n",
+        style::time(*cpu_ms),
+        Time(*limit),
+        Bytes(input.len()?),
+        shorten(&first_line(input.head(1)?), 30)
+    ))
 }
 
 /// The expected and the actual output: whole if they are short, and else as a diff.
@@ -99,6 +111,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     let Failure { case, result, output, stderr, dialogue } = failure;
     let caveat = match &finding.guessed {
         _ if !result.verdict.is_failure() => ", but only by luck",
+        _ if finding.is_of_stored_case && finding.original.is_none() => "",
         Some(Guessed { stated: Some(stated), .. }) if stated.is_complete() => "",
         Some(Guessed { stated: Some(Stated { text: Some(_), unread, .. }), .. })
             if !unread.is_empty() =>
@@ -108,7 +121,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
         Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
             ", but the input may be illegal"
         }
-        Some(Guessed { is_validated: false, .. }) if finding.stats.is_some() => {
+        Some(Guessed { is_validated: false, .. }) if !finding.is_of_stored_case => {
             ", with a guessed input format"
         }
         _ => "",
@@ -142,7 +155,9 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
         text +=
             &section(result.verdict.in_words(), &format!("{}\n{dialogue}", said(&result.message)));
     }
-    Ok(text + &findings(finding, result.hint.as_ref().map(said), locate) + &doubts(finding)?)
+    text.extend(result.hint.iter().map(|hint| section("Hint", &said(hint))));
+    text.extend(finding.drawing.iter().map(|drawing| section("Drawn", drawing)));
+    Ok(text + &doubts(finding)?)
 }
 
 /// What makes the input's being legal less than certain.
@@ -150,13 +165,15 @@ fn doubts(finding: &Finding) -> Result<String> {
     let mut text = String::new();
     // A stored case that stayed as it was owes nothing to a guess.
     if let Some(guessed) = &finding.guessed
-        && (finding.stats.is_some() || finding.original.is_some())
+        && (!finding.is_of_stored_case || finding.original.is_some())
     {
-        text += &section("Is this input legal?", &legality(guessed, finding.stats.is_some()));
+        text += &section("Is this input legal?", &legality(guessed, !finding.is_of_stored_case));
     }
-    // The input of `explain` is a stored case, which its name leads to.
+    // The name of a stored case leads to its input.
     let is_in_doubt = finding.is_original_surer || finding.guessed.is_some();
-    if let (Some(original), true, Some(_)) = (&finding.original, is_in_doubt, &finding.stats) {
+    if let (Some(original), true, false) =
+        (&finding.original, is_in_doubt, finding.is_of_stored_case)
+    {
         text += &section(
             "The program also fails on this input, from before shrinking",
             &excerpt(original)?,
@@ -212,17 +229,24 @@ fn legality_by_guess(guessed: &Guessed, is_generated: bool) -> String {
     }
 }
 
-fn findings(finding: &Finding, hint: Option<String>, locate: Locate) -> String {
+/// The lines, the fix and the notes.
+pub(crate) fn render_diagnosis(finding: &Finding, locate: Locate) -> String {
     let diagnosis = &finding.diagnosis;
-    let guesses = diagnosis.suspects.iter().skip(usize::from(diagnosis.is_certain));
+    let is_cause = |it: &Suspect| {
+        diagnosis
+            .cause
+            .as_ref()
+            .is_some_and(|cause| (cause.line, &cause.reason) == (it.line, &it.reason))
+    };
+    let guesses = diagnosis.suspects.iter().filter(|suspect| !is_cause(suspect));
     let guesses = guesses.map(|suspect| locate(&suspects::suspect(suspect)));
+    let repair_title = diagnosis.repair().map(suspects::repair_title).unwrap_or_default();
     let sections = [
-        ("Hint", hint),
-        ("Drawn", finding.drawing.clone()),
         ("Growth", finding.growth.clone()),
         ("Cause", cause(finding).as_deref().map(locate)),
         ("Suspect lines, most likely first", guesses.reduce(|all, next| format!("{all}\n{next}"))),
-        (suspects::REPAIR_TITLE, diagnosis.repair().map(|it| locate(&suspects::repair(it)))),
+        (&repair_title, diagnosis.repair().map(|it| locate(&suspects::repair(it)))),
     ];
-    sections.into_iter().filter_map(|(title, body)| Some(section(title, &body?))).collect()
+    let sections = sections.into_iter().filter_map(|(title, body)| Some(section(title, &body?)));
+    sections.chain([locate(&style::notes(&finding.notes))]).collect()
 }

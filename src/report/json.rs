@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::{finding, hardening};
 use crate::analysis::counterexample::Finding;
+use crate::analysis::counterexample::Slowest;
 use crate::base::error::Result;
 use crate::base::model::{Data, JSON_VERSION, Verdict, milliseconds};
 use crate::base::suggestion::Note;
@@ -58,6 +59,7 @@ pub(crate) struct FindingJson<'a> {
     seconds: Option<f64>,
     invalid: Option<u64>,
     unanswered: Option<u64>,
+    slowest: Option<SlowestJson>,
     notes: &'a [Note],
 }
 
@@ -75,6 +77,18 @@ struct RepairJson<'a> {
     line: usize,
     before: &'a str,
     after: &'a str,
+    checked_on: usize,
+    is_fix: bool,
+}
+
+#[derive(Serialize)]
+struct SlowestJson {
+    cpu_ms: f64,
+    input_bytes: u64,
+}
+
+fn slowest(Slowest { input, cpu_ms, .. }: &Slowest) -> Result<SlowestJson> {
+    Ok(SlowestJson { cpu_ms: *cpu_ms, input_bytes: input.len()? })
 }
 
 pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> {
@@ -103,8 +117,8 @@ pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> 
         message,
         diagnosis: if causes.is_empty() { message.to_owned() } else { causes.join("\n") },
         hint,
-        file: diagnosis.cause().map(|suspect| &*suspect.file),
-        line: diagnosis.cause().map(|suspect| suspect.line),
+        file: diagnosis.cause.as_ref().map(|suspect| &*suspect.file),
+        line: diagnosis.cause.as_ref().map(|suspect| suspect.line),
         suspects: suspects
             .map(|it| SuspectJson {
                 file: &it.file,
@@ -118,6 +132,8 @@ pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> 
             line: it.line,
             before: &it.before,
             after: &it.after,
+            checked_on: it.checked_on,
+            is_fix: it.is_fix,
         }),
         drawing: found.drawing.as_deref(),
         seed: stats.map(|stats| stats.seed),
@@ -125,6 +141,7 @@ pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> 
         seconds: stats.map(|stats| stats.seconds),
         invalid: stats.map(|stats| stats.invalid),
         unanswered: stats.map(|stats| stats.unanswered),
+        slowest: stats.and_then(|stats| stats.slowest.as_ref()).map(slowest).transpose()?,
         notes: &found.notes,
     }))
 }

@@ -3,7 +3,14 @@
 use super::style::{BAD, GOOD, paint};
 use crate::analysis::diagnose::{Repair, Suspect};
 
-pub(super) const REPAIR_TITLE: &str = "Possible fix (it passes these cases, but may fail others)";
+/// Only an edit that has met many fresh inputs is called a fix.
+pub(super) fn repair_title(repair: &Repair) -> String {
+    format!(
+        "{} (it passes {})",
+        if repair.is_fix { "Fix" } else { "Edit to try" },
+        repair.evidence()
+    )
+}
 
 pub(super) fn suspect(Suspect { file, line, column, source, reason, .. }: &Suspect) -> String {
     format!("{file}:{line}:{column}: {reason}\n{line:>5} | {source}")

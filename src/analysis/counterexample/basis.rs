@@ -1,5 +1,6 @@
 //! The description that a failing input is shrunk by. If it is a guess, the finding says so.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::finding::{Finding, Guessed};
@@ -14,12 +15,12 @@ use crate::input::infer::{Level, Reading};
 
 pub(crate) enum Basis<'a> {
     Written(&'a Description),
-    Guessed(Guess, Reading),
+    Guessed(Arc<Guess>, Reading),
 }
 
 impl Basis<'_> {
     /// For an input that fits `guess` at `reading`.
-    pub fn guessed(guess: Guess, reading: impl Into<Reading>) -> Self {
+    pub fn guessed(guess: Arc<Guess>, reading: impl Into<Reading>) -> Self {
         let reading = guess.for_shrinking(reading);
         Self::Guessed(guess, reading)
     }
@@ -29,6 +30,11 @@ impl Basis<'_> {
             Self::Written(description) => Ok(Description::clone(description)),
             Self::Guessed(guess, reading) => guess.description(*reading),
         }
+    }
+
+    /// How the submission's time grows with the size of its input, in words.
+    pub fn growth(&self, trial: &Trial, budget: Duration) -> Result<String> {
+        super::growth::measure(trial, &self.description()?, budget)
     }
 
     /// Shrinks the finding's input, if it has one, and records what the finding rests on.
@@ -59,7 +65,7 @@ impl Basis<'_> {
         // A stored case that stayed as it was owes nothing to the guess.
         if guess.refined.is_none()
             && guess.stated_text().is_none()
-            && (finding.stats.is_some() || finding.original.is_some())
+            && (!finding.is_of_stored_case || finding.original.is_some())
         {
             let doubt = if guess.draft.is_last_resort {
                 "the input description is a poor guess, because no number in the input seems to \

@@ -1,6 +1,9 @@
 //! What a search or an explanation found.
 
-use crate::analysis::diagnose::Diagnosis;
+use std::time::Duration;
+
+use crate::analysis::diagnose::{Diagnoser, Diagnosis};
+use crate::analysis::language::ANALYSED;
 use crate::base::error::Error;
 use crate::base::model::{CaseResult, Data};
 use crate::base::suggestion::Note;
@@ -23,6 +26,8 @@ pub(crate) struct Failure {
 #[derive(Default)]
 pub(crate) struct Finding {
     pub failure: Option<Failure>,
+    /// The failure was first seen on one of the problem's cases, and not on a generated input.
+    pub is_of_stored_case: bool,
     /// The input that failed first, if it has been shrunk.
     pub original: Option<Data>,
     /// Whether `original` is surer to be legal, since the problem's own generator made it.
@@ -66,6 +71,14 @@ pub(crate) struct SearchStats {
     pub unanswered: u64,
     /// The generator gave one input over and over, so the search showed nothing.
     pub is_one_input: bool,
+    /// Of the inputs that the submission passed.
+    pub slowest: Option<Slowest>,
+}
+
+pub(crate) struct Slowest {
+    pub input: Data,
+    pub cpu_ms: f64,
+    pub limit: Duration,
 }
 
 impl Failure {
@@ -80,6 +93,18 @@ impl Finding {
     pub fn rests_on_guess(&self) -> bool {
         self.guessed.as_ref().is_some_and(|guessed| !guessed.is_validated)
     }
+    /// Takes over the notes of the diagnosis, and says why there is no line if there is none.
+    pub fn note_diagnosis(&mut self, diagnoser: Option<&Diagnoser>) {
+        self.notes.append(&mut self.diagnosis.notes);
+        let is_missing = self.failure.is_some() && self.diagnosis.suspects.is_empty();
+        self.notes.push(Note::new(match diagnoser {
+            None => "to look for the faulty line, give the program's source file".to_owned(),
+            Some(_) if !is_missing => return,
+            Some(diagnoser) if diagnoser.can_trace() => "no faulty line was found".to_owned(),
+            Some(_) => format!("no faulty line was found; the line of a wrong answer can be found only in {ANALYSED}"),
+        }));
+    }
+
     pub fn note_not_shrunk(&mut self, why: &Error) {
         let Note { text, suggestion } = why.to_note();
         self.notes

@@ -4,8 +4,9 @@
 
 mod basis;
 mod finding;
+mod growth;
 mod trial;
 
 pub(crate) use basis::Basis;
-pub(crate) use finding::{Failure, Finding, Guessed, SearchStats};
-pub(crate) use trial::Trial;
+pub(crate) use finding::{Failure, Finding, Guessed, SearchStats, Slowest};
+pub(crate) use trial::{Attempt, Trial};

@@ -6,7 +6,7 @@ use super::finding::{Failure, Finding};
 use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::{Oracle, Shrinker, Skip, Skipped, is_same_failure, on_input};
 use crate::base::error::{Error, Result};
-use crate::base::model::Verdict;
+use crate::base::model::{CaseResult, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
@@ -22,6 +22,12 @@ pub(crate) struct Trial<'a> {
     pub checks: Option<&'a Diagnoser<'a>>,
 }
 
+pub(crate) enum Attempt {
+    Passed(TestCase, Box<CaseResult>),
+    Failed(Box<Failure>),
+    Skipped(Skipped),
+}
+
 /// Whether a smaller failure has the same cause as the first. It may know more than the verdict.
 pub(super) type SameFault<'a> = &'a dyn Fn(&Failure, Deadline) -> Result<bool>;
 
@@ -30,21 +36,18 @@ impl Trial<'_> {
         self.oracle.judge.run_limits_for(self.submission)
     }
 
-    /// The submission's failure on a case that the oracle has answered, if it fails.
-    pub fn attempt(
-        &self,
-        case: TestCase,
-        is_cancelled: IsCancelled,
-    ) -> Result<Result<Option<Failure>, Skipped>> {
+    /// Runs the submission on a case that the oracle has answered.
+    pub fn attempt(&self, case: TestCase, is_cancelled: IsCancelled) -> Result<Attempt> {
         let Oracle { judge, has_lone_checker, .. } = *self.oracle;
         let run = judge.run(self.submission, self.limits(), &case, is_cancelled)?;
         // A checker that reads the answer only now and then accepts the output as its own answer.
         if has_lone_checker && run.result.verdict == Verdict::WrongAnswer {
             let echoed = TestCase { answer: Some(run.output.clone()), ..case.clone() };
             if judge.check(&echoed, &run.output)?.verdict == Verdict::Accepted {
-                return Ok(Ok(None));
+                return Ok(Attempt::Passed(case, run.result.into()));
             }
         }
+        let result = Box::new(run.result.clone());
         let failed = match self.checks {
             _ if run.result.verdict == Verdict::JudgeError => {
                 let message = &run.result.message;
@@ -55,26 +58,25 @@ impl Trial<'_> {
                     .with(Suggestion::NameReference),
                     false => on_input(message, &case),
                 };
-                return Ok(Err(Skipped { reason: Skip::ReferenceFailed, error }));
+                return Ok(Attempt::Skipped(Skipped { reason: Skip::ReferenceFailed, error }));
             }
             _ if run.result.verdict.is_failure() => Some(run),
             Some(diagnoser) => diagnoser.failed_check(&case)?,
             None => None,
         };
-        Ok(Ok(failed.map(|run| Failure::new(case, run))))
+        Ok(match failed {
+            Some(run) => Attempt::Failed(Failure::new(case, run).into()),
+            None => Attempt::Passed(case, result),
+        })
     }
 
     /// `failure`, if it stands when the case is answered again with ordinary starts.
-    pub fn confirm(
-        &self,
-        failure: Failure,
-        is_cancelled: IsCancelled,
-    ) -> Result<Result<Option<Failure>, Skipped>> {
+    pub fn confirm(&self, failure: Box<Failure>, is_cancelled: IsCancelled) -> Result<Attempt> {
         match self.oracle.confirm(&failure.case, is_cancelled)? {
             // The submission's own failure has come from an ordinary run already.
-            Ok((case, true)) => Ok(Ok(Some(Failure { case, ..failure }))),
+            Ok((case, true)) => Ok(Attempt::Failed(Failure { case, ..*failure }.into())),
             Ok((case, false)) => self.attempt(case, is_cancelled),
-            Err(skipped) => Ok(Err(skipped)),
+            Err(skipped) => Ok(Attempt::Skipped(skipped)),
         }
     }
 
@@ -93,11 +95,11 @@ impl Trial<'_> {
         let deadline = engine.deadline(budget);
         let still_fails = |case, deadline: Deadline| {
             engine.advance(1);
-            let Ok(Some(smaller)) = self.attempt(case, &|| deadline.must_stop())? else {
+            let Attempt::Failed(smaller) = self.attempt(case, &|| deadline.must_stop())? else {
                 return Ok(None);
             };
             let is_same = is_same_failure(&failure.result, &smaller.result);
-            Ok((is_same && has_same_fault(&smaller, deadline)?).then_some(smaller))
+            Ok((is_same && has_same_fault(&smaller, deadline)?).then_some(*smaller))
         };
         match Shrinker::new(self.oracle, description, deadline)
             .shrink(&failure.case, still_fails)?

@@ -31,7 +31,8 @@ impl CheckedBuild {
         if subject.sources.language.debug_flags.0.is_empty() {
             return Ok(ordinary(None));
         }
-        let variant = Variant { texts, has_checks: true, flags: &["-w"], ..Variant::default() };
+        let flags = subject.flags(|facts| facts.lenient_flags);
+        let variant = Variant { texts, has_checks: true, flags, ..Variant::default() };
         Ok(match subject.build(variant)? {
             Ok(program) => Self { program, has_checks: true, fault: None },
             Err(message) => ordinary(Some(message)),

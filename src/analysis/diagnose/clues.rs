@@ -2,7 +2,7 @@
 
 use super::coverage::{CoverageMatrix, Observation};
 use super::subject::Subject;
-use super::suspect::{Clue, Evidence};
+use super::suspect::{Clue, Evidence, Suspect};
 use super::trace::{Fault, Trace};
 use crate::analysis::mutation::{Aim, Context, MutantKind};
 use crate::analysis::syntax::{self, Probed, Role, Site};
@@ -138,10 +138,10 @@ impl Clues<'_> {
                 .filter_map(|site| self.probed.site(*site))
         };
         let reason = "this is the last `return` that runs; its value may have gone wrong earlier";
-        let mut clues = sites().filter_map(|site| self.clue(Evidence::Printing, site, reason));
+        let mut clues = sites().filter_map(|site| self.clue(Evidence::Result, site, reason));
         let unreturned = || {
             self.clue(
-                Evidence::Printing,
+                Evidence::Result,
                 sites().next()?,
                 "this is the last line that runs, and the program never reaches a `return`",
             )
@@ -149,24 +149,34 @@ impl Clues<'_> {
         clues.find(|(_, suspect)| suspect.source.contains("return")).or_else(unreturned)
     }
 
-    /// Of the statements that no passing case runs, the one that most failing cases do.
-    pub fn only_failing(&self, coverage: &CoverageMatrix) -> Option<Clue> {
+    /// The first number in the failing case that does not fit its type. Hashes overflow on purpose,
+    /// so a place where passing cases do that too is passed over.
+    pub fn overflow(&self, coverage: &CoverageMatrix) -> Vec<Clue> {
         let passing: Vec<_> = coverage.passing().filter_map(|seen| seen.trace.as_ref()).collect();
-        let failing: Vec<_> = coverage.failing().filter_map(|seen| seen.trace.as_ref()).collect();
-        let runs = |traces: &[&Trace], site: usize| {
-            traces.iter().filter(|trace| trace.ran.contains(&site)).count()
+        let is_telling = |(site, _): &&(usize, String)| {
+            let has_it = |trace: &&&Trace| trace.overflows.iter().any(|(other, _)| other == site);
+            passing.iter().filter(has_it).count() * 4 <= passing.len()
         };
-        let ran = coverage.focus.trace.as_ref()?.ran.iter().copied();
-        let unproven = ran.filter(|site| !passing.is_empty() && runs(&passing, *site) == 0);
-        let site = unproven.min_by_key(|site| std::cmp::Reverse(runs(&failing, *site)))?;
-        let reason = format!(
-            "only failing cases run this line: it ran in {} of {} failing cases, and in none of \
-             {} passing cases",
-            runs(&failing, site),
-            failing.len(),
-            passing.len()
-        );
-        self.clue(Evidence::OnlyFailing, self.probed.site(site)?, reason)
+        let overflows = coverage.focus.trace.iter().flat_map(|trace| &trace.overflows);
+        let Some((site, text)) = overflows
+            .filter(is_telling)
+            .find_map(|(it, text)| Some((self.probed.site(*it)?, text)))
+        else {
+            return Vec::new();
+        };
+        let evidence = if passing.is_empty() { Evidence::Bystander } else { Evidence::Cause };
+        let team_reason =
+            (!coverage.focus.case.is_public()).then(|| "an integer overflows".to_owned());
+        let seen = self.clue(evidence, site, format!("integer overflow: {text}"));
+        let mut clues =
+            Vec::from_iter(seen.map(|(_, it)| (evidence, Suspect { team_reason, ..it })));
+        if let Role::Calculation { total: Some((name, line)) } = &site.role {
+            let reason = format!("the type of `{name}` is too narrow for line {}", site.line);
+            clues.extend(
+                self.subject.suspect(&site.path, *line, reason).map(|it| (Evidence::Bystander, it)),
+            );
+        }
+        clues
     }
 }
 

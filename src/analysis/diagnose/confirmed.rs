@@ -1,20 +1,24 @@
 //! Whether an edit is a repair.
 //!
-//! The edited source is built and judged like a submission, on all the cases, and must not owe its
-//! pass to undefined behaviour of its own.
+//! The edited source is built and judged like a submission, on all the cases and on fresh inputs.
+//! It must not owe its pass to undefined behaviour of its own.
+
+use std::collections::HashSet;
 
 use bstr::ByteSlice;
 
+use super::challenge::Challenge;
 use super::coverage::{CoverageMatrix, is_right};
 use super::subject::Subject;
 use super::suspect::{Clue, Evidence, Repair, Suspect};
 use super::symptoms::Symptoms;
 use super::warnings;
 use crate::analysis::mutation::{Mismatch, Mutant, MutantKind};
-use crate::analysis::syntax::SourceFile;
+use crate::analysis::syntax::{SourceFile, Variables, descendants, line_of};
 use crate::base::error::Result;
 use crate::base::model::Verdict;
 use crate::base::text;
+use crate::engine::judge::TestCase;
 use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
 
@@ -33,11 +37,36 @@ pub(super) struct Target<'a> {
     pub coverage: &'a CoverageMatrix,
     pub symptoms: &'a Symptoms,
     pub mismatch: &'a Mismatch,
+    /// The lines that have, or declare a variable of, a calculation that overflows.
+    pub overflowing: Vec<Place>,
+}
+
+/// The lines on which `clues` saw an overflow, and those that declare the variables there.
+pub(super) fn overflowing_lines(subject: &Subject, clues: &[Clue]) -> Vec<Place> {
+    let mut places = Vec::new();
+    for file in subject.files {
+        let (variables, name) =
+            (Variables::of(file), text::escape(subject.sources.users_name(&file.path)));
+        for (_, seen) in clues
+            .iter()
+            .filter(|(_, it)| it.file == name && it.reason.starts_with("integer overflow"))
+        {
+            let used = descendants(file.root()).filter(|node| line_of(*node) == seen.line);
+            let lines = used.filter_map(|node| variables.used_by(node)).map(|it| line_of(it.node));
+            places.extend(
+                lines.chain([seen.line]).map(|line| Place { path: file.path.clone(), line }),
+            );
+        }
+    }
+    places
 }
 
 impl ConfirmedRepair {
     /// Adds its line to the `clues` on a case with this `verdict`.
     pub fn weigh_in(&self, clues: &mut Vec<Clue>, verdict: Verdict, has_right_values: bool) {
+        if self.repair.is_fix {
+            clues.push((Evidence::Fix, self.suspect.clone()));
+        }
         if self.leaves_fault && verdict == Verdict::WrongAnswer {
             for (evidence, _) in clues.iter_mut().filter(|(it, _)| *it == Evidence::Cause) {
                 *evidence = Evidence::Bystander;
@@ -48,22 +77,33 @@ impl ConfirmedRepair {
         });
         let evidence =
             if has_right_values && !is_known { Evidence::MistakeRepair } else { Evidence::Repair };
-        clues.push((evidence, self.suspect.clone()));
+        clues.extend((!self.repair.is_fix).then(|| (evidence, self.suspect.clone())));
     }
 }
 
 impl Target<'_> {
-    pub fn confirm(&self, file: &SourceFile, edit: &Mutant) -> Result<Option<ConfirmedRepair>> {
-        let Self { subject, .. } = self;
+    pub fn confirm(
+        &self,
+        subject: &Subject,
+        file: &SourceFile,
+        edit: &Mutant,
+        challenge: &mut Challenge,
+    ) -> Result<Option<ConfirmedRepair>> {
         let Ok(program) = subject.build(edit.variant(file))? else { return Ok(None) };
-        for case in self.coverage.failing().map(|seen| &seen.case).chain(&subject.set.cases) {
-            if !subject
-                .run(&program, subject.limits(), &case.to_confirm())?
-                .is_some_and(|run| is_right(&run.result))
-            {
+        let cases: Vec<_> =
+            [&self.coverage.focus.case].into_iter().chain(&subject.set.cases).collect();
+        for batch in cases.chunks(4) {
+            let passes = |case: &&TestCase| {
+                let run = subject.run(&program, subject.limits(), &case.to_confirm())?;
+                Ok(run.is_some_and(|run| is_right(&run.result)))
+            };
+            if subject.judge().engine.workers.map(batch, passes)?.contains(&false) {
                 return Ok(None);
             }
         }
+        let Some(fresh) = challenge.survives_fresh(subject, &program.clone().into_mutant())? else {
+            return Ok(None);
+        };
         let Ok(edited) = SourceFile::parse(file.path.clone(), file.language, edit.applied(file))
         else {
             return Ok(None);
@@ -76,8 +116,16 @@ impl Target<'_> {
             return Ok(None);
         }
         let leaves_fault = self.symptoms.persist_in(&remaining);
-        let reason = "one small edit of this line makes every case pass";
+        let known = self.coverage.all().map(|seen| &seen.case).chain(cases);
+        let known: HashSet<_> = known.map(|case| case.input.digest()).collect::<Result<_>>()?;
+        let repair = self.repair(file, edit, known.len() + fresh.inputs, fresh.is_enough);
+        let reason = format!("one small edit of this line passes {}", repair.evidence());
         let Some(suspect) = subject.suspect(&file.path, edit.line, reason) else { return Ok(None) };
+        let suspect = Suspect { column: repair.column(), ..suspect };
+        Ok(Some(ConfirmedRepair { repair, program, suspect, leaves_fault }))
+    }
+
+    fn repair(&self, file: &SourceFile, edit: &Mutant, checked_on: usize, is_fix: bool) -> Repair {
         let (line, after) = edit.new_line(file);
         let before = file.bytes.lines().nth(line - 1).unwrap_or_default();
         let [before, after] =
@@ -88,10 +136,8 @@ impl Target<'_> {
             && edit.kind == MutantKind::Text
             && !word.is_empty()
             && edit.replacement.to_lowercase().contains(&word.to_lowercase());
-        let repair =
-            Repair { file: suspect.file.clone(), line, before, after, quotes_hidden_answer };
-        let suspect = Suspect { column: repair.column(), ..suspect };
-        Ok(Some(ConfirmedRepair { repair, program, suspect, leaves_fault }))
+        let file = text::escape(self.subject.sources.users_name(&file.path));
+        Repair { file, line, before, after, checked_on, is_fix, quotes_hidden_answer }
     }
 
     /// Whether it leaves a conversion of `printf` or `scanf` that does not fit its argument.
@@ -103,7 +149,7 @@ impl Target<'_> {
             return Ok(false);
         }
         let count = |variant| {
-            let found = warnings::find(self.subject, variant)?;
+            let found = warnings::find(self.subject, variant)?.telling;
             Result::<_>::Ok(found.iter().filter(|warning| warning.text.contains("format")).count())
         };
         let after = count(edit.variant(file))?;

@@ -1,17 +1,18 @@
-//! The failing case and a few small ones beside it, each with its result and its trace.
+//! The failing case and small ones beside it, each with its result and its trace.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::subject::{PATIENCE, Subject};
 use super::trace::Trace;
-use crate::analysis::syntax::{Probed, Role, TIME_VARIABLE};
+use crate::analysis::syntax::{Narrowing, Probed, Role, TIME_VARIABLE};
 use crate::base::error::Result;
-use crate::base::model::{CaseResult, Credit, MIB, Mistake, Verdict};
+use crate::base::model::{CaseResult, Credit, MIB, Mistake, Purpose, Verdict};
 use crate::engine::judge::{RunLimits, TestCase};
 use crate::engine::program::Program;
 
 const MAX_OTHER_CASES: usize = 12;
-const SMALL_BYTES: u64 = 64 << 10;
+pub(super) const SMALL_BYTES: u64 = 64 << 10;
 /// A case that takes longer is too slow to run hundreds of times.
 pub(super) const QUICK: Duration = Duration::from_millis(250);
 const MAX_TRACE_TIME: Duration = Duration::from_secs(3);
@@ -23,15 +24,16 @@ pub(super) struct Observation {
 }
 
 /// The sources with their probes, and the program that they give.
+#[derive(Clone)]
 pub(super) struct Tracer {
-    pub probed: Probed,
+    pub probed: Arc<Probed>,
     program: Option<Program>,
 }
 
 pub(super) struct CoverageMatrix {
     /// The case that is to be explained.
     pub focus: Observation,
-    /// The smallest first.
+    /// The stored cases, the smallest first. Then any generated ones.
     pub others: Vec<Observation>,
 }
 
@@ -69,12 +71,21 @@ impl Observation {
 }
 
 impl Tracer {
-    pub fn new(subject: &Subject) -> Result<Self> {
-        let probed = Probed::for_tracing(subject.files);
-        let is_possible =
-            probed.sites().next().is_some() && subject.judge().for_standard_output().is_some();
-        let program = if is_possible { subject.build(probed.variant())?.ok() } else { None };
-        Ok(Self { probed, program })
+    pub fn new(subject: &Subject, narrowings: &[Narrowing]) -> Result<Self> {
+        // The probes for overflows guess at types, so the compiler may refuse them.
+        for narrowings in [Some(narrowings), None] {
+            let probed = Probed::for_tracing(subject.files, narrowings);
+            let is_possible =
+                probed.sites().next().is_some() && subject.judge().for_standard_output().is_some();
+            match is_possible.then(|| subject.build(probed.variant())).transpose()? {
+                Some(Ok(program)) => {
+                    return Ok(Self { probed: probed.into(), program: Some(program) });
+                }
+                Some(Err(message)) => log::debug!("the probes do not compile:\n{message}"),
+                None => break,
+            }
+        }
+        Ok(Self { probed: Probed::for_tracing(subject.files, None).into(), program: None })
     }
 
     pub fn works(&self) -> bool {
@@ -100,10 +111,10 @@ impl Tracer {
             }
             _ => PATIENCE.time_for(result.cpu()).clamp(QUICK, MAX_TRACE_TIME),
         };
-        let program = program.clone().with_variable(TIME_VARIABLE, time.as_millis());
+        let program = program.clone().with_variable(TIME_VARIABLE, time.as_millis()).into_mutant();
         let mut limits = subject.limits().nominal;
         (limits.time, limits.memory, limits.output) = (time * 2, limits.memory * 2, Some(64 * MIB));
-        let unanswered = TestCase { answer: None, ..case.clone() };
+        let unanswered = TestCase { answer: None, purpose: Purpose::Screening, ..case.clone() };
         if let Some(run) = subject.run_by(&judge, &program, limits.into(), &unanswered)? {
             observation.trace = Some(Trace::read(&run.output.bytes()?));
         }
@@ -120,20 +131,36 @@ impl CoverageMatrix {
         small.retain(|(size, _)| *size <= SMALL_BYTES);
         small.sort_by_key(|(size, _)| *size);
         small.truncate(MAX_OTHER_CASES);
+        let mut matrix = Self { focus, others: Vec::new() };
+        matrix.add(
+            subject,
+            tracer,
+            &Vec::from_iter(small.into_iter().map(|(_, case)| case.clone())),
+        )?;
+        Ok(matrix)
+    }
+
+    /// Adds those of the `cases` that the program is done with quickly.
+    pub fn add(&mut self, subject: &Subject, tracer: &Tracer, cases: &[TestCase]) -> Result<()> {
         let mut limits: RunLimits = subject.limits();
-        limits.nominal.time = limits.nominal.time.min(QUICK);
-        let observe =
-            |(_, other): &(u64, &TestCase)| match subject.run(subject.program, limits, other)? {
+        // A program may need a while to start, or to fill a table.
+        let start = Some(&self.focus.result).filter(|it| !it.stopped).map(CaseResult::cpu);
+        limits.nominal.time = limits.nominal.time.min(QUICK + start.unwrap_or_default());
+        let observe = |case: &TestCase| {
+            let case = &TestCase { purpose: Purpose::Screening, ..case.clone() };
+            match subject.run(subject.program, limits, case)? {
                 // Under this short limit, running out of time tells nothing.
                 Some(run)
                     if !matches!(run.result.verdict, Verdict::TimeLimit | Verdict::JudgeError) =>
                 {
-                    tracer.observe(subject, other, &run.result).map(Some)
+                    tracer.observe(subject, case, &run.result).map(Some)
                 }
                 _ => Ok(None),
-            };
-        let others = subject.judge().engine.workers.map(&small, observe)?;
-        Ok(Self { focus, others: others.into_iter().flatten().collect() })
+            }
+        };
+        self.others
+            .extend(subject.judge().engine.workers.map(cases, observe)?.into_iter().flatten());
+        Ok(())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Observation> {

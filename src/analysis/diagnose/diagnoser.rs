@@ -3,28 +3,35 @@
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use super::challenge::Challenge;
 use super::checks::{self, CheckedBuild};
 use super::clues::Clues;
-use super::confirmed::{ConfirmedRepair, Target};
-use super::coverage::{CoverageMatrix, Observation, Tracer};
+use super::confirmed::{ConfirmedRepair, Target, overflowing_lines};
+use super::coverage::{CoverageMatrix, Observation, SMALL_BYTES, Tracer};
 use super::diagnosis::Diagnosis;
+use super::lines::Lines;
 use super::memory::MemoryCheck;
 use super::output::WrongOutput;
-use super::repair;
+use super::repair::RepairSearch;
+use super::sampling::Sampler;
 use super::subject::Subject;
 use super::suspect::{Clue, Evidence};
 use super::symptoms::Symptoms;
-use super::warnings::{self, Warning};
+use super::warnings::{self, Warnings};
 use crate::analysis::language;
 use crate::analysis::mutation::Runner;
+use crate::analysis::search::InputPool;
 use crate::analysis::syntax::SourceFile;
+use crate::analysis::syntax::constants;
 use crate::base::error::{Result, once};
+use crate::base::model::Data;
 use crate::base::model::{CaseResult, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::judge::crash::Crash;
 use crate::engine::judge::{Deadline, Run, Submission, TestCase, TestSet};
 use crate::engine::program::{Program, Sources, Variant};
+use crate::input::Constants;
 
 pub(crate) struct Diagnoser<'a> {
     set: &'a TestSet<'a>,
@@ -37,12 +44,30 @@ pub(crate) struct Diagnoser<'a> {
     known: Known,
 }
 
+/// What a diagnosis may use.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort<'a> {
+    /// Without it, only the stored cases give evidence.
+    pub pool: Option<&'a InputPool<'a>>,
+    /// Another input that the program is known to fail on.
+    pub also_failing: Option<&'a Data>,
+    /// It counts from when the failing case has been run with checks.
+    pub budget: Duration,
+}
+
+/// The share of the budget that generated cases may take to be answered and traced.
+const SAMPLING_SHARE: f64 = 0.15;
+/// The share that one edit may take on fresh inputs. It comes on top, if the rest is used up.
+const CHALLENGE_SHARE: f64 = 0.25;
+
 /// What is worked out at most once, when it is first needed.
 #[derive(Default)]
 struct Known {
     checked: OnceLock<Result<CheckedBuild>>,
     tracer: OnceLock<Result<Tracer>>,
-    warnings: OnceLock<Result<Vec<Warning>>>,
+    /// A tracer that need not wait for the warnings.
+    scout: OnceLock<Result<Tracer>>,
+    warnings: OnceLock<Result<Warnings>>,
     memory: OnceLock<Result<MemoryCheck>>,
     machine_fault: OnceLock<Note>,
 }
@@ -84,13 +109,35 @@ impl<'a> Diagnoser<'a> {
     }
 
     fn tracer(&self, subject: &Subject) -> Result<&Tracer> {
-        once(&self.known.tracer, || Tracer::new(subject))
+        once(&self.known.tracer, || match &self.warnings(subject)?.narrowings[..] {
+            [] => self.scout(subject).cloned(),
+            narrowings => Tracer::new(subject, narrowings),
+        })
     }
 
-    fn warnings(&self, subject: &Subject) -> Result<&Vec<Warning>> {
+    fn scout(&self, subject: &Subject) -> Result<&Tracer> {
+        once(&self.known.scout, || Tracer::new(subject, &[]))
+    }
+
+    fn warnings(&self, subject: &Subject) -> Result<&Warnings> {
         once(&self.known.warnings, || {
-            if self.is_c() { warnings::find(subject, Variant::default()) } else { Ok(Vec::new()) }
+            if self.is_c() {
+                warnings::find(subject, Variant::default())
+            } else {
+                Ok(Warnings::default())
+            }
         })
+    }
+
+    pub fn constants(&self) -> Constants {
+        constants(&self.files)
+    }
+
+    /// Each statement that runs on `case`, and roughly how often. It is empty if that is unknown.
+    pub fn coverage(&self, case: &TestCase, result: &CaseResult) -> Result<Vec<(usize, u8)>> {
+        let subject = &self.subject(self.set.judge.engine.no_deadline());
+        let trace = self.scout(subject)?.observe(subject, case, result)?.trace;
+        Ok(trace.into_iter().flat_map(|trace| trace.ran).collect())
     }
 
     /// Says why `case` got `result`. An `earlier` diagnosis of the same fault spares some work.
@@ -98,11 +145,11 @@ impl<'a> Diagnoser<'a> {
         &self,
         case: &TestCase,
         result: &CaseResult,
-        budget: Duration,
+        effort: Effort,
         earlier: Option<Diagnosis>,
     ) -> Result<Diagnosis> {
         let engine = self.set.judge.engine;
-        let subject = &self.subject(engine.deadline(budget));
+        let subject = &self.subject(engine.deadline(effort.budget));
         let mut diagnosis = Diagnosis { notes: self.notes.clone(), ..Diagnosis::default() };
         let focus = self.observe(subject, case, result, &mut diagnosis.notes)?;
         let wrong = WrongOutput::of(subject, &focus)?;
@@ -117,22 +164,8 @@ impl<'a> Diagnoser<'a> {
         };
         let mut clues = self.faults(subject, &focus, of_uninit, &mut diagnosis)?;
         if !self.files.is_empty() {
-            let stage = engine.stage("following the program line by line", None);
-            let coverage = CoverageMatrix::round(subject, tracer, focus)?;
-            let has_crashed = diagnosis.symptoms.crash.is_some();
-            clues.extend(self.guesses(subject, &coverage, wrong.as_ref(), has_crashed)?);
-            drop(stage);
             diagnosis.confirmed = earlier.and_then(|earlier| earlier.confirmed);
-            if diagnosis.confirmed.is_none() {
-                let _stage = engine.stage("trying small edits", None);
-                let mismatch = wrong.map(|wrong| wrong.mismatch).unwrap_or_default();
-                let symptoms = &diagnosis.symptoms;
-                let target = Target { subject, coverage: &coverage, symptoms, mismatch: &mismatch };
-                let found = repair::search(&target, &tracer.probed)?;
-                clues.extend(found.partial);
-                diagnosis.confirmed = found.confirmed;
-                diagnosis.is_unfinished = found.is_unfinished;
-            }
+            self.add_guesses(focus, wrong, effort, &mut clues, &mut diagnosis)?;
             if let Some(confirmed) = &diagnosis.confirmed {
                 confirmed.weigh_in(&mut clues, result.verdict, is_of_format);
             }
@@ -140,6 +173,66 @@ impl<'a> Diagnoser<'a> {
         diagnosis.rank(clues);
         self.note_unfinished_work(&mut diagnosis);
         Ok(diagnosis)
+    }
+
+    /// Adds what other cases and mutants show, and looks for a repair unless one is known.
+    fn add_guesses(
+        &self,
+        focus: Observation,
+        wrong: Option<WrongOutput>,
+        Effort { pool, also_failing, budget }: Effort,
+        clues: &mut Vec<Clue>,
+        diagnosis: &mut Diagnosis,
+    ) -> Result<()> {
+        let engine = self.set.judge.engine;
+        let stage = engine.stage("following the program line by line", None);
+        let subject = &self.subject(engine.deadline(budget));
+        let (tracer, overtime) =
+            (self.tracer(subject)?, engine.deadline(budget.mul_f64(1.0 + CHALLENGE_SHARE)));
+        let mut coverage = CoverageMatrix::round(subject, tracer, focus)?;
+        let fill = |pool| {
+            Sampler::fill(
+                pool,
+                &subject.for_share(SAMPLING_SHARE),
+                tracer,
+                &mut coverage,
+                also_failing,
+            )
+        };
+        let sampler = pool.map(fill).transpose()?;
+        clues.extend(self.guesses(
+            subject,
+            &coverage,
+            wrong.as_ref(),
+            diagnosis.symptoms.crash.is_some(),
+        )?);
+        let mut lines = Lines::new(subject, &tracer.probed, &coverage);
+        drop(stage);
+        // No small edit makes a slow method fast, and each would take the whole limit to try.
+        let is_only_slow = coverage
+            .failing()
+            .all(|it| it.result.stopped && it.case.input.len().is_ok_and(|it| it > SMALL_BYTES));
+        if diagnosis.confirmed.is_none() && !is_only_slow {
+            let _stage = engine.stage("trying small edits", None);
+            let (mismatch, symptoms) =
+                (&wrong.map(|wrong| wrong.mismatch).unwrap_or_default(), &diagnosis.symptoms);
+            let overflowing = overflowing_lines(subject, clues);
+            let target = &Target { subject, coverage: &coverage, symptoms, mismatch, overflowing };
+            let challenge =
+                Challenge::new(&coverage, sampler.as_ref(), budget.mul_f64(CHALLENGE_SHARE));
+            let search = RepairSearch {
+                target,
+                challenge,
+                lines: &mut lines,
+                has_reference: pool.is_some(),
+                overtime,
+            };
+            diagnosis.confirmed = search.run()?;
+            diagnosis.is_unfinished =
+                subject.is_late() && diagnosis.confirmed.as_ref().is_none_or(|it| it.leaves_fault);
+        }
+        clues.extend(lines.clues(subject));
+        Ok(())
     }
 
     fn note_unfinished_work(&self, diagnosis: &mut Diagnosis) {
@@ -229,10 +322,8 @@ impl<'a> Diagnoser<'a> {
     ) -> Result<Observation> {
         let engine = self.set.judge.engine;
         let _stage = engine.stage("running with run-time checks", None);
-        let builds: [&(dyn Fn() -> Result<()> + Sync); 3] =
-            [&|| self.checked(subject).map(drop), &|| self.tracer(subject).map(drop), &|| {
-                self.warnings(subject).map(drop)
-            }];
+        let builds: [&(dyn Fn() -> Result<()> + Sync); 2] =
+            [&|| self.checked(subject).map(drop), &|| self.tracer(subject).map(drop)];
         engine.workers.map(&builds, |build| build())?;
         if let Some(fault) = &self.checked(subject)?.fault {
             let reason = text::head(fault, 2);
@@ -274,7 +365,7 @@ impl<'a> Diagnoser<'a> {
             && !subject.is_late()
         {
             let memory = once(&self.known.memory, || MemoryCheck::new(subject))?;
-            let found = memory.inspect(subject, case, self.warnings(subject)?)?;
+            let found = memory.inspect(subject, case, &self.warnings(subject)?.telling)?;
             clues.extend(found.map(|(suspect, is_certain)| {
                 (if is_certain { of_uninit } else { Evidence::UninitMemory }, suspect)
             }));
@@ -296,11 +387,11 @@ impl<'a> Diagnoser<'a> {
         if !has_crashed {
             clues.extend(reader.ending(&coverage.focus));
         }
-        clues.extend(reader.only_failing(coverage));
+        clues.extend(reader.overflow(coverage));
         clues.extend(reader.last_return(&coverage.focus));
         clues.extend(reader.faults_elsewhere(coverage));
         let knows_uninit = coverage.all().any(Observation::has_uninit_read);
-        clues.extend(warnings::clues(subject, self.warnings(subject)?, knows_uninit));
+        clues.extend(warnings::clues(subject, &self.warnings(subject)?.telling, knows_uninit));
         Ok(clues)
     }
 }

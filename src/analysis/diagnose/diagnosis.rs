@@ -10,8 +10,8 @@ use crate::base::suggestion::Note;
 pub(crate) struct Diagnosis {
     /// The likeliest first.
     pub suspects: Vec<Suspect>,
-    /// The first suspect was seen to go wrong, and is no guess.
-    pub is_certain: bool,
+    /// The line that was seen to go wrong, and is no guess.
+    pub cause: Option<Suspect>,
     /// What a run-time check said of a place outside the author's lines.
     pub unplaced_cause: Option<String>,
     pub notes: Vec<Note>,
@@ -22,17 +22,20 @@ pub(crate) struct Diagnosis {
 }
 
 impl Diagnosis {
-    pub fn cause(&self) -> Option<&Suspect> {
-        self.suspects.first().filter(|_| self.is_certain)
-    }
-
     pub fn repair(&self) -> Option<&Repair> {
         self.confirmed.as_ref().map(|confirmed| &confirmed.repair)
     }
 
     pub(super) fn rank(&mut self, clues: Vec<Clue>) {
-        let clues = ranked(clues);
-        self.is_certain = clues.first().is_some_and(|(evidence, _)| *evidence == Evidence::Cause);
-        self.suspects = clues.into_iter().map(|(_, suspect)| suspect).collect();
+        let seen = clues.iter().find(|(evidence, _)| *evidence == Evidence::Cause);
+        let (seen, lines) = (seen.map(|(_, suspect)| suspect.clone()), ranked(clues));
+        // Its entry among the suspects also tells of the other faults in its line.
+        let is_listed = |seen: &Suspect, (evidence, it): &&Clue| {
+            *evidence == Evidence::Cause && (&it.file, it.line) == (&seen.file, seen.line)
+        };
+        self.cause = seen.map(|seen| {
+            lines.iter().find(|it| is_listed(&seen, it)).map_or(seen, |it| it.1.clone())
+        });
+        self.suspects = lines.into_iter().map(|(_, suspect)| suspect).collect();
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::subject::Subject;
 use super::suspect::Suspect;
 use super::warnings::Warning;
-use crate::analysis::syntax::{Construct, PLAIN_FLAGS, Shape, Variables, descendants, line_of};
+use crate::analysis::syntax::{Construct, Shape, Variables, descendants, line_of};
 use crate::base::error::Result;
 use crate::base::model::{Limits, MIB};
 use crate::engine::judge::TestCase;
@@ -35,7 +35,7 @@ impl MemoryCheck {
         let build =
             |flags| Result::<_>::Ok(subject.build(Variant { flags, ..Variant::default() })?.ok());
         if let Ok(tool) = subject.judge().engine.helper(MEMORY_CHECKER)
-            && let Some(program) = build(PLAIN_FLAGS)?
+            && let Some(program) = build(subject.flags(|facts| facts.quick_flags))?
         {
             return Ok(Self::Valgrind(Box::new(program.under(&tool, OPTIONS))));
         }

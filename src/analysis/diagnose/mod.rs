@@ -3,22 +3,26 @@
 //! A [`Diagnoser`] builds variants of the submission and runs them like any other program. Each
 //! source of evidence has a file that turns what its variant did into suspects.
 
+mod challenge;
 mod checks;
 mod clues;
 mod confirmed;
 mod coverage;
 mod diagnoser;
 mod diagnosis;
+mod lines;
 mod memory;
 mod output;
 mod repair;
+mod sampling;
+mod screening;
 mod subject;
 mod suspect;
 mod symptoms;
 mod trace;
 mod warnings;
 
-pub(crate) use diagnoser::Diagnoser;
+pub(crate) use diagnoser::{Diagnoser, Effort};
 pub(crate) use diagnosis::Diagnosis;
 pub(crate) use memory::MEMORY_CHECKER;
 pub(crate) use suspect::{Repair, Suspect};

@@ -118,13 +118,17 @@ impl WrongOutput {
 
     pub fn clue(&self, clues: &Clues, coverage: &CoverageMatrix) -> Result<Option<Clue>> {
         let Some(trace) = &coverage.focus.trace else { return Ok(None) };
-        if trace.output.is_empty() {
+        if trace.output.is_empty() || self.slip == Some(Mistake::StopsEarly) {
             let is_idle = |(number, site): &(usize, &Site)| {
-                matches!(site.role, Role::Statement { prints: true }) && !trace.ran.contains(number)
+                matches!(site.role, Role::Statement { prints: true })
+                    && !trace.has_run(*number)
+                    && Some(*number) > self.site
             };
-            let reason = "the program prints nothing, and this line never runs";
+            let reason = "the output ends too early, and this line never runs";
             let idle = clues.probed.sites().find(is_idle);
-            return Ok(idle.and_then(|(_, site)| clues.clue(Evidence::Printing, site, reason)));
+            if idle.is_some() || trace.output.is_empty() {
+                return Ok(idle.and_then(|(_, site)| clues.clue(Evidence::Result, site, reason)));
+            }
         }
         let source = clues.subject.program.source.as_deref().unwrap_or_default();
         let is_typed = source.contains(&self.mismatch.actual);

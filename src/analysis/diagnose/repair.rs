@@ -1,195 +1,331 @@
 //! The search for one small edit after which every case passes.
 //!
-//! Edits are screened on a few small cases, most of them from one build. The few that pass those
-//! are then confirmed.
+//! Mutants are tried in waves, from the common and cheap to the rare and costly. What each one does
+//! is evidence against its line, even if it is no repair.
 
+use std::cmp::Reverse;
+
+use super::challenge::Challenge;
 use super::confirmed::{ConfirmedRepair, Target};
-use super::coverage::{CoverageMatrix, Observation, QUICK, is_right};
-use super::subject::{PATIENCE, Subject};
-use super::suspect::{Clue, Evidence};
-use crate::analysis::mutation::{self, Mismatch, Mutant, MutantKind, MutantSet, Patience};
-use crate::analysis::syntax::{PLAIN_FLAGS, Probed, Role, SourceFile};
+use super::lines::Lines;
+use super::screening::{Effect, Screen, Tally};
+use super::subject::Subject;
+use crate::analysis::language::has_word;
+use crate::analysis::mutation::{self, Mutant, MutantKind, MutantSet, is_cheap};
+use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
-use crate::base::model::{Mistake, Verdict};
+use crate::base::model::Mistake;
+use crate::engine::judge::Deadline;
+use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
 
-const MAX_EDITS: usize = 1500;
-/// Edits are tried this many at a time, so that the first repair in their order is the one found.
-const BATCH: usize = 16;
-/// An edit that fixes none of this many failing cases is dropped.
-const SCREENING_CASES: usize = 2;
-/// On an input this small, a compiled program that takes any time at all is taken to hang.
-const TINY_BYTES: u64 = 256;
+/// Of a language without a schema. Any other has room for two shared builds in a wave.
+const MAX_WAVE: usize = 4000;
+/// Mutants are tried this many at a time, so that the result does not depend on their timing.
+const BATCH: usize = 32;
+/// So many mutants with a build of their own are tried early, and so many in all.
+const EARLY_BUILDS: usize = 4;
+const MAX_BUILDS: usize = 40;
+/// Of the mutants that help without being a repair, so many get a second edit.
+const PARENTS: usize = 6;
+/// After a repair is found, so many other lines are checked for one.
+const RIVALS: usize = 4;
+
+/// A mutant, with the index of its file.
+type Edit = (usize, Mutant);
+
+/// A mutant that has helped.
+struct Helper {
+    edit: Edit,
+    tally: Tally,
+    /// Set while it may be a repair.
+    program: Option<Program>,
+}
+
+pub(super) struct RepairSearch<'a> {
+    pub target: &'a Target<'a>,
+    pub challenge: Challenge<'a>,
+    pub lines: &'a mut Lines,
+    /// With a reference there are cases enough to tell a rare edit from luck.
+    pub has_reference: bool,
+    /// No confirmation begins after it. It is later than the subject's deadline.
+    pub overtime: Deadline<'a>,
+}
 
 #[derive(Default)]
-pub(super) struct Found {
-    pub confirmed: Option<ConfirmedRepair>,
-    /// The line where an edit helped most, short of a repair.
-    pub partial: Option<Clue>,
-    /// Time ran out first.
-    pub is_unfinished: bool,
+struct Progress {
+    helpers: Vec<Helper>,
+    repair: Option<ConfirmedRepair>,
 }
 
-struct RepairSearch<'a> {
-    subject: &'a Subject<'a>,
-    /// The smallest first.
-    failing: Vec<&'a Observation>,
-    passing: Vec<&'a Observation>,
-}
-
-/// In how many failing cases an edit gives the right values, and how many of those then pass.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Gain {
-    helped: usize,
-    passed: usize,
-}
-
-pub(super) fn search(target: &Target, probed: &Probed) -> Result<Found> {
-    let Target { subject, coverage, mismatch, .. } = *target;
-    let mut failing: Vec<_> = coverage.failing().collect();
-    failing.sort_by_cached_key(|seen| seen.case.input.len().unwrap_or(u64::MAX));
-    let search = RepairSearch { subject, failing, passing: coverage.passing().collect() };
-    let Subject { runner, submission, files, .. } = subject;
-    let (candidates, settings) =
-        (candidates(subject, probed, coverage, mismatch), Variant::default());
-    let settings = Variant { flags: PLAIN_FLAGS, ..settings };
-    let mutants = MutantSet::new(runner, submission, files.to_vec(), candidates, settings)?;
-    let screen = |index: &usize| match subject.is_late() {
-        true => Ok(Gain::default()),
-        false => {
-            mutants.program(runner, *index)?.map_or(Ok(Gain::default()), |it| search.gain(&it))
-        }
-    };
-    // A mutant with a build of its own costs as much as all the others, so it waits.
-    let is_early = |index: &usize| {
-        mutants.is_shared(*index)
-            || (mutants.get(*index).1.kind == MutantKind::Omission && is_left_to_chance(coverage))
-    };
-    let (early, late): (Vec<_>, Vec<_>) = (0..mutants.len()).partition(is_early);
-    let (mut best, mut fallback) = (None, None);
-    for batch in early.chunks(BATCH).chain(late.chunks(BATCH)) {
-        let gains = subject.judge().engine.workers.map(batch, screen)?;
-        for (index, gain) in batch.iter().zip(gains) {
-            let candidate @ (file, mutant) = mutants.get(*index);
-            if gain.passed == search.failing.len()
-                && let Some(confirmed) = target.confirm(file, mutant)?
-            {
-                if !confirmed.leaves_fault {
-                    return Ok(Found { confirmed: Some(confirmed), ..Found::default() });
-                }
-                fallback.get_or_insert(confirmed);
-            }
-            if gain > best.map_or(Gain::default(), |(most, _)| most) {
-                best = Some((gain, candidate));
-            }
-        }
+impl Progress {
+    fn is_done(&self) -> bool {
+        self.repair.as_ref().is_some_and(|repair| !repair.leaves_fault)
     }
-    if fallback.is_some() {
-        return Ok(Found { confirmed: fallback, partial: None, is_unfinished: subject.is_late() });
-    }
-    let partial = best.and_then(|(gain, candidate)| search.partial(gain, candidate));
-    Ok(Found { confirmed: None, partial, is_unfinished: subject.is_late() })
 }
 
-/// Then any edit may pass by luck, so those that supply the value go first.
-fn is_left_to_chance(coverage: &CoverageMatrix) -> bool {
-    let mut traces = coverage.all().filter_map(|seen| seen.trace.as_ref());
-    coverage.focus.result.slip == Some(Mistake::ExitCode)
-        || traces.any(|trace| !trace.faults.is_empty())
-}
-
-/// The mutants of statements that the failing case runs, the likeliest first. Each comes with the
-/// index of its file.
-fn candidates(
-    subject: &Subject,
-    probed: &Probed,
-    coverage: &CoverageMatrix,
-    mismatch: &Mismatch,
-) -> Vec<(usize, Mutant)> {
-    let runs = |seen: &Observation, site| {
-        seen.trace.as_ref().is_none_or(|trace| trace.ran.contains(&site))
-    };
-    let statements: Vec<_> =
-        probed.sites().filter(|(_, site)| matches!(site.role, Role::Statement { .. })).collect();
-    let mut ranked = Vec::new();
-    for (index, file) in subject.files.iter().enumerate() {
-        for edit in mutation::repairs(file, mismatch) {
-            let holding = statements.iter().filter(|(_, site)| {
-                site.path == file.path && site.range.contains(&edit.span.start)
+impl<'a> RepairSearch<'a> {
+    pub fn run(mut self) -> Result<Option<ConfirmedRepair>> {
+        let (subject, found) = (self.target.subject, &mut Progress::default());
+        let (cheap, mut costly): (Vec<_>, Vec<_>) = self
+            .edits()
+            .into_iter()
+            .partition(|(file, mutant)| is_cheap(&subject.files[*file], mutant));
+        let (mut rare, common): (Vec<_>, Vec<_>) =
+            cheap.into_iter().partition(|(_, it)| it.kind.is_rare());
+        let indicated =
+            costly.extract_if(.., |edit| self.is_indicated(edit)).take(2 * EARLY_BUILDS).collect();
+        self.wave(&subject.for_share(0.5), indicated, None, found)?;
+        self.wave(
+            &subject.for_share(if self.has_reference { 0.75 } else { 1.0 }),
+            common,
+            None,
+            found,
+        )?;
+        costly.retain(|(_, mutant)| !mutant.kind.is_rare());
+        costly.sort_by_key(|(_, mutant)| mutant.kind != MutantKind::Constant);
+        let constants = costly
+            .extract_if(.., |(_, it)| it.kind == MutantKind::Constant)
+            .take(2 * EARLY_BUILDS)
+            .collect();
+        self.wave(&subject.for_share(0.6), constants, None, found)?;
+        if self.has_reference {
+            let score = |(file, mutant): &Edit| self.lines.score((*file, mutant.line)) as i64;
+            rare.sort_by_cached_key(|edit| {
+                (
+                    Reverse(score(edit) / 4 - 2 * i64::from(edit.1.kind == MutantKind::Condition)),
+                    edit.1.kind,
+                )
             });
-            let site = holding.min_by_key(|(_, site)| site.range.len()).map(|(number, _)| *number);
-            if site.is_none_or(|site| runs(&coverage.focus, site)) {
-                let passing =
-                    coverage.passing().filter(|seen| site.is_none_or(|site| runs(seen, site)));
-                ranked.push((passing.count() > 0, (index, edit)));
+            self.wave(&subject.for_share(0.75), rare, None, found)?;
+            self.second_edits(found)?;
+        }
+        costly.truncate(MAX_BUILDS);
+        self.wave(subject, costly, None, found)?;
+        self.weigh(found)?;
+        Ok(found.repair.take())
+    }
+
+    /// The mutants that may change the failing case, the likeliest first.
+    fn edits(&self) -> Vec<Edit> {
+        let (Target { subject, mismatch, .. }, lines) = (self.target, &*self.lines);
+        let mut edits = Vec::new();
+        for (index, file) in subject.files.iter().enumerate() {
+            let mut all =
+                mutation::repairs(file, mismatch, |line| lines.is_near_run((index, line)));
+            // A statement that did not run may do so with another indentation.
+            all.retain(|it| {
+                lines.has_run((index, it.line)) || it.span.start == file.line_start(it.span.start)
+            });
+            edits.extend(all.into_iter().map(|mutant| (index, mutant)));
+        }
+        edits.sort_by_cached_key(|(file, Mutant { line, kind, .. })| {
+            let coverage = (lines.coverage_score((*file, *line)) * 2.0) as u8;
+            (lines.is_library((*file, *line)), *kind > MutantKind::Modulo, Reverse(coverage), *kind)
+        });
+        edits
+    }
+
+    /// Whether what was seen to go wrong calls for this edit. Any other might then pass by luck.
+    fn is_indicated(&self, (file, mutant): &Edit) -> bool {
+        let Target { subject, coverage, overflowing, .. } = self.target;
+        let mut traces = coverage.all().filter_map(|seen| seen.trace.as_ref());
+        match mutant.kind {
+            MutantKind::Omission => {
+                coverage.focus.result.slip == Some(Mistake::ExitCode)
+                    || traces.any(|trace| !trace.faults.is_empty())
             }
+            MutantKind::Type => {
+                let is_declared_there =
+                    |it: &Place| it.path == subject.files[*file].path && it.line == mutant.line;
+                !has_word("double float", &mutant.replacement)
+                    && overflowing.iter().any(is_declared_there)
+            }
+            _ => false,
         }
     }
-    ranked.sort_by_key(|(is_tested, (_, edit))| (edit.kind, *is_tested));
-    ranked.into_iter().take(MAX_EDITS).map(|(_, candidate)| candidate).collect()
-}
 
-impl RepairSearch<'_> {
-    /// What `program` gains on one case, under limits that soon stop an edit that hangs.
-    fn retry(&self, program: &Program, seen: &Observation) -> Result<Gain> {
-        let mut limits = self.subject.limits();
-        let needed = match seen.result.verdict {
-            Verdict::TimeLimit | Verdict::OutputLimit
-                if self.subject.sources.language.is_script() =>
-            {
-                QUICK
-            }
-            Verdict::TimeLimit | Verdict::OutputLimit if seen.case.input.len()? < TINY_BYTES => {
-                PATIENCE.spare
-            }
-            Verdict::TimeLimit | Verdict::OutputLimit => QUICK,
-            // A script's copy is no slower than the script itself.
-            _ if self.subject.sources.language.is_script() => {
-                Patience { slowdown: 2, ..PATIENCE }.time_for(seen.result.cpu())
-            }
-            _ => PATIENCE.time_for(seen.result.cpu()),
+    /// Tries `edits`. With a `parent`, they are edits of the source that this has changed.
+    fn wave(
+        &mut self,
+        subject: &Subject,
+        mut edits: Vec<Edit>,
+        parent: Option<(&Edit, &SourceFile)>,
+        found: &mut Progress,
+    ) -> Result<()> {
+        if found.is_done() || edits.is_empty() || subject.is_late() {
+            return Ok(());
+        }
+        let mut files = subject.files.to_vec();
+        edits.truncate(files[0].language.schema().map_or(MAX_WAVE, |schema| 2 * schema.capacity()));
+        parent.into_iter().for_each(|((file, _), changed)| files[*file] = changed.clone());
+        let settings =
+            Variant { flags: subject.flags(|facts| facts.quick_flags), ..Variant::default() };
+        let mutants =
+            MutantSet::new(&subject.runner, subject.submission, files, edits.clone(), settings)?;
+        log::debug!("a wave of {} mutants is built", edits.len());
+        if let Some(((file, first), changed)) = parent {
+            edits
+                .iter_mut()
+                .for_each(|(_, next)| *next = first.then(&subject.files[*file], next, changed));
+        }
+        let screen = Screen::new(self.target.subject, self.target.coverage, mutants.unchanged())?;
+        let first = |index: &usize| {
+            let program =
+                if subject.is_late() { None } else { mutants.program(&subject.runner, *index)? };
+            let Some(program) = program else { return Ok(None) };
+            let effect = screen.first_effect(subject, &program)?;
+            let helps = matches!(effect, Effect::Right | Effect::Closer);
+            let tally =
+                if helps { screen.tally(self.target.subject, &program, effect)? } else { None };
+            Ok(Some((program, effect, tally)))
         };
-        limits.nominal.time = limits.nominal.time.min(needed);
-        if let Some(answer) = &seen.case.answer {
-            limits.nominal.output = Patience::output_for(answer.len()?);
-        }
-        let Some(run) = self.subject.run(program, limits, &seen.case)? else {
-            return Ok(Gain::default());
-        };
-        let has_values = |slip: Option<Mistake>| slip.is_some_and(Mistake::is_of_format);
-        let is_passed = is_right(&run.result);
-        let is_closer =
-            has_values(run.result.slip) && !has_values(seen.result.slip) && !is_right(&seen.result);
-        Ok(Gain { helped: usize::from(is_passed || is_closer), passed: usize::from(is_passed) })
-    }
-
-    /// Nothing if it breaks a case that passed.
-    fn gain(&self, program: &Program) -> Result<Gain> {
-        let mut total = Gain::default();
-        for (index, seen) in self.failing.iter().enumerate() {
-            if index == SCREENING_CASES && total.helped == 0 {
-                break;
+        let (workers, mut unhelpful) = (&subject.judge().engine.workers, Vec::new());
+        for batch in Vec::from_iter(0..edits.len()).chunks(BATCH).take_while(|_| !subject.is_late())
+        {
+            for (index, tried) in batch.iter().zip(workers.map(batch, first)?) {
+                let Some((program, effect, tally)) = tried else { continue };
+                self.record(&edits[*index], &program, effect, tally, found);
+                unhelpful.extend(
+                    matches!(effect, Effect::Different | Effect::Same)
+                        .then_some((*index, program, effect)),
+                );
             }
-            let Gain { helped, passed } = self.retry(program, seen)?;
-            total = Gain { helped: total.helped + helped, passed: total.passed + passed };
-        }
-        for seen in self.passing.iter().take_while(|_| total.helped > 0) {
-            if self.retry(program, seen)?.passed == 0 {
-                return Ok(Gain::default());
+            // Among a few cases the first repair is as good as any.
+            if !self.has_reference && self.confirm(found)? {
+                return Ok(());
             }
         }
-        Ok(total)
+        log::debug!("the wave has met the first case; late: {}", subject.is_late());
+        if self.confirm(found)? || parent.is_some() || edits[0].1.kind.is_rare() {
+            return Ok(());
+        }
+        unhelpful.sort_by_key(|(.., effect)| *effect == Effect::Same);
+        let brief = &self.target.subject.for_share(0.4);
+        for batch in unhelpful.chunks(BATCH).take_while(|_| !brief.is_late()) {
+            let tallies =
+                workers.map(batch, |(_, program, effect)| screen.tally(brief, program, *effect))?;
+            for ((index, program, effect), tally) in batch.iter().zip(tallies) {
+                self.record(&edits[*index], program, *effect, tally, found);
+            }
+        }
+        log::debug!("the wave has met the other cases; late: {}", brief.is_late());
+        Ok(())
     }
 
-    fn partial(&self, gain: Gain, (file, edit): (&SourceFile, &Mutant)) -> Option<Clue> {
-        let is_weak = gain.helped * 2 < self.failing.len();
-        let evidence = if is_weak { Evidence::WeakRepair } else { Evidence::PartialRepair };
-        let reason = format!(
-            "a small edit of this line fixes the values in {} of the {} failing cases that were \
-             tried",
-            gain.helped,
-            self.failing.len()
-        );
-        Some((evidence, self.subject.suspect(&file.path, edit.line, reason)?))
+    fn record(
+        &mut self,
+        edit @ (file, mutant): &Edit,
+        program: &Program,
+        effect: Effect,
+        tally: Option<Tally>,
+        found: &mut Progress,
+    ) {
+        if !matches!(effect, Effect::Same | Effect::Worse) {
+            self.lines.note_that_it_matters((*file, mutant.line));
+        }
+        let Some(tally) = tally else { return };
+        if tally.helped > 0 {
+            let program = tally.is_perfect().then(|| program.clone());
+            found.helpers.push(Helper { edit: edit.clone(), tally, program });
+        }
+        // A perfect tally counts once it has been challenged.
+        if !tally.is_perfect() && tally.changed > 0 {
+            self.lines.add(*file, mutant, tally);
+        }
+    }
+
+    /// Challenges the mutants that may be a repair, the likeliest first. Says whether one is.
+    fn confirm(&mut self, found: &mut Progress) -> Result<bool> {
+        let Progress { helpers, repair } = found;
+        let mut open: Vec<_> = helpers.iter_mut().filter(|it| it.program.is_some()).collect();
+        open.sort_by_key(|Helper { edit: (file, mutant), .. }| {
+            (self.lines.is_library((*file, mutant.line)), mutant.kind)
+        });
+        for helper in open.into_iter().take_while(|_| !self.overtime.has_passed()) {
+            let (Some(program), (file, mutant)) = (helper.program.take(), &helper.edit) else {
+                continue;
+            };
+            let subject = self.target.subject;
+            let subject =
+                &subject.until(subject.runner.deadline.leaving_at_least(self.challenge.time * 2));
+            let confirmed = match self.challenge.passes_known(subject, &program)? {
+                true => self.target.confirm(
+                    subject,
+                    &subject.files[*file],
+                    mutant,
+                    &mut self.challenge,
+                )?,
+                false => None,
+            };
+            log::debug!(
+                "evidence of a challenge: {} {:?} {}",
+                mutant.line,
+                mutant.kind,
+                confirmed.is_some()
+            );
+            self.lines.add(
+                *file,
+                mutant,
+                if confirmed.is_some() { helper.tally } else { helper.tally.refuted() },
+            );
+            match confirmed {
+                Some(confirmed) if !confirmed.leaves_fault => {
+                    *repair = Some(confirmed);
+                    return Ok(true);
+                }
+                confirmed => *repair = repair.take().or(confirmed),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Many mistakes need two changes of a line, of which one already helps.
+    fn second_edits(&mut self, found: &mut Progress) -> Result<()> {
+        let Target { subject, mismatch, .. } = *self.target;
+        let mut helpers: Vec<_> =
+            found.helpers.iter().filter(|it| it.edit.1.kind != MutantKind::Condition).collect();
+        helpers.sort_by(|one, other| other.tally.quality().total_cmp(&one.tally.quality()));
+        let parents: Vec<_> = helpers.into_iter().take(PARENTS).map(|it| it.edit.clone()).collect();
+        for parent @ (index, first) in parents.iter().take_while(|_| !subject.is_late()) {
+            let file = &subject.files[*index];
+            let Ok(changed) =
+                SourceFile::parse(file.path.clone(), file.language, first.applied(file))
+            else {
+                continue;
+            };
+            let mut edits = mutation::repairs(&changed, mismatch, |line| line == first.line);
+            edits.retain(|it| {
+                it.line == first.line && it.kind < MutantKind::Stranger && is_cheap(&changed, it)
+            });
+            self.wave(
+                subject,
+                edits.into_iter().map(|it| (*index, it)).collect(),
+                Some((parent, &changed)),
+                found,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Counts the mutants that were not challenged. A few lines get a short challenge first.
+    fn weigh(&mut self, found: &mut Progress) -> Result<()> {
+        let subject = &self.target.subject.until(self.overtime);
+        let mut settled = Vec::from_iter(found.repair.as_ref().map(|it| it.repair.line));
+        found.helpers.sort_by_key(|it| it.edit.1.kind);
+        for Helper { edit: (file, mutant), tally, program } in &found.helpers {
+            let Some(program) = program.as_ref().filter(|_| !settled.contains(&mutant.line)) else {
+                continue;
+            };
+            let stands =
+                settled.len() <= RIVALS && self.challenge.passes_known(subject, program)?;
+            settled.extend(stands.then_some(mutant.line));
+            self.lines.add(
+                *file,
+                mutant,
+                if stands || subject.is_late() { *tally } else { tally.refuted() },
+            );
+        }
+        Ok(())
     }
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::suspect::Suspect;
+use crate::analysis::language::{self, Facts};
 use crate::analysis::mutation::{Build, Patience, Runner};
 use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
 use crate::base::model::Event;
 use crate::base::text;
-use crate::engine::judge::{Judge, Run, RunLimits, Submission, TestCase, TestSet};
+use crate::engine::judge::{Deadline, Judge, Run, RunLimits, Submission, TestCase, TestSet};
 use crate::engine::program::{Program, Sources, Variant};
 
 /// For a copy that is not optimised, or that has probes in it.
@@ -29,6 +30,21 @@ pub(super) struct Subject<'a> {
 impl Subject<'_> {
     pub fn judge(&self) -> &Judge<'_> {
         &self.set.judge
+    }
+
+    /// The same, with another deadline.
+    pub fn until<'s>(&'s self, deadline: Deadline<'s>) -> Subject<'s> {
+        Subject { runner: Runner { deadline, ..self.runner }, ..*self }
+    }
+
+    /// The same, for `share` of the time that is left.
+    pub fn for_share(&self, share: f64) -> Self {
+        Self { runner: self.runner.for_share(share), ..*self }
+    }
+
+    /// Flags that make the compiler quick or lenient. A language that is not analysed has none.
+    pub fn flags(&self, which: fn(&Facts) -> &'static [&'static str]) -> &'static [&'static str] {
+        language::of(&self.sources.language).map_or(&[], |language| which(language.facts()))
     }
 
     pub fn is_late(&self) -> bool {

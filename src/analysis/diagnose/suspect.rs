@@ -2,11 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::plural;
+
 const MAX_SUSPECTS: usize = 3;
 
-/// The strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A line with less than this against it is not named.
+const LEAST_SCORE: f64 = 2.2;
+
+/// A number in it is a strength from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Evidence {
+    /// With an edit of it, the program agrees with the reference on many fresh inputs.
+    Fix,
     /// A fault that was seen to happen in the failing run.
     Cause,
     /// An edit of it fixes a mistake that several other lines commit.
@@ -30,12 +37,51 @@ pub(super) enum Evidence {
     Warning,
     /// A `scanf` meets the end of the input, which may be meant.
     ReadsPastEnd,
-    /// An edit of it helps at least half of the failing cases.
-    PartialRepair,
-    OnlyFailing,
-    /// An edit of it helps so few cases that it may be chance.
-    WeakRepair,
+    /// An edit of it turns failing cases into passes, and breaks few others.
+    Edit(f64),
+    /// An edit of it changes the output of failing cases, and of few others.
+    Influence(f64),
+    /// Failing cases run it more often than passing ones.
+    Coverage(f64),
+    /// An edit of it changes the wrong output.
+    Dependence(f64),
+    /// It should have given the result, and did not.
+    Result,
+    /// It prints the wrong value. Any line may have spoiled that, so this only breaks a tie.
     Printing,
+}
+
+impl Evidence {
+    pub fn score(self) -> f64 {
+        match self {
+            Self::Fix => 300.0,
+            Self::Cause => 150.0,
+            Self::MistakeRepair => 125.0,
+            Self::Mistake => 105.0,
+            Self::Fault => 90.0,
+            Self::UninitMemory => 80.0,
+            Self::RunningLoop => 70.0,
+            Self::Repair => 55.0,
+            Self::Bystander => 35.0,
+            Self::StrayText => 28.0,
+            Self::Ending => 24.0,
+            Self::MaybeUninit => 21.0,
+            Self::Warning => 18.0,
+            Self::ReadsPastEnd => 15.0,
+            Self::Edit(strength) => 60.0 * strength,
+            Self::Influence(strength) => 14.0 * strength,
+            Self::Coverage(strength) => 8.0 * strength,
+            Self::Dependence(strength) => strength,
+            Self::Result => 2.5,
+            Self::Printing => 1.0,
+        }
+    }
+
+    /// Evidence from many runs adds up. What one run shows is often the same fact seen twice.
+    fn adds_up(self) -> bool {
+        use Evidence::*;
+        matches!(self, Edit(_) | Influence(_) | Coverage(_) | Dependence(_) | Printing)
+    }
 }
 
 /// All its texts are safe to show.
@@ -65,12 +111,26 @@ pub(crate) struct Repair {
     pub line: usize,
     pub before: String,
     pub after: String,
+    /// How many different inputs it has passed.
+    #[serde(default)]
+    pub checked_on: usize,
+    /// Those include many fresh ones, which a reference has answered.
+    #[serde(default)]
+    pub is_fix: bool,
     /// It holds a word or number from a hidden case's answer, so no student may see it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub quotes_hidden_answer: bool,
 }
 
 impl Repair {
+    /// What it has passed, in words.
+    pub fn evidence(&self) -> String {
+        match (self.is_fix, self.checked_on) {
+            (true, count) => format!("all {} that were tried", plural(count, "input")),
+            (false, 0) => "the known cases, but was checked on no others".to_owned(),
+            (false, count) => format!("{}, but was checked on no others", plural(count, "case")),
+        }
+    }
     /// The column of the first character that the edit changes.
     pub fn column(&self) -> usize {
         let same = self.before.chars().zip(self.after.chars()).take_while(|(a, b)| a == b).count();
@@ -82,27 +142,27 @@ pub(super) type Clue = (Evidence, Suspect);
 
 /// The likeliest lines, each with its strongest evidence and any other fault in it.
 pub(super) fn ranked(mut clues: Vec<Clue>) -> Vec<Clue> {
-    clues.sort_by_key(|(evidence, _)| *evidence);
-    let mut lines: Vec<Clue> = Vec::new();
+    clues.sort_by(|(one, _), (other, _)| other.score().total_cmp(&one.score()));
+    let mut lines: Vec<(f64, Clue)> = Vec::new();
     for (evidence, suspect) in clues {
-        match lines
-            .iter_mut()
-            .find(|(_, known)| (&known.file, known.line) == (&suspect.file, suspect.line))
-        {
-            Some((_, known))
-                if matches!(
-                    evidence,
-                    Evidence::Cause | Evidence::Fault | Evidence::Bystander | Evidence::MaybeUninit
-                ) =>
-            {
-                known.add(suspect)
-            }
-            Some(_) => {}
-            None => lines.push((evidence, suspect)),
+        log::debug!("evidence against line {}: {evidence:?}", suspect.line);
+        let is_same = |known: &Suspect| (&known.file, known.line) == (&suspect.file, suspect.line);
+        let Some((score, (_, known))) = lines.iter_mut().find(|(_, (_, known))| is_same(known))
+        else {
+            lines.push((evidence.score(), (evidence, suspect)));
+            continue;
+        };
+        *score += evidence.score() * if evidence.adds_up() { 1.0 } else { 0.05 };
+        if matches!(
+            evidence,
+            Evidence::Cause | Evidence::Fault | Evidence::Bystander | Evidence::MaybeUninit
+        ) {
+            known.add(suspect);
         }
     }
-    lines.truncate(MAX_SUSPECTS);
-    lines
+    lines.sort_by(|(one, _), (other, _)| other.total_cmp(one));
+    let named = lines.into_iter().filter(|(score, _)| *score >= LEAST_SCORE);
+    named.take(MAX_SUSPECTS).map(|(_, clue)| clue).collect()
 }
 
 impl Suspect {

@@ -55,7 +55,7 @@ impl Symptoms {
             files.retain(|file| file.path != edited.path);
             files.push(edited);
             let subject = &Subject { files: &files, ..*subject };
-            let tracer = Tracer::new(subject)?;
+            let tracer = Tracer::new(subject, &[])?;
             let seen = tracer.observe(subject, &focus.case, &focus.result)?;
             remaining.uninit_read = Self::traced(&tracer.probed, &seen, None).uninit_read;
         }

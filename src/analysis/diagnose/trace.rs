@@ -3,7 +3,7 @@
 //! An event is `RS`, a letter, a site's number, `:`, any text and `US`. A program can forge one,
 //! but so misleads only its own diagnosis.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::ByteSlice;
 
@@ -15,7 +15,8 @@ const MAX_VALUES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Trace {
-    pub ran: BTreeSet<usize>,
+    /// For each site that ran: 1 if it ran once, 2 if two or three times, and 3 if more often.
+    pub ran: BTreeMap<usize, u8>,
     /// The sites that ran, in the order of their first runs.
     pub order: Vec<usize>,
     /// Set if the program used up its time.
@@ -26,6 +27,8 @@ pub(super) struct Trace {
     pieces: Vec<(usize, usize)>,
     /// In the order in which they happened.
     pub faults: Vec<Fault>,
+    /// The sites whose results did not fit their types, in order, each with a sentence on that.
+    pub overflows: Vec<(usize, String)>,
     /// Such as `i = 10`, at a crash.
     pub values: Vec<String>,
 }
@@ -64,9 +67,9 @@ impl Trace {
             match (letter, &mut late) {
                 (b's', _) => {
                     late.iter_mut().for_each(|late| _ = late.ran.insert(site));
-                    if trace.ran.insert(site) {
-                        trace.order.push(site);
-                    }
+                    let runs = trace.ran.entry(site).or_default();
+                    trace.order.extend((*runs == 0).then_some(site));
+                    *runs = runs.saturating_add(1);
                 }
                 (b'c', Some(late)) => _ = late.changed.insert(site),
                 (b'h', _) => late = Some(LateHalf::default()),
@@ -74,6 +77,7 @@ impl Trace {
                 (b'p', _) => trace.end_piece(site),
                 (b'u', _) => trace.faults.push(Fault::UninitRead { site }),
                 (b'f', _) => trace.faults.push(Fault::FailedScan { site, got: text.parse().ok() }),
+                (b'o', _) => trace.overflows.push((site, text::shorten(&text::escape(text), 120))),
                 (b'v', _) if trace.values.len() < MAX_VALUES => {
                     trace.values.push(text::shorten(&text::escape(text), 80))
                 }
@@ -88,6 +92,10 @@ impl Trace {
         if self.pieces.last().map_or(0, |(end, _)| *end) < self.output.len() {
             self.pieces.push((self.output.len(), site));
         }
+    }
+
+    pub fn has_run(&self, site: usize) -> bool {
+        self.ran.contains_key(&site)
     }
 
     /// The site of the first one.

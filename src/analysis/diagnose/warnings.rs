@@ -2,7 +2,9 @@
 
 use super::subject::Subject;
 use super::suspect::{Clue, Evidence};
+use crate::analysis::syntax::Narrowing;
 use crate::base::error::Result;
+use crate::base::text::LazyRegex;
 use crate::engine::judge::crash::{Place, mentions};
 use crate::engine::program::Variant;
 
@@ -17,6 +19,9 @@ const FLAGS: &[&str] = &[
     "-Werror=parentheses",
     "-Werror=empty-body",
     "-Werror=misleading-indentation",
+    "-Werror=conversion",
+    "-Wno-sign-conversion",
+    "-fdiagnostics-column-unit=byte",
 ];
 /// The other warnings under those flags are matters of style.
 const TELLING: [&str; 8] = [
@@ -36,15 +41,34 @@ pub(super) struct Warning {
     pub is_of_unset: bool,
 }
 
-pub(super) fn find(subject: &Subject, variant: Variant) -> Result<Vec<Warning>> {
+/// From a signed type of 64 bits to `int`. Either may have another name too.
+static NARROWING: LazyRegex = LazyRegex::new(
+    r"conversion from .*[`'](?:long )?long int[`']\}? to .*[`']int[`']\}? may change value",
+);
+
+#[derive(Default)]
+pub(super) struct Warnings {
+    pub telling: Vec<Warning>,
+    /// Most of these are harmless, so only a run can tell.
+    pub narrowings: Vec<Narrowing>,
+}
+
+pub(super) fn find(subject: &Subject, variant: Variant) -> Result<Warnings> {
     let Err(message) = subject.build(Variant { flags: FLAGS, ..variant })? else {
-        return Ok(Vec::new());
+        return Ok(Warnings::default());
+    };
+    let message = message.replace(['‘', '’'], "`");
+    let narrowing = |line: &str| {
+        let (place, _) =
+            line.split_once(": error: ").filter(|(_, text)| NARROWING.is_match(text))?;
+        let (place, column) = mentions(place, subject.sources).pop()?;
+        Some(Narrowing { place, column: column? })
     };
     let warning = |line: &str| {
         let (place, text) = line.split_once(": error: ")?;
         let (text, _) = text.rsplit_once(" [-W").unwrap_or((text, ""));
         let (place, _) = mentions(place, subject.sources).pop()?;
-        let text = text.replace(['‘', '’'], "`");
+        let text = text.to_owned();
         let is_of_unset = text.contains("uninitialized");
         TELLING.iter().any(|words| text.contains(words)).then_some(Warning {
             place,
@@ -52,7 +76,11 @@ pub(super) fn find(subject: &Subject, variant: Variant) -> Result<Vec<Warning>> 
             is_of_unset,
         })
     };
-    Ok(message.lines().filter_map(warning).collect())
+    let lines = || message.lines();
+    Ok(Warnings {
+        telling: lines().filter_map(warning).collect(),
+        narrowings: lines().filter_map(narrowing).collect(),
+    })
 }
 
 /// Reports at most one uninitialised variable, and none if a run has already shown one.

@@ -5,52 +5,26 @@
 //! To add a language, implement [`Language`] in a folder of its own, and list it in [`of`].
 
 mod c;
+mod facts;
+mod java;
 mod python;
+mod rust;
+mod schema;
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
 pub(crate) use c::{C, CPP};
+pub(crate) use facts::{Facts, Spelling, has_word, spelled};
+pub(crate) use java::Java;
 pub(crate) use python::Python;
+pub(crate) use rust::Rust;
+pub(crate) use schema::{Form, Schema};
 
 use super::mutation::{Context, Mutant};
-use super::syntax::{Construct, Sites, SourceFile, Variable, Wrap};
+use super::syntax::{Construct, Narrowing, Sites, SourceFile, Variable, Wrap, field};
 use crate::engine::program::{self, Family};
-
-/// What can be said about a language without looking at a source. Lists are separated by spaces.
-pub(crate) struct Facts {
-    /// The functions and streams that print to standard output.
-    pub printers: &'static str,
-    /// Those of the printers that are written to with `<<`.
-    pub streams: &'static str,
-    /// A statement with this word prints to standard error.
-    pub error_stream: &'static str,
-    /// The functions that read by a format.
-    pub scanners: &'static str,
-    /// The function that prints its argument and then reads.
-    pub prompter: Option<&'static str>,
-    /// The words that may leave a loop or skip the rest of its body.
-    pub ways_out: &'static str,
-    /// Functions that neither end the program nor throw.
-    pub harmless_calls: &'static str,
-    /// Pairs of names that are mistaken for each other.
-    pub opposites: &'static [[&'static str; 2]],
-    /// Operators of other languages that this one lacks.
-    pub missing_operators: &'static str,
-    pub integer_division: &'static str,
-    pub else_if: &'static str,
-    /// Variables are declared with types.
-    pub is_typed: bool,
-    /// A call or `>>` may change a variable that it is given, as in C++.
-    pub has_references: bool,
-    /// It is built by a C compiler. So it has `printf` and the compiler's warnings, and it can read
-    /// uninitialised memory.
-    pub is_c_family: bool,
-    /// The name and the text of the file that the probes call.
-    pub probe_runtime: (&'static str, &'static str),
-}
 
 pub(crate) type Operands<'a> = (Option<Node<'a>>, Node<'a>, Option<Node<'a>>);
 
@@ -72,6 +46,16 @@ pub(crate) trait Language: Sync {
 
     /// The index of a [`Construct::Element`].
     fn index<'a>(&self, element: Node<'a>) -> Option<Node<'a>>;
+
+    /// What an `if`, a loop or a [`Construct::Conditional`] tests.
+    fn condition<'a>(&self, node: Node<'a>) -> Option<Node<'a>> {
+        field(node, "condition")
+    }
+
+    /// Whether `node` is used as a number in a way that only this language has.
+    fn is_operand(&self, _file: &SourceFile, _node: Node) -> bool {
+        false
+    }
 
     /// The length, if `node` makes an array.
     fn array_length<'a>(&self, file: &SourceFile, node: Node<'a>) -> Option<Node<'a>>;
@@ -110,34 +94,22 @@ pub(crate) trait Language: Sync {
     /// Calls that record which statements run and what they print. They are added to `sites`.
     fn trace_probes(&self, file: &SourceFile, sites: &mut Sites) -> Vec<Wrap>;
 
+    /// Calls that record a number that does not fit its type, where no run-time check would.
+    fn overflow_probes(&self, _: &SourceFile, _: &mut Sites, _: &[&Narrowing]) -> Vec<Wrap> {
+        Vec::new()
+    }
+
     /// Calls that record the numbers that `line` reads, if the trace does not have them.
     fn value_probes(&self, _file: &SourceFile, _line: usize) -> Vec<Wrap> {
         Vec::new()
     }
 
-    /// What makes the probe runtime known to `file`, whose first probe is at this offset.
-    fn probe_header(&self, file: &SourceFile, first_probe: usize) -> Option<Wrap>;
-}
-
-/// A way to put many mutants into one build, of which a number chooses one when the program starts.
-/// A build takes as long as dozens of runs, so this is what makes a wide search affordable.
-pub(crate) trait Schema {
-    fn can_hold(&self, file: &SourceFile, mutant: &Mutant) -> bool;
-
-    /// What to put into the source for these mutants. Their numbers are above zero.
-    fn wraps(&self, file: &SourceFile, mutants: &[(usize, &Mutant)]) -> Vec<Wrap>;
-
-    /// The numbers of the mutants that a compiler's message complains of.
-    fn named_in(&self, message: &str) -> BTreeSet<usize>;
-}
-
-/// Whether `word` is in one of the lists of [`Facts`].
-pub(crate) fn has_word(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
+    /// What makes the probe runtime known to `file`. Its first probe, if any, is at this offset.
+    fn probe_header(&self, file: &SourceFile, first_probe: Option<usize>) -> Option<Wrap>;
 }
 
 /// The languages that [`of`] knows, for messages.
-pub(crate) const ANALYSED: &str = "C, C++ or Python";
+pub(crate) const ANALYSED: &str = "C, C++, Python, Java or Rust";
 
 /// `None` for a language whose sources cannot be analysed.
 pub(crate) fn of(built_as: &program::Language) -> Option<&'static dyn Language> {
@@ -145,7 +117,9 @@ pub(crate) fn of(built_as: &program::Language) -> Option<&'static dyn Language> 
     match built_as.family {
         Some(Family::C) if has("cpp") => Some(&CPP),
         Some(Family::C) if has("c") => Some(&C),
+        Some(Family::Java) if has("java") => Some(&Java),
         None if has("py") => Some(&Python),
+        None if has("rs") => Some(&Rust),
         _ => None,
     }
 }

@@ -18,12 +18,21 @@ pub(crate) enum MutantKind {
     Omission,
     Text,
     Type,
+    /// A wider infinity, or another modulus.
+    Constant,
+    Modulo,
     Operator,
     Literal,
     Bound,
+    Function,
     Operands,
     Variable,
     Statement,
+    /// It adds or drops a part of an expression. This kind and the later ones are rare.
+    Term,
+    /// A variable or a function from further away.
+    Stranger,
+    Condition,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +53,27 @@ impl MutantKind {
         let (line, span) = (line_of(node), node.byte_range());
         let (companions, effect) = Default::default();
         Mutant { kind: self, line, span, replacement: text.into(), companions, effect }
+    }
+
+    /// One mutant with `text` in place of all those `nodes` that share the first one's line.
+    pub fn at_each<'a>(
+        self,
+        file: &SourceFile,
+        mut nodes: impl Iterator<Item = Node<'a>>,
+        text: &str,
+    ) -> Option<Mutant> {
+        let mut mutant = self.at(nodes.next()?, text);
+        for node in nodes.take_while(move |node| line_of(*node) == mutant.line) {
+            mutant.replacement +=
+                &(file.bytes[mutant.span.end..node.start_byte()].to_str_lossy() + text);
+            mutant.span.end = node.end_byte();
+        }
+        Some(mutant)
+    }
+
+    /// There are so many of these that some would pass a few cases by chance.
+    pub fn is_rare(self) -> bool {
+        self >= Self::Term
     }
 
     /// `text` replaces everything from the start of `first` to the end of `last`.
@@ -84,6 +114,17 @@ impl Mutant {
     fn line_range(&self, file: &SourceFile) -> Range<usize> {
         let rest = file.bytes[self.span.end..].find_byte(b'\n');
         file.line_start(self.span.start)..rest.map_or(file.bytes.len(), |n| self.span.end + n)
+    }
+
+    /// This change of `file` together with `next`, a change of the same line in `changed`.
+    pub fn then(&self, file: &SourceFile, next: &Self, changed: &SourceFile) -> Self {
+        let replacement = next.new_line(changed).1.to_str_lossy().into_owned();
+        Self {
+            kind: self.kind.max(next.kind),
+            span: self.line_range(file),
+            replacement,
+            ..self.clone()
+        }
     }
 
     /// Its line's number, and that line as it becomes.

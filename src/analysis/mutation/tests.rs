@@ -59,7 +59,8 @@ fn repaired_lines(
     mismatch: Mismatch,
 ) -> Vec<String> {
     let file = SourceFile::parse("source".into(), language, source.into()).unwrap();
-    let lines = repairs(&file, &mismatch).into_iter().map(|mutant| mutant.new_line(&file).1);
+    let lines =
+        repairs(&file, &mismatch, |_| true).into_iter().map(|mutant| mutant.new_line(&file).1);
     lines.map(|line| String::from_utf8(line).unwrap()).collect()
 }
 
@@ -106,7 +107,8 @@ fn a_text_is_reworded_wherever_it_stands_but_a_format_for_reading_is_not_printed
         while (scanf("%d", &n) == 1) { cout << answer; } }"#;
     let file = SourceFile::parse("source".into(), &CPP, source.into()).unwrap();
     let mismatch = Mismatch { expected: "Yes".into(), actual: "Yse".into() };
-    let texts: Vec<_> = repairs(&file, &mismatch).into_iter().map(|it| it.replacement).collect();
+    let texts: Vec<_> =
+        repairs(&file, &mismatch, |_| true).into_iter().map(|it| it.replacement).collect();
     let has = |text: &str| texts.iter().any(|it| it == text);
     assert!(has(r#""Yes""#) && has(r#""%lld""#) && !has(r#""%d\n""#), "{texts:?}");
 }

@@ -6,7 +6,7 @@
 use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
-use crate::analysis::syntax::{Construct, SourceFile, descendants};
+use crate::analysis::syntax::{Construct, SourceFile, has_effect};
 
 pub(super) fn faults(file: &SourceFile, node: Node) -> Vec<Mutant> {
     let Some((Some(left), operator, Some(right))) = file.language.operands(node) else {
@@ -30,7 +30,6 @@ pub(super) fn faults(file: &SourceFile, node: Node) -> Vec<Mutant> {
 
 /// Whether it names a place that can be read twice, with no effect.
 fn is_variable(file: &SourceFile, node: Node) -> bool {
-    use Construct::{Assignment, Call, Element, Increment, Member, Name};
-    let has_effect = |inner| matches!(file.construct(inner), Call | Increment | Assignment);
-    matches!(file.construct(node), Name | Element | Member) && !descendants(node).any(has_effect)
+    use Construct::{Element, Member, Name};
+    matches!(file.construct(node), Name | Element | Member) && !has_effect(file, node)
 }

@@ -4,36 +4,48 @@ use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
 use super::operators::shifted;
-use crate::analysis::syntax::{Construct, Shape, SourceFile, Variable, Variables, field};
+use super::{Aim, Context};
+use crate::analysis::syntax::{Construct, Shape, SourceFile, Variable, field, line_of};
 
-/// A name is exchanged only for this many others, those declared last before it.
+/// A name is most often mistaken for one of this many others, which are used nearest to it.
 const NEAREST_VARIABLES: usize = 6;
+/// A repair may also try so many more.
+const FURTHER_VARIABLES: usize = 10;
 /// Stands for infinity in the search for a least or a greatest value.
 pub(crate) const HUGE: &str = "2000000000";
 
-pub(super) fn edits<'a>(
-    file: &SourceFile,
-    node: Node<'a>,
-    variables: &Variables<'a>,
-) -> Vec<Mutant> {
+pub(super) fn edits<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
+    let Context { file, variables, expressions, aim, .. } = context;
     let text = || file.text(node);
     match file.construct(node) {
         Construct::Number => {
             let mut edits = of_number(file, node);
+            let fits = |other: &Variable| {
+                other.shape == Shape::Integer
+                    || (other.shape == Shape::Unknown && expressions.depth(&other.name) == 0)
+            };
             // A number from the example, where a variable should stand.
             if text().parse::<u64>().is_ok_and(|value| value > 2) {
-                let fits = |other: &Variable| {
-                    other.shape == Shape::Integer || (!file.facts().is_typed && other.is_local)
-                };
-                edits.extend(nearest(node, variables, fits));
+                edits.extend(nearest(context, node, fits));
+            } else if *aim == Aim::Repair {
+                let others = nearest(context, node, fits).into_iter().take(NEAREST_VARIABLES);
+                edits.extend(others.map(|it| Mutant { kind: MutantKind::Stranger, ..it }));
             }
             edits
+        }
+        // Without declarations, a mistyped name makes a new variable.
+        Construct::Name
+            if *aim == Aim::Repair
+                && !file.facts().is_typed
+                && variables.named_by(node).is_some() =>
+        {
+            of_variable(context, node)
         }
         Construct::Boolean | Construct::Name if variables.used_by(node).is_none() => {
             let other = opposite(file, &text());
             Vec::from_iter(other.map(|other| MutantKind::Literal.at(node, other)))
         }
-        Construct::Name => of_variable(file, node, variables),
+        Construct::Name => of_variable(context, node),
         Construct::Element => file.language.index(node).map_or(Vec::new(), |it| shifted(file, it)),
         _ => Vec::new(),
     }
@@ -81,25 +93,65 @@ fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
     texts.into_iter().map(|other| MutantKind::Literal.at(node, other)).collect()
 }
 
-fn of_variable<'a>(file: &SourceFile, node: Node<'a>, variables: &Variables<'a>) -> Vec<Mutant> {
-    let Some(own) = variables.used_by(node) else { return Vec::new() };
+fn of_variable<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
+    let Context { file, variables, expressions, .. } = context;
+    let Some(own) = variables.named_by(node) else { return Vec::new() };
     let type_of = |variable: &Variable| file.field_text(variable.declaration, "type").into_owned();
-    let is_alike = |other: &Variable| {
-        other.name != own.name
-            && other.shape == own.shape
-            && (own.is_number() || type_of(other) == type_of(own))
-            && (own.is_local == other.is_local || file.facts().is_typed)
+    let depth = |variable: &Variable| expressions.depth(&variable.name);
+    let may_be_number = |it: &Variable| {
+        it.shape == Shape::Integer || (it.shape == Shape::Unknown && depth(it) == 0)
     };
-    nearest(node, variables, is_alike)
+    let is_alike = |other: &Variable| match own.shape {
+        Shape::Integer | Shape::Unknown if may_be_number(own) => may_be_number(other),
+        Shape::Unknown => {
+            other.shape == own.shape && depth(other).abs_diff(depth(own)) <= 1 && depth(other) > 0
+        }
+        _ => other.shape == own.shape && type_of(other) == type_of(own),
+    };
+    let mut edits = nearest(context, node, |other| other.name != own.name && is_alike(other));
+    // A first value belongs to another variable only if this one is hardly used.
+    if own.node == node {
+        edits.iter_mut().for_each(|edit| edit.kind = MutantKind::Stranger);
+        edits.truncate(NEAREST_VARIABLES / 2);
+    }
+    edits
+}
+
+/// The variables that `node` could name, with those first that are used nearest or look like it.
+pub(super) fn neighbours<'c, 'a>(
+    context: &'c Context<'a>,
+    node: Node<'a>,
+) -> Vec<&'c Variable<'a>> {
+    let (name, line) = (context.file.text(node), line_of(node));
+    let is_declaring = |other: &Variable| {
+        other.declaration.byte_range().contains(&node.start_byte())
+            && context.file.construct(other.declaration) != Construct::For
+            && line_of(other.node) == line
+            && context.file.facts().is_typed
+    };
+    let mut others: Vec<_> =
+        context.variables.visible_at(node).filter(|it| !is_declaring(it)).collect();
+    others.sort_by_cached_key(|other| {
+        let looks_alike = other.name.eq_ignore_ascii_case(&name)
+            || (name.len() > 1 && strsim::levenshtein(&other.name, &name) == 1);
+        let distance =
+            if looks_alike { 0 } else { context.expressions.distance(&other.name, line) };
+        (distance, std::cmp::Reverse(other.node.start_byte()))
+    });
+    others
 }
 
 fn nearest<'a>(
+    context: &Context<'a>,
     node: Node<'a>,
-    variables: &Variables<'a>,
     fits: impl Fn(&Variable) -> bool,
 ) -> Vec<Mutant> {
-    let mut others: Vec<_> = variables.visible_at(node).filter(|other| fits(other)).collect();
-    others.sort_by_key(|other| std::cmp::Reverse(other.node.start_byte()));
-    others.truncate(NEAREST_VARIABLES);
-    others.iter().map(|other| MutantKind::Variable.at(node, &other.name)).collect()
+    let further = if context.aim == Aim::Repair { FURTHER_VARIABLES } else { 0 };
+    let others = neighbours(context, node).into_iter().filter(|other| fits(other));
+    let edit = |(place, other): (usize, &Variable)| {
+        let kind =
+            if place < NEAREST_VARIABLES { MutantKind::Variable } else { MutantKind::Stranger };
+        kind.at(node, &other.name)
+    };
+    others.take(NEAREST_VARIABLES + further).enumerate().map(edit).collect()
 }

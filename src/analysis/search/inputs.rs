@@ -1,25 +1,40 @@
 //! The inputs of one search: where they come from, and the making of each with its answer.
 
+use std::sync::Arc;
+
+use super::corpus::{Corpus, Novelty};
 use super::guess::{self, Guess};
-use super::oracle::{Oracle, Skipped};
-use super::preflight::Preflight;
+use super::manner::{self, Manner};
+use super::oracle::{Oracle, Skip, Skipped};
+use super::preflight::{Preflight, smallest_stored_cases};
 use super::source::InputSource;
 use super::widening::{self, Step};
 use crate::base::error::Result;
-use crate::base::model::Purpose;
+use crate::base::model::{Data, Purpose};
+use crate::base::random::Random;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::TestCase;
 use crate::engine::problem::Selection;
+use crate::input::{Constants, Description};
+
+/// So many in a hundred varied inputs start from a new one, and not from the corpus.
+const FRESH_PERCENT: usize = 35;
 
 pub(crate) struct Inputs<'a> {
-    /// One step for a generator or a written description, and several for a guess.
+    /// One step for a generator, and several for a description.
     pub steps: Vec<Step<'a>>,
-    pub guess: Option<Guess>,
+    pub guess: Option<Arc<Guess>>,
     pub seed: u64,
     pub preflight: Preflight,
     /// What the runs that validate and answer an input are for.
     pub purpose: Purpose,
+    /// Of the program that is tried.
+    pub constants: Constants,
+    pub corpus: Corpus,
 }
+
+/// `None` if there is no input that can be tried.
+pub(super) type Made = Result<Option<Result<TestCase, Skipped>>>;
 
 impl<'a> Inputs<'a> {
     /// Without a `given` source, a description is guessed from the cases of `selection`.
@@ -30,45 +45,124 @@ impl<'a> Inputs<'a> {
         seed: u64,
     ) -> Result<Self> {
         let preflight = Preflight::check(oracle, selection)?;
-        let purpose = Purpose::Search;
-        if let Some(source) = given {
-            return Ok(Self {
-                steps: vec![Step::only(source)],
-                guess: None,
-                seed,
-                preflight,
-                purpose,
-            });
+        let (steps, guess) = match given {
+            Some(InputSource::Written(written)) => {
+                (widening::within_limits(|| InputSource::Written(written)), None)
+            }
+            Some(generator) => (vec![Step::only(generator)], None),
+            None => {
+                let mut cases = guess::evidence(oracle.judge, selection)?;
+                // One sample with huge values would otherwise leave a brute force nothing that it
+                // can do.
+                if cases.len() > preflight.too_slow.len() {
+                    cases.retain(|case| !preflight.too_slow.contains(&case.name));
+                }
+                let guess = Guess::new(oracle.judge, &oracle.validators, &cases, None)?;
+                // Past a limit that nobody knows, a right program may overrun an array.
+                let is_wary = !oracle.validators.has_programs() && !oracle.lacks_answers();
+                (widening::steps(&guess, is_wary)?, Some(Arc::new(guess)))
+            }
+        };
+        let (constants, corpus) = (Constants::default(), Corpus::default());
+        for case in smallest_stored_cases(oracle.judge.problem, selection)? {
+            corpus.offer(Novelty { case, coverage: Vec::new() })?;
         }
-        let mut cases = guess::evidence(oracle.judge, selection)?;
-        // One sample with huge values would otherwise leave a brute force nothing that it can do.
-        if cases.len() > preflight.too_slow.len() {
-            cases.retain(|case| !preflight.too_slow.contains(&case.name));
-        }
-        let guess = Guess::new(oracle.judge, &oracle.validators, &cases, None)?;
-        // Past a limit that nobody knows, a right program may overrun an array.
-        let is_wary = !oracle.validators.has_programs() && !oracle.lacks_answers();
-        Ok(Self {
-            steps: widening::steps(&guess, is_wary)?,
-            guess: Some(guess),
-            seed,
-            preflight,
-            purpose,
-        })
+        Ok(Self { steps, guess, seed, preflight, purpose: Purpose::Search, constants, corpus })
     }
 
-    /// The case that `step` gives in this round. `None` if it gives no input that can be tried.
+    /// The case that `step` gives in this round.
     pub fn case(
         &self,
         oracle: &Oracle,
         step: &Step,
         round: u64,
         is_cancelled: IsCancelled,
-    ) -> Result<Option<Result<TestCase, Skipped>>> {
-        let Some(input) = step.source.input(oracle.judge.problem, self.seed, round)? else {
-            return Ok(None);
-        };
+    ) -> Made {
+        self.case_in(oracle, step, step.manner.of_round(step.first_round + round), is_cancelled)
+    }
+
+    /// A large input that the reference cannot answer still shows a crash or a slow program. Its
+    /// case has no answer.
+    pub(super) fn case_in(
+        &self,
+        oracle: &Oracle,
+        step: &Step,
+        (manner, round): (Manner, u64),
+        is_cancelled: IsCancelled,
+    ) -> Made {
+        let Some(input) = self.input(oracle, step, manner, round)? else { return Ok(None) };
         step.variety.add(&input)?;
-        oracle.case(input, self.purpose, is_cancelled)
+        if matches!(manner, Manner::Small | Manner::Varied) && round > 0 {
+            return self.answered_quickly(oracle, input, is_cancelled);
+        }
+        // Their times are reported, so they must be those of ordinary starts.
+        let purpose = if manner == Manner::Largest { Purpose::Confirmation } else { self.purpose };
+        match oracle.case(input.clone(), purpose, None, is_cancelled)? {
+            None
+            | Some(Err(Skipped {
+                reason: Skip::ReferenceTooSlow | Skip::ReferenceFailed, ..
+            })) if manner.is_large() => {
+                oracle.validated(TestCase { purpose, ..oracle.judge.case_for(input) }).map(Some)
+            }
+            made => Ok(made),
+        }
+    }
+
+    /// A short input with one huge number may cost the reference as much as a thousand others.
+    pub(super) fn answered_quickly(
+        &self,
+        oracle: &Oracle,
+        input: Data,
+        is_cancelled: IsCancelled,
+    ) -> Made {
+        let time = Some(self.preflight.quick_time()).filter(|_| self.purpose == Purpose::Search);
+        oracle.case(input, self.purpose, time, is_cancelled)
+    }
+
+    fn input(
+        &self,
+        oracle: &Oracle,
+        step: &Step,
+        manner: Manner,
+        round: u64,
+    ) -> Result<Option<Data>> {
+        let drawn = |is_small| step.source.input(oracle.judge.problem, self.seed, round, is_small);
+        let Some(description) = step.source.description() else { return drawn(false) };
+        let sized = |shape, size| {
+            Ok(description.generate_sized(self.seed, shape, size).ok().map(Data::from))
+        };
+        match manner {
+            Manner::Drawn | Manner::Mixed => drawn(false),
+            Manner::Small => drawn(true),
+            Manner::Varied => {
+                let mut random = self.random(round);
+                let kept = self.corpus.pick(&mut random).filter(|_| !random.chance(FRESH_PERCENT));
+                let varied = |parent: &[u8]| self.varied(description, parent, round);
+                if let Some(input) = kept.as_deref().and_then(varied) {
+                    return Ok(Some(input));
+                }
+                let Some(fresh) = drawn(true)? else { return Ok(None) };
+                Ok(Some(varied(&fresh.bytes()?).unwrap_or(fresh)))
+            }
+            Manner::Growing => {
+                // Each size comes in three shapes before the next.
+                let sizes = manner::sizes(&self.constants);
+                sized(round / 3 * 6 + round % 3, sizes[(round / 3) as usize % sizes.len()])
+            }
+            Manner::Largest => sized(round, i64::MAX),
+        }
+    }
+
+    fn random(&self, round: u64) -> Random {
+        Random::new(Random::new(!self.seed).bits().wrapping_add(round))
+    }
+
+    pub(super) fn varied(
+        &self,
+        description: &Description,
+        parent: &[u8],
+        round: u64,
+    ) -> Option<Data> {
+        description.vary(parent, &self.constants, &mut self.random(!round)).map(Data::from)
     }
 }

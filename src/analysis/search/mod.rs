@@ -1,11 +1,13 @@
 //! Generating legal inputs with their answers, and shrinking an input that fails.
 //!
 //! An [`InputSource`] makes inputs, and the [`Oracle`] validates and answers them. Round N's input
-//! depends only on the seed and N, so results do not depend on the number of threads. Every
-//! workflow that generates or shrinks inputs does it through this module.
+//! depends only on the seed, on N and on earlier batches of rounds, so results do not depend on the
+//! number of threads. Every workflow that generates or shrinks inputs does it through this module.
 
+mod corpus;
 pub(crate) mod guess;
 mod inputs;
+mod manner;
 mod oracle;
 mod pool;
 mod preflight;
@@ -15,7 +17,9 @@ mod widening;
 
 use std::time::Duration;
 
+pub(crate) use corpus::{Novelty, answer_class};
 pub(crate) use inputs::Inputs;
+pub(crate) use manner::Manner;
 pub(crate) use oracle::{Oracle, Skip, Skipped, Skips, on_input};
 pub(crate) use pool::{GuessUsed, InputPool};
 pub(crate) use preflight::{reference_fault, smallest_stored_cases};

@@ -73,21 +73,24 @@ impl<'a> Oracle<'a> {
         self.too_large.fetch_min(bytes, Relaxed);
     }
 
-    /// A new case with `input`. `None` if the reference has failed on a shorter input.
+    /// A new case with `input`. `None` if the reference has failed on a shorter input. The
+    /// reference gets less than its usual time if there is a `quick_time`.
     pub fn case(
         &self,
         input: Data,
         purpose: Purpose,
+        quick_time: Option<Duration>,
         is_cancelled: IsCancelled,
     ) -> Result<Option<Result<TestCase, Skipped>>> {
         let size = input.len()?;
         if size >= self.too_large.load(Relaxed) {
             return Ok(None);
         }
-        let answered =
-            self.answer(TestCase { purpose, ..self.judge.case_for(input) }, is_cancelled)?;
+        let case = TestCase { purpose, ..self.judge.case_for(input) };
+        let answered = self.answer_within(case, quick_time, is_cancelled)?;
         if let Err(Skipped { reason: Skip::ReferenceTooSlow, .. }) = answered
             && size >= LARGE_BYTES
+            && quick_time.is_none()
         {
             self.limit_size(size);
         }
@@ -100,6 +103,9 @@ impl<'a> Oracle<'a> {
         case: &TestCase,
         is_cancelled: IsCancelled,
     ) -> Result<Result<(TestCase, bool), Skipped>> {
+        if self.has_given_up(case) {
+            return Ok(Ok((case.to_confirm(), true)));
+        }
         let confirmed = match self.answer(case.to_confirm(), is_cancelled)? {
             Ok(confirmed) => confirmed,
             Err(skipped) => return Ok(Err(skipped)),
@@ -112,20 +118,48 @@ impl<'a> Oracle<'a> {
         Ok(Ok((confirmed, is_same)))
     }
 
+    /// Whether `case` has no answer because the reference could not give one.
+    pub(super) fn has_given_up(&self, case: &TestCase) -> bool {
+        self.reference.is_some() && case.answer.is_none()
+    }
+
+    pub(super) fn validated(&self, case: TestCase) -> Result<Result<TestCase, Skipped>> {
+        Ok(match self.validators.ask_programs(&case, &case.input)? {
+            Some(violation) => Err(Skipped { reason: Skip::Invalid, error: Error::new(violation) }),
+            None => Ok(case),
+        })
+    }
+
     /// Validates the case's input, runs the reference on it, and has the checker check the answer.
     pub(super) fn answer(
         &self,
         case: TestCase,
         is_cancelled: IsCancelled,
     ) -> Result<Result<TestCase, Skipped>> {
-        if let Some(violation) = self.validators.ask_programs(&case, &case.input)? {
-            return Ok(Err(Skipped { reason: Skip::Invalid, error: Error::new(violation) }));
-        }
+        self.answer_within(case, None, is_cancelled)
+    }
+
+    fn answer_within(
+        &self,
+        case: TestCase,
+        quick_time: Option<Duration>,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<TestCase, Skipped>> {
+        let case = match self.validated(case)? {
+            Ok(case) => case,
+            skipped => return Ok(skipped),
+        };
         let Some(reference) = self.reference else {
             return Ok(Ok(TestCase { answer: self.has_lone_checker.then(Data::empty), ..case }));
         };
-        let (limits, case) = (self.reference_limits(reference), TestCase { answer: None, ..case });
-        let run = self.judge.run(reference, limits.into(), &case, is_cancelled)?;
+        let (mut limits, case) =
+            (self.reference_limits(reference), TestCase { answer: None, ..case });
+        let mut to_run = case.clone();
+        if let Some(time) = quick_time.filter(|time| *time < limits.time) {
+            // Coming near this limit is no reason to give up warm starts.
+            (limits.time, to_run.purpose) = (time, Purpose::Screening);
+        }
+        let run = self.judge.run(reference, limits.into(), &to_run, is_cancelled)?;
         let reason = match run.result.verdict {
             Verdict::TimeLimit | Verdict::MemoryLimit => Skip::ReferenceTooSlow,
             _ => Skip::ReferenceFailed,

@@ -1,36 +1,36 @@
 //! Generated cases for work that tries many programs on each, such as hardening a problem.
 
+use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
-use super::guess::Guess;
-use super::inputs::Inputs;
+use super::corpus::MAX_BYTES;
+use super::inputs::{Inputs, Made};
+use super::manner::Manner;
 use super::oracle::{Oracle, Skips};
 use super::shrink::Shrinker;
 use super::source::InputSource;
 use super::widening::Step;
 use crate::base::error::Result;
-use crate::base::model::{ProgramSpec, Purpose};
+use crate::base::model::{Data, ProgramSpec, Purpose};
 use crate::base::store::Key;
 use crate::base::suggestion::Note;
+use crate::base::text;
 use crate::engine::exec::IsCancelled;
-use crate::engine::judge::{Deadline, Judge, TestCase};
+use crate::engine::judge::{Deadline, TestCase};
 use crate::engine::problem::Selection;
-use crate::engine::program::Program;
 use crate::input::Description;
-use crate::input::infer::Level;
+use crate::input::infer::{Level, Reading};
 use crate::input::statement::Stated;
 
-/// With many programs there may be time for few rounds, so this early round has the largest sizes.
-const LARGEST_ROUND: u64 = 40;
-
 pub(crate) struct InputPool<'a> {
-    oracle: Oracle<'a>,
+    oracle: &'a Oracle<'a>,
     /// Its steps take turns.
-    inputs: Inputs<'a>,
+    pub inputs: Inputs<'a>,
     /// It accepts the inputs of every step. `None` for a generator without a description.
     widest: Option<Description>,
     pub guess: Option<GuessUsed>,
     skips: Mutex<Skips>,
+    kept: Mutex<HashMap<(Manner, u64), Option<TestCase>>>,
 }
 
 #[derive(Clone)]
@@ -45,26 +45,37 @@ pub(crate) struct GuessUsed {
 impl<'a> InputPool<'a> {
     /// Without a generator or a description, one is guessed from the cases of `selection`.
     pub fn new(
-        judge: &'a Judge<'a>,
-        reference: &'a Program,
+        oracle: &'a Oracle<'a>,
         generator: Option<&'a ProgramSpec>,
         selection: &Selection,
         seed: u64,
     ) -> Result<Self> {
-        let oracle = Oracle::new(judge, judge.problem.task().needs_answers().then_some(reference))?;
-        let mut inputs =
-            Inputs::new(&oracle, InputSource::given(judge, generator)?, selection, seed)?;
-        // Many programs run on each case, and it may be saved. So its answer is never a warm run's.
-        inputs.purpose = Purpose::Confirmation;
-        let mut widest = judge.problem.authoring().description.as_ref().map(|it| it.parsed.clone());
-        let mut used = None;
+        let source = InputSource::given(oracle.judge, generator)?;
+        Self::of(oracle, Inputs::new(oracle, source, selection, seed)?, Level::Seen.into())
+    }
+
+    /// For cases that may be saved or graded with, whose answers must never be a warm run's.
+    pub fn with_ordinary_starts(mut self) -> Self {
+        self.inputs.purpose = Purpose::Confirmation;
+        self
+    }
+
+    /// The inputs of a search that has taken its guess as far as the reading `reached`.
+    pub fn of(oracle: &'a Oracle<'a>, mut inputs: Inputs<'a>, reached: Reading) -> Result<Self> {
+        if let Some(mixed) = inputs.steps.pop_if(|step| step.manner == Manner::Mixed) {
+            inputs.steps = vec![mixed];
+            inputs.steps[0].first_round = 0;
+        }
+        let written = &oracle.judge.problem.authoring().description;
+        let (mut widest, mut used) = (written.as_ref().map(|it| it.parsed.clone()), None);
         if let Some(guess) = &inputs.guess {
             // Without a validator the inputs stay close to the cases, because an illegal input
             // would blame everyone.
             let is_validated = oracle.validators.has_programs();
             inputs.steps.retain(|Step { reading, .. }| {
                 is_validated
-                    || (reading.bounds <= Level::Near && reading.properties <= Level::Smaller)
+                    || (reading.bounds <= reached.bounds.max(Level::Near)
+                        && reading.properties <= reached.properties.max(Level::Smaller))
             });
             let reading = inputs.steps.last().map_or(Level::Seen.into(), |step| step.reading);
             widest = Some(guess.description(guess.for_shrinking(reading))?);
@@ -75,29 +86,76 @@ impl<'a> InputPool<'a> {
             let is_whole_statement = guess.stated.as_ref().is_some_and(Stated::is_complete);
             used = Some(GuessUsed { description, is_validated, is_whole_statement });
         }
-        Ok(Self { oracle, inputs, widest, guess: used, skips: Mutex::default() })
+        let (skips, kept) = Default::default();
+        Ok(Self { oracle, inputs, widest, guess: used, skips, kept })
+    }
+
+    /// The step whose turn it is, and the number of the round among that step's own.
+    fn turn(&self, round: u64) -> (&Step<'a>, u64) {
+        let count = self.inputs.steps.len() as u64;
+        (&self.inputs.steps[(round % count) as usize], round / count)
     }
 
     /// `None` if this round gives no input that is legal and can be answered.
     pub fn case(&self, round: u64, is_cancelled: IsCancelled) -> Result<Option<TestCase>> {
-        let count = self.inputs.steps.len() as u64;
-        let step = &self.inputs.steps[(round % count) as usize];
-        let is_stated = self.inputs.guess.as_ref().and_then(Guess::stated_text).is_some();
-        let with_real_limits = match &step.source {
-            InputSource::Written(written) => Some(&written.parsed),
-            InputSource::Guessed { description, .. } if is_stated => Some(description),
-            _ => None,
+        let (step, round) = self.turn(round);
+        self.usable(self.inputs.case(self.oracle, step, round, is_cancelled))
+    }
+
+    /// Whether [`Self::case`] gives one of the few inputs with the largest sizes in this round.
+    pub fn is_largest(&self, round: u64) -> bool {
+        let (step, round) = self.turn(round);
+        step.manner.of_round(round).0 == Manner::Largest
+    }
+
+    /// Like [`Self::case`], in a chosen manner. Each case is made once, for all who ask for it.
+    pub fn case_in(
+        &self,
+        manner: Manner,
+        round: u64,
+        is_cancelled: IsCancelled,
+    ) -> Result<Option<TestCase>> {
+        let kept = || self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let (step, own_round) = self.turn(round);
+        if manner.is_large() && step.manner != Manner::Mixed {
+            return Ok(None);
+        } else if let Some(known) = kept().get(&(manner, round)) {
+            return Ok(known.clone());
+        }
+        let made = self.inputs.case_in(
+            self.oracle,
+            step,
+            (manner, step.first_round + own_round),
+            is_cancelled,
+        );
+        let case = self.usable(made)?;
+        kept().insert((manner, round), case.clone());
+        Ok(case)
+    }
+
+    /// A case whose input differs a little from `parent`.
+    pub fn case_near(
+        &self,
+        parent: &Data,
+        round: u64,
+        is_cancelled: IsCancelled,
+    ) -> Result<Option<TestCase>> {
+        let Some(description) =
+            self.widest.as_ref().filter(|_| parent.len().is_ok_and(|it| it <= 4 * MAX_BYTES))
+        else {
+            return Ok(None);
         };
-        let case = match with_real_limits {
-            Some(description) if round == LARGEST_ROUND => {
-                let Ok(largest) = description.generate_scaled(self.inputs.seed, 1.0) else {
-                    return Ok(None);
-                };
-                self.oracle.case(largest.input.into(), self.inputs.purpose, is_cancelled)?
+        match self.inputs.varied(description, &text::unix(&parent.bytes()?), round) {
+            Some(input) => {
+                self.usable(self.inputs.answered_quickly(self.oracle, input, is_cancelled))
             }
-            _ => self.inputs.case(&self.oracle, step, round / count, is_cancelled)?,
-        };
-        Ok(match case {
+            None => Ok(None),
+        }
+    }
+
+    fn usable(&self, made: Made) -> Result<Option<TestCase>> {
+        Ok(match made? {
+            Some(Ok(case)) if self.oracle.has_given_up(&case) => None,
             Some(Ok(case)) => Some(TestCase { sample: false, purpose: Purpose::Search, ..case }),
             Some(Err(skipped)) => {
                 self.skips.lock().unwrap_or_else(PoisonError::into_inner).add(skipped);
@@ -109,10 +167,10 @@ impl<'a> InputPool<'a> {
 
     /// `None` if there is no description to shrink by.
     pub fn shrinker<'s>(&'s self, deadline: Deadline<'s>) -> Option<Shrinker<'s>> {
-        Some(Shrinker::new(&self.oracle, self.widest.as_ref()?, deadline))
+        Some(Shrinker::new(self.oracle, self.widest.as_ref()?, deadline))
     }
 
-    /// Changes with whatever decides which smaller inputs are legal, and how they are answered.
+    /// Changes with whatever decides which inputs are legal, and how they are answered.
     pub fn identity(&self) -> Key {
         let Oracle { judge, reference, .. } = self.oracle;
         let rules = (&self.widest, &judge.problem.authoring().validators);

@@ -1,9 +1,12 @@
 //! Checks, on the stored cases, what a search relies on: the description, the reference and the
 //! validators. If one is wrong, the search would blame a right program or clear a wrong one.
 
+use std::time::Duration;
+
 use super::guess::{check_validators, smallest, stored_cases};
 use super::oracle::Oracle;
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::model::CaseResult;
 use crate::base::model::Verdict;
 use crate::base::suggestion::Note;
 use crate::base::text;
@@ -19,12 +22,19 @@ const SMALL_BYTES: u64 = 1024;
 /// Each costs the reference's whole time limit.
 const MAX_TOO_SLOW: usize = 3;
 
+/// What the reference may use on a small input, on top of twice its fastest time.
+const SPARE_TIME: Duration = Duration::from_millis(100);
+/// Taken as the fastest time if there is no stored case.
+const ASSUMED_TIME: Duration = Duration::from_millis(300);
+
 /// What the stored cases show, short of an error.
 #[derive(Default)]
 pub(crate) struct Preflight {
     pub notes: Vec<Note>,
     /// The names of small cases that the reference is too slow for.
     pub too_slow: Vec<String>,
+    /// The reference's time on the case that it solved fastest.
+    fastest: Option<Duration>,
 }
 
 pub(crate) fn smallest_stored_cases(
@@ -36,6 +46,10 @@ pub(crate) fn smallest_stored_cases(
 }
 
 impl Preflight {
+    /// How long the reference may take on an input that is meant to be quick.
+    pub(super) fn quick_time(&self) -> Duration {
+        self.fastest.unwrap_or(ASSUMED_TIME) * 2 + SPARE_TIME
+    }
     /// If the reference is wrong only on long inputs, the oracle leaves those out from now on.
     pub fn check(oracle: &Oracle, selection: &Selection) -> Result<Self> {
         let cases = smallest_stored_cases(oracle.judge.problem, selection)?;
@@ -47,8 +61,11 @@ impl Preflight {
         };
         for case in cases.into_iter().filter(|case| case.answer.is_some()) {
             let size = case.input.len()?;
-            match reference_fault(oracle, case)? {
-                None => {}
+            let result = reference_result(oracle, case)?;
+            match result.as_ref().and_then(|result| fault_in(oracle, result)) {
+                None => {
+                    found.fastest = result.map(|it| it.cpu()).into_iter().chain(found.fastest).min()
+                }
                 Some((Verdict::TimeLimit | Verdict::MemoryLimit, _)) => {
                     if size > SMALL_BYTES || found.too_slow.len() == MAX_TOO_SLOW {
                         break;
@@ -125,13 +142,18 @@ pub(crate) fn reference_fault(
     oracle: &Oracle,
     case: &TestCase,
 ) -> Result<Option<(Verdict, String)>> {
+    Ok(reference_result(oracle, case)?.and_then(|result| fault_in(oracle, &result)))
+}
+
+fn reference_result(oracle: &Oracle, case: &TestCase) -> Result<Option<CaseResult>> {
     let Some(reference) = oracle.reference else { return Ok(None) };
     let limits = oracle.reference_limits(reference).into();
-    let result = oracle.judge.run_to_end(reference, limits, case)?.result;
-    let (label, verdict) = (&reference.label, result.verdict);
-    let fault = format!(
-        "the reference {label} fails the stored case {} ({verdict}): {}",
-        case.name, result.message
-    );
-    Ok(verdict.is_failure().then_some((verdict, fault)))
+    Ok(Some(oracle.judge.run_to_end(reference, limits, case)?.result))
+}
+
+fn fault_in(oracle: &Oracle, result: &CaseResult) -> Option<(Verdict, String)> {
+    let (label, CaseResult { name, verdict, message, .. }) = (&oracle.reference?.label, result);
+    let fault =
+        format!("the reference {label} fails the stored case {name} ({verdict}): {message}");
+    verdict.is_failure().then_some((*verdict, fault))
 }

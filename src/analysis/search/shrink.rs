@@ -37,7 +37,16 @@ impl<'a> Shrinker<'a> {
             let (input, answer) = (input.to_vec().into(), None);
             let smaller = TestCase { input, answer, purpose, ..case.clone() };
             // An input that the reference cannot answer is simply no smaller failure.
-            let answered = self.oracle.answer(smaller, &|| deadline.must_stop())?;
+            let answer = |smaller| self.oracle.answer(smaller, &|| deadline.must_stop());
+            let answered = match self.oracle.has_given_up(case) {
+                true if purpose == Purpose::Confirmation
+                    && let Ok(answered) = answer(smaller.clone())? =>
+                {
+                    Ok(answered)
+                }
+                true => self.oracle.validated(smaller)?,
+                false => answer(smaller)?,
+            };
             answered.map_or(Ok(None), |case| still_fails(case, deadline))
         };
         let shrunk = self.description.shrink(&original, &mut |input| {

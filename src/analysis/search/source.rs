@@ -15,11 +15,7 @@ pub(crate) enum InputSource<'a> {
     /// A program that prints an input, given a seed.
     Generator(Box<DataMaker<'a>>, &'a ProgramSpec),
     Written(&'a InputDescription),
-    Guessed {
-        description: Description,
-        /// The description's round to start from. Later rounds give larger inputs.
-        first_round: u64,
-    },
+    Guessed(Description),
 }
 
 /// Notices a source that ignores its seed.
@@ -67,12 +63,27 @@ impl<'a> InputSource<'a> {
         match self {
             Self::Generator(_, spec) => format!("the generator {spec}"),
             Self::Written(_) => "the description".to_owned(),
-            Self::Guessed { .. } => "the guessed description".to_owned(),
+            Self::Guessed(_) => "the guessed description".to_owned(),
+        }
+    }
+
+    pub(super) fn description(&self) -> Option<&Description> {
+        match self {
+            Self::Generator(..) => None,
+            Self::Written(written) => Some(&written.parsed),
+            Self::Guessed(description) => Some(description),
         }
     }
 
     /// `None` if a guessed description cannot be met in this round.
-    pub fn input(&self, problem: &Problem, seed: u64, round: u64) -> Result<Option<Data>> {
+    pub fn input(
+        &self,
+        problem: &Problem,
+        seed: u64,
+        round: u64,
+        is_small: bool,
+    ) -> Result<Option<Data>> {
+        let generate = if is_small { Description::generate_small } else { Description::generate };
         Ok(match self {
             Self::Generator(maker, spec) => {
                 let generator = Generator::Program((*spec).clone());
@@ -87,12 +98,10 @@ impl<'a> InputSource<'a> {
                 Some(input)
             }
             Self::Written(description) => {
-                let input = description.parsed.generate(seed, round);
+                let input = generate(&description.parsed, seed, round);
                 Some(input.map_err(|error| description.locate(&error))?.into())
             }
-            Self::Guessed { description, first_round } => {
-                description.generate(seed, first_round + round).ok().map(Data::from)
-            }
+            Self::Guessed(description) => generate(description, seed, round).ok().map(Data::from),
         })
     }
 }

@@ -24,6 +24,11 @@ pub(crate) enum Construct {
     Parentheses,
     Unary,
     Binary,
+    /// As in `a ? b : c`.
+    Conditional,
+    Cast,
+    /// A tuple or a list that is written out.
+    List,
     Assignment,
     /// As in `i++`.
     Increment,
@@ -34,10 +39,16 @@ pub(crate) enum Construct {
     /// The part of a declaration that holds an array's length.
     ArrayDeclarator,
     Macro,
+    /// The definition of a function or a method.
+    Function,
+    /// It holds methods, as a class does.
+    Class,
     Block,
     ExpressionStatement,
     If,
     For,
+    While,
+    Return,
     Try,
     Break,
     Continue,
@@ -48,9 +59,7 @@ pub(crate) enum Construct {
 impl Construct {
     pub fn is_statement(self) -> bool {
         use Construct::*;
-        matches!(
-            self,
-            Block | ExpressionStatement | If | For | Try | Break | Continue | OtherStatement
-        )
+        matches!(self, Block | ExpressionStatement | If | For | While | Try | OtherStatement)
+            || matches!(self, Break | Continue | Return)
     }
 }

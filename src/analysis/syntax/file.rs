@@ -41,13 +41,12 @@ impl SourceFile {
         Ok(Self { path, language, bytes, tree })
     }
 
-    /// The author's files that can be analysed, without headers. Also returns the name of each
-    /// file that could not be parsed, with the reason.
+    /// The author's files that can be analysed. Also returns the name of each file that could not
+    /// be parsed, with the reason.
     pub fn all_of(sources: &Sources) -> (Vec<Self>, Vec<(String, String)>) {
         let (mut files, mut unparsed) = (Vec::new(), Vec::new());
         let Some(language) = language::of(&sources.language) else { return (files, unparsed) };
-        let is_header = |path| language.facts().is_c_family && !sources.is_unit(path);
-        for (path, content) in sources.own_files().filter(|(path, _)| !is_header(path)) {
+        for (path, content) in sources.own_files() {
             match Self::parse(path.to_owned(), language, content.to_vec()) {
                 Ok(file) => files.push(file),
                 Err(why) => unparsed.push((sources.users_name(path), why)),
@@ -75,6 +74,16 @@ impl SourceFile {
     /// Empty if `node` has no such child.
     pub fn field_text(&self, node: Node, name: &str) -> Cow<'_, str> {
         field(node, name).map_or(Cow::Borrowed(""), |child| self.text(child))
+    }
+
+    /// The operator of an operation or an assignment. It is empty for any other node.
+    pub fn operator(&self, node: Node) -> Cow<'_, str> {
+        self.language.operands(node).map_or(Cow::Borrowed(""), |(_, sign, _)| self.text(sign))
+    }
+
+    /// Every node of this kind.
+    pub fn all(&self, wanted: Construct) -> impl Iterator<Item = Node<'_>> {
+        descendants(self.root()).filter(move |node| self.construct(*node) == wanted)
     }
 
     /// Where the line starts that holds `offset`.

@@ -8,26 +8,37 @@ use std::path::PathBuf;
 use super::file::SourceFile;
 use super::site::{Site, Sites};
 use super::wrap::{Wrap, wrapped};
+use crate::analysis::language::Facts;
 use crate::engine::judge::crash::Place;
 use crate::engine::program::Variant;
 
-/// Quick to compile, true to the source's lines, and not stopped by a user's `-Werror`.
-pub(crate) const PLAIN_FLAGS: &[&str] = &["-O0", "-g", "-w"];
 /// Says after how much CPU time a traced program stops itself.
 pub(crate) const TIME_VARIABLE: &str = "GRADER_TRACE_MS";
+
+/// A place where the compiler says that a wide number is converted to `int`.
+pub(crate) struct Narrowing {
+    pub place: Place,
+    pub column: usize,
+}
 
 #[derive(Default)]
 pub(crate) struct Probed {
     sites: Sites,
     texts: Vec<(PathBuf, Vec<u8>)>,
-    runtime: Option<(&'static str, &'static str)>,
+    facts: Option<&'static Facts>,
 }
 
 impl Probed {
-    pub fn for_tracing(files: &[SourceFile]) -> Self {
+    /// With `narrowings`, even an empty list, it also watches for numbers that do not fit.
+    pub fn for_tracing(files: &[SourceFile], narrowings: Option<&[Narrowing]>) -> Self {
         let mut probed = Self::default();
         for file in files {
-            let probes = file.language.trace_probes(file, &mut probed.sites);
+            let mut probes = file.language.trace_probes(file, &mut probed.sites);
+            if let Some(narrowings) = narrowings {
+                let own = narrowings.iter().filter(|it| it.place.path == file.path);
+                let own = Vec::from_iter(own);
+                probes.extend(file.language.overflow_probes(file, &mut probed.sites, &own));
+            }
             probed.add(file, probes);
         }
         probed
@@ -43,15 +54,21 @@ impl Probed {
 
     /// `wraps` may use all that the runtime offers.
     pub fn add(&mut self, file: &SourceFile, mut wraps: Vec<Wrap>) {
-        self.runtime = Some(file.facts().probe_runtime);
-        let Some(first) = wraps.iter().map(|wrap| wrap.range.start).min() else { return };
+        self.facts = Some(file.facts());
+        let first = wraps.iter().map(|wrap| wrap.range.start).min();
         wraps.splice(0..0, file.language.probe_header(file, first));
-        self.texts.push((file.path.clone(), wrapped(&file.bytes, &wraps)));
+        if !wraps.is_empty() {
+            self.texts.push((file.path.clone(), wrapped(&file.bytes, &wraps)));
+        }
     }
 
     pub fn variant(&self) -> Variant {
-        let texts = self.texts.clone();
-        Variant { texts, helper: self.runtime, flags: PLAIN_FLAGS, ..Variant::default() }
+        Variant {
+            texts: self.texts.clone(),
+            helper: self.facts.map(|facts| facts.probe_runtime),
+            flags: self.facts.map_or(&[], |facts| facts.quick_flags),
+            ..Variant::default()
+        }
     }
 
     pub fn site(&self, number: usize) -> Option<&Site> {

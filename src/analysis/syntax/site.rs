@@ -30,6 +30,11 @@ pub(crate) enum Role {
         name: String,
         declared_on: usize,
     },
+    /// A calculation or a conversion whose result may not fit its type.
+    Calculation {
+        /// The variable that it is added to, with the line that declares it.
+        total: Option<(String, usize)>,
+    },
     /// A `scanf` whose result is not looked at.
     Scan {
         wanted: usize,

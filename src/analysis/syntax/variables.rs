@@ -6,14 +6,15 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::construct::Construct;
-use super::file::{SourceFile, descendants};
+use super::file::{SourceFile, ancestors, descendants, field};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shape {
     Integer,
     Real,
     Array,
-    /// Also every variable in Python.
+    /// Its type is not written, as in Python or with `auto`.
+    Unknown,
     Other,
 }
 
@@ -32,7 +33,6 @@ pub(crate) struct Variable<'a> {
 
 pub(crate) struct Variables<'a> {
     file: &'a SourceFile,
-    /// Namesakes are in the order of the text.
     by_name: BTreeMap<String, Vec<Variable<'a>>>,
 }
 
@@ -57,11 +57,33 @@ impl<'a> Variables<'a> {
 
     /// What `node` means, if it is a use of a variable's name.
     pub fn used_by(&self, node: Node) -> Option<&Variable<'a>> {
+        self.named_by(node).filter(|variable| variable.node != node)
+    }
+
+    /// The variable that an expression such as `a[i].x` starts with.
+    pub fn root_of(&self, expression: Node) -> Option<&Variable<'a>> {
+        self.used_by(std::iter::successors(Some(expression), |it| it.named_child(0)).last()?)
+    }
+
+    /// Like [`Self::used_by`], but also for the name in the declaration.
+    pub fn named_by(&self, node: Node) -> Option<&Variable<'a>> {
         if self.file.construct(node) != Construct::Name {
             return None;
         }
         let namesakes = self.by_name.get(&*self.file.text(node))?;
-        visible(namesakes, node).filter(|variable| variable.node != node)
+        let parent = node.parent()?;
+        let is_member = match self.file.construct(parent) {
+            Construct::Member => parent.named_child(0) != Some(node),
+            Construct::Call => field(parent, "name") == Some(node),
+            _ => false,
+        };
+        visible(namesakes, node, self.sees_later_globals(node)).filter(|_| !is_member)
+    }
+
+    /// Where names are looked up at run time, a function can use a global that is set below it.
+    fn sees_later_globals(&self, node: Node) -> bool {
+        !self.file.facts().is_typed
+            && ancestors(node).any(|outer| self.file.construct(outer) == Construct::Function)
     }
 
     /// Whether `expression` uses a variable that is declared as a real number.
@@ -71,12 +93,19 @@ impl<'a> Variables<'a> {
     }
 
     pub fn visible_at(&self, node: Node<'a>) -> impl Iterator<Item = &Variable<'a>> {
-        self.by_name.values().filter_map(move |namesakes| visible(namesakes, node))
+        let sees_globals = self.sees_later_globals(node);
+        self.by_name.values().filter_map(move |namesakes| visible(namesakes, node, sees_globals))
     }
 }
 
-fn visible<'v, 'a>(namesakes: &'v [Variable<'a>], node: Node) -> Option<&'v Variable<'a>> {
-    namesakes.iter().rev().find(|variable| variable.scope.contains(&node.start_byte()))
+fn visible<'v, 'a>(
+    namesakes: &'v [Variable<'a>],
+    node: Node,
+    sees_globals: bool,
+) -> Option<&'v Variable<'a>> {
+    let in_scope = namesakes.iter().filter(|variable| variable.scope.contains(&node.start_byte()));
+    let global = || namesakes.iter().find(|variable| sees_globals && !variable.is_local);
+    in_scope.min_by_key(|variable| variable.scope.len()).or_else(global)
 }
 
 #[cfg(test)]

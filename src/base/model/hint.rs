@@ -26,6 +26,9 @@ pub(crate) enum Mistake {
     LocalFile,
     ExitCode,
     WindowsOnly,
+    SecondReader,
+    LeftoverLine,
+    Unflushed,
 }
 
 /// The likely mistake in one case, in a sentence that may quote its data.
@@ -60,6 +63,9 @@ impl Mistake {
             Self::LocalFile => "the program opens a file when ONLINE_JUDGE is not defined",
             Self::ExitCode => "the output is right, but the program then ends with an error",
             Self::WindowsOnly => "the program uses something that only Windows has",
+            Self::SecondReader => "the program reads its input through more than one reader",
+            Self::LeftoverLine => "`nextLine` gets the rest of a line that another call has read",
+            Self::Unflushed => "the output stays in a buffer that is never flushed",
         }
     }
 
@@ -83,7 +89,10 @@ impl Mistake {
             | Self::OwnFile
             | Self::LocalFile
             | Self::ExitCode
-            | Self::WindowsOnly => false,
+            | Self::WindowsOnly
+            | Self::SecondReader
+            | Self::LeftoverLine
+            | Self::Unflushed => false,
         }
     }
 

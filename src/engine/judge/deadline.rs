@@ -39,6 +39,14 @@ impl Deadline<'_> {
         Self { end, ..self }
     }
 
+    /// This deadline, or a later one if that leaves less than `time`.
+    pub fn leaving_at_least(self, time: Duration) -> Self {
+        Self {
+            end: self.end.zip(Instant::now().checked_add(time)).map(|(end, least)| end.max(least)),
+            ..self
+        }
+    }
+
     /// Fails if the user has interrupted the work.
     pub fn check_interrupt(&self) -> Result<()> {
         if self.engine.is_cancelled() { Err(Error::cancelled()) } else { Ok(()) }

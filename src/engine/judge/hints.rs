@@ -57,6 +57,9 @@ pub(super) fn of_run(
         let text = "`system(\"pause\")` adds its prompt to the output; remove it";
         return Ok(Some(Mistake::WindowsOnly.hint(text)));
     }
+    if let Some(hint) = super::java_hints::of_run(source, &pass.stderr, pass.output.len()? > 0) {
+        return Ok(Some(hint));
+    }
     let may_lack_input =
         files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);
     Ok(of_source(source, may_lack_input))

@@ -13,6 +13,7 @@ mod engine;
 mod evaluate;
 mod exception;
 mod hints;
+mod java_hints;
 mod jury;
 mod pass;
 mod printed;

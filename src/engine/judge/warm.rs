@@ -31,6 +31,8 @@ pub(super) fn reason_to_repeat(runner: &PassRunner, run: &Run, limits: &Limits) 
         Purpose::Search => true,
         // Each Python mutant is a program of its own, so it would nearly always be repeated.
         Purpose::Screening if kind == ServerKind::Python => false,
+        // A mutant's time is cut to fit a warm JVM, so an ordinary start would end otherwise.
+        Purpose::Screening if kind == ServerKind::Jvm && runner.program.is_mutant => false,
         _ => is_first_failure,
     };
     // The server may have imported a module that this run would never have reached.

@@ -9,7 +9,6 @@ use super::built::{Built, CompileError, Program, cached_files};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
 use super::directives;
-use super::sources::Sources;
 use super::{basic_checks, dependencies, hints, make, template, whole_library};
 use crate::base::error::{Context, Result, bail};
 use crate::base::model::Data;
@@ -115,16 +114,17 @@ impl Builder {
         let mut command = compilation.compiler(self, &language.compile)?;
         self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
         self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
-        let mut result = compiler::run(self, slot, command.clone(), is_cancelled)?;
+        let run = if compilation.is_variant { compiler::run_for_errors } else { compiler::run };
+        let mut result = run(self, slot, command.clone(), is_cancelled)?;
         if result.as_ref().is_err_and(whole_library::is_missed) {
             whole_library::supply(&self.store, &mut command)?;
-            result = compiler::run(self, slot, command.clone(), is_cancelled)?;
+            result = run(self, slot, command.clone(), is_cancelled)?;
         }
         let printed = match result {
             Ok(printed) => printed,
             Err(error) => {
                 self.store.require(command.readable.iter().map(Path::new))?;
-                return Ok(Err(explained(error, sources)));
+                return Ok(Err(explained(error, compilation)));
             }
         };
         let warnings = text::replace_all(&printed.warnings, &sources.aliases(Path::new(".")));
@@ -166,10 +166,13 @@ impl Builder {
 }
 
 /// In the user's names for the files, and with what may fix it.
-fn explained(error: CompileError, sources: &Sources) -> CompileError {
+fn explained(
+    error: CompileError,
+    Compilation { sources, is_variant, .. }: &Compilation,
+) -> CompileError {
     let aliases = sources.aliases(Path::new("."));
     let mut message = Note::new(text::replace_all(&error.message.text, &aliases));
-    if let Some(hint) = hints::of_compile_error(&message.text, sources) {
+    if !is_variant && let Some(hint) = hints::of_compile_error(&message.text, sources) {
         message.text += &format!("\nhint: {hint}");
     }
     if !sources.hidden_files().is_empty() {

@@ -48,6 +48,30 @@ pub(super) fn run(
     run_within(time, &builder.executor, slot, command, is_cancelled)
 }
 
+/// Like [`run`], for a variant. Its message has the first line of every error, however many.
+pub(super) fn run_for_errors(
+    builder: &Builder,
+    slot: &mut Slot,
+    command: Command,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
+    let time = builder.settings.compile_time.unwrap_or(Time(LIMITS.cpu));
+    let limits = HardLimits { cpu: time.0, wall: time.0, stderr: 64 * MIB, ..LIMITS };
+    let errors = |said: &[u8]| {
+        let tells = |line: &&[u8]| {
+            ["error", "required from here", "expansion of"].iter().any(|it| line.contains_str(it))
+        };
+        let lines = said.lines().filter(tells).map(|line| text::head(line, 1));
+        let errors = lines.collect::<Vec<_>>().join("\n");
+        if errors.is_empty() { first_errors(said) } else { errors }
+    };
+    run_with(&builder.executor, slot, Command { limits, ..command }, errors, is_cancelled)
+}
+
+fn first_errors(said: &[u8]) -> String {
+    text::head(from_first_error(said), MESSAGE_LINES)
+}
+
 pub(super) fn run_within(
     time: Time,
     executor: &Executor,
@@ -56,12 +80,24 @@ pub(super) fn run_within(
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
     let command = Command { limits: HardLimits { cpu: time.0, wall: time.0, ..LIMITS }, ..command };
+    run_with(executor, slot, command, first_errors, is_cancelled)
+}
+
+/// `errors` makes the message of a failed build from all that the compiler said.
+fn run_with(
+    executor: &Executor,
+    slot: &mut Slot,
+    command: Command,
+    errors: fn(&[u8]) -> String,
+    is_cancelled: IsCancelled,
+) -> Result<Result<Printed, CompileError>> {
+    let time = Time(command.limits.cpu);
     let finished = executor.shared(|| exec::run(slot, &command, None, is_cancelled)).0?;
     let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");
     let stdout = finished.stdout.start(if lists_dependencies { 0 } else { 32 << 10 })?;
     let said = [&stdout[..], &finished.stderr].concat();
     let has_failed = !matches!(finished.outcome.termination, Termination::Exited(0));
-    let said = text::head(if has_failed { from_first_error(&said) } else { &said }, MESSAGE_LINES);
+    let said = if has_failed { errors(&said) } else { text::head(&said, MESSAGE_LINES) };
     let said = said.replace(&slot.folder().join("").display().to_string(), "");
     let (message, is_certain) = match finished.outcome.termination {
         Termination::Exited(0) => {

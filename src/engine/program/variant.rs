@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use super::builder::Builder;
 use super::compilation::Compilation;
-use super::language::Family;
 use super::plan::Plan;
 
 #[derive(Clone, Default)]
@@ -13,7 +12,7 @@ pub(crate) struct Variant {
     pub texts: Vec<(PathBuf, Vec<u8>)>,
     /// The name and text of one more source, to lie beside the main one.
     pub helper: Option<(&'static str, &'static str)>,
-    /// For a C or C++ compiler, after all others.
+    /// For the compiler, after all others.
     pub flags: &'static [&'static str],
     /// With the language's run-time checks switched on.
     pub has_checks: bool,
@@ -39,9 +38,7 @@ impl Builder {
             self.settle_checks(&mut sources.language);
             flags.extend(sources.language.debug_flags.0.iter().cloned());
         }
-        if sources.language.family == Some(Family::C) {
-            flags.extend(variant.flags.iter().map(ToString::to_string));
-        }
+        flags.extend(variant.flags.iter().map(ToString::to_string));
         // A script's check of its syntax would take as long as the run that shows the same.
         if sources.language.is_script() && !variant.checks_syntax {
             sources.language.compile.0.clear();

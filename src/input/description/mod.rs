@@ -1,6 +1,6 @@
 //! The input description language: one description gives a validator, a generator and a shrinker.
 //!
-//! `parse` turns text into the types of `model`; `read`, `generate` and `shrink` use those.
+//! `parse` turns text into the types of `model`; `read`, `generate`, `vary` and `shrink` use those.
 //! Each adds its methods to [`Description`].
 //! `docs/input-language.md` is the manual. Nothing here touches files, processes or the clock.
 
@@ -17,11 +17,14 @@ mod polygon;
 mod primes;
 mod reach;
 mod read;
+mod repair;
 mod scope;
 mod shrink;
 #[cfg(test)]
 mod tests;
 mod text;
+mod tree;
+mod vary;
 
 pub(crate) use error::DescriptionError;
 pub(crate) use model::Description;
@@ -29,3 +32,4 @@ pub(crate) use polygon::is_convex;
 pub(crate) use primes::is_prime;
 pub(crate) use reach::{RangeEnd, Reach, Unreached};
 pub(crate) use read::canonical_number;
+pub(crate) use vary::Constants;

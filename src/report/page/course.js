@@ -39,7 +39,8 @@
  * @property {[name: string, text: string][]} sources
  * @property {{file: string, line: number, column: number, reason: string, source: string}[]}
  *   [suspects]
- * @property {{file: string, line: number, before: string, after: string}} [repair]
+ * @property {{file: string, line: number, before: string, after: string, checked_on: number,
+ *   is_fix: boolean}} [repair]
  * @property {Counterexample} [counterexample]
  * @property {[verdict: string, cpu_ms: number, memory_kib: number][]} cases
  * @property {number[]} partial The indices of the cases that earned part credit.

@@ -93,11 +93,12 @@ function suspectsSection({ suspects = [], repair }) {
     editedLine("actual", `- ${repair.line}   `, repair.before, repair.after),
     editedLine("expected", `+ ${repair.line}   `, repair.after, repair.before),
   ];
+  const passes = repair?.is_fix ? `all ${repair.checked_on} inputs that were tried` : "these cases";
   return section("suspects", "Suspect lines, most likely first", [
     ...suspects.map((own) =>
       pane(`${own.file}:${own.line}:${own.column}: ${own.reason}`, own.source),
     ),
-    edit && html("h4", {}, [`An edit of ${repair.file} that passes these cases`]),
+    edit && html("h4", {}, [`An edit of ${repair.file} that passes ${passes}`]),
     edit && html("pre", {}, edit),
   ]);
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::assignment::AssignedProblem;
 use super::counterexample::{Counterexample, CrossCheck, ProposedCase};
 use super::exercise::{Exercise, Graded};
-use crate::analysis::search::{InputPool, is_same_failure};
+use crate::analysis::search::{InputPool, Oracle, is_same_failure};
 use crate::base::error::{Error, Result, bail};
 use crate::base::model::{CaseResult, Data, MIB, Report, Verdict};
 use crate::base::text;
@@ -16,7 +16,7 @@ use crate::engine::judge::{
     Deadline, Policy, ResultStore, Skipping, Submission, TestCase, TestSet,
 };
 
-const SEED: u64 = 1;
+pub(super) const SEED: u64 = 1;
 /// A larger input is left out, as every accepted program has to read it.
 const MAX_INPUT_BYTES: u64 = MIB;
 const MAX_TOTAL_BYTES: u64 = 32 * MIB;
@@ -72,7 +72,8 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     let _stage = engine.stage(&format!("cross-checking {}", exercise.id()), None);
     let reference = engine.build_jury("reference", reference)?;
     let AssignedProblem { generator, selection, .. } = exercise.assigned;
-    let pool = InputPool::new(judge, &reference, generator.as_ref(), selection, SEED)?;
+    let oracle = &Oracle::new(judge, judge.problem.task().needs_answers().then_some(&reference))?;
+    let pool = InputPool::new(oracle, generator.as_ref(), selection, SEED)?.with_ordinary_starts();
     let trials = Trials::new(exercise, generated_cases(exercise, &pool, rounds)?)?;
     let mut notes: Vec<_> = pool.notes().iter().map(|note| text::escape(&note.text)).collect();
     if trials.set.cases.is_empty() {

@@ -10,6 +10,7 @@ use super::hand_in::HandIn;
 use super::matching::{self, Unmatched, Wanted};
 use super::participant::Participant;
 use super::problem_ids::ProblemIds;
+use crate::analysis::search::InputPool;
 use crate::base::error::{Context, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{ProgramSpec, Status};
@@ -85,10 +86,15 @@ impl<'a> Exercise<'a> {
     }
 
     /// It changes no grade, so a fault of the machine costs only the explanation.
-    pub fn explain(&self, graded: &Graded, budget: Duration) -> Result<Explanation> {
+    pub fn explain(
+        &self,
+        graded: &Graded,
+        pool: Option<&InputPool>,
+        budget: Duration,
+    ) -> Result<Explanation> {
         let Entry { student, report, .. } = &graded.entry;
         let explained = self.admit_again(graded.attempt).and_then(|submission| {
-            explaining::explain(&self.set, &self.stored, &submission, report, budget)
+            explaining::explain(&self.set, &self.stored, &submission, report, pool, budget)
         });
         match explained {
             Err(error) if !error.is_cancelled() => {

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::diagnose::{Diagnoser, MEMORY_CHECKER, Repair, Suspect};
+use crate::analysis::diagnose::{Diagnoser, Effort, MEMORY_CHECKER, Repair, Suspect};
+use crate::analysis::search::InputPool;
 use crate::base::error::Result;
 use crate::base::model::Report;
 use crate::engine::judge::{ResultStore, Submission, TestSet};
@@ -35,6 +36,7 @@ pub(super) fn explain(
     stored: &ResultStore,
     submission: &Submission,
     report: &Report,
+    pool: Option<&InputPool>,
     budget: Duration,
 ) -> Result<Explanation> {
     let Some(index) = failing_case(report) else { return Ok(Explanation::default()) };
@@ -49,6 +51,7 @@ pub(super) fn explain(
     let has_valgrind = engine.helper(MEMORY_CHECKER).is_ok();
     let key =
         key.with_value(&(&stored.case_keys, index, result.verdict, limits, budget, has_valgrind));
+    let key = key.with_value(&pool.map(InputPool::identity));
     if let Some(known) = engine.store().recall(key).filter(|_| !stored.rejudges) {
         return Ok(known);
     }
@@ -57,7 +60,8 @@ pub(super) fn explain(
     else {
         return Ok(Explanation::default());
     };
-    let diagnosis = diagnoser.examine(&set.cases[index], result, budget, None)?;
+    let effort = Effort { pool, also_failing: None, budget };
+    let diagnosis = diagnoser.examine(&set.cases[index], result, effort, None)?;
     let explanation = Explanation {
         repair: diagnosis.repair().cloned(),
         search_unfinished: diagnosis.is_unfinished,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use super::assignment::Assignment;
+use super::assignment::{AssignedProblem, Assignment};
 use super::enrolment::{Enrolment, enrol};
 use super::exercise::{Exercise, Graded};
 use super::gradebook::{Gradebook, Shard};
@@ -11,7 +11,8 @@ use super::participant::{self, Participant};
 use super::problem_ids::ProblemIds;
 use super::student::Notice;
 use super::{cross_check, explaining, previews};
-use crate::base::error::{Context, Result, bail};
+use crate::analysis::search::{InputPool, Oracle};
+use crate::base::error::{Context, Error, Result, bail};
 use crate::base::files::RealPath;
 use crate::base::model::{Data, JSON_VERSION, milliseconds};
 use crate::base::store::Key;
@@ -112,14 +113,32 @@ fn judge_all<'a>(
 }
 
 fn explain_all(engine: &Engine, results: &mut Results, budget: Duration) -> Result<()> {
-    let all =
-        results.iter_mut().flat_map(|(exercise, all)| all.iter_mut().map(|it| (*exercise, it)));
-    let failing: Vec<_> =
-        all.filter(|(_, it)| explaining::failing_case(&it.entry.report).is_some()).collect();
-    let _stage = engine.stage("looking for the faulty lines", Some(failing.len()));
-    for (exercise, graded) in failing {
-        graded.entry.explanation = exercise.explain(graded, budget)?;
-        engine.advance(1);
+    let fails = |it: &Graded| explaining::failing_case(&it.entry.report).is_some();
+    let count = results.iter().flat_map(|(_, all)| all).filter(|it| fails(it)).count();
+    let _stage = engine.stage("looking for the faulty lines", Some(count));
+    for (exercise, all) in results.iter_mut().filter(|(_, all)| all.iter().any(fails)) {
+        let (judge, AssignedProblem { generator, selection, .. }) =
+            (&exercise.set.judge, exercise.assigned);
+        // Without generated inputs, the problem's own cases still give evidence.
+        let without = |error: Error| match error.is_cancelled() {
+            true => Err(error),
+            false => {
+                judge.warn(format!(
+                    "suspect lines were not checked on generated inputs: {}",
+                    text::first_line(error)
+                ));
+                Ok(())
+            }
+        };
+        let reference = judge.build_reference().or_else(|error| without(error).map(|()| None))?;
+        let oracle = &Oracle::new(judge, reference.as_ref())?;
+        let pool = (!oracle.lacks_answers())
+            .then(|| InputPool::new(oracle, generator.as_ref(), selection, cross_check::SEED));
+        let pool = pool.transpose().or_else(|error| without(error).map(|()| None))?;
+        for graded in all.iter_mut().filter(|it| fails(it)) {
+            graded.entry.explanation = exercise.explain(graded, pool.as_ref(), budget)?;
+            engine.advance(1);
+        }
     }
     Ok(())
 }

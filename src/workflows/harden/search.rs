@@ -64,7 +64,10 @@ pub(super) fn search(
             |round: &u64| runner.deadline.unless_late(pool.case(*round, &|| runner.must_stop()));
         let cases = engine.workers.map(&batch, make)?.into_iter().flatten().flatten();
         let mut candidates: Vec<_> = cases.map(|case| gaps.candidate(case, false)).collect();
-        pace.thin_out(runner, gaps, &mut candidates)?;
+        // Only the largest inputs catch slow solutions and short arrays.
+        if !batch.iter().any(|round| pool.is_largest(*round)) {
+            pace.thin_out(runner, gaps, &mut candidates)?;
+        }
         let closing =
             engine.workers.map(&open, |gap| first_closing(runner, gaps, *gap, &candidates))?;
         let is_whole = !runner.must_stop();

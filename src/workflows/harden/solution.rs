@@ -18,8 +18,6 @@ use crate::engine::program::{Program, Variant};
 
 /// Of one solution. If it has more, the seed chooses.
 const MAX_VARIANTS: usize = 1500;
-/// As the solution is built, but deaf to a user's `-Werror`.
-const FLAGS: &[&str] = &["-w"];
 
 pub(super) struct Solution<'a> {
     submission: &'a Submission<'a>,
@@ -56,7 +54,11 @@ impl<'a> Solution<'a> {
         let mut faults: Vec<_> = files.iter().enumerate().flat_map(of_file).collect();
         Random::new(seed).shuffle(&mut faults);
         faults.truncate(MAX_VARIANTS);
-        let settings = Variant { flags: FLAGS, checks_syntax: true, ..Variant::default() };
+        let settings = Variant {
+            flags: files[0].facts().lenient_flags,
+            checks_syntax: true,
+            ..Variant::default()
+        };
         let mutants = MutantSet::new(runner, submission, files, faults, settings)?;
         let mut solution =
             Self { submission, mutants, unedited: program.clone(), baselines: Vec::new() };
@@ -65,7 +67,7 @@ impl<'a> Solution<'a> {
         {
             return Ok(Ok(solution));
         }
-        solution.mutants.drop_shared_build();
+        solution.mutants.drop_shared_builds();
         if solution.measure(runner, program.clone(), cases)? {
             return Ok(Ok(solution));
         }

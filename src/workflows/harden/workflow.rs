@@ -12,7 +12,7 @@ use super::search::{ExposureSearch, search};
 use super::solution::Solution;
 use crate::analysis::language::ANALYSED;
 use crate::analysis::mutation::Runner;
-use crate::analysis::search::{InputPool, InputSource, SearchOptions};
+use crate::analysis::search::{InputPool, InputSource, Oracle, SearchOptions};
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::plural;
@@ -164,13 +164,17 @@ impl Hardener<'_> {
             return Ok(exposing);
         }
         let (judge, generator) = (self.runner.judge, generator.as_ref());
-        let pool = match InputPool::new(judge, gaps.right[0], generator, selection, *seed) {
+        let oracle =
+            &Oracle::new(judge, judge.problem.task().needs_answers().then_some(gaps.right[0]))?;
+        let mut pool = match InputPool::new(oracle, generator, selection, *seed) {
             Err(error) if error.kind() != ErrorKind::Cancelled => {
                 found.notes.push(error.within("no input was searched for").to_note());
                 return Ok(exposing);
             }
-            pool => pool?,
+            pool => pool?.with_ordinary_starts(),
         };
+        pool.inputs.constants =
+            self.solutions.first().map(|it| it.mutants.constants()).unwrap_or_default();
         let [brief, patient] = self.searching;
         let plan = ExposureSearch { brief, patient, max_rounds: max_runs.unwrap_or(u64::MAX) };
         let (exposures, inputs) = search(&plan, &pool, gaps)?;

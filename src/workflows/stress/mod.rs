@@ -1,13 +1,15 @@
-//! Searching generated inputs for one that a submission fails on.
+//! Searching generated inputs for one that a submission fails on, and then for the faulty line.
 
 mod rounds;
 
+use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use rounds::{Rounds, Tally};
 
 use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Trial};
-use crate::analysis::diagnose::Diagnoser;
+use crate::analysis::diagnose::{Diagnoser, Effort};
+use crate::analysis::search::InputPool;
 use crate::analysis::search::guess::{self, Guess};
 use crate::analysis::search::{
     InputSource, Inputs, Oracle, SearchOptions, Skip, smallest_stored_cases,
@@ -27,7 +29,10 @@ struct StressTest<'a> {
     options: &'a SearchOptions,
     shrink_budget: Duration,
     trial: &'a Trial<'a>,
+    diagnoser: Option<&'a Diagnoser<'a>>,
 }
+
+/// `on_input` is called when a failing input has been shrunk, before its line is looked for.
 
 pub(crate) fn stress(
     engine: &Engine,
@@ -35,8 +40,10 @@ pub(crate) fn stress(
     submission: &ProgramSpec,
     options: &SearchOptions,
     shrink_budget: Duration,
+    on_input: &mut dyn FnMut(&mut Finding) -> Result<()>,
 ) -> Result<Finding> {
-    let set = prepare(engine, problem, &Selection::Nothing)?;
+    let mut set = prepare(engine, problem, &Selection::Nothing)?;
+    set.cases = smallest_stored_cases(problem, &options.selection)?;
     let source = InputSource::given(&set.judge, options.generator.as_ref())?;
     let reference = set.judge.build_reference()?;
     let submission = set.admit(submission)?;
@@ -46,22 +53,23 @@ pub(crate) fn stress(
     };
     let oracle = &Oracle::new(&set.judge, reference.as_ref())?;
     let has_no_reference = oracle.lacks_answers() || oracle.has_lone_checker;
-    let diagnoser =
-        if has_no_reference { Diagnoser::new(&set, &submission, program) } else { None };
-    let has_checks = diagnoser.as_ref().map_or(Ok(false), Diagnoser::has_checks)?;
-    let checks = diagnoser.as_ref().filter(|_| has_checks);
-    let trial = &Trial { oracle, submission: program, checks };
-    let inputs = Inputs::new(oracle, source, &options.selection, options.seed)?;
-    let notes = inputs.preflight.notes.clone();
-    let test = StressTest { options, shrink_budget, trial };
-    let mut finding = test.find_and_shrink(inputs)?;
-    finding.notes.splice(0..0, notes);
-    if let (Some(diagnoser), Some(Failure { case, result, .. })) = (&diagnoser, &finding.failure)
-        && result.verdict == Verdict::RuntimeError
-    {
-        finding.diagnosis = diagnoser.inspect(case, result, engine.deadline(shrink_budget))?;
+    let diagnoser = Diagnoser::new(&set, &submission, program);
+    let (diagnoser, mut checks) = (diagnoser.as_ref(), None);
+    if has_no_reference && diagnoser.map_or(Ok(false), Diagnoser::has_checks)? {
+        checks = diagnoser;
     }
-    if finding.failure.is_none() {
+    let trial = &Trial { oracle, submission: program, checks };
+    let mut inputs = Inputs::new(oracle, source, &options.selection, options.seed)?;
+    inputs.constants = diagnoser.map(Diagnoser::constants).unwrap_or_default();
+    let test = StressTest { options, shrink_budget, trial, diagnoser };
+    let (mut finding, reached) = test.search(&inputs, &set.cases)?;
+    let basis = test.shrink(&inputs, reached, &mut finding)?;
+    finding.notes.splice(0..0, inputs.preflight.notes.clone());
+    if finding.failure.is_some() {
+        trial.draw(&mut finding)?;
+        on_input(&mut finding)?;
+        test.diagnose(&InputPool::of(oracle, inputs, reached)?, basis, &mut finding)?;
+    } else {
         finding.notes.extend(test.caveats()?);
         let stated = finding.guessed.as_ref().and_then(|guessed| guessed.stated.as_ref());
         if stated.is_some_and(|stated| !stated.is_complete()) {
@@ -71,53 +79,98 @@ pub(crate) fn stress(
             finding.notes.push(Note::new(text).with(suggestion));
         }
     }
-    trial.draw(&mut finding)?;
     Ok(finding)
 }
 
 impl StressTest<'_> {
-    fn find_and_shrink(&self, inputs: Inputs) -> Result<Finding> {
-        let (mut finding, reached) = self.search(&inputs)?;
+    /// Returns the description that it shrinks by, if there is one.
+    fn shrink(
+        &self,
+        inputs: &Inputs,
+        reached: Reading,
+        finding: &mut Finding,
+    ) -> Result<Option<Basis<'_>>> {
         finding.is_original_surer = self.options.generator.is_some();
         let written = &self.trial.oracle.judge.problem.authoring().description;
-        let basis = match (inputs.guess, written, &finding.failure) {
-            (Some(guess), ..) => Ok(Basis::guessed(guess, reached)),
-            (_, _, None) => return Ok(finding),
+        let basis = match (&inputs.guess, written, &finding.failure) {
+            (Some(guess), ..) => Ok(Basis::guessed(guess.clone(), reached)),
+            (_, _, None) => return Ok(None),
             (_, Some(written), _) => Ok(Basis::Written(&written.parsed)),
             (_, None, Some(failure)) => self.guess_from(&inputs.steps[0].source, &failure.case),
         };
-        match basis {
-            Ok(basis) => {
-                basis.shrink(self.trial, &mut finding, self.shrink_budget, &|_, _| Ok(true))?
-            }
-            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            Err(error) => finding.note_not_shrunk(&error),
+        match &basis {
+            Ok(basis) => basis.shrink(self.trial, finding, self.shrink_budget, &|_, _| Ok(true))?,
+            Err(error) if error.kind() == ErrorKind::Cancelled => return Err(Error::cancelled()),
+            Err(error) => finding.note_not_shrunk(error),
         }
-        Ok(finding)
+        Ok(basis.ok())
+    }
+
+    fn diagnose(
+        &self,
+        pool: &InputPool,
+        basis: Option<Basis>,
+        finding: &mut Finding,
+    ) -> Result<()> {
+        let (Some(Failure { case, result, .. }), budget) = (&finding.failure, self.options.budget)
+        else {
+            return Ok(());
+        };
+        if let Some(diagnoser) = self.diagnoser {
+            let pool = Some(pool).filter(|_| !self.trial.oracle.lacks_answers());
+            let effort = Effort { pool, also_failing: finding.original.as_ref(), budget };
+            finding.diagnosis = diagnoser.examine(case, result, effort, None)?;
+        }
+        let is_unexplained =
+            finding.diagnosis.cause.is_none() && finding.diagnosis.repair().is_none();
+        if let Some(basis) =
+            basis.filter(|_| result.verdict == Verdict::TimeLimit && is_unexplained)
+        {
+            finding.growth = Some(basis.growth(self.trial, budget / 2)?);
+        }
+        finding.note_diagnosis(self.diagnoser);
+        Ok(())
+    }
+
+    /// The first of the `stored` cases with a wrong answer or a crash. It is surely legal.
+    fn stored_failure(&self, stored: &[TestCase], tally: &mut Tally) -> Result<Option<Failure>> {
+        let Trial { oracle, submission, .. } = self.trial;
+        for case in
+            stored.iter().filter(|case| oracle.reference.is_some() && !guess::is_saved(case))
+        {
+            let run = oracle.judge.run_to_end(submission, self.trial.limits(), case)?;
+            if matches!(run.result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+                tally.runs += 1;
+                return Ok(Some(Failure::new(case.clone(), run)));
+            }
+        }
+        Ok(None)
     }
 
     /// Also returns the reading of the last step that was tried.
-    fn search(&self, inputs: &Inputs) -> Result<(Finding, Reading)> {
+    fn search(&self, inputs: &Inputs, stored: &[TestCase]) -> Result<(Finding, Reading)> {
         let (trial, judge) = (self.trial, self.trial.oracle.judge);
         let _stage = judge.engine.stage("searching for a failing input", None);
         let (started, deadline) = (Instant::now(), judge.engine.deadline(self.options.budget));
-        let (mut failure, mut last, mut tally) = (None, &inputs.steps[0], Tally::default());
-        for step in &inputs.steps {
+        let (mut last, mut tally, diagnoser) = (&inputs.steps[0], Tally::default(), self.diagnoser);
+        let mut failure = self.stored_failure(stored, &mut tally)?;
+        let is_of_stored_case = failure.is_some();
+        for step in inputs.steps.iter().filter(|_| !is_of_stored_case) {
             let tried = tally.runs + tally.skips.total();
             let count =
                 step.rounds(self.options.max_runs.unwrap_or(u64::MAX).saturating_sub(tried));
             let deadline = deadline.after_share(step.share_of_rest());
             (failure, last) =
-                (Rounds { trial, inputs, step }.run(count, deadline, &mut tally)?, step);
+                (Rounds { trial, inputs, step, diagnoser }.run(count, deadline, &mut tally)?, step);
             if failure.is_some() {
                 break;
             }
         }
-        match self.finding(failure, &tally, started, &last.source.name()) {
+        match self.finding(failure, tally, started, &last.source.name()) {
             Err(error) if inputs.guess.is_some() => {
                 Err(error.with(Suggestion::Infer(judge.problem.origin().name.clone())))
             }
-            finding => Ok((finding?, last.reading)),
+            finding => Ok((Finding { is_of_stored_case, ..finding? }, last.reading)),
         }
     }
 
@@ -127,7 +180,7 @@ impl StressTest<'_> {
         let deadline = judge.engine.deadline(self.shrink_budget / 2);
         let printed = |&round: &u64| {
             let input = (!deadline.has_passed())
-                .then(|| generator.input(judge.problem, self.options.seed, round));
+                .then(|| generator.input(judge.problem, self.options.seed, round, false));
             let Some(Ok(Some(input))) = input else { return Ok(None) };
             let name = format!("the generator's input {}", round + 1);
             let case = TestCase { name, ..judge.case_for(input) };
@@ -136,14 +189,17 @@ impl StressTest<'_> {
         let printed = judge.engine.workers.map(&Vec::from_iter(0..GENERATED_EVIDENCE), printed)?;
         let mut cases = guess::stored_cases(judge.problem, &self.options.selection)?;
         cases.extend(printed.into_iter().flatten());
-        Ok(Basis::guessed(Guess::new(judge, validators, &cases, Some(failing))?, Level::Smaller))
+        Ok(Basis::guessed(
+            Guess::new(judge, validators, &cases, Some(failing))?.into(),
+            Level::Smaller,
+        ))
     }
 
     /// `source` names where the inputs came from.
     fn finding(
         &self,
         failure: Option<Failure>,
-        &Tally { runs, ref skips, has_varied }: &Tally,
+        Tally { runs, skips, has_varied, slowest }: Tally,
         started: Instant,
         source: &str,
     ) -> Result<Finding> {
@@ -164,6 +220,7 @@ impl StressTest<'_> {
             invalid: skips.count(Skip::Invalid),
             unanswered: skips.count(Skip::ReferenceFailed) + skips.count(Skip::ReferenceTooSlow),
             is_one_input,
+            slowest: slowest.into_inner().unwrap_or_else(PoisonError::into_inner),
         };
         Ok(Finding { failure, stats: Some(stats), notes, ..Finding::default() })
     }

@@ -3,11 +3,13 @@
 //! The failure in the lowest round wins, so the result is the same with any number of threads.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
-use crate::analysis::counterexample::{Failure, Trial};
-use crate::analysis::search::{Inputs, Skip, Skipped, Skips, Step};
+use crate::analysis::counterexample::{Attempt, Failure, Slowest, Trial};
+use crate::analysis::diagnose::Diagnoser;
+use crate::analysis::search::{Inputs, Manner, Novelty, Skip, Skipped, Skips, Step};
 use crate::base::error::{Error, Result};
 use crate::base::model::Verdict;
 use crate::engine::exec::IsCancelled;
@@ -16,6 +18,9 @@ use crate::engine::judge::Deadline;
 /// This many equal inputs show that a source ignores its seed.
 const SAME_INPUT_ROUNDS: u64 = 50;
 
+/// A search that learns from its inputs does so after each batch of this many rounds.
+const BATCH: u64 = 32;
+
 /// What the rounds have shown, short of a failure.
 #[derive(Default)]
 pub(super) struct Tally {
@@ -23,10 +28,13 @@ pub(super) struct Tally {
     pub runs: u64,
     pub skips: Skips,
     pub has_varied: bool,
+    pub slowest: Mutex<Option<Slowest>>,
 }
 
 enum Outcome {
     Passed,
+    /// It passed too, and the search may want to keep it.
+    Traced(Novelty),
     Skipped(Skipped),
     /// No input was made, or it was too large to try.
     Untried,
@@ -37,25 +45,52 @@ pub(super) struct Rounds<'a> {
     pub trial: &'a Trial<'a>,
     pub inputs: &'a Inputs<'a>,
     pub step: &'a Step<'a>,
+    /// It tells which statements an input reaches.
+    pub diagnoser: Option<&'a Diagnoser<'a>>,
 }
 
 impl Rounds<'_> {
     /// Ends at the first failure, after `count` rounds, or at the deadline.
     pub fn run(self, count: u64, deadline: Deadline, tally: &mut Tally) -> Result<Option<Failure>> {
-        let (engine, next) = (self.trial.oracle.judge.engine, AtomicU64::new(0));
+        let size = if self.step.manner == Manner::Varied { BATCH } else { u64::MAX };
+        let (mut first, mut failure) = (0_u64, None);
+        while failure.is_none() && first < count && self.goes_on(first, deadline) {
+            let end = count.min(first.saturating_add(size));
+            failure = self.batch(first..end, deadline, tally)?;
+            first = end;
+        }
+        Ok(failure)
+    }
+
+    fn goes_on(&self, round: u64, deadline: Deadline) -> bool {
+        // However short the time is, a search tries something, and the largest inputs too.
+        let is_owed = match self.step.manner {
+            Manner::Largest => round < 2,
+            Manner::Drawn | Manner::Small => round == 0,
+            _ => false,
+        };
+        (is_owed || !deadline.must_stop())
+            && (self.step.variety.has_varied() || round < SAME_INPUT_ROUNDS)
+    }
+
+    fn batch(
+        &self,
+        rounds: Range<u64>,
+        deadline: Deadline,
+        tally: &mut Tally,
+    ) -> Result<Option<Failure>> {
+        let (engine, next) = (self.trial.oracle.judge.engine, AtomicU64::new(rounds.start));
         // No round from here on matters.
-        let end = AtomicU64::new(count);
+        let end = AtomicU64::new(rounds.end);
         let outcomes = Mutex::new(BTreeMap::new());
         engine.workers.on_every_thread(usize::MAX, || {
-            while (!deadline.must_stop() || next.load(Relaxed) == 0)
-                && (self.step.variety.has_varied() || next.load(Relaxed) < SAME_INPUT_ROUNDS)
-            {
+            while self.goes_on(next.load(Relaxed), deadline) {
                 let round = next.fetch_add(1, Relaxed);
                 let is_cancelled = || engine.is_cancelled() || round >= end.load(Relaxed);
                 if is_cancelled() {
                     break;
                 }
-                let outcome = self.round(round, &is_cancelled);
+                let outcome = self.round(round, &tally.slowest, &is_cancelled);
                 if matches!(outcome, Err(_) | Ok(Outcome::Failed(_))) {
                     end.fetch_min(round + 1, Relaxed);
                 }
@@ -69,12 +104,16 @@ impl Rounds<'_> {
             return Err(Error::cancelled());
         }
         tally.has_varied |= self.step.variety.has_varied();
-        tally.runs += next.into_inner().min(end.load(Relaxed));
+        tally.runs += next.into_inner().min(end.load(Relaxed)) - rounds.start;
         // Only what came before the failure is counted, since the rest depends on timing.
         for outcome in outcomes.into_inner().unwrap_or_else(PoisonError::into_inner).into_values() {
             match outcome? {
                 Outcome::Failed(failure) => return Ok(Some(*failure)),
                 Outcome::Skipped(skipped) => tally.skips.add(skipped),
+                Outcome::Traced(novelty) => {
+                    self.inputs.corpus.offer(novelty)?;
+                    continue;
+                }
                 Outcome::Passed | Outcome::Untried => {}
             }
             tally.runs -= 1;
@@ -82,32 +121,54 @@ impl Rounds<'_> {
         Ok(None)
     }
 
-    fn round(&self, round: u64, is_cancelled: IsCancelled) -> Result<Outcome> {
-        let Self { trial, inputs, step } = self;
+    fn round(
+        &self,
+        round: u64,
+        slowest: &Mutex<Option<Slowest>>,
+        is_cancelled: IsCancelled,
+    ) -> Result<Outcome> {
+        let Self { trial, inputs, step, diagnoser } = self;
         let attempt = match inputs.case(trial.oracle, step, round, is_cancelled)? {
             Some(Ok(case)) => match trial.attempt(case, is_cancelled)? {
-                Ok(Some(failure)) => trial.confirm(failure, is_cancelled)?,
-                passed => passed,
+                Attempt::Failed(failure) => trial.confirm(failure, is_cancelled)?,
+                other => other,
             },
-            Some(Err(skipped)) => Err(skipped),
+            Some(Err(skipped)) => Attempt::Skipped(skipped),
             None => return Ok(Outcome::Untried),
         };
         Ok(match attempt {
-            Ok(None) => Outcome::Passed,
-            Ok(Some(it)) if !step.counts_crashes && it.result.verdict != Verdict::WrongAnswer => {
+            Attempt::Passed(case, result) => {
+                let mut slowest = slowest.lock().unwrap_or_else(PoisonError::into_inner);
+                if slowest.as_ref().is_none_or(|it| result.cpu_ms > it.cpu_ms) {
+                    let limit = trial.limits().nominal.time;
+                    *slowest =
+                        Some(Slowest { input: case.input.clone(), cpu_ms: result.cpu_ms, limit });
+                }
+                drop(slowest);
+                if step.manner != Manner::Varied {
+                    return Ok(Outcome::Passed);
+                }
+                let coverage = diagnoser.map(|it| it.coverage(&case, &result)).transpose()?;
+                Outcome::Traced(Novelty { case, coverage: coverage.unwrap_or_default() })
+            }
+            Attempt::Failed(it)
+                if !step.counts_crashes && it.result.verdict != Verdict::WrongAnswer =>
+            {
                 let error = Error::new(it.result.message);
                 Outcome::Skipped(Skipped { reason: Skip::FarCrash, error })
             }
-            Ok(Some(failure)) => Outcome::Failed(Box::new(failure)),
+            Attempt::Failed(failure) => Outcome::Failed(failure),
             // The user vouches for these inputs, so the reference must cope with them.
-            Err(Skipped { reason, error })
+            Attempt::Skipped(Skipped { reason, error })
                 if inputs.guess.is_none()
                     && (reason == Skip::ReferenceFailed
-                        || (reason == Skip::ReferenceTooSlow && round == 0)) =>
+                        || (reason == Skip::ReferenceTooSlow
+                            && round == 0
+                            && matches!(step.manner, Manner::Drawn | Manner::Small))) =>
             {
                 return Err(error);
             }
-            Err(skipped) => Outcome::Skipped(skipped),
+            Attempt::Skipped(skipped) => Outcome::Skipped(skipped),
         })
     }
 }

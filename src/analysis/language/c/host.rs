@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
+use super::macros;
 use crate::analysis::syntax::{SourceFile, ancestors, descendants, field};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -11,7 +12,7 @@ pub(super) enum HostKind {
     Condition,
     /// An expression whose value is not used.
     Effect,
-    /// What a variable starts with.
+    /// What a variable starts with, or an argument of a macro.
     Value,
 }
 
@@ -36,12 +37,18 @@ impl<'a> Host<'a> {
 fn kind_of(file: &SourceFile, node: Node) -> Option<HostKind> {
     let parent = node.parent()?;
     let is = |role: &str| field(parent, role) == Some(node);
+    let is_constructed = |list: Node| {
+        list.kind() == "argument_list"
+            && list.parent().is_some_and(|outer| outer.kind() == "init_declarator")
+    };
     match (node.kind(), parent.kind()) {
+        _ if macros::is_argument(file, node) => Some(HostKind::Value),
         (
             "expression_statement" | "return_statement" | "break_statement" | "continue_statement",
             _,
         ) => Some(HostKind::Statement),
         ("declaration" | "initializer_list" | "argument_list" | "string_literal", _) => None,
+        _ if is_constructed(parent) => Some(HostKind::Value),
         (_, "parenthesized_expression" | "condition_clause") => {
             let kind = parent.parent()?.kind();
             matches!(kind, "if_statement" | "while_statement" | "do_statement")
@@ -60,8 +67,8 @@ fn kind_of(file: &SourceFile, node: Node) -> Option<HostKind> {
     }
 }
 
-/// Whether `node` is code that runs in a function, and that was understood. After a macro
-/// such as `FOR(i, n)`, what looks like the next statement is the body of a loop.
+/// Whether `node` is code that runs in a function, and that was understood. After a macro from
+/// another file, what looks like the next statement may be the body of a loop.
 pub(super) fn is_plain_code(file: &SourceFile, node: Node) -> bool {
     let is_broken = |node: Node| {
         node.is_error()

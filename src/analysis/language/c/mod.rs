@@ -2,6 +2,8 @@
 
 mod capacity;
 mod host;
+mod macros;
+mod narrowing;
 mod probes;
 mod reads;
 mod repairs;
@@ -11,8 +13,10 @@ mod variables;
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Facts, Language, Operands, Schema};
+use super::facts::C_SPELLING;
+use super::{Facts, Language, Operands, Schema, Spelling};
 use crate::analysis::mutation::{Aim, Context, Mutant};
+use crate::analysis::syntax::Narrowing;
 use crate::analysis::syntax::{
     Construct, Sites, SourceFile, Variable, Wrap, ancestors, descendants, field,
 };
@@ -27,6 +31,27 @@ pub(crate) const C: CFamily = CFamily(Facts {
     prompter: None,
     ways_out: "break continue return goto throw exit abort longjmp assert",
     harmless_calls: "printf puts putchar scanf getchar abs min max pow sqrt push_back append",
+    not_numbers: "begin end rbegin rend all rall find lower_bound upper_bound max_element \
+        min_element unique substr to_string string vector make_pair make_tuple tie greater \
+        setprecision setw empty c_str",
+    relatives: &[
+        "INT_MAX LLONG_MAX",
+        "INT_MIN LLONG_MIN",
+        "first second",
+        "front back",
+        "push_back push_front",
+        "pop_back pop_front",
+        "chmin chmax",
+        "min_element max_element",
+        "less greater",
+        "sort stable_sort reverse",
+        "set multiset",
+        "sqrt sqrtl",
+        "floor ceil round",
+    ],
+    spelling: C_SPELLING,
+    lenient_flags: &["-w"],
+    quick_flags: &["-O0", "-g", "-w"],
     opposites: &[
         ["true", "false"],
         ["min", "max"],
@@ -42,7 +67,17 @@ pub(crate) const C: CFamily = CFamily(Facts {
     is_c_family: true,
     probe_runtime: ("grader_runtime.c", include_str!("runtime.c")),
 });
-pub(crate) const CPP: CFamily = CFamily(Facts { streams: "cout", has_references: true, ..C.0 });
+pub(crate) const CPP: CFamily = CFamily(Facts {
+    streams: "cout",
+    has_references: true,
+    spelling: Spelling {
+        larger: "std::max<long long>($1, $2)",
+        smaller: "std::min<long long>($1, $2)",
+        absolute: "std::abs($1)",
+        ..C_SPELLING
+    },
+    ..C.0
+});
 
 impl CFamily {
     fn is_cpp(&self) -> bool {
@@ -74,6 +109,13 @@ impl Language for CFamily {
             "parenthesized_expression" | "condition_clause" => Construct::Parentheses,
             "unary_expression" => Construct::Unary,
             "binary_expression" => Construct::Binary,
+            "conditional_expression" => Construct::Conditional,
+            "cast_expression" => Construct::Cast,
+            "initializer_list" => Construct::List,
+            "function_definition" => Construct::Function,
+            "struct_specifier" | "class_specifier" | "namespace_definition" => Construct::Class,
+            "while_statement" | "do_statement" => Construct::While,
+            "return_statement" => Construct::Return,
             "assignment_expression" => Construct::Assignment,
             "update_expression" => Construct::Increment,
             "init_declarator" => Construct::Initialisation,
@@ -102,12 +144,18 @@ impl Language for CFamily {
         field(element, "index").or_else(|| field(element, "indices")?.named_child(0))
     }
 
+    fn is_operand(&self, file: &SourceFile, node: Node) -> bool {
+        node.parent().is_some_and(|outer| outer.kind() == "subscript_argument_list")
+            || macros::is_argument(file, node)
+    }
+
     fn array_length<'a>(&self, _file: &SourceFile, node: Node<'a>) -> Option<Node<'a>> {
         field(node, "size").filter(|_| node.kind() == "array_declarator")
     }
 
     fn for_parser(&self, source: &[u8]) -> Vec<u8> {
-        if self.is_cpp() { source.to_vec() } else { with_typed_main(source) }
+        let plain = macros::with_plain_loops(source);
+        if self.is_cpp() { plain } else { with_typed_main(&plain) }
     }
 
     fn variables<'a>(&self, file: &'a SourceFile) -> Vec<Variable<'a>> {
@@ -172,12 +220,21 @@ impl Language for CFamily {
         probes::wraps(file, sites)
     }
 
+    fn overflow_probes(
+        &self,
+        file: &SourceFile,
+        sites: &mut Sites,
+        at: &[&Narrowing],
+    ) -> Vec<Wrap> {
+        narrowing::wraps(file, sites, at)
+    }
+
     fn value_probes(&self, file: &SourceFile, line: usize) -> Vec<Wrap> {
         probes::value_wraps(file, line)
     }
 
-    fn probe_header(&self, file: &SourceFile, first_probe: usize) -> Option<Wrap> {
-        probes::declarations(file, first_probe, self.is_cpp())
+    fn probe_header(&self, file: &SourceFile, first_probe: Option<usize>) -> Option<Wrap> {
+        probes::declarations(file, first_probe?, self.is_cpp())
     }
 }
 

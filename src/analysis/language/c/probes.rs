@@ -16,6 +16,7 @@ const DECLARATIONS: &str = "extern unsigned grader_edit; void grader_step(unsign
     void grader_round(unsigned, __typeof__(0.0)); void grader_printed(unsigned); \
     void grader_fill(void *, unsigned); void grader_read(unsigned, void *, unsigned); \
     void grader_scanned(unsigned, signed, signed); \
+    __typeof__(0LL) grader_narrowed(unsigned, __typeof__(0LL)); \
     void grader_value(unsigned, const char *, __typeof__(0.0L));";
 
 /// They go late, just before the first probe's function: any earlier, they would keep a

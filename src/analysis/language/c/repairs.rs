@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 use tree_sitter::Node;
 
 use crate::analysis::mutation::{Context, HUGE, Mutant, MutantKind};
+use crate::analysis::syntax::{Construct, descendants};
 use crate::analysis::syntax::{
     Printers, Shape, SourceFile, Variable, Variables, children, conversions, field,
     with_conversions,
@@ -35,7 +36,8 @@ fn widened(context: &Context, operation: Node) -> Option<Mutant> {
         _ => return None,
     };
     let cast = MutantKind::Type.at(left, format!("({wider}){operand}"));
-    (!context.variables.has_real(operation)).then_some(cast)
+    let is_number = context.expressions.may_be_number(&context.variables, operation);
+    (is_number && !context.variables.has_real(operation)).then_some(cast)
 }
 
 fn reading_formats(file: &SourceFile, literal: Node) -> Vec<Mutant> {
@@ -107,7 +109,7 @@ fn missing_addresses(file: &SourceFile, call: Node) -> Vec<Mutant> {
 /// Initial values for variables that have none, and other types.
 pub(super) fn of_declarations(file: &SourceFile, variables: &Variables) -> Vec<Mutant> {
     let mut edits = Vec::new();
-    for variable in variables.all().filter(|variable| variable.shape != Shape::Other) {
+    for variable in variables.all().filter(|it| it.is_number() || it.shape == Shape::Array) {
         if variable.is_uninitialised {
             edits.extend(initialisers(file, variable));
         }
@@ -119,6 +121,16 @@ pub(super) fn of_declarations(file: &SourceFile, variables: &Variables) -> Vec<M
             _ => &[],
         };
         edits.extend(others.iter().map(|other| MutantKind::Type.at(type_name, *other)));
+    }
+    // Also in a container's type, and in the result of a function.
+    let declarations = variables.all().map(|variable| variable.declaration);
+    for declaration in declarations.chain(file.all(Construct::Function)) {
+        let end = field(declaration, "body").map_or(declaration.end_byte(), |it| it.start_byte());
+        let ints = descendants(declaration).take_while(|node| node.start_byte() < end);
+        let ints = ints.filter(|node| node.kind() == "primitive_type" && file.text(*node) == "int");
+        if !file.field_text(declaration, "declarator").starts_with("main") {
+            edits.extend(MutantKind::Type.at_each(file, ints, "long long"));
+        }
     }
     edits
 }

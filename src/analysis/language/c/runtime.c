@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #endif
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@ extern "C" {
 #endif
 
 enum { SITES = 1 << 17, VALUES = 8, STEPS_PER_LOOK = 256, UNSET_BYTE = 0xA5 };
-enum { RAN = 1, CHANGED = 2, REPORTED = 4 };
+enum { CHANGED = 1, REPORTED = 2, COUNTED_RUNS = 4 };
 
 /* The number of the edit that is switched on. */
 unsigned grader_edit;
@@ -24,7 +25,7 @@ static int out = 1;
 static clock_t half_time;
 static int is_late;
 static unsigned long steps;
-static unsigned char seen[SITES];
+static unsigned char seen[SITES], runs[SITES];
 static double states[SITES];
 static const char *names[VALUES];
 static long double values[VALUES];
@@ -63,12 +64,13 @@ __attribute__((constructor(101))) static void start(void) {
 }
 
 void grader_step(unsigned site) {
-    emit_once(RAN, 's', site, "");
+    if (runs[site] < COUNTED_RUNS && ++runs[site] != 3) emit('s', site, "");
     if (++steps % STEPS_PER_LOOK || clock() < half_time * (1 + is_late)) return;
     emit(is_late ? 'x' : 'h', 0, "");
     if (is_late) _exit(0);
     is_late = 1;
     memset(seen, 0, sizeof seen);
+    memset(runs, 0, sizeof runs);
 }
 
 void grader_round(unsigned site, double state) {
@@ -102,6 +104,15 @@ void grader_scanned(unsigned site, int wanted, int got) {
     if (got >= wanted) return;
     sprintf(text, "%d", feof(stdin) ? -1 : got);
     emit_once(REPORTED, 'f', site, text);
+}
+
+int64_t grader_narrowed(unsigned site, int64_t value) {
+    char text[60];
+    if (value != (int)value) {
+        sprintf(text, "%.0Lf does not fit in int", (long double)value);
+        emit_once(REPORTED, 'o', site, text);
+    }
+    return value;
 }
 
 void grader_value(unsigned slot, const char *name, long double value) {

@@ -16,6 +16,7 @@ fn shape_of_type(name: &str) -> Shape {
     let words: Vec<_> = name.split_whitespace().collect();
     match words[..] {
         ["float" | "double"] | ["long", "double"] => Shape::Real,
+        ["auto"] => Shape::Unknown,
         [_, ..] if words.iter().all(|word| is_integer(word)) => Shape::Integer,
         _ => Shape::Other,
     }
@@ -46,6 +47,9 @@ pub(super) fn declared_by<'a>(
     const SCOPES: &str = "compound_statement for_statement if_statement while_statement \
         function_definition lambda_expression catch_clause translation_unit";
     let is_scope = |node: &Node| has_word(SCOPES, node.kind());
+    if matches!(node.kind(), "for_statement" | "if_statement") {
+        return Vec::from_iter(super::macros::counter(file, node));
+    }
     let scope = match node.kind() {
         "for_range_loop" => Some(node),
         "declaration" => ancestors(node).find(is_scope),
@@ -68,6 +72,7 @@ pub(super) fn declared_by<'a>(
         let declarator = field(whole, "declarator").filter(|_| has_value).unwrap_or(whole);
         let shape = match declarator.kind() {
             "identifier" => base,
+            "reference_declarator" if base == Shape::Unknown => base,
             "array_declarator" if base != Shape::Other => Shape::Array,
             _ => Shape::Other,
         };

@@ -2,14 +2,15 @@
 
 mod mutants;
 mod probes;
+mod repairs;
 
 use std::collections::BTreeSet;
 
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use super::{Facts, Language, Operands};
-use crate::analysis::mutation::{Context, Mutant};
+use super::{Facts, Language, Operands, Spelling};
+use crate::analysis::mutation::{Aim, Context, Mutant};
 use crate::analysis::syntax::{
     Construct, Shape, Sites, SourceFile, Variable, Wrap, children, descendants, field,
 };
@@ -33,6 +34,39 @@ impl Language for Python {
                 ["floor", "ceil"],
                 ["append", "extend"],
             ],
+            not_numbers: "input split readline rstrip strip list map range set sorted reversed zip \
+                enumerate str join tuple dict deque print lower upper replace",
+            relatives: &[
+                "bisect_left bisect_right",
+                "bisect bisect_left",
+                "pop popleft",
+                "append appendleft",
+                "sort reverse",
+                "sorted reversed",
+                "int round",
+                "floor ceil round",
+                "sqrt isqrt",
+                "min max sum len",
+                "find rfind",
+                "lower upper",
+                "keys values",
+                "remove discard",
+                "set list",
+                "gcd lcm",
+                "permutations combinations combinations_with_replacement",
+            ],
+            spelling: Spelling {
+                larger: "max($1, $2)",
+                smaller: "min($1, $2)",
+                absolute: "abs($1)",
+                both: "$1 and $2",
+                either: "$1 or $2",
+                negation: "not ($1)",
+                guarded: "if $1: $2",
+                infinities: &["(10**18)", "(10**30)"],
+            },
+            lenient_flags: &[],
+            quick_flags: &[],
             missing_operators: "&& ||",
             integer_division: "//",
             else_if: "elif",
@@ -62,6 +96,12 @@ impl Language for Python {
             "not_operator" | "unary_operator" => Construct::Unary,
             "comparison_operator" | "binary_operator" | "boolean_operator" => Construct::Binary,
             "assignment" | "augmented_assignment" => Construct::Assignment,
+            "conditional_expression" => Construct::Conditional,
+            "tuple" | "list" | "expression_list" => Construct::List,
+            "function_definition" => Construct::Function,
+            "class_definition" => Construct::Class,
+            "while_statement" => Construct::While,
+            "return_statement" => Construct::Return,
             "block" => Construct::Block,
             "expression_statement" => Construct::ExpressionStatement,
             "if_statement" => Construct::If,
@@ -93,6 +133,23 @@ impl Language for Python {
         field(element, "subscript")
     }
 
+    fn condition<'a>(&self, node: Node<'a>) -> Option<Node<'a>> {
+        match node.kind() {
+            "conditional_expression" => children(node).get(1).copied(),
+            "if_clause" => node.named_child(0),
+            _ => field(node, "condition"),
+        }
+    }
+
+    fn is_operand(&self, _file: &SourceFile, node: Node) -> bool {
+        node.parent().is_some_and(|outer| match outer.kind() {
+            "list_comprehension" | "generator_expression" | "lambda" => {
+                field(outer, "body") == Some(node)
+            }
+            kind => kind == "interpolation",
+        })
+    }
+
     /// As in `[0] * n`.
     fn array_length<'a>(&self, file: &SourceFile, node: Node<'a>) -> Option<Node<'a>> {
         let (left, operator, right) = self.operands(node)?;
@@ -112,7 +169,11 @@ impl Language for Python {
     }
 
     fn mutants(&self, context: &Context, node: Node) -> Vec<Mutant> {
-        mutants::of_node(context.file, node, context.aim)
+        let mut found = mutants::of_node(context.file, node);
+        if context.aim == Aim::Repair {
+            found.extend(repairs::of_node(context, node));
+        }
+        found
     }
 
     fn spoiled_ties(&self, whole: &str, left: &str, right: &str) -> Vec<(String, &'static str)> {
@@ -123,8 +184,8 @@ impl Language for Python {
         probes::wraps(file, sites)
     }
 
-    fn probe_header(&self, file: &SourceFile, _first_probe: usize) -> Option<Wrap> {
-        probes::import(file)
+    fn probe_header(&self, file: &SourceFile, first_probe: Option<usize>) -> Option<Wrap> {
+        first_probe.and(probes::import(file))
     }
 }
 
@@ -138,7 +199,11 @@ fn bound_by<'a>(file: &SourceFile, scope: Node<'a>) -> Vec<Variable<'a>> {
     while let Some(node) = pending.pop() {
         match node.kind() {
             "function_definition" | "class_definition" => continue,
-            "parameters" => targets.extend(children(node)),
+            "parameters" | "lambda_parameters" => targets.extend(children(node)),
+            "typed_parameter"
+            | "default_parameter"
+            | "typed_default_parameter"
+            | "named_expression" => targets.extend(node.named_child(0)),
             "assignment" | "for_statement" | "for_in_clause" => targets.extend(field(node, "left")),
             _ => {}
         }
@@ -148,16 +213,24 @@ fn bound_by<'a>(file: &SourceFile, scope: Node<'a>) -> Vec<Variable<'a>> {
     let is_pattern = |node: &Node| node.kind().contains("pattern");
     let names = targets
         .into_iter()
-        .flat_map(|target| if is_pattern(&target) { children(target) } else { vec![target] })
+        .flat_map(|target| if is_pattern(&target) { names_in(target) } else { vec![target] })
         .filter(|name| name.kind() == "identifier" && known.insert(file.text(*name)));
     let variable = |name: Node<'a>| Variable {
         name: file.text(name).into_owned(),
         node: name,
         declaration: name,
-        shape: Shape::Other,
+        shape: Shape::Unknown,
         is_local: scope.kind() != "module",
         is_uninitialised: false,
         scope: name.start_byte()..scope.end_byte(),
     };
     names.map(variable).collect()
+}
+
+/// The parts of a pattern such as `a, (b, c)`.
+fn names_in(pattern: Node) -> Vec<Node> {
+    let parts = children(pattern).into_iter();
+    parts
+        .flat_map(|it| if it.kind().contains("pattern") { names_in(it) } else { vec![it] })
+        .collect()
 }

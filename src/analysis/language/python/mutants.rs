@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 use tree_sitter::Node;
 
-use crate::analysis::mutation::{Aim, Mutant, MutantKind, shifted};
+use crate::analysis::mutation::{Mutant, MutantKind, shifted};
 use crate::analysis::syntax::{SourceFile, children, field};
 
-pub(super) fn of_node(file: &SourceFile, node: Node, aim: Aim) -> Vec<Mutant> {
+pub(super) fn of_node(file: &SourceFile, node: Node) -> Vec<Mutant> {
     match node.kind() {
         "return_statement" => {
             let names = children(node).into_iter().filter(|value| value.kind() == "identifier");
@@ -14,20 +14,7 @@ pub(super) fn of_node(file: &SourceFile, node: Node, aim: Aim) -> Vec<Mutant> {
         }
         "slice" => children(node).into_iter().flat_map(|bound| shifted(file, bound)).collect(),
         "call" if file.field_text(node, "function") == "range" => of_range(file, node),
-        "string" if aim == Aim::Repair => Vec::from_iter(without_prompt(file, node)),
         _ => Vec::new(),
-    }
-}
-
-/// Without a text that is given to `input`, or that `print` shows before a value.
-fn without_prompt(file: &SourceFile, text: Node) -> Option<Mutant> {
-    match &*file.field_text(text.parent()?.parent()?, "function") {
-        "input" => Some(MutantKind::Text.at(text, "")),
-        "print" => {
-            let next = text.next_named_sibling()?;
-            Some(MutantKind::Text.between(text, next, file.text(next)))
-        }
-        _ => None,
     }
 }
 
@@ -47,9 +34,16 @@ fn of_range(file: &SourceFile, call: Node) -> Vec<Mutant> {
 fn dedented(file: &SourceFile, statement: Node) -> Option<Mutant> {
     let block = statement.parent().filter(|block| children(*block).len() > 1)?;
     let outer = block.parent().filter(|_| statement.next_named_sibling().is_none())?;
-    let margin = |node: Node| file.line_start(node.start_byte())..node.start_byte();
     let is_loop = matches!(outer.kind(), "for_statement" | "while_statement");
-    let text = file.bytes[margin(outer)].to_str_lossy();
-    let edit = Mutant { span: margin(statement), ..MutantKind::Statement.at(statement, text) };
-    (is_loop && file.bytes[margin(statement)].trim_ascii().is_empty()).then_some(edit)
+    indented_like(file, statement, outer).filter(|_| is_loop)
+}
+
+/// `statement` with the indentation of `other`, if each starts its line.
+pub(super) fn indented_like(file: &SourceFile, statement: Node, other: Node) -> Option<Mutant> {
+    let margin = |node: Node| {
+        let range = file.line_start(node.start_byte())..node.start_byte();
+        file.bytes[range.clone()].trim_ascii().is_empty().then_some(range)
+    };
+    let text = file.bytes[margin(other)?].to_str_lossy();
+    Some(Mutant { span: margin(statement)?, ..MutantKind::Statement.at(statement, text) })
 }

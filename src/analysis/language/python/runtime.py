@@ -11,6 +11,7 @@ from typing import Dict, Optional, Set, Tuple, Type
 
 STEPS_PER_LOOK = 64
 MAX_VALUES = 8
+COUNTED_RUNS = (1, 2, 4)
 PLAIN_TYPES = (int, float, bool, str, type(None))
 
 out = os.dup(1)
@@ -19,6 +20,7 @@ started = time.process_time()
 is_late = False
 steps = 0
 seen: Set[Tuple[str, int]] = set()
+runs: Dict[int, int] = {}
 states: Dict[int, Tuple[object, ...]] = {}
 
 
@@ -34,7 +36,9 @@ def emit_once(event: str, site: int) -> None:
 
 def step(site: int) -> None:
     global steps, is_late
-    emit_once("s", site)
+    runs[site] = count = runs.get(site, 0) + 1
+    if count in COUNTED_RUNS:
+        emit("s", site)
     steps += 1
     if steps % STEPS_PER_LOOK or time.process_time() - started < half_time * (1 + is_late):
         return
@@ -43,6 +47,7 @@ def step(site: int) -> None:
         os._exit(0)
     is_late = True
     seen.clear()
+    runs.clear()
 
 
 def turn(site: int, *state: object) -> None:

@@ -87,9 +87,9 @@ public final class GraderServer {
         byte[] words = new byte[1 << 14];
         for (int code = 0; ; ) {
             awaitRun(code);
+            System.setProperties((Properties) properties.clone());
             String[] arguments = arguments(words, channel.read(words));
             resetStreams();
-            System.setProperties((Properties) properties.clone());
             Locale.setDefault(locale);
             TimeZone.setDefault(null);
             Thread.setDefaultUncaughtExceptionHandler(null);
@@ -112,11 +112,15 @@ public final class GraderServer {
         return main;
     }
 
+    /** A JVM cannot change its environment, so the grader's own variables become properties. */
     private static String[] arguments(byte[] words, int length) {
         List<String> arguments = new ArrayList<>();
         for (String word : new String(words, 0, length, StandardCharsets.UTF_8).split("\0")) {
             if (word.startsWith("a")) {
                 arguments.add(word.substring(1));
+            } else if (word.contains("=")) {
+                String[] variable = word.substring(1).split("=", 2);
+                System.setProperty(variable[0], variable[1]);
             }
         }
         return arguments.toArray(new String[0]);

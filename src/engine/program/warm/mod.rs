@@ -129,7 +129,7 @@ impl Builder {
             return None;
         }
         let runs = warm.runs.fetch_add(1, Relaxed);
-        let is_due = |ordinary_runs| is_eager || runs >= ordinary_runs;
+        let is_due = |ordinary_runs| is_eager || program.is_mutant || runs >= ordinary_runs;
         let is_early = jvm::is_on_jvm(program) && !is_due(ORDINARY_JVM_RUNS);
         let server_plan = (!is_early)
             .then(|| warm.server_plan.get_or_init(|| self.server_plan(program, is_cancelled)));

@@ -9,7 +9,7 @@ use crate::base::random::Random;
 use crate::input::description::expression::FieldId;
 use crate::input::description::form;
 use crate::input::description::model::{
-    Description, End, Field, Graph, MAX_SUMS, Polygon, Repeat, Role, Step, Table, guards,
+    Description, End, Field, Graph, Kind, MAX_SUMS, Polygon, Repeat, Role, Step, Table, guards,
 };
 use crate::input::description::number::Number;
 use crate::input::description::scope::Scope;
@@ -95,7 +95,7 @@ impl<'a> Builder<'a> {
         let shared = Distribution::any(self.random);
         for distribution in &mut self.distributions {
             let own = Distribution::any(self.random);
-            *distribution = *self.random.pick(&[shared, own]);
+            *distribution = self.plan.values.unwrap_or(*self.random.pick(&[shared, own]));
         }
         self.work += self.distributions.len();
     }
@@ -287,8 +287,14 @@ impl<'a> Builder<'a> {
         }
         self.spend((rows * columns).max(rows), &field.span)?;
         let bounds = self.scope.bounds(field).ok_or_else(|| no_room(field))?;
-        let plain = self.plan.is_scaled();
-        let cells = values::cells(field, bounds, rows * columns, plain, self.random);
+        let plain = self.plan.is_scaled() || self.plan.values.is_some();
+        let drawn = match self.plan.values.filter(|_| field.kind == Kind::Plain && !field.distinct)
+        {
+            Some(Distribution::Highest) => (bounds.0.max(bounds.1.saturating_sub(1)), bounds.1),
+            Some(Distribution::Lowest) => (bounds.0, bounds.0.min(bounds.1)),
+            _ => bounds,
+        };
+        let cells = values::cells(field, drawn, rows * columns, plain, self.random);
         let mut cells = cells.ok_or_else(|| no_room(field))?;
         values::join_marks(field, &mut cells, columns, self.random);
         form::impose(field, bounds, &mut cells, columns);

@@ -34,10 +34,34 @@ pub(crate) struct Scaled {
 impl Description {
     /// Input number `round` of the search with this `seed`. Early rounds are tiny.
     pub fn generate(&self, seed: u64, round: u64) -> Result<Vec<u8>, DescriptionError> {
+        self.planned(seed, round, |random| Plan::for_round(round, &self.fields, true, random))
+    }
+
+    /// Like [`Self::generate`], without the rare rounds that have the largest sizes.
+    pub fn generate_small(&self, seed: u64, round: u64) -> Result<Vec<u8>, DescriptionError> {
+        self.planned(seed, round, |random| Plan::for_round(round, &self.fields, false, random))
+    }
+
+    /// An input whose lists are about `size` long, or as long as they may be. Its values have
+    /// another shape in each `round`.
+    pub fn generate_sized(
+        &self,
+        seed: u64,
+        round: u64,
+        size: i64,
+    ) -> Result<Vec<u8>, DescriptionError> {
+        self.planned(seed, round, |random| Plan::sized(size, round, &self.fields, random))
+    }
+
+    fn planned(
+        &self,
+        seed: u64,
+        round: u64,
+        plan: impl FnOnce(&mut Random) -> Plan,
+    ) -> Result<Vec<u8>, DescriptionError> {
         // The seed is scrambled first, or neighbouring seeds would share their rounds.
         let mut random = Random::new(Random::new(seed).bits().wrapping_add(round));
-        let plan = Plan::for_round(round, &self.fields, &mut random);
-        build(self, plan, None, MAX_ATTEMPTS, &mut random).map(|(input, _)| input)
+        build(self, plan(&mut random), None, MAX_ATTEMPTS, &mut random).map(|(input, _)| input)
     }
 
     /// A random input whose sizes are at `fraction` of their largest, with the fewest data sets.

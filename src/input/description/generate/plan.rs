@@ -1,5 +1,6 @@
 //! Decides how large an input should be.
 
+use super::values::Distribution;
 use crate::base::random::Random;
 use crate::input::description::expression::FieldId;
 use crate::input::description::model::{Field, MAX_VALUES, Role};
@@ -55,14 +56,21 @@ pub(super) struct Plan {
     pub set_ceiling: usize,
     /// The most steps and cells that one attempt may take.
     pub max_work: usize,
+    /// Where all values come from, if that is not left to chance.
+    pub values: Option<Distribution>,
 }
 
 impl Plan {
     fn new(aim: Aim, reach: Reach) -> Self {
-        Self { aim, reach, set_ceiling: usize::MAX, max_work: MAX_VALUES }
+        Self { aim, reach, set_ceiling: usize::MAX, max_work: MAX_VALUES, values: None }
     }
 
-    pub fn for_round(round: u64, fields: &[Field], random: &mut Random) -> Self {
+    pub fn for_round(
+        round: u64,
+        fields: &[Field],
+        may_be_large: bool,
+        random: &mut Random,
+    ) -> Self {
         if round < OPENING_ROUNDS {
             let size = round.div_ceil(3) as i64;
             return Self::new(Aim::Varied, reach(0, size, size));
@@ -70,10 +78,10 @@ impl Plan {
         // Often at first, so that a short search meets the limits, and then rarely. The periods
         // are prime so that the costly rounds do not all fall to one of several workers.
         let period = if round < 1000 { 127 } else { 601 };
-        if round.is_multiple_of(period) {
+        if may_be_large && round.is_multiple_of(period) {
             return Self::new(Aim::Largest, LARGEST);
         }
-        let is_rare_round = round % period == period / 2;
+        let is_rare_round = may_be_large && round % period == period / 2;
         let stretchable: Vec<_> = (0..fields.len())
             .filter(|&id| fields[id].role != Role::Value)
             .filter(|&id| is_rare_round || fields[id].extent.1 <= 1000.0)
@@ -94,6 +102,24 @@ impl Plan {
             tier += 1;
         }
         Self::new(Aim::Varied, TIERS[tier].1)
+    }
+
+    /// The rounds take turns: random values, the highest, any shape, many small parts, the lowest.
+    pub fn sized(size: i64, round: u64, fields: &[Field], random: &mut Random) -> Self {
+        let length = size.min(LARGEST.length);
+        let side = length.min(3 * length.isqrt()).min(LARGEST.side);
+        let plan = Self::new(Aim::Largest, reach(0, length, side));
+        let sizes: Vec<_> =
+            (0..fields.len()).filter(|&id| fields[id].role != Role::Value).collect();
+        match round % 6 {
+            0 => Self { values: Some(Distribution::Uniform), ..plan },
+            1 => Self { values: Some(Distribution::Highest), ..plan },
+            3 if !sizes.is_empty() && length == LARGEST.length => {
+                Self::new(Aim::Stretched(*random.pick(&sizes)), reach(1, 3, 2))
+            }
+            4 => Self { values: Some(Distribution::Lowest), ..plan },
+            _ => plan,
+        }
     }
 
     pub fn scaled(fraction: f64) -> Self {

@@ -4,12 +4,12 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::tree::{Site, children};
 use crate::input::description::expression::{Expression, FieldId};
 use crate::input::description::graph::{Components, Edge};
 use crate::input::description::model::{
     Description, Field, Graph, Kind, Node, Record, Role, Step, Table,
 };
+use crate::input::description::tree::{Site, children};
 
 /// What becomes of things that refer to the positions.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,13 +6,12 @@
 
 mod cut;
 mod passes;
-mod repair;
+
 mod search;
-mod tree;
 
 use super::error::Violation;
-use super::generate;
 use super::model::{Description, Role};
+use super::{generate, repair, tree};
 use crate::base::random::Random;
 use search::{Candidate, Searched, ShrinkSearch};
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::cut::{self, Style};
 use super::search::{Searched, ShrinkSearch};
-use super::tree::{self, Selection, Site};
 use crate::input::description::model::{Kind, Role};
+use crate::input::description::tree::{self, Selection, Site};
 
 /// Misses in a row before a smaller stretch is tried: few at first, to take the large gains early.
 const HASTY: usize = 3;

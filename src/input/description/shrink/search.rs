@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{repair, tree};
 use crate::input::description::model::{Description, Record};
+use crate::input::description::{repair, tree};
 
 /// The clock is read only through `fails`, so the search stops by itself after handling this many
 /// values without reason to call it.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::analysis::counterexample::Trial;
+use super::trial::Trial;
 use crate::base::error::Result;
 use crate::base::model::{Time, Verdict};
 use crate::input::Description;
@@ -11,7 +11,6 @@ use crate::platform::CPU_CLOCK_TICK;
 const SMALLEST_SHARE: f64 = 1e-5;
 const STEP: f64 = 1.4;
 const SEEDS: u64 = 2;
-const BUDGET: Duration = Duration::from_secs(20);
 /// Shorter times are mostly noise.
 const MEASURABLE_MS: f64 = 5.0 * 1000.0 * CPU_CLOCK_TICK.as_secs_f64();
 
@@ -43,12 +42,16 @@ fn fit(points: &[(f64, f64)]) -> Line {
     }
 }
 
-pub(super) fn measure(trial: &Trial, description: &Description) -> Result<String> {
+pub(super) fn measure(
+    trial: &Trial,
+    description: &Description,
+    budget: Duration,
+) -> Result<String> {
     let (judge, engine) = (trial.oracle.judge, trial.oracle.judge.engine);
 
     let _stage = engine.stage("timing growing inputs", None);
     let limits = trial.limits().nominal;
-    let deadline = engine.deadline(BUDGET);
+    let deadline = engine.deadline(budget);
     let mut variable = String::new();
     let mut timings: Vec<(u64, f64)> = Vec::new();
     let mut stopped_at = None;

@@ -1,0 +1,88 @@
+//! Generated cases for a diagnosis: random ones, and others close to those that fail.
+//!
+//! The close ones matter most. They fail where failures are rare, and those that pass show what
+//! makes the difference.
+
+use std::collections::HashSet;
+
+use super::coverage::{CoverageMatrix, SMALL_BYTES, Tracer};
+use super::subject::Subject;
+use crate::analysis::search::{InputPool, Manner};
+use crate::base::error::Result;
+use crate::base::model::Data;
+use crate::engine::judge::TestCase;
+
+/// The rounds that the coverage matrix may use. Later ones are fresh, and check a repair.
+pub(super) const MATRIX_ROUNDS: u64 = 320;
+pub(super) const BATCH: u64 = 32;
+/// The earliest rounds of a description give only the tiniest inputs.
+const FIRST_ROUND: u64 = 6;
+
+pub(super) struct Sampler<'a> {
+    pub pool: &'a InputPool<'a>,
+    /// Inputs that the program fails on.
+    parents: Vec<Data>,
+    /// The inputs that have been given out.
+    seen: HashSet<blake3::Hash>,
+}
+
+impl<'a> Sampler<'a> {
+    /// Adds generated cases to `matrix`, until the subject's deadline at the latest.
+    pub fn fill(
+        pool: &'a InputPool<'a>,
+        subject: &Subject,
+        tracer: &Tracer,
+        matrix: &mut CoverageMatrix,
+        also_failing: Option<&Data>,
+    ) -> Result<Self> {
+        let seen = matrix.all().map(|it| it.case.input.digest()).collect::<Result<_>>()?;
+        let mut sampler = Self { pool, parents: Vec::new(), seen };
+        for first in (0..MATRIX_ROUNDS).step_by(BATCH as usize).take_while(|_| !subject.is_late()) {
+            sampler.parents =
+                matrix.failing().map(|it| &it.case.input).chain(also_failing).cloned().collect();
+            let mut seen = std::mem::take(&mut sampler.seen);
+            let cases = sampler.batch(subject, first, &mut seen)?;
+            sampler.seen = seen;
+            matrix.add(subject, tracer, &cases)?;
+        }
+        Ok(sampler)
+    }
+
+    pub fn seen(&self) -> HashSet<blake3::Hash> {
+        self.seen.clone()
+    }
+
+    /// The small cases of the rounds from `first` on, without those that have been `seen`.
+    pub fn batch(
+        &self,
+        subject: &Subject,
+        first: u64,
+        seen: &mut HashSet<blake3::Hash>,
+    ) -> Result<Vec<TestCase>> {
+        let is_cancelled = &|| subject.runner.must_stop();
+        let make = |&round: &u64| {
+            let parent = &self.parents[(round / 2) as usize % self.parents.len()];
+            let case = match round % 4 {
+                _ if is_cancelled() => Ok(None),
+                0 => self.pool.case_in(Manner::Small, FIRST_ROUND + round, is_cancelled),
+                2 => self.pool.case_in(Manner::Varied, FIRST_ROUND + round, is_cancelled),
+                _ => self.pool.case_near(parent, round, is_cancelled),
+            };
+            Ok(subject.runner.deadline.unless_late(case)?.flatten())
+        };
+        let mut cases = Vec::new();
+        for case in subject
+            .judge()
+            .engine
+            .workers
+            .map(&Vec::from_iter(first..first + BATCH), make)?
+            .into_iter()
+            .flatten()
+        {
+            if case.input.len()? <= SMALL_BYTES && seen.insert(case.input.digest()?) {
+                cases.push(case);
+            }
+        }
+        Ok(cases)
+    }
+}
