@@ -3,6 +3,7 @@
 //!
 //! Each figure is a ratio of two things timed in turns within this run, with the sandbox on.
 
+mod accuracy;
 mod bench;
 mod class;
 mod edits;
@@ -31,6 +32,7 @@ enum Section {
     Edits,
     Solvers,
     Stress,
+    Accuracy,
     Infer,
     Harden,
     Watch,
@@ -74,6 +76,7 @@ fn main() {
             Section::Regrade => regrade::run(&bench),
             Section::Solvers => solvers::run(&bench, &arguments.baseline),
             Section::Stress => stress::run(&bench),
+            Section::Accuracy => accuracy::run(&bench),
             Section::Infer => infer::run(&bench),
             Section::Harden => harden::run(&bench),
             Section::Watch => watch::run(&bench),

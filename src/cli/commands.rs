@@ -34,7 +34,7 @@ pub(super) enum Command {
     Watch(watch::Arguments),
     /// Show why a case fails: a small input, the line and a possible fix
     Explain(explain::Arguments),
-    /// Search for a small input that a program gets wrong
+    /// Search for a small input that a program gets wrong, then for the line and a fix
     Stress(stress::Arguments),
     /// Guess the input format from the cases
     Infer(infer::Arguments),

@@ -158,5 +158,5 @@ fn the_output_and_the_message_are_of_the_same_run() {
 fn it_says_why_a_wrong_answer_in_another_language_gets_no_line() {
     let world = World::with_sum();
     let ran = world.write("a.sh", "echo 7").run("explain sum a.sh").exits(1);
-    assert!(!ran.prints("only in C, C++ or Python").stdout.contains("not shrunk"));
+    assert!(!ran.prints("only in C, C++, Python, Java or Rust").stdout.contains("not shrunk"));
 }

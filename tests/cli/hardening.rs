@@ -242,7 +242,7 @@ fn what_cannot_be_measured_is_said() {
         .write("echo.sh", "echo 3")
         .run("harden p --reference echo.sh")
         .exits(2)
-        .complains("not in C, C++ or Python");
+        .complains("not in C, C++, Python, Java or Rust");
     world.write("p/cases/sample-1.ans", "4\n");
     world.run("harden p").exits(2).complains("the reference right.c gets WA on sample-1");
 }

@@ -13,10 +13,10 @@ use crate::engine::program::Program;
 
 const FRESH_ROUNDS: u64 = 1600;
 /// An edit is called a fix after this many rounds. Few inputs may be legal, so repeats count.
-const ENOUGH_ROUNDS: u64 = 192;
+const ENOUGH_ROUNDS: u64 = 128;
 /// The large inputs that an edit must pass, in this order, as far as there is time.
 const LARGE: [(Manner, std::ops::Range<u64>); 2] =
-    [(Manner::Growing, 0..30), (Manner::Largest, 0..4)];
+    [(Manner::Growing, 0..30), (Manner::Largest, 0..6)];
 /// The share of the time that goes to small inputs.
 const SMALL_SHARE: f64 = 0.55;
 
@@ -74,7 +74,7 @@ impl<'a> Challenge<'a> {
             let cases = sampler.batch(brief, MATRIX_ROUNDS + round, &mut seen)?;
             let Some(passed) = self.passed(brief, program, &cases)? else { return Ok(None) };
             survived.inputs += passed;
-            survived.is_enough = round >= ENOUGH_ROUNDS;
+            survived.is_enough = round + BATCH >= ENOUGH_ROUNDS;
         }
         let large: Vec<_> = LARGE
             .into_iter()

@@ -22,6 +22,9 @@ use crate::engine::judge::TestCase;
 use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
 
+/// An edit that passes this many inputs says more about its line than a crash elsewhere does.
+const TELLING_INPUTS: usize = 50;
+
 #[derive(Clone)]
 pub(super) struct ConfirmedRepair {
     pub repair: Repair,
@@ -64,9 +67,6 @@ pub(super) fn overflowing_lines(subject: &Subject, clues: &[Clue]) -> Vec<Place>
 impl ConfirmedRepair {
     /// Adds its line to the `clues` on a case with this `verdict`.
     pub fn weigh_in(&self, clues: &mut Vec<Clue>, verdict: Verdict, has_right_values: bool) {
-        if self.repair.is_fix {
-            clues.push((Evidence::Fix, self.suspect.clone()));
-        }
         if self.leaves_fault && verdict == Verdict::WrongAnswer {
             for (evidence, _) in clues.iter_mut().filter(|(it, _)| *it == Evidence::Cause) {
                 *evidence = Evidence::Bystander;
@@ -75,9 +75,12 @@ impl ConfirmedRepair {
         let is_known = clues.iter().any(|(evidence, known)| {
             *evidence == Evidence::Mistake && known.line == self.suspect.line
         });
-        let evidence =
-            if has_right_values && !is_known { Evidence::MistakeRepair } else { Evidence::Repair };
-        clues.extend((!self.repair.is_fix).then(|| (evidence, self.suspect.clone())));
+        let evidence = match has_right_values && !is_known {
+            _ if self.repair.is_fix || self.repair.checked_on >= TELLING_INPUTS => Evidence::Fix,
+            true => Evidence::MistakeRepair,
+            false => Evidence::Repair,
+        };
+        clues.push((evidence, self.suspect.clone()));
     }
 }
 

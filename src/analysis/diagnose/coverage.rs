@@ -1,5 +1,6 @@
 //! The failing case and small ones beside it, each with its result and its trace.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,6 +36,8 @@ pub(super) struct CoverageMatrix {
     pub focus: Observation,
     /// The stored cases, the smallest first. Then any generated ones.
     pub others: Vec<Observation>,
+    /// If generated inputs may be illegal: the inputs of the stored cases, which are surely legal.
+    pub trusted: HashSet<blake3::Hash>,
 }
 
 pub(super) fn is_right(result: &CaseResult) -> bool {
@@ -131,7 +134,7 @@ impl CoverageMatrix {
         small.retain(|(size, _)| *size <= SMALL_BYTES);
         small.sort_by_key(|(size, _)| *size);
         small.truncate(MAX_OTHER_CASES);
-        let mut matrix = Self { focus, others: Vec::new() };
+        let mut matrix = Self { focus, others: Vec::new(), trusted: HashSet::new() };
         matrix.add(
             subject,
             tracer,
@@ -161,6 +164,11 @@ impl CoverageMatrix {
         self.others
             .extend(subject.judge().engine.workers.map(cases, observe)?.into_iter().flatten());
         Ok(())
+    }
+
+    pub fn is_trusted(&self, seen: &Observation) -> bool {
+        !self.trusted.is_empty()
+            && seen.case.input.digest().is_ok_and(|it| self.trusted.contains(&it))
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Observation> {

@@ -14,6 +14,10 @@ use crate::base::text::plural;
 
 /// Evidence from this many runs counts half.
 const HALF_TRUSTED_RUNS: f64 = 10.0;
+/// A mutant may spare fewer passing cases than this by chance.
+const LEAST_PASSING: u32 = 6;
+/// What passing all the stored cases is worth by itself, where other inputs may be illegal.
+const TRUSTED_QUALITY: f64 = 0.35;
 /// Code from the author's library has been used before, so evidence against it counts this much.
 const LIBRARY_WEIGHT: f64 = 0.4;
 
@@ -49,13 +53,15 @@ impl Tally {
 
     /// From 0 to 1: how far it turns failures into passes. One case may pass by chance.
     pub fn quality(&self) -> f64 {
-        (f64::from(self.helped) - 0.5).max(0.0) / f64::from(self.failing.max(1)) * self.care()
+        let share = (f64::from(self.helped) - 0.5).max(0.0) / f64::from(self.failing.max(1));
+        let floor = if self.passes_trusted { TRUSTED_QUALITY } else { 0.0 };
+        floor + (1.0 - floor) * share * self.care()
     }
 
     fn sharpness(&self) -> f64 {
         f64::from(self.changed) / f64::from(self.failing.max(1))
             * self.care()
-            * f64::from(self.passing.min(1))
+            * f64::from(self.passing >= LEAST_PASSING)
     }
 }
 

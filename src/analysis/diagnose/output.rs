@@ -10,7 +10,9 @@ use crate::analysis::mutation::Mismatch;
 use crate::analysis::syntax::{Role, Site};
 use crate::base::error::Result;
 use crate::base::model::{Mistake, Verdict};
+use crate::base::text;
 use crate::engine::compare::{Atom, Kind, atoms};
+use crate::engine::judge::TestCase;
 
 /// How much of an answer is searched for a word.
 const SEARCHED_BYTES: u64 = 16 << 10;
@@ -94,7 +96,11 @@ impl WrongOutput {
                 && !trace.output[at].is_ascii_whitespace());
         let (expected, actual) = (Line::at(&right, in_answer), Line::at(&trace.output, at));
         let text = |line: &Line| line.atom().map_or(String::new(), |atom| atom.text.to_owned());
-        let mismatch = Mismatch { expected: text(&expected), actual: text(&actual) };
+        let mismatch = Mismatch {
+            expected: text(&expected),
+            actual: text(&actual),
+            input_words: words_of(case)?,
+        };
         let are_filled = !mismatch.expected.is_empty() && !mismatch.actual.is_empty();
         let is_unpadded = mismatch.expected.len() > mismatch.actual.len()
             && mismatch.expected.starts_with('0')
@@ -160,6 +166,12 @@ impl WrongOutput {
         };
         Ok(self.site.and_then(|site| clues.clue(evidence, clues.probed.site(site)?, reason)))
     }
+}
+
+/// The words at the start of the input, unless that is a stored case which students must not see.
+fn words_of(case: &TestCase) -> Result<Vec<String>> {
+    let start = case.input.start(if case.is_public() { REACH_BYTES as u64 } else { 0 })?;
+    Ok(text::identifiers(&start.to_str_lossy()).map(str::to_owned).collect())
 }
 
 /// Whether `word` is one that no answer has.

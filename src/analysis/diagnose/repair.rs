@@ -21,7 +21,7 @@ use crate::engine::program::{Program, Variant};
 
 /// Of a language without a schema. Any other has room for two shared builds in a wave.
 const MAX_WAVE: usize = 4000;
-/// Mutants are tried this many at a time, so that the result does not depend on their timing.
+/// Without a reference, the search ends with the first batch of this many that holds a repair.
 const BATCH: usize = 32;
 /// So many mutants with a build of their own are tried early, and so many in all.
 const EARLY_BUILDS: usize = 4;
@@ -180,8 +180,9 @@ impl<'a> RepairSearch<'a> {
                 if helps { screen.tally(self.target.subject, &program, effect)? } else { None };
             Ok(Some((program, effect, tally)))
         };
+        let size = if self.has_reference { MAX_WAVE } else { BATCH };
         let (workers, mut unhelpful) = (&subject.judge().engine.workers, Vec::new());
-        for batch in Vec::from_iter(0..edits.len()).chunks(BATCH).take_while(|_| !subject.is_late())
+        for batch in Vec::from_iter(0..edits.len()).chunks(size).take_while(|_| !subject.is_late())
         {
             for (index, tried) in batch.iter().zip(workers.map(batch, first)?) {
                 let Some((program, effect, tally)) = tried else { continue };
@@ -202,12 +203,10 @@ impl<'a> RepairSearch<'a> {
         }
         unhelpful.sort_by_key(|(.., effect)| *effect == Effect::Same);
         let brief = &self.target.subject.for_share(0.4);
-        for batch in unhelpful.chunks(BATCH).take_while(|_| !brief.is_late()) {
-            let tallies =
-                workers.map(batch, |(_, program, effect)| screen.tally(brief, program, *effect))?;
-            for ((index, program, effect), tally) in batch.iter().zip(tallies) {
-                self.record(&edits[*index], program, *effect, tally, found);
-            }
+        let tallies = workers
+            .map(&unhelpful, |(_, program, effect)| screen.tally(brief, program, *effect))?;
+        for ((index, program, effect), tally) in unhelpful.iter().zip(tallies) {
+            self.record(&edits[*index], program, *effect, tally, found);
         }
         log::debug!("the wave has met the other cases; late: {}", brief.is_late());
         Ok(())

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::coverage::{CoverageMatrix, SMALL_BYTES, Tracer};
+use super::coverage::{CoverageMatrix, Observation, SMALL_BYTES, Tracer};
 use super::subject::Subject;
 use crate::analysis::search::{InputPool, Manner};
 use crate::base::error::Result;
@@ -37,6 +37,11 @@ impl<'a> Sampler<'a> {
     ) -> Result<Self> {
         let seen = matrix.all().map(|it| it.case.input.digest()).collect::<Result<_>>()?;
         let mut sampler = Self { pool, parents: Vec::new(), seen };
+        if pool.is_doubtful() {
+            matrix.trusted =
+                subject.set.cases.iter().map(|it| it.input.digest()).collect::<Result<_>>()?;
+        }
+        let stored = matrix.others.len();
         for first in (0..MATRIX_ROUNDS).step_by(BATCH as usize).take_while(|_| !subject.is_late()) {
             sampler.parents =
                 matrix.failing().map(|it| &it.case.input).chain(also_failing).cloned().collect();
@@ -44,6 +49,15 @@ impl<'a> Sampler<'a> {
             let cases = sampler.batch(subject, first, &mut seen)?;
             sampler.seen = seen;
             matrix.add(subject, tracer, &cases)?;
+            // An illegal input often makes a program fail in another way than its bug does.
+            let verdict = matrix.focus.result.verdict;
+            let is_other = |it: &mut Observation| {
+                it.result.verdict.is_failure() && it.result.verdict != verdict
+            };
+            matrix
+                .others
+                .extract_if(stored.., |it| pool.is_doubtful() && is_other(it))
+                .for_each(drop);
         }
         Ok(sampler)
     }

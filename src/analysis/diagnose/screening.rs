@@ -49,10 +49,13 @@ pub(super) struct Tally {
     pub fixed: u32,
     pub passing: u32,
     pub broken: u32,
+    /// Generated inputs may be illegal, and it passes all the stored cases, of which some failed.
+    pub passes_trusted: bool,
 }
 
 struct Sample<'a> {
     seen: &'a Observation,
+    is_trusted: bool,
     /// The run of the unchanged program. `None` if it broke a limit.
     baseline: OnceLock<Result<Option<Run>>>,
 }
@@ -105,7 +108,8 @@ fn telling_first(coverage: &CoverageMatrix) -> Result<Vec<&Observation>> {
         let is_other =
             seen.case.answer.as_ref().map(answer_class).transpose()?.as_ref() != Some(&wrong_class);
         counts[usize::from(is_other)] += 1 + usize::from(is_other);
-        placed.push((seen.result.cpu() > least * 2 + COSTLY, counts[usize::from(is_other)], seen));
+        let place = if coverage.is_trusted(seen) { 0 } else { counts[usize::from(is_other)] };
+        placed.push((seen.result.cpu() > least * 2 + COSTLY, place, seen));
     }
     placed.sort_by_key(|(is_costly, place, _)| (*is_costly, *place));
     Ok(placed.into_iter().map(|(.., seen)| seen).collect())
@@ -119,7 +123,9 @@ impl<'a> Screen<'a> {
         shared: Option<Program>,
     ) -> Result<Self> {
         let mut failing: Vec<_> = coverage.failing().collect();
-        let size = |seen: &&Observation| seen.case.input.len().unwrap_or(u64::MAX);
+        let size = |seen: &&Observation| {
+            (!coverage.is_trusted(seen), seen.case.input.len().unwrap_or(u64::MAX))
+        };
         let smallest =
             (0..failing.len()).min_by_key(|place| size(&failing[*place])).unwrap_or_default();
         failing[..=smallest].rotate_right(1);
@@ -128,7 +134,11 @@ impl<'a> Screen<'a> {
         let samples = |all: Vec<&'a Observation>, count| {
             all.into_iter()
                 .take(count)
-                .map(|seen| Sample { seen, baseline: OnceLock::new() })
+                .map(|seen| Sample {
+                    seen,
+                    is_trusted: coverage.is_trusted(seen),
+                    baseline: OnceLock::new(),
+                })
                 .collect()
         };
         let brakes =
@@ -155,7 +165,7 @@ impl<'a> Screen<'a> {
         &self,
         subject: &Subject,
         program: &Program,
-        Sample { seen, baseline }: &Sample,
+        Sample { seen, baseline, .. }: &Sample,
     ) -> Result<Effect> {
         let (case, mut limits) = (&screened(seen), subject.limits());
         let measure = || match seen.result.stopped {
@@ -217,8 +227,13 @@ impl<'a> Screen<'a> {
         program: &Program,
         first: Effect,
     ) -> Result<Option<Tally>> {
-        let mut tally = Tally::default();
+        let passes_trusted = first == Effect::Right && self.failing[0].is_trusted;
+        let mut tally = Tally { passes_trusted, ..Tally::default() };
         tally.add(first);
+        for sample in self.failing[1..].iter().chain(&self.passing).filter(|it| it.is_trusted) {
+            tally.passes_trusted =
+                tally.passes_trusted && self.effect(subject, program, sample)? == Effect::Right;
+        }
         let (mut failing, mut passing) = (self.failing[1..].iter(), self.passing.iter());
         while !tally.is_hopeless() && failing.len() + passing.len() > 0 {
             let is_due = tally.changed > 0

@@ -54,6 +54,14 @@ pub(crate) struct Spelling {
     pub guarded: &'static str,
     /// Numbers that can stand for infinity, the smallest first.
     pub infinities: &'static [&'static str],
+    /// What must follow a number that does not fit in 32 bits.
+    pub wide_suffix: &'static str,
+}
+
+impl Spelling {
+    pub fn number(&self, value: i128) -> String {
+        format!("{value}{}", if i32::try_from(value).is_ok() { "" } else { self.wide_suffix })
+    }
 }
 
 /// As C writes them. Its relatives differ only in a few.
@@ -66,6 +74,7 @@ pub(super) const C_SPELLING: Spelling = Spelling {
     negation: "!($1)",
     guarded: "if ($1) $2",
     infinities: &["2000000000", "(1LL << 60)", "9000000000000000000LL"],
+    wide_suffix: "",
 };
 
 pub(crate) fn spelled(form: &str, first: &str, second: &str) -> String {

@@ -29,7 +29,7 @@ fn remainder(digits: &str, modulus: u32) -> Option<i64> {
 }
 
 impl Moduli {
-    pub fn of(context: &Context, Mismatch { expected, actual }: &Mismatch) -> Self {
+    pub fn of(context: &Context, Mismatch { expected, actual, .. }: &Mismatch) -> Self {
         let (file, mut found) = (context.file, Self::default());
         let is_usual = |node| {
             constant_value(file, node).is_some_and(|it| USUAL_MODULI.map(f64::from).contains(&it))
@@ -74,6 +74,7 @@ impl Moduli {
 
 pub(super) fn edits<'a>(context: &Context<'a>, node: Node<'a>, moduli: &Moduli) -> Vec<Mutant> {
     let mut edits = of_large_number(context, node);
+    edits.extend(kept_positive(context, node));
     for (list, kind) in [(&moduli.large, MutantKind::Modulo), (&moduli.small, MutantKind::Term)] {
         edits.extend(list.iter().flat_map(|modulus| reduced(context, node, modulus, kind)));
     }
@@ -96,7 +97,10 @@ fn of_large_number(context: &Context, node: Node) -> Vec<Mutant> {
         texts.splice(0..0, USUAL_MODULI.map(|modulus| modulus.to_string()));
     }
     if value < 1e17 {
-        texts.extend([value * 2.0, value * 10.0, value + 100.0].map(|it| format!("{it:.0}")));
+        texts.extend(
+            [value * 2.0, value * 10.0, value + 100.0]
+                .map(|it| file.facts().spelling.number(it as i128)),
+        );
     }
     let stands_alone = context.expressions.in_place_of(node, String::new()).is_empty()
         && node.parent().is_none_or(|outer| file.construct(outer) != Construct::Macro);
@@ -105,6 +109,16 @@ fn of_large_number(context: &Context, node: Node) -> Vec<Mutant> {
         false => MutantKind::Constant.at(node, text),
     };
     texts.into_iter().map(edit).collect()
+}
+
+/// `(a - b + m) % m`, where the remainder of a negative number is negative.
+fn kept_positive(Context { file, .. }: &Context, node: Node) -> Option<Mutant> {
+    let (left, _, modulus) = file.language.operands(node).filter(|_| file.operator(node) == "%")?;
+    let difference =
+        left.filter(|it| file.construct(*it) == Construct::Parentheses)?.named_child(0)?;
+    let text = format!("{} + {}", file.text(difference), file.text(modulus?));
+    (file.facts().is_typed && file.text(difference).contains('-'))
+        .then(|| MutantKind::Constant.at(difference, text))
 }
 
 /// With the remainder of a value that is printed, stored or returned, or of a part of a product.

@@ -21,6 +21,8 @@ pub(crate) enum MutantKind {
     /// A wider infinity, or another modulus.
     Constant,
     Modulo,
+    /// `break` for `continue`, or the reverse.
+    Jump,
     Operator,
     Literal,
     Bound,

@@ -70,7 +70,11 @@ pub(super) fn edits(context: &Context, node: Node, Members(members): &Members) -
     let relatives = file.facts().relatives.iter().filter(|list| has_word(list, &name));
     let relatives = relatives.flat_map(|list| list.split(' ')).chain(opposites);
     let mut edits: Vec<_> = relatives.map(|other| MutantKind::Function.at(node, other)).collect();
-    let Some(used) = use_of(file, node) else { return edits };
+    // The members of a class or a module of the library have nothing in common.
+    let is_own = |(object, _): &Use| {
+        !object.starts_with("std") && !has_word("System Math Arrays Collections sys math", object)
+    };
+    let Some(used) = use_of(file, node).filter(is_own) else { return edits };
     let kind = if used.1.is_none() { MutantKind::Variable } else { MutantKind::Stranger };
     let mut others =
         Vec::from_iter(members.get(&used).filter(|it| it.contains(&*name)).into_iter().flatten());

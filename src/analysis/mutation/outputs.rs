@@ -13,6 +13,8 @@ use crate::analysis::syntax::{
 pub(crate) struct Mismatch {
     pub expected: String,
     pub actual: String,
+    /// The first few words of the input, if students may see it.
+    pub input_words: Vec<String>,
 }
 
 pub(super) fn edits(
@@ -34,17 +36,22 @@ pub(super) fn edits(
         return Vec::new();
     };
     let Some(text) = literal.get(start + 1..literal.len() - 1) else { return Vec::new() };
-    let texts = if printers.is_used_in(statement) {
+    let mut texts = if printers.is_used_in(statement) {
         printed_texts(text, mismatch, file.facts().is_c_family)
     } else {
         Vec::from_iter(reworded(text, mismatch))
     };
+    // A text that the input is compared with may be mistyped.
+    let is_close = |word: &&String| {
+        text.len() > 2 && strsim::levenshtein(&word.to_lowercase(), &text.to_lowercase()) <= 1
+    };
+    texts.extend(mismatch.input_words.iter().filter(is_close).cloned());
     let (opening, closing) = (&literal[..=start], &literal[literal.len() - 1..]);
     let edit = |text| MutantKind::Text.at(node, format!("{opening}{text}{closing}"));
     texts.into_iter().map(edit).collect()
 }
 
-fn reworded(text: &str, Mismatch { expected, actual }: &Mismatch) -> Option<String> {
+fn reworded(text: &str, Mismatch { expected, actual, .. }: &Mismatch) -> Option<String> {
     let is_text = |atom: &str| {
         !atom.is_empty() && !atom.contains(|c: char| c.is_ascii_digit() || "\"'\\%".contains(c))
     };

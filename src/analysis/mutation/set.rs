@@ -4,6 +4,9 @@
 //! variable switches one on.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use tree_sitter::Node;
 
 use super::mutant::{Mutant, MutantKind};
 use super::runner::{Build, Runner};
@@ -11,10 +14,11 @@ use super::shared::{SharedSource, host_of};
 use crate::analysis::language::Schema;
 use crate::analysis::syntax::Construct;
 use crate::analysis::syntax::SourceFile;
+use crate::analysis::syntax::ancestors;
 use crate::analysis::syntax::constants;
 use crate::base::error::Result;
 use crate::engine::judge::Submission;
-use crate::engine::program::{Program, Variant};
+use crate::engine::program::{Program, Variant, WarmRecord};
 use crate::input::Constants;
 
 /// How often a shared build is tried again without the mutants that the compiler refused.
@@ -29,6 +33,7 @@ pub(crate) struct MutantSet<'a> {
     mutants: Vec<(usize, Mutant)>,
     /// The flags and checks of every build.
     settings: Variant,
+    warm: Arc<WarmRecord>,
     builds: Vec<Program>,
     /// For each mutant of a shared build, that build and its number there. `None` if the compiler
     /// refused the mutant.
@@ -48,8 +53,8 @@ impl<'a> MutantSet<'a> {
         mutants: Vec<(usize, Mutant)>,
         settings: Variant,
     ) -> Result<Self> {
-        let (builds, shared) = Default::default();
-        let mut set = Self { submission, files, mutants, settings, builds, shared };
+        let (warm, builds, shared) = Default::default();
+        let mut set = Self { submission, files, mutants, settings, warm, builds, shared };
         let Some(schema) = set.files.first().and_then(|file| file.language.schema()) else {
             return Ok(set);
         };
@@ -82,44 +87,52 @@ impl<'a> MutantSet<'a> {
         wanted: &[usize],
     ) -> Result<Option<(Program, Vec<usize>)>> {
         let (mut wanted, sources) = (wanted.to_vec(), self.submission.sources());
-        for _ in (0..MAX_BUILDS).take_while(|_| !runner.must_stop()) {
+        for attempt in (0..MAX_BUILDS).take_while(|_| !runner.must_stop()) {
             let source = SharedSource::new(schema, &self.files, &self.mutants, &wanted);
             let message = match self.build(runner, source.probed.variant())? {
                 Ok(program) => return Ok(Some((program, source.indices))),
                 Err(message) => message,
             };
             let name_of = |path: &_| sources.map(|it| it.users_name(path)).unwrap_or_default();
-            let (blamed, count) =
-                (HashSet::<_>::from_iter(source.blamed_in(&message, name_of)), wanted.len());
-            log::debug!("the compiler refuses {} of {count} mutants:\n{message}", blamed.len());
-            // Only these kinds can make another line wrong, as by leaving a variable without a value.
-            let reaches_far = |index: usize| {
-                use MutantKind::{Condition, Statement, Stranger, Variable};
-                matches!(self.get(index).1.kind, Statement | Condition)
-                    || (matches!(self.get(index).1.kind, Variable | Stranger)
-                        && self.is_target(index))
-            };
-            wanted.retain(|index| {
-                if blamed.is_empty() { !reaches_far(*index) } else { !blamed.contains(index) }
-            });
-            if wanted.len() == count || wanted.is_empty() {
-                break;
+            let blamed = source.blamed_in(&message, name_of);
+            log::debug!(
+                "the compiler refuses {} of {} mutants:\n{message}",
+                blamed.len(),
+                wanted.len()
+            );
+            match self.without(&blamed, &wanted, attempt) {
+                rest if rest.is_empty() || rest.len() == wanted.len() => break,
+                rest => wanted = rest,
             }
         }
         Ok(None)
     }
 
-    /// Whether the mutant changes which variable gets a value.
-    fn is_target(&self, index: usize) -> bool {
-        let (file, Mutant { span, .. }) = self.get(index);
-        let outer = file
-            .root()
-            .named_descendant_for_byte_range(span.start, span.end)
-            .and_then(|it| it.parent());
-        outer.is_some_and(|outer| match file.construct(outer) {
+    /// The mutants for the next attempt. If none is `blamed`, one has made another line wrong.
+    fn without(&self, blamed: &[usize], wanted: &[usize], attempt: usize) -> Vec<usize> {
+        // A compiler may name only the first wrong copy of each host, so more goes each time.
+        let group = |index: &usize| {
+            let (file, Mutant { line, kind, .. }) = &self.mutants[*index];
+            (*file, *line, (attempt < 3).then_some(*kind as u8), (attempt < 2).then_some(*index))
+        };
+        let groups: HashSet<_> = blamed.iter().map(group).collect();
+        let is_bad = |index: &usize| match blamed {
+            [] => self.reaches_other_lines(*index),
+            _ => groups.contains(&group(index)),
+        };
+        wanted.iter().copied().filter(|index| !is_bad(index)).collect()
+    }
+
+    /// Whether the mutant may change which variables get a value, or the type that one is given.
+    fn reaches_other_lines(&self, index: usize) -> bool {
+        let (file, Mutant { span, kind, .. }) = self.get(index);
+        let node = file.root().named_descendant_for_byte_range(span.start, span.end);
+        let is_target = |outer: Node| match file.construct(outer) {
             Construct::Assignment => outer.start_byte() == span.start,
-            other => other == Construct::Increment,
-        })
+            other => matches!(other, Construct::Increment | Construct::Initialisation),
+        };
+        matches!(kind, MutantKind::Statement | MutantKind::Condition | MutantKind::Jump)
+            || node.into_iter().flat_map(ancestors).any(is_target)
     }
 
     fn build(&self, runner: &Runner, Variant { texts, helper, .. }: Variant) -> Result<Build> {
@@ -162,7 +175,13 @@ impl<'a> MutantSet<'a> {
             Some(place) => place.map(|(build, number)| {
                 self.builds[build].clone().with_variable(ENVIRONMENT_VARIABLE, number)
             }),
-            None => self.build(runner, mutant.variant(file))?.ok(),
+            None => self.build(runner, mutant.variant(file))?.ok().map(|mut program| {
+                // A script's mutants import the same modules, so one server fits them all.
+                if file.language.schema().is_none() {
+                    program.warm = self.warm.clone();
+                }
+                program
+            }),
         };
         Ok(program.map(Program::into_mutant))
     }

@@ -21,7 +21,7 @@ pub(super) fn edits(file: &SourceFile, node: Node, printers: &Printers) -> Vec<M
 }
 
 fn keyword(statement: Node, other: &str) -> Option<Mutant> {
-    Some(MutantKind::Statement.at(statement.child(0)?, other))
+    Some(MutantKind::Jump.at(statement.child(0)?, other))
 }
 
 fn removal(file: &SourceFile, statement: Node, kind: MutantKind) -> Option<Mutant> {

@@ -53,6 +53,7 @@ fn of_operand<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
     if constant_value(file, node).is_some() || file.construct(node) == Construct::Character {
         return edits;
     }
+    edits.extend(looked_up(context, node));
     let (term, factor) = (expressions.as_term(node), expressions.as_factor(node));
     let mut add = |kind: MutantKind, text: String| {
         edits.push(kind.at(node, expressions.in_place_of(node, text)))
@@ -86,6 +87,29 @@ fn of_operand<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
         edits.push(MutantKind::Term.at(node, spelled(spelling.larger, "0", &text)));
     }
     edits
+}
+
+/// `a[i]` for `i`, and a variable for what is looked up.
+fn looked_up<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
+    let Context { file, expressions, .. } = context;
+    let texts = match file.construct(node) {
+        Construct::Name => {
+            let lists = neighbours(context, node).into_iter().filter(|it| {
+                it.shape == Shape::Array
+                    || (!file.facts().is_typed || file.facts().has_references)
+                        && expressions.depth(&it.name) == 1
+            });
+            lists
+                .take(ADDED_VARIABLES)
+                .map(|list| format!("{}[{}]", list.name, file.text(node)))
+                .collect()
+        }
+        Construct::Element | Construct::Member | Construct::Call => {
+            numbers_near(context, node, ADDED_VARIABLES + 1)
+        }
+        _ => Vec::new(),
+    };
+    texts.into_iter().map(|text| MutantKind::Stranger.at(node, text)).collect()
 }
 
 fn of_operation(context: &Context, node: Node) -> Vec<Mutant> {

@@ -86,7 +86,8 @@ fn a_repair_uses_only_its_own_languages_operators() {
 #[test]
 fn a_python_return_may_move_behind_its_loop_and_a_text_may_follow_the_answer() {
     let source = "def f(a):\n    for x in a:\n        print('Sum')\n        return x\n";
-    let mismatch = Mismatch { expected: "Total".into(), actual: "Sum".into() };
+    let mismatch =
+        Mismatch { expected: "Total".into(), actual: "Sum".into(), ..Mismatch::default() };
     let lines = repaired_lines(&Python, source, mismatch);
     assert!(lines.contains(&"    return x".to_owned()));
     assert_some_has(&lines, &["print('Total')"]);
@@ -106,7 +107,7 @@ fn a_text_is_reworded_wherever_it_stands_but_a_format_for_reading_is_not_printed
     let source = r#"int main() { string answer = "Yse";
         while (scanf("%d", &n) == 1) { cout << answer; } }"#;
     let file = SourceFile::parse("source".into(), &CPP, source.into()).unwrap();
-    let mismatch = Mismatch { expected: "Yes".into(), actual: "Yse".into() };
+    let mismatch = Mismatch { expected: "Yes".into(), actual: "Yse".into(), ..Mismatch::default() };
     let texts: Vec<_> =
         repairs(&file, &mismatch, |_| true).into_iter().map(|it| it.replacement).collect();
     let has = |text: &str| texts.iter().any(|it| it == text);

@@ -73,8 +73,13 @@ fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
     {
         others.retain(|other| *other != 0);
     }
-    let mut texts: Vec<_> =
-        others.iter().map(|other| format!("{other}{}", &text[digits.len()..])).collect();
+    // No language has a literal that is wider.
+    others.retain(|other| i64::try_from(*other).is_ok());
+    let written = |other: i128| match &text[digits.len()..] {
+        "" => file.facts().spelling.number(other),
+        suffix => format!("{other}{suffix}"),
+    };
+    let mut texts: Vec<_> = others.into_iter().map(written).collect();
     let operator = file.field_text(parent, "operator");
     match file.construct(parent) {
         Construct::Initialisation | Construct::Assignment

@@ -90,6 +90,11 @@ impl<'a> InputPool<'a> {
         Ok(Self { oracle, inputs, widest, guess: used, skips, kept })
     }
 
+    /// Whether some of its inputs may be illegal, so that the stored cases deserve more trust.
+    pub fn is_doubtful(&self) -> bool {
+        self.guess.as_ref().is_some_and(|it| !it.is_validated && !it.is_whole_statement)
+    }
+
     /// The step whose turn it is, and the number of the round among that step's own.
     fn turn(&self, round: u64) -> (&Step<'a>, u64) {
         let count = self.inputs.steps.len() as u64;

@@ -92,10 +92,12 @@ fn run_with(
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
     let time = Time(command.limits.cpu);
-    let finished = executor.shared(|| exec::run(slot, &command, None, is_cancelled)).0?;
+    let mut stderr = Vec::new();
+    let run = || exec::run_copying_stderr(slot, &command, None, &mut stderr, is_cancelled);
+    let finished = executor.shared(run).0?;
     let lists_dependencies = command.arguments.iter().any(|word| word == "-MF");
     let stdout = finished.stdout.start(if lists_dependencies { 0 } else { 32 << 10 })?;
-    let said = [&stdout[..], &finished.stderr].concat();
+    let said = [&stdout[..], &stderr].concat();
     let has_failed = !matches!(finished.outcome.termination, Termination::Exited(0));
     let said = if has_failed { errors(&said) } else { text::head(&said, MESSAGE_LINES) };
     let said = said.replace(&slot.folder().join("").display().to_string(), "");

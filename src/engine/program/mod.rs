@@ -68,4 +68,4 @@ pub(crate) use settings::{Settings, language_of_extension};
 pub(crate) use sources::Sources;
 pub(crate) use toolchain::{Tool, file_identity};
 pub(crate) use variant::Variant;
-pub(crate) use warm::ServerPlan;
+pub(crate) use warm::{ServerPlan, WarmRecord};

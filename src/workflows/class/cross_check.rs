@@ -97,8 +97,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
             Err(fault) => notes.push(fault),
         }
     }
-    let guess =
-        pool.guess.as_ref().filter(|guess| !guess.is_validated && !guess.is_whole_statement);
+    let guess = pool.guess.as_ref().filter(|_| pool.is_doubtful());
     for Wrong { place, case, result, .. } in &wrong {
         results[*place].entry.counterexample =
             Some(Box::new(counterexample(case, result, guess.is_some())?));

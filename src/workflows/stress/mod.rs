@@ -9,8 +9,8 @@ use rounds::{Rounds, Tally};
 
 use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Trial};
 use crate::analysis::diagnose::{Diagnoser, Effort};
-use crate::analysis::search::InputPool;
 use crate::analysis::search::guess::{self, Guess};
+use crate::analysis::search::{InputPool, Manner};
 use crate::analysis::search::{
     InputSource, Inputs, Oracle, SearchOptions, Skip, smallest_stored_cases,
 };
@@ -93,6 +93,10 @@ impl StressTest<'_> {
         finding.is_original_surer = self.options.generator.is_some();
         let written = &self.trial.oracle.judge.problem.authoring().description;
         let basis = match (&inputs.guess, written, &finding.failure) {
+            // A stored case is surely legal, and a smaller input may not be.
+            (Some(guess), ..) if finding.is_of_stored_case && guess.lacks_stated_rules() => {
+                return Ok(None);
+            }
             (Some(guess), ..) => Ok(Basis::guessed(guess.clone(), reached)),
             (_, _, None) => return Ok(None),
             (_, Some(written), _) => Ok(Basis::Written(&written.parsed)),
@@ -160,8 +164,13 @@ impl StressTest<'_> {
             let count =
                 step.rounds(self.options.max_runs.unwrap_or(u64::MAX).saturating_sub(tried));
             let deadline = deadline.after_share(step.share_of_rest());
+            // An illegal input most often makes a right program crash, so a wrong answer says more.
+            let is_doubtful = inputs.guess.as_ref().is_some_and(|guess| guess.lacks_stated_rules());
+            let sets_crashes_aside =
+                is_doubtful && step.manner == Manner::Small && !trial.oracle.lacks_answers();
+            let rounds = Rounds { trial, inputs, step, sets_crashes_aside, diagnoser };
             (failure, last) =
-                (Rounds { trial, inputs, step, diagnoser }.run(count, deadline, &mut tally)?, step);
+                (rounds.run(count, deadline, &mut tally)?.or(tally.set_aside.take()), step);
             if failure.is_some() {
                 break;
             }
@@ -199,7 +208,7 @@ impl StressTest<'_> {
     fn finding(
         &self,
         failure: Option<Failure>,
-        Tally { runs, skips, has_varied, slowest }: Tally,
+        Tally { runs, skips, has_varied, slowest, .. }: Tally,
         started: Instant,
         source: &str,
     ) -> Result<Finding> {

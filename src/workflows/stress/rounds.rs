@@ -29,6 +29,8 @@ pub(super) struct Tally {
     pub skips: Skips,
     pub has_varied: bool,
     pub slowest: Mutex<Option<Slowest>>,
+    /// The first failure that was passed over in the hope of a wrong answer.
+    pub set_aside: Option<Failure>,
 }
 
 enum Outcome {
@@ -38,6 +40,7 @@ enum Outcome {
     Skipped(Skipped),
     /// No input was made, or it was too large to try.
     Untried,
+    SetAside(Box<Failure>),
     Failed(Box<Failure>),
 }
 
@@ -45,6 +48,7 @@ pub(super) struct Rounds<'a> {
     pub trial: &'a Trial<'a>,
     pub inputs: &'a Inputs<'a>,
     pub step: &'a Step<'a>,
+    pub sets_crashes_aside: bool,
     /// It tells which statements an input reaches.
     pub diagnoser: Option<&'a Diagnoser<'a>>,
 }
@@ -110,6 +114,10 @@ impl Rounds<'_> {
             match outcome? {
                 Outcome::Failed(failure) => return Ok(Some(*failure)),
                 Outcome::Skipped(skipped) => tally.skips.add(skipped),
+                Outcome::SetAside(failure) => {
+                    tally.set_aside.get_or_insert(*failure);
+                    continue;
+                }
                 Outcome::Traced(novelty) => {
                     self.inputs.corpus.offer(novelty)?;
                     continue;
@@ -127,7 +135,7 @@ impl Rounds<'_> {
         slowest: &Mutex<Option<Slowest>>,
         is_cancelled: IsCancelled,
     ) -> Result<Outcome> {
-        let Self { trial, inputs, step, diagnoser } = self;
+        let Self { trial, inputs, step, diagnoser, .. } = self;
         let attempt = match inputs.case(trial.oracle, step, round, is_cancelled)? {
             Some(Ok(case)) => match trial.attempt(case, is_cancelled)? {
                 Attempt::Failed(failure) => trial.confirm(failure, is_cancelled)?,
@@ -156,6 +164,11 @@ impl Rounds<'_> {
             {
                 let error = Error::new(it.result.message);
                 Outcome::Skipped(Skipped { reason: Skip::FarCrash, error })
+            }
+            Attempt::Failed(it)
+                if self.sets_crashes_aside && it.result.verdict == Verdict::RuntimeError =>
+            {
+                Outcome::SetAside(it)
             }
             Attempt::Failed(failure) => Outcome::Failed(failure),
             // The user vouches for these inputs, so the reference must cope with them.

@@ -61,6 +61,39 @@ public final class GraderProbes {
 
     public static void ignore(Object value) {}
 
+    /** Gives a mutant's value the type of the original, which {@code model} has. */
+    public static char like(char model, double value) {
+        return (char) value;
+    }
+
+    public static int like(int model, long value) {
+        return (int) value;
+    }
+
+    public static long like(long model, long value) {
+        return value;
+    }
+
+    public static char like(char model, long value) {
+        return (char) value;
+    }
+
+    public static int like(int model, double value) {
+        return (int) value;
+    }
+
+    public static long like(long model, double value) {
+        return (long) value;
+    }
+
+    public static double like(double model, double value) {
+        return value;
+    }
+
+    public static <T> T like(Object model, T value) {
+        return value;
+    }
+
     public static void step(int site) {
         if (RUNS[site] < COUNTED_RUNS && ++RUNS[site] != 3) {
             emit('s', site, "");

@@ -60,6 +60,7 @@ const FACTS: Facts = Facts {
         smaller: "Math.min($1, $2)",
         absolute: "Math.abs($1)",
         infinities: &["2000000000", "(1L << 60)", "Long.MAX_VALUE"],
+        wide_suffix: "L",
         ..C_SPELLING
     },
     is_typed: true,

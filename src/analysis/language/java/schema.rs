@@ -25,11 +25,12 @@ impl Schema for Copies {
         let mut outward = std::iter::once(node).chain(ancestors(node));
         let (host, form) = outward.find_map(|node| Some((node, form_of(file, node)?)))?;
         let is_simple = descendants(host).all(|it| !matches!(it.kind(), "block" | "class_body"));
-        let declares = host.parent().and_then(|it| it.parent());
-        // A copy of another type would change the type of the variable for all of them.
-        let changes_type = declares.is_some_and(|it| file.field_text(it, "type") == "var")
-            && matches!(mutant.kind, MutantKind::Type | MutantKind::Constant);
-        (is_simple && !host.has_error() && !changes_type).then_some((host, form))
+        let declaration = host.parent().and_then(|it| it.parent());
+        let form = match declaration.is_some_and(|it| file.field_text(it, "type") == "var") {
+            true => keeping_type(file, host, mutant, form)?,
+            false => form,
+        };
+        (is_simple && !host.has_error()).then_some((host, form))
     }
 
     /// A JVM that is killed takes as long to start again as a hundred runs.
@@ -45,6 +46,20 @@ impl Schema for Copies {
         };
         descendants(file.root()).filter_map(brake).collect()
     }
+}
+
+/// For the `value` of a `var`. One copy of another type would change the variable for all of them.
+fn keeping_type(file: &SourceFile, value: Node, mutant: &Mutant, form: Form) -> Option<Form> {
+    // A boxed number may be null, and a choice between it and a plain number would unbox it.
+    let may_be_null = matches!(file.construct(value), Construct::Call | Construct::Name)
+        && !file.language.callee(file, value).starts_with("next");
+    if mutant.kind == MutantKind::Type || may_be_null {
+        return (mutant.kind != MutantKind::Type && mutant.span.start > value.start_byte())
+            .then_some(form);
+    }
+    let like = format!("{RUNTIME}.like(false ? ({}) : 0, ", file.text(value));
+    let call = |arm: String| arm.trim_end_matches('(').to_owned() + &like;
+    Some(Form { arm: call(form.arm), last_arm: call(form.last_arm), ..form })
 }
 
 fn form_of(file: &SourceFile, node: Node) -> Option<Form> {
@@ -74,7 +89,7 @@ fn form_of(file: &SourceFile, node: Node) -> Option<Form> {
         (_, "variable_declarator") if is("value") => {
             let type_name = file.field_text(parent.parent()?, "type");
             // The compiler would blame the whole choice for one copy that is too wide.
-            let is_number = has_word("int long short byte char float", &type_name)
+            let is_number = has_word("int long short byte char float Integer Long", &type_name)
                 && field(parent, "dimensions").is_none();
             let cast = if is_number { format!("({type_name})") } else { String::new() };
             Some(Form::value(chosen, "", &cast))

@@ -64,6 +64,7 @@ impl Language for Python {
                 negation: "not ($1)",
                 guarded: "if $1: $2",
                 infinities: &["(10**18)", "(10**30)"],
+                wide_suffix: "",
             },
             lenient_flags: &[],
             quick_flags: &[],

@@ -64,11 +64,18 @@ fn of_call(context: &Context, call: Node) -> Vec<Mutant> {
         ("sort" | "sorted", [.., last]) => function(*last, &["$1, reverse=True"]),
         ("pop", []) => vec![MutantKind::Function.at(list, "(0)")],
         ("range", [first, end, ..]) => {
-            let [from, to] = [first, end].map(|it| context.expressions.as_term(*it));
-            let moved = |sign| {
-                MutantKind::Term.between(*first, *end, format!("{from} {sign} 1, {to} {sign} 1"))
+            let moved = |step: i64| {
+                let [from, to] = [first, end].map(|bound| match file.text(*bound).parse::<i32>() {
+                    Ok(number) => (i64::from(number) + step).to_string(),
+                    Err(_) => format!(
+                        "{} {} 1",
+                        context.expressions.as_term(*bound),
+                        if step > 0 { '+' } else { '-' }
+                    ),
+                });
+                MutantKind::Term.between(*first, *end, format!("{from}, {to}"))
             };
-            ["+", "-"].map(moved).into()
+            [1, -1].map(moved).into()
         }
         _ => Vec::new(),
     }

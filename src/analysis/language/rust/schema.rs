@@ -24,6 +24,9 @@ impl Schema for Copies {
         let host = std::iter::once(node).chain(ancestors(node)).find(|it| is_host(*it))?;
         // The value of a `let` may hold blocks, but those then have hosts of their own.
         let is_simple = descendants(host).all(|it| !matches!(it.kind(), "block" | "let_condition"));
+        // Every closure has a type of its own, and so has an iterator that holds one.
+        let last = field(host, "arguments").and_then(|list| list.named_child(0)).unwrap_or(host);
+        let is_simple = is_simple && last.kind() != "closure_expression";
         let form = Form {
             opening: format!(
                 "(match {RUNTIME}::edit() {{ grader if grader < $1 || grader > $2 => {{"
@@ -45,6 +48,7 @@ fn is_host(node: Node) -> bool {
             !matches!(node.kind(), "let_declaration" | "label") && !node.kind().ends_with("_item")
         }
         "if_expression" | "while_expression" => is("condition"),
+        "closure_expression" => is("body"),
         "let_declaration" | "for_expression" | "match_arm" | "let_condition" => is("value"),
         _ => false,
     }

@@ -199,6 +199,11 @@ impl Guess {
         Ok(Self { draft, evidence: cases.len(), refined, stated })
     }
 
+    /// Whether its inputs may well break a rule of the statement that was not understood.
+    pub fn lacks_stated_rules(&self) -> bool {
+        self.stated.as_ref().is_some_and(|it| it.text.is_some() && !it.unread.is_empty())
+    }
+
     /// The description that the statement gave, which is used in place of the draft.
     pub fn stated_text(&self) -> Option<&str> {
         self.stated.as_ref()?.text.as_deref()

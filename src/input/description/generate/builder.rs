@@ -296,6 +296,12 @@ impl<'a> Builder<'a> {
         };
         let cells = values::cells(field, drawn, rows * columns, plain, self.random);
         let mut cells = cells.ok_or_else(|| no_room(field))?;
+        if self.plan.counts_up && field.marks.is_empty() && field.kind != Kind::Parents {
+            cells
+                .iter_mut()
+                .zip((bounds.0..=bounds.1).cycle())
+                .for_each(|(cell, value)| *cell = value);
+        }
         values::join_marks(field, &mut cells, columns, self.random);
         form::impose(field, bounds, &mut cells, columns);
         for earlier in self.recent.iter_mut().take(cells.len()) {

@@ -58,11 +58,20 @@ pub(super) struct Plan {
     pub max_work: usize,
     /// Where all values come from, if that is not left to chance.
     pub values: Option<Distribution>,
+    /// Each list counts up from its lowest value.
+    pub counts_up: bool,
 }
 
 impl Plan {
     fn new(aim: Aim, reach: Reach) -> Self {
-        Self { aim, reach, set_ceiling: usize::MAX, max_work: MAX_VALUES, values: None }
+        Self {
+            aim,
+            reach,
+            set_ceiling: usize::MAX,
+            max_work: MAX_VALUES,
+            values: None,
+            counts_up: false,
+        }
     }
 
     pub fn for_round(
@@ -104,7 +113,8 @@ impl Plan {
         Self::new(Aim::Varied, TIERS[tier].1)
     }
 
-    /// The rounds take turns: random values, the highest, any shape, many small parts, the lowest.
+    /// The rounds take turns: random values, the highest, any shape, many small parts, the lowest,
+    /// and values that count up.
     pub fn sized(size: i64, round: u64, fields: &[Field], random: &mut Random) -> Self {
         let length = size.min(LARGEST.length);
         let side = length.min(3 * length.isqrt()).min(LARGEST.side);
@@ -118,6 +128,7 @@ impl Plan {
                 Self::new(Aim::Stretched(*random.pick(&sizes)), reach(1, 3, 2))
             }
             4 => Self { values: Some(Distribution::Lowest), ..plan },
+            5 => Self { counts_up: true, ..plan },
             _ => plan,
         }
     }
