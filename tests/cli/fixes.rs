@@ -46,7 +46,7 @@ fn python_gets_the_edits_that_real_fixes_use() {
     }
     let largest = "r = a[0]; for (int i = 0; i < n; i++) if (a[i] > r) r = a[i];";
     let squares = "for (int i = 0; i < n; i++) r = (r + a[i] * a[i]) % 998244353;";
-    let positive = "for (int i = 0; i < n; i++) r += a[i] > 0 && a[i] % 2;";
+    let positive = "for (int i = 0; i < n; i++) r += a[i] % 2 && a[i] != n;";
     let least_square =
         "r = a[0] * a[0]; for (int i = 0; i < n; i++) if (a[i] * a[i] < r) r = a[i] * a[i];";
     for (reference, code, line, after) in [
@@ -57,7 +57,7 @@ fn python_gets_the_edits_that_real_fixes_use() {
             positive,
             "r = 0\nfor x in a:\n    if x & 1: r += 1\nprint(r)",
             5,
-            "if x & 1 and x > 0: r += 1",
+            "if x & 1 and n != x: r += 1",
         ),
         (
             least_square,
@@ -137,8 +137,8 @@ fn java_gets_a_line_and_a_fix() {
     if !has("javac") {
         return;
     }
-    let found = stress(&sum(), "Sum.java", &JAVA.replace("i = 0", "i = 1"));
-    assert_fix(&found, 8, "outer: for (int i = 0; i < n; i++) {");
+    let found = stress(&sum(), "Sum.java", &JAVA.replace("total += ", "total -= "));
+    assert_fix(&found, 9, "total += in.nextInt();");
     let found = stress(&sum(), "Sum.java", &JAVA.replace("long total", "int total"));
     assert_fix(&found, 7, "long total = 0;");
     assert!(

@@ -308,13 +308,13 @@ fn explain_shrinks_on_a_plain_folder() {
         (1..=300).map(|at| (-at * 7 % 100 - 1).to_string()).collect::<Vec<_>>().join(" ")
     );
     world.case("t/3", &large, "-1\n");
+    world.run("explain t zero.c").exits(1).prints("not shrunk, because there is no reference");
     let found = world
         .run("explain t zero.c --reference right.c --shrink-time 60 --format json")
         .exits(1)
         .json();
     assert_eq!((&found["guessed"], &found["original_input"]), (&true.into(), &large.into()));
     assert_eq!((&found["case"], &found["input"]), (&"3".into(), &"2\n-1 -1\n".into()));
-    world.run("explain t zero.c").exits(1).prints("not shrunk, because there is no reference");
 }
 
 #[test]
@@ -359,8 +359,11 @@ fn other_line_breaks_and_a_failing_stored_case_are_mentioned() {
     world
         .run("stress t narrow.c --reference right.c --input 'n: 1..9, a[n]: 1..999' --runs 5")
         .prints("has other line breaks");
-    let found =
-        stress(&world, "t rare.c --reference right.c --input 'n: 1..9; a[n]: 1..9' --runs 5", 0);
+    let narrow = "t rare.c --input 'n: 1..9; a[n]: 1..9' --runs 5";
+    assert_eq!(stress(&world, &format!("{narrow} --reference right.c"), 1)["input"], "1\n777\n");
+    // Without a reference, the search is for crashes alone.
+    std::fs::remove_dir_all(world.path("cache")).unwrap();
+    let found = stress(&world, narrow, 0);
     assert!(
         notes(&found).contains("but the stored case 2 gets WA; run `grader explain t rare.c"),
         "{found}"

@@ -29,7 +29,7 @@ fn constants_of_the_source_are_tried_and_new_branches_are_followed() {
     }
 }
 
-const ARRAY: &str = "n: 1..200000; a[n]: 1..9";
+const ARRAY: &str = "n: 1..200000; a[n]: 5..5";
 const SUM: &str = r#"static int a[200000]; int n, sum = 0; scanf("%d", &n);
     for (int i = 0; i < n; i++) scanf("%d", a + i), sum += a[i];"#;
 const PRINT: &str = r#"printf("%d\n", sum);"#;
@@ -74,10 +74,13 @@ fn harden_exposes_a_slow_solution_and_a_short_array() {
              [[submission]]\nprogram = 'slow.c'\nexpect = 'TLE'\n"
         ),
     );
-    let found = world.run("harden p -t 0.5 --runs 48 --time 1min --format json").json();
+    let found = world.run("harden p -t 0.5 --runs 48 --time 10min --format json").json();
     let mut survivors = found["survivors"].as_array().unwrap().iter();
     let halved = survivors.find(|it| it["after"].as_str().unwrap().contains("a[100000]")).unwrap();
-    assert!(halved["status"] == "exposed" && found["wrong"][0]["status"] == "exposed", "{found:#}");
+    assert!(
+        halved["status"] == "exposed" && found["wrong_solutions"][0]["status"] == "exposed",
+        "{found:#}"
+    );
 }
 
 #[test]

@@ -47,6 +47,7 @@ fn assert_snapshot(name: &str, world: &World, lines: &[&str]) {
     let text = text.replace(&world.absolute(""), "");
     let filters = vec![
         (r#""(\w+_ms|memory_kib|seconds)": [\d.e-]+"#, r#""$1": 0"#),
+        (r#""input_bytes": \d+"#, r#""input_bytes": 0"#),
         (r", built in [\d.]+ m?s", ""),
         (r"slowest [\d.]+ m?s \(\S+\)", "slowest"),
         (r" +[\d.]+ (ms|s|KiB|MiB)\b", " N $1"),

@@ -131,7 +131,7 @@ fn checkers_and_interactors_decide_in_a_search_too() {
         world
             .run(&format!("stress {id} {PROJECT}/problems/{id}/submissions/{source} --time 60"))
             .exits(1)
-            .prints("WA after");
+            .prints("Wrong answer");
     }
 }
 

@@ -151,7 +151,7 @@ fn an_edit_is_a_repair_only_if_the_large_cases_pass_too() {
     world.case("t/4", format!("40000\n{}", "1 ".repeat(40_000)), "no\n");
     let found = explain(world.write("a.c", program(&SUMMING.replace("sum = 0", "sum = 1"))), "a.c");
     assert!(found["repair"].is_null(), "{found:#}");
-    assert_first(&found, 3, "gives the right values in 3 of 3");
+    assert_first(&found, 3, "gives the right values in 3 of 4");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Trying hard to refute an edit that passes the cases that it was screened on.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::coverage::{CoverageMatrix, is_right};
@@ -53,7 +54,7 @@ impl<'a> Challenge<'a> {
             .into_iter()
             .chain(cases[cases.len().min(4)..].chunks(BATCH as usize));
         for batch in batches {
-            if self.passed(subject, program, batch)?.is_none() || subject.is_late() {
+            if self.passed(subject, program, batch, false)?.is_none() || subject.is_late() {
                 return Ok(false);
             }
         }
@@ -72,7 +73,7 @@ impl<'a> Challenge<'a> {
             (&subject.for_share(SMALL_SHARE), sampler.seen(), Survived::default());
         for round in (0..FRESH_ROUNDS).step_by(BATCH as usize).take_while(|_| !brief.is_late()) {
             let cases = sampler.batch(brief, MATRIX_ROUNDS + round, &mut seen)?;
-            let Some(passed) = self.passed(brief, program, &cases)? else { return Ok(None) };
+            let Some(passed) = self.passed(brief, program, &cases, false)? else { return Ok(None) };
             survived.inputs += passed;
             survived.is_enough = round + BATCH >= ENOUGH_ROUNDS;
         }
@@ -82,7 +83,7 @@ impl<'a> Challenge<'a> {
             .collect();
         for batch in large.chunks(2).take_while(|_| !subject.is_late()) {
             let make = |&(manner, round): &(Manner, u64)| {
-                subject.runner.deadline.unless_late(
+                subject.runner.unless_failed(
                     sampler.pool.case_in(manner, round, &|| subject.runner.must_stop()),
                 )
             };
@@ -96,8 +97,14 @@ impl<'a> Challenge<'a> {
                 .flatten()
                 .collect();
             cases.retain(|case| case.input.digest().is_ok_and(|digest| seen.insert(digest)));
-            let Some(passed) = self.passed(subject, program, &cases)? else { return Ok(None) };
+            let Some(passed) = self.passed(subject, program, &cases, true)? else {
+                return Ok(None);
+            };
             survived.inputs += passed;
+            // A program that is too slow for one size is too slow for the next.
+            if passed < cases.len() {
+                break;
+            }
         }
         Ok(Some(survived))
     }
@@ -108,23 +115,33 @@ impl<'a> Challenge<'a> {
         subject: &Subject,
         program: &Program,
         cases: &[TestCase],
+        are_large: bool,
     ) -> Result<Option<usize>> {
+        let is_refuted = AtomicBool::new(false);
         let passes = |case: &TestCase| {
+            if is_refuted.load(Relaxed) {
+                return Ok(None);
+            }
             let case = &TestCase { purpose: Purpose::Screening, ..case.clone() };
             let result =
                 |program| Ok(subject.run(program, subject.limits(), case)?.map(|run| run.result));
-            Result::<_>::Ok(match result(program)? {
+            let outcome = match result(program)? {
                 Some(edited) if edited.verdict == Verdict::JudgeError => None,
                 // That a program is too slow for a large input is a fault of its own.
                 Some(edited)
-                    if edited.verdict == Verdict::TimeLimit
+                    if are_large
+                        && matches!(edited.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
                         && self.coverage.focus.result.verdict != Verdict::TimeLimit =>
                 {
                     let original: Result<_> = result(subject.program);
-                    original?.filter(|it| it.verdict != Verdict::TimeLimit).map(|_| false)
+                    original?
+                        .filter(|it| !it.stopped && it.verdict != edited.verdict)
+                        .map(|_| false)
                 }
                 edited => edited.as_ref().map(is_right),
-            })
+            };
+            is_refuted.fetch_or(outcome == Some(false), Relaxed);
+            Result::<_>::Ok(outcome)
         };
         let outcomes = subject.judge().engine.workers.map(cases, passes)?;
         if let Some(place) = outcomes.iter().position(|it| *it == Some(false)) {

@@ -170,7 +170,7 @@ impl Lines {
         let weight = match mutant.kind {
             MutantKind::Condition => 0.7,
             kind if kind.is_rare() => 0.85,
-            _ => 1.0,
+            kind => 1.0 - f64::from(kind as u8) / 100.0,
         };
         log::debug!("evidence of a mutant: {} {:?} {tally:?}", mutant.line, mutant.kind);
         let facts = self.facts.entry((file, mutant.line)).or_default();

@@ -15,6 +15,8 @@ use crate::engine::judge::TestCase;
 /// The rounds that the coverage matrix may use. Later ones are fresh, and check a repair.
 pub(super) const MATRIX_ROUNDS: u64 = 320;
 pub(super) const BATCH: u64 = 32;
+/// Each case on which the program hangs costs as much as a hundred others.
+const MAX_TIMEOUTS: usize = 12;
 /// The earliest rounds of a description give only the tiniest inputs.
 const FIRST_ROUND: u64 = 6;
 
@@ -41,14 +43,16 @@ impl<'a> Sampler<'a> {
             matrix.trusted =
                 subject.set.cases.iter().map(|it| it.input.digest()).collect::<Result<_>>()?;
         }
-        let stored = matrix.others.len();
+        let (stored, mut timeouts) = (matrix.others.len(), 0);
         for first in (0..MATRIX_ROUNDS).step_by(BATCH as usize).take_while(|_| !subject.is_late()) {
             sampler.parents =
                 matrix.failing().map(|it| &it.case.input).chain(also_failing).cloned().collect();
             let mut seen = std::mem::take(&mut sampler.seen);
             let cases = sampler.batch(subject, first, &mut seen)?;
             sampler.seen = seen;
+            let known = matrix.others.len();
             matrix.add(subject, tracer, &cases)?;
+            timeouts += known + cases.len() - matrix.others.len();
             // An illegal input often makes a program fail in another way than its bug does.
             let verdict = matrix.focus.result.verdict;
             let is_other = |it: &mut Observation| {
@@ -58,6 +62,9 @@ impl<'a> Sampler<'a> {
                 .others
                 .extract_if(stored.., |it| pool.is_doubtful() && is_other(it))
                 .for_each(drop);
+            if timeouts >= MAX_TIMEOUTS {
+                break;
+            }
         }
         Ok(sampler)
     }
@@ -82,7 +89,7 @@ impl<'a> Sampler<'a> {
                 2 => self.pool.case_in(Manner::Varied, FIRST_ROUND + round, is_cancelled),
                 _ => self.pool.case_near(parent, round, is_cancelled),
             };
-            Ok(subject.runner.deadline.unless_late(case)?.flatten())
+            Ok(subject.runner.unless_failed(case)?.flatten())
         };
         let mut cases = Vec::new();
         for case in subject

@@ -73,7 +73,7 @@ impl Evidence {
             Self::Coverage(strength) => 8.0 * strength,
             Self::Dependence(strength) => strength,
             Self::Result => 2.5,
-            Self::Printing => 1.0,
+            Self::Printing => 0.05,
         }
     }
 
@@ -147,13 +147,17 @@ pub(super) fn ranked(mut clues: Vec<Clue>) -> Vec<Clue> {
     for (evidence, suspect) in clues {
         log::debug!("evidence against line {}: {evidence:?}", suspect.line);
         let is_same = |known: &Suspect| (&known.file, known.line) == (&suspect.file, suspect.line);
-        let Some((score, (_, known))) = lines.iter_mut().find(|(_, (_, known))| is_same(known))
+        let Some((score, (strongest, known))) =
+            lines.iter_mut().find(|(_, (_, known))| is_same(known))
         else {
             lines.push((evidence.score(), (evidence, suspect)));
             continue;
         };
         *score += evidence.score() * if evidence.adds_up() { 1.0 } else { 0.05 };
-        if matches!(
+        // The fix is shown by itself, so the line is better described by what went wrong in it.
+        if *strongest == Evidence::Fix && matches!(evidence, Evidence::Cause | Evidence::Mistake) {
+            (*strongest, *known) = (evidence, suspect);
+        } else if matches!(
             evidence,
             Evidence::Cause | Evidence::Fault | Evidence::Bystander | Evidence::MaybeUninit
         ) {

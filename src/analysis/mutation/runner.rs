@@ -89,13 +89,17 @@ impl Runner<'_> {
         if self.must_stop() {
             return self.deadline.check_interrupt().map(|()| None);
         }
-        let run = self.judge.run(program, limits, case, &|| self.must_stop());
-        match self.deadline.unless_late(run) {
+        self.unless_failed(self.judge.run(program, limits, case, &|| self.must_stop()))
+    }
+
+    /// The result of `work`. `None` if the deadline cut it short, or if its fault has been noted.
+    pub fn unless_failed<T>(&self, work: Result<T>) -> Result<Option<T>> {
+        match self.deadline.unless_late(work) {
             Err(error) if !error.is_cancelled() && !self.needs_every_run => {
                 self.note_fault(error);
                 Ok(None)
             }
-            run => run,
+            work => work,
         }
     }
 }

@@ -67,6 +67,8 @@ impl Corpus {
     pub(super) fn pick(&self, random: &mut Random) -> Option<Vec<u8>> {
         let classes = self.0.read().unwrap_or_else(PoisonError::into_inner);
         let class = classes.values().nth(random.below(classes.len()))?;
-        Some(random.pick(&class.inputs).clone())
+        // The latest input has come furthest, and has been varied least.
+        let any = random.pick(&class.inputs);
+        class.inputs.last().filter(|_| random.chance(40)).or(Some(any)).cloned()
     }
 }

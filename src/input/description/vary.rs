@@ -147,14 +147,16 @@ impl Varier<'_> {
         let unit = 10_i64.saturating_pow(field.decimals);
         let top = field.extent.1.clamp(2.0, i64::MAX as f64) as i64;
         let small = random.between(0, 9);
-        let near = match random.below(14) {
+        let is_useful = |it: &&i64| {
+            it.abs() > 3 && (field.extent.0 - 1.0..=field.extent.1 + 1.0).contains(&(**it as f64))
+        };
+        let named: Vec<_> = self.constants.numbers.iter().filter(is_useful).collect();
+        let near = match random.below(15) {
             0 => return i64::MIN,
             1 | 2 => return i64::MAX,
             3 => return old.saturating_neg(),
             4 => return old.saturating_add(random.between(-3, 3)),
-            5 | 6 if !self.constants.numbers.is_empty() => {
-                random.pick(&self.constants.numbers).saturating_mul(unit)
-            }
+            5 | 6 | 14 if !named.is_empty() => random.pick(&named).saturating_mul(unit),
             7 => *random.pick(&[first.saturating_add(second), first.saturating_sub(second)]),
             8 => {
                 *random.pick(&[first.saturating_mul(second), first.saturating_mul(small), old / 2])

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::RUNTIME;
 use super::probes::runs_later;
 use crate::analysis::language::{Form, Schema};
-use crate::analysis::mutation::Mutant;
+use crate::analysis::mutation::{Mutant, MutantKind};
 use crate::analysis::syntax::{SourceFile, ancestors, descendants, field};
 
 pub(super) struct Copies;
@@ -19,8 +19,17 @@ impl Schema for Copies {
         &self,
         file: &'a SourceFile,
         node: Node<'a>,
-        _: &Mutant,
+        mutant: &Mutant,
     ) -> Option<(Node<'a>, Form)> {
+        // A number has no type until it is used, and a variable in its place would give it one.
+        let is_name =
+            mutant.replacement.contains(char::is_alphabetic) && mutant.kind != MutantKind::Constant;
+        if is_name
+            && (node.kind() == "integer_literal"
+                || node.kind() == "arguments" && file.text(node).contains(';'))
+        {
+            return None;
+        }
         let host = std::iter::once(node).chain(ancestors(node)).find(|it| is_host(*it))?;
         // The value of a `let` may hold blocks, but those then have hosts of their own.
         let is_simple = descendants(host).all(|it| !matches!(it.kind(), "block" | "let_condition"));
