@@ -41,7 +41,8 @@ pub fn run(bench: &Bench) {
                 bench.write(&format!("wrong.{extension}"), wrong);
                 let started = Instant::now();
                 let found = bench.json(&format!(
-                    "grader stress tmp wrong.{extension} --reference '{0}/right.cpp' --input '{0}/input.txt' -j 2",
+                    "grader stress tmp wrong.{extension} --reference '{0}/right.cpp' \
+                     --input '{0}/input.txt' -j 2",
                     problem.display()
                 ));
                 seconds.push(started.elapsed().as_secs_f64());

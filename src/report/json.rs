@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{finding, hardening};
 use crate::analysis::counterexample::Finding;
 use crate::analysis::counterexample::Slowest;
+use crate::analysis::diagnose::{Repair, Suspect};
 use crate::base::error::Result;
 use crate::base::model::{Data, JSON_VERSION, Verdict, milliseconds};
 use crate::base::suggestion::Note;
@@ -87,6 +88,14 @@ struct SlowestJson {
     input_bytes: u64,
 }
 
+fn suspect(Suspect { file, line, column, reason, .. }: &Suspect) -> SuspectJson<'_> {
+    SuspectJson { file, line: *line, column: *column, reason }
+}
+
+fn repair(Repair { file, line, before, after, checked_on, is_fix, .. }: &Repair) -> RepairJson<'_> {
+    RepairJson { file, line: *line, before, after, checked_on: *checked_on, is_fix: *is_fix }
+}
+
 fn slowest(Slowest { input, cpu_ms, .. }: &Slowest) -> Result<SlowestJson> {
     Ok(SlowestJson { cpu_ms: *cpu_ms, input_bytes: input.len()? })
 }
@@ -99,7 +108,6 @@ pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> 
     let causes = [finding::cause(found), found.growth.clone(), compile_error, hint.clone()];
     let causes: Vec<_> = causes.into_iter().flatten().collect();
     let message = failure.map_or("", |failure| &failure.result.message);
-    let suspects = diagnosis.suspects.iter();
     Ok(versioned(FindingJson {
         found: failure.is_some(),
         verdict: finding::verdict(found),
@@ -119,22 +127,8 @@ pub(crate) fn of_finding(found: &Finding) -> Result<Versioned<FindingJson<'_>>> 
         hint,
         file: diagnosis.cause.as_ref().map(|suspect| &*suspect.file),
         line: diagnosis.cause.as_ref().map(|suspect| suspect.line),
-        suspects: suspects
-            .map(|it| SuspectJson {
-                file: &it.file,
-                line: it.line,
-                column: it.column,
-                reason: &it.reason,
-            })
-            .collect(),
-        repair: (diagnosis.repair()).map(|it| RepairJson {
-            file: &it.file,
-            line: it.line,
-            before: &it.before,
-            after: &it.after,
-            checked_on: it.checked_on,
-            is_fix: it.is_fix,
-        }),
+        suspects: diagnosis.suspects.iter().map(suspect).collect(),
+        repair: diagnosis.repair().map(repair),
         drawing: found.drawing.as_deref(),
         seed: stats.map(|stats| stats.seed),
         runs: stats.map(|stats| stats.runs),

@@ -112,7 +112,7 @@ fn study(
     Ok(finding)
 }
 
-/// Generated cases for the diagnosis. Whatever keeps a failure from being shrunk rules them out too.
+/// Generated cases for the diagnosis. There are none if the failure could not be shrunk.
 fn pool_for<'a>(
     oracle: &'a Oracle<'a>,
     diagnoser: Option<&Diagnoser>,

@@ -166,7 +166,8 @@ fn javas_traps_are_named() {
         ("", "new java.io.PrintWriter(System.out).println(5);", "unflushed"),
     ] {
         let source = format!(
-            "import java.util.*; class A {{ {members} public static void main(String[] z) {{ {main} }} }}"
+            "import java.util.*; class A {{ {members} \
+             public static void main(String[] z) {{ {main} }} }}"
         );
         assert_eq!(world.write("A.java", source).judge("t A.java")["cases"][0]["slip"], slip);
     }
@@ -206,7 +207,8 @@ fn cpp_is_followed_into_macro_arguments_lambdas_and_headers() {
     }
     let world = triangle();
     let program = |code: &str| {
-        "#include <cstdio>\n#include \"own.hpp\"\n#define rep(i, a, b) for (int i = (a); i < (b); i++)\n\
+        "#include <cstdio>\n#include \"own.hpp\"\n\
+         #define rep(i, a, b) for (int i = (a); i < (b); i++)\n\
          void out(long long v) { printf(\"%lld\\n\", v); }\n\
          int main() { int n, total = 0; scanf(\"%d\", &n);\nCODE\n}\n"
             .replace("CODE", code)
@@ -240,7 +242,8 @@ fn a_narrowing_conversion_is_seen_and_no_edit_hides_it() {
     }
     let world = World::new();
     world.case("t/1", "1 2\n", "3\n").case("t/2", "2000000000 2000000000\n", "4000000000\n");
-    let source = "#include <iostream>\n#include <vector>\nint main() { long long a, b; std::cin >> a >> b;\n\
+    let source = "#include <iostream>\n#include <vector>\n\
+        int main() { long long a, b; std::cin >> a >> b;\n\
         std::vector<int> kept;\nlong long sum = a + b, found = 0;\nkept.push_back(sum);\n\
         for (long long x : kept) if (x == sum) found = sum;\nstd::cout << found << '\\n';\n}\n";
     let found = explain(world.write("a.cpp", source), "a.cpp");
@@ -258,7 +261,8 @@ fn neither_a_right_prompt_nor_the_final_print_is_blamed() {
     world.case("t/1", "1 2\n", "Numbers: 2\n").case("t/2", "2 1\n", "Numbers: 2\n");
     world.case("t/3", "5 5\n", "Numbers: equal\n");
     let larger = "#include <stdio.h>\nint main(void) { int a, b;\nprintf(\"Numbers: \");\n\
-        scanf(\"%d %d\", &a, &b);\nif (a > b) printf(\"%d\\n\", a);\nelse if (b > a) printf(\"%d\\n\", b);\n}\n";
+        scanf(\"%d %d\", &a, &b);\nif (a > b) printf(\"%d\\n\", a);\n\
+        else if (b > a) printf(\"%d\\n\", b);\n}\n";
     let found = explain(world.write("a.c", larger), "a.c");
     let lines = found["suspects"].as_array().unwrap().iter().map(|it| it["line"].as_u64().unwrap());
     assert!(Vec::from_iter(lines).iter().all(|line| [5, 6].contains(line)), "{found:#}");

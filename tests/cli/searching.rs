@@ -39,10 +39,9 @@ fn the_largest_inputs_are_tried_even_if_the_reference_cannot_answer_them() {
     let world = World::new();
     world.c("right.c", &format!("{SUM} if (n > 5000) abort(); {PRINT}"));
     world.c("wrong.c", &format!("{SUM} if (n == 200000) abort(); {PRINT}"));
-    let line = format!(
-        "stress . wrong.c --reference right.c --input '{ARRAY}' --runs 40 --time 5min --shrink-time 1s"
-    );
-    let found = world.run(&format!("{line} --format json")).exits(1).json();
+    let line = format!("stress . wrong.c --reference right.c --input '{ARRAY}' --runs 40");
+    let flags = "--time 5min --shrink-time 1s --format json";
+    let found = world.run(&format!("{line} {flags}")).exits(1).json();
     assert!(found["verdict"] == "RE" && found["expected"].is_null());
     assert!(found["input"].as_str().unwrap().starts_with("200000\n"));
 }
@@ -65,7 +64,8 @@ fn the_slowest_input_is_reported_against_the_limit() {
 #[test]
 fn harden_exposes_a_slow_solution_and_a_short_array() {
     let world = World::new();
-    let slow = "for (volatile int i = 0; i < n; i++) for (volatile int j = 0; j < i && n > 150000; j++) {}";
+    let slow = "for (volatile int i = 0; i < n; i++) \
+        for (volatile int j = 0; j < i && n > 150000; j++) {}";
     world.c("p/right.c", &format!("{SUM} {PRINT}")).c("p/slow.c", &format!("{SUM} {slow} {PRINT}"));
     world.case("p/cases/sample-1", "2\n3 4\n", "7\n").write(
         "p/problem.toml",

@@ -101,7 +101,10 @@ impl Finding {
             None => "to look for the faulty line, give the program's source file".to_owned(),
             Some(_) if !is_missing => return,
             Some(diagnoser) if diagnoser.can_trace() => "no faulty line was found".to_owned(),
-            Some(_) => format!("no faulty line was found; the line of a wrong answer can be found only in {ANALYSED}"),
+            Some(_) => format!(
+                "no faulty line was found; the line of a wrong answer can be found only in \
+                 {ANALYSED}"
+            ),
         }));
     }
 

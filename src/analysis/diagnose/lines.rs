@@ -1,15 +1,17 @@
 //! What many cases and many mutants say about each line, where nothing was seen to go wrong.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use tree_sitter::Node;
 
 use super::coverage::{CoverageMatrix, Observation};
 use super::screening::Tally;
 use super::subject::Subject;
-use super::suspect::Suspect;
-use super::suspect::{Clue, Evidence};
+use super::suspect::{Clue, Evidence, Suspect};
+use super::trace::Trace;
 use crate::analysis::mutation::{Mutant, MutantKind};
-use crate::analysis::syntax::Site;
-use crate::analysis::syntax::{Construct, Printers, Probed, Role, SourceFile, ancestors, line_of};
+use crate::analysis::syntax::{Construct, Printers, Probed, Role, Site, SourceFile};
+use crate::analysis::syntax::{ancestors, line_of};
 use crate::base::text::plural;
 
 /// Evidence from this many runs counts half.
@@ -66,15 +68,15 @@ impl Tally {
 }
 
 /// The lines of printing helpers, and of functions that stand among others that never run.
-fn library_lines(file: &SourceFile, has_run: impl Fn(tree_sitter::Node) -> usize) -> Vec<usize> {
+fn library_lines(file: &SourceFile, has_run: impl Fn(Node) -> bool) -> BTreeSet<usize> {
     let (printers, mut by_class) = (Printers::of(file), BTreeMap::<_, Vec<_>>::new());
     for function in file.all(Construct::Function) {
         let class = ancestors(function).find(|outer| file.construct(*outer) == Construct::Class);
         by_class.entry(class.map(|it| it.id())).or_default().push((has_run(function), function));
     }
-    let mut lines = Vec::new();
+    let mut lines = BTreeSet::new();
     for functions in by_class.values() {
-        let unused = functions.iter().filter(|(statements, _)| *statements == 0).count();
+        let unused = functions.iter().filter(|(has_run, _)| !has_run).count();
         for (_, function) in functions {
             let text = file.text(*function);
             let head = text.split('(').next().unwrap_or_default().to_lowercase();
@@ -89,61 +91,59 @@ fn library_lines(file: &SourceFile, has_run: impl Fn(tree_sitter::Node) -> usize
     lines
 }
 
+fn traces<'a>(seen: impl Iterator<Item = &'a Observation>) -> Vec<&'a Trace> {
+    seen.filter_map(|seen| seen.trace.as_ref()).collect()
+}
+
+/// The lines of `file` that the failing case may run. `traces` are of failing and passing cases.
+fn facts_of(
+    file: &SourceFile,
+    probed: &Probed,
+    focus: Option<&Trace>,
+    traces: &[Vec<&Trace>; 2],
+) -> BTreeMap<usize, Facts> {
+    let is_statement = |(_, site): &(usize, &Site)| {
+        site.path == file.path && matches!(site.role, Role::Statement { .. })
+    };
+    let runs = |site| traces.each_ref().map(|all| all.iter().filter(|it| it.has_run(site)).count());
+    let sites: Vec<_> = probed
+        .sites()
+        .filter(is_statement)
+        .map(|(number, site)| (site, runs(number), focus.is_none_or(|it| it.has_run(number))))
+        .collect();
+    let has_run = |function: Node| {
+        let mut inside =
+            sites.iter().filter(|it| function.byte_range().contains(&it.0.range.start));
+        inside.any(|(_, runs, _)| *runs != [0, 0])
+    };
+    // A line outside every statement, such as a constant's, counts as run by every case.
+    let mut by_line =
+        vec![Some(traces.each_ref().map(Vec::len)); file.root().end_position().row + 2];
+    for function in file.all(Construct::Function).filter(|it| focus.is_some() && !has_run(*it)) {
+        by_line[line_of(function)..=function.end_position().row + 1].fill(None);
+    }
+    let mut started = 0;
+    for (site, runs, is_in_focus) in &sites {
+        let breaks = file.bytes[site.range.clone()].iter().filter(|it| **it == b'\n').count();
+        // Of the statements that start on one line, the first speaks for it.
+        let is_later = site.line == std::mem::replace(&mut started, site.line);
+        by_line[site.line + usize::from(is_later)..=site.line + breaks]
+            .fill(is_in_focus.then_some(*runs));
+    }
+    let library = library_lines(file, has_run);
+    let facts = |(line, runs): (usize, Option<_>)| {
+        Some((line, Facts { runs: runs?, is_library: library.contains(&line), ..Facts::default() }))
+    };
+    by_line.into_iter().enumerate().filter_map(facts).collect()
+}
+
 impl Lines {
     pub fn new(subject: &Subject, probed: &Probed, coverage: &CoverageMatrix) -> Self {
-        let traces = |all: &mut dyn Iterator<Item = &Observation>| -> Vec<_> {
-            all.filter_map(|seen| Some(seen.trace.as_ref()?.ran.clone())).collect()
-        };
-        let traces = [traces(&mut coverage.failing()), traces(&mut coverage.passing())];
+        let traces = [traces(coverage.failing()), traces(coverage.passing())];
         let mut facts = BTreeMap::new();
         for (index, file) in subject.files.iter().enumerate() {
-            let is_statement = |(_, site): &(usize, &Site)| {
-                site.path == file.path && matches!(site.role, Role::Statement { .. })
-            };
-            let runs = |site| {
-                [0, 1].map(|kind| traces[kind].iter().filter(|ran| ran.contains_key(&site)).count())
-            };
-            let is_in_focus =
-                |site| coverage.focus.trace.as_ref().is_none_or(|trace| trace.has_run(site));
-            let sites: Vec<_> = probed
-                .sites()
-                .filter(is_statement)
-                .map(|(number, site)| (site, runs(number), is_in_focus(number)))
-                .collect();
-            let has_run = |function: tree_sitter::Node| {
-                sites
-                    .iter()
-                    .filter(|(site, runs, _)| {
-                        *runs != [0, 0] && function.byte_range().contains(&site.range.start)
-                    })
-                    .count()
-            };
-            // A line outside every statement, such as a constant's, counts as run by every case.
-            let mut by_line =
-                vec![Some(traces.each_ref().map(Vec::len)); file.root().end_position().row + 2];
-            for function in file
-                .all(Construct::Function)
-                .filter(|it| coverage.focus.trace.is_some() && has_run(*it) == 0)
-            {
-                by_line[line_of(function)..=function.end_position().row + 1].fill(None);
-            }
-            let mut started = 0;
-            for (site, runs, is_in_focus) in &sites {
-                let last = site.line
-                    + file.bytes[site.range.clone()].iter().filter(|it| **it == b'\n').count();
-                // Of the statements that start on one line, the first speaks for it.
-                let first = site.line
-                    + usize::from(site.line == std::mem::replace(&mut started, site.line));
-                by_line[first..=last].fill(is_in_focus.then_some(*runs));
-            }
-            let lines =
-                by_line.into_iter().enumerate().filter_map(|(line, runs)| Some((line, runs?)));
-            facts.extend(
-                lines.map(|(line, runs)| ((index, line), Facts { runs, ..Facts::default() })),
-            );
-            for line in library_lines(file, has_run) {
-                facts.entry((index, line)).and_modify(|it: &mut Facts| it.is_library = true);
-            }
+            let lines = facts_of(file, probed, coverage.focus.trace.as_ref(), &traces);
+            facts.extend(lines.into_iter().map(|(line, facts)| ((index, line), facts)));
         }
         Self { facts, traced: traces.map(|all| all.len()) }
     }
@@ -224,7 +224,8 @@ impl Lines {
         let ([failing, passing], [all_failing, all_passing]) = (facts.runs, self.traced);
         let how = if passing == 0 { "only" } else { "mostly" };
         let runs = format!(
-            "{how} failing cases run this line: it ran in {failing} of {all_failing} failing cases, and in {passing} of {all_passing} passing cases"
+            "{how} failing cases run this line: it ran in {failing} of {all_failing} failing \
+             cases, and in {passing} of {all_passing} passing cases"
         );
         let covers = (Evidence::Coverage(self.coverage_score(line) * weight), runs);
         let matters = facts.matters.then(|| {
@@ -247,15 +248,6 @@ impl Lines {
         for (&(file, line), facts) in &self.facts {
             let evidence = self.evidence((file, line));
             let suspect = |reason| subject.suspect(&subject.files[file].path, line, reason);
-            if !evidence.is_empty() {
-                log::debug!(
-                    "evidence of a line: {line} {} {:?} of {:?} {}",
-                    facts.is_library,
-                    facts.runs,
-                    self.traced,
-                    facts.matters
-                );
-            }
             let is_code = |suspect: &Suspect| {
                 suspect.source.contains(char::is_alphanumeric)
                     && !suspect.source.starts_with(['#', '/'])

@@ -169,6 +169,20 @@ impl<'a> RepairSearch<'a> {
                 .iter_mut()
                 .for_each(|(_, next)| *next = first.then(&subject.files[*file], next, changed));
         }
+        let counts_unhelpful = parent.is_none() && !edits[0].1.kind.is_rare();
+        self.screen(subject, &edits, &mutants, counts_unhelpful, found)
+    }
+
+    /// Runs each mutant on the first failing case, and those that help there on the other cases.
+    /// With `counts_unhelpful`, the other mutants follow, as evidence, if there is no repair.
+    fn screen(
+        &mut self,
+        subject: &Subject,
+        edits: &[Edit],
+        mutants: &MutantSet,
+        counts_unhelpful: bool,
+        found: &mut Progress,
+    ) -> Result<()> {
         let screen = Screen::new(self.target.subject, self.target.coverage, mutants.unchanged())?;
         let first = |index: &usize| {
             let program =
@@ -198,7 +212,7 @@ impl<'a> RepairSearch<'a> {
             }
         }
         log::debug!("the wave has met the first case; late: {}", subject.is_late());
-        if self.confirm(found)? || parent.is_some() || edits[0].1.kind.is_rare() {
+        if self.confirm(found)? || !counts_unhelpful {
             return Ok(());
         }
         unhelpful.sort_by_key(|(.., effect)| *effect == Effect::Same);

@@ -31,8 +31,8 @@ pub(super) fn of_run(source: &str, stderr: &[u8], has_printed: bool) -> Option<H
     let may_lack_line = stderr.is_empty()
         || throws(&["For input string: \"\"", "IndexOutOfBounds", "InputMismatch"]);
     if may_lack_line && reads_leftover(code) {
-        let text = "`nextLine` after `nextInt` or `next` gets the empty rest of the same line; call \
-            `nextLine` once more before it, or use `next`";
+        let text = "`nextLine` after `nextInt` or `next` gets the empty rest of the same line; \
+            call `nextLine` once more before it, or use `next`";
         return Some(Mistake::LeftoverLine.hint(text));
     }
     let is_flushed = [".flush(", ".close(", "try (", "try("].iter().any(|it| code.contains(it));

@@ -10,9 +10,8 @@ use rounds::{Rounds, Tally};
 use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Trial};
 use crate::analysis::diagnose::{Diagnoser, Effort};
 use crate::analysis::search::guess::{self, Guess};
-use crate::analysis::search::{InputPool, Manner};
 use crate::analysis::search::{
-    InputSource, Inputs, Oracle, SearchOptions, Skip, smallest_stored_cases,
+    InputPool, InputSource, Inputs, Manner, Oracle, SearchOptions, Skip, smallest_stored_cases,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{ProgramSpec, Verdict, Warning};
@@ -33,7 +32,6 @@ struct StressTest<'a> {
 }
 
 /// `on_input` is called when a failing input has been shrunk, before its line is looked for.
-
 pub(crate) fn stress(
     engine: &Engine,
     problem: &Problem,

@@ -25,8 +25,8 @@ const FACTS: Facts = Facts {
     prompter: None,
     ways_out: "break continue return exit panic unreachable assert",
     harmless_calls: "print println abs min max pow push",
-    not_numbers: "new vec_ iter into_iter iter_mut chars bytes map filter collect rev enumerate zip \
-        clone to_string to_vec join split_whitespace lines next is_empty contains contains_key \
+    not_numbers: "new vec_ iter into_iter iter_mut chars bytes map filter collect rev enumerate \
+        zip clone to_string to_vec join split_whitespace lines next is_empty contains contains_key \
         from Some Reverse format cmp parse lock stdin stdout trim",
     opposites: &[
         ["true", "false"],

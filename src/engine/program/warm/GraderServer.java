@@ -159,8 +159,8 @@ public final class GraderServer {
         Thread main = new Thread(group, () -> callMain(entry, loader, arguments), "main");
         main.setContextClassLoader(loader);
         main.start();
-        for (Thread thread = main; thread != null && exitCode == null; thread = next(group, false)) {
-            thread.join(1);
+        for (Thread each = main; each != null && exitCode == null; each = next(group, false)) {
+            each.join(1);
         }
         long end = System.nanoTime() + EXIT_MILLISECONDS * 1_000_000;
         while (exitCode != null && next(group, true) != null && System.nanoTime() < end) {
