@@ -9,11 +9,26 @@ use super::submission::Operands;
 use super::terminal;
 use crate::base::error::Result;
 use crate::base::files::{self, RealPath};
+use crate::base::model::Data;
 use crate::base::store::Key;
 use crate::base::text::escape;
 use crate::engine::judge::Engine;
-use crate::engine::problem::is_saved_name;
-use crate::engine::problem::{Overrides, Problem};
+use crate::engine::problem::{Case, Input, Overrides, Problem, is_saved_name};
+
+/// One folder may hold a whole contest, or one problem after another. The problems are told apart
+/// by their first case, or else by the submission.
+fn key_of(problem: &Problem, operands: &Operands) -> Result<Key> {
+    let key = Key::new("reference").with_value(&problem.origin().root.real_path().ok());
+    let own = problem.tests().cases.iter().filter(|case| !is_saved_name(&case.name));
+    Ok(match own.min_by_key(|case| &case.name) {
+        Some(Case { name, input: Input::Stored(path), .. }) => {
+            key.with(name).with(Data::File(path.clone()).digest()?.as_bytes())
+        }
+        Some(case) => key.with(&case.name),
+        None => key
+            .with_value(&Vec::from_iter(operands.submission.iter().flat_map(|it| it.real_path()))),
+    })
+}
 
 /// Loads the problem. If neither it nor the user names a reference, it gets the remembered one.
 pub(super) fn load(
@@ -26,10 +41,7 @@ pub(super) fn load(
         operands.load(engine.settings(), |name, source| load(name, &overrides.for_program(source)))
     };
     let problem = load_with(overrides)?;
-    // One folder may hold a whole contest. Its problems are then told apart by their cases.
-    let own = problem.tests().cases.iter().map(|case| &case.name).filter(|it| !is_saved_name(it));
-    let key =
-        Key::new("reference").with_value(&(problem.origin().root.real_path().ok(), own.min()));
+    let key = key_of(&problem, operands)?;
     if let Some(named) = &overrides.reference {
         // A cache that cannot be written to only costs the user a flag next time.
         let _ = named.real_path().map(|path| engine.store().remember(key, &path));

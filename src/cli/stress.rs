@@ -34,7 +34,7 @@ pub(super) struct Arguments {
     submission: SubmissionArguments,
     #[command(flatten)]
     search: SearchArguments,
-    /// How long to search for an input, and then again for the line and the fix
+    /// How long to search for an input. The line and the fix then get about as long
     #[arg(long, visible_alias = "budget", value_name = "TIME", default_value = "10s")]
     time: Time,
     /// How long shrinking may take

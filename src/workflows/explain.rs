@@ -5,13 +5,13 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use crate::analysis::counterexample::{Basis, Failure, Finding, Trial};
-use crate::analysis::diagnose::{Diagnoser, Effort};
+use crate::analysis::diagnose::{Diagnoser, Effort, unless_unusable};
 use crate::analysis::search::guess::{Guess, is_saved, stored_cases};
 use crate::analysis::search::{InputPool, Oracle, reference_fault};
 use crate::base::error::{ErrorKind, Result, bail};
 use crate::base::model::{Mistake, ProgramSpec, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
-use crate::base::text;
+
 use crate::engine::judge::{Deadline, Policy, Run, Skipping, Submission, TestSet};
 use crate::engine::problem::Selection;
 use crate::engine::program::Program;
@@ -123,20 +123,10 @@ fn pool_for<'a>(
     else {
         return Ok(None);
     };
-    match InputPool::new(oracle, None, &Selection::All, SEED) {
-        Ok(mut pool) => {
-            pool.inputs.constants = diagnoser.constants();
-            Ok(Some(pool))
-        }
-        Err(error) if error.is_cancelled() => Err(error),
-        Err(error) => {
-            oracle.judge.warn(format!(
-                "suspect lines are not checked on generated inputs: {}",
-                text::first_line(error)
-            ));
-            Ok(None)
-        }
-    }
+    let mut pool =
+        unless_unusable(oracle.judge, InputPool::new(oracle, None, &Selection::All, SEED))?;
+    pool.iter_mut().for_each(|pool| pool.inputs.constants = diagnoser.constants());
+    Ok(pool)
 }
 
 /// A wild index shrinks to the edge of mapped memory, where it crashes only now and then. Where a

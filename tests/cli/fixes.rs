@@ -118,6 +118,42 @@ fn the_input_comes_before_the_line_and_the_reference_is_remembered() {
 }
 
 #[test]
+fn a_reference_is_not_remembered_for_another_problem_in_the_same_folder() {
+    let world = sum();
+    world.write("a.c", world.read("right.c")).write("b.c", world.read("right.c"));
+    let recalls = |name: &str| {
+        let ran = world.run(&format!("stress . {name} --input 'n: 1..3; a[n]: 1..9' --runs 2"));
+        ran.stderr.contains("Using the reference")
+    };
+    world.run(&format!("stress . a.c {ARRAY} --runs 2")).exits(0);
+    assert!(recalls("a.c") && !recalls("b.c"));
+    world.case("1", "1\n5\n", "5\n").run(&format!("stress . a.c {ARRAY} --runs 2")).exits(0);
+    assert!(recalls("b.c"));
+    world.case("1", "1\n6\n", "6\n");
+    assert!(!recalls("b.c"));
+}
+
+#[test]
+fn an_edit_is_no_fix_if_the_generator_makes_no_fresh_inputs() {
+    let world = sum();
+    world.c("same.c", r#"puts("2\n3 4");"#);
+    world.write("a.c", world.read("right.c").replace("r += a[i]", "r -= a[i]"));
+    let line = format!("stress . a.c --reference right.c --generator same.c {TIMES} --format json");
+    let found = world.run(&line).exits(1).json();
+    assert_eq!(found["repair"]["is_fix"], false, "{found:#}");
+}
+
+#[test]
+fn a_line_that_prints_more_values_than_any_answer_has_is_named() {
+    let world = triangle();
+    let source = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\n\
+        for (int i = 0; i < n; i++)\nprintf(\"%d\\n\", i * 977 + 31337);\n}\n";
+    let found = explain(world.write("a.c", source), "a.c");
+    let first = &found["suspects"][0];
+    assert!(first["line"] == 4 && first["reason"].to_string().contains("more values"), "{found:#}");
+}
+
+#[test]
 fn a_stored_case_that_fails_needs_no_search() {
     let world = sum();
     world.case("t/1", "1\n0\n", "0\n").c("a.c", "puts(\"77\");");

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::coverage::{CoverageMatrix, is_right};
+use super::coverage::{CoverageMatrix, Observation, is_right};
 use super::sampling::{BATCH, MATRIX_ROUNDS, Sampler};
 use super::subject::Subject;
 use crate::analysis::search::Manner;
@@ -13,8 +13,9 @@ use crate::engine::judge::TestCase;
 use crate::engine::program::Program;
 
 const FRESH_ROUNDS: u64 = 1600;
-/// An edit is called a fix after this many rounds. Few inputs may be legal, so repeats count.
-const ENOUGH_ROUNDS: u64 = 128;
+/// An edit is called a fix after it has passed this many fresh inputs. A description may allow
+/// fewer than that, so its repeats count too.
+const ENOUGH_INPUTS: usize = 100;
 /// The large inputs that an edit must pass, in this order, as far as there is time.
 const LARGE: [(Manner, std::ops::Range<u64>); 2] =
     [(Manner::Growing, 0..30), (Manner::Largest, 0..6)];
@@ -71,31 +72,28 @@ impl<'a> Challenge<'a> {
         let subject = &subject.until(subject.judge().engine.deadline(self.time));
         let (brief, mut seen, mut survived) =
             (&subject.for_share(SMALL_SHARE), sampler.seen(), Survived::default());
+        let mut repeats = 0;
         for round in (0..FRESH_ROUNDS).step_by(BATCH as usize).take_while(|_| !brief.is_late()) {
-            let cases = sampler.batch(brief, MATRIX_ROUNDS + round, &mut seen)?;
+            let (cases, repeated) = sampler.batch(brief, MATRIX_ROUNDS + round, &mut seen)?;
             let Some(passed) = self.passed(brief, program, &cases, false)? else { return Ok(None) };
             survived.inputs += passed;
-            survived.is_enough = round + BATCH >= ENOUGH_ROUNDS;
+            repeats += if sampler.pool.has_generator() { 0 } else { repeated };
         }
+        // Where the reference has answered no failing case, the edit may only hide a crash.
+        let is_answered = |seen: &Observation| !sampler.pool.oracle.has_given_up(&seen.case);
+        survived.is_enough =
+            survived.inputs + repeats >= ENOUGH_INPUTS && self.coverage.failing().any(is_answered);
         let large: Vec<_> = LARGE
             .into_iter()
             .flat_map(|(manner, rounds)| rounds.map(move |it| (manner, it)))
             .collect();
         for batch in large.chunks(2).take_while(|_| !subject.is_late()) {
             let make = |&(manner, round): &(Manner, u64)| {
-                subject.runner.unless_failed(
-                    sampler.pool.case_in(manner, round, &|| subject.runner.must_stop()),
-                )
+                let case = sampler.pool.case_in(manner, round, &|| subject.runner.must_stop());
+                subject.runner.unless_failed(case).map(Option::flatten)
             };
-            let mut cases: Vec<_> = subject
-                .judge()
-                .engine
-                .workers
-                .map(batch, make)?
-                .into_iter()
-                .flatten()
-                .flatten()
-                .collect();
+            let made = subject.judge().engine.workers.map(batch, make)?;
+            let mut cases = Vec::from_iter(made.into_iter().flatten());
             cases.retain(|case| case.input.digest().is_ok_and(|digest| seen.insert(digest)));
             let Some(passed) = self.passed(subject, program, &cases, true)? else {
                 return Ok(None);

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use tree_sitter::Node;
 
 use super::coverage::{CoverageMatrix, Observation};
-use super::screening::Tally;
+use super::tally::{HALF_TRUSTED_RUNS, Tally};
+
 use super::subject::Subject;
 use super::suspect::{Clue, Evidence, Suspect};
 use super::trace::Trace;
@@ -14,12 +15,6 @@ use crate::analysis::syntax::{Construct, Printers, Probed, Role, Site, SourceFil
 use crate::analysis::syntax::{ancestors, line_of};
 use crate::base::text::plural;
 
-/// Evidence from this many runs counts half.
-const HALF_TRUSTED_RUNS: f64 = 10.0;
-/// A mutant may spare fewer passing cases than this by chance.
-const LEAST_PASSING: u32 = 6;
-/// What passing all the stored cases is worth by itself, where other inputs may be illegal.
-const TRUSTED_QUALITY: f64 = 0.35;
 /// Code from the author's library has been used before, so evidence against it counts this much.
 const LIBRARY_WEIGHT: f64 = 0.4;
 
@@ -43,28 +38,6 @@ pub(super) struct Lines {
     facts: BTreeMap<Line, Facts>,
     /// How many failing and passing cases were traced.
     traced: [usize; 2],
-}
-
-impl Tally {
-    /// From 0 to 1: how well it spares the passing cases, and how many runs show that.
-    fn care(&self) -> f64 {
-        let runs = f64::from(self.failing + self.passing);
-        let spared = 1.0 - f64::from(self.broken) / f64::from(self.passing.max(1));
-        spared.powi(3) * runs / (runs + HALF_TRUSTED_RUNS)
-    }
-
-    /// From 0 to 1: how far it turns failures into passes. One case may pass by chance.
-    pub fn quality(&self) -> f64 {
-        let share = (f64::from(self.helped) - 0.5).max(0.0) / f64::from(self.failing.max(1));
-        let floor = if self.passes_trusted { TRUSTED_QUALITY } else { 0.0 };
-        floor + (1.0 - floor) * share * self.care()
-    }
-
-    fn sharpness(&self) -> f64 {
-        f64::from(self.changed) / f64::from(self.failing.max(1))
-            * self.care()
-            * f64::from(self.passing >= LEAST_PASSING)
-    }
 }
 
 /// The lines of printing helpers, and of functions that stand among others that never run.
@@ -166,10 +139,11 @@ impl Lines {
     }
 
     pub fn add(&mut self, file: usize, mutant: &Mutant, tally: Tally) {
-        // The more mutants of a kind there are, the more of them help by chance.
+        // The more mutants of a kind there are, the more of them help by chance. Another type may
+        // help through undefined behaviour.
         let weight = match mutant.kind {
             MutantKind::Condition => 0.7,
-            kind if kind.is_rare() => 0.85,
+            kind if kind.is_rare() || kind == MutantKind::Type => 0.85,
             kind => 1.0 - f64::from(kind as u8) / 100.0,
         };
         log::debug!("evidence of a mutant: {} {:?} {tally:?}", mutant.line, mutant.kind);

@@ -158,6 +158,8 @@ impl WrongOutput {
                 Evidence::StrayText,
                 "this line prints text in a form that the expected output does not have",
             )
+        } else if has_surplus(coverage, &trace.output)? {
+            (Evidence::Surplus, "this line adds to an output that has more values than any answer")
         } else {
             (
                 Evidence::Printing,
@@ -172,6 +174,19 @@ impl WrongOutput {
 fn words_of(case: &TestCase) -> Result<Vec<String>> {
     let start = case.input.start(if case.is_public() { REACH_BYTES as u64 } else { 0 })?;
     Ok(text::identifiers(&start.to_str_lossy()).map(str::to_owned).collect())
+}
+
+/// Whether all the answers have one number of words, and `output` has more. Then the program
+/// prints too often, whatever it has worked out.
+fn has_surplus(coverage: &CoverageMatrix, output: &[u8]) -> Result<bool> {
+    let mut counts = Vec::new();
+    for answer in coverage.all().filter_map(|seen| seen.case.answer.as_ref()) {
+        counts.push(answer.start(SEARCHED_BYTES)?.fields_with(char::is_whitespace).count());
+    }
+    let printed = output[..output.len().min(SEARCHED_BYTES as usize)]
+        .fields_with(char::is_whitespace)
+        .count();
+    Ok(counts.len() >= 2 && counts.iter().all(|count| *count == counts[0] && *count < printed))
 }
 
 /// Whether `word` is one that no answer has.

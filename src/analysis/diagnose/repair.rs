@@ -8,18 +8,20 @@ use std::cmp::Reverse;
 use super::challenge::Challenge;
 use super::confirmed::{ConfirmedRepair, Target};
 use super::lines::Lines;
-use super::screening::{Effect, Screen, Tally};
+use super::screening::Screen;
 use super::subject::Subject;
+use super::tally::{Effect, Tally};
 use crate::analysis::language::has_word;
 use crate::analysis::mutation::{self, Mutant, MutantKind, MutantSet, is_cheap};
 use crate::analysis::syntax::SourceFile;
 use crate::base::error::Result;
 use crate::base::model::Mistake;
+use crate::base::text;
 use crate::engine::judge::Deadline;
 use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
 
-/// Of a language without a schema. Any other has room for two shared builds in a wave.
+/// The most mutants in a wave. Where mutants share builds, a wave has two such builds instead.
 const MAX_WAVE: usize = 4000;
 /// Without a reference, the search ends with the first batch of this many that holds a repair.
 const BATCH: usize = 32;
@@ -253,7 +255,12 @@ impl<'a> RepairSearch<'a> {
         let Progress { helpers, repair } = found;
         let mut open: Vec<_> = helpers.iter_mut().filter(|it| it.program.is_some()).collect();
         open.sort_by_key(|Helper { edit: (file, mutant), .. }| {
-            (self.lines.is_library((*file, mutant.line)), mutant.kind)
+            // Reading the values in another order hides a mistake that is made later.
+            let source = &self.target.subject.files[*file];
+            let line = mutant.new_line(source).1;
+            let reads = text::identifiers(&String::from_utf8_lossy(&line))
+                .any(|word| has_word(source.facts().scanners, word));
+            (self.lines.is_library((*file, mutant.line)), mutant.kind, reads)
         });
         for helper in open.into_iter().take_while(|_| !self.overtime.has_passed()) {
             let (Some(program), (file, mutant)) = (helper.program.take(), &helper.edit) else {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::coverage::{CoverageMatrix, Observation, QUICK, is_right};
 use super::subject::Subject;
+use super::tally::{Effect, Tally};
 use crate::analysis::mutation::Patience;
 use crate::analysis::search::answer_class;
 use crate::analysis::syntax::SourceFile;
@@ -25,34 +26,6 @@ const WARM_UP_RUNS: usize = 10;
 /// A failing case that costs this much more than a passing one is tried after it.
 const COSTLY: Duration = Duration::from_millis(30);
 
-/// What a mutant does on a case that the program fails.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Effect {
-    Right,
-    /// The values are right, and only their format is not.
-    Closer,
-    /// It is wrong in another way.
-    Different,
-    Same,
-    /// It crashes or hangs where the program did not, or there was no time to run it.
-    Worse,
-}
-
-/// What a mutant has done on the cases that it was tried on.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Tally {
-    pub failing: u32,
-    /// Of the failing cases, those whose output it changed without a crash.
-    pub changed: u32,
-    /// Of those, the ones with the right values, and the ones that pass.
-    pub helped: u32,
-    pub fixed: u32,
-    pub passing: u32,
-    pub broken: u32,
-    /// Generated inputs may be illegal, and it passes all the stored cases, of which some failed.
-    pub passes_trusted: bool,
-}
-
 struct Sample<'a> {
     seen: &'a Observation,
     is_trusted: bool,
@@ -68,32 +41,6 @@ pub(super) struct Screen<'a> {
     /// The smallest first.
     failing: Vec<Sample<'a>>,
     passing: Vec<Sample<'a>>,
-}
-
-impl Tally {
-    pub fn is_perfect(&self) -> bool {
-        self.failing > 0 && self.fixed == self.failing && self.broken == 0
-    }
-
-    /// With one more failing case, in which it does not help.
-    pub fn refuted(self) -> Self {
-        Self { failing: self.failing + 1, ..self }
-    }
-
-    fn add(&mut self, effect: Effect) {
-        self.failing += 1;
-        self.changed += u32::from(!matches!(effect, Effect::Same | Effect::Worse));
-        self.helped += u32::from(matches!(effect, Effect::Right | Effect::Closer));
-        self.fixed += u32::from(effect == Effect::Right);
-    }
-
-    /// Whether more runs would hardly make it evidence.
-    fn is_hopeless(&self) -> bool {
-        let Self { failing, changed, helped, passing, broken, .. } = *self;
-        (broken >= 2 + helped.min(1) && broken * 3 > passing)
-            || (failing >= 3 && (changed == 0 || (helped == 0 && passing == 0)))
-            || (failing >= 6 && helped <= 1)
-    }
 }
 
 /// The passing cases, with many early ones that print what the failing case wrongly prints. A

@@ -45,6 +45,8 @@ pub(super) enum Evidence {
     Coverage(f64),
     /// An edit of it changes the wrong output.
     Dependence(f64),
+    /// It prints more values than any answer has.
+    Surplus,
     /// It should have given the result, and did not.
     Result,
     /// It prints the wrong value. Any line may have spoiled that, so this only breaks a tie.
@@ -72,6 +74,7 @@ impl Evidence {
             Self::Influence(strength) => 14.0 * strength,
             Self::Coverage(strength) => 8.0 * strength,
             Self::Dependence(strength) => strength,
+            Self::Surplus => 12.0,
             Self::Result => 2.5,
             Self::Printing => 0.05,
         }

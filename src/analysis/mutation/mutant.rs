@@ -121,8 +121,11 @@ impl Mutant {
     /// This change of `file` together with `next`, a change of the same line in `changed`.
     pub fn then(&self, file: &SourceFile, next: &Self, changed: &SourceFile) -> Self {
         let replacement = next.new_line(changed).1.to_str_lossy().into_owned();
+        // An edit of these kinds gets further checks, which the pair needs too.
+        let checked = [MutantKind::Text, MutantKind::Type];
+        let kind = checked.into_iter().find(|kind| [self.kind, next.kind].contains(kind));
         Self {
-            kind: self.kind.max(next.kind),
+            kind: kind.unwrap_or(self.kind.max(next.kind)),
             span: self.line_range(file),
             replacement,
             ..self.clone()

@@ -139,7 +139,7 @@ impl<'a> MutantSet<'a> {
         runner.build(self.submission, Variant { texts, helper, ..self.settings.clone() })
     }
 
-    /// Those of the unchanged source.
+    /// The constants in the unchanged source.
     pub fn constants(&self) -> Constants {
         constants(&self.files)
     }

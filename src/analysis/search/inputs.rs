@@ -97,7 +97,11 @@ impl<'a> Inputs<'a> {
         }
         // Their times are reported, so they must be those of ordinary starts.
         let purpose = if manner == Manner::Largest { Purpose::Confirmation } else { self.purpose };
+        let may_be_illegal = self.guess.as_ref().is_some_and(|guess| guess.lacks_stated_rules());
         match oracle.case(input.clone(), purpose, None, is_cancelled)? {
+            made @ Some(Err(Skipped { reason: Skip::ReferenceFailed, .. })) if may_be_illegal => {
+                Ok(made)
+            }
             None
             | Some(Err(Skipped {
                 reason: Skip::ReferenceTooSlow | Skip::ReferenceFailed, ..
@@ -137,7 +141,8 @@ impl<'a> Inputs<'a> {
             Manner::Varied => {
                 let mut random = self.random(round);
                 let kept = self.corpus.pick(&mut random).filter(|_| !random.chance(FRESH_PERCENT));
-                let varied = |parent: &[u8]| self.varied(description, parent, round);
+                let varied =
+                    |parent: &[u8]| self.varied(description, parent, &self.constants, round);
                 if let Some(input) = kept.as_deref().and_then(varied) {
                     return Ok(Some(input));
                 }
@@ -161,8 +166,9 @@ impl<'a> Inputs<'a> {
         &self,
         description: &Description,
         parent: &[u8],
+        constants: &Constants,
         round: u64,
     ) -> Option<Data> {
-        description.vary(parent, &self.constants, &mut self.random(!round)).map(Data::from)
+        description.vary(parent, constants, &mut self.random(!round)).map(Data::from)
     }
 }

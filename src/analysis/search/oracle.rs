@@ -119,7 +119,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Whether `case` has no answer because the reference could not give one.
-    pub(super) fn has_given_up(&self, case: &TestCase) -> bool {
+    pub fn has_given_up(&self, case: &TestCase) -> bool {
         self.reference.is_some() && case.answer.is_none()
     }
 

@@ -18,12 +18,12 @@ use crate::base::text;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::{Deadline, TestCase};
 use crate::engine::problem::Selection;
-use crate::input::Description;
 use crate::input::infer::{Level, Reading};
 use crate::input::statement::Stated;
+use crate::input::{Constants, Description};
 
 pub(crate) struct InputPool<'a> {
-    oracle: &'a Oracle<'a>,
+    pub oracle: &'a Oracle<'a>,
     /// Its steps take turns.
     pub inputs: Inputs<'a>,
     /// It accepts the inputs of every step. `None` for a generator without a description.
@@ -95,6 +95,10 @@ impl<'a> InputPool<'a> {
         self.guess.as_ref().is_some_and(|it| !it.is_validated && !it.is_whole_statement)
     }
 
+    pub fn has_generator(&self) -> bool {
+        self.inputs.steps[0].source.description().is_none()
+    }
+
     /// The step whose turn it is, and the number of the round among that step's own.
     fn turn(&self, round: u64) -> (&Step<'a>, u64) {
         let count = self.inputs.steps.len() as u64;
@@ -142,6 +146,7 @@ impl<'a> InputPool<'a> {
     pub fn case_near(
         &self,
         parent: &Data,
+        constants: &Constants,
         round: u64,
         is_cancelled: IsCancelled,
     ) -> Result<Option<TestCase>> {
@@ -150,7 +155,7 @@ impl<'a> InputPool<'a> {
         else {
             return Ok(None);
         };
-        match self.inputs.varied(description, &text::unix(&parent.bytes()?), round) {
+        match self.inputs.varied(description, &text::unix(&parent.bytes()?), constants, round) {
             Some(input) => {
                 self.usable(self.inputs.answered_quickly(self.oracle, input, is_cancelled))
             }
@@ -179,7 +184,13 @@ impl<'a> InputPool<'a> {
     pub fn identity(&self) -> Key {
         let Oracle { judge, reference, .. } = self.oracle;
         let rules = (&self.widest, &judge.problem.authoring().validators);
-        Key::new("inputs").with_value(&(reference.map(|it| it.identity), rules))
+        let key = Key::new("inputs").with_value(&(reference.map(|it| it.identity), rules));
+        match &self.inputs.steps[0].source {
+            InputSource::Generator(maker, spec) => {
+                key.with_value(&maker.program(spec).ok().map(|it| it.identity))
+            }
+            _ => key,
+        }
     }
 
     /// What the stored cases showed, and why inputs were left out.

@@ -147,7 +147,7 @@ impl<'a> DataMaker<'a> {
         Ok((made, hashes))
     }
 
-    fn program(&self, spec: &ProgramSpec) -> Result<&Program> {
+    pub fn program(&self, spec: &ProgramSpec) -> Result<&Program> {
         let built = self.programs.iter().find(|(known, _)| *known == spec);
         built.map(|(_, program)| program).ok_or_else(|| Error::new(format!("{spec} was not built")))
     }

@@ -57,8 +57,11 @@ pub(super) fn of_run(
         let text = "`system(\"pause\")` adds its prompt to the output; remove it";
         return Ok(Some(Mistake::WindowsOnly.hint(text)));
     }
-    if let Some(hint) = super::java_hints::of_run(source, &pass.stderr, pass.output.len()? > 0) {
-        return Ok(Some(hint));
+    if source.contains("System.") {
+        let (input, has_printed) = (check.case.input.start(1 << 12)?, pass.output.len()? > 0);
+        if let Some(hint) = super::java_hints::of_run(source, &input, &pass.stderr, has_printed) {
+            return Ok(Some(hint));
+        }
     }
     let may_lack_input =
         files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);

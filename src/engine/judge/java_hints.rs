@@ -15,10 +15,7 @@ static WRITER: LazyRegex = LazyRegex::new(
     r"new\s+(?:java\.io\.)?(?:PrintWriter|BufferedWriter)\s*\([^;]*System\.out\s*\)",
 );
 
-pub(super) fn of_run(source: &str, stderr: &[u8], has_printed: bool) -> Option<Hint> {
-    if !source.contains("System.") {
-        return None;
-    }
+pub(super) fn of_run(source: &str, input: &[u8], stderr: &[u8], has_printed: bool) -> Option<Hint> {
     let code = &COMMENT.replace_all(source, "");
     let throws = |names: &[&str]| names.iter().any(|name| stderr.contains_str(name));
     if throws(&["NoSuchElementException", "parse null string", "readLine()\" is null"])
@@ -28,9 +25,11 @@ pub(super) fn of_run(source: &str, stderr: &[u8], has_printed: bool) -> Option<H
             nothing for the next; make only one, and use it everywhere";
         return Some(Mistake::SecondReader.hint(text));
     }
-    let may_lack_line = stderr.is_empty()
-        || throws(&["For input string: \"\"", "IndexOutOfBounds", "InputMismatch"]);
-    if may_lack_line && reads_leftover(code) {
+    let lacks_line = |words_before: usize| {
+        throws(&["For input string: \"\"", "IndexOutOfBounds", "InputMismatch"])
+            || (stderr.is_empty() && ends_a_line(input, words_before))
+    };
+    if words_before_a_line(code).is_some_and(lacks_line) {
         let text = "`nextLine` after `nextInt` or `next` gets the empty rest of the same line; \
             call `nextLine` once more before it, or use `next`";
         return Some(Mistake::LeftoverLine.hint(text));
@@ -56,12 +55,23 @@ fn makes_several_readers(code: &str) -> bool {
     starts.len() > 1 || starts.into_iter().any(is_made_often)
 }
 
-/// Whether the result of a `nextLine` is used just after a call that reads only a word.
-fn reads_leftover(code: &str) -> bool {
+/// How many calls come before the first `nextLine` whose result is used just after a call that
+/// reads only a word.
+fn words_before_a_line(code: &str) -> Option<usize> {
     let reads: Vec<_> = READ.captures_iter(code).collect();
-    reads.windows(2).any(|pair| {
+    let place = reads.windows(2).position(|pair| {
         let is_kept = matches!(&pair[1][2], "=" | "(");
         &pair[0][3] != "Line" && &pair[1][3] == "Line" && is_kept
+    });
+    place.map(|place| place + 1)
+}
+
+/// Whether a line of `input` ends after its first `words` words.
+fn ends_a_line(input: &[u8], words: usize) -> bool {
+    let mut total = 0;
+    input.lines().any(|line| {
+        total += line.fields_with(char::is_whitespace).count();
+        total == words
     })
 }
 
@@ -70,7 +80,7 @@ mod tests {
     use super::*;
 
     fn slip(code: &str, stderr: &str, has_printed: bool) -> Option<Mistake> {
-        of_run(code, stderr.as_bytes(), has_printed).map(|hint| hint.slip)
+        of_run(code, b"3\nAnn\n", stderr.as_bytes(), has_printed).map(|hint| hint.slip)
     }
 
     #[test]
@@ -82,6 +92,7 @@ mod tests {
         let lines = |between| format!("{reader} n = in.nextInt(); {between} s = in.nextLine();");
         assert_eq!(slip(&lines(""), "", true), Some(Mistake::LeftoverLine));
         assert_eq!(slip(&lines("in.nextLine();"), "", true), None);
+        assert!(of_run(&lines(""), b"3 Ann Lee\n", b"", true).is_none());
         let writer = "out = new PrintWriter(System.out);";
         assert_eq!(slip(writer, "", false), Some(Mistake::Unflushed));
         assert_eq!(slip(&format!("{writer} out.flush();"), "", false), None);

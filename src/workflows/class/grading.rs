@@ -11,8 +11,9 @@ use super::participant::{self, Participant};
 use super::problem_ids::ProblemIds;
 use super::student::Notice;
 use super::{cross_check, explaining, previews};
+use crate::analysis::diagnose::unless_unusable;
 use crate::analysis::search::{InputPool, Oracle};
-use crate::base::error::{Context, Error, Result, bail};
+use crate::base::error::{Context, Result, bail};
 use crate::base::files::RealPath;
 use crate::base::model::{Data, JSON_VERSION, milliseconds};
 use crate::base::store::Key;
@@ -119,22 +120,12 @@ fn explain_all(engine: &Engine, results: &mut Results, budget: Duration) -> Resu
     for (exercise, all) in results.iter_mut().filter(|(_, all)| all.iter().any(fails)) {
         let (judge, AssignedProblem { generator, selection, .. }) =
             (&exercise.set.judge, exercise.assigned);
-        // Without generated inputs, the problem's own cases still give evidence.
-        let without = |error: Error| match error.is_cancelled() {
-            true => Err(error),
-            false => {
-                judge.warn(format!(
-                    "suspect lines were not checked on generated inputs: {}",
-                    text::first_line(error)
-                ));
-                Ok(())
-            }
-        };
-        let reference = judge.build_reference().or_else(|error| without(error).map(|()| None))?;
-        let oracle = &Oracle::new(judge, reference.as_ref())?;
-        let pool = (!oracle.lacks_answers())
-            .then(|| InputPool::new(oracle, generator.as_ref(), selection, cross_check::SEED));
-        let pool = pool.transpose().or_else(|error| without(error).map(|()| None))?;
+        let reference = unless_unusable(judge, judge.build_reference())?.flatten();
+        let oracle = unless_unusable(judge, Oracle::new(judge, reference.as_ref()))?;
+        let pool = oracle.as_ref().filter(|it| !it.lacks_answers());
+        let pool =
+            pool.map(|it| InputPool::new(it, generator.as_ref(), selection, cross_check::SEED));
+        let pool = unless_unusable(judge, pool.transpose())?.flatten();
         for graded in all.iter_mut().filter(|it| fails(it)) {
             graded.entry.explanation = exercise.explain(graded, pool.as_ref(), budget)?;
             engine.advance(1);

@@ -16,6 +16,7 @@ use crate::analysis::search::{
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{ProgramSpec, Verdict, Warning};
 use crate::base::suggestion::{Note, Suggestion};
+use crate::base::text::plural;
 use crate::engine::generate::prepare;
 use crate::engine::judge::{Engine, TestCase};
 use crate::engine::problem::{Problem, Selection};
@@ -206,11 +207,18 @@ impl StressTest<'_> {
     fn finding(
         &self,
         failure: Option<Failure>,
-        Tally { runs, skips, has_varied, slowest, .. }: Tally,
+        Tally { runs, skips, unchecked, has_varied, slowest, .. }: Tally,
         started: Instant,
         source: &str,
     ) -> Result<Finding> {
-        let notes = skips.notes();
+        let mut notes = skips.notes();
+        if unchecked > 0 && failure.is_none() {
+            notes.push(Note::new(format!(
+                "the reference was too slow for {} or failed there, so a wrong answer to such an \
+                 input would not be noticed",
+                plural(unchecked as usize, "large input")
+            )));
+        }
         if runs == 0 {
             let why = notes.first().map_or("every input was too large", |note| &note.text);
             return Err(Error::new(format!("{source} made no input that could be tried: {why}")));

@@ -11,9 +11,9 @@ use crate::analysis::counterexample::{Attempt, Failure, Slowest, Trial};
 use crate::analysis::diagnose::Diagnoser;
 use crate::analysis::search::{Inputs, Manner, Novelty, Skip, Skipped, Skips, Step};
 use crate::base::error::{Error, Result};
-use crate::base::model::Verdict;
+use crate::base::model::{CaseResult, Verdict};
 use crate::engine::exec::IsCancelled;
-use crate::engine::judge::Deadline;
+use crate::engine::judge::{Deadline, TestCase};
 
 /// This many equal inputs show that a source ignores its seed.
 const SAME_INPUT_ROUNDS: u64 = 50;
@@ -27,6 +27,8 @@ pub(super) struct Tally {
     /// The rounds in which the submission was judged.
     pub runs: u64,
     pub skips: Skips,
+    /// Of the `runs`, those whose input the reference could not answer.
+    pub unchecked: u64,
     pub has_varied: bool,
     pub slowest: Mutex<Option<Slowest>>,
     /// The first failure that was passed over in the hope of a wrong answer.
@@ -35,6 +37,8 @@ pub(super) struct Tally {
 
 enum Outcome {
     Passed,
+    /// It ran within the limits, but there is no answer to compare with.
+    Unchecked,
     /// It passed too, and the search may want to keep it.
     Traced(Novelty),
     Skipped(Skipped),
@@ -49,7 +53,7 @@ pub(super) struct Rounds<'a> {
     pub inputs: &'a Inputs<'a>,
     pub step: &'a Step<'a>,
     pub sets_crashes_aside: bool,
-    /// It tells which statements an input reaches.
+    /// Traces the submission, to find the inputs that reach new statements.
     pub diagnoser: Option<&'a Diagnoser<'a>>,
 }
 
@@ -118,6 +122,10 @@ impl Rounds<'_> {
                     tally.set_aside.get_or_insert(*failure);
                     continue;
                 }
+                Outcome::Unchecked => {
+                    tally.unchecked += 1;
+                    continue;
+                }
                 Outcome::Traced(novelty) => {
                     self.inputs.corpus.offer(novelty)?;
                     continue;
@@ -127,6 +135,14 @@ impl Rounds<'_> {
             tally.runs -= 1;
         }
         Ok(None)
+    }
+
+    fn note_time(&self, slowest: &Mutex<Option<Slowest>>, case: &TestCase, result: &CaseResult) {
+        let mut slowest = slowest.lock().unwrap_or_else(PoisonError::into_inner);
+        if slowest.as_ref().is_none_or(|it| result.cpu_ms > it.cpu_ms) {
+            let limit = self.trial.limits().nominal.time;
+            *slowest = Some(Slowest { input: case.input.clone(), cpu_ms: result.cpu_ms, limit });
+        }
     }
 
     fn round(
@@ -146,14 +162,10 @@ impl Rounds<'_> {
         };
         Ok(match attempt {
             Attempt::Passed(case, result) => {
-                let mut slowest = slowest.lock().unwrap_or_else(PoisonError::into_inner);
-                if slowest.as_ref().is_none_or(|it| result.cpu_ms > it.cpu_ms) {
-                    let limit = trial.limits().nominal.time;
-                    *slowest =
-                        Some(Slowest { input: case.input.clone(), cpu_ms: result.cpu_ms, limit });
-                }
-                drop(slowest);
-                if step.manner != Manner::Varied {
+                self.note_time(slowest, &case, &result);
+                if trial.oracle.has_given_up(&case) {
+                    return Ok(Outcome::Unchecked);
+                } else if step.manner != Manner::Varied {
                     return Ok(Outcome::Passed);
                 }
                 let coverage = diagnoser.map(|it| it.coverage(&case, &result)).transpose()?;

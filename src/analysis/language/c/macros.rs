@@ -18,7 +18,7 @@ static CALL: LazyRegex = LazyRegex::new(r"\b([A-Za-z_]\w+) *\(( *(\w+) *,)?");
 /// The macros that stand for the head of a loop, directly or through an earlier one.
 fn loop_macros(source: &str) -> HashSet<String> {
     let mut names = HashSet::new();
-    for line in source.replace("\\\n", " ").lines() {
+    for line in source.replace('\r', "").replace("\\\n", " ").lines() {
         let Some(found) = DEFINITION.captures(line) else { continue };
         let (_, [name, first, rest]) = found.extract();
         let is_loop = |word| word == "for" || names.contains(word);
@@ -114,5 +114,7 @@ mod tests {
         let source = format!("{defined}rep(j, m) FOR (k,1,j) fo(n) SHOW(v) prep(a, b);");
         let plain = String::from_utf8(with_plain_loops(source.as_bytes())).unwrap();
         assert_eq!(plain, format!("{defined}for(;; m) for (;;1,j) if(n) SHOW(v) prep(a, b);"));
+        let windows = with_plain_loops(source.replace('\n', "\r\n").as_bytes());
+        assert_eq!(windows, plain.replace('\n', "\r\n").as_bytes());
     }
 }
