@@ -170,7 +170,8 @@ fn doubts(finding: &Finding) -> Result<String> {
         text += &section("Is this input legal?", &legality(guessed, !finding.is_of_stored_case));
     }
     // The name of a stored case leads to its input.
-    let is_in_doubt = finding.is_original_surer || finding.guessed.is_some();
+    let is_unsure = |it: &Guessed| !it.stated.as_ref().is_some_and(Stated::is_complete);
+    let is_in_doubt = finding.is_original_surer || finding.guessed.as_ref().is_some_and(is_unsure);
     if let (Some(original), true, false) =
         (&finding.original, is_in_doubt, finding.is_of_stored_case)
     {

@@ -308,3 +308,48 @@ fn neither_a_right_prompt_nor_the_final_print_is_blamed() {
     world.write("a.c", unrelated).case("t/1", "3\n", "712\n");
     world.run(&format!("explain t a.c {TIMES}")).exits(1).prints("no faulty line was found");
 }
+
+#[test]
+fn the_line_that_prints_is_not_blamed_for_an_inexact_value_or_a_slow_run() {
+    if !has("python3") {
+        return;
+    }
+    let reasons = |answer: &str, source: &str, flags: &str| {
+        let world = World::new();
+        world.case("t/1", "2\n", answer).write("main.py", source);
+        let found = world.run(&format!("explain t main.py {flags} --format json")).exits(1).json();
+        assert_eq!(found["verdict"], "WA", "{found:#}");
+        found["suspects"].to_string()
+    };
+    let inexact = "x = int(input()) ** 0.5\nx = x + x / 9e7\nprint(f'{x:.12f}')\n";
+    let said = reasons("1.4142135623730951\n", inexact, "--tolerance 1e-9");
+    assert!(!said.contains("format") && !said.contains("in a form"), "{said}");
+
+    // This loop takes longer than a traced run may.
+    let slow = "import time\nwhile time.process_time() < 3.5:\n    x = 1\nprint(x)\n";
+    let said = reasons("7\n", slow, "--time-limit 60s --time 5s");
+    assert!(!said.contains("never runs"), "{said}");
+}
+
+#[test]
+fn a_rust_mutant_that_changes_a_type_does_not_cost_the_mutants_of_later_lines() {
+    let world = with_reference(
+        "for (int i = 1; i < n; i++) for (int j = i + 1; j < n; j++) r += a[j] - a[i] <= a[0];",
+    );
+    let source = "use std::io::Read;
+        fn main() {
+            let mut s = String::new();
+            std::io::stdin().read_to_string(&mut s).unwrap();
+            let v: Vec<i64> = s.split_whitespace().map(|x| x.parse().unwrap()).collect();
+            let (n, k) = (v[0] as usize - 1, v[1]);
+            let a = v[2..].to_vec();
+            let mut count: i64 = 0;
+            for i in 0..n {
+                for j in i + 1..n {
+                    if a[j] - a[i] < k { count += 1; }
+                }
+            }
+            println!(\"{}\", count);
+        }";
+    assert_fix(&stress(&world, "main.rs", source), 11, "if a[j] - a[i] <= k { count += 1; }");
+}

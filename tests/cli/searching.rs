@@ -47,6 +47,15 @@ fn the_largest_inputs_are_tried_even_if_the_reference_cannot_answer_them() {
 }
 
 #[test]
+fn an_overflow_is_found_on_an_input_that_the_reference_cannot_answer() {
+    let world = World::new();
+    world.c("right.c", &format!("{SUM} if (n > 5000) abort(); sum *= 4000; {PRINT}"));
+    world.c("wrong.c", &format!("{SUM}\nsum *= 4000;\n{PRINT}"));
+    let line = format!("stress . wrong.c --reference right.c --input '{ARRAY}' --runs 40");
+    world.run(&format!("{line} --time 5min --shrink-time 1s")).exits(1).prints("integer overflow");
+}
+
+#[test]
 fn the_slowest_input_is_reported_against_the_limit() {
     let world = World::new();
     let waiting =

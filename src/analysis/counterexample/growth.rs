@@ -93,15 +93,16 @@ fn describe(
     let start_up = timings.iter().map(|(_, ms)| *ms).fold(f64::INFINITY, f64::min);
     let is_usable =
         |(size, ms): &&(u64, f64)| *size > 0 && ms - start_up > MEASURABLE_MS.max(start_up);
-    let usable: Vec<_> = timings.iter().filter(is_usable).collect();
-    let mut by_size = usable.clone();
+    // Of each size, the slowest input counts.
+    let mut by_size: Vec<_> = timings.iter().filter(is_usable).collect();
+    by_size.sort_by(|one, other| one.0.cmp(&other.0).then(other.1.total_cmp(&one.1)));
     by_size.dedup_by_key(|(size, _)| *size);
     if by_size.len() < 3 {
         return without_rate(variable, timings.last(), stopped_at);
     }
     let against = |scale: fn(f64) -> f64| {
         let point = |(size, ms): &&(u64, f64)| (scale(*size as f64), (ms - start_up).ln());
-        fit(&usable.iter().map(point).collect::<Vec<_>>())
+        fit(&by_size.iter().map(point).collect::<Vec<_>>())
     };
     let (power, exponential) = (against(f64::ln), against(|size| size));
     let mut text;
@@ -122,6 +123,7 @@ fn describe(
             text += &format!("; about {forecast} at {variable} = {largest}");
         }
     }
+    text += "\nThese are random inputs. An input of a special shape may take longer.";
     for (size, ms) in &by_size[by_size.len().saturating_sub(5)..] {
         text += &format!("\n  {variable} = {size:<10} {:>8}", time(*ms));
     }

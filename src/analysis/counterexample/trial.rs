@@ -18,7 +18,7 @@ use crate::solvers;
 pub(crate) struct Trial<'a> {
     pub oracle: &'a Oracle<'a>,
     pub submission: &'a Program,
-    /// If set, a run that passes is repeated with run-time checks.
+    /// If set, a run that passes without a reference's answer is repeated with run-time checks.
     pub checks: Option<&'a Diagnoser<'a>>,
 }
 
@@ -48,6 +48,8 @@ impl Trial<'_> {
             }
         }
         let result = Box::new(run.result.clone());
+        let is_unanswered =
+            self.oracle.lacks_answers() || has_lone_checker || self.oracle.has_given_up(&case);
         let failed = match self.checks {
             _ if run.result.verdict == Verdict::JudgeError => {
                 let message = &run.result.message;
@@ -61,8 +63,10 @@ impl Trial<'_> {
                 return Ok(Attempt::Skipped(Skipped { reason: Skip::ReferenceFailed, error }));
             }
             _ if run.result.verdict.is_failure() => Some(run),
-            Some(diagnoser) => diagnoser.failed_check(&case)?,
-            None => None,
+            Some(diagnoser) if is_unanswered && diagnoser.has_checks()? => {
+                diagnoser.failed_check(&case)?
+            }
+            _ => None,
         };
         Ok(match failed {
             Some(run) => Attempt::Failed(Failure::new(case, run).into()),

@@ -171,7 +171,7 @@ impl<'a> Diagnoser<'a> {
             }
         }
         diagnosis.rank(clues);
-        self.note_unfinished_work(&mut diagnosis);
+        self.note_unfinished_work(&mut diagnosis, effort.pool.is_some());
         Ok(diagnosis)
     }
 
@@ -227,17 +227,20 @@ impl<'a> Diagnoser<'a> {
                 has_reference: pool.is_some(),
                 overtime,
             };
-            diagnosis.confirmed = search.run()?;
-            diagnosis.is_unfinished =
-                subject.is_late() && diagnosis.confirmed.as_ref().is_none_or(|it| it.leaves_fault);
+            let found = search.run()?;
+            diagnosis.is_unfinished = (subject.is_late() || found.is_cut_short) && !found.is_done();
+            diagnosis.confirmed = found.repair;
         }
         clues.extend(lines.clues(subject));
         Ok(())
     }
 
-    fn note_unfinished_work(&self, diagnosis: &mut Diagnosis) {
+    fn note_unfinished_work(&self, diagnosis: &mut Diagnosis, has_reference: bool) {
         if diagnosis.is_unfinished {
             let note = Note::new("time ran out before all small edits were tried");
+            diagnosis.notes.push(note.with(Suggestion::SearchLonger));
+        } else if has_reference && diagnosis.repair().is_some_and(|repair| !repair.is_fix) {
+            let note = Note::new("the reference answered too few inputs in time to check the edit");
             diagnosis.notes.push(note.with(Suggestion::SearchLonger));
         }
         if let Some(fault) = self.known.machine_fault.get() {

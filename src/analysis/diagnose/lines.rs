@@ -190,7 +190,7 @@ impl Lines {
         });
         let changes = facts.sharpest.map(|(score, tally @ Tally { changed, failing, .. })| {
             let reason = format!(
-                "a small edit of this line changes the wrong output in {changed} of {}",
+                "the wrong output depends on this line: an edit changes it in {changed} of {}",
                 plural(failing as usize, "failing case")
             );
             (Evidence::Influence(score * weight), reason + &breaks(tally))

@@ -55,9 +55,10 @@ impl Line {
     }
 
     /// Its signs, and how its numbers are written, whatever their values and their count.
-    fn shape(&self) -> Vec<(&str, usize)> {
+    fn shape(&self, counts_decimals: bool) -> Vec<(&str, usize)> {
         let atoms = atoms(&self.text).into_iter().filter(|atom| atom.kind != Kind::Word);
         let shape = atoms.map(|atom| match atom.kind {
+            Kind::Number if !counts_decimals => ("", 0),
             Kind::Number => {
                 ("", atom.text.split_once('.').map_or(0, |(_, decimals)| decimals.len()))
             }
@@ -86,7 +87,8 @@ impl WrongOutput {
         };
         let (in_answer, at) = (difference.at.answer as usize, difference.at.output as usize);
         let has_ended = at == trace.output.len();
-        if has_ended && result.verdict == Verdict::RuntimeError {
+        // A crash or the end of the trace's time has cut the output, and no statement has.
+        if has_ended && (result.verdict == Verdict::RuntimeError || trace.late.is_some()) {
             return Ok(None);
         }
         let right = answer.start((in_answer + REACH_BYTES) as u64)?;
@@ -106,20 +108,24 @@ impl WrongOutput {
             && mismatch.expected.starts_with('0')
             && !mismatch.expected.contains('.');
         let is_drawing = atoms(&expected.text).iter().all(|atom| atom.kind == Kind::Sign);
-        let is_misshapen =
-            are_filled && !is_drawing && (is_unpadded || expected.shape() != actual.shape());
+        let hint = rule.hint(&difference, answer, &output, subject.program.source.as_deref())?;
+        let slip = hint.map(|hint| hint.slip);
+        let is_exact =
+            rule.absolute.or(rule.relative).is_none() && slip != Some(Mistake::Precision);
+        let is_misshapen = are_filled
+            && !is_drawing
+            && (is_unpadded || expected.shape(is_exact) != actual.shape(is_exact));
         Ok(Some(Self {
-            slip: rule
-                .hint(&difference, answer, &output, subject.program.source.as_deref())?
-                .map(|hint| hint.slip),
+            slip,
             site: trace.printer_of(if is_unended { at.saturating_sub(1) } else { at }),
             is_misshapen: is_misshapen && !VALUE_WORDS.contains(&&*mismatch.actual),
             mismatch,
         }))
     }
 
+    /// Numbers that are only close were computed differently, so they do not count.
     pub fn has_right_values(&self) -> bool {
-        self.slip.is_some_and(Mistake::is_of_format)
+        self.slip.is_some_and(|slip| slip.is_of_format() && slip != Mistake::Precision)
     }
 
     pub fn clue(&self, clues: &Clues, coverage: &CoverageMatrix) -> Result<Option<Clue>> {

@@ -55,19 +55,21 @@ pub(super) struct RepairSearch<'a> {
 }
 
 #[derive(Default)]
-struct Progress {
+pub(super) struct Progress {
     helpers: Vec<Helper>,
-    repair: Option<ConfirmedRepair>,
+    pub repair: Option<ConfirmedRepair>,
+    /// A wave used up its share of the time.
+    pub is_cut_short: bool,
 }
 
 impl Progress {
-    fn is_done(&self) -> bool {
+    pub fn is_done(&self) -> bool {
         self.repair.as_ref().is_some_and(|repair| !repair.leaves_fault)
     }
 }
 
 impl<'a> RepairSearch<'a> {
-    pub fn run(mut self) -> Result<Option<ConfirmedRepair>> {
+    pub fn run(mut self) -> Result<Progress> {
         let (subject, found) = (self.target.subject, &mut Progress::default());
         let (cheap, mut costly): (Vec<_>, Vec<_>) = self
             .edits()
@@ -105,7 +107,7 @@ impl<'a> RepairSearch<'a> {
         costly.truncate(MAX_BUILDS);
         self.wave(subject, costly, None, found)?;
         self.weigh(found)?;
-        Ok(found.repair.take())
+        Ok(std::mem::take(found))
     }
 
     /// The mutants that may change the failing case, the likeliest first.
@@ -172,7 +174,9 @@ impl<'a> RepairSearch<'a> {
                 .for_each(|(_, next)| *next = first.then(&subject.files[*file], next, changed));
         }
         let counts_unhelpful = parent.is_none() && !edits[0].1.kind.is_rare();
-        self.screen(subject, &edits, &mutants, counts_unhelpful, found)
+        self.screen(subject, &edits, &mutants, counts_unhelpful, found)?;
+        found.is_cut_short |= subject.is_late();
+        Ok(())
     }
 
     /// Runs each mutant on the first failing case, and those that help there on the other cases.
@@ -252,7 +256,7 @@ impl<'a> RepairSearch<'a> {
 
     /// Challenges the mutants that may be a repair, the likeliest first. Says whether one is.
     fn confirm(&mut self, found: &mut Progress) -> Result<bool> {
-        let Progress { helpers, repair } = found;
+        let Progress { helpers, repair, .. } = found;
         let mut open: Vec<_> = helpers.iter_mut().filter(|it| it.program.is_some()).collect();
         open.sort_by_key(|Helper { edit: (file, mutant), .. }| {
             // Reading the values in another order hides a mistake that is made later.

@@ -131,7 +131,7 @@ impl Repair {
         match (self.is_fix, self.checked_on) {
             (true, count) => format!("all {} that were tried", plural(count, "input")),
             (false, 0) => "the known cases, but was checked on no others".to_owned(),
-            (false, count) => format!("{}, but was checked on no others", plural(count, "case")),
+            (false, count) => format!("{}, but was checked on no others", plural(count, "input")),
         }
     }
     /// The column of the first character that the edit changes.

@@ -21,6 +21,11 @@ pub(crate) trait Schema: Sync {
         mutant: &Mutant,
     ) -> Option<(Node<'a>, Form)>;
 
+    /// Whether one mutant can give a variable another type, and so spoil the lines that use it.
+    fn infers_types(&self) -> bool {
+        false
+    }
+
     /// Calls that end a mutant which hangs, where that is cheaper than killing its runtime.
     fn brakes(&self, _file: &SourceFile) -> Vec<Wrap> {
         Vec::new()

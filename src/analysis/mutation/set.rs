@@ -87,7 +87,9 @@ impl<'a> MutantSet<'a> {
         wanted: &[usize],
     ) -> Result<Option<(Program, Vec<usize>)>> {
         let (mut wanted, sources) = (wanted.to_vec(), self.submission.sources());
-        for attempt in (0..MAX_BUILDS).take_while(|_| !runner.must_stop()) {
+        // Each round of type errors can hide another, and a build that fails on them is quick.
+        let patience = if schema.infers_types() { 3 } else { 1 };
+        for attempt in (0..MAX_BUILDS * patience).take_while(|_| !runner.must_stop()) {
             let source = SharedSource::new(schema, &self.files, &self.mutants, &wanted);
             let message = match self.build(runner, source.probed.variant())? {
                 Ok(program) => return Ok(Some((program, source.indices))),
@@ -100,7 +102,7 @@ impl<'a> MutantSet<'a> {
                 blamed.len(),
                 wanted.len()
             );
-            match self.without(&blamed, &wanted, attempt) {
+            match self.without(&blamed, &wanted, attempt / patience) {
                 rest if rest.is_empty() || rest.len() == wanted.len() => break,
                 rest => wanted = rest,
             }

@@ -18,6 +18,7 @@ pub(super) struct SharedSource {
     pub probed: Probed,
     /// The index of each mutant. Its number in the build is its place here plus 1.
     pub indices: Vec<usize>,
+    infers_types: bool,
 }
 
 pub(super) fn host_of<'a>(
@@ -42,7 +43,8 @@ impl SharedSource {
         mutants: &[(usize, Mutant)],
         wanted: &[usize],
     ) -> Self {
-        let mut source = Self { probed: Probed::default(), indices: Vec::new() };
+        let infers_types = schema.infers_types();
+        let mut source = Self { probed: Probed::default(), indices: Vec::new(), infers_types };
         for (place, file) in files.iter().enumerate() {
             let mut hosts = BTreeMap::new();
             for &index in wanted.iter().filter(|index| mutants[**index].0 == place) {
@@ -107,7 +109,11 @@ impl SharedSource {
                 lines.iter().filter_map(|rest| rest.split(':').next()?.parse::<usize>().ok());
             numbers.extend(lines.filter_map(|line| by_line.get(line.checked_sub(1)?)?.clone()));
         }
-        numbers
+        // If the original of a host is wrong too, a mutant of another host has probably spoiled it.
+        let (originals, mut copies): (Vec<_>, Vec<_>) =
+            numbers.iter().cloned().partition(|range| range.start() != range.end());
+        copies.retain(|copy| !originals.iter().any(|host| host.contains(copy.start())));
+        (if self.infers_types && !copies.is_empty() { copies } else { numbers })
             .into_iter()
             .flatten()
             .filter_map(|number| self.indices.get(number.checked_sub(1)?).copied())

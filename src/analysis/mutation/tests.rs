@@ -44,6 +44,13 @@ fn containers_casts_and_arrays_lose_their_room() {
 }
 
 #[test]
+fn a_variable_still_gets_its_first_value() {
+    let all = variants(&C, r#"int main() { int a, b; scanf("%d %d", &a, &b); return a - b; }"#);
+    assert_some_has(&all, &["return b - b"]);
+    assert!(all.iter().all(|variant| !variant.contains("&b, &b") && !variant.contains("&a, &a")));
+}
+
+#[test]
 fn a_tie_is_spoiled_only_where_reading_twice_is_harmless() {
     let spoils = |condition: &str| {
         let source = format!("int main() {{ int a[9], i, m; if ({condition}) m = 0; }}");

@@ -5,7 +5,9 @@ use tree_sitter::Node;
 use super::mutant::{Mutant, MutantKind};
 use super::operators::shifted;
 use super::{Aim, Context};
-use crate::analysis::syntax::{Construct, Shape, SourceFile, Variable, field, line_of};
+use crate::analysis::syntax::{
+    Construct, Shape, SourceFile, Variable, descendants, field, line_of,
+};
 
 /// A name is most often mistaken for one of this many others, which are used nearest to it.
 const NEAREST_VARIABLES: usize = 6;
@@ -101,6 +103,10 @@ fn of_number(file: &SourceFile, node: Node) -> Vec<Mutant> {
 fn of_variable<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
     let Context { file, variables, expressions, .. } = context;
     let Some(own) = variables.named_by(node) else { return Vec::new() };
+    // A mutant that leaves a variable without a value passes or fails by chance.
+    if context.aim == Aim::Fault && own.is_uninitialised && is_first_use(context, own, node) {
+        return Vec::new();
+    }
     let type_of = |variable: &Variable| file.field_text(variable.declaration, "type").into_owned();
     let depth = |variable: &Variable| expressions.depth(&variable.name);
     let may_be_number = |it: &Variable| {
@@ -120,6 +126,12 @@ fn of_variable<'a>(context: &Context<'a>, node: Node<'a>) -> Vec<Mutant> {
         edits.truncate(NEAREST_VARIABLES / 2);
     }
     edits
+}
+
+fn is_first_use(context: &Context, variable: &Variable, node: Node) -> bool {
+    let is_use =
+        |it: &Node| context.variables.used_by(*it).is_some_and(|it| it.node == variable.node);
+    variable.declaration.parent().and_then(|block| descendants(block).find(is_use)) == Some(node)
 }
 
 /// The variables that `node` could name, with those first that are used nearest or look like it.

@@ -75,7 +75,8 @@ const CAUSES: &[(&str, &str)] = &[
         "throws $1, which nothing catches. $2",
     ),
     (r"AddressSanitizer: stack-overflow|has overflowed its stack|StackOverflowError", ENDLESS),
-    (r"RecursionError|Maximum call stack size", RECURSION),
+    (r"RecursionError", "the recursion is endless, or deeper than `sys.setrecursionlimit` allows"),
+    (r"Maximum call stack size", RECURSION),
     (r"AddressSanitizer: heap-buffer-overflow", "{access} outside an allocated array"),
     (r"AddressSanitizer: global-buffer-overflow", "{access} outside a global array"),
     (

@@ -93,7 +93,9 @@ function suspectsSection({ suspects = [], repair }) {
     editedLine("actual", `- ${repair.line}   `, repair.before, repair.after),
     editedLine("expected", `+ ${repair.line}   `, repair.after, repair.before),
   ];
-  const passes = repair?.is_fix ? `all ${repair.checked_on} inputs that were tried` : "only known cases";
+  const passes = repair?.is_fix
+    ? `all ${repair.checked_on} inputs that were tried`
+    : "only known cases";
   return section("suspects", "Suspect lines, most likely first", [
     ...suspects.map((own) =>
       pane(`${own.file}:${own.line}:${own.column}: ${own.reason}`, own.source),

@@ -53,11 +53,10 @@ pub(crate) fn stress(
     let oracle = &Oracle::new(&set.judge, reference.as_ref())?;
     let has_no_reference = oracle.lacks_answers() || oracle.has_lone_checker;
     let diagnoser = Diagnoser::new(&set, &submission, program);
-    let (diagnoser, mut checks) = (diagnoser.as_ref(), None);
-    if has_no_reference && diagnoser.map_or(Ok(false), Diagnoser::has_checks)? {
-        checks = diagnoser;
-    }
-    let trial = &Trial { oracle, submission: program, checks };
+    let diagnoser = diagnoser.as_ref();
+    // Every input will need this build, so it is made before the search's time counts.
+    diagnoser.filter(|_| has_no_reference).map(Diagnoser::has_checks).transpose()?;
+    let trial = &Trial { oracle, submission: program, checks: diagnoser };
     let mut inputs = Inputs::new(oracle, source, &options.selection, options.seed)?;
     inputs.constants = diagnoser.map(Diagnoser::constants).unwrap_or_default();
     let test = StressTest { options, shrink_budget, trial, diagnoser };

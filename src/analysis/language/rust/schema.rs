@@ -15,6 +15,10 @@ impl Schema for Copies {
         800
     }
 
+    fn infers_types(&self) -> bool {
+        true
+    }
+
     fn host<'a>(
         &self,
         file: &'a SourceFile,
@@ -36,6 +40,8 @@ impl Schema for Copies {
         // Every closure has a type of its own, and so has an iterator that holds one.
         let last = field(host, "arguments").and_then(|list| list.named_child(0)).unwrap_or(host);
         let is_simple = is_simple && last.kind() != "closure_expression";
+        // What `parse` returns is inferred from its use, which a copy hides.
+        let is_simple = is_simple && !file.text(host).contains(".parse()");
         let form = Form {
             opening: format!(
                 "(match {RUNTIME}::edit() {{ grader if grader < $1 || grader > $2 => {{"
