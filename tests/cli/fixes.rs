@@ -87,7 +87,7 @@ fn an_edit_that_passes_only_the_cases_is_refuted_or_else_is_not_called_a_fix() {
     };
     let alone = feedback("");
     assert!(
-        alone.contains("Edit to try (it passes 2 cases") && alone.contains("best = -1;"),
+        alone.contains("Edit to try (it passes 2 inputs") && alone.contains("best = -1;"),
         "{alone}"
     );
     assert!(!alone.to_lowercase().contains("fix"), "{alone}");

@@ -141,7 +141,7 @@ fn one_small_edit_is_found_whatever_its_kind() {
     }
     world
         .run(&format!("explain t a.c {TIMES}"))
-        .prints("Edit to try (it passes 3 cases")
+        .prints("Edit to try (it passes 3 inputs")
         .prints("+ printf(");
 }
 
