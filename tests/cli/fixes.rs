@@ -292,6 +292,24 @@ fn a_narrowing_conversion_is_seen_and_no_edit_hides_it() {
 }
 
 #[test]
+fn real_numbers_are_tried_at_a_half() {
+    let world = World::new();
+    let rounding = |code| format!(r#"double x; scanf("%lf", &x); {code}"#);
+    world.c("right.c", &rounding(r#"printf("%d\n", (int)(x + 0.5));"#));
+    world.c("a.c", &rounding(r#"printf("%.0f\n", x);"#));
+    let search = "stress . a.c --reference right.c --input 'x: 1..1000 decimals 8' --runs 3000";
+    world.run(&format!("{search} {TIMES}")).exits(1).prints(".50000000");
+}
+
+#[test]
+fn a_source_that_is_too_long_is_not_blamed_on_its_language() {
+    let world = World::new();
+    world.case("t/1", "1\n", "2\n").c("a.c", &format!("puts(\"3\");{}", " ".repeat(513 << 10)));
+    let notes = explain(&world, "a.c")["notes"].to_string();
+    assert!(notes.contains("longer than 512 KiB") && !notes.contains("only in C"), "{notes}");
+}
+
+#[test]
 fn neither_a_right_prompt_nor_the_final_print_is_blamed() {
     let world = World::new();
     world.case("t/1", "1 2\n", "Numbers: 2\n").case("t/2", "2 1\n", "Numbers: 2\n");

@@ -100,7 +100,7 @@ impl Finding {
         self.notes.push(Note::new(match diagnoser {
             None => "to look for the faulty line, give the program's source file".to_owned(),
             Some(_) if !is_missing => return,
-            Some(diagnoser) if diagnoser.can_trace() => "no faulty line was found".to_owned(),
+            Some(diagnoser) if diagnoser.knows_language() => "no faulty line was found".to_owned(),
             Some(_) => format!(
                 "no faulty line was found; the line of a wrong answer can be found only in \
                  {ANALYSED}"

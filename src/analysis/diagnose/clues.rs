@@ -87,8 +87,8 @@ impl Clues<'_> {
         let Role::Round { deciding, .. } = &site.role else { return None };
         let has_changed = seen.trace.as_ref()?.late.as_ref()?.changed.contains(&number);
         if has_changed || deciding.is_empty() {
-            let reason =
-                "this loop was still running when time ran out: it never ends, or is too slow";
+            let reason = "this loop was still running when the program was stopped: it never \
+                          ends, or is too slow";
             return self.clue(Evidence::RunningLoop, site, reason);
         }
         let verb = if deciding.len() == 1 { "stays" } else { "stay" };

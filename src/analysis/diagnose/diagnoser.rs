@@ -93,6 +93,10 @@ impl<'a> Diagnoser<'a> {
         !self.files.is_empty()
     }
 
+    pub fn knows_language(&self) -> bool {
+        language::of(&self.sources.language).is_some()
+    }
+
     fn subject<'s>(&'s self, deadline: Deadline<'s>) -> Subject<'s> {
         let Self { set, submission, program, sources, .. } = *self;
         let (judge, fault) = (&set.judge, &self.known.machine_fault);

@@ -10,7 +10,8 @@ use super::construct::Construct;
 use crate::analysis::language::{self, Facts, Language};
 use crate::engine::program::Sources;
 
-const MAX_BYTES: usize = 128 << 10;
+/// Contestants paste whole libraries into a source, and those reach 350 KiB.
+const MAX_BYTES: usize = 512 << 10;
 /// Finding a node's parent takes time in proportion to its depth.
 const MAX_DEPTH: u32 = 200;
 

@@ -168,6 +168,10 @@ impl Varier<'_> {
             }
             11 => old.saturating_abs().isqrt().pow(2),
             12 => small.saturating_mul(unit),
+            // Ways of rounding differ at a half.
+            13 if unit > 1 => {
+                random.pick(&[old / unit, small]).saturating_mul(unit).saturating_add(unit / 2)
+            }
             _ => first,
         };
         near.saturating_add(*random.pick(&[0, 0, -1, 1]))
