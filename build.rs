@@ -1,5 +1,5 @@
-//! Gives each build an id that follows from its sources. It also builds the library for warm starts
-//! on Linux, and sets the stack's size on Windows.
+//! Gives each build an id that follows from its sources. It also builds the libraries that programs
+//! load on Linux, and sets the stack's size on Windows.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -24,22 +24,23 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     Ok(())
 }
 
-/// The library is embedded in the binary, so that users need no C compiler for warm starts.
-fn build_fork_server() -> io::Result<()> {
-    let library =
-        Path::new(&std::env::var_os("OUT_DIR").unwrap_or_default()).join("fork_server.so");
+/// The library is embedded in the binary, so that users need no C compiler.
+fn build_library(name: &str) -> io::Result<()> {
+    let folder = std::env::var_os("OUT_DIR").unwrap_or_default();
+    let library = Path::new(&folder).join(format!("{name}.so"));
     let mut compiler = cc::Build::new().opt_level(2).debug(false).get_compiler().to_command();
     compiler.args([
         "-shared",
         "-fPIC",
         "-nostdlib",
         "-fno-stack-protector",
+        "-fno-builtin",
         "-U_FORTIFY_SOURCE",
         "-s",
     ]);
-    let status =
-        compiler.arg("src/platform/unix/linux/fork_server.c").arg("-o").arg(library).status()?;
-    if status.success() { Ok(()) } else { Err(io::Error::other("cannot build fork_server.c")) }
+    let source = format!("src/platform/unix/linux/{name}.c");
+    let status = compiler.arg(&source).arg("-o").arg(library).status()?;
+    if status.success() { Ok(()) } else { Err(io::Error::other(format!("cannot build {source}"))) }
 }
 
 fn main() -> io::Result<()> {
@@ -60,7 +61,8 @@ fn main() -> io::Result<()> {
     } else if target.contains("linux")
         && ["x86_64", "aarch64"].iter().any(|it| target.starts_with(it))
     {
-        build_fork_server()?;
+        build_library("fork_server")?;
+        build_library("read_marker")?;
     }
     Ok(())
 }

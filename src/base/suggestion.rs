@@ -32,6 +32,7 @@ pub(crate) enum Suggestion {
     SetCheckerAside,
     /// Compare numbers by their values.
     CompareNumbers,
+    IgnorePrompts,
     /// Let numbers differ by a small error.
     AllowError,
     /// Judge through the files that the program uses.

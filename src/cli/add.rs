@@ -12,7 +12,7 @@ use crate::base::files;
 use crate::base::text::escape;
 use crate::engine::generate::{CacheUse, DataMaker, NewCaseFiles};
 use crate::engine::judge::{Judge, Validators};
-use crate::engine::problem::{self, Overrides};
+use crate::engine::problem::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,9 +45,7 @@ impl Arguments {
         let engine = self.running.engine_for_typing(advisor)?;
         let (program, reference) = (self.reference.clone(), self.reference);
         let overrides = Overrides { program, reference, ..Overrides::default() };
-        let access = engine.outside_access();
-        let problem =
-            problem::load_allowing_empty(&self.problem, &overrides, engine.store(), &access)?;
+        let problem = engine.with_loader(|it| it.load_allowing_empty(&self.problem, &overrides))?;
         let new_files = NewCaseFiles::find(&problem, None, self.name.as_deref(), "added")?;
 
         let judge = Judge::new(&engine, &problem)?;

@@ -238,6 +238,7 @@ fn by_flag(suggestion: &Suggestion) -> Option<&'static str> {
             "add --flags '-DONLINE_JUDGE -ULOCAL', or name the files with --input-file and \
              --output-file"
         }
+        IgnorePrompts => "add --ignore-prompts",
         GiveTimeLimit => "set a limit with --time-limit",
         DescribeInput => "describe the input with --input",
         GiveInputSource => "give --input DESCRIPTION or --generator FILE",

@@ -10,10 +10,10 @@ use super::exit::ExitStatus;
 use super::settings::Flags;
 use super::terminal;
 use crate::base::error::{Context, Result};
-use crate::base::model::{Event, OutsideAccess};
+use crate::base::model::Event;
 use crate::base::store::Store;
 use crate::engine::judge::{Engine, EngineOptions};
-use crate::engine::problem::{Overrides, Problem};
+use crate::engine::problem::{Loader, Overrides, Problem};
 use crate::engine::program::Settings;
 use crate::platform;
 
@@ -106,8 +106,15 @@ impl RunningArguments {
     }
 }
 
-/// For loading a problem with no engine: the cache, and what a problem may use outside its folder.
-pub(super) fn store_and_access(allow_read: &[PathBuf]) -> Result<(Store, OutsideAccess)> {
+/// For loading a problem with no engine. One is started only if unit tests must be listed.
+pub(super) fn with_loader<T>(
+    allow_read: &[PathBuf],
+    load: impl FnOnce(&Loader) -> Result<T>,
+) -> Result<T> {
     let settings = Settings::load()?;
-    Ok((Store::open(None, settings.cache_size)?, settings.outside_access(allow_read)))
+    let (store, allow_read) = (&Store::open(None, settings.cache_size)?, allow_read.to_vec());
+    let access = settings.outside_access(&allow_read);
+    let options = EngineOptions { allow_read, is_command: true, ..EngineOptions::default() };
+    let lister = |tests: &_| Engine::new(options.clone(), Arc::new(|_| {}))?.list_tests(tests);
+    load(&Loader { store, access, lister: &lister })
 }

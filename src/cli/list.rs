@@ -22,9 +22,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let (store, access) = arguments::store_and_access(&[])?;
         let load = |id: &String| {
-            problem::load(Path::new(id), &Overrides::default(), &store, &access)
+            arguments::with_loader(&[], |it| it.load(Path::new(id), &Overrides::default()))
                 .map_err(|error| terminal::warn(advisor.error(&error)))
                 .ok()
         };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::exit::ExitStatus;
 use super::{arguments, terminal};
 use crate::base::error::Result;
-use crate::engine::problem::{self, Overrides};
+use crate::engine::problem::{Loader, Overrides};
 use crate::report;
 
 #[derive(clap::Args)]
@@ -20,8 +20,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Result<ExitStatus> {
-        let (store, access) = arguments::store_and_access(&self.allow_read)?;
-        let problem = problem::load(&self.problem, &Overrides::default(), &store, &access)?;
+        let load = |loader: &Loader| loader.load(&self.problem, &Overrides::default());
+        let problem = arguments::with_loader(&self.allow_read, load)?;
         problem.origin().warnings.iter().for_each(terminal::warn);
         terminal::print(&report::problem::render(&problem)?).map(|()| ExitStatus::Success)
     }

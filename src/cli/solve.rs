@@ -11,7 +11,7 @@ use crate::base::error::{Context, Error, Result, bail};
 use crate::base::model::{ProgramSpec, Spool};
 use crate::engine::generate::{CacheUse, DataMaker};
 use crate::engine::judge::Judge;
-use crate::engine::problem::{self, Overrides, Problem};
+use crate::engine::problem::{Overrides, Problem};
 use crate::solvers::{self, Filter, SolveError};
 
 const EXAMPLES: &str = "\
@@ -56,10 +56,10 @@ impl Arguments {
         {
             return builtin(&family, &name).map(|()| ExitStatus::Success);
         }
-        let (store, access) = arguments::store_and_access(&[])?;
         let overrides =
             Overrides { reference: self.solver, keeps_all_cases: true, ..Overrides::default() };
-        let problem = problem::load_allowing_empty(&self.problem, &overrides, &store, &access)?;
+        let problem =
+            arguments::with_loader(&[], |it| it.load_allowing_empty(&self.problem, &overrides))?;
         match (
             &problem.authoring().reference,
             solvers::family(&problem.authoring().family).and_then(|family| family.witness),

@@ -83,8 +83,9 @@ struct Session<'a> {
 impl Session<'_> {
     fn load_with(&self, overrides: &Overrides) -> Result<Problem> {
         let running = &self.arguments.shared.running;
-        let (store, access) = arguments::store_and_access(&running.allow_read)?;
-        problem::load_allowing_empty(&self.problem, overrides, &store, &access)
+        arguments::with_loader(&running.allow_read, |it| {
+            it.load_allowing_empty(&self.problem, overrides)
+        })
     }
 
     fn load(&self) -> Result<(Problem, Settings)> {

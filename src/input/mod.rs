@@ -1,6 +1,7 @@
 //! What a legal input looks like: the language that describes it, inference from samples, and the
-//! reading of statements.
+//! reading of statements. For a function, the input is a call.
 
+pub(crate) mod call;
 mod description;
 pub(crate) mod infer;
 pub(crate) mod statement;

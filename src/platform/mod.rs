@@ -30,8 +30,8 @@ use windows as system;
 
 // Running programs.
 pub(crate) use system::{
-    HAS_SANDBOX, InputPipe, Launcher, OutputPipe, Pipes, describe_crash, inherited_limits,
-    is_bad_access, lower_priority, serve_as_launcher, spawn_detached, wait_for,
+    HAS_SANDBOX, InputPipe, Launcher, OutputPipe, Pipes, READ_MARKER_LIBRARY, describe_crash,
+    inherited_limits, is_bad_access, lower_priority, serve_as_launcher, spawn_detached, wait_for,
 };
 
 // What its programs are like.

@@ -63,6 +63,8 @@ pub(crate) struct Server {
     pub replaces: Vec<OsString>,
     /// It ends after so many runs.
     pub max_runs: u32,
+    /// It is started for the first run, and not only after a few ordinary ones.
+    pub is_urgent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use super::class::name_cell;
 use super::student_view::{HiddenCase, Outcome, StudentView};
 use super::style::{self, indent};
 use super::{run, suspects};
-use crate::base::model::{CaseResult, CaseTexts};
+use crate::base::model::{CaseKind, CaseResult, CaseTexts};
 use crate::base::text::{escape, plural};
 use crate::workflows::class::{Entry, Gradebook, Step};
 
@@ -79,7 +79,7 @@ fn outcome(view: &StudentView) -> String {
 }
 
 pub(super) fn sample_details(case: &CaseResult) -> String {
-    let Some(CaseTexts { arguments, files, input, expected, actual }) = case.texts.as_deref()
+    let Some(CaseTexts { kind, arguments, files, input, expected, actual }) = case.texts.as_deref()
     else {
         return style::details(case);
     };
@@ -89,8 +89,18 @@ pub(super) fn sample_details(case: &CaseResult) -> String {
     let mut text =
         if arguments.is_empty() { String::new() } else { section("Arguments", arguments) };
     text.extend(files.iter().map(|(name, start)| section(&format!("File {name}"), start)));
-    text += &(section("Input", input) + &section("Expected output", expected));
-    text += &section("Your output", actual);
+    let [asked, wanted, given] = match kind {
+        CaseKind::Program => ["Input", "Expected output", "Your output"],
+        CaseKind::Call => ["Call", "Expected result", "Your result"],
+        CaseKind::UnitTest => ["Test", "", "Your output"],
+    };
+    text += &section(asked, input);
+    if *kind != CaseKind::UnitTest {
+        text += &section(wanted, expected);
+    }
+    if *kind != CaseKind::UnitTest || !actual.is_empty() {
+        text += &section(given, actual);
+    }
     if !case.diff.is_empty() {
         text += "First difference (- expected, + yours)\n";
     }

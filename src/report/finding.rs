@@ -7,7 +7,7 @@ use crate::analysis::counterexample::{Failure, Finding, Guessed, SearchStats, Sl
 use crate::analysis::diagnose::Suspect;
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::{Bytes, CaseResult, Data, Mistake, Time, Verdict};
+use crate::base::model::{Bytes, CaseKind, CaseResult, Data, Mistake, Time, Verdict};
 use crate::base::text::{escape, first_line, plural, shorten};
 use crate::input::statement::Stated;
 
@@ -121,6 +121,7 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
         Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
             ", but the input may be illegal"
         }
+        Some(Guessed { is_of_calls: true, .. }) => ", with guessed arguments",
         Some(Guessed { is_validated: false, .. }) if !finding.is_of_stored_case => {
             ", with a guessed input format"
         }
@@ -128,7 +129,11 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     };
     let mut text = format!("{} {origin}{caveat}\n", code(result.verdict));
     let size = case.input.len()?;
+    let kind = case.settings.kind;
     let title = match finding.original.as_ref().map(Data::len).transpose()? {
+        _ if kind == CaseKind::UnitTest => "Test".to_owned(),
+        Some(_) if kind == CaseKind::Call => "Call, simplified".to_owned(),
+        None if kind == CaseKind::Call => "Call".to_owned(),
         Some(from) if from > size => {
             format!("Input, shrunk from {} to {}", Bytes(from), Bytes(size))
         }
@@ -141,9 +146,10 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     for (name, data) in case.shown_files()? {
         text += &section(&escape(format!("File {}", files::slashed(&name))), &excerpt(&data)?);
     }
-    text += &section(&title, &excerpt(&case.input)?);
+    text += &section(&title, &excerpt(&case.shown_input())?);
     if let (Some(answer), Verdict::WrongAnswer) = (&case.answer, result.verdict)
         && answer.len()? + output.len()? > 0
+        && kind.is_program()
     {
         text += &outputs(answer, output, result)?;
     }
@@ -205,6 +211,13 @@ fn legality(guessed: &Guessed, is_generated: bool) -> String {
 }
 
 fn legality_by_guess(guessed: &Guessed, is_generated: bool) -> String {
+    if guessed.is_of_calls {
+        let calls = plural(guessed.evidence, "call");
+        return format!(
+            "Its arguments are like those of the {calls} in the problem. That is a guess, so \
+             check it against the statement."
+        );
+    }
     let inputs = plural(guessed.evidence, "input");
     let origin = format!(
         "It was {} with an input format that was guessed from {inputs}",

@@ -11,6 +11,7 @@ use super::{feedback, page, spreadsheet};
 use crate::base::error::{Context, Result};
 use crate::base::model::Data;
 use crate::base::{archive, files};
+use crate::engine::problem::CALL_EXTENSION;
 use crate::workflows::class::{Entry, Gradebook};
 
 const FEEDBACK: &str = "feedback";
@@ -105,7 +106,8 @@ fn write_proposed_cases(book: &Gradebook, ledger: &mut Ledger) -> Result<()> {
     for (problem, check) in &book.cross_checks {
         let folder = Path::new(PROPOSED).join(files::safe_name(problem));
         for (case, number) in check.cases.iter().zip(1..) {
-            ledger.put(folder.join(format!("cross-check-{number}.in")), &case.input)?;
+            let extension = if check.calls { CALL_EXTENSION } else { "in" };
+            ledger.put(folder.join(format!("cross-check-{number}.{extension}")), &case.input)?;
             ledger.put(folder.join(format!("cross-check-{number}.ans")), &case.answer)?;
         }
     }

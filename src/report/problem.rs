@@ -1,14 +1,12 @@
 //! A problem as `show` and `list` print it.
 
-use std::path::{Path, PathBuf};
-
 use super::style::{self, BOLD, DIM, indent, paint};
 use crate::base::error::Result;
 use crate::base::files;
-use crate::base::model::{Bytes, Data, Time};
+use crate::base::model::{Bytes, CaseKind, Data, Time};
 use crate::base::text::{self, escape, plural};
 use crate::engine::compare::{LineBreaks, Mode};
-use crate::engine::problem::{Answer, Case, Input, Problem};
+use crate::engine::problem::{Case, Problem};
 use crate::solvers;
 
 const SAMPLE_LINES: usize = 60;
@@ -50,6 +48,10 @@ fn kind(problem: &Problem) -> Vec<String> {
             traits.push(format!("tolerance {error:e}"));
         }
     }
+    if let Some(harness) = problem.harness() {
+        traits.extend(harness.calls.first().map(|_| "function calls".to_owned()));
+        traits.extend(harness.tests.as_ref().map(|_| "unit tests".to_owned()));
+    }
     if task.max_passes() > 1 {
         traits.push(format!("up to {} passes", task.max_passes()));
     }
@@ -86,6 +88,9 @@ fn facts(problem: &Problem) -> Vec<(String, String)> {
         let size = plural(group.members.len(), "case");
         facts.push((format!("Group {}", group.name), size + &points.unwrap_or_default()));
     }
+    if let forbidden @ [_, ..] = &problem.build_rules().forbidden[..] {
+        facts.push(("Forbidden".to_owned(), forbidden.join(", ")));
+    }
     if let Some(family) = solvers::family(&problem.authoring().family) {
         let names: Vec<_> =
             family.solvers.iter().map(|solver| format!("builtin:{}", solver.name)).collect();
@@ -101,24 +106,26 @@ fn section(title: &str, body: &str) -> String {
     format!("\n{}", style::section(&escape(title), body))
 }
 
-fn excerpt(path: &Path) -> Result<String> {
-    let start = Data::File(path.to_owned()).start(1 << 16)?;
+fn excerpt(data: &Data) -> Result<String> {
+    let start = data.start(1 << 16)?;
     Ok(text::head(text::unix(&start), SAMPLE_LINES))
 }
 
-/// A case's files, each with a heading.
-fn stored(case: &Case, is_interactive: bool) -> Vec<(&'static str, PathBuf)> {
-    let mut parts = Vec::new();
-    if let Input::Stored(path) = &case.input {
-        parts.push((
-            if is_interactive { "what the interactor reads" } else { "input" },
-            path.clone(),
-        ));
+/// What there is to see of a case, each part with a heading.
+fn shown(case: &Case, is_interactive: bool) -> Vec<(&'static str, Data)> {
+    let settings = &case.settings;
+    if let Some(shown) = &settings.shown {
+        return shown.iter().map(|(heading, path)| (*heading, Data::File(path.clone()))).collect();
+    } else if let Some((_, source)) = &settings.test {
+        return vec![("test", source.clone().into_bytes().into())];
     }
-    if !is_interactive && let Answer::Stored(path) = &case.answer {
-        parts.push(("answer", path.clone()));
-    }
-    parts
+    let heading = match settings.kind {
+        CaseKind::Call => "call",
+        _ if is_interactive => "what the interactor reads",
+        _ => "input",
+    };
+    let answer = case.answer.data().filter(|_| !is_interactive).map(|data| ("answer", data));
+    case.input.data().map(|data| (heading, data)).into_iter().chain(answer).collect()
 }
 
 pub(crate) fn render(problem: &Problem) -> Result<String> {
@@ -140,14 +147,12 @@ pub(crate) fn render(problem: &Problem) -> Result<String> {
             page +=
                 &section(&format!("{}: arguments", case.name), &case.settings.shown_arguments());
         }
-        for (name, path) in case.settings.listed_files()?.iter().take(MAX_SAMPLES) {
+        for (name, data) in case.settings.listed_files()?.iter().take(MAX_SAMPLES) {
             let heading = format!("{}: file {}", case.name, files::slashed(name));
-            page += &section(&heading, &excerpt(path)?);
+            page += &section(&heading, &excerpt(data)?);
         }
-        for (heading, path) in
-            case.settings.shown.clone().unwrap_or_else(|| stored(case, is_interactive))
-        {
-            page += &section(&format!("{}: {heading}", case.name), &excerpt(&path)?);
+        for (heading, data) in shown(case, is_interactive) {
+            page += &section(&format!("{}: {heading}", case.name), &excerpt(&data)?);
         }
     }
     Ok(page)

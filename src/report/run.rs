@@ -63,6 +63,7 @@ fn details(case: &CaseResult, is_first_of_kind: bool, verbosity: Verbosity) -> S
         text += &stream("output", &printed.output);
     }
     if is_explained {
+        text += &stream("printed", &printed.prints);
         text += &stream("dialogue", &printed.dialogue);
     }
     text += &stream("standard error", &printed.stderr);
@@ -101,7 +102,7 @@ pub(crate) fn cases(
     details: impl Fn(&CaseResult, bool) -> String,
 ) -> String {
     let row = |case: &&CaseResult| match case.verdict {
-        Verdict::Skipped => vec![code(case.verdict), escape(&case.name)],
+        Verdict::Skipped if !case.is_undecided() => vec![code(case.verdict), escape(&case.name)],
         _ => vec![
             if case.partial { paint(ODD.bold(), case.verdict) } else { code(case.verdict) },
             escape(&case.name),
@@ -180,7 +181,7 @@ pub(super) fn groups(groups: &[GroupResult]) -> String {
 fn conclusion(report: &Report) -> String {
     let in_words = |verdict| paint(style::colour_of(verdict), Verdict::in_words(verdict));
     let (passed, unanswered) = (report.count(Verdict::Accepted), report.count(Verdict::Ran));
-    let compared = report.cases.len() - unanswered;
+    let compared = report.cases.iter().filter(|case| !case.is_undecided()).count();
     if !report.was_judged() || compared == 0 {
         return format!("{}.", in_words(report.verdict));
     }
@@ -195,6 +196,7 @@ fn conclusion(report: &Report) -> String {
         text += &format!(" ({partial} for part credit)");
     }
     if !report.groups.is_empty()
+        || report.max_score.is_some_and(|most| most != 100.0 && most > 0.0)
         || ((report.score != 0.0 || report.verdict == Verdict::Accepted)
             && Some(report.score) != report.max_score)
     {

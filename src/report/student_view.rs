@@ -5,7 +5,7 @@
 
 use super::redaction::Secrets;
 use crate::analysis::diagnose::{Repair, Suspect};
-use crate::base::model::{CaseResult, GroupResult, Mistake, Verdict};
+use crate::base::model::{CaseKind, CaseResult, GroupResult, Mistake, Verdict};
 use crate::workflows::class::{Entry, Step};
 
 pub(super) struct StudentView<'a> {
@@ -105,6 +105,7 @@ fn sample(case: &CaseResult, secrets: Option<&Secrets>) -> CaseResult {
     if let Some(secrets) = secrets {
         let texts = case.texts.iter().flat_map(|it| [&*it.arguments, &it.input, &it.expected]);
         let public = texts.collect::<Vec<_>>().join("\n");
+        let kind = case.texts.as_ref().map_or(CaseKind::Program, |texts| texts.kind);
         let shown = case.texts.iter().map(|texts| &texts.actual);
         let outputs = shown.chain([&printed.output]).chain(case.diff.iter().map(|it| &it.text));
         if Vec::from_iter(outputs).into_iter().any(|output| secrets.is_quoted_in(output, &public)) {
@@ -116,14 +117,20 @@ fn sample(case: &CaseResult, secrets: Option<&Secrets>) -> CaseResult {
         }
         // A driver may print its tests, and so may a student's line for debugging.
         let is_masked = |text: &str| secrets.redact(text, &public).trim_end() != text.trim_end();
-        if is_masked(&printed.output) || case.diff.iter().any(|row| is_masked(&row.text)) {
+        // An exception can carry any text that the student's code has read.
+        if kind == CaseKind::UnitTest {
+            case.message = secrets.redact(&case.message, &public);
+        }
+        let is_output_masked =
+            is_masked(&printed.output) || case.diff.iter().any(|row| is_masked(&row.text));
+        if kind.is_program() && is_output_masked {
             if case.verdict == Verdict::WrongAnswer || case.partial {
                 case.message =
                     "values from the teacher's test code are hidden in your output".to_owned();
             }
             (case.hint, case.diff) = (case.slip.map(|it| it.in_words().to_owned()), Vec::new());
         }
-        if let Some(texts) = &mut case.texts {
+        if let Some(texts) = case.texts.as_mut().filter(|_| kind != CaseKind::Call) {
             texts.actual = secrets.redact(&texts.actual, &public);
         }
         case.detail = secrets.redact(&case.detail, &public);

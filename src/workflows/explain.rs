@@ -7,9 +7,9 @@ use std::time::Duration;
 use crate::analysis::counterexample::{Basis, Failure, Finding, Trial};
 use crate::analysis::diagnose::{Diagnoser, Effort, unless_unusable};
 use crate::analysis::search::guess::{Guess, is_saved, stored_cases};
-use crate::analysis::search::{InputPool, Oracle, reference_fault};
+use crate::analysis::search::{InputPool, Oracle, reference_fault, signatures};
 use crate::base::error::{ErrorKind, Result, bail};
-use crate::base::model::{Mistake, ProgramSpec, Verdict};
+use crate::base::model::{CaseKind, Mistake, ProgramSpec, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 
 use crate::engine::judge::{Deadline, Policy, Run, Skipping, Submission, TestSet};
@@ -88,7 +88,7 @@ fn study(
     let mut finding =
         Finding { failure: Some(failure.clone()), is_of_stored_case: true, ..Finding::default() };
     if let (Verdict::TimeLimit, None, Ok(Some(basis))) = (verdict, &first.cause, &basis) {
-        finding.growth = Some(basis.growth(&trial, budget.diagnosis)?);
+        finding.growth = basis.growth(&trial, budget.diagnosis)?;
     }
     let has_same_fault = |smaller: &Failure, deadline: Deadline| match diagnoser {
         Some(diagnoser) => {
@@ -157,6 +157,13 @@ fn basis_for<'a>(
     failure: &Failure,
 ) -> Result<Option<Basis<'a>>> {
     let problem = set.judge.problem;
+    let settings = &failure.case.settings;
+    if settings.kind != problem.tests().settings.kind
+        || (settings.describes_answer || !settings.demands.is_empty() || !settings.exit.is_usual())
+        || failure.result.slip == Some(Mistake::MemoryLeak)
+    {
+        return Ok(None);
+    }
     let start = failure.case.input.start(TINY_BYTES + 1)?;
     let is_tiny = start.len() as u64 <= TINY_BYTES
         && String::from_utf8_lossy(&start).split_whitespace().count() <= TINY_WORDS;
@@ -173,7 +180,11 @@ fn basis_for<'a>(
     if let Some(description) = &problem.authoring().description {
         return Ok(Some(Basis::Written(&description.parsed)));
     }
-    if is_tiny {
+    if settings.kind == CaseKind::Call {
+        let calls = signatures(problem, &Selection::All, Some(&failure.case))?;
+        let can_shrink = settings.is_only_a_call() && !oracle.lacks_answers();
+        return Ok(calls.filter(|_| can_shrink).map(Basis::Calls));
+    } else if is_tiny {
         return Ok(None);
     }
     let stored = stored_cases(problem, &Selection::All)?;

@@ -14,7 +14,7 @@ use crate::base::error::{Context, Result};
 use crate::base::files::{self, RealPath};
 use crate::base::model::ProgramSpec;
 use crate::base::store::Key;
-use crate::engine::problem::{DESCRIPTOR, Input, Problem};
+use crate::engine::problem::{Answer, DESCRIPTOR, Input, Problem};
 use crate::engine::program::{Access, Settings, file_identity, gather};
 use crate::platform::shell_split;
 
@@ -72,6 +72,8 @@ impl Snapshot {
             .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
             .map(|entry| entry.path());
         folders.filter(|path| !files::is_junk(&files::name(path))).for_each(|path| self.add(&path));
+        let tests = problem.harness().into_iter().flat_map(|harness| &harness.tests);
+        tests.flat_map(|tests| &tests.files).for_each(|(_, path)| self.add(path));
         let mut programs: Vec<_> = problem.task().programs().map(|jury| &jury.program).collect();
         for case in &problem.tests().cases {
             if let Input::Stored(path) = &case.input {
@@ -79,6 +81,9 @@ impl Snapshot {
             } else if let Some(recipe) = case.recipe() {
                 programs
                     .extend(problem.authoring().reference.iter().chain(recipe.generator.program()));
+            }
+            if let Answer::Unwritten(_) = case.answer {
+                programs.extend(&problem.authoring().reference);
             }
             case.answer_file().into_iter().for_each(|path| self.add(path));
         }

@@ -120,3 +120,44 @@ fn a_plain_case_may_have_arguments_and_files_and_no_input() {
     world.write("p/2.files/data/more.in", "other").expect("p a.sh", "WA", "other");
     world.write("p/1.args", "'a").run("run p a.sh").exits(2).complains("1.args: a quotation mark");
 }
+
+#[test]
+fn what_is_forbidden_is_found_in_the_syntax_and_named_with_its_line() {
+    let world = World::with_sum();
+    world.write(
+        "sum/problem.toml",
+        "version = 1\nforbid = ['while', 'qsort', 'sorted', 'import os']",
+    );
+    world.c("a.c", &format!("/* while (1) qsort(); */ {SUM} char *s = \"while\";"));
+    world.expect("sum a.c", "AC", "");
+    world.write("b.c", "int main(void) {\n    while (0);\n}").expect("sum b.c", "CE", "b.c:2");
+    world.expect("sum a.c --forbid printf", "CE", "printf");
+    if has("python3") {
+        for (source, line) in [("\nfrom os.path import join", 2), ("f = sorted\nf([])", 1)] {
+            world.write("a.py", source).expect("sum a.py", "CE", &format!("a.py:{line}"));
+        }
+        world.write("a.py", "is_sorted = 'sorted'\nprint(3)").expect("sum a.py", "AC", "");
+        world
+            .write("model.py", "print(sorted([3])[0])")
+            .run("gen sum --reference model.py")
+            .exits(0);
+    }
+}
+
+#[test]
+fn a_leak_fails_a_case_only_where_the_course_asks_for_that() {
+    if !has("valgrind") {
+        return;
+    }
+    let world = World::with_sum();
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {\n\
+        for (int i = 0; i < 2; i++) { int *p = malloc(40); *p = 3;\n\
+        if (i) { printf(\"%d\", *p); free(p); } } }";
+    world.write("a.c", source).expect("sum a.c", "AC", "");
+    world.expect("sum a.c --check-leaks", "RE", "leaks 40 bytes that were allocated at a.c:4");
+    world
+        .run("explain sum a.c --check-leaks")
+        .exits(1)
+        .prints("this line allocates is never freed");
+    world.edit("a.c", "free(p); }", "} free(p);").expect("sum a.c --check-leaks", "AC", "");
+}

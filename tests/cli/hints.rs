@@ -176,7 +176,7 @@ fn compile_errors_of_programs_from_other_machines_are_named() {
 }
 
 #[test]
-fn a_problem_may_ignore_prompts_but_never_a_list_of_guesses() {
+fn prompts_are_guessed_where_no_read_is_seen_but_never_a_list_of_guesses() {
     let world = World::new();
     for (answer, output, verdict) in [
         ("7\n", "Enter a: Enter b: Sum = 7\n", "AC"),
@@ -193,15 +193,19 @@ fn a_problem_may_ignore_prompts_but_never_a_list_of_guesses() {
         ("7\n", "7\nNo solution\n", "WA"),
         ("min: 1, max: 2\n", "min: 0, max: 2\n", "WA"),
     ] {
-        world.case("t/1", output, answer).expect(
-            "t -c cat --compare exact --ignore-prompts",
+        world.case("t/1", "", answer).write("t/1.files/said", output).expect(
+            "t -c 'cat said' --compare exact --ignore-prompts",
             verdict,
             "",
         );
     }
-    world.case("t/1", "Sum: 7", "7").expect("t -c cat", "WA", "");
+    world.case("t/1", "", "7").write("t/1.files/said", "Sum: 7").expect(
+        "t -c 'cat said'",
+        "WA",
+        "",
+    );
     world.write("t/problem.toml", "version = 1\n[compare]\nignore_prompts = true");
-    world.expect("t -c cat", "AC", "");
+    world.expect("t -c 'cat said'", "AC", "");
 }
 
 #[test]

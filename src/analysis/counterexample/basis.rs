@@ -5,17 +5,20 @@ use std::time::Duration;
 
 use super::finding::{Finding, Guessed};
 use super::trial::{SameFault, Trial};
+use crate::analysis::search::Domain;
 use crate::analysis::search::guess::Guess;
 use crate::base::error::Result;
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::problem::Origin;
 use crate::input::Description;
+use crate::input::call::Signatures;
 use crate::input::infer::{Level, Reading};
 
 pub(crate) enum Basis<'a> {
     Written(&'a Description),
     Guessed(Arc<Guess>, Reading),
+    Calls(Arc<Signatures>),
 }
 
 impl Basis<'_> {
@@ -25,16 +28,18 @@ impl Basis<'_> {
         Self::Guessed(guess, reading)
     }
 
-    pub fn description(&self) -> Result<Description> {
-        match self {
-            Self::Written(description) => Ok(Description::clone(description)),
-            Self::Guessed(guess, reading) => guess.description(*reading),
-        }
+    fn domain(&self) -> Result<Domain> {
+        Ok(match self {
+            Self::Written(description) => Domain::Text(Description::clone(description)),
+            Self::Guessed(guess, reading) => Domain::Text(guess.description(*reading)?),
+            Self::Calls(calls) => Domain::Calls(calls.clone()),
+        })
     }
 
     /// How the submission's time grows with the size of its input, in words.
-    pub fn growth(&self, trial: &Trial, budget: Duration) -> Result<String> {
-        super::growth::measure(trial, &self.description()?, budget)
+    pub fn growth(&self, trial: &Trial, budget: Duration) -> Result<Option<String>> {
+        let Domain::Text(description) = self.domain()? else { return Ok(None) };
+        super::growth::measure(trial, &description, budget).map(Some)
     }
 
     /// Shrinks the finding's input, if it has one, and records what the finding rests on.
@@ -45,7 +50,12 @@ impl Basis<'_> {
         budget: Duration,
         has_same_fault: SameFault,
     ) -> Result<()> {
-        trial.shrink(finding, &self.description()?, budget, has_same_fault)?;
+        trial.shrink(finding, &self.domain()?, budget, has_same_fault)?;
+        if let Self::Calls(calls) = self {
+            let (description, evidence) = (calls.in_words(), calls.evidence());
+            finding.guessed =
+                Some(Guessed { is_of_calls: true, description, evidence, ..Guessed::default() });
+        }
         let Self::Guessed(guess, reading) = self else { return Ok(()) };
         let input =
             finding.failure.as_ref().map(|failure| failure.case.input.bytes()).transpose()?;
@@ -55,6 +65,7 @@ impl Basis<'_> {
             Result::<_>::Ok(input.as_ref().map(|it| description.breaches(it)).unwrap_or_default())
         };
         finding.guessed = Some(Guessed {
+            is_of_calls: false,
             description: guess.text(*reading),
             stated: guess.stated.clone(),
             evidence: guess.evidence,

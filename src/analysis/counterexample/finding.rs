@@ -46,7 +46,10 @@ pub(crate) struct Finding {
 }
 
 /// A description that was guessed, as far as a finding rests on it.
+#[derive(Default)]
 pub(crate) struct Guessed {
+    /// It describes the arguments of calls.
+    pub is_of_calls: bool,
     pub description: String,
     /// How many inputs it was guessed from.
     pub evidence: usize,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::finding::{Failure, Finding};
 use crate::analysis::diagnose::Diagnoser;
-use crate::analysis::search::{Oracle, Shrinker, Skip, Skipped, is_same_failure, on_input};
+use crate::analysis::search::{Domain, Oracle, Shrinker, Skip, Skipped, is_same_failure, on_input};
 use crate::base::error::{Error, Result};
 use crate::base::model::{CaseResult, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
@@ -12,7 +12,6 @@ use crate::base::text;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::{Deadline, RunLimits, TestCase};
 use crate::engine::program::Program;
-use crate::input::Description;
 use crate::solvers;
 
 pub(crate) struct Trial<'a> {
@@ -88,7 +87,7 @@ impl Trial<'_> {
     pub(super) fn shrink(
         &self,
         finding: &mut Finding,
-        description: &Description,
+        domain: &Domain,
         budget: Duration,
         has_same_fault: SameFault,
     ) -> Result<()> {
@@ -105,9 +104,7 @@ impl Trial<'_> {
             let is_same = is_same_failure(&failure.result, &smaller.result);
             Ok((is_same && has_same_fault(&smaller, deadline)?).then_some(*smaller))
         };
-        match Shrinker::new(self.oracle, description, deadline)
-            .shrink(&failure.case, still_fails)?
-        {
+        match Shrinker::new(self.oracle, domain, deadline).shrink(&failure.case, still_fails)? {
             Ok(None) => {}
             Ok(Some(smallest)) => {
                 finding.original = Some(std::mem::replace(failure, smallest).case.input);

@@ -100,10 +100,11 @@ impl Clues<'_> {
     }
 
     /// Where a program chose an exit code other than 0, as far as its lines show.
-    pub fn ending(&self, Observation { result, trace, .. }: &Observation) -> Option<Clue> {
+    pub fn ending(&self, Observation { case, result, trace }: &Observation) -> Option<Clue> {
+        let trace = trace.as_ref().filter(|_| case.settings.kind.is_program());
         let is_only_fault = result.slip == Some(Mistake::ExitCode);
         let evidence = if is_only_fault { Evidence::Mistake } else { Evidence::Ending };
-        let trace = trace.as_ref().filter(|_| result.verdict == Verdict::RuntimeError)?;
+        let trace = trace.filter(|_| result.verdict == Verdict::RuntimeError)?;
         let reason = "this line ends the program with an exit code other than 0";
         let last = self.clue(evidence, self.probed.site(*trace.order.last()?)?, reason);
         let chooses_code = |(_, suspect): &Clue| {
@@ -123,12 +124,13 @@ impl Clues<'_> {
     }
 
     /// Where a problem's driver does the printing, a wrong value comes out of a `return`.
-    pub fn last_return(&self, Observation { result, trace, .. }: &Observation) -> Option<Clue> {
+    pub fn last_return(&self, Observation { case, result, trace }: &Observation) -> Option<Clue> {
         let prints =
             |(_, site): (usize, &Site)| matches!(site.role, Role::Statement { prints: true });
-        let has_driver = self.subject.sources.driver().is_some();
-        if result.verdict != Verdict::WrongAnswer || !has_driver || self.probed.sites().any(prints)
-        {
+        let has_driver =
+            self.subject.sources.driver().is_some() && !self.probed.sites().any(prints);
+        let is_called = has_driver || !case.settings.kind.is_program();
+        if result.verdict != Verdict::WrongAnswer || !is_called {
             return None;
         }
         let sites = || {

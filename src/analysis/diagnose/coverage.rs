@@ -154,7 +154,10 @@ impl CoverageMatrix {
             match subject.run(subject.program, limits, case)? {
                 // Under this short limit, running out of time tells nothing.
                 Some(run)
-                    if !matches!(run.result.verdict, Verdict::TimeLimit | Verdict::JudgeError) =>
+                    if !matches!(
+                        run.result.verdict,
+                        Verdict::TimeLimit | Verdict::JudgeError | Verdict::Skipped
+                    ) =>
                 {
                     tracer.observe(subject, case, &run.result).map(Some)
                 }

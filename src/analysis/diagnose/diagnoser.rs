@@ -10,7 +10,7 @@ use super::confirmed::{ConfirmedRepair, Target, overflowing_lines};
 use super::coverage::{CoverageMatrix, Observation, SMALL_BYTES, Tracer};
 use super::diagnosis::Diagnosis;
 use super::lines::Lines;
-use super::memory::MemoryCheck;
+use super::memory::{self, MemoryCheck};
 use super::output::WrongOutput;
 use super::repair::RepairSearch;
 use super::sampling::Sampler;
@@ -25,7 +25,7 @@ use crate::analysis::syntax::SourceFile;
 use crate::analysis::syntax::constants;
 use crate::base::error::{Result, once};
 use crate::base::model::Data;
-use crate::base::model::{CaseResult, Verdict};
+use crate::base::model::{CaseResult, Mistake, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text;
 use crate::engine::judge::crash::Crash;
@@ -155,6 +155,10 @@ impl<'a> Diagnoser<'a> {
         let engine = self.set.judge.engine;
         let subject = &self.subject(engine.deadline(effort.budget));
         let mut diagnosis = Diagnosis { notes: self.notes.clone(), ..Diagnosis::default() };
+        if result.slip == Some(Mistake::MemoryLeak) {
+            diagnosis.rank(Vec::from_iter(memory::leak(subject, result)));
+            return Ok(diagnosis);
+        }
         let focus = self.observe(subject, case, result, &mut diagnosis.notes)?;
         let wrong = WrongOutput::of(subject, &focus)?;
         let tracer = self.tracer(subject)?;

@@ -3,16 +3,15 @@
 use std::time::Duration;
 
 use super::subject::Subject;
-use super::suspect::Suspect;
+use super::suspect::{Clue, Evidence, Suspect};
 use super::warnings::Warning;
 use crate::analysis::syntax::{Construct, Shape, Variables, descendants, line_of};
 use crate::base::error::Result;
-use crate::base::model::{Limits, MIB};
-use crate::engine::judge::TestCase;
+use crate::base::model::{CaseResult, Limits, MIB};
 use crate::engine::judge::crash::{Place, mentions};
+use crate::engine::judge::{MEMORY_CHECKER, TestCase};
 use crate::engine::program::{Program, Variant};
 
-pub(crate) const MEMORY_CHECKER: &str = "valgrind";
 /// Its server for debuggers is of no use in the sandbox.
 const OPTIONS: &[&str] = &[
     "--quiet",
@@ -80,6 +79,13 @@ impl MemoryCheck {
             Self::Unavailable => Ok(None),
         }
     }
+}
+
+/// The line that the message on a leak names.
+pub(super) fn leak(subject: &Subject, result: &CaseResult) -> Option<Clue> {
+    let (place, _) = mentions(&result.message, subject.sources).into_iter().next()?;
+    let reason = "the memory that this line allocates is never freed";
+    Some((Evidence::Cause, subject.suspect(&place.path, place.line, reason)?))
 }
 
 fn read_report(subject: &Subject, report: &str) -> Option<Suspect> {

@@ -25,6 +25,5 @@ mod warnings;
 
 pub(crate) use diagnoser::{Diagnoser, Effort};
 pub(crate) use diagnosis::Diagnosis;
-pub(crate) use memory::MEMORY_CHECKER;
 pub(crate) use sampling::unless_unusable;
 pub(crate) use suspect::{Repair, Suspect};

@@ -76,7 +76,10 @@ impl WrongOutput {
         let Observation { case, result, trace } = focus;
         let has_output = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
         let task = subject.judge().problem.task();
-        let is_compared = task.is_compared() && task.files().output.is_none();
+        let is_compared = task.is_compared()
+            && task.files().output.is_none()
+            && case.settings.kind.is_program()
+            && !case.settings.describes_answer;
         let (Some(answer), Some(trace), true) = (&case.answer, trace, has_output && is_compared)
         else {
             return Ok(None);

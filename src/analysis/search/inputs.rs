@@ -3,19 +3,21 @@
 use std::sync::Arc;
 
 use super::corpus::{Corpus, Novelty};
+use super::domain::{Domain, signatures};
 use super::guess::{self, Guess};
 use super::manner::{self, Manner};
 use super::oracle::{Oracle, Skip, Skipped};
 use super::preflight::{Preflight, smallest_stored_cases};
 use super::source::InputSource;
 use super::widening::{self, Step};
-use crate::base::error::Result;
-use crate::base::model::{Data, Purpose};
+use crate::base::error::{Result, bail};
+use crate::base::model::{CaseKind, Data, Purpose};
 use crate::base::random::Random;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::TestCase;
-use crate::engine::problem::Selection;
-use crate::input::{Constants, Description};
+use crate::engine::problem::{CaseSettings, Selection};
+use crate::input::Constants;
+use crate::input::call::Signatures;
 
 /// So many in a hundred varied inputs start from a new one, and not from the corpus.
 const FRESH_PERCENT: usize = 35;
@@ -45,7 +47,18 @@ impl<'a> Inputs<'a> {
         seed: u64,
     ) -> Result<Self> {
         let preflight = Preflight::check(oracle, selection)?;
+        let problem = oracle.judge.problem;
+        refuse_loose_cases(oracle, selection)?;
         let (steps, guess) = match given {
+            None if problem.tests().settings.kind == CaseKind::Call => {
+                let Some(calls) = signatures(problem, selection, None)? else {
+                    bail!(
+                        "no call of {} has a literal argument that could be changed",
+                        problem.id()
+                    );
+                };
+                (widening::within_limits(|| InputSource::Calls(calls.clone())), None)
+            }
             Some(InputSource::Written(written)) => {
                 (widening::within_limits(|| InputSource::Written(written)), None)
             }
@@ -70,6 +83,11 @@ impl<'a> Inputs<'a> {
         Ok(Self { steps, guess, seed, preflight, purpose: Purpose::Search, constants, corpus })
     }
 
+    /// Set if the inputs are calls that were guessed from the problem's own.
+    pub fn calls(&self) -> Option<&Arc<Signatures>> {
+        if let InputSource::Calls(calls) = &self.steps[0].source { Some(calls) } else { None }
+    }
+
     /// The case that `step` gives in this round.
     pub fn case(
         &self,
@@ -92,7 +110,8 @@ impl<'a> Inputs<'a> {
     ) -> Made {
         let Some(input) = self.input(oracle, step, manner, round)? else { return Ok(None) };
         step.variety.add(&input)?;
-        if matches!(manner, Manner::Small | Manner::Varied) && round > 0 {
+        if self.calls().is_some() || (matches!(manner, Manner::Small | Manner::Varied) && round > 0)
+        {
             return self.answered_quickly(oracle, input, is_cancelled);
         }
         // Their times are reported, so they must be those of ordinary starts.
@@ -131,6 +150,9 @@ impl<'a> Inputs<'a> {
         round: u64,
     ) -> Result<Option<Data>> {
         let drawn = |is_small| step.source.input(oracle.judge.problem, self.seed, round, is_small);
+        if let Some(calls) = self.calls() {
+            return Ok(self.call(calls, manner, round).map(Data::from));
+        }
         let Some(description) = step.source.description() else { return drawn(false) };
         let sized = |shape, size| {
             Ok(description.generate_sized(self.seed, shape, size).ok().map(Data::from))
@@ -141,8 +163,11 @@ impl<'a> Inputs<'a> {
             Manner::Varied => {
                 let mut random = self.random(round);
                 let kept = self.corpus.pick(&mut random).filter(|_| !random.chance(FRESH_PERCENT));
-                let varied =
-                    |parent: &[u8]| self.varied(description, parent, &self.constants, round);
+                let varied = |parent: &[u8]| {
+                    description
+                        .vary(parent, &self.constants, &mut self.random(!round))
+                        .map(Data::from)
+                };
                 if let Some(input) = kept.as_deref().and_then(varied) {
                     return Ok(Some(input));
                 }
@@ -158,17 +183,51 @@ impl<'a> Inputs<'a> {
         }
     }
 
+    fn call(&self, calls: &Signatures, manner: Manner, round: u64) -> Option<Vec<u8>> {
+        let (random, constants) = (&mut self.random(round), &self.constants.numbers);
+        let size = match manner {
+            Manner::Largest => return None,
+            Manner::Growing => 10 + round as usize % 4 * 5,
+            _ => 1 + random.below(8.min(2 + round as usize / 4)),
+        };
+        let parent = self.corpus.pick(random).filter(|_| manner == Manner::Varied);
+        let varied = parent.and_then(|parent| calls.vary(&parent, constants, random));
+        varied.or_else(|| calls.generate(size, constants, random))
+    }
+
     fn random(&self, round: u64) -> Random {
         Random::new(Random::new(!self.seed).bits().wrapping_add(round))
     }
 
     pub(super) fn varied(
         &self,
-        description: &Description,
+        domain: &Domain,
         parent: &[u8],
         constants: &Constants,
         round: u64,
     ) -> Option<Data> {
-        description.vary(parent, constants, &mut self.random(!round)).map(Data::from)
+        domain.vary(parent, constants, &mut self.random(!round)).map(Data::from)
     }
+}
+
+/// Fails if the problem's cases give no pattern for new ones.
+fn refuse_loose_cases(oracle: &Oracle, selection: &Selection) -> Result<()> {
+    let problem = oracle.judge.problem;
+    let (id, cases) = (problem.id(), selection.cases_of(problem)?);
+    if !cases.is_empty() && cases.iter().all(|case| case.settings.kind == CaseKind::UnitTest) {
+        bail!(
+            "{id} has only unit tests; add a case with a `call`, so that more can be made like it"
+        );
+    }
+    let is_loose =
+        |it: &CaseSettings| it.kind.is_program() && it.describes_answer && it.exit.allows(0);
+    if oracle.reference.is_some()
+        && (problem.tests().settings.kind.is_program() && problem.task().is_compared())
+        && cases.iter().any(|case| is_loose(&case.settings))
+    {
+        bail!(
+            "the cases of {id} allow many outputs, so the reference's output cannot judge a new one"
+        );
+    }
+    Ok(())
 }

@@ -5,6 +5,7 @@
 //! number of threads. Every workflow that generates or shrinks inputs does it through this module.
 
 mod corpus;
+mod domain;
 pub(crate) mod guess;
 mod inputs;
 mod manner;
@@ -18,6 +19,7 @@ mod widening;
 use std::time::Duration;
 
 pub(crate) use corpus::{Novelty, answer_class};
+pub(crate) use domain::{Domain, signatures};
 pub(crate) use inputs::Inputs;
 pub(crate) use manner::Manner;
 pub(crate) use oracle::{Oracle, Skip, Skipped, Skips, on_input};

@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use super::preflight::smallest_stored_cases;
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::model::{Data, Limits, Purpose, Verdict};
+use crate::base::model::{CaseKind, Data, Limits, Purpose, Verdict};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::{self, plural};
 use crate::engine::exec::IsCancelled;
+use crate::engine::generate::{CacheUse, make_test_set};
 use crate::engine::judge::{Judge, TestCase, Validators};
 use crate::engine::problem::Selection;
 use crate::engine::program::Program;
+use crate::input::call::Expected;
 
 /// A slow reference still gets this long, however tight the problem's limit.
 const REFERENCE_TIME: Duration = Duration::from_secs(2);
@@ -27,6 +29,8 @@ pub(crate) struct Oracle<'a> {
     pub has_lone_checker: bool,
     /// The size of the smallest input that the reference could not solve.
     too_large: AtomicU64,
+    /// The classes of the exceptions that the problem's calls must raise.
+    expected_exceptions: Vec<String>,
 }
 
 /// Why an input was not used.
@@ -54,7 +58,8 @@ impl<'a> Oracle<'a> {
     pub fn new(judge: &'a Judge<'a>, reference: Option<&'a Program>) -> Result<Self> {
         let has_lone_checker = reference.is_none() && checker_needs_no_answer(judge)?;
         let validators = Validators::new(judge)?;
-        Ok(Self { judge, reference, validators, has_lone_checker, too_large: u64::MAX.into() })
+        let (too_large, expected_exceptions) = (u64::MAX.into(), expected_exceptions(judge)?);
+        Ok(Self { judge, reference, validators, has_lone_checker, too_large, expected_exceptions })
     }
 
     /// Whether a wrong answer to a generated input would go unnoticed.
@@ -139,6 +144,19 @@ impl<'a> Oracle<'a> {
         self.answer_within(case, None, is_cancelled)
     }
 
+    /// An exception that no case of the problem expects shows the arguments to be illegal.
+    fn refusal_of_call(&self, case: &TestCase) -> Result<Option<String>> {
+        let answer = case.answer.as_ref().filter(|_| case.settings.kind == CaseKind::Call);
+        let Some(answer) = answer.map(Data::bytes).transpose()? else { return Ok(None) };
+        Ok(match Expected::parse(&String::from_utf8_lossy(&answer)) {
+            Some(Expected::Raises(name)) if !self.expected_exceptions.contains(&name) => {
+                Some(format!("the reference raised {name}"))
+            }
+            Some(_) => None,
+            None => Some("the reference returned a value that cannot be compared".to_owned()),
+        })
+    }
+
     fn answer_within(
         &self,
         case: TestCase,
@@ -168,6 +186,9 @@ impl<'a> Oracle<'a> {
             Ok(answer) => TestCase { answer: Some(answer), ..case },
             Err(error) => return Ok(Err(Skipped { reason, error: on_input(error, &case) })),
         };
+        if let Some(error) = self.refusal_of_call(&case)? {
+            return Ok(Err(Skipped { reason, error: on_input(error, &case) }));
+        }
         match self.judge.require_accepted_answer(&case) {
             Err(error) if error.kind() == ErrorKind::BadData => {
                 Ok(Err(Skipped { reason, error: on_input(error, &case) }))
@@ -182,6 +203,22 @@ pub(crate) fn on_input(message: impl std::fmt::Display, case: &TestCase) -> Erro
     let input = text::head(case.input.start(1 << 16).unwrap_or_default(), 12);
     let advice = "If this input is not legal, correct the input description or the generator.";
     Error::new(format!("{message}\non this input:\n{}\n{advice}", input.trim_end()))
+}
+
+fn expected_exceptions(judge: &Judge) -> Result<Vec<String>> {
+    let cases = judge.problem.tests().cases.iter();
+    let calls = Vec::from_iter(cases.filter(|case| case.settings.kind == CaseKind::Call));
+    let mut names = Vec::new();
+    if !calls.is_empty() {
+        let (set, _) = make_test_set(judge.engine, judge.problem, &calls, CacheUse::Reuse)?;
+        for answer in set.cases.iter().filter_map(|case| case.answer.as_ref()) {
+            let answer = String::from_utf8_lossy(&answer.start(200)?).into_owned();
+            if let Some(Expected::Raises(name)) = Expected::parse(&answer) {
+                names.push(name);
+            }
+        }
+    }
+    Ok(names)
 }
 
 /// Whether the checker accepts the answers of the smallest cases when it is given an empty answer.

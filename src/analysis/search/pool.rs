@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::corpus::MAX_BYTES;
+use super::domain::{Domain, signatures};
 use super::inputs::{Inputs, Made};
 use super::manner::Manner;
 use super::oracle::{Oracle, Skips};
@@ -18,16 +19,16 @@ use crate::base::text;
 use crate::engine::exec::IsCancelled;
 use crate::engine::judge::{Deadline, TestCase};
 use crate::engine::problem::Selection;
+use crate::input::Constants;
 use crate::input::infer::{Level, Reading};
 use crate::input::statement::Stated;
-use crate::input::{Constants, Description};
 
 pub(crate) struct InputPool<'a> {
     pub oracle: &'a Oracle<'a>,
     /// Its steps take turns.
     pub inputs: Inputs<'a>,
     /// It accepts the inputs of every step. `None` for a generator without a description.
-    widest: Option<Description>,
+    widest: Option<Domain>,
     pub guess: Option<GuessUsed>,
     skips: Mutex<Skips>,
     kept: Mutex<HashMap<(Manner, u64), Option<TestCase>>>,
@@ -67,7 +68,19 @@ impl<'a> InputPool<'a> {
             inputs.steps[0].first_round = 0;
         }
         let written = &oracle.judge.problem.authoring().description;
-        let (mut widest, mut used) = (written.as_ref().map(|it| it.parsed.clone()), None);
+        let (mut widest, mut used) =
+            (written.as_ref().map(|it| Domain::Text(it.parsed.clone())), None);
+        if let Some(calls) =
+            inputs.calls().cloned().or(signatures(oracle.judge.problem, &Selection::All, None)?)
+        {
+            let (description, is_validated) = (calls.in_words(), oracle.validators.has_programs());
+            used = inputs.calls().map(|_| GuessUsed {
+                description,
+                is_validated,
+                is_whole_statement: false,
+            });
+            widest = Some(Domain::Calls(calls));
+        }
         if let Some(guess) = &inputs.guess {
             // Without a validator the inputs stay close to the cases, because an illegal input
             // would blame everyone.
@@ -78,7 +91,7 @@ impl<'a> InputPool<'a> {
                         && reading.properties <= reached.properties.max(Level::Smaller))
             });
             let reading = inputs.steps.last().map_or(Level::Seen.into(), |step| step.reading);
-            widest = Some(guess.description(guess.for_shrinking(reading))?);
+            widest = Some(Domain::Text(guess.description(guess.for_shrinking(reading))?));
             let description = match &guess.stated {
                 Some(stated) if stated.text.is_some() => stated.commented(),
                 _ => guess.text(reading),
@@ -96,7 +109,7 @@ impl<'a> InputPool<'a> {
     }
 
     pub fn has_generator(&self) -> bool {
-        self.inputs.steps[0].source.description().is_none()
+        matches!(self.inputs.steps[0].source, InputSource::Generator(..))
     }
 
     /// The step whose turn it is, and the number of the round among that step's own.
@@ -150,12 +163,12 @@ impl<'a> InputPool<'a> {
         round: u64,
         is_cancelled: IsCancelled,
     ) -> Result<Option<TestCase>> {
-        let Some(description) =
+        let Some(domain) =
             self.widest.as_ref().filter(|_| parent.len().is_ok_and(|it| it <= 4 * MAX_BYTES))
         else {
             return Ok(None);
         };
-        match self.inputs.varied(description, &text::unix(&parent.bytes()?), constants, round) {
+        match self.inputs.varied(domain, &text::unix(&parent.bytes()?), constants, round) {
             Some(input) => {
                 self.usable(self.inputs.answered_quickly(self.oracle, input, is_cancelled))
             }

@@ -1,26 +1,26 @@
 //! Making a failing input smaller while it stays legal and still fails.
 
+use super::domain::Domain;
 use super::oracle::Oracle;
 use crate::base::error::Result;
 use crate::base::model::{CaseResult, Mistake, Purpose, Verdict};
 use crate::base::text;
 use crate::engine::judge::{Deadline, TestCase};
-use crate::input::Description;
 
 /// If ordinary runs do not repeat the smallest failure, so many of the next smallest are tried.
 const MAX_CONFIRMATIONS: usize = 4;
 
 pub(crate) struct Shrinker<'a> {
     pub oracle: &'a Oracle<'a>,
-    pub description: &'a Description,
+    pub domain: &'a Domain,
     pub deadline: Deadline<'a>,
     /// Whether the step from one input to a smaller one is worth any runs.
     pub allows_step: fn(&[u8], &[u8]) -> bool,
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(oracle: &'a Oracle, description: &'a Description, deadline: Deadline<'a>) -> Self {
-        Self { oracle, description, deadline, allows_step: |_, _| true }
+    pub fn new(oracle: &'a Oracle, domain: &'a Domain, deadline: Deadline<'a>) -> Self {
+        Self { oracle, domain, deadline, allows_step: |_, _| true }
     }
 
     /// Calls `still_fails` with smaller cases, and returns what it gave for the smallest, when that
@@ -49,7 +49,7 @@ impl<'a> Shrinker<'a> {
             };
             answered.map_or(Ok(None), |case| still_fails(case, deadline))
         };
-        let shrunk = self.description.shrink(&original, &mut |input| {
+        let shrunk = self.domain.shrink(&original, &mut |input| {
             if self.deadline.must_stop() {
                 return None;
             } else if !(self.allows_step)(&latest, input) {
@@ -67,7 +67,7 @@ impl<'a> Shrinker<'a> {
         let smallest = match shrunk {
             Ok(smallest) if failing.is_empty() || smallest == original => return Ok(Ok(None)),
             Ok(smallest) => smallest,
-            Err(violation) => return Ok(Err(violation.to_string())),
+            Err(violation) => return Ok(Err(violation)),
         };
         // The search restarts from fresh inputs, so the last failure need not be the smallest.
         failing.retain(|input| *input != smallest && input.len() <= original.len());
@@ -89,7 +89,12 @@ pub(crate) fn is_same_failure(first: &CaseResult, second: &CaseResult) -> bool {
     let lasting = |result: &CaseResult| {
         result.slip.filter(|it| !matches!(it, Mistake::Order | Mistake::StopsEarly))
     };
+    // The message on a call begins with that call.
+    let cause = |it: &CaseResult| match it.message.strip_prefix('`') {
+        Some(rest) => it.exception.clone().or(rest.rsplit('`').next().map(str::to_owned)),
+        None => Some(it.message.clone()),
+    };
     first.verdict == second.verdict
         && lasting(first) == lasting(second)
-        && (first.verdict != Verdict::RuntimeError || first.message == second.message)
+        && (first.verdict != Verdict::RuntimeError || cause(first) == cause(second))
 }

@@ -1,7 +1,7 @@
 //! Where generated inputs come from.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use crate::base::error::{Result, bail};
 use crate::base::model::{Data, ProgramSpec, Purpose};
@@ -10,12 +10,15 @@ use crate::engine::generate::{CacheUse, DataMaker};
 use crate::engine::judge::Judge;
 use crate::engine::problem::{Generator, InputDescription, Problem, Recipe};
 use crate::input::Description;
+use crate::input::call::Signatures;
 
 pub(crate) enum InputSource<'a> {
     /// A program that prints an input, given a seed.
     Generator(Box<DataMaker<'a>>, &'a ProgramSpec),
     Written(&'a InputDescription),
     Guessed(Description),
+    /// Calls like the problem's own.
+    Calls(Arc<Signatures>),
 }
 
 /// Notices a source that ignores its seed.
@@ -64,12 +67,13 @@ impl<'a> InputSource<'a> {
             Self::Generator(_, spec) => format!("the generator {spec}"),
             Self::Written(_) => "the description".to_owned(),
             Self::Guessed(_) => "the guessed description".to_owned(),
+            Self::Calls(_) => "the guess from the problem's calls".to_owned(),
         }
     }
 
     pub(super) fn description(&self) -> Option<&Description> {
         match self {
-            Self::Generator(..) => None,
+            Self::Generator(..) | Self::Calls(_) => None,
             Self::Written(written) => Some(&written.parsed),
             Self::Guessed(description) => Some(description),
         }
@@ -102,6 +106,7 @@ impl<'a> InputSource<'a> {
                 Some(input.map_err(|error| description.locate(&error))?.into())
             }
             Self::Guessed(description) => generate(description, seed, round).ok().map(Data::from),
+            Self::Calls(_) => None,
         })
     }
 }

@@ -29,6 +29,9 @@ pub(crate) enum Mistake {
     SecondReader,
     LeftoverLine,
     Unflushed,
+    PrintsResult,
+    EchoedInput,
+    MemoryLeak,
 }
 
 /// The likely mistake in one case, in a sentence that may quote its data.
@@ -66,6 +69,9 @@ impl Mistake {
             Self::SecondReader => "the program reads its input through more than one reader",
             Self::LeftoverLine => "`nextLine` gets the rest of a line that another call has read",
             Self::Unflushed => "the output stays in a buffer that is never flushed",
+            Self::PrintsResult => "the function prints its result, and does not return it",
+            Self::EchoedInput => "the answer has the typed input in it, as a terminal shows it",
+            Self::MemoryLeak => "the output is right, but some memory is never freed",
         }
     }
 
@@ -92,7 +98,10 @@ impl Mistake {
             | Self::WindowsOnly
             | Self::SecondReader
             | Self::LeftoverLine
-            | Self::Unflushed => false,
+            | Self::Unflushed
+            | Self::PrintsResult
+            | Self::EchoedInput
+            | Self::MemoryLeak => false,
         }
     }
 
@@ -103,6 +112,7 @@ impl Mistake {
             Self::Precision => Some(Suggestion::AllowError),
             Self::OwnFile => Some(Suggestion::NameFiles),
             Self::LocalFile => Some(Suggestion::PoseAsJudge),
+            Self::EchoedInput => Some(Suggestion::IgnorePrompts),
             _ => None,
         }
     }

@@ -5,6 +5,7 @@
 
 mod data;
 mod event;
+mod harness;
 mod hint;
 mod limits;
 mod program;
@@ -16,6 +17,9 @@ mod verdict;
 
 pub(crate) use data::{Data, Spool};
 pub(crate) use event::{Event, Warning};
+pub(crate) use harness::{
+    CaseKind, Framework, Harness, ListedTest, PRINTS, RAISES, TestList, UnitTests,
+};
 pub(crate) use hint::{Hint, Mistake};
 pub(crate) use limits::{Bytes, Limits, MIB, Time};
 pub(crate) use program::{

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::harness::Harness;
 use crate::base::error::{Context, Result};
 use crate::base::files::{self, RealPath};
 
@@ -52,6 +53,8 @@ pub(crate) struct SourceSpec {
     pub flags: Vec<String>,
     /// Files of the problem that are compiled with it.
     pub grader_files: Vec<GraderFiles>,
+    /// Set if the problem calls its functions, or runs unit tests on it.
+    pub harness: Option<Arc<Harness>>,
     /// Set for a problem's own programs, which may include more than a contestant's.
     pub jury: Option<Arc<JuryContext>>,
     /// A folder in which any header may be included. By default that is the source's own folder.
@@ -83,6 +86,10 @@ pub(crate) struct BuildRules {
     pub exact_flags: Vec<ExactFlags>,
     /// Set if the program's own Makefile builds it.
     pub make: Option<MakeProduct>,
+    /// Imports, calls and constructs, such as `import numpy`, `sorted` and `while`.
+    pub forbidden: Vec<String>,
+    /// A program in C or C++ fails a case on which it leaks memory.
+    pub checks_leaks: bool,
 }
 
 /// All of a compiler's flags, in place of the usual ones.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::harness::CaseKind;
 use super::hint::Mistake;
 use super::score::Credit;
 use super::status::Status;
@@ -123,6 +124,9 @@ pub struct CaseResult {
 /// The first lines of a case and of what was printed for it, ready to show.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct CaseTexts {
+    /// For a call, `input` is the call. For a unit test, it is the test's source.
+    #[serde(default, skip_serializing_if = "CaseKind::is_program")]
+    pub kind: CaseKind,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub arguments: String,
     /// The name and the first lines of each file in the program's folder.
@@ -144,6 +148,9 @@ pub(crate) struct Printed {
     /// The lines of the answer around the first difference, if that is not at its start.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected_part: Option<String>,
+    /// What it printed during a call, whose result stands in `output`.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub prints: String,
     /// The end of standard error.
     pub stderr: String,
     /// Its end, with each line marked by who said it.
@@ -267,6 +274,12 @@ impl CaseResult {
             printed: None,
             credit: Credit::Full,
         }
+    }
+
+    /// Whether it ran, but neither passed nor failed: it has no answer, or its test skipped itself.
+    pub(crate) fn is_undecided(&self) -> bool {
+        self.verdict == Verdict::Ran
+            || (self.verdict == Verdict::Skipped && !self.message.is_empty())
     }
 
     /// Whether it failed, or earned only part credit.

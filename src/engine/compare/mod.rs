@@ -1,7 +1,9 @@
 //! Comparing an output with an answer, as bytes and in constant memory.
 
 mod atoms;
+mod demand;
 mod excerpt;
+mod labels;
 mod numbers;
 mod place;
 mod prompts;
@@ -11,13 +13,18 @@ mod slips;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod vpl;
 
 use std::io::{Read, Seek};
 
 pub(crate) use atoms::{Atom, Kind, atoms};
+pub(crate) use demand::{Demand, Exit};
 use excerpt::Difference;
+pub(crate) use labels::without_guessed_prompts;
+pub(crate) use prompts::{Conversation, Reach, readings_of_answer, without_echo};
 pub(crate) use rule::{Comparison, LineBreaks, Mode};
 use scan::{Offsets, first_difference};
+pub(crate) use vpl::VplCase;
 
 use crate::base::error::{Context, Result};
 use crate::base::model::{Data, Hint, Mistake};
@@ -79,16 +86,6 @@ impl Comparison {
         Ok(None)
     }
 
-    /// What is compared of `output`, if that is not all of it.
-    pub fn without_prompts(&self, answer: &Data, output: &Data) -> Result<Option<Data>> {
-        if !self.ignore_prompts {
-            return Ok(None);
-        }
-        let printed = output.bytes()?;
-        let kept = prompts::without_prompts(&answer.bytes()?, &printed);
-        Ok((kept != printed).then(|| kept.into()))
-    }
-
     /// Whether the two match but for whitespace, letter case, the form of numbers and prompts.
     pub fn differs_only_in_format(&self, answer: &Data, output: &Data) -> Result<bool> {
         let loosest = Self {
@@ -96,19 +93,15 @@ impl Comparison {
             line_breaks: LineBreaks::AsMode,
             ignore_case: true,
             absolute: self.absolute.or(Some(0.0)),
-            ignore_prompts: true,
             ..*self
         };
         if loosest.check(answer, output)?.is_none() {
             return Ok(true);
         }
-        let kept = loosest.without_prompts(answer, output)?;
-        if let Some(kept) = &kept
-            && loosest.check(answer, kept)?.is_none()
-        {
+        let output = &without_guessed_prompts(&answer.bytes()?, &output.bytes()?).into();
+        if loosest.check(answer, output)?.is_none() {
             return Ok(true);
         }
-        let output = kept.as_ref().unwrap_or(output);
         if answer.len()?.max(output.len()?) > STUDIED_BYTES {
             return Ok(false);
         }

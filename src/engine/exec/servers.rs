@@ -36,7 +36,7 @@ impl Demand {
     pub fn justifies(&self, server: &Server, is_eager: bool) -> bool {
         self.with(server, |wishes| {
             *wishes = wishes.map(|count| count.saturating_add(1));
-            wishes.is_some_and(|count| is_eager || count > ORDINARY_RUNS)
+            wishes.is_some_and(|count| is_eager || server.is_urgent || count > ORDINARY_RUNS)
         })
     }
 

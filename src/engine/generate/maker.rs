@@ -4,13 +4,14 @@ use super::cache::{CacheUse, DataCache, Kept};
 use super::generator::{self, Generated, LIMITS};
 use super::pins::Hashes;
 use crate::base::error::{Error, Result, bail};
-use crate::base::files;
-use crate::base::model::{Data, Limits, ProgramSpec, Purpose, Verdict};
+use crate::base::model::{CaseKind, Data, Limits, ProgramSpec, Purpose, Verdict};
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
+use crate::base::{files, text};
 use crate::engine::judge::{Judge, TestCase};
 use crate::engine::problem::{Answer, Case, Generator, Input, InputDescription, Recipe, pin_name};
 use crate::engine::program::{Program, file_identity};
+use crate::input::call::Expected;
 use crate::solvers;
 
 pub(crate) struct DataMaker<'a> {
@@ -80,7 +81,11 @@ impl<'a> DataMaker<'a> {
         let mut maker = self
             .with_generators(cases.iter().filter_map(generator))?
             .with_programs("solution", cases.iter().filter_map(solution))?;
-        if cases.iter().any(|case| matches!(case.answer, Answer::FromReference)) {
+        let needs_reference = |case: &&Case| match case.answer {
+            Answer::Unwritten(_) => problem.authoring().reference.is_some(),
+            ref other => matches!(other, Answer::FromReference),
+        };
+        if cases.iter().any(needs_reference) {
             maker = maker.with_reference()?;
         }
         let is_all_stored = maker.reference.is_none()
@@ -99,7 +104,8 @@ impl<'a> DataMaker<'a> {
         };
         let (mut made, hashes): (Vec<_>, Vec<_>) = made.into_iter().unzip();
         // A checker that was given no answers at all judges without them.
-        let has_no_answer = |case: &Case| matches!(case.answer, Answer::Missing(_));
+        let has_no_answer =
+            |case: &Case| matches!(case.answer, Answer::Missing(_) | Answer::Unwritten(_));
         let has_no_answers = problem.tests().cases.iter().all(has_no_answer)
             && cases.iter().all(|case| has_no_answer(case));
         if !problem.task().needs_answers() || (problem.task().checker().is_some() && has_no_answers)
@@ -118,8 +124,6 @@ impl<'a> DataMaker<'a> {
             data
         };
         let (input, mut answer) = match &case.input {
-            Input::Stored(path) => (Data::File(path.clone()), None),
-            Input::Empty => (Data::empty(), None),
             Input::Generated(recipe) => {
                 let mut kept = self.cache.get(self.recipe_identity(recipe)?, || {
                     let Generated { input, answer } = self.generate(recipe)?;
@@ -127,12 +131,13 @@ impl<'a> DataMaker<'a> {
                 })?;
                 (pinned(false, kept.remove(0)), kept.pop())
             }
+            given => (given.data().unwrap_or_else(Data::empty), None),
         };
         let Case { name, sample, settings, .. } = case.clone();
         let mut made =
             TestCase { name, sample, input, answer: None, settings, purpose: self.purpose };
         let solution = match &case.answer {
-            Answer::FromReference => self.reference.as_ref(),
+            Answer::FromReference | Answer::Unwritten(_) => self.reference.as_ref(),
             Answer::FromSolution(spec) => Some(self.program(spec)?),
             _ => None,
         };
@@ -140,10 +145,7 @@ impl<'a> DataMaker<'a> {
             let key = made.identity()?.with(solution.identity).with(self.judge.identity());
             answer = self.cache.get(key, || Ok(vec![self.answer_by(solution, &made)?]))?.pop();
         }
-        made.answer = match &case.answer {
-            Answer::Stored(path) => Some(Data::File(path.clone())),
-            _ => answer.map(|kept| pinned(true, kept)),
-        };
+        made.answer = case.answer.data().or_else(|| answer.map(|kept| pinned(true, kept)));
         Ok((made, hashes))
     }
 
@@ -210,7 +212,16 @@ impl<'a> DataMaker<'a> {
 
     fn answer_by(&self, solution: &Program, case: &TestCase) -> Result<Data> {
         let (limits, case) = (self.limits_for(solution), TestCase { answer: None, ..case.clone() });
-        self.judge.run_to_end(solution, limits.into(), &case)?.into_answer(solution)
+        let answer =
+            self.judge.run_to_end(solution, limits.into(), &case)?.into_answer(solution)?;
+        if case.settings.kind == CaseKind::Call
+            && let text = String::from_utf8_lossy(&answer.bytes()?)
+            && Expected::parse(&text).is_none()
+        {
+            let (label, text) = (&solution.label, text::head(text.as_bytes(), 1));
+            bail!(kind = BadData, "{label} returns a value that cannot be compared: {text}");
+        }
+        Ok(answer)
     }
 
     /// The reference's answer, unless it is accepted against the one that `case` has.

@@ -31,7 +31,8 @@ pub(crate) fn hashes_of(set: &TestSet) -> Result<Hashes> {
         }
         Ok(hashes)
     };
-    Ok(engine.workers.map(&set.cases, of_case)?.concat())
+    let pinnable = Vec::from_iter(set.cases.iter().filter(|case| !case.settings.is_listed));
+    Ok(engine.workers.map(&pinnable, |case| of_case(case))?.concat())
 }
 
 /// Fails if any of `hashes` is pinned to something else.

@@ -4,9 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::base::error::{Context, Error, Result, bail};
 use crate::base::files;
-use crate::base::model::Data;
+use crate::base::model::{CaseKind, Data};
 use crate::engine::judge::TestCase;
-use crate::engine::problem::{ARGUMENTS_EXTENSION, FILES_EXTENSION, GUESSED_EXTENSION, Problem};
+use crate::engine::problem::{
+    ARGUMENTS_EXTENSION, CALL_EXTENSION, EXIT_EXTENSION, FILES_EXTENSION, GUESSED_EXTENSION,
+    Problem,
+};
+use crate::input::call::Expected;
 
 const GUESSED_TEXT: &str = "\
 This case was made from a guessed description, so it changes no grade.
@@ -50,6 +54,7 @@ impl NewCaseFiles {
             !problem.tests().cases.iter().any(|case| case.name.eq_ignore_ascii_case(name))
                 && ["in", "ans", "out", ARGUMENTS_EXTENSION, FILES_EXTENSION, GUESSED_EXTENSION]
                     .iter()
+                    .chain(&[CALL_EXTENSION, EXIT_EXTENSION])
                     .all(|extension| !path(name, extension).exists())
         };
         let name = match name {
@@ -84,18 +89,44 @@ impl NewCaseFiles {
         for (path, data) in files_of_case(case, &self.input, &self.answer)? {
             files::write_with(&path, |file| data.write_to(file))?;
         }
-        Ok(self.input)
+        Ok(input_path(case, &self.input))
     }
+}
+
+fn input_path(case: &TestCase, usual: &Path) -> PathBuf {
+    let is_call = case.settings.kind == CaseKind::Call;
+    if is_call { usual.with_extension(CALL_EXTENSION) } else { usual.to_owned() }
+}
+
+/// The key and the text with which a `[[case]]` table gives the answer of `case`.
+pub(crate) fn key_of_answer(case: &TestCase) -> Result<(&'static str, String)> {
+    let Ok(answer) = String::from_utf8(case.answer.as_ref().map_or(Ok(vec![]), Data::bytes)?)
+    else {
+        bail!("the answer of {} is not UTF-8 text, so the case needs files of its own", case.name);
+    };
+    Ok(match Expected::parse(&answer) {
+        _ if case.settings.kind.is_program() => ("output", answer),
+        Some(Expected::Raises(name)) => ("raises", name),
+        Some(Expected::Prints(output)) => ("output", output),
+        _ => ("returns", answer.trim().to_owned()),
+    })
 }
 
 /// The files that store `case`, in the order in which to write them. If the grader is killed
 /// between two of them, the folder has no case that judges wrongly.
-pub(super) fn files_of_case(
+pub(crate) fn files_of_case(
     case: &TestCase,
     input: &Path,
     answer: &Path,
 ) -> Result<Vec<(PathBuf, Data)>> {
-    let mut all = Vec::new();
+    let (settings, mut all) = (&case.settings, Vec::new());
+    if settings.describes_answer || !settings.demands.is_empty() {
+        bail!("the case {} asks for more than an exact answer, so files cannot hold it", case.name);
+    }
+    if !settings.exit.is_usual() {
+        let line = format!("{}\n", settings.exit);
+        all.push((input.with_extension(EXIT_EXTENSION), line.into_bytes().into()));
+    }
     if case.settings.is_guessed {
         all.push((
             input.with_extension(GUESSED_EXTENSION),
@@ -109,12 +140,14 @@ pub(super) fn files_of_case(
     }
     let folder = input.with_extension(FILES_EXTENSION);
     all.extend(case.files()?.into_iter().map(|(name, data)| (folder.join(name), data)));
-    let mut pair = vec![(input.to_owned(), case.input.clone())];
+    let mut pair = vec![(input_path(case, input), case.input.clone())];
     pair.extend(case.answer.clone().map(|data| (answer.to_owned(), data)));
     // An answer alone is no case, but an answer with arguments is one without input.
-    if !case.settings.has_arguments_or_files() {
+    if !settings.has_arguments_or_files() && settings.exit.is_usual() {
         pair.reverse();
     }
     all.append(&mut pair);
+    let stdin = settings.stdin.clone().filter(|_| !settings.is_only_a_call());
+    all.extend(stdin.map(|data| (input.to_owned(), data)));
     Ok(all)
 }

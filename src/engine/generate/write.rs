@@ -8,13 +8,15 @@ use super::cache::CacheUse;
 use super::maker::DataMaker;
 use super::pins::{Hashes, broken_pins, check_pins, hashes_of};
 use super::prepare::make_test_set;
-use super::save::{answer_extension, files_of_case, writable_folder};
+use super::save::{answer_extension, files_of_case, key_of_answer, writable_folder};
 use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::files;
 use crate::base::model::Data;
 use crate::base::suggestion::Suggestion;
 use crate::engine::judge::{Engine, TestCase, TestSet, Validators};
-use crate::engine::problem::{Answer, Case, Generator, Pins, Problem, Recipe, Selection, pin_name};
+use crate::engine::problem::{
+    Answer, Case, Generator, Pins, Problem, Recipe, Selection, descriptor, pin_name,
+};
 
 pub(crate) struct Request {
     pub selection: Selection,
@@ -51,6 +53,7 @@ pub(crate) fn write_data(engine: &Engine, problem: &Problem, request: &Request) 
     }
     let (mut set, _) = make_test_set(engine, problem, &cases, CacheUse::Refresh)?;
     let answers = answer_stored_cases(&mut set, &own, request)?;
+    let unwritten = answer_listed_cases(&set, &own)?;
     refuse_invalid(&set)?;
     if problem.authoring().reference.is_some() {
         refuse_rejected_answers(&set, &own)?;
@@ -79,6 +82,12 @@ pub(crate) fn write_data(engine: &Engine, problem: &Problem, request: &Request) 
     for (path, data) in writes {
         files::write_with(&path, |file| data.write_to(file))?;
         changes.written.push(path);
+    }
+    if let Some(path) = &problem.origin().descriptor
+        && (pin_file.is_some() && request.out.is_none() && !unwritten.is_empty())
+    {
+        descriptor::add_answers(path, &unwritten)?;
+        changes.written.push(path.clone());
     }
     if let Some(path) = pin_file {
         changes.new_pins = update_pins(path, problem, hashes, &own, request)?;
@@ -140,6 +149,31 @@ fn answer_stored_cases(set: &mut TestSet, own: &[&Case], request: &Request) -> R
         planned.push((path.clone(), answer));
     }
     Ok(planned)
+}
+
+/// The answers that `[[case]]` tables lack, each after its table's index. Fails if the reference
+/// disagrees with one that is written. `set` begins with `own`.
+fn answer_listed_cases(set: &TestSet, own: &[&Case]) -> Result<Vec<(usize, &'static str, String)>> {
+    let (judge, mut listed) = (&set.judge, Vec::from_iter(own.iter().zip(&set.cases)));
+    let has_reference = judge.problem.authoring().reference.is_some();
+    listed.retain(|(it, case)| it.settings.is_listed && (has_reference || case.answer.is_none()));
+    if listed.is_empty() {
+        return Ok(Vec::new());
+    }
+    let maker = DataMaker::new(judge, CacheUse::Refresh).with_reference()?;
+    let answers = judge.engine.workers.map(&listed, |(own, case)| {
+        if let Answer::Unwritten(index) = own.answer {
+            return key_of_answer(case).map(|(key, text)| Some((index, key, text)));
+        }
+        match maker
+            .differing_answer(case)
+            .map_err(|it| it.within(format_args!("case {}", own.name)))?
+        {
+            Some(_) => bail!(kind = BadData, "the reference disagrees with the case {}", own.name),
+            None => Ok(None),
+        }
+    })?;
+    Ok(answers.into_iter().flatten().collect())
 }
 
 pub(crate) fn refuse_invalid(set: &TestSet) -> Result<()> {

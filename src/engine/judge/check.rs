@@ -1,6 +1,7 @@
 //! The one step that decides whether an output is right, whoever printed it.
 
 use super::jury::JuryProcess;
+use super::pass::PassRunner;
 use super::problem_judge::Judge;
 use super::test_case::{CaseFile, TestCase};
 use super::verdict::Judgement;
@@ -11,7 +12,7 @@ use crate::engine::exec::IsCancelled;
 
 /// The checking of one case, through all its passes.
 pub(super) struct Check<'a> {
-    judge: &'a Judge<'a>,
+    pub judge: &'a Judge<'a>,
     pub case: &'a TestCase,
     pub input: CaseFile,
     pub answer: Option<CaseFile>,
@@ -19,6 +20,8 @@ pub(super) struct Check<'a> {
     pub source: Option<&'a str>,
     /// That program was built to know that it is not on a judge.
     pub is_local: bool,
+    /// What has run that program, if the output is a program's.
+    pub runner: Option<PassRunner<'a>>,
     /// Started only when it is first needed, so that it gets the launcher that the submission has
     /// just left, on the same core.
     checker: Option<JuryProcess<'a>>,
@@ -27,7 +30,16 @@ pub(super) struct Check<'a> {
 impl<'a> Check<'a> {
     pub fn new(judge: &'a Judge<'a>, case: &'a TestCase) -> Result<Self> {
         let (input, answer) = (judge.input_of(case)?, judge.answer_of(case)?);
-        Ok(Self { judge, case, input, answer, source: None, is_local: false, checker: None })
+        Ok(Self {
+            judge,
+            case,
+            input,
+            answer,
+            source: None,
+            is_local: false,
+            runner: None,
+            checker: None,
+        })
     }
 
     pub fn judge(&mut self, output: &Data, is_cancelled: IsCancelled) -> Result<Judgement> {
@@ -59,7 +71,9 @@ impl<'a> Check<'a> {
     /// Whether a plain comparison accepts `output`. No checker is started for a hint's sake.
     pub fn matches(&self, output: &Data) -> Result<bool> {
         match &self.answer {
-            Some(answer) if self.judge.task.is_compared() => {
+            Some(answer)
+                if self.judge.task.is_compared() && !self.case.settings.describes_answer =>
+            {
                 let Judgement { verdict, credit, .. } = self.compare(&answer.loaded, output)?;
                 Ok(verdict == Verdict::Accepted && credit == Credit::Full)
             }
@@ -67,7 +81,7 @@ impl<'a> Check<'a> {
         }
     }
 
-    fn compare(&self, answer: &Data, printed: &Data) -> Result<Judgement> {
+    pub fn compare(&self, answer: &Data, printed: &Data) -> Result<Judgement> {
         let rule = &self.case.settings.comparison;
         // A CRLF that the program wrote itself has got one more CR, and has lost only that.
         let printed = &match rule.mode {
@@ -78,13 +92,14 @@ impl<'a> Check<'a> {
         };
         let accepted = || Ok(Judgement::new(Verdict::Accepted, ""));
         let Some(mut difference) = rule.check(answer, printed)? else { return accepted() };
-        let kept = rule.without_prompts(answer, printed)?;
-        if let Some(kept) = &kept {
-            let Some(remaining) = rule.check(answer, kept)? else { return accepted() };
+        let has_prompts = rule.ignore_prompts && self.case.settings.kind.is_program();
+        let kept = has_prompts.then(|| self.without_prompts(answer, printed)).transpose()?;
+        if let Some((answer, output)) = &kept {
+            let Some(remaining) = rule.check(answer, output)? else { return accepted() };
             difference = remaining;
             difference.message.insert_str(0, "with prompts left out, ");
         }
-        let output = kept.as_ref().unwrap_or(printed);
+        let (answer, output) = kept.as_ref().map_or((answer, printed), |it| (&it.0, &it.1));
         let mut judgement = Judgement {
             hint: rule.hint(&difference, answer, output, self.source)?,
             diff: difference.diff,
@@ -110,7 +125,11 @@ impl Judge<'_> {
 
     /// Fails if the checker rejects the case's answer, which the reference has just printed.
     pub fn require_accepted_answer(&self, case: &TestCase) -> Result<()> {
-        let Some(answer) = case.answer.as_ref().filter(|_| self.has_simple_checker()) else {
+        let Some(answer) = case
+            .answer
+            .as_ref()
+            .filter(|_| self.has_simple_checker() && !case.settings.describes_answer)
+        else {
             return Ok(());
         };
         let Judgement { verdict, message, .. } = self.check(case, answer)?;

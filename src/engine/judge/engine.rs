@@ -13,7 +13,7 @@ use crate::base::files::RealPath;
 use crate::base::model::{Data, Event, Limits, OutsideAccess, Purpose, Verdict, Warning};
 use crate::base::store::{Key, Store};
 use crate::engine::exec::{self, Executor, Finished, Slot, WarmMode};
-use crate::engine::problem::{self, Overrides, Problem};
+use crate::engine::problem::{Loader, Overrides, Problem};
 use crate::engine::program::{Builder, Language, Program, ServerPlan, Settings, Tool};
 use crate::platform::{Command, Outcome, PauseLock, ServerKind, Termination};
 
@@ -96,8 +96,12 @@ impl Engine {
     }
 
     pub fn load(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        problem::load(name, overrides, self.store(), &self.outside_access())
-            .inspect(|problem| self.warn_about(problem))
+        self.with_loader(|it| it.load(name, overrides)).inspect(|problem| self.warn_about(problem))
+    }
+
+    pub fn with_loader<T>(&self, load: impl FnOnce(&Loader) -> T) -> T {
+        let (store, access) = (self.store(), self.outside_access());
+        load(&Loader { store, access, lister: &|tests| self.list_tests(tests) })
     }
 
     pub fn outside_access(&self) -> OutsideAccess {
@@ -105,7 +109,7 @@ impl Engine {
     }
 
     pub fn load_allowing_empty(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
-        problem::load_allowing_empty(name, overrides, self.store(), &self.outside_access())
+        self.with_loader(|it| it.load_allowing_empty(name, overrides))
             .inspect(|problem| self.warn_about(problem))
     }
 

@@ -116,7 +116,11 @@ impl Evaluation<'_> {
             return Ok(known);
         }
         let (judge, case) = (&self.set.judge, &self.set.cases[index]);
-        let mut run = match judge.run(program, self.limits, case, is_cancelled) {
+        let run = judge.run(program, self.limits, case, is_cancelled).and_then(|mut run| {
+            let Some(sources) = self.submission.sources() else { return Ok(run) };
+            judge.check_leaks((program, sources), case, &mut run, is_cancelled).map(|()| run)
+        });
+        let mut run = match run {
             Ok(run) => run,
             Err(error) if error.is_cancelled() || judge.engine.is_cancelled() => {
                 return Err(Error::cancelled());
@@ -127,6 +131,7 @@ impl Evaluation<'_> {
         };
         if let Some(sources) = self.submission.sources()
             && sources.language.is_debug
+            && case.settings.kind.is_program()
         {
             run.name_crash(sources);
         }

@@ -47,6 +47,17 @@ pub(super) fn name(stderr: &[u8], source: Option<&str>) -> Option<String> {
     is_known.then(|| name.to_owned())
 }
 
+pub(super) fn is_uncaught(stderr: &[u8]) -> bool {
+    UNCAUGHT.is_match(&ending(stderr)) || ended_a_thread(stderr)
+}
+
+/// Whether `source` has a statement that raises an exception of this class.
+pub(super) fn is_raised_in(source: Option<&str>, class: &str) -> bool {
+    source.unwrap_or_default().lines().any(|line| {
+        identifiers(line).skip_while(|it| !matches!(*it, "raise" | "throw")).any(|it| it == class)
+    })
+}
+
 pub(super) fn ended_a_thread(stderr: &[u8]) -> bool {
     THREAD_DIED.is_match(&ending(stderr))
 }

@@ -3,8 +3,9 @@
 use super::check::Check;
 use super::pass::Pass;
 use crate::base::error::Result;
-use crate::base::model::{Hint, Mistake, Verdict};
+use crate::base::model::{Data, Hint, Mistake, Verdict};
 use crate::base::text::{LazyRegex, escape, shorten};
+use crate::engine::compare::without_echo;
 use crate::engine::problem::NamedFiles;
 use crate::platform::{HAS_PAUSE_COMMAND, Termination};
 
@@ -27,8 +28,12 @@ pub(super) fn of_run(
     verdict: Verdict,
     pass: &Pass,
 ) -> Result<Option<Hint>> {
-    if !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
+    let settings = &check.case.settings;
+    let is_plain = settings.kind.is_program() && settings.exit.is_usual();
+    if !is_plain || !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) {
         return Ok(None);
+    } else if verdict == Verdict::WrongAnswer && has_echo(check, &pass.output)? {
+        return Ok(Some(Mistake::EchoedInput.hint(Mistake::EchoedInput.in_words())));
     }
     let source = check.source.unwrap_or_default();
     if verdict == Verdict::RuntimeError && pass.output.len()? > 0 && check.matches(&pass.output)? {
@@ -66,6 +71,18 @@ pub(super) fn of_run(
     let may_lack_input =
         files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);
     Ok(of_source(source, may_lack_input))
+}
+
+/// Whether the output is the answer, apart from the input that was typed into that.
+fn has_echo(check: &Check, output: &Data) -> Result<bool> {
+    const BYTES: u64 = 4 << 10;
+    let rule = &check.case.settings.comparison;
+    let Some(answer) = check.answer.as_ref().filter(|_| !rule.ignore_prompts) else {
+        return Ok(false);
+    };
+    let printed = without_echo(&answer.loaded.start(BYTES)?, &check.input.loaded.start(BYTES)?);
+    let has_words = |text: &Vec<u8>| text.first().is_some_and(u8::is_ascii_alphabetic);
+    printed.filter(has_words).map_or(Ok(false), |it| Ok(rule.check(&it.into(), output)?.is_none()))
 }
 
 fn bad_ending(termination: Termination, source: &str) -> Hint {

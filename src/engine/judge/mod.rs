@@ -5,9 +5,12 @@
 //! points (`scoring`). Work on generated inputs joins at [`Judge::run`].
 
 mod admission;
+mod calls;
 mod check;
+mod conversation;
 pub(crate) mod crash;
 mod deadline;
+mod demands;
 mod doubt;
 mod engine;
 mod evaluate;
@@ -15,10 +18,12 @@ mod exception;
 mod hints;
 mod java_hints;
 mod jury;
+mod leaks;
 mod pass;
 mod printed;
 mod problem_judge;
 mod protocol;
+mod reply;
 mod run;
 mod run_limits;
 mod schedule;
@@ -29,6 +34,7 @@ mod test_case;
 mod test_set;
 #[cfg(test)]
 mod tests;
+mod unit_tests;
 mod validate;
 mod verdict;
 mod warm;
@@ -37,6 +43,7 @@ mod workers;
 pub(crate) use deadline::Deadline;
 pub(crate) use engine::{Engine, EngineOptions, JuryCall};
 pub(crate) use evaluate::Policy;
+pub(crate) use leaks::MEMORY_CHECKER;
 pub(crate) use printed::Verbosity;
 pub(crate) use problem_judge::Judge;
 pub(crate) use run::Run;

@@ -1,13 +1,17 @@
 //! Starting a submission once, alone or in a dialogue.
 
+use super::calls::quoted;
 use super::jury::JuryProcess;
 use super::problem_judge::Judge;
 use super::protocol;
+use super::reply::{Reply, Request};
 use super::run_limits::RunLimits;
 use super::test_case::TestCase;
 use super::verdict::{self, Judgement};
 use crate::base::error::{Result, bail};
-use crate::base::model::{Bytes, Credit, Data, MIB, Purpose, Verdict};
+use crate::base::model::{Bytes, CaseKind, Credit, Data, MIB, Purpose, Verdict};
+use crate::base::text;
+use crate::engine::compare::Demand;
 use crate::engine::exec::{self, Finished, IsCancelled, Slot};
 use crate::engine::program::{Program, ServerPlan};
 use crate::platform::{Command, Outcome};
@@ -20,6 +24,10 @@ pub(super) struct Pass {
     pub transcript: Vec<u8>,
     /// A file that it wrote, if it gave no output where it should.
     pub stray_file: Option<String>,
+    /// Set for a call or a unit test.
+    pub reply: Option<Reply>,
+    /// The files that the case asks for, as far as they are there.
+    pub written: Vec<(String, Data)>,
     /// `None` if the output is yet to be checked.
     pub judgement: Option<Judgement>,
 }
@@ -88,15 +96,44 @@ impl<'a> PassRunner<'a> {
         }
         let language = self.program.language.as_ref();
         let out_of_memory = language.map_or("", |language| &language.out_of_memory);
-        Ok(verdict::of_outcome(outcome, &self.limits.nominal, stderr, out_of_memory))
+        let failure = verdict::of_outcome(outcome, &self.limits.nominal, stderr, out_of_memory);
+        Ok(verdict::of_exit(failure, self.case.settings.exit, outcome.termination, stderr))
     }
 
     pub fn run(&self, input: &Data) -> Result<Pass> {
+        let settings = &self.case.settings;
+        if settings.kind.is_program() {
+            return self.start(input);
+        }
+        let wanted = String::from_utf8_lossy(&input.bytes()?).trim().to_owned();
+        let stdin = settings.stdin.as_ref().map_or(Ok(Vec::new()), Data::bytes)?;
+        let request = Request::new(self.program, &wanted, &text::unix(&stdin))?;
+        let mut pass = self.start(&request.data)?;
+        let reply = request.reply_in(&pass.output.bytes()?);
+        let is_call = settings.kind == CaseKind::Call;
+        if reply.outcome.is_none() {
+            let message = "the program exited before there was a result";
+            let failure =
+                pass.judgement.get_or_insert(Judgement::new(Verdict::RuntimeError, message));
+            if is_call {
+                failure.message = format!("{}: {}", quoted(&wanted), failure.message);
+            }
+        }
+        pass.output = match is_call && !self.judge.keeps_standard_output {
+            true => reply.as_answer().into(),
+            false => [&reply.opening[..], &reply.prints].concat().into(),
+        };
+        Ok(Pass { reply: Some(reply), ..pass })
+    }
+
+    fn start(&self, input: &Data) -> Result<Pass> {
         let (mut slot, command) = self.set_up(input)?;
         let Finished { outcome, stdout: mut output, stderr } =
             exec::run(&mut slot, &command, Some(input), self.is_cancelled)?;
         let mut judgement = self.failure(&command, &outcome, &stderr)?;
-        if let (Some(name), None) = (&self.judge.task.files().output, &judgement) {
+        let named = self.judge.task.files().output.as_ref();
+        if let (Some(name), None, true) = (named, &judgement, self.case.settings.kind.is_program())
+        {
             match slot.take(name)? {
                 Some(file) if file.len()? <= command.limits.stdout => output = file,
                 Some(_) => {
@@ -112,7 +149,14 @@ impl<'a> PassRunner<'a> {
         }
         let has_strayed = outcome.left_files && output.len()? == 0;
         let stray_file = if has_strayed { slot.new_file() } else { None };
-        Ok(Pass { outcome, output, stderr, transcript: Vec::new(), stray_file, judgement })
+        let mut written = Vec::new();
+        for demand in &self.case.settings.demands {
+            if let Demand::Writes(name, _) = demand {
+                written.extend(slot.take(name)?.map(|file| (name.clone(), file)));
+            }
+        }
+        let (transcript, reply) = (Vec::new(), None);
+        Ok(Pass { outcome, output, stderr, transcript, stray_file, reply, written, judgement })
     }
 
     pub fn converse(
@@ -144,6 +188,8 @@ impl<'a> PassRunner<'a> {
             stderr: talk.solution_stderr,
             transcript: talk.transcript,
             stray_file: None,
+            reply: None,
+            written: Vec::new(),
             judgement: if goes_to_checker { None } else { Some(judgement) },
         })
     }

@@ -60,9 +60,9 @@ impl Run {
             _ => output.head(SHOWN_LINES)?,
         };
         let [stderr, dialogue] = self.endings(verbosity);
-        let omitted = false;
+        let (prints, omitted) = (text::head(&self.prints, SHOWN_LINES), false);
         let printed =
-            Printed { output, output_part, expected_part, stderr, dialogue, hash, omitted };
+            Printed { output, prints, output_part, expected_part, stderr, dialogue, hash, omitted };
         Ok(Some(Box::new(printed)))
     }
 

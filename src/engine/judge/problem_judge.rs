@@ -1,12 +1,14 @@
 //! A problem with its checker and interactor built, and the limits that follow from it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::engine::Engine;
 use super::jury::{BuiltJury, JuryProcess};
+use super::leaks::MEMORY_CHECKER;
 use super::run_limits::RunLimits;
 use super::test_case::{CaseFile, TestCase};
-use crate::base::error::Result;
+use crate::base::error::{ErrorKind, Result};
 use crate::base::model::{Data, Limits, Purpose, Warning};
 use crate::base::store::Key;
 use crate::engine::compare::Mode;
@@ -23,6 +25,10 @@ pub(crate) struct Judge<'a> {
     /// The problem's, once a time limit that it leaves open has been derived.
     pub limits: Limits,
     pub(super) task: Task<BuiltJury>,
+    /// Set if prompts are ignored. It shows which parts of an answer are prompts.
+    pub(super) prompting_reference: Option<Arc<Program>>,
+    /// The output of a call is what it prints, and not its result.
+    pub(super) keeps_standard_output: bool,
 }
 
 impl<'a> Judge<'a> {
@@ -37,13 +43,30 @@ impl<'a> Judge<'a> {
             Ok(BuiltJury { role, program, protocol, scale, arguments, limits })
         };
         let task = problem.task().try_map(build)?;
-        Ok(Self { engine, problem, limits: problem.limits().usual, task })
+        if problem.build_rules().checks_leaks {
+            engine.helper(MEMORY_CHECKER).map_err(|error| error.within("the check for leaks"))?;
+        }
+        let (limits, prompting_reference, keeps_standard_output) =
+            (problem.limits().usual, None, false);
+        let mut judge =
+            Self { engine, problem, limits, task, prompting_reference, keeps_standard_output };
+        if problem.tests().settings.comparison.ignore_prompts {
+            judge.prompting_reference = match judge.build_reference() {
+                Err(error) if error.kind() == ErrorKind::NoToolchain => None,
+                built => built?.map(Arc::new),
+            };
+        }
+        Ok(judge)
     }
 
     /// A judge that leaves standard output as it is. `None` for an interactive problem.
     pub fn for_standard_output(&self) -> Option<Self> {
         let files = NamedFiles { output: None, ..self.task.files().clone() };
-        (!self.task.is_interactive()).then(|| Self { task: Task::compared(files), ..self.clone() })
+        (!self.task.is_interactive()).then(|| Self {
+            task: Task::compared(files),
+            keeps_standard_output: true,
+            ..self.clone()
+        })
     }
 
     /// Warns of something about the problem.
@@ -67,11 +90,19 @@ impl<'a> Judge<'a> {
         let Some(language) = language else { return self.limits };
         let own = self.problem.limits().by_language.get(&language.id).copied().unwrap_or_default();
         let limits = Limits {
-            time: own.time.map_or(self.limits.time, |time| time.0),
+            time: own.time.map_or(self.limits.time, |time| time.0) + self.time_for_framework(),
             memory: own.memory.map_or(self.limits.memory + allowance(language), |memory| memory.0),
             output: self.limits.output,
         };
         if language.has_checks_on() { limits.for_checks(DEBUG_SLOWDOWN) } else { limits }
+    }
+
+    /// What loading a framework for unit tests may take, on top of the limit.
+    fn time_for_framework(&self) -> Duration {
+        let tests = self.problem.harness().and_then(|harness| harness.tests.as_ref());
+        Duration::from_secs(
+            tests.map_or(0, |it| if it.framework.language() == "java" { 2 } else { 1 }),
+        )
     }
 
     /// For a solution that is run for its answer, with a `time` that follows from the problem's.
@@ -98,7 +129,8 @@ impl<'a> Judge<'a> {
     /// Everything but the limits, the case and the submission that decides a result.
     pub fn identity(&self) -> Key {
         let identities = self.task.programs().map(|jury| jury.program.identity);
-        identities.fold(self.rules_identity(), Key::with)
+        let of_reference = self.prompting_reference.iter().map(|it| it.identity);
+        identities.chain(of_reference).fold(self.rules_identity(), Key::with)
     }
 
     /// Builds the problem's reference. `None` if it has none, or if its cases need no answers.
@@ -126,6 +158,7 @@ impl<'a> Judge<'a> {
             self.task.files(),
             self.problem.tests().raw_input,
             self.problem.tests().completes_lines,
+            self.problem.build_rules().checks_leaks,
         ))
     }
 

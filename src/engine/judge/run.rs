@@ -18,6 +18,7 @@ use super::warm::{self, Repeat};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{CaseResult, CaseTexts, Credit, Data, Verdict, milliseconds};
 use crate::base::{files, text};
+use crate::engine::compare::{Demand, Exit};
 use crate::engine::exec::{IsCancelled, WarmMode};
 use crate::engine::program::{Aliases, Program, Sources};
 use crate::platform::{Outcome, SCANS_NEW_PROGRAMS, ServerKind, StopReason, Termination};
@@ -32,6 +33,8 @@ pub(crate) struct Run {
     pub output: Data,
     pub stderr: Vec<u8>,
     pub(super) transcript: Vec<u8>,
+    /// What it printed during a call.
+    pub(super) prints: Vec<u8>,
     pub(super) aliases: Aliases,
     /// Set if it started warm: the part of its time that stands for an ordinary start.
     pub start_up: Option<Duration>,
@@ -49,6 +52,7 @@ impl Judge<'_> {
         is_cancelled: IsCancelled,
     ) -> Result<Run> {
         self.engine.halt_background();
+        let program = &*program.for_kind(case.settings.kind)?;
         let mut runner =
             PassRunner { judge: self, program, limits, case, is_cancelled, server_plan: None };
         // A server's runtime has set up its input as a file, which a dialogue's is not.
@@ -56,9 +60,7 @@ impl Judge<'_> {
             runner.server_plan = self.engine.warm_start(program, runner.purpose());
         }
         // A warm JVM runs `finally` blocks after `System.exit`, and those could complete the file.
-        runner
-            .server_plan
-            .take_if(|it| it.kind == ServerKind::Jvm && self.task.files().output.is_some());
+        runner.server_plan.take_if(|it| it.kind == ServerKind::Jvm && self.judges_files(case));
         let run = self.run_undisturbed(runner)?;
         if run.result.verdict.is_failure() {
             let programs = self.task.programs().map(|jury| &jury.program).chain([program]);
@@ -69,6 +71,11 @@ impl Judge<'_> {
             self.engine.builder.probe_runtime_of(program, &|| self.engine.is_cancelled())?;
         }
         Ok(run)
+    }
+
+    fn judges_files(&self, case: &TestCase) -> bool {
+        let is_file = |demand: &Demand| matches!(demand, Demand::Writes(..));
+        self.task.files().output.is_some() || case.settings.demands.iter().any(is_file)
     }
 
     /// A case whose verdict may be due to others that ran beside it is run again alone.
@@ -129,14 +136,26 @@ impl Judge<'_> {
         let out_of_memory = program.language.as_ref().map_or("", |it| &it.out_of_memory);
         if matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::Ran)
             && last.outcome.termination == Termination::Exited(0)
-            && self.task.interactor().is_none()
+            && (self.task.interactor().is_none() && last.reply.is_none())
             && let Some(crash) = verdict::of_dead_thread(&last.stderr, out_of_memory)
         {
             *judgement = crash;
         }
+        let has_crashed = last.outcome.termination != Termination::Exited(0);
+        if judgement.verdict == Verdict::WrongAnswer
+            && has_crashed
+            && check.case.settings.exit == Exit::Any
+        {
+            *judgement =
+                Judgement::new(Verdict::RuntimeError, last.outcome.termination.to_string());
+        }
         if judgement.verdict == Verdict::RuntimeError {
             judgement.exception = exception::name(&last.stderr, check.source);
-            judgement.message.extend(judgement.exception.iter().map(|it| format!(" after {it}")));
+            if last.reply.as_ref().is_none_or(|reply| reply.outcome.is_none()) {
+                judgement
+                    .message
+                    .extend(judgement.exception.iter().map(|it| format!(" after {it}")));
+            }
         }
         if judgement.verdict.is_failure() {
             self.warn_of_no_break_space(check);
@@ -189,10 +208,13 @@ impl Judge<'_> {
         let actual = last.output.head(SHOWN_LINES)?;
         let named =
             |(name, data): (PathBuf, Data)| Ok((text::escape(files::slashed(&name)), head(&data)?));
+        let stdin = case.settings.stdin.iter().filter(|it| it.len().is_ok_and(|size| size > 0));
+        let stdin = stdin.map(|data| ("of standard input".into(), data.clone()));
         Ok(Some(Box::new(CaseTexts {
+            kind: case.settings.kind,
             arguments: case.settings.shown_arguments(),
-            files: case.shown_files()?.map(named).collect::<Result<_>>()?,
-            input: head(&case.input)?,
+            files: case.shown_files()?.chain(stdin).map(named).collect::<Result<_>>()?,
+            input: head(&case.shown_input())?,
             expected: head(answer)?,
             actual,
         })))
@@ -207,6 +229,7 @@ impl Judge<'_> {
         limits.nominal = self.limits_on(case, program, limits.nominal);
         limits.nominal.output = Some(limits.nominal.output_for(answer_bytes));
         let runner = PassRunner { judge: self, limits, ..runner };
+        check.runner = Some(runner);
         let interactor = self.task.interactor().map(|jury| self.start_jury(jury, case));
         let mut interactor = interactor.transpose()?;
         let mut result = case.result(Verdict::Ran, String::new());
@@ -222,7 +245,7 @@ impl Judge<'_> {
             };
             let mut judgement = match pass.judgement.take() {
                 Some(judgement) => judgement,
-                None => check.judge(&pass.output, is_cancelled)?,
+                None => check.judge_pass(&pass, is_cancelled)?,
             };
             add_usage(&mut result, &pass.outcome);
             match judgement.next_input.take() {
@@ -271,9 +294,11 @@ impl Run {
             }
             result.detail = program.in_users_names(detail.trim_matches('\n'));
         }
-        let Pass { output, stderr, transcript, outcome, .. } = last;
+        let Pass { output, stderr, transcript, outcome, reply, .. } = last;
+        let prints =
+            reply.filter(|_| program.framework().is_none()).map(|it| it.prints).unwrap_or_default();
         let (aliases, start_up) = (program.aliases.clone(), outcome.start_up);
-        Self { result, output, stderr, transcript, aliases, start_up, outcome }
+        Self { result, output, stderr, transcript, prints, aliases, start_up, outcome }
     }
 
     pub(super) fn termination(&self) -> Termination {

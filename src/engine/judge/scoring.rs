@@ -121,7 +121,7 @@ pub(super) fn verdict(groups: &[Group], results: &[CaseResult], rule: Overall) -
 fn without_unanswered(group: &Group, results: &[CaseResult]) -> Group {
     let mut group = group.clone();
     let is_unanswered = |member: &mut Member| match member {
-        Member::Case { index, .. } => results[*index].verdict == Verdict::Ran,
+        Member::Case { index, .. } => results[*index].is_undecided(),
         _ => false,
     };
     if group.members.extract_if(.., is_unanswered).count() > 0 {

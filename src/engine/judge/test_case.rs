@@ -27,8 +27,13 @@ impl TestCase {
     }
     /// What is put in the working folder of a program that runs on it, by name.
     pub fn files(&self) -> Result<Vec<(PathBuf, Data)>> {
-        let listed = self.settings.listed_files()?.into_iter();
-        Ok(listed.map(|(name, path)| (name, Data::File(path))).collect())
+        self.settings.listed_files()
+    }
+
+    /// Its input, or the source of its unit test.
+    pub fn shown_input(&self) -> Data {
+        let source = self.settings.test.as_ref().filter(|(_, source)| !source.is_empty());
+        source.map_or(self.input.clone(), |(_, source)| source.clone().into_bytes().into())
     }
 
     /// As many of its files as a report has room for.
@@ -54,12 +59,19 @@ impl TestCase {
             hides_details,
             time_share,
             memory_share,
+            kind,
+            exit,
+            demands,
+            describes_answer,
+            stdin,
             ..
         } = &*self.settings;
         let mut key = Key::new("case")
             .with_value(&(comparison, arguments, checker_arguments, score_file, hides_details))
             .with_value(&(time_share, memory_share, self.is_public()))
+            .with_value(&(kind, exit, demands, describes_answer))
             .with_data(&self.input)?;
+        key = stdin.iter().try_fold(key, Key::with_data)?;
         for (name, file) in self.files()? {
             key = key.with_value(&name).with_data(&file)?;
         }

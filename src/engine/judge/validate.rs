@@ -49,7 +49,7 @@ impl<'a> Validators<'a> {
 
     /// What is wrong with the case's input, if anything.
     pub fn violation(&self, case: &TestCase) -> Result<Option<String>> {
-        if self.is_empty() {
+        if self.is_empty() || case.settings.kind != self.judge.problem.tests().settings.kind {
             return Ok(None);
         }
         let input = self.input_of(case)?;

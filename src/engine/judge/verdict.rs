@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::exception;
 use crate::base::model::{Bytes, Credit, Data, DiffLine, Hint, Limits, Time, Verdict};
+use crate::engine::compare::Exit;
 use crate::engine::exec::Dialogue;
 use crate::platform::{Outcome, StopReason, Termination};
 
@@ -75,6 +76,25 @@ pub(super) fn of_outcome(
         termination => (RuntimeError, termination.to_string()),
     };
     Some(Judgement::new(verdict, message))
+}
+
+/// `failure` is what [`of_outcome`] gave. A crash is no way to end with the code that is `wanted`.
+pub(super) fn of_exit(
+    failure: Option<Judgement>,
+    wanted: Exit,
+    termination: Termination,
+    stderr: &[u8],
+) -> Option<Judgement> {
+    let is_open = failure.as_ref().is_none_or(|it| it.verdict == Verdict::RuntimeError);
+    match termination {
+        _ if wanted.is_usual() || !is_open => failure,
+        Termination::Exited(_) if wanted == Exit::Any => None,
+        Termination::Exited(code) if code == 0 || !exception::is_uncaught(stderr) => {
+            let message = format!("ended with exit code {code}, but needs {}", wanted.in_words());
+            (!wanted.allows(code)).then(|| Judgement::new(Verdict::WrongAnswer, message))
+        }
+        _ => failure,
+    }
 }
 
 fn reports_no_memory(stderr: &[u8], out_of_memory: &str) -> bool {

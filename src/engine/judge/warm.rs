@@ -33,6 +33,10 @@ pub(super) fn reason_to_repeat(runner: &PassRunner, run: &Run, limits: &Limits) 
         Purpose::Screening if kind == ServerKind::Python => false,
         // A mutant's time is cut to fit a warm JVM, so an ordinary start would end otherwise.
         Purpose::Screening if kind == ServerKind::Jvm && runner.program.is_mutant => false,
+        // A second start of JUnit would cost as much as all the other tests together.
+        _ if kind == ServerKind::Jvm && runner.program.framework().is_some() => {
+            is_first_failure && result.verdict != Verdict::WrongAnswer
+        }
         _ => is_first_failure,
     };
     // The server may have imported a module that this run would never have reached.

@@ -105,7 +105,9 @@ impl Boundary<'_> {
     fn check_settings(&mut self, settings: &CaseSettings) -> Result<()> {
         let shown = settings.shown.iter().flatten().map(|(_, path)| path);
         let mut paths = shown.chain(&settings.files).chain(&settings.arguments_file);
-        paths.try_for_each(|path| self.check_all(path))
+        paths.try_for_each(|path| self.check_all(path))?;
+        let given = settings.given_files.iter().map(|(_, data)| data).chain(&settings.stdin);
+        given.flat_map(|data| data.path()).try_for_each(|path| self.check(path))
     }
 
     fn check_cases(&mut self, problem: &Problem) -> Result<()> {
@@ -120,7 +122,7 @@ impl Boundary<'_> {
                 Input::Generated(recipe) => {
                     recipe.stdin.iter().try_for_each(|it| self.check(it))?
                 }
-                Input::Empty => {}
+                Input::Empty | Input::Inline(_) => {}
             }
             match &case.answer {
                 Answer::Stored(path) | Answer::Missing(path) => self.check(path)?,

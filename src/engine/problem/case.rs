@@ -8,9 +8,9 @@ use globset::{Glob, GlobBuilder, GlobSet};
 
 use super::description::InputDescription;
 use crate::base::error::{Error, Result};
-use crate::base::model::{ProgramSpec, Score};
+use crate::base::model::{CaseKind, Data, ProgramSpec, Score};
 use crate::base::{files, text};
-use crate::engine::compare::Comparison;
+use crate::engine::compare::{Comparison, Demand, Exit};
 use crate::platform;
 
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub(crate) struct Case {
 pub(crate) const DIALOGUE_EXTENSION: &str = "dialogue";
 
 pub(crate) const ARGUMENTS_EXTENSION: &str = "args";
+pub(crate) const CALL_EXTENSION: &str = "call";
+pub(crate) const EXIT_EXTENSION: &str = "exit";
 pub(crate) const FILES_EXTENSION: &str = "files";
 pub(crate) const GUESSED_EXTENSION: &str = "guessed";
 
@@ -57,6 +59,25 @@ pub(crate) enum Input {
     Generated(Arc<Recipe>),
     /// The case has only arguments or files.
     Empty,
+    /// It stands in a file with other cases.
+    Inline(Data),
+}
+
+impl Input {
+    /// `None` if it has none, or if that must be generated.
+    pub fn data(&self) -> Option<Data> {
+        match self {
+            Self::Stored(path) => Some(Data::File(path.clone())),
+            Self::Inline(data) => Some(data.clone()),
+            Self::Generated(_) | Self::Empty => None,
+        }
+    }
+}
+
+/// Programs and strict validators expect a last line break, which a text in TOML often lacks.
+pub(super) fn with_last_break(text: &str) -> Data {
+    let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    format!("{text}{ending}").into_bytes().into()
 }
 
 #[derive(Clone, Debug)]
@@ -69,6 +90,21 @@ pub(crate) enum Answer {
     FromGenerator,
     /// There is none. If it were stored, it would be here.
     Missing(PathBuf),
+    /// It stands in a file with other cases.
+    Inline(Data),
+    /// The `[[case]]` table at this index gives none. The reference answers it, if there is one.
+    Unwritten(usize),
+}
+
+impl Answer {
+    /// `None` if it has none, or if that must be generated.
+    pub fn data(&self) -> Option<Data> {
+        match self {
+            Self::Stored(path) => Some(Data::File(path.clone())),
+            Self::Inline(data) => Some(data.clone()),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -108,7 +144,20 @@ pub(crate) enum Generator {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct CaseSettings {
+    pub kind: CaseKind,
     pub comparison: Comparison,
+    pub exit: Exit,
+    pub demands: Vec<Demand>,
+    /// Its answer is not compared. It only tells people what `exit` and `demands` ask for.
+    pub describes_answer: bool,
+    /// What a function that it calls may read.
+    pub stdin: Option<Data>,
+    /// The file and the source of its unit test.
+    pub test: Option<(PathBuf, String)>,
+    /// What it earns by itself, besides what its groups earn.
+    pub points: Option<Score>,
+    /// It has no files of its own, so it needs no pins.
+    pub is_listed: bool,
     /// For the submission.
     pub arguments: Vec<String>,
     /// Where those were read from.
@@ -123,6 +172,8 @@ pub(crate) struct CaseSettings {
     pub subtasks: Vec<Arc<Subtask>>,
     /// Copied into the submission's folder.
     pub files: Option<PathBuf>,
+    /// Further files for that folder, by name.
+    pub given_files: Vec<(PathBuf, Data)>,
     pub score_file: ScoreFile,
     /// Its share of the problem's time limit, where that is not all.
     pub time_share: Option<f64>,
@@ -163,14 +214,29 @@ impl CaseSettings {
         text::shorten(&text::escape(words.join(" ")), 1000)
     }
 
-    /// Each file that is put in the program's folder: its name there, and where it is.
-    pub fn listed_files(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
-        let Some(folder) = &self.files else { return Ok(Vec::new()) };
-        Ok(files::walk(folder)?.into_iter().map(|name| (name.clone(), folder.join(name))).collect())
+    /// Each file that is put in the program's folder, by its name there.
+    pub fn listed_files(&self) -> Result<Vec<(PathBuf, Data)>> {
+        let mut all = self.given_files.clone();
+        if let Some(folder) = &self.files {
+            let names = files::walk(folder)?.into_iter();
+            all.extend(names.map(|name| (name.clone(), Data::File(folder.join(name)))));
+        }
+        Ok(all)
     }
 
     pub fn has_arguments_or_files(&self) -> bool {
-        !self.arguments.is_empty() || self.files.is_some()
+        !self.arguments.is_empty() || self.files.is_some() || !self.given_files.is_empty()
+    }
+
+    /// Equal for cases that give a program the same, apart from their inputs.
+    pub fn invocation(&self) -> String {
+        format!("{:?}", (&self.arguments, &self.files, &self.given_files, &self.stdin))
+    }
+
+    /// Whether it is a call that reads nothing.
+    pub fn is_only_a_call(&self) -> bool {
+        let reads = self.stdin.as_ref().is_some_and(|it| it.len().is_ok_and(|size| size > 0));
+        self.kind == CaseKind::Call && !reads && !self.has_arguments_or_files()
     }
 }
 

@@ -11,14 +11,16 @@ use std::sync::Arc;
 use super::case::{Case, CaseSettings, Subtask};
 use super::description::InputDescription;
 use super::example::Example;
-use super::group::{Group, Overall, Scoring};
+use super::group::{Group, Member, Overall, Scoring};
 use super::limits::ProblemLimits;
 use super::pins::Pins;
 use super::self_test::SelfTest;
 use super::task::{JuryProgram, Task};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files::RealPath;
-use crate::base::model::{BuildRules, GraderFiles, ProgramSpec, Score, SourceSpec, Verdict};
+use crate::base::model::{
+    BuildRules, GraderFiles, Harness, ProgramSpec, Score, SourceSpec, UnitTests, Verdict,
+};
 use crate::base::suggestion::Suggestion;
 
 /// A problem, ready to judge. [`Grader::problem`](crate::Grader::problem) loads one.
@@ -38,6 +40,9 @@ pub struct Problem {
     pub(super) cpp_standard: Option<u32>,
     pub(super) build_rules: BuildRules,
     pub(super) authoring: Authoring,
+    pub(super) unit_tests: Option<UnitTests>,
+    /// Set if it has calls or unit tests.
+    pub(super) harness: Option<Arc<Harness>>,
 }
 
 /// Where a problem lies, and what its loader had to say. None of it decides a verdict.
@@ -136,17 +141,35 @@ impl Tests {
 
     pub(super) fn collect_invocations(&mut self) {
         let mut all: Vec<_> = self.cases.iter().map(|case| &case.settings).collect();
+        // The arguments of a case that must fail would make every new case fail.
+        all.retain(|it| {
+            it.kind.is_program() && it.exit.allows(0) && self.settings.kind.is_program()
+        });
         if !all.iter().any(|settings| settings.has_arguments_or_files()) {
             return;
         }
         let mut seen = HashSet::new();
-        all.retain(|settings| seen.insert((&settings.arguments, &settings.files)));
+        all.retain(|settings| seen.insert(settings.invocation()));
         all.sort_by_key(|settings| settings.has_arguments_or_files());
         let like = |it: &Arc<CaseSettings>| {
             let (arguments, files) = (it.arguments.clone(), it.files.clone());
-            Arc::new(CaseSettings { arguments, files, ..(*self.settings).clone() })
+            let given_files = it.given_files.clone();
+            Arc::new(CaseSettings { arguments, files, given_files, ..(*self.settings).clone() })
         };
         self.invocations = all.into_iter().map(like).collect();
+    }
+
+    /// Adds a group of the cases that have points of their own, and then the sum of all groups.
+    pub(super) fn add_up_points(&mut self) {
+        let points = |(index, case): (_, &Case)| Some((index, case.settings.points.clone()?));
+        let scored: Vec<_> = self.cases.iter().enumerate().filter_map(points).collect();
+        if !scored.is_empty() {
+            let members = scored.into_iter().map(|(it, points)| Member::case(it, Some(points)));
+            self.groups.push(Group { members: members.collect(), ..Group::default() });
+        }
+        if !self.groups.is_empty() {
+            self.groups.push(Group::total_of(self.groups.len()));
+        }
     }
 }
 
@@ -260,6 +283,7 @@ impl Problem {
     pub(crate) fn complete(&self, source: SourceSpec) -> ProgramSpec {
         ProgramSpec::Source(SourceSpec {
             grader_files: self.grader_files.clone(),
+            harness: self.harness.clone(),
             problem: self.id.clone(),
             answer_folder: Some(
                 self.origin.case_folder.as_ref().unwrap_or(&self.origin.root).clone(),
@@ -282,7 +306,9 @@ impl Problem {
     pub(crate) fn program_files(&self) -> impl Iterator<Item = &PathBuf> {
         let programs = self.programs().filter_map(|program| Some(&program.source()?.path));
         let given = self.grader_files.iter().flat_map(|set| &set.files);
-        programs.chain(given.map(|(_, path)| path))
+        let tests = self.unit_tests.iter().flat_map(|tests| &tests.files);
+        let jars = self.unit_tests.iter().flat_map(|tests| &tests.libraries);
+        programs.chain(given.chain(tests).map(|(_, path)| path)).chain(jars)
     }
 
     /// Fails if its cases are dialogues and it has no interactor.

@@ -16,6 +16,40 @@ pub(super) struct CaseList {
     names: HashSet<String>,
 }
 
+/// The names that cases have taken.
+pub(super) struct Names {
+    taken: HashSet<String>,
+    /// The last number that was put after each stem.
+    counts: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn of(cases: &[Case]) -> Self {
+        Self { taken: cases.iter().map(|case| case.name.clone()).collect(), counts: HashMap::new() }
+    }
+
+    /// Returns whether it was free.
+    pub fn add(&mut self, name: &str) -> bool {
+        self.taken.insert(name.to_owned())
+    }
+
+    /// Takes the next free name such as `stem-2`.
+    pub fn numbered(&mut self, stem: &str) -> String {
+        loop {
+            let count = self.counts.entry(stem.to_owned()).and_modify(|it| *it += 1).or_insert(1);
+            let name = format!("{stem}-{count}");
+            if self.add(&name) {
+                return name;
+            }
+        }
+    }
+
+    /// Takes `name`, with a number after it if it is not free.
+    pub fn unique(&mut self, name: String) -> String {
+        if self.add(&name) { name } else { self.numbered(&name) }
+    }
+}
+
 impl CaseList {
     /// Returns its index.
     pub fn add(&mut self, mut case: Case) -> usize {

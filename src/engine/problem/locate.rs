@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::boundary;
 use super::definition::Problem;
+use super::descriptor::TestLister;
 use super::format::{self, Format};
 use super::settings::Overrides;
 use super::{
@@ -36,59 +37,53 @@ pub(crate) fn is_problem(name: &Path) -> bool {
         || bundled::ids().any(|id| name.as_os_str().eq_ignore_ascii_case(id))
 }
 
-pub(crate) fn load(
-    name: &Path,
-    overrides: &Overrides,
-    store: &Store,
-    access: &OutsideAccess,
-) -> Result<Problem> {
-    let problem = load_with(name, overrides, store, access, true)?;
-    if problem.tests.cases.is_empty() {
-        problem.require_interactor(problem.origin.is_meant_interactive)?;
-        let unpaired: String =
-            problem.origin.warnings.iter().map(|warning| format!(" ({warning})")).collect();
-        bail!(
-            kind = InvalidProblem,
-            "{}: no cases{unpaired}; a case is a pair of files such as 1.in and 1.ans",
-            name.display()
-        );
-    }
-    Ok(problem)
+/// What loading a problem needs from its surroundings.
+pub(crate) struct Loader<'a> {
+    pub store: &'a Store,
+    pub access: OutsideAccess,
+    pub lister: TestLister<'a>,
 }
 
-/// For work that makes its own inputs, so that a folder without cases will do.
-pub(crate) fn load_allowing_empty(
-    name: &Path,
-    overrides: &Overrides,
-    store: &Store,
-    access: &OutsideAccess,
-) -> Result<Problem> {
-    load_with(name, overrides, store, access, false)
-}
-
-/// Unless it `needs_cases`, a user's folder stands for itself, whatever problems lie in it.
-fn load_with(
-    name: &Path,
-    overrides: &Overrides,
-    store: &Store,
-    access: &OutsideAccess,
-    needs_cases: bool,
-) -> Result<Problem> {
-    let location = locate(name, store)?;
-    let loaded = if overrides.plain {
-        plain::load(&location.folder, &location.id, |_| false)
-    } else if needs_cases || location.is_packed {
-        load_at(&location, store)
-    } else {
-        load_folder(&location.folder, &location.id, store)
-    };
-    let mut problem = loaded.map_err(invalid)?;
-    problem.origin.name = name.to_owned();
-    if !location.is_users {
-        problem.origin.case_folder = None;
+impl Loader<'_> {
+    pub fn load(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        let problem = self.load_with(name, overrides, true)?;
+        if problem.tests.cases.is_empty() {
+            problem.require_interactor(problem.origin.is_meant_interactive)?;
+            let unpaired: String =
+                problem.origin.warnings.iter().map(|warning| format!(" ({warning})")).collect();
+            bail!(
+                kind = InvalidProblem,
+                "{}: no cases{unpaired}; a case is a pair of files such as 1.in and 1.ans",
+                name.display()
+            );
+        }
+        Ok(problem)
     }
-    boundary::enforce(&mut problem, &location.folder, access, store).map_err(invalid)?;
-    overrides.apply(problem)
+
+    /// For work that makes its own inputs, so that a folder without cases will do.
+    pub fn load_allowing_empty(&self, name: &Path, overrides: &Overrides) -> Result<Problem> {
+        self.load_with(name, overrides, false)
+    }
+
+    /// Unless it `needs_cases`, a user's folder stands for itself, whatever problems lie in it.
+    fn load_with(&self, name: &Path, overrides: &Overrides, needs_cases: bool) -> Result<Problem> {
+        let location = locate(name, self.store)?;
+        let loaded = if overrides.plain {
+            plain::load(&location.folder, &location.id, |_| false)
+        } else if needs_cases || location.is_packed {
+            load_at(&location, self)
+        } else {
+            load_folder(&location.folder, &location.id, self)
+        };
+        let mut problem = loaded.map_err(invalid)?;
+        problem.origin.name = name.to_owned();
+        if !location.is_users {
+            problem.origin.case_folder = None;
+        }
+        boundary::enforce(&mut problem, &location.folder, &self.access, self.store)
+            .map_err(invalid)?;
+        overrides.apply(problem)
+    }
 }
 
 /// The problems that `name` stands for: a contest's, or else just itself. One that cannot be found
@@ -109,11 +104,11 @@ pub(crate) fn problems_in(name: &Path, overrides: &Overrides, store: &Store) -> 
     }
 }
 
-fn load_at(Location { folder, id, is_packed, .. }: &Location, store: &Store) -> Result<Problem> {
+fn load_at(Location { folder, id, is_packed, .. }: &Location, loader: &Loader) -> Result<Problem> {
     match &contest::problems(folder, *is_packed)?[..] {
-        [] => load_folder(folder, id, store),
-        [only] if only.is_dir() && *is_packed => load_folder(only, id, store),
-        [only] if only.is_dir() => load_folder(only, &files::name(only), store),
+        [] => load_folder(folder, id, loader),
+        [only] if only.is_dir() && *is_packed => load_folder(only, id, loader),
+        [only] if only.is_dir() => load_folder(only, &files::name(only), loader),
         several => {
             let names: Vec<_> = several
                 .iter()
@@ -126,12 +121,13 @@ fn load_at(Location { folder, id, is_packed, .. }: &Location, store: &Store) -> 
     }
 }
 
-pub(super) fn load_folder(folder: &Path, id: &str, store: &Store) -> Result<Problem> {
+pub(super) fn load_folder(folder: &Path, id: &str, loader: &Loader) -> Result<Problem> {
+    let Loader { store, lister, .. } = *loader;
     let Some((format, marker)) = format::detect(folder)? else {
         return plain::load(folder, id, format::is_marker);
     };
     let loaded = match format {
-        Format::Descriptor => return descriptor::load(&marker, id),
+        Format::Descriptor => return descriptor::load(&marker, id, lister),
         Format::Icpc => icpc::load(&marker, id, store),
         Format::Polygon => polygon::load(&marker, id),
         Format::LibraryChecker => library_checker::load(&marker, id),

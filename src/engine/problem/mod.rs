@@ -5,6 +5,7 @@
 
 mod boundary;
 mod bundled;
+mod calling;
 mod case;
 mod cms;
 mod contest;
@@ -34,9 +35,9 @@ mod task;
 mod tests;
 
 pub(crate) use case::{
-    ARGUMENTS_EXTENSION, Answer, Case, CaseSettings, DIALOGUE_EXTENSION, Delivery, FILES_EXTENSION,
-    GUESSED_EXTENSION, Generator, Input, Patterns, Recipe, SAVED_BY_HARDEN, SAVED_BY_STRESS,
-    ScoreFile, Subtask, is_saved_name,
+    ARGUMENTS_EXTENSION, Answer, CALL_EXTENSION, Case, CaseSettings, DIALOGUE_EXTENSION, Delivery,
+    EXIT_EXTENSION, FILES_EXTENSION, GUESSED_EXTENSION, Generator, Input, Patterns, Recipe,
+    SAVED_BY_HARDEN, SAVED_BY_STRESS, ScoreFile, Subtask, is_saved_name,
 };
 pub(crate) use definition::Origin;
 pub use definition::Problem;
@@ -46,7 +47,7 @@ pub(crate) use format::DESCRIPTOR;
 pub(crate) use group::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
 pub(crate) use icpc::codes as icpc_codes;
 pub(crate) use limits::Timing;
-pub(crate) use locate::{is_problem, known_ids, load, load_allowing_empty, problems_in};
+pub(crate) use locate::{Loader, is_problem, known_ids, problems_in};
 pub(crate) use nearby::{described_near, folder_near};
 pub(crate) use pins::{Pins, pin_name};
 pub(crate) use selection::Selection;

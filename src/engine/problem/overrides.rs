@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::case::CaseSettings;
 use super::definition::{Assumption, Origin, Problem};
 use super::description::InputDescription;
+use super::example::Example;
 use super::plain;
 use super::settings::Overrides;
 use super::task::{JuryProgram, Task};
@@ -25,6 +26,18 @@ fn description(given: &str) -> Result<InputDescription> {
     }
 }
 
+/// So that `verify` can show that a rule rejects what it should.
+fn hold_examples_to_rules(Problem { authoring, build_rules, .. }: &mut Problem) {
+    for Example { program, .. } in &mut authoring.examples {
+        if authoring.reference.as_ref() != Some(program)
+            && let ProgramSpec::Source(source) = program
+        {
+            source.rules.forbidden = build_rules.forbidden.clone();
+            source.rules.checks_leaks = build_rules.checks_leaks;
+        }
+    }
+}
+
 impl Overrides {
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
         if let Some(source) = self.program.as_ref().or(self.reference.as_ref())
@@ -40,11 +53,14 @@ impl Overrides {
         if !self.grader_file.is_empty() {
             problem.grader_files = vec![GraderFiles::of(None, self.grader_file.clone())];
         }
+        // The build rules do not apply to the reference.
+        let rules = std::mem::take(&mut problem.build_rules);
         if let Some(reference) = &self.reference {
             problem.authoring.reference = Some(problem.submission(reference, None));
         }
-        // The build rules come after the reference, because they do not apply to it.
+        problem.build_rules = rules;
         self.override_build_rules(&mut problem.build_rules, &problem.id);
+        hold_examples_to_rules(&mut problem);
         if let Some(given) = &self.input {
             problem.authoring.description = Some(Arc::new(description(given)?));
         }
@@ -53,6 +69,7 @@ impl Overrides {
             problem.authoring.validators.push(self.jury_program(path)?);
         }
         problem.tests.scoring = self.scoring;
+        problem.settle_harness()?;
         problem.tests.collect_invocations();
         let guesses = self.assumptions(&problem);
         problem.origin.guesses.extend(guesses);
@@ -90,6 +107,8 @@ impl Overrides {
     fn override_build_rules(&self, rules: &mut BuildRules, id: &str) {
         let ids = self.languages.iter().flat_map(|ids| ids.split(','));
         rules.languages = ids.map(|id| id.trim().to_owned()).collect();
+        rules.forbidden.extend(self.forbid.iter().cloned());
+        rules.checks_leaks |= self.check_leaks;
         rules.exact_flags = self.compiler_flags.clone();
         rules.make = self.make.as_deref().map(|name| match name {
             "" => MakeProduct::Preferably(id.into()),

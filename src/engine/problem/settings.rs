@@ -30,7 +30,7 @@ settings! {
         tolerance: Option<f64> = value("ERROR", parse_tolerance),
         /// Do not apply the tolerance where the answer is written as an integer
         exact_integers: bool = switch(),
-        /// Ignore prompts such as `Enter n: ` in the output
+        /// Ignore what is printed just before reading, such as `Enter n: `
         ignore_prompts: bool = switch(),
         /// Give this share of the points, such as 50%, if only the formatting is wrong
         slip_credit: Option<f64> = value("SHARE", parse_share),
@@ -82,6 +82,10 @@ settings! {
         compiler_flags: Vec<ExactFlags> = value("FLAGS", parse_flags),
         /// Build with the submission's own Makefile, and run PROGRAM [default: the only one built]
         make: Option<String> = value("PROGRAM", str::parse).or(""),
+        /// Refuse a source that uses this, such as sorted, 'import numpy' or while; may be repeated
+        forbid: Vec<String> = value("WHAT", str::parse),
+        /// Fail a case on which a C or C++ program leaks memory (needs Valgrind)
+        check_leaks: bool = switch(),
         /// A correct solution that gives the answers: a file or builtin:NAME
         reference: Option<PathBuf> = path("PROGRAM"),
         /// A description of the legal inputs, or a file that holds one

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::locate::load_folder;
+use super::locate::{Loader, load_folder};
 use super::{Answer, Bound, Problem, Protocol, Scoring, Selection};
 use crate::base::error::Result;
 use crate::base::files::{self, folder_with};
@@ -11,7 +11,9 @@ use crate::base::store::Store;
 
 fn load(files: &[(&str, &str)]) -> Result<Problem> {
     let cache = tempfile::tempdir().unwrap();
-    load_folder(folder_with(files).path(), "p", &Store::open(Some(cache.path().into()), None)?)
+    let store = &Store::open(Some(cache.path().into()), None)?;
+    let loader = Loader { store, access: Default::default(), lister: &|_| Ok(Default::default()) };
+    load_folder(folder_with(files).path(), "p", &loader)
 }
 
 fn with_empty(names: &str) -> Vec<(&str, &str)> {
@@ -26,7 +28,7 @@ fn cases(problem: &Problem) -> String {
             Answer::FromReference | Answer::FromSolution(_) | Answer::FromGenerator => {
                 "reference".to_owned()
             }
-            Answer::Missing(_) => "none".to_owned(),
+            Answer::Missing(_) | Answer::Inline(_) | Answer::Unwritten(_) => "none".to_owned(),
         };
         format!("{}{}={answer}", case.name, if case.sample { "*" } else { "" })
     });

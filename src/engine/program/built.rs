@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::harness::HarnessStarts;
 use super::language::Language;
 use super::template;
 use super::toolchain::Tool;
 use super::warm::WarmRecord;
-use crate::base::model::{Data, Limits, MIB};
+use crate::base::model::{CaseKind, Data, Limits, MIB};
 use crate::base::store::Key;
 use crate::base::suggestion::Note;
 use crate::base::text;
@@ -38,6 +39,11 @@ pub(crate) struct Program {
     /// It is one of many faulty copies, so its runs are only a screening.
     pub is_mutant: bool,
     pub warm: Arc<WarmRecord>,
+    /// The kind of case that it is started for. See [`Self::for_kind`].
+    pub(super) kind: CaseKind,
+    pub(super) harness: Option<Arc<HarnessStarts>>,
+    /// A case fails if it leaks memory there.
+    pub checks_leaks: bool,
     /// Its author's own text, for hints. `None` if there is none, or a great deal.
     pub source: Option<Arc<str>>,
     /// What its working folder must hold, by name.
@@ -99,6 +105,13 @@ impl Program {
         let start = format!("{name}=");
         self.environment.retain(|known| !known.as_encoded_bytes().starts_with(start.as_bytes()));
         self.environment.push(format!("{start}{value}").into());
+        self
+    }
+
+    /// The same program, with a shared library loaded before all others.
+    pub fn with_library(mut self, path: PathBuf) -> Self {
+        self = self.with_variable("LD_PRELOAD", path.display());
+        self.readable.push(path);
         self
     }
 

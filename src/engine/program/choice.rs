@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 
 use super::candidate::{Candidate, MAX_TOTAL_BYTES, Parts};
 use super::data::{self, DataFiles};
+use super::entry::defined_among;
 use super::includes::{MAX_FILES, is_header};
 use super::language::{Family, Language};
 use super::project::{self, ProjectFile};
 use super::scripted;
 use super::settings::Settings;
-use crate::base::model::{BuildRules, SourceSpec};
+use crate::base::model::{BuildRules, Harness, SourceSpec};
 use crate::base::{files, text};
 
 /// Each rival may have to be built and judged.
@@ -25,6 +26,8 @@ pub(crate) struct Chooser<'a> {
     pub is_named: &'a dyn Fn(&ProjectFile) -> bool,
     /// The problem brings the file in which the program starts.
     pub has_driver: bool,
+    /// Set if the problem calls functions or runs unit tests, so that no file need be a start.
+    pub harness: Option<&'a Harness>,
     /// A source in a language that they forbid is chosen only if there is no other.
     pub rules: &'a BuildRules,
 }
@@ -196,6 +199,16 @@ impl Chooser<'_> {
 
     fn start<'a>(&self, tier: &[&'a Candidate<'a>]) -> Result<&'a Candidate<'a>, NoChoice> {
         let mut starts = starts(tier);
+        if let Some(Harness { names, .. }) = self.harness {
+            let fit = |it: &&&Candidate| {
+                let is_module = names.contains(&files::stem(&it.file.name));
+                (is_module, defined_among(names, &it.content), (self.is_named)(it.file))
+            };
+            // A compiled program must keep its `main`, for the cases that start it.
+            let has_main = starts.len() == 1 && !starts[0].language.is_script();
+            let best = tier.iter().rev().max_by_key(fit).filter(|_| !has_main);
+            starts = best.map_or(starts, |best| vec![*best]);
+        }
         if starts.iter().any(|start| (self.is_named)(start.file)) {
             starts.retain(|start| (self.is_named)(start.file));
         }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use super::builder::Builder;
 use super::compiler::LIMITS;
 use super::fixed_stack;
-use super::language::{JUDGE_MACRO, Language, Words};
+use super::language::{Family, JUDGE_MACRO, Language, Words};
 use super::sources::Sources;
 use super::template;
-use super::toolchain::{Tool, base_environment};
+use super::toolchain::{Tool, base_environment, file_identity};
 use super::{directives, installed};
 use crate::base::error::{Context, Result};
 use crate::base::model::{MakeProduct, SourceSpec};
@@ -25,6 +25,7 @@ pub(crate) struct Compilation {
     pub(super) label: String,
     /// It is not what the author handed in, so it may well fail to compile.
     pub(super) is_variant: bool,
+    pub(super) checks_leaks: bool,
     /// Set if its tool is make.
     pub(super) product: Option<MakeProduct>,
     /// The compilers that a Makefile calls.
@@ -47,9 +48,21 @@ impl Compilation {
             let poses_as_judge = |flag: &String| flag.contains(JUDGE_MACRO) || flag == "-ULOCAL";
             language.is_local = !spec.options.flags.iter().any(poses_as_judge);
         }
+        let checks_leaks =
+            spec.rules.checks_leaks && language.family == Some(Family::C) && !language.is_debug;
+        if checks_leaks {
+            // An optimiser may remove the very allocation that leaks.
+            flags.extend(["-O0", "-g"].map(str::to_owned));
+        }
         flags.extend(spec.options.flags.iter().cloned());
+        let jars = &sources.fitting.libraries;
+        if !jars.is_empty() {
+            let path = std::env::join_paths(jars).context("cannot make a class path")?;
+            flags.extend(["-cp".to_owned(), path.to_string_lossy().into_owned()]);
+        }
         let Sources { language, units, main, entry, libraries, .. } = &sources;
-        let mut key = Key::new("build").with(tool.identity);
+        let key = Key::new("build").with(tool.identity).with_value(&checks_leaks);
+        let mut key = jars.iter().map(|jar| file_identity(jar)).fold(key, Key::with);
         key = key.with_value(&(language, &flags, builder.access(), units, main, entry));
         // The library headers that it names are in the key. Other folders matter only if it can
         // reach a header without naming it.
@@ -63,8 +76,8 @@ impl Compilation {
         for (name, content) in sources.with_libraries() {
             key = key.with(name.as_os_str().as_encoded_bytes()).with(content);
         }
-        let (label, called) = (spec.label.clone(), Vec::new());
-        Ok(Self { sources, key, flags, tool, label, is_variant: false, product: None, called })
+        let (label, is_variant, product, called) = (spec.label.clone(), false, None, Vec::new());
+        Ok(Self { sources, key, flags, tool, label, is_variant, checks_leaks, product, called })
     }
 
     pub(super) fn by_make(self, product: MakeProduct, called: Vec<(Language, Tool)>) -> Self {
@@ -120,7 +133,7 @@ impl Compilation {
         let mut environment = base_environment(&tools);
         environment.extend(self.sources.language.environment.iter().map(Into::into));
         let readable = tools.iter().flat_map(|tool| &tool.readable).chain(&builder.allow_read);
-        let readable = readable.map(Into::into).collect();
+        let readable = readable.chain(&self.sources.fitting.libraries).map(Into::into).collect();
         Ok(Command { arguments, environment, readable, ..Command::default() })
     }
 

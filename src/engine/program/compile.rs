@@ -9,6 +9,7 @@ use super::built::{Built, CompileError, Program, cached_files};
 use super::compilation::Compilation;
 use super::compiler::{self, keep_products};
 use super::directives;
+use super::harness::HarnessStarts;
 use super::{basic_checks, dependencies, hints, make, template, whole_library};
 use crate::base::error::{Context, Result, bail};
 use crate::base::model::Data;
@@ -37,7 +38,7 @@ impl Builder {
         compilation: &Compilation,
         is_cancelled: IsCancelled,
     ) -> Result<Built> {
-        let Compilation { sources, key, label, .. } = compilation;
+        let Compilation { key, label, .. } = compilation;
         let started = Instant::now();
         let mut identity = self.with_dependencies(*key);
         log::debug!("build {identity} is {label}, from {}", compilation.inputs());
@@ -61,6 +62,15 @@ impl Builder {
                 })?
             }
         };
+        Ok(Ok(Program {
+            identity,
+            build_time: is_built_now.then(|| started.elapsed()),
+            ..self.program_in(folder, compilation)?
+        }))
+    }
+
+    fn program_in(&self, folder: PathBuf, compilation: &Compilation) -> Result<Program> {
+        let Compilation { sources, label, .. } = compilation;
         let warnings = match compilation.wants_warnings() {
             true => files::read_text(&folder.join(WARNINGS)).unwrap_or_default(),
             false => String::new(),
@@ -68,16 +78,14 @@ impl Builder {
         let Command { arguments, environment, readable, .. } =
             compilation.command(self, &sources.language.run, &folder)?;
         let in_folder = |(name, path): &(PathBuf, _)| (name.clone(), Data::File(folder.join(path)));
-        Ok(Ok(Program {
+        Ok(Program {
             label: label.clone(),
             is_from_source: true,
             is_variant: compilation.is_variant,
-            is_mutant: false,
-            warm: Default::default(),
+            harness: HarnessStarts::of(sources, &folder).map(Into::into),
+            checks_leaks: compilation.checks_leaks && !compilation.is_variant,
             source: sources.own_text().map(Into::into),
             language: Some(sources.language.clone()),
-            identity,
-            build_time: is_built_now.then(|| started.elapsed()),
             warnings,
             arguments,
             environment,
@@ -86,7 +94,8 @@ impl Builder {
             aliases: sources.aliases(&folder).into(),
             cached_files: cached_files(&folder),
             readable: readable.into_iter().map(PathBuf::from).chain([folder]).collect(),
-        }))
+            ..Program::default()
+        })
     }
 
     /// Leaves the built program in the slot's folder, and remembers what else the compiler read.
@@ -99,7 +108,11 @@ impl Builder {
     ) -> Result<Result<String, CompileError>> {
         let (sources, language) = (&compilation.sources, &compilation.sources.language);
         for (name, content) in &sources.files {
-            slot.place(name, &content.clone().into())?;
+            let epilogue = sources.fitting.epilogue.as_ref().filter(|(host, _)| host == name);
+            slot.place(
+                name,
+                &[content, epilogue.map_or("", |it| it.1).as_bytes()].concat().into(),
+            )?;
             // A Makefile may run its project's scripts.
             if compilation.product.is_some()
                 && (content.starts_with(b"#!") || files::extension(name) == "sh")

@@ -32,6 +32,22 @@ pub(super) fn loads_code(source: &[u8]) -> bool {
         .any(|sign| source.contains_str(sign))
 }
 
+/// How many of `names` the source seems to define as a function or a class.
+pub(super) fn defined_among(names: &[String], source: &[u8]) -> usize {
+    let is_definition = |name: &str, start: usize| {
+        let (before, after) = (source[..start].trim_ascii_end(), &source[start + name.len()..]);
+        let follows_type = before.len() < start
+            && before.last().is_some_and(|it| it.is_ascii_alphanumeric() || b"]>*&".contains(it));
+        let line = after.lines().next().unwrap_or_default().trim_ascii();
+        // A call or a prototype ends with a semicolon.
+        (follows_type || before.ends_with(b"*"))
+            && !before.ends_with(b"return")
+            && !after.first().is_some_and(|it| it.is_ascii_alphanumeric() || *it == b'_')
+            && (!line.ends_with(b";") || line.starts_with(b"="))
+    };
+    names.iter().filter(|name| source.find_iter(name).any(|at| is_definition(name, at))).count()
+}
+
 fn has_main_function(source: &[u8]) -> bool {
     let is_definition = |start: usize| {
         source[..start].last().is_none_or(u8::is_ascii_whitespace)

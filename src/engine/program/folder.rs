@@ -39,8 +39,10 @@ pub(crate) fn choose_in_folder(spec: &SourceSpec, settings: &Settings) -> Result
     let own: Vec<_> = listing.files.iter().filter(is_own).collect();
     let problem = text::words(&spec.problem).concat();
     let is_named = |file: &ProjectFile| text::words(&files::stem(&file.name)).concat() == problem;
-    let has_driver = !spec.grader_files.is_empty();
-    let chooser = Chooser { settings, is_named: &is_named, has_driver, rules: &spec.rules };
+    let harness = spec.harness.as_deref();
+    let has_driver = !spec.grader_files.is_empty() || harness.is_some();
+    let chooser =
+        Chooser { settings, is_named: &is_named, has_driver, harness, rules: &spec.rules };
     let choice =
         chooser.choose(&own, &[]).map_err(|why| no_choice(&why, settings).within(&spec.label))?;
     Ok(Choice { source: spec.with_files_of(choice.source), ..choice })

@@ -4,7 +4,9 @@
 use super::builder::Builder;
 use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
+use super::forbidden;
 use super::gather::gather;
+use super::harness::CALLABLE;
 use super::language::Language;
 use super::missing;
 use super::scripted::{self, Scripted};
@@ -52,7 +54,9 @@ impl Builder {
         let ready = match spec {
             ProgramSpec::Builtin { family, name } => self.builtin(family, name)?,
             ProgramSpec::Command(line) => self.command_line(line)?,
-            ProgramSpec::Source(source) => return self.plan_source(source),
+            ProgramSpec::Source(source) => {
+                return self.held_to_rules(self.plan_source(source)?, source);
+            }
         };
         Ok(Plan::Ready(Box::new(ready)))
     }
@@ -91,13 +95,41 @@ impl Builder {
         Ok(match (self.settings.refusal(language, &source.rules), sources) {
             (Some(reason), sources) => Plan::Refused { reason, sources: sources.map(Box::new) },
             (None, Some(mut sources)) => {
+                let refusal = source.harness.as_ref().map(|it| sources.fit(it)).transpose()?;
+                if let Some(reason) = refusal.flatten() {
+                    return Ok(Plan::Refused { reason, sources: Some(Box::new(sources)) });
+                }
                 if source.options.is_debug {
                     self.settle_checks(&mut sources.language);
                 }
                 Plan::Compile(Box::new(Compilation::of(self, source, sources)?))
             }
+            (None, None) if source.harness.is_some() => {
+                let reason = format!("the functions of an executable cannot be called; {CALLABLE}");
+                Plan::Refused { reason, sources: None }
+            }
             (None, None) => Plan::Ready(Box::new(self.executable(source)?)),
         })
+    }
+
+    /// `plan`, unless its sources use something that is forbidden.
+    fn held_to_rules(&self, plan: Plan, source: &SourceSpec) -> Result<Plan> {
+        let rules = &source.rules.forbidden;
+        if rules.is_empty() || matches!(plan, Plan::Refused { .. }) {
+            return Ok(plan);
+        }
+        match plan.sources().and_then(|sources| forbidden::breaches(rules, sources)) {
+            Some(found) if found.is_empty() => Ok(plan),
+            Some(found) => {
+                let sources = plan.sources().cloned().map(Box::new);
+                Ok(Plan::Refused { reason: found.join("\n"), sources })
+            }
+            None => bail!(
+                kind = NoToolchain,
+                "{}: `forbid` works only for sources in Python, Java, C, C++, JavaScript and Rust",
+                source.label
+            ),
+        }
     }
 
     fn is_executable(&self, source: &SourceSpec) -> Result<bool> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
+use super::harness::{Fitting, is_harness};
 use super::includes::Followed;
 use super::language::{Family, Language};
 use super::libraries::Libraries;
@@ -46,6 +47,7 @@ pub(crate) struct Sources {
     pub(super) is_lone_file: bool,
     pub(super) includes: Followed,
     pub(super) libraries: Libraries,
+    pub(super) fitting: Fitting,
 }
 
 impl Sources {
@@ -177,7 +179,8 @@ impl Sources {
 
     /// The problem's source that the author's is built with.
     pub fn driver(&self) -> Option<&Path> {
-        self.units.iter().find(|unit| self.given.contains(unit)).map(PathBuf::as_path)
+        let is_driver = |unit: &&PathBuf| self.given.contains(unit) && !is_harness(unit);
+        self.units.iter().find(is_driver).map(PathBuf::as_path)
     }
 
     /// The package that its author's Java classes are in, if the problem's driver is not in it.
@@ -205,9 +208,13 @@ impl Sources {
         files::slashed(&renamed.map_or(path.to_owned(), |(_, theirs)| path.with_file_name(theirs)))
     }
 
-    /// Each file by the name that the user knows, and whether it was given to them.
+    /// Each file by the name that the user knows, and whether it was given to them. Given files
+    /// that hold no secret are left out.
     pub fn as_handed_in(&self) -> impl Iterator<Item = (String, &[u8], bool)> {
-        let is_shown = |name: &PathBuf| self.given.contains(name) || !self.own_data.contains(name);
+        let is_shown = |name: &PathBuf| match self.given.contains(name) {
+            true => !self.fitting.public_files.contains(name),
+            false => !self.own_data.contains(name),
+        };
         self.files.iter().filter(move |(name, _)| is_shown(name)).map(|(name, content)| {
             let known = text::replace_all(&files::slashed(name), &self.renamed);
             (known, &content[..], self.given.contains(name))

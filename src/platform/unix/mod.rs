@@ -39,7 +39,7 @@ pub(crate) use folder::{empty as empty_folder, remove as remove_folder};
 pub(crate) use inherited::{inherited_limits, survive_file_size_limit};
 pub(crate) use interrupt::on_interrupt;
 pub(crate) use launcher::{Launcher, wait_for};
-pub(crate) use native::HAS_SANDBOX;
+pub(crate) use native::{HAS_SANDBOX, READ_MARKER_LIBRARY};
 pub(crate) use paths::*;
 pub(crate) use pipes::{InputPipe, OutputPipe, Pipes};
 pub(crate) use programs::*;

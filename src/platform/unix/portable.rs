@@ -9,6 +9,7 @@ use super::backend::Backend;
 use super::protocol::Setup;
 
 pub(crate) const HAS_SANDBOX: bool = false;
+pub(crate) const READ_MARKER_LIBRARY: Option<&[u8]> = None;
 
 pub(super) fn open(setup: &Setup) -> io::Result<Box<dyn Backend>> {
     super::posix::open(setup, "the sandbox works only on Linux")

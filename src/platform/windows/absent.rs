@@ -6,6 +6,7 @@ use std::process::{Child, Command};
 use crate::platform::process::InheritedLimit;
 
 pub(crate) const HAS_SANDBOX: bool = false;
+pub(crate) const READ_MARKER_LIBRARY: Option<&[u8]> = None;
 
 /// A launcher is no process here.
 pub(crate) fn serve_as_launcher(_first_argument: &str) -> Option<io::Result<()>> {

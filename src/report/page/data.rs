@@ -131,7 +131,7 @@ impl<'a> Course<'a> {
 }
 
 impl<'a> Checked<'a> {
-    fn new(CrossCheck { inputs, checked, guess, cases, notes }: &'a CrossCheck) -> Self {
+    fn new(CrossCheck { inputs, checked, guess, cases, notes, .. }: &'a CrossCheck) -> Self {
         let head = |whole: &str| text::head(whole, SHOWN_LINES);
         let cases = cases.iter().map(|it| (head(&it.input), head(&it.answer), it.catches.len()));
         Self {

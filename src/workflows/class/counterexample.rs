@@ -28,6 +28,9 @@ pub(crate) struct CrossCheck {
     /// The description of the inputs, if it is a guess.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub guess: Option<String>,
+    /// Whether the inputs are calls.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub calls: bool,
     /// The one that catches the most comes first.
     pub cases: Vec<ProposedCase>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -46,6 +49,7 @@ impl CrossCheck {
     /// Joins that of another shard.
     pub(super) fn add(&mut self, mut other: Self) {
         self.checked += other.checked;
+        self.calls |= other.calls;
         (self.inputs, self.guess) =
             (self.inputs.max(other.inputs), self.guess.take().or(other.guess));
         other.notes.retain(|note| !self.notes.contains(note));

@@ -66,7 +66,9 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     let Some(reference) = &judge.problem.authoring().reference else {
         bail!("it has no reference solution");
     };
-    if exercise.set.cases.iter().any(|case| case.settings.has_arguments_or_files()) {
+    if exercise.set.cases.iter().any(|case| case.settings.has_arguments_or_files())
+        && judge.problem.tests().settings.kind.is_program()
+    {
         bail!("its cases have arguments or files, which cannot be generated");
     }
     let _stage = engine.stage(&format!("cross-checking {}", exercise.id()), None);
@@ -105,6 +107,7 @@ pub(super) fn run(exercise: &Exercise, results: &mut [Graded], rounds: u64) -> R
     Ok(CrossCheck {
         inputs: trials.set.cases.len(),
         checked: accepted.len(),
+        calls: !judge.problem.tests().settings.kind.is_program(),
         guess: guess.map(|guess| guess.description.clone()),
         cases: proposed_cases(exercise, &wrong, results)?,
         notes,

@@ -143,7 +143,7 @@ fn holds_rival_programs(folder: &Path, workspace: Workspace) -> Result<bool> {
     let Workspace { problems, settings, .. } = workspace;
     let has_rivals = |problem: &String| match matching::choose(
         &as_one,
-        Wanted { problem, has_driver: false, rules: &BuildRules::default() },
+        Wanted { problem, has_driver: false, harness: None, rules: &BuildRules::default() },
         problems,
         settings,
     ) {

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::diagnose::{Diagnoser, Effort, MEMORY_CHECKER, Repair, Suspect};
+use crate::analysis::diagnose::{Diagnoser, Effort, Repair, Suspect};
 use crate::analysis::search::InputPool;
 use crate::base::error::Result;
 use crate::base::model::Report;
+use crate::engine::judge::MEMORY_CHECKER;
 use crate::engine::judge::{ResultStore, Submission, TestSet};
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::hand_in::HandIn;
 use super::problem_ids::{ProblemIds, is_named_exactly};
-use crate::base::model::{BuildRules, SourceSpec, Status};
+use crate::base::model::{BuildRules, Harness, SourceSpec, Status};
 use crate::base::{files, text};
 use crate::engine::problem::Problem;
 use crate::engine::program::{self, Choice, Chooser, NoChoice, ProjectFile, Settings};
@@ -18,6 +18,7 @@ pub(super) struct Wanted<'a> {
     pub problem: &'a str,
     /// The problem brings the file in which the program starts.
     pub has_driver: bool,
+    pub harness: Option<&'a Harness>,
     pub rules: &'a BuildRules,
 }
 
@@ -29,8 +30,9 @@ pub(super) struct Unmatched {
 
 impl<'a> Wanted<'a> {
     pub fn of(problem: &'a Problem) -> Self {
-        let has_driver = !problem.grader_files().is_empty();
-        Self { problem: problem.id(), has_driver, rules: problem.build_rules() }
+        let harness = problem.harness();
+        let has_driver = !problem.grader_files().is_empty() || harness.is_some();
+        Self { problem: problem.id(), has_driver, harness, rules: problem.build_rules() }
     }
 }
 
@@ -41,7 +43,7 @@ pub(super) fn choose(
     problems: &ProblemIds,
     settings: &Settings,
 ) -> Result<Choice, Unmatched> {
-    let Wanted { problem, has_driver, rules } = wanted;
+    let Wanted { problem, has_driver, harness, rules } = wanted;
     let owned_by = |owner| hand_in.files_for(owner, problems);
     // A file that names no problem is for the only one there is, or else at most a helper.
     let (mut own, mut unclaimed) = (owned_by(Some(problem)), owned_by(None));
@@ -58,7 +60,7 @@ pub(super) fn choose(
             .collect();
     }
     let is_named = |file: &ProjectFile| is_named_exactly(&file.name, problem);
-    let chooser = Chooser { settings, is_named: &is_named, has_driver, rules };
+    let chooser = Chooser { settings, is_named: &is_named, has_driver, harness, rules };
     let by_sources = || match chooser.choose(&own, &unclaimed) {
         Err(NoChoice::NoSource(_)) => executable_among(&own, is_named),
         chosen => chosen,
@@ -178,6 +180,7 @@ pub(super) fn has_unrecognised(
         let is_starter =
             || files::read(&file.path).is_ok_and(|text| program::is_starter(&file.name, &text));
         !has_other_work
+            || (wanted.harness.is_some() && language.is_some() && !is_starter())
             || settings.may_hide_source(&file.path)
             || language.is_some_and(|language| language.can_start_in(&file.path) && !is_starter())
     };

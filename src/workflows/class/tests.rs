@@ -64,7 +64,12 @@ fn choice(names: &str, problems: &[&str]) -> String {
     let settings = Settings::built_in().unwrap();
     let choose = |it: &Participant, problems: &ProblemIds| match matching::choose(
         &it.attempts[0],
-        matching::Wanted { problem: "sum", has_driver: false, rules: &BuildRules::default() },
+        matching::Wanted {
+            problem: "sum",
+            has_driver: false,
+            harness: None,
+            rules: &BuildRules::default(),
+        },
         problems,
         &settings,
     ) {

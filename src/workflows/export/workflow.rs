@@ -12,11 +12,11 @@ use super::solutions::{self, Solutions};
 use super::{
     comparison, description, input_validators, output_validator, statement, subtasks, writing,
 };
-use crate::base::error::Result;
+use crate::base::error::{Result, bail};
 use crate::base::suggestion::Note;
 use crate::engine::generate::refuse_invalid;
 use crate::engine::judge::TestSet;
-use crate::engine::problem::Input;
+use crate::engine::problem::{CaseSettings, Input};
 
 pub(crate) struct Exported {
     pub cases: usize,
@@ -30,6 +30,16 @@ pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Expo
     let (engine, problem) = (set.judge.engine, set.judge.problem);
     let _stage = engine.stage("putting the package together", None);
     set.require_answers()?;
+    let is_plain = |it: &CaseSettings| {
+        it.kind.is_program() && it.demands.is_empty() && it.exit.is_usual() && !it.describes_answer
+    };
+    if let Some(case) = set.cases.iter().find(|case| !is_plain(&case.settings)) {
+        bail!(
+            "the case {} cannot be exported: the format has no calls, unit tests, patterns or exit \
+             codes",
+            case.name
+        );
+    }
     refuse_invalid(set)?;
     let mut package = Package::new(version);
     let config = add_data(set, &mut package)?;
@@ -39,6 +49,9 @@ pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Expo
     input_validators::add(set, &mut package)?;
     solutions::add_included(set, &mut package);
     let solutions = Solutions { set, is_scored: config.is_scored }.add(&mut package)?;
+    if !problem.build_rules().forbidden.is_empty() || problem.build_rules().checks_leaks {
+        package.lose("`forbid` and `check_leaks` are left out");
+    }
     if problem.tests().cases.iter().any(|case| matches!(case.input, Input::Generated(_))) {
         package.lose("the generators are left out, and their cases are stored as files");
     }

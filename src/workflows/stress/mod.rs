@@ -11,13 +11,14 @@ use crate::analysis::counterexample::{Basis, Failure, Finding, SearchStats, Tria
 use crate::analysis::diagnose::{Diagnoser, Effort};
 use crate::analysis::search::guess::{self, Guess};
 use crate::analysis::search::{
-    InputPool, InputSource, Inputs, Manner, Oracle, SearchOptions, Skip, smallest_stored_cases,
+    InputPool, InputSource, Inputs, Manner, Oracle, SearchOptions, Skip, signatures,
+    smallest_stored_cases,
 };
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::model::{ProgramSpec, Verdict, Warning};
 use crate::base::suggestion::{Note, Suggestion};
 use crate::base::text::plural;
-use crate::engine::generate::prepare;
+use crate::engine::generate::{CacheUse, DataMaker, prepare};
 use crate::engine::judge::{Engine, TestCase};
 use crate::engine::problem::{Problem, Selection};
 use crate::input::infer::{Level, Reading};
@@ -43,6 +44,12 @@ pub(crate) fn stress(
 ) -> Result<Finding> {
     let mut set = prepare(engine, problem, &Selection::Nothing)?;
     set.cases = smallest_stored_cases(problem, &options.selection)?;
+    if problem.authoring().reference.is_some() {
+        let maker = DataMaker::new(&set.judge, CacheUse::Reuse).with_reference()?;
+        for case in set.cases.iter_mut().filter(|it| it.settings.is_listed && it.answer.is_none()) {
+            case.answer = maker.answer(case).ok();
+        }
+    }
     let source = InputSource::given(&set.judge, options.generator.as_ref())?;
     let reference = set.judge.build_reference()?;
     let submission = set.admit(submission)?;
@@ -89,8 +96,14 @@ impl StressTest<'_> {
         finding: &mut Finding,
     ) -> Result<Option<Basis<'_>>> {
         finding.is_original_surer = self.options.generator.is_some();
-        let written = &self.trial.oracle.judge.problem.authoring().description;
-        let basis = match (&inputs.guess, written, &finding.failure) {
+        let problem = self.trial.oracle.judge.problem;
+        let failing = finding.failure.as_ref().map(|failure| &failure.case);
+        let calls = match inputs.calls() {
+            None if failing.is_some() => signatures(problem, &self.options.selection, failing)?,
+            calls => calls.cloned(),
+        };
+        let basis = match (&inputs.guess, &problem.authoring().description, &finding.failure) {
+            _ if let Some(calls) = calls => Ok(Basis::Calls(calls)),
             // A stored case is surely legal, and a smaller input may not be.
             (Some(guess), ..) if finding.is_of_stored_case && guess.lacks_stated_rules() => {
                 return Ok(None);
@@ -128,7 +141,7 @@ impl StressTest<'_> {
         if let Some(basis) =
             basis.filter(|_| result.verdict == Verdict::TimeLimit && is_unexplained)
         {
-            finding.growth = Some(basis.growth(self.trial, budget / 2)?);
+            finding.growth = basis.growth(self.trial, budget / 2)?;
         }
         finding.note_diagnosis(self.diagnoser);
         Ok(())

@@ -185,7 +185,7 @@ impl Rounds<'_> {
             Attempt::Failed(failure) => Outcome::Failed(failure),
             // The user vouches for these inputs, so the reference must cope with them.
             Attempt::Skipped(Skipped { reason, error })
-                if inputs.guess.is_none()
+                if (inputs.guess.is_none() && inputs.calls().is_none())
                     && (reason == Skip::ReferenceFailed
                         || (reason == Skip::ReferenceTooSlow
                             && round == 0

@@ -66,10 +66,10 @@ impl Verification {
             let is_own = match &listed.input {
                 Input::Stored(path) => files.insert(path.real_path().unwrap_or(path.clone())),
                 Input::Generated(recipe) => recipes.insert(Arc::as_ptr(recipe)),
-                Input::Empty => true,
+                Input::Empty | Input::Inline(_) => true,
             };
             if is_own {
-                let key = (hash, &case.settings.arguments, &case.settings.files);
+                let key = (hash, case.settings.invocation());
                 alike.entry(key).or_default().push(case.name.as_str());
             }
         }

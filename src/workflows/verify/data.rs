@@ -17,8 +17,10 @@ impl Verification {
         let to_pin =
             |text| Note::new(text).with(Suggestion::Generate(problem.origin().name.clone()));
         if pins.hashes.is_empty() {
-            let is_generated =
-                |case: &Case| !matches!(case.answer, Answer::Stored(_) | Answer::Missing(_));
+            let is_generated = |case: &Case| {
+                !case.settings.is_listed
+                    && !matches!(case.answer, Answer::Stored(_) | Answer::Missing(_))
+            };
             if pins.file.is_some() && problem.tests().cases.iter().any(is_generated) {
                 let text =
                     "no checksums are pinned yet, so a change to the test data would go unnoticed";
@@ -63,7 +65,9 @@ impl Verification {
             let fault = |why| Note::new(format!("the input of {} is not valid: {why}", case.name));
             Ok(validators.violation(case)?.map(fault))
         })?;
-        if validators.is_empty() {
+        if validators.is_empty() && set.judge.problem.harness().is_some() {
+            return self.check_self_tests(&set.judge, &validators);
+        } else if validators.is_empty() {
             let text = "inputs were not validated: there is no input description or validator";
             self.notes.push(Note::new(text));
         } else if violations.iter().all(Option::is_none) {

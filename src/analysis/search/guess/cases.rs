@@ -1,10 +1,10 @@
 //! Chooses the cases that are taken to show what a legal input is.
 
 use crate::base::error::Result;
-use crate::base::model::{Data, Purpose};
+use crate::base::model::Purpose;
 use crate::engine::generate::{CacheUse, make_test_set};
 use crate::engine::judge::{Judge, TestCase};
-use crate::engine::problem::{Case, Input, Problem, Selection, is_saved_name};
+use crate::engine::problem::{Case, Problem, Selection, is_saved_name};
 
 /// How many cases are generated where none is stored.
 const MAX_GENERATED: usize = 12;
@@ -14,13 +14,14 @@ pub(crate) fn is_saved(case: &TestCase) -> bool {
     is_saved_name(&case.name)
 }
 
-/// Without those that a search has saved, unless there are no others.
+/// Those of the kind that new cases have. Cases that a search has saved are left out, unless there
+/// are no others.
 pub(crate) fn stored_cases(problem: &Problem, selection: &Selection) -> Result<Vec<TestCase>> {
     let stored = |case: &Case| {
-        let Input::Stored(input) = &case.input else { return None };
-        let answer = case.answer_file().map(|path| Data::File(path.to_owned()));
+        let input =
+            case.input.data().filter(|_| case.settings.kind == problem.tests().settings.kind)?;
         let Case { name, sample, settings, .. } = case.clone();
-        let (input, purpose) = (Data::File(input.clone()), Purpose::Verdict);
+        let (answer, purpose) = (case.answer.data(), Purpose::Verdict);
         Some(TestCase { name, sample, input, answer, settings, purpose })
     };
     let all = selection.cases_of(problem)?.into_iter().filter_map(stored);
@@ -35,6 +36,7 @@ pub(crate) fn evidence(judge: &Judge, selection: &Selection) -> Result<Vec<TestC
         return Ok(stored);
     }
     let mut cases = selection.cases_of(judge.problem)?;
+    cases.retain(|case| case.settings.kind.is_program());
     cases.truncate(MAX_GENERATED);
     Ok(make_test_set(judge.engine, judge.problem, &cases, CacheUse::Reuse)?.0.cases)
 }

@@ -23,9 +23,7 @@ impl DescriptorReader<'_> {
             }
             self.read_group(table)?;
         }
-        if !tables.is_empty() {
-            self.problem.tests.groups.push(Group::total_of(tables.len()));
-        }
+        self.problem.tests.add_up_points();
         self.narrow_generated_cases(tables)
     }
 

@@ -1,13 +1,17 @@
 //! Our own format: a folder with a `problem.toml`.
 
+mod cases;
+mod editing;
 mod examples;
 mod groups;
-mod membership;
+mod junit;
 mod reader;
 mod schema;
 mod self_tests;
+mod unit_tests;
 
-pub(crate) use membership::add_to_groups;
+pub(crate) use editing::{add_answers, add_to_groups};
+pub(crate) use unit_tests::TestLister;
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -38,7 +42,7 @@ pub(crate) fn json_schema() -> schemars::Schema {
     files::json_schema::<Descriptor>()
 }
 
-pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
+pub(super) fn load(path: &Path, id: &str, lister: TestLister) -> Result<Problem> {
     let root = files::parent(path);
     let source = files::read_text(path)?;
     let shown = &PathBuf::from(files::shown(path));
@@ -52,15 +56,24 @@ pub(super) fn load(path: &Path, id: &str) -> Result<Problem> {
     reader.problem.origin.descriptor = Some(path.to_owned());
     reader.problem.origin.is_meant_interactive = source.contains(INTERACTIVE_COMMENT);
     files::require_version(shown, &source, VERSION)?;
-    reader.read(files::parse_toml(shown, &source)?)
+    reader.read(files::parse_toml(shown, &source)?, lister)
 }
 
 impl DescriptorReader<'_> {
-    fn read(mut self, descriptor: Descriptor) -> Result<Problem> {
+    fn read(mut self, descriptor: Descriptor, lister: TestLister) -> Result<Problem> {
         self.read_rules(&descriptor)?;
         self.read_programs(&descriptor)?;
         self.problem.task = self.task(&descriptor)?;
         self.read_cases(&descriptor)?;
+        let places = self.read_listed(&descriptor.case)?;
+        self.read_unit_tests(&descriptor, lister)?;
+        descriptor.samples.iter().try_for_each(|samples| self.mark_samples(samples))?;
+        descriptor
+            .case
+            .iter()
+            .zip(places)
+            .try_for_each(|(table, own)| self.annotate(table, own))?;
+        self.find_public_files();
         self.read_groups(&descriptor.group)?;
         self.problem.authoring.examples =
             descriptor.submission.iter().map(|table| self.example(table)).collect::<Result<_>>()?;
@@ -106,6 +119,8 @@ impl DescriptorReader<'_> {
         problem.limits.jury.time = limits.checker_time.map_or(Limits::JURY.time, |time| time.0);
         problem.limits.by_language = limits.language.clone();
         problem.tests.raw_input = descriptor.io.raw_input;
+        problem.build_rules.forbidden = descriptor.forbid.clone();
+        problem.build_rules.checks_leaks = descriptor.check_leaks;
         if let Some(input) = &descriptor.input {
             let description = InputDescription::of(vec![self.passage(input)])?;
             self.problem.authoring.description = Some(Arc::new(description));
@@ -180,7 +195,7 @@ impl DescriptorReader<'_> {
                 return Err(self.mistake(&table.name, &format!("more than {MAX_GENERATED} cases")));
             }
         }
-        descriptor.samples.as_ref().map_or(Ok(()), |samples| self.mark_samples(samples))
+        Ok(())
     }
 
     /// A glob reaches into a folder such as `secret/` only if it names that folder.

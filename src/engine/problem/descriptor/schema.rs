@@ -48,6 +48,19 @@ pub(super) struct Descriptor {
     /// How many runs of one case an ICPC checker or interactor may ask for.
     #[schemars(with = "Option<u32>")]
     pub passes: Option<Spanned<u32>>,
+    /// Files and folders with tests for pytest, unittest or JUnit, and with what those tests need.
+    #[serde(default)]
+    #[schemars(with = "Vec<String>")]
+    pub unit_tests: Vec<Spanned<String>>,
+    /// What submissions must not use, such as `sorted`, `import numpy` or `while`.
+    #[serde(default)]
+    pub forbid: Vec<String>,
+    /// Fail a case on which a program in C or C++ leaks memory. It needs Valgrind.
+    #[serde(default)]
+    pub check_leaks: bool,
+    #[serde(default)]
+    #[schemars(with = "Vec<CaseTable>")]
+    pub case: Vec<Spanned<CaseTable>>,
     #[serde(default)]
     pub limits: LimitsTable,
     #[serde(default)]
@@ -75,6 +88,53 @@ pub(super) struct Descriptor {
     pub validator_test: Vec<ValidatorTestTable>,
     #[serde(default)]
     pub checker_test: Vec<CheckerTestTable>,
+}
+
+/// One case. A table with only `name`, `points` and `sample` applies to the cases of that name.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CaseTable {
+    /// By default the function's name or `case`, with a number.
+    #[schemars(with = "Option<String>")]
+    pub name: Option<Spanned<String>>,
+    /// An expression in the submission's language. Statements may come before it.
+    #[schemars(with = "Option<String>")]
+    pub call: Option<Spanned<String>>,
+    /// The value of the call, as a literal.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub returns: Option<Spanned<toml::Value>>,
+    /// The class of the exception that the call must raise.
+    #[schemars(with = "Option<String>")]
+    pub raises: Option<Spanned<String>>,
+    /// The program's arguments.
+    pub args: Option<Vec<String>>,
+    /// Standard input. It gets a last line break if it lacks one.
+    #[schemars(with = "Option<String>")]
+    pub input: Option<Spanned<String>>,
+    /// Files for the working folder: a table of names and texts, or a list of paths.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub files: Option<Spanned<toml::Value>>,
+    /// All that must be printed.
+    #[schemars(with = "Option<String>")]
+    pub output: Option<Spanned<String>>,
+    /// A text that the output must contain, or a list of such texts.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub contains: Option<Spanned<toml::Value>>,
+    /// A regular expression that must be found in the output, or a list of them.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub matches: Option<Spanned<toml::Value>>,
+    /// A number, or `"nonzero"`; 0 by default.
+    #[schemars(with = "Option<serde_json::Value>")]
+    pub exit_code: Option<Spanned<toml::Value>>,
+    /// The names and texts of files that must be written.
+    #[serde(default)]
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub writes: BTreeMap<String, Spanned<String>>,
+    /// What passing it earns.
+    #[schemars(with = "Option<f64>")]
+    pub points: Option<Spanned<f64>>,
+    /// Whether students may see it.
+    pub sample: Option<bool>,
 }
 
 /// How a program gets its input and gives its output.

@@ -7,7 +7,8 @@ use toml::Spanned;
 use super::reader::DescriptorReader;
 use super::schema::{CheckerTestTable, ValidatorTestTable};
 use crate::base::error::Result;
-use crate::base::model::{Data, Verdict};
+use crate::base::model::Verdict;
+use crate::engine::problem::case::with_last_break;
 use crate::engine::problem::self_test::{Claim, SelfTest};
 
 impl DescriptorReader<'_> {
@@ -27,8 +28,11 @@ impl DescriptorReader<'_> {
         if !matches!(verdict, Verdict::Accepted | Verdict::WrongAnswer | Verdict::JudgeError) {
             return Err(self.mistake(&table.expect, "a checker gives AC, WA or JE"));
         }
-        let claim =
-            Claim::Output { output: lines(&table.output), answer: lines(&table.answer), verdict };
+        let claim = Claim::Output {
+            output: with_last_break(&table.output),
+            answer: with_last_break(&table.answer),
+            verdict,
+        };
         Ok(self.self_test("checker", &table.input, claim))
     }
 
@@ -36,15 +40,9 @@ impl DescriptorReader<'_> {
         let line = self.source[..input.span().start].matches('\n').count() + 1;
         SelfTest {
             name: format!("the {role} test at line {line}"),
-            input: lines(input.get_ref()),
+            input: with_last_break(input.get_ref()),
             settings: self.problem.tests.settings.clone(),
             claim,
         }
     }
-}
-
-/// Without its last line break, a strict validator would refuse an input for the wrong reason.
-fn lines(text: &str) -> Data {
-    let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    format!("{text}{ending}").into_bytes().into()
 }

@@ -1,5 +1,5 @@
-//! What a case has besides its input: arguments in `NAME.args`, files in `NAME.files/`, and the
-//! mark `NAME.guessed`.
+//! What a case has besides its input: arguments in `NAME.args`, files in `NAME.files/`, a call in
+//! `NAME.call`, an exit code in `NAME.exit`, and the mark `NAME.guessed`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,9 +8,11 @@ use std::sync::Arc;
 use super::names::{Found, Role, classify};
 use crate::base::error::{Result, bail};
 use crate::base::files;
+use crate::base::model::{CaseKind, Data};
+use crate::engine::compare::Exit;
 use crate::engine::problem::case::{
-    ARGUMENTS_EXTENSION as ARGUMENTS, CaseSettings, FILES_EXTENSION as FILES,
-    GUESSED_EXTENSION as GUESSED,
+    ARGUMENTS_EXTENSION as ARGUMENTS, CALL_EXTENSION as CALL, CaseSettings, EXIT_EXTENSION as EXIT,
+    FILES_EXTENSION as FILES, GUESSED_EXTENSION as GUESSED, Input,
 };
 
 /// Each `.args` file and `.files` folder that belongs to a case, by that case's key.
@@ -28,7 +30,8 @@ impl Extras {
         let extra_of = |path: &PathBuf| {
             let mut folders = path.ancestors().skip(1);
             let folder = folders.find(|folder| files::extension(folder) == FILES);
-            let is_extra = [ARGUMENTS, GUESSED].contains(&files::extension(path).as_str());
+            let is_extra =
+                [ARGUMENTS, CALL, EXIT, GUESSED].contains(&files::extension(path).as_str());
             folder.or(is_extra.then_some(path)).map(Path::to_owned)
         };
         let (mut extras, candidates) =
@@ -54,7 +57,9 @@ impl Extras {
             let own_key = classify(root, &input, false).map(|file| file.key());
             let key =
                 by_stem.get(&root.join(&extra).with_extension("")).cloned().or(own_key.clone());
-            let Some(key) = key.filter(|key| inputs.contains(key) || answers.contains(key)) else {
+            let is_call = files::extension(&extra) == CALL;
+            let Some(key) = key.filter(|it| is_call || inputs.contains(it) || answers.contains(it))
+            else {
                 continue;
             };
             let is_mark = files::extension(&extra) == GUESSED;
@@ -70,8 +75,14 @@ impl Extras {
         extras
     }
 
-    pub fn is_absent(&self, input: &Found) -> bool {
-        self.absent_inputs.contains(&input.path)
+    /// The input of a case with a call is that call.
+    pub fn input(&self, input: &Found) -> Input {
+        let mut own = self.by_key.get(&input.key()).into_iter().flatten();
+        match own.find(|path| files::extension(path) == CALL) {
+            Some(call) => Input::Stored(call.clone()),
+            None if self.absent_inputs.contains(&input.path) => Input::Empty,
+            None => Input::Stored(input.path.clone()),
+        }
     }
 
     /// `usual`, with what the case of `input` has of its own.
@@ -82,6 +93,15 @@ impl Extras {
             match files::extension(path).as_str() {
                 FILES => own.files = Some(path.clone()),
                 GUESSED => own.is_guessed = true,
+                CALL => {
+                    let is_stored = !self.absent_inputs.contains(&input.path);
+                    own.stdin = is_stored.then(|| Data::File(input.path.clone()));
+                    own.kind = CaseKind::Call;
+                }
+                EXIT => match Exit::parse(&files::read_text(path)?) {
+                    Some(exit) => own.exit = exit,
+                    None => bail!("{}: {}", files::shown(path), Exit::CHOICES),
+                },
                 _ => {
                     let Some(arguments) = shlex::split(&files::read_text(path)?) else {
                         bail!("{}: a quotation mark is not closed", files::shown(path));

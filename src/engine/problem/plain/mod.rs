@@ -5,8 +5,9 @@ mod extras;
 mod leftovers;
 mod names;
 mod owners;
+mod vpl;
 
-pub(super) use names::names_hidden_cases;
+pub(super) use names::{names_a_sample, names_hidden_cases};
 pub(super) use owners::keep_cases_of;
 
 use std::cmp::Ordering;
@@ -16,11 +17,10 @@ use std::sync::Arc;
 
 use self::extras::Extras;
 use self::leftovers::Pair;
-use self::names::{
-    Found, Role, classify, classify_name, is_number, marker, names_a_checker, names_a_sample,
-};
-use super::case::{Answer, Case, CaseSettings, Input};
+use self::names::{Found, Role, classify, classify_name, is_number, marker, names_a_checker};
+use super::case::{Answer, Case, CaseSettings};
 use super::definition::Problem;
+use super::listed::Names;
 use crate::base::error::{Result, bail};
 use crate::base::files::RESULTS_LOCK;
 use crate::base::{files, text};
@@ -41,6 +41,7 @@ pub(super) fn scan(
     is_marker: fn(&Path) -> bool,
 ) -> Result<Scan> {
     let (mut paths, inner) = own_files(root, is_marker)?;
+    let lists: Vec<_> = paths.extract_if(.., |it| files::extension(it) == vpl::EXTENSION).collect();
     let extras = Extras::take(root, &mut paths);
     let (pairs, mut warnings) = pairs_among(root, &paths)?;
     let shared = shared_folders(&pairs);
@@ -54,11 +55,7 @@ pub(super) fn scan(
         Ok(Case {
             name: input.name[depth..].join("/"),
             sample: !is_all_hidden && is_sample(&input.name, depth),
-            input: if extras.is_absent(input) {
-                Input::Empty
-            } else {
-                Input::Stored(input.path.clone())
-            },
+            input: extras.input(input),
             answer: (answer.clone().map(Answer::Stored))
                 .unwrap_or_else(|| Answer::Missing(answer_path(root, input, extension))),
             settings: extras.settings(input, settings)?,
@@ -66,6 +63,11 @@ pub(super) fn scan(
     };
     let mut cases = pairs.iter().map(case).collect::<Result<Vec<_>>>()?;
     cases.sort_by(samples_first);
+    let mut taken = Names::of(&cases);
+    for path in lists {
+        let listed = vpl::read(&root.join(path), settings)?.into_iter();
+        cases.extend(listed.map(|case| Case { name: taken.unique(case.name), ..case }));
+    }
     if let Some(problem) = inner.first() {
         warnings.push(format!(
             "{} is a problem of its own, and is left out",
@@ -212,6 +214,7 @@ pub(super) fn load(root: &Path, id: &str, is_marker: fn(&Path) -> bool) -> Resul
     problem.origin.unused_checker = checker;
     problem.origin.is_plain = true;
     problem.tests.cases = cases;
+    problem.tests.add_up_points();
     problem.origin.case_folder = Some(folder);
     problem.origin.warnings = warnings;
     Ok(problem)

@@ -90,7 +90,7 @@ fn marked_by_word(stem: &str) -> Option<(Role, String)> {
 
 /// `sample`, `examples`, `sample-2` or `example_a`, but not `sampled` or `example-problem`:
 /// students are shown all of a sample.
-pub(super) fn names_a_sample(name: &str) -> bool {
+pub(crate) fn names_a_sample(name: &str) -> bool {
     let name = name.to_lowercase();
     let rest = ["samples", "sample", "examples", "example"]
         .iter()

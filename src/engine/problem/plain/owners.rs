@@ -176,6 +176,10 @@ fn foreign_to(source: &Path, cases: &[Case]) -> Result<Option<(String, Vec<bool>
 
 /// Leaves out the cases that are named for another program than `source`.
 pub(crate) fn keep_cases_of(source: &Path, problem: &mut Problem) -> Result<()> {
+    // The groups of cases with points refer to the cases by their places.
+    if !problem.tests.groups.is_empty() {
+        return Ok(());
+    }
     let Some((own, is_foreign)) = foreign_to(source, &problem.tests.cases)? else { return Ok(()) };
     let mut is_foreign = is_foreign.into_iter();
     let left_out = problem.tests.cases.extract_if(.., |_| is_foreign.next() == Some(true));

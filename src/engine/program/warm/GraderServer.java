@@ -18,6 +18,7 @@ import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,8 +30,9 @@ import java.util.jar.JarFile;
 /**
  * Runs one program many times in one JVM, with its classes loaded afresh for each run.
  *
- * <p>Its arguments are {@code -cp FOLDER CLASS} or {@code -jar FILE}. If a run leaves something
- * behind that cannot be undone, the JVM ends with that run, as it does after an ordinary start.
+ * <p>Its arguments are {@code -cp FOLDER CLASS} or {@code -jar FILE}. The folder may follow the
+ * jars of a test framework, which are loaded only once. If a run leaves something behind that
+ * cannot be undone, the JVM ends with that run, as it does after an ordinary start.
  */
 public final class GraderServer {
     private static final int CHANNEL = 3;
@@ -74,8 +76,13 @@ public final class GraderServer {
     }
 
     public static void main(String[] start) throws Exception {
-        URL[] place = {new File(start[1]).toURI().toURL()};
-        files = new URLClassLoader(place, ClassLoader.getSystemClassLoader().getParent());
+        List<URL> jars = new ArrayList<>();
+        for (String path : start[1].split(File.pathSeparator)) {
+            jars.add(new File(path).toURI().toURL());
+        }
+        URL[] place = {jars.remove(jars.size() - 1)};
+        ClassLoader system = ClassLoader.getSystemClassLoader().getParent();
+        files = new URLClassLoader(place, new URLClassLoader(jars.toArray(new URL[0]), system));
         String entry = start[0].equals("-cp") ? start[2] : mainClassOf(start[1]);
         // This fails for the newer kinds of `main`, which then start in the ordinary way.
         mainOf(entry, new FreshLoader());
@@ -230,6 +237,11 @@ public final class GraderServer {
         @Override
         protected URL findResource(String name) {
             return files.findResource(name);
+        }
+
+        @Override
+        protected Enumeration<URL> findResources(String name) throws IOException {
+            return files.findResources(name);
         }
     }
 

@@ -56,6 +56,7 @@ pub(super) fn server_plan(
         replaces: program.arguments.clone(),
         readable: Some(server[1].clone()),
         ordinary_runs: 0,
+        is_urgent: program.framework().is_some(),
         max_runs: super::MAX_RUNS,
     })
 }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use bstr::ByteSlice;
@@ -19,7 +19,7 @@ use super::builder::Builder;
 use super::built::Program;
 use super::compilation::Compilation;
 use super::compiler;
-use crate::base::model::{Data, Purpose, Verdict};
+use crate::base::model::{CaseKind, Data, Purpose, Verdict};
 use crate::engine::exec::{IsCancelled, WarmMode};
 use crate::platform::{Command, HardLimits, Server, ServerKind};
 
@@ -41,6 +41,8 @@ pub(crate) struct WarmRecord {
     is_off: AtomicBool,
     /// The failures that an ordinary run has repeated.
     agreed: Mutex<HashSet<Verdict>>,
+    /// The records of its harnesses, for calls and for unit tests. They have servers of their own.
+    of_harnesses: [OnceLock<Arc<WarmRecord>>; 2],
 }
 
 /// How to make a program's server.
@@ -55,6 +57,8 @@ pub(crate) struct ServerPlan {
     readable: Option<OsString>,
     /// So many of the program's runs start in the ordinary way first.
     ordinary_runs: u32,
+    /// Even the first run pays for the server, as loading a test framework takes so long.
+    is_urgent: bool,
     max_runs: u32,
 }
 
@@ -62,6 +66,11 @@ impl WarmRecord {
     /// From now on the program starts in the ordinary way.
     pub fn stop(&self) {
         self.is_off.store(true, Relaxed);
+        self.of_harnesses.iter().filter_map(OnceLock::get).for_each(|record| record.stop());
+    }
+
+    pub(super) fn for_kind(&self, kind: CaseKind) -> Arc<Self> {
+        self.of_harnesses[usize::from(kind == CaseKind::UnitTest)].get_or_init(Arc::default).clone()
     }
 
     /// Whether an ordinary run has repeated a warm run's failure of this kind.
@@ -103,6 +112,7 @@ impl ServerPlan {
         Server {
             kind: self.kind,
             max_runs: self.max_runs,
+            is_urgent: self.is_urgent,
             command: own,
             replaces: self.replaces.iter().map(sized).collect(),
         }
@@ -118,7 +128,8 @@ impl Builder {
         is_cancelled: IsCancelled,
     ) -> Option<&'a ServerPlan> {
         let (mode, warm) = (self.executor.warm_mode, &*program.warm);
-        let is_eager = mode == WarmMode::Always;
+        // A unit test shares its process with the submission in any case.
+        let is_eager = mode == WarmMode::Always || program.framework().is_some();
         // Only Python's server is out of a submission's reach, so only it may give verdicts.
         let is_allowed = match purpose {
             Purpose::Confirmation => false,
@@ -180,6 +191,7 @@ fn native_plan(program: &Program) -> Option<ServerPlan> {
         replaces: vec![path.clone()],
         readable: None,
         ordinary_runs: ORDINARY_NATIVE_RUNS,
+        is_urgent: false,
         max_runs: MAX_RUNS,
     })
 }

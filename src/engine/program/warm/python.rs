@@ -8,7 +8,9 @@ use bstr::ByteSlice;
 
 use super::{MAX_RUNS, ServerPlan};
 use crate::base::files;
+use crate::base::model::{CaseKind, Framework};
 use crate::base::text::LazyRegex;
+use crate::engine::program::harness::{PYTHON_CALLS, PYTHON_TESTS, is_harness};
 use crate::engine::program::{Language, Program};
 use crate::platform::ServerKind;
 
@@ -48,11 +50,24 @@ pub(super) fn is_interpreted(program: &Program) -> bool {
 
 pub(super) fn server_plan(program: &Program) -> Option<ServerPlan> {
     let start = plan_for(&program.arguments, &[]).filter(|_| is_interpreted(program))?;
-    let script = PathBuf::from(program.arguments.get(start.replaces.len())?);
-    let is_source = |path: &&PathBuf| files::extension(path) == "py" || **path == script;
+    // A harness is followed by the script that it loads.
+    let mut scripts = program.arguments[start.replaces.len()..].iter().map(PathBuf::from);
+    let script = scripts.find(|path| !is_harness(path))?;
+    let is_source =
+        |path: &&PathBuf| (files::extension(path) == "py" && !is_harness(path)) || **path == script;
     let own = program.cached_files.iter().chain([&script]).filter(is_source);
     let sources: BTreeMap<_, _> = own.map(|path| (path.as_path(), code_of(path))).collect();
-    let server_plan = plan_for(&program.arguments, &Vec::from_iter(preloads(&script, &sources)))?;
+    let of_harness = match program.framework() {
+        Some(Framework::Pytest) => &[PYTHON_TESTS, "json", "unittest", "pytest"][..],
+        Some(_) => &[PYTHON_TESTS, "inspect", "json", "typing", "unittest"],
+        None if program.kind == CaseKind::Call => &[PYTHON_CALLS, "_ast"],
+        None => &[],
+    };
+    let modules = Vec::from_iter(of_harness.iter().copied().chain(preloads(&script, &sources)));
+    let server_plan = plan_for(&program.arguments, &modules)?;
+    if program.framework().is_some() {
+        return Some(ServerPlan { is_urgent: true, ..server_plan });
+    }
     if program.is_variant || !sources.values().any(|code| SET_OR_HASH.is_match(code)) {
         return Some(server_plan);
     }
@@ -89,6 +104,7 @@ pub(super) fn plan_for(command: &[OsString], modules: &[&str]) -> Option<ServerP
         replaces: replaces.to_vec(),
         readable: Some("/".into()),
         ordinary_runs: 0,
+        is_urgent: false,
         max_runs: MAX_RUNS,
     })
 }
@@ -121,6 +137,7 @@ fn preloads<'a>(script: &Path, sources: &'a BTreeMap<&Path, String>) -> BTreeSet
         let mut parts = name.split('.');
         let is_plain = |part: &str| !part.contains("test") && part.starts_with(char::is_alphabetic);
         parts.next().is_some_and(|top| PRELOADED.split(' ').any(|known| known == top))
+            && !sources.contains_key(&*script.with_file_name(format!("{name}.py")))
             && parts.all(is_plain)
     });
     names

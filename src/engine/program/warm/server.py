@@ -1,5 +1,7 @@
 """Imports the modules that its arguments name, and then forks once for each run.
 
+An argument of several lines is the text of a harness, which it compiles once for all runs.
+
 It never runs a submission's code: only its children do, each in the sandbox of its run. A child
 must look to the program like `python SCRIPT` or `python -c CODE`.
 """
@@ -18,11 +20,16 @@ import gc  # noqa: E402
 import io  # noqa: E402
 import posix  # noqa: E402
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import CodeType
+
 CHANNEL = 3
 # After this much CPU time, a quick end saves little, and would hide the time to free memory.
 QUICK_SECONDS = 0.02
 FILE_TYPES = (io.FileIO, io.BufferedReader, io.BufferedWriter, io.TextIOWrapper)
 Module = type(sys)
+harnesses: "dict[str | bytes, CodeType]" = {}
 
 
 def prepare() -> None:
@@ -30,6 +37,9 @@ def prepare() -> None:
     if sys.version_info < (3, 7):
         sys.exit("random numbers would be the same in every run")
     for name in ["itertools", "math", "time", *sys.argv[1:]]:
+        if "\n" in name:
+            harnesses[name.encode()] = compile(name, "<harness>", "exec")
+            continue
         path = getattr(__import__(name), "__file__", None) or sys.prefix
         if not path.startswith((sys.prefix, sys.base_prefix)):
             sys.exit("the sandbox may hide this module from an ordinary start")
@@ -161,7 +171,8 @@ if numpy_random:
     numpy_random.seed()
 uncaught = None
 try:
-    exec(compile(*load(take_arguments()), "exec"), sys.modules["__main__"].__dict__)
+    source, name = load(take_arguments())
+    exec(harnesses.get(source) or compile(source, name, "exec"), sys.modules["__main__"].__dict__)
 except SystemExit as request:
     end(request.code)
     raise

@@ -36,6 +36,9 @@ use spawn::Plan;
 use tree::Tree;
 
 pub(crate) const HAS_SANDBOX: bool = true;
+/// A shared library that marks in a program's output each place where the program reads.
+pub(crate) const READ_MARKER_LIBRARY: Option<&[u8]> =
+    Some(include_bytes!(concat!(env!("OUT_DIR"), "/read_marker.so")));
 
 struct Linux {
     folder: CString,
