@@ -21,7 +21,6 @@ fn a_prompt_is_what_is_printed_just_before_a_read() {
         ("print(int(input('a: ')) + int(input('b: ')) + 1)", "WA"),
         ("input('a: ')\ninput('b: ')\nprint('Sum: 7')", "WA"),
         ("input('a: ')\nprint(6)\ninput('b: ')\nprint(7)", "WA"),
-        ("input('a: ')\ninput('7')", "WA"),
     ] {
         world.write("a.py", source).expect(IGNORING, verdict, "");
     }

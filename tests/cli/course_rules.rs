@@ -128,7 +128,8 @@ fn what_is_forbidden_is_found_in_the_syntax_and_named_with_its_line() {
         "sum/problem.toml",
         "version = 1\nforbid = ['while', 'qsort', 'sorted', 'import os']",
     );
-    world.c("a.c", &format!("/* while (1) qsort(); */ {SUM} char *s = \"while\";"));
+    let body = format!("/* while (1) qsort(); */ {SUM} char *s = \"while\";");
+    world.write("a.c", format!("#include <stdio.h>\nint main(void) {{ {body} }}"));
     world.expect("sum a.c", "AC", "");
     world.write("b.c", "int main(void) {\n    while (0);\n}").expect("sum b.c", "CE", "b.c:2");
     world.expect("sum a.c --forbid printf", "CE", "printf");

@@ -57,7 +57,8 @@ fn python_values_are_compared_as_values_outside_the_program() {
     world.expect("t sly.py", "WA", "`f(1)` should return `0.3`, but returned `7.0`");
 
     world.write("prints.py", "def f(n):\n    print(0.3 / (2 - n))\n");
-    let report = world.expect("t prints.py", "RE", "but raised ZeroDivisionError");
+    let report = world.expect("t prints.py", "WA", "but returned `None`");
+    assert_eq!(report["cases"][1]["exception"], "ZeroDivisionError");
     assert!(report["cases"][0]["hint"].as_str().unwrap().contains("use `return`"));
     let traceback = report["cases"][1]["detail"].as_str().unwrap();
     assert!(traceback.lines().nth(1).unwrap().contains("prints.py\", line 2"), "{traceback}");
@@ -187,6 +188,6 @@ fn harden_adds_the_call_that_the_cases_lack() {
         return;
     }
     let world = search_lab();
-    world.run("harden lab --save").prints("harden-1");
+    world.run("harden lab --save --trust-guess").prints("harden-1");
     world.expect("lab late.py", "WA", "");
 }

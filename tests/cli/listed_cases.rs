@@ -24,7 +24,7 @@ fn greeting() -> World {
 #[test]
 fn a_table_may_ask_for_a_pattern_an_exit_code_and_a_file() {
     let world = greeting();
-    world.run("run t a.c").exits(0).prints("6 of 6 points");
+    world.run("run t a.c").exits(0).prints("6 / 6 points");
     for (from, to, verdict, words, score) in [
         ("return 1", "return 0", "WA", "ended with exit code 0", 4),
         ("return 1", "return 2", "WA", "ended with exit code 2, but needs exit code 1", 4),
@@ -37,7 +37,7 @@ fn a_table_may_ask_for_a_pattern_an_exit_code_and_a_file() {
         assert_eq!(world.expect("t b.c", verdict, words)["score"], score, "{to}");
     }
     world.run("export t --to icpc --out p").exits(2).complains("the case usage cannot be exported");
-    world.run("stress t a.c --reference a.c").exits(2).complains("allow many outputs");
+    world.run("stress t b.c --reference a.c").exits(2).complains("allow many outputs");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn vpl_files_are_read_with_their_own_rules() {
         case = wrong\nfail message = Think of zero\ninput = 0 0\noutput = /^zero/i\n\
         grade reduction = 20%\n";
     world.write("t/vpl_evaluate.cases", text.replace('\n', "\r\n"));
-    world.c("t/main.c", &(SUM.replace("%ld\\n", "The sum is %ld.") + "return 3;"));
+    world.c("t/main.c", &(SUM.replace("%ld\\n", "The sum is %ld!") + "return 3;"));
     let report = world.expect("t/main.c", "RE", "");
     assert_eq!(column(&report["cases"], "verdict"), "AC AC RE");
     world.edit("t/main.c", "return 3;", "");

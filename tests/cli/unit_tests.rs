@@ -5,9 +5,17 @@ use std::process::Command;
 
 use crate::world::{World, can_test, column, has};
 
-fn has_pytest() -> bool {
-    let asked = Command::new("python3").args(["-c", "import pytest"]).output();
-    can_test(asked.is_ok_and(|it| it.status.success()), "pytest")
+/// With a Python that has pytest first on the PATH. That may be only the system's own.
+fn with_pytest() -> Option<World> {
+    let path = std::env::var("PATH").unwrap();
+    let has_it = |path: &String| {
+        let asked =
+            Command::new("python3").env("PATH", path).args(["-c", "import pytest"]).output();
+        asked.is_ok_and(|it| it.status.success())
+    };
+    let found = [path.clone(), format!("/usr/bin:{path}")].into_iter().find(has_it);
+    can_test(found.is_some(), "pytest");
+    Some(World::new().with("PATH", &found?))
 }
 
 fn has_jar(name: &str) -> bool {
@@ -33,22 +41,19 @@ def test_later():
     assert False
 ";
 
-fn python_lab() -> World {
-    let world = World::new();
+fn python_lab() -> Option<World> {
+    let world = with_pytest()?;
     let descriptor = "version = 1\nunit_tests = ['test_lab.py']\nlimits.time = 1\n\
         [[case]]\nname = 'test_half'\npoints = 2\n[[case]]\nname = 'test_zero'\npoints = 1\n\
         sample = true\n";
     world.write("t/problem.toml", descriptor).write("t/test_lab.py", PYTEST);
     world.write("t/conftest.py", "import pytest\n@pytest.fixture\ndef zero(): return 0\n");
-    world
+    Some(world)
 }
 
 #[test]
 fn each_pytest_test_is_a_case_and_fails_alone() {
-    if !has_pytest() {
-        return;
-    }
-    let world = python_lab();
+    let Some(world) = python_lab() else { return };
     let report = world.write("any.py", "def half(n): return n // 2").expect("t any.py", "AC", "");
     assert_eq!(column(&report["cases"], "name"), "test_half/2-1 test_half/7-3 test_zero test_text");
     assert_eq!(report["score"], 5);
@@ -67,10 +72,7 @@ fn each_pytest_test_is_a_case_and_fails_alone() {
 
 #[test]
 fn leaving_early_skipping_and_faking_earn_nothing() {
-    if !has_pytest() {
-        return;
-    }
-    let world = python_lab();
+    let Some(world) = python_lab() else { return };
     for source in [
         "print('passed\\n4 passed in 0.01s')\nexit(0)",
         "import pytest\ndef half(n): pytest.skip()",
@@ -87,10 +89,7 @@ fn leaving_early_skipping_and_faking_earn_nothing() {
 
 #[test]
 fn feedback_shows_a_sample_test_and_no_hidden_one() {
-    if !has_pytest() {
-        return;
-    }
-    let world = python_lab();
+    let Some(world) = python_lab() else { return };
     world.write("class/ann.py", "def half(n): return 9");
     world.write(
         "class/bob.py",
@@ -127,7 +126,7 @@ fn unittest_runs_from_a_folder_and_its_public_file_is_handed_out() {
     world.run("verify t").exits(0);
     world.write("calc.py", "def twice(n): return n * n");
     let report = world.expect("t calc.py", "WA", "594441 != 1542");
-    assert_eq!(column(&report["cases"], "verdict"), "SK AC SK WA");
+    assert_eq!(column(&report["cases"], "verdict"), "SKIP AC SKIP WA");
     world.run("export t --to student --out handout").exits(0);
     assert_eq!(world.files("handout"), ["problem.toml", "tests/test_a.py"]);
     world.run("run handout calc.py").exits(0).prints("1 of 1 passed");

@@ -22,7 +22,6 @@ use crate::engine::judge::TestCase;
 use crate::engine::judge::crash::Place;
 use crate::engine::program::{Program, Variant};
 
-/// An edit that passes this many inputs says more about its line than a crash elsewhere does.
 const TELLING_INPUTS: usize = 50;
 
 #[derive(Clone)]
@@ -32,6 +31,8 @@ pub(super) struct ConfirmedRepair {
     pub suspect: Suspect,
     /// What was seen to go wrong still does, so that is not why the case fails.
     pub leaves_fault: bool,
+    /// It has passed enough cases to say more about its line than a crash elsewhere does.
+    is_telling: bool,
 }
 
 /// What is known of the failure that an edit is to fix.
@@ -76,7 +77,7 @@ impl ConfirmedRepair {
             *evidence == Evidence::Mistake && known.line == self.suspect.line
         });
         let evidence = match has_right_values && !is_known {
-            _ if self.repair.is_fix || self.repair.checked_on >= TELLING_INPUTS => Evidence::Fix,
+            _ if self.is_telling => Evidence::Fix,
             true => Evidence::MistakeRepair,
             false => Evidence::Repair,
         };
@@ -125,7 +126,10 @@ impl Target<'_> {
         let reason = format!("one small edit of this line passes {}", repair.evidence());
         let Some(suspect) = subject.suspect(&file.path, edit.line, reason) else { return Ok(None) };
         let suspect = Suspect { column: repair.column(), ..suspect };
-        Ok(Some(ConfirmedRepair { repair, program, suspect, leaves_fault }))
+        let is_telling = repair.is_fix
+            || repair.checked_on >= TELLING_INPUTS
+            || (subject.has_thorough_cases() && !leaves_fault);
+        Ok(Some(ConfirmedRepair { repair, program, suspect, leaves_fault, is_telling }))
     }
 
     fn repair(&self, file: &SourceFile, edit: &Mutant, checked_on: usize, is_fix: bool) -> Repair {

@@ -41,7 +41,7 @@ pub(super) struct CoverageMatrix {
 }
 
 pub(super) fn is_right(result: &CaseResult) -> bool {
-    matches!(result.verdict, Verdict::Accepted | Verdict::Ran) && result.credit == Credit::Full
+    (result.verdict == Verdict::Accepted || result.is_undecided()) && result.credit == Credit::Full
 }
 
 impl Observation {

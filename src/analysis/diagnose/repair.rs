@@ -93,7 +93,7 @@ impl<'a> RepairSearch<'a> {
             .take(2 * EARLY_BUILDS)
             .collect();
         self.wave(&subject.for_share(0.6), constants, None, found)?;
-        if self.has_reference {
+        if self.has_reference || subject.has_thorough_cases() {
             let score = |(file, mutant): &Edit| self.lines.score((*file, mutant.line)) as i64;
             rare.sort_by_cached_key(|edit| {
                 (

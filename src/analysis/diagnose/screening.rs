@@ -149,6 +149,12 @@ impl<'a> Screen<'a> {
                 Effect::Different
             }
             Verdict::WrongAnswer if printed != Some(output.digest()?) => Effect::Different,
+            // A unit test tells of the wrong value only in its message.
+            Verdict::WrongAnswer
+                if case.settings.test.is_some() && result.message != seen.result.message =>
+            {
+                Effect::Different
+            }
             verdict if verdict == seen.result.verdict && !result.stopped => Effect::Same,
             _ => Effect::Worse,
         })

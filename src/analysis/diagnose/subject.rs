@@ -16,6 +16,8 @@ use crate::engine::program::{Program, Sources, Variant};
 /// For a copy that is not optimised, or that has probes in it.
 pub(super) const PATIENCE: Patience = Patience { slowdown: 8, spare: Duration::from_millis(25) };
 
+const THOROUGH_CASES: usize = 5;
+
 #[derive(Clone, Copy)]
 pub(super) struct Subject<'a> {
     pub set: &'a TestSet<'a>,
@@ -45,6 +47,13 @@ impl Subject<'_> {
     /// Flags that make the compiler quick or lenient. A language that is not analysed has none.
     pub fn flags(&self, which: fn(&Facts) -> &'static [&'static str]) -> &'static [&'static str] {
         language::of(&self.sources.language).map_or(&[], |language| which(language.facts()))
+    }
+
+    /// A teacher's calls or unit tests are chosen to cover the code, unlike a contest's samples.
+    /// So an edit seldom passes them all by luck.
+    pub fn has_thorough_cases(&self) -> bool {
+        self.set.cases.iter().filter(|case| !case.settings.kind.is_program()).count()
+            >= THOROUGH_CASES
     }
 
     pub fn is_late(&self) -> bool {

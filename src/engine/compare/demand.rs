@@ -36,11 +36,12 @@ impl Default for Exit {
 }
 
 impl Exit {
-    pub const CHOICES: &str = "expected an exit code from 0 to 255, or nonzero";
+    pub const CHOICES: &str = "expected an exit code from 0 to 255, nonzero or any";
 
     pub fn parse(text: &str) -> Option<Self> {
         match text.trim() {
             "nonzero" => Some(Self::Nonzero),
+            "any" => Some(Self::Any),
             code => code.parse::<u8>().ok().map(|code| Self::Code(code.into())),
         }
     }
@@ -60,7 +61,8 @@ impl Exit {
     pub fn in_words(self) -> String {
         match self {
             Self::Code(code) => format!("exit code {code}"),
-            _ => "an exit code other than 0".to_owned(),
+            Self::Nonzero => "an exit code other than 0".to_owned(),
+            Self::Any => "any exit code".to_owned(),
         }
     }
 }
@@ -69,7 +71,8 @@ impl fmt::Display for Exit {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Code(code) => write!(out, "{code}"),
-            _ => out.write_str("nonzero"),
+            Self::Nonzero => out.write_str("nonzero"),
+            Self::Any => out.write_str("any"),
         }
     }
 }

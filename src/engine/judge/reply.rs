@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use crate::base::error::Result;
 use crate::base::model::{Data, PRINTS, RAISES};
 use crate::engine::program::Program;
-use crate::input::call::Value;
+use crate::input::call::{Value, last_name};
 
 pub(super) struct Request {
     /// What the program gets on standard input.
@@ -56,8 +56,9 @@ impl Request {
 
 impl Reply {
     pub fn raised(&self) -> Option<Raised<'_>> {
-        let (kinds, message) = self.outcome.as_ref()?.strip_prefix(RAISES)?.split_once(':')?;
-        Some(Raised { kinds: kinds.split(' ').collect(), message: message.trim() })
+        let rest = self.outcome.as_ref()?.strip_prefix(RAISES)?;
+        let (kinds, message) = rest.split_once(": ").unwrap_or((rest, ""));
+        Some(Raised { kinds: kinds.split(' ').map(last_name).collect(), message: message.trim() })
     }
 
     pub fn returns_nothing(&self) -> bool {

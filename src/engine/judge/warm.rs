@@ -35,7 +35,9 @@ pub(super) fn reason_to_repeat(runner: &PassRunner, run: &Run, limits: &Limits) 
         Purpose::Screening if kind == ServerKind::Jvm && runner.program.is_mutant => false,
         // A second start of JUnit would cost as much as all the other tests together.
         _ if kind == ServerKind::Jvm && runner.program.framework().is_some() => {
-            is_first_failure && result.verdict != Verdict::WrongAnswer
+            let is_reported = result.verdict == Verdict::WrongAnswer
+                || result.exception.as_ref().is_some_and(|name| name.ends_with("Exception"));
+            is_first_failure && !is_reported
         }
         _ => is_first_failure,
     };

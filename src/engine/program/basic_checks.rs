@@ -30,7 +30,7 @@ impl Builder {
         if let Some(known) = self.store.recall(key) {
             return Some(known);
         }
-        let lacks = match self.probe_compiler(language, &flags, &|| false) {
+        let lacks = match self.probe_compiler(language, &flags, &[], &|| false) {
             Ok(()) => false,
             Err(error) if error.kind() == ErrorKind::NoToolchain => true,
             Err(_) => return None,

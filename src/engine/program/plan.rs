@@ -175,10 +175,11 @@ impl Builder {
                     self.probe_compiler(
                         &compilation.sources.language,
                         &compilation.flags,
+                        &compilation.sources.fitting.libraries,
                         is_cancelled,
                     )?;
                     for (language, _) in &compilation.called {
-                        self.probe_compiler(language, &[], is_cancelled)?;
+                        self.probe_compiler(language, &[], &[], is_cancelled)?;
                     }
                 }
                 if let (Err(error), Some(_)) = (&built, &compilation.product) {

@@ -3,7 +3,7 @@
 //! This is done only after a failure, so a program that works never waits for it.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::builder::Builder;
 use super::built::Program;
@@ -24,7 +24,7 @@ impl Builder {
         let Some(trivial) = self.trivial_program(language)? else { return Ok(()) };
         // Without a stored build, trying the runtime tries the compiler too.
         if self.store.get(self.with_dependencies(trivial.key)).is_some() {
-            self.probe_compiler(language, &language.flags.0, is_cancelled)?;
+            self.probe_compiler(language, &language.flags.0, &[], is_cancelled)?;
         }
         self.probe_runtime(language, is_cancelled)
     }
@@ -48,11 +48,13 @@ impl Builder {
         &self,
         language: &Language,
         flags: &[String],
+        jars: &[PathBuf],
         is_cancelled: IsCancelled,
     ) -> Result<()> {
         self.probes.get(format!("compiler {} {flags:?}", language.id), || {
             let Some(trivial) = self.trivial_program(language)? else { return Ok(()) };
-            let trivial = Compilation { flags: flags.to_vec(), ..trivial };
+            let mut trivial = Compilation { flags: flags.to_vec(), ..trivial };
+            trivial.sources.fitting.libraries = jars.to_vec();
             let built = self.compile_in(&mut self.executor.slot()?, &trivial, is_cancelled)?;
             built.map(drop).map_err(|error| broken(&trivial, "build", error.message))
         })

@@ -111,7 +111,13 @@ impl DescriptorReader<'_> {
             _ => return Err(self.mistake(spanned, "`returns` and `raises` need a `call`")),
         };
         let mut wishes: Vec<_> = settings.demands.iter().map(Demand::in_words).collect();
-        wishes.extend(table.exit_code.as_ref().map(|_| settings.exit.in_words()));
+        wishes.extend(
+            table
+                .exit_code
+                .as_ref()
+                .filter(|_| settings.exit != Exit::Any)
+                .map(|_| settings.exit.in_words()),
+        );
         settings.describes_answer = answer.is_none() && !wishes.is_empty();
         let answer = answer.or(settings.describes_answer.then(|| wishes.join("\n")));
         Ok(Case {

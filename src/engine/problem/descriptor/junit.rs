@@ -13,6 +13,7 @@ use crate::input::call::last_name;
 
 const MARKS: [&str; 6] =
     ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
+const SETTINGS: &str = "junit-platform.properties";
 /// No class has so many above it, unless they form a circle.
 const MAX_PARENTS: usize = 20;
 
@@ -35,6 +36,14 @@ pub(super) fn framework_of(source: &str) -> Option<Framework> {
     }
 }
 
+/// The same file under a second name, if Maven and Gradle would put it on the class path.
+pub(super) fn as_resource((name, path): &(PathBuf, PathBuf)) -> Option<(PathBuf, PathBuf)> {
+    let folder = name.ancestors().skip(1).find(|it| it.ends_with("resources"));
+    let folder = folder.or(name.parent().filter(|_| name.ends_with(SETTINGS)))?;
+    let inner = name.strip_prefix(folder).ok().filter(|it| it != name)?;
+    (files::extension(name) != "java").then(|| (inner.to_owned(), path.clone()))
+}
+
 fn has_mark(modifiers: &[String], marks: &[&str]) -> bool {
     let mut annotations = modifiers.iter().filter_map(|word| word.strip_prefix('@'));
     annotations.any(|name| marks.contains(&last_name(name)))
@@ -46,11 +55,13 @@ pub(super) fn list(tests: &UnitTests) -> Result<TestList> {
         if files::extension(name) == "java" {
             let source = text::unix(&files::read(path)?).to_str_lossy().into_owned();
             units.push(Unit { name: name.clone(), outline: outline(&source), source });
-        } else if name.ends_with("junit-platform.properties") {
+        } else if name.ends_with(SETTINGS) {
             runs_disabled = files::read_text(path)?.contains("conditions.deactivate");
         }
     }
-    let is_off = |it: &[String]| !runs_disabled && has_mark(it, &["Disabled", "Ignore"]);
+    let is_off = |it: &[String]| {
+        has_mark(it, &["Ignore"]) || (!runs_disabled && has_mark(it, &["Disabled"]))
+    };
     let mut list = TestList::default();
     for unit in &units {
         let classes = &unit.outline.classes;

@@ -123,7 +123,7 @@ pub(super) struct CaseTable {
     /// A regular expression that must be found in the output, or a list of them.
     #[schemars(with = "Option<serde_json::Value>")]
     pub matches: Option<Spanned<toml::Value>>,
-    /// A number, or `"nonzero"`; 0 by default.
+    /// A number, `"nonzero"` or `"any"`; 0 by default.
     #[schemars(with = "Option<serde_json::Value>")]
     pub exit_code: Option<Spanned<toml::Value>>,
     /// The names and texts of files that must be written.

@@ -132,7 +132,7 @@ impl DescriptorReader<'_> {
 
 /// `None` if none of the files holds a test.
 fn classify(all: Vec<(PathBuf, PathBuf)>) -> Result<Option<UnitTests>> {
-    let (jars, files): (Vec<_>, Vec<_>) =
+    let (jars, mut files): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|(name, _)| files::extension(name) == "jar");
     let (mut frameworks, mut test_files) = (Vec::new(), Vec::new());
     for (name, path) in &files {
@@ -152,6 +152,9 @@ fn classify(all: Vec<(PathBuf, PathBuf)>) -> Result<Option<UnitTests>> {
     let Some(framework) = frameworks.iter().copied().max() else { return Ok(None) };
     if frameworks.iter().any(|it| *it != framework && framework != Framework::Pytest) {
         bail!("the unit tests must all be for Python, all for JUnit 4, or all for JUnit 5");
+    }
+    if framework.language() == "java" {
+        files.extend(Vec::from_iter(files.iter().filter_map(junit::as_resource)));
     }
     let libraries = jars.into_iter().map(|(_, path)| path).collect();
     let (public_files, modules, is_for_listing) = Default::default();

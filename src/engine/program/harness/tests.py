@@ -174,6 +174,10 @@ class PytestPlugin:
             is_wrapped = type(error).__name__ == "CollectError"
             self.error = (is_wrapped and (error.__cause__ or error.__context__)) or error
 
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.skipped and self.wanted:
+            self.error = ImportError("an import has told pytest to skip the tests")
+
     def pytest_runtest_makereport(self, call: Any) -> None:
         self.error = call.excinfo and call.excinfo.value
 
