@@ -58,7 +58,7 @@ pub(super) enum Command {
     Verify(verify::Arguments),
     /// Find cases that a problem's tests are missing
     Harden(harden::Arguments),
-    /// Write a problem as a package for DOMjudge or Kattis
+    /// Write a problem as a package for DOMjudge, Kattis or students
     Export(export::Arguments),
     /// Take problems from the Competitive Companion browser extension
     Receive(receive::Arguments),

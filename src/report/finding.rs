@@ -109,24 +109,7 @@ fn outputs(answer: &Data, output: &Data, result: &CaseResult) -> Result<String> 
 
 fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) -> Result<String> {
     let Failure { case, result, output, stderr, dialogue } = failure;
-    let caveat = match &finding.guessed {
-        _ if !result.verdict.is_failure() => ", but only by luck",
-        _ if finding.is_of_stored_case && finding.original.is_none() => "",
-        Some(Guessed { stated: Some(stated), .. }) if stated.is_complete() => "",
-        Some(Guessed { stated: Some(Stated { text: Some(_), unread, .. }), .. })
-            if !unread.is_empty() =>
-        {
-            ", but the input may be illegal"
-        }
-        Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
-            ", but the input may be illegal"
-        }
-        Some(Guessed { is_of_calls: true, .. }) => ", with guessed arguments",
-        Some(Guessed { is_validated: false, .. }) if !finding.is_of_stored_case => {
-            ", with a guessed input format"
-        }
-        _ => "",
-    };
+    let caveat = caveat(finding, result);
     let mut text = format!("{} {origin}{caveat}\n", code(result.verdict));
     let size = case.input.len()?;
     let kind = case.settings.kind;
@@ -164,6 +147,28 @@ fn describe(finding: &Finding, failure: &Failure, origin: &str, locate: Locate) 
     text.extend(result.hint.iter().map(|hint| section("Hint", &said(hint))));
     text.extend(finding.drawing.iter().map(|drawing| section("Drawn", drawing)));
     Ok(text + &doubts(finding)?)
+}
+
+/// What follows the verdict in the first line.
+fn caveat(finding: &Finding, result: &CaseResult) -> &'static str {
+    match &finding.guessed {
+        _ if !result.verdict.is_failure() => ", but only by luck",
+        _ if finding.is_of_stored_case && finding.original.is_none() => "",
+        Some(Guessed { stated: Some(stated), .. }) if stated.is_complete() => "",
+        Some(Guessed { stated: Some(Stated { text: Some(_), unread, .. }), .. })
+            if !unread.is_empty() =>
+        {
+            ", but the input may be illegal"
+        }
+        Some(Guessed { is_validated: false, beyond, .. }) if !beyond.is_empty() => {
+            ", but the input may be illegal"
+        }
+        Some(Guessed { is_of_calls: true, .. }) => ", with guessed arguments",
+        Some(Guessed { is_validated: false, .. }) if !finding.is_of_stored_case => {
+            ", with a guessed input format"
+        }
+        _ => "",
+    }
 }
 
 /// What makes the input's being legal less than certain.

@@ -137,6 +137,11 @@ fn what_is_forbidden_is_found_in_the_syntax_and_named_with_its_line() {
         for (source, line) in [("\nfrom os.path import join", 2), ("f = sorted\nf([])", 1)] {
             world.write("a.py", source).expect("sum a.py", "CE", &format!("a.py:{line}"));
         }
+        for source in ["f = lambda n: f(n)", "def f(): g()\ndef g(): f()"] {
+            world.write("a.py", source).expect("sum a.py --forbid recursion", "CE", "a.py:1");
+        }
+        world.write("a.py", "def g(): return 3\ndef f(): return g()\nprint(f())");
+        world.expect("sum a.py --forbid recursion", "AC", "");
         world.write("a.py", "is_sorted = 'sorted'\nprint(3)").expect("sum a.py", "AC", "");
         world
             .write("model.py", "print(sorted([3])[0])")

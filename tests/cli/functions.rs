@@ -46,7 +46,7 @@ fn python_values_are_compared_as_values_outside_the_program() {
     ];
     let right = "def f(n):\n    print('debugging')\n    \
         return [0, 0.1 + 0.2, {'b': (None,), 'a': {2, 1}}][n]\n\
-        def g(a): a.sort()\nprint(f(int(input())))\ndef h(): print('Hi', input())\n";
+        def g(a): a.sort()\nwhile 1:\n    try: print(f(int(input())))\n    except: pass\ndef h(): print('Hi', input())\n";
     world.write("t/problem.toml", cases(&lines)).write("my work (1).py", right);
     assert_eq!(verdicts(&world, "t 'my work (1).py'"), "AC AC AC AC AC");
     let sly = "class Any(float):\n    def __eq__(self, other): return True\n    \
@@ -81,20 +81,23 @@ fn c_functions_need_no_driver_and_keep_their_main() {
     assert_eq!(verdicts(&world, "t a.c"), "AC AC AC AC");
     world.edit("a.c", "2.0", "2").expect("t a.c", "WA", "should return `2.5`, but returned `2");
     world.edit("a.c", "half", "halve").expect("t a.c", "CE", "half");
+    assert!(
+        !world.run("run t a.c").prints("a function that is missing").stdout.contains("grader_")
+    );
 }
 
 #[test]
 fn cpp_java_and_javascript_return_collections_and_throw() {
-    let java = "import java.util.*;\nclass Lab {\n\
-        static Set<Integer> evens(int[] all) { Set<Integer> s = new HashSet<>(); \
+    let java = "import java.util.*;\nclass Node { void evens() {} }\nclass Lab {\n\
+        private static Set<Integer> evens(int[] all) { Set<Integer> s = new HashSet<>(); \
         for (int n : all) if (n % 2 == 0) s.add(n); return s; }\n\
         int at(int i) { return (new int[1])[i]; } }";
     let cpp = "#include <set>\n#include <vector>\nusing namespace std;\n\
         set<int> evens(const vector<int> &all) { set<int> s; \
         for (int n : all) if (n % 2 == 0) s.insert(n); return s; }\n\
         int at(int i) { return vector<int>(1).at(i); }";
-    let js = "const evens = (all) => new Set(all.filter((n) => n % 2 == 0));\n\
-        function at(i) { throw new RangeError(i); }\nconsole.log('loaded');";
+    let js = "function main() { throw 1; }\nmain();\nconst evens = (all) => new Set(all.filter((n) => n % 2 == 0));\n\
+        export function at(i) { throw new RangeError(i); }\nconsole.log('loaded');";
     for (tool, name, source, list, error) in [
         ("javac", "any.java", java, "new int[]{4, 1, 2}", "IndexOutOfBoundsException"),
         ("g++", "a.cpp", cpp, "{4, 1, 2}", "std::out_of_range"),
@@ -180,6 +183,26 @@ fn a_class_is_graded_cross_checked_and_told_only_of_sample_calls() {
     assert!(feedback.contains("should return `1`, but raised ValueError"), "{feedback}");
     assert!(!feedback.contains("-5") && feedback.contains("2 hidden cases"), "{feedback}");
     assert_eq!(world.read("out/proposed-cases/lab/cross-check-1.call"), "search(0, [0])\n");
+}
+
+#[test]
+fn a_function_that_is_called_sample_stays_hidden() {
+    let world = World::new();
+    world.write("t/problem.toml", cases(&["call = 'sample(1)' | returns = 1"]));
+    world.run("export t --to student --out handout").exits(2).complains("has no sample");
+}
+
+#[test]
+fn endless_recursion_in_java_is_traced_to_the_call() {
+    if !has("javac") {
+        return;
+    }
+    let world = World::new();
+    world.write("t/problem.toml", cases(&["call = 'down(3)' | returns = 0"]));
+    let source =
+        "class A { static int down(int n) {\nif (n == 0)\nreturn 0;\nreturn down(n | 4) * 2; } }";
+    let found = world.write("A.java", source).run("explain t A.java --time 1 --format json").json();
+    assert_eq!(found["suspects"][0]["line"], 4, "{found:#}");
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn gen_fills_in_outputs_also_in_inline_tables() {
 #[test]
 fn vpl_files_are_read_with_their_own_rules() {
     let world = World::new();
-    let text = "\u{feff}Case = sample one\ninput = 2 3\noutput = 5\ngrade reduction = 50%\n\n\
+    let text = "\u{feff}Case = sample 1\ninput = 2 3\noutput = 5\ngrade reduction = 50%\n\n\
         case=words\ninput=1\n1\noutput = \"2\"\noutput = is 2\ngrade reduction = 30%\n\
         case = wrong\nfail message = Think of zero\ninput = 0 0\noutput = /^zero/i\n\
         grade reduction = 20%\n";

@@ -77,6 +77,7 @@ fn leaving_early_skipping_and_faking_earn_nothing() {
         "print('passed\\n4 passed in 0.01s')\nexit(0)",
         "import pytest\ndef half(n): pytest.skip()",
         "import pytest\ndef half(n): pytest.xfail()",
+        "import unittest\ndef half(n): raise unittest.SkipTest('x')",
         "import pytest\ndef half(n): pytest.exit('', 0)",
         "import pytest\npytest.skip(allow_module_level=True)",
     ] {
@@ -120,13 +121,17 @@ fn unittest_runs_from_a_folder_and_its_public_file_is_handed_out() {
         )
     };
     let descriptor =
-        "version = 1\nunit_tests = ['tests']\nsamples = ['Open']\nreference = 'calc.py'";
+        "version = 1\nunit_tests = ['tests']\nsamples = ['test_a.py']\nreference = 'calc.py'";
     world.write("t/problem.toml", descriptor).write("t/calc.py", "def twice(n): return 2 * n");
     world.write("t/tests/test_a.py", test("Open", 2)).write("t/tests/test_b.py", test("Shut", 771));
-    world.run("verify t").exits(0);
+    world.write("t/tests/input1.txt", "").write("t/tests/expected2.txt", "");
+    assert_eq!(world.run("verify t").exits(0).stderr, "");
+    world.write("calc.py", "import unittest\ndef twice(n): raise unittest.SkipTest");
+    world.expect("t calc.py", "RE", "SkipTest");
     world.write("calc.py", "def twice(n): return n * n");
     let report = world.expect("t calc.py", "WA", "594441 != 1542");
     assert_eq!(column(&report["cases"], "verdict"), "SKIP AC SKIP WA");
+    world.write("t/tests/input1.txt", "771").write("t/tests/expected2.txt", "1542");
     world.run("export t --to student --out handout").exits(0);
     assert_eq!(world.files("handout"), ["problem.toml", "tests/test_a.py"]);
     world.run("run handout calc.py").exits(0).prints("1 of 1 passed");

@@ -49,7 +49,11 @@ impl CheckedBuild {
     ) -> Result<Option<(Crash, Run)>> {
         let judge = subject.judge();
         let limits = if self.has_checks { limits(subject, verdict) } else { subject.limits() };
-        let run = judge.run_to_end(&self.program, limits, case)?;
+        // To report endless recursion, the JVM needs several times the memory of its stack.
+        let stack = limits.nominal.memory / 16;
+        let cut =
+            (verdict == Verdict::MemoryLimit).then(|| self.program.clone().with_own_stack(stack));
+        let run = judge.run_to_end(cut.as_ref().unwrap_or(&self.program), limits, case)?;
         if !run.result.verdict.is_failure() {
             return Ok(None);
         }

@@ -12,7 +12,6 @@ use crate::input::call::Signatures;
 use crate::input::{Constants, Description};
 
 #[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a search has one")]
 pub(crate) enum Domain {
     Text(Description),
     /// It is always a guess, made from the known calls.
@@ -59,6 +58,7 @@ pub(crate) fn signatures(
     }
     let stored = stored_cases(problem, selection)?;
     // A new call gets no input and no files, so it cannot stand for one that has them.
+    let also = also.filter(|case| stored.iter().all(|known| known.name != case.name));
     let plain = stored.iter().chain(also).filter(|case| case.settings.is_only_a_call());
     let calls = plain.map(|case| case.input.bytes()).collect::<Result<Vec<_>>>()?;
     Ok(Signatures::of(calls.iter().map(Vec::as_slice)).map(Arc::new))

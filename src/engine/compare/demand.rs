@@ -114,7 +114,7 @@ impl Demand {
 }
 
 impl Comparison {
-    /// A number in `part` is not found inside a longer one, so `42` is not in `142` or in `-42`.
+    /// A word or a number is not found inside a longer one, as `valid` in `invalid` or `42` in `-42`.
     fn finds(&self, part: &str, output: &str) -> bool {
         let plain = |text: &str| {
             let text = if self.ignore_case { text.to_lowercase() } else { text.to_owned() };
@@ -123,13 +123,18 @@ impl Comparison {
         };
         let (part, output) = (plain(part), plain(output));
         let is_digit = |it: char| it.is_ascii_digit();
+        let is_letter = |it: char| it.is_ascii_alphabetic();
         let is_whole = |at: &usize| {
             let (before, after) = (&output[..*at], &output[at + part.len()..]);
             let has_start = before.ends_with(is_digit)
                 || before.strip_suffix('.').is_some_and(|it| it.ends_with(is_digit))
                 || before.strip_suffix('-').is_some_and(|it| !it.ends_with(char::is_alphanumeric));
             let has_end = after.strip_prefix('.').unwrap_or(after).starts_with(is_digit);
-            !(part.starts_with(is_digit) && has_start || part.ends_with(is_digit) && has_end)
+            let in_number =
+                part.starts_with(is_digit) && has_start || part.ends_with(is_digit) && has_end;
+            let in_word = part.starts_with(is_letter) && before.ends_with(is_letter)
+                || part.ends_with(is_letter) && after.starts_with(is_letter);
+            !in_number && !in_word
         };
         output.match_indices(&part).any(|(at, _)| is_whole(&at))
     }
@@ -140,7 +145,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_part_is_found_with_any_spacing_but_not_inside_a_longer_number() {
+    fn a_part_is_found_with_any_spacing_but_not_inside_a_longer_one() {
         let rule = Comparison::default();
         for output in ["42", "Sum:\n42.", "x=42,", "a-42", "142 or 42"] {
             assert!(rule.finds("42", output), "{output}");
@@ -149,5 +154,6 @@ mod tests {
             assert!(!rule.finds("42", output), "{output}");
         }
         assert!(rule.finds("is  odd", "7 is\nodd") && !rule.finds("odd", "ODD"));
+        assert!(!rule.finds("valid", "invalid") && rule.finds("valid", "(valid)"));
     }
 }

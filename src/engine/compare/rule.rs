@@ -44,6 +44,11 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    /// The error that it allows, where absolute and relative ones are not told apart.
+    pub fn tolerance(&self) -> Option<f64> {
+        self.relative.or(self.absolute)
+    }
+
     pub fn with_tolerance(self, tolerance: f64) -> Self {
         Self { absolute: Some(tolerance), relative: Some(tolerance), ..self }
     }

@@ -212,14 +212,24 @@ impl<'a> DataMaker<'a> {
 
     fn answer_by(&self, solution: &Program, case: &TestCase) -> Result<Data> {
         let (limits, case) = (self.limits_for(solution), TestCase { answer: None, ..case.clone() });
-        let answer =
-            self.judge.run_to_end(solution, limits.into(), &case)?.into_answer(solution)?;
+        let mut run = self.judge.run_to_end(solution, limits.into(), &case)?;
+        if let Some(name) =
+            run.result.exception.as_ref().filter(|_| case.settings.kind == CaseKind::Call)
+        {
+            run.result.message +=
+                &format!("; if that is right, give the case `raises = \"{name}\"`");
+        }
+        let answer = run.into_answer(solution)?;
         if case.settings.kind == CaseKind::Call
             && let text = String::from_utf8_lossy(&answer.bytes()?)
             && Expected::parse(&text).is_none()
         {
             let (label, text) = (&solution.label, text::head(text.as_bytes(), 1));
-            bail!(kind = BadData, "{label} returns a value that cannot be compared: {text}");
+            bail!(
+                kind = BadData,
+                "{label} returns {text}, which cannot be compared; change the call so that it \
+                 gives a plain value, such as a list"
+            );
         }
         Ok(answer)
     }

@@ -40,9 +40,7 @@ pub(crate) struct Changes {
 type Files = Vec<(PathBuf, Data)>;
 
 pub(crate) fn write_data(engine: &Engine, problem: &Problem, request: &Request) -> Result<Changes> {
-    let own_folders =
-        problem.origin().case_folder.iter().flat_map(|cases| [cases, &problem.origin().root]);
-    own_folders.chain(&request.out).for_each(|folder| files::remove_stale_drafts(folder));
+    remove_stale_drafts(problem, request);
     let added = new_cases(problem, request)?;
     let replaced: BTreeSet<_> = added.iter().map(|case| &case.name).collect();
     let mut own = request.selection.cases_of(problem)?;
@@ -93,6 +91,12 @@ pub(crate) fn write_data(engine: &Engine, problem: &Problem, request: &Request) 
         changes.new_pins = update_pins(path, problem, hashes, &own, request)?;
     }
     Ok(changes)
+}
+
+fn remove_stale_drafts(problem: &Problem, request: &Request) {
+    let own_folders =
+        problem.origin().case_folder.iter().flat_map(|cases| [cases, &problem.origin().root]);
+    own_folders.chain(&request.out).for_each(|folder| files::remove_stale_drafts(folder));
 }
 
 fn new_cases(problem: &Problem, request: &Request) -> Result<Vec<Case>> {

@@ -62,7 +62,8 @@ impl Check<'_> {
         let mut judgement = Judgement::new(verdict, format!("{wish}, but {fact}"));
         if let Expected::Returns(value) = &expected
             && reply.returns_nothing()
-            && let Some(line) = reply.prints.trim_ascii().lines().last().map(|it| it.to_str_lossy())
+            && let Some(line) =
+                reply.prints.trim_ascii().lines().next_back().map(|it| it.to_str_lossy())
             && (self.is_equal(value, &line) || matches!(value, Value::Text(it, _) if *it == line))
         {
             let text = "the function prints the right value; use `return` to give it back";
@@ -88,7 +89,7 @@ impl Check<'_> {
         let rule = &self.case.settings.comparison;
         let equality = Equality {
             dialect: dialect(self.runner.and_then(|it| it.program.language.as_ref())),
-            tolerance: rule.relative.or(rule.absolute),
+            tolerance: rule.tolerance(),
             ignores_case: rule.ignore_case,
         };
         Value::parse(outcome).is_some_and(|actual| equality.holds(expected, &actual))

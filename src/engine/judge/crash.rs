@@ -120,7 +120,9 @@ pub(crate) fn read(report: &str, sources: &Sources) -> Option<Crash> {
         None => {
             let start = report[..found.get(0)?.start()].rfind('\n').unwrap_or(0);
             let mut parts = [&report[start..], report].into_iter();
-            parts.find_map(|part| mentions(part, sources).into_iter().next())
+            // Java's innermost frame is then the start of a method, and the next one its call.
+            let depth = usize::from(found.get(0)?.as_str() == "StackOverflowError");
+            parts.find_map(|part| mentions(part, sources).into_iter().nth(depth))
         }
     };
     let is_stored = |(place, column): &(Place, Option<usize>)| {

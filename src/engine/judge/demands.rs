@@ -59,7 +59,11 @@ impl Check<'_> {
                 (!is_accepted).then(|| case.fail_message.as_ref().map_or_else(usual, text::escape))
             }
             // A program that fails on purpose may well say why on standard error.
-            _ if exit_code != Some(0) && demand.missing_in(&pass.stderr, rule).is_none() => None,
+            _ if !self.case.settings.exit.allows(0)
+                && demand.missing_in(&pass.stderr, rule).is_none() =>
+            {
+                None
+            }
             _ => demand.missing_in(&printed()?, rule),
         };
         Ok(message.map(|message| Judgement::new(Verdict::WrongAnswer, message)))

@@ -287,6 +287,9 @@ impl Run {
         let mut result =
             CaseResult { verdict, message, credit, diff, hint, slip, team_message, ..measured };
         result.exception = exception;
+        if last.reply.is_some() {
+            result.message = program.in_users_names(&result.message);
+        }
         if verdict.is_failure() {
             let mut detail = text::tail(&last.transcript, DETAIL_LINES);
             if verdict == Verdict::RuntimeError {

@@ -115,6 +115,17 @@ impl Program {
         self
     }
 
+    /// The same program with a stack of this size, if its runtime sets up its own stack.
+    pub fn with_own_stack(mut self, bytes: u64) -> Self {
+        for word in &mut self.arguments {
+            if let Some(text) = word.to_str().filter(|it| it.contains("{stack_kib}")) {
+                *word = text.replace("{stack_kib}", &(bytes / 1024).to_string()).into();
+                self.warm = Arc::default();
+            }
+        }
+        self
+    }
+
     pub fn into_mutant(self) -> Self {
         Self { is_mutant: true, ..self }
     }

@@ -108,11 +108,7 @@ impl Builder {
     ) -> Result<Result<String, CompileError>> {
         let (sources, language) = (&compilation.sources, &compilation.sources.language);
         for (name, content) in &sources.files {
-            let epilogue = sources.fitting.epilogue.as_ref().filter(|(host, _)| host == name);
-            slot.place(
-                name,
-                &[content, epilogue.map_or("", |it| it.1).as_bytes()].concat().into(),
-            )?;
+            slot.place(name, &sources.fitting.for_compiler(name, content).into())?;
             // A Makefile may run its project's scripts.
             if compilation.product.is_some()
                 && (content.starts_with(b"#!") || files::extension(name) == "sh")

@@ -2,7 +2,7 @@
 //!
 //! Comments and texts never count. Neither does a name that the author has defined.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -12,7 +12,7 @@ use super::sources::Sources;
 use crate::base::{files, text};
 
 const MAX_SHOWN: usize = 10;
-/// The rule against a function that calls itself.
+/// The rule against a function that calls itself, also through other functions.
 const RECURSION: &str = "recursion";
 const CALLS: [&str; 5] = [
     "call",
@@ -36,6 +36,8 @@ const FUNCTIONS: [&str; 5] = [
     "method_declaration",
     "method_definition",
 ];
+/// Such a function has the name of the variable that it is put in.
+const LAMBDAS: [&str; 4] = ["lambda", "lambda_expression", "arrow_function", "function_expression"];
 /// A name that stands in one of these fields is being defined.
 const DEFINING_FIELDS: [&str; 4] = ["name", "declarator", "left", "pattern"];
 
@@ -141,7 +143,7 @@ impl<'a> File<'a> {
         }
     }
 
-    fn uses_of(&self, node: Node, field: &str, function: Option<&str>) -> Vec<String> {
+    fn uses_of(&self, node: Node, field: &str) -> Vec<String> {
         let kind = node.kind();
         if IMPORTS.contains(&kind) {
             return self.imported(node).iter().map(|name| format!("import {name}")).collect();
@@ -151,7 +153,6 @@ impl<'a> File<'a> {
                 ("require" | "__import__" | "importlib.import_module", Some(module)) => {
                     vec![format!("import {}", dotted(&self.text(module))), callee]
                 }
-                _ if Some(&*callee) == function => vec![RECURSION.to_owned()],
                 _ if self.functions.contains(&callee) => Vec::new(),
                 _ => vec![callee],
             };
@@ -191,18 +192,59 @@ impl<'a> File<'a> {
                 file.defined.insert(file.text(*node));
             }
         }
-        let (mut found, mut functions) = (Vec::new(), Vec::<(usize, Option<String>)>::new());
+        let recursive = file.recursive_calls(&all).into_iter();
+        let mut found =
+            Vec::from_iter(recursive.map(|node| Use { what: RECURSION.to_owned(), node }));
         for (node, _, field) in all {
-            functions.retain(|(end, _)| *end > node.start_byte());
-            if FUNCTIONS.contains(&node.kind()) {
-                functions.push((node.end_byte(), file.function_name(node)));
-            }
-            let function = functions.last().and_then(|(_, name)| name.as_deref());
-            found.extend(
-                file.uses_of(node, field, function).into_iter().map(|what| Use { what, node }),
-            );
+            found.extend(file.uses_of(node, field).into_iter().map(|what| Use { what, node }));
         }
+        found.sort_by_key(|it| it.node.start_byte());
         found
+    }
+
+    /// A function's name. Java has overloads, so there the size of its `list` is a part of that.
+    fn signature(&self, name: String, node: Node, list: &str) -> (String, usize) {
+        let is_java = matches!(node.kind(), "method_declaration" | "method_invocation");
+        let list = node.child_by_field_name(list).filter(|_| is_java);
+        (name, list.map_or(0, |it| it.named_child_count()))
+    }
+
+    /// The calls that lead back to the function that they stand in.
+    fn recursive_calls(&self, all: &[(Node<'a>, Option<Node<'a>>, &str)]) -> Vec<Node<'a>> {
+        let (mut calls, mut around) = (Vec::new(), Vec::<(usize, (String, usize))>::new());
+        for (node, parent, _) in all {
+            around.retain(|(end, _)| *end > node.start_byte());
+            let name = match node.kind() {
+                kind if FUNCTIONS.contains(&kind) => self.function_name(*node),
+                kind if LAMBDAS.contains(&kind) => {
+                    parent.and_then(|it| self.field(it, &["name", "left", "declarator"]))
+                }
+                _ => None,
+            };
+            around
+                .extend(name.map(|it| (node.end_byte(), self.signature(it, *node, "parameters"))));
+            if let Some((_, caller)) = around.last()
+                && let Some(callee) =
+                    CALLS.contains(&node.kind()).then(|| self.callee(*node)).flatten()
+            {
+                calls.push((caller.clone(), self.signature(callee, *node, "arguments"), *node));
+            }
+        }
+        let mut callees = HashMap::<_, Vec<_>>::new();
+        calls.iter().for_each(|(from, to, _)| callees.entry(from).or_default().push(to));
+        let leads = |from, to| {
+            let (mut seen, mut open) = (HashSet::from([from]), vec![from]);
+            while let Some(next) = open.pop() {
+                open.extend(callees.get(next).into_iter().flatten().filter(|it| seen.insert(**it)));
+            }
+            seen.contains(to)
+        };
+        calls
+            .iter()
+            .filter(|(from, to, _)| leads(to, from))
+            .map(|it| it.2)
+            .take(MAX_SHOWN)
+            .collect()
     }
 }
 

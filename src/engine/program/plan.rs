@@ -6,7 +6,7 @@ use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
 use super::forbidden;
 use super::gather::gather;
-use super::harness::CALLABLE;
+use super::harness::{CALLABLE, about_calls};
 use super::language::Language;
 use super::missing;
 use super::scripted::{self, Scripted};
@@ -169,7 +169,7 @@ impl Builder {
                 Ok(Err(CompileError { message: Note::new(reason), is_certain: true }))
             }
             Plan::Compile(compilation) => {
-                let built =
+                let mut built =
                     self.exclusively(compilation.key, || self.compile(compilation, is_cancelled))?;
                 if built.is_err() && !compilation.is_variant {
                     self.probe_compiler(
@@ -184,6 +184,9 @@ impl Builder {
                 }
                 if let (Err(error), Some(_)) = (&built, &compilation.product) {
                     missing::blame_machine_for_make(&error.message.text)?;
+                }
+                if let Err(CompileError { message: Note { text, .. }, .. }) = &mut built {
+                    *text = about_calls(text).unwrap_or(std::mem::take(text));
                 }
                 Ok(built)
             }

@@ -103,8 +103,10 @@ impl Shape {
         let reals = Vec::from_iter(samples.iter().filter_map(real));
         let (least, most) = (reals.iter().copied().reduce(f64::min), reals.into_iter());
         let reals = least.map(|least| least.min(1.0)..=most.fold(least, f64::max));
-        let text = |it| if let &Value::Text(ref text, _) = it { Some(&**text) } else { None };
-        let texts: Vec<_> = samples.iter().filter_map(text).collect();
+        let texts: Vec<_> = samples
+            .iter()
+            .filter_map(|it| if let Value::Text(text, _) = it { Some(&**text) } else { None })
+            .collect();
         let different = BTreeSet::from_iter(texts.iter().copied());
         let mut patterns = BTreeSet::from_iter(different.iter().map(|text| pattern(text)));
         Self {
@@ -206,11 +208,11 @@ fn lengths(samples: &[Value]) -> RangeInclusive<usize> {
 
 impl Parts {
     fn of(samples: &[Value]) -> Option<Self> {
-        let collection = |it| match it {
-            &Value::Items(ref form, ref items) => Some((form.kind, &items[..])),
+        let collections = samples.iter().filter_map(|it| match it {
+            Value::Items(form, items) => Some((form.kind, &items[..])),
             _ => None,
-        };
-        let (kinds, all): (Vec<_>, Vec<_>) = samples.iter().filter_map(collection).unzip();
+        });
+        let (kinds, all): (Vec<_>, Vec<_>) = collections.unzip();
         let first = all.first()?;
         let type_of = std::mem::discriminant::<Value>;
         let is_mixed = first.iter().any(|item| type_of(item) != type_of(&first[0]));

@@ -88,7 +88,9 @@ impl Handout<'_> {
     fn rules(&mut self) -> Result<Table> {
         let (problem, rule) = (self.problem, self.set.judge.problem.tests().settings.comparison);
         let is_other = |case: &TestCase| case.sample && case.settings.comparison != rule;
-        if rule.line_breaks != LineBreaks::AsMode || self.set.cases.iter().any(is_other) {
+        if (rule.line_breaks != LineBreaks::AsMode || rule.relative != rule.absolute)
+            || self.set.cases.iter().any(is_other)
+        {
             self.package.lose("outputs are compared by the nearest rule that problem.toml has");
         }
         let (named, rules) = (problem.task().files(), problem.build_rules());
@@ -98,7 +100,7 @@ impl Handout<'_> {
         let compare = table([
             ("mode", lower_name(rule.mode)),
             ("ignore_case", given(rule.ignore_case)),
-            ("tolerance", rule.relative.or(rule.absolute).and_then(given)),
+            ("tolerance", rule.tolerance().and_then(given)),
             ("exact_integers", given(rule.exact_integers)),
             ("ignore_prompts", given(rule.ignore_prompts)),
             ("slip_credit", rule.slip_credit.and_then(given)),

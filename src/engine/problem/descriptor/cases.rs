@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml::{Spanned, Value};
 
 use super::reader::DescriptorReader;
-use super::schema::CaseTable;
+use super::schema::{CaseTable, Descriptor};
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::{CaseKind, Data, PRINTS, RAISES};
@@ -27,6 +27,24 @@ impl CaseTable {
 }
 
 impl DescriptorReader<'_> {
+    /// Takes out the stored cases whose input is really a file of the unit tests or of a table.
+    pub fn leave_out_helper_files(&mut self, descriptor: &Descriptor) {
+        let listed = descriptor.case.iter().filter_map(|it| it.get_ref().files.as_ref());
+        let listed = listed.flat_map(|files| self.texts(files).unwrap_or_default());
+        let names = listed.chain(descriptor.unit_tests.iter().map(|it| it.get_ref().as_str()));
+        let (root, names) = (&self.problem.origin.root, Vec::from_iter(names));
+        let paths = Vec::from_iter(names.iter().map(|it| files::normalize(&root.join(it))));
+        let is_helper = |case: &Case| matches!(&case.input, Input::Stored(input) if paths.iter().any(|it| input.starts_with(it)));
+        self.problem.tests.cases.retain(|case| !is_helper(case));
+        let is_about_one =
+            |warning: &String| names.iter().any(|it| warning.contains(&format!(" {it}")));
+        self.problem.origin.warnings.retain(|warning| !is_about_one(warning));
+        let folder = &mut self.problem.origin.case_folder;
+        if folder.as_ref().is_some_and(|folder| paths.iter().any(|it| folder.starts_with(it))) {
+            *folder = Some(self.problem.origin.root.join("cases"));
+        }
+    }
+
     /// Returns, for each table, the place of the case that it has added.
     pub fn read_listed(&mut self, tables: &[Spanned<CaseTable>]) -> Result<Vec<Option<usize>>> {
         let (mut names, mut places) = (Names::of(&self.problem.tests.cases), Vec::new());
@@ -65,7 +83,9 @@ impl DescriptorReader<'_> {
                 self.patterns(&Spanned::new(name.span(), vec![name.get_ref().clone()]))?.1
             }
             (None, None) => {
-                return Err(self.mistake(table, "give this case a `call` or an `input`"));
+                return Err(
+                    self.mistake(table, "this table asks for nothing, and names no other case")
+                );
             }
         };
         let points = points.as_ref().map(|points| self.amount(points)).transpose()?;
@@ -121,7 +141,7 @@ impl DescriptorReader<'_> {
         settings.describes_answer = answer.is_none() && !wishes.is_empty();
         let answer = answer.or(settings.describes_answer.then(|| wishes.join("\n")));
         Ok(Case {
-            sample: names_a_sample(&name),
+            sample: table.name.is_some() && names_a_sample(&name),
             name,
             input: Input::Inline(input),
             answer: answer

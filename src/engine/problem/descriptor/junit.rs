@@ -19,6 +19,9 @@ const MAX_PARENTS: usize = 20;
 
 /// Gradescope's annotation.
 static GRADED: LazyRegex = LazyRegex::new(r#"@GradedTest\b(?:\s*\((?:"(?:\\.|[^"\\])*"|[^)])*)?"#);
+static RUNS_DISABLED: LazyRegex = LazyRegex::new(
+    r"(?m)^\s*junit\.jupiter\.conditions\.deactivate\s*[=:].*(?:DisabledCondition|\*\s*$)",
+);
 static MAX_SCORE: LazyRegex = LazyRegex::new(r"max_score\s*=\s*([\d.]+)");
 
 struct Unit {
@@ -56,7 +59,7 @@ pub(super) fn list(tests: &UnitTests) -> Result<TestList> {
             let source = text::unix(&files::read(path)?).to_str_lossy().into_owned();
             units.push(Unit { name: name.clone(), outline: outline(&source), source });
         } else if name.ends_with(SETTINGS) {
-            runs_disabled = files::read_text(path)?.contains("conditions.deactivate");
+            runs_disabled = RUNS_DISABLED.is_match(&files::read_text(path)?);
         }
     }
     let is_off = |it: &[String]| {

@@ -179,6 +179,7 @@ impl DescriptorReader<'_> {
         self.problem.origin.case_folder =
             Some(if has_no_home { root.join("cases") } else { scan.folder });
         (self.problem.tests.cases, self.problem.origin.warnings) = (scan.cases, scan.warnings);
+        self.leave_out_helper_files(descriptor);
         let mut names: BTreeSet<_> =
             self.problem.tests.cases.iter().map(|case| case.name.clone()).collect();
         for table in &descriptor.generate {
@@ -208,8 +209,11 @@ impl DescriptorReader<'_> {
             all.iter().copied().filter(|it| plain::names_hidden_cases(it)).collect();
         let (all, explicit) = (compile(&all)?, compile(&explicit)?);
         for case in &mut self.problem.tests.cases {
-            let patterns = if plain::names_hidden_cases(&case.name) { &explicit } else { &all };
-            case.sample = patterns.matches(&case.name);
+            let file = case.settings.test.as_ref().map(|(file, _)| files::slashed(file));
+            let is_hidden = file.iter().chain([&case.name]).any(|it| plain::names_hidden_cases(it));
+            let patterns = if is_hidden { &explicit } else { &all };
+            case.sample =
+                patterns.matches(&case.name) || file.is_some_and(|it| patterns.matches(&it));
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ impl DescriptorReader<'_> {
         tests.modules = modules;
         let mut names = Names::of(&self.problem.tests.cases);
         for test in listed {
-            let case = self.case_of_test(test, &tests, &mut names);
+            let case = self.case_of_test(test, &mut names);
             self.problem.tests.cases.push(case);
         }
         self.problem.unit_tests = Some(tests);
@@ -96,10 +96,8 @@ impl DescriptorReader<'_> {
         Ok(paths.into_iter().map(|path| (name(&path), path)).collect())
     }
 
-    fn case_of_test(&self, test: ListedTest, all: &UnitTests, names: &mut Names) -> Case {
-        let is_one_of_many = all.test_files.len() > 1 && all.framework == Framework::Pytest;
-        let parts = is_one_of_many.then(|| files::stem(&test.file)).into_iter().chain(test.names);
-        let parts = parts.map(|part| files::safe_name(&text::shorten(&part, 100)));
+    fn case_of_test(&self, test: ListedTest, names: &mut Names) -> Case {
+        let parts = test.names.iter().map(|part| files::safe_name(part));
         let settings = CaseSettings {
             kind: CaseKind::UnitTest,
             describes_answer: true,

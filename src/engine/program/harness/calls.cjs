@@ -14,7 +14,7 @@ const exit = process.exit.bind(process);
 /** @param {number} length */
 function read(length) {
   const bytes = Buffer.alloc(length);
-  for (let done = 0; done < length; ) {
+  for (let done = 0; done < length;) {
     done += fs.readSync(0, bytes, done, length - done, null);
   }
   return bytes.toString();
@@ -56,7 +56,12 @@ function literal(value, outer = []) {
 function report(error) {
   const isShown = (/** @type {string} */ line) =>
     !/^ +at /.test(line) || (line.includes(dirname(path)) && !/grader_harness|eval at/.test(line));
-  console.error(String(error?.stack ?? error).split("\n").filter(isShown).join("\n"));
+  console.error(
+    String(error?.stack ?? error)
+      .split("\n")
+      .filter(isShown)
+      .join("\n"),
+  );
 }
 
 /**
@@ -64,17 +69,19 @@ function report(error) {
  * @returns {Promise<(code: string) => unknown>}
  */
 async function load() {
-  const source = fs.readFileSync(path, "utf8").replace(/^#!/, "//");
-  if (path.endsWith(".mjs") || /^\s*(export\s|import\s[^(])/m.test(source)) {
+  const saved = fs.readFileSync(path, "utf8").replace(/^#!/, "//");
+  // Only Node.js can load a module that imports others, and it hides what is not exported.
+  if (/^\s*import\s[^(]/m.test(saved)) {
     Object.assign(globalThis, await import(pathToFileURL(path).href));
     return (code) => vm.runInThisContext(code);
   }
+  const mainOrExport = /^(await )?main\(\)\s*(;|$)|^export (\{[^}]*\}|default )?/gm;
+  const source = saved.replace(mainOrExport, (text) => text.replace(/./g, " "));
   // This comes first, so that the functions can be called even if a later statement fails.
   const strict = /^\s*["']use strict/.test(source) ? '"use strict";' : "";
   const hook = `${strict}module.evaluate = (graderCall) => eval(graderCall);`;
   const names = ["exports", "require", "module", "__filename", "__dirname"];
-  const options = { filename: path, columnOffset: -hook.length };
-  const body = vm.compileFunction(hook + source, names, options);
+  const body = vm.compileFunction(`${hook}\n${source}`, names, { filename: path, lineOffset: -1 });
   /** @type {any} */
   const module = { exports: {} };
   process.exit = () => {
@@ -100,7 +107,7 @@ async function outcome(evaluate, call) {
   } catch (/** @type {any} */ error) {
     report(error);
     const kinds = [];
-    for (let kind = Object(error); (kind = Object.getPrototypeOf(kind)); ) {
+    for (let kind = Object(error); (kind = Object.getPrototypeOf(kind));) {
       kinds.push(kind.constructor.name);
     }
     return `raises ${kinds.join(" ")}: ${error?.message ?? error}`;

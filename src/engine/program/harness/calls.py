@@ -5,6 +5,10 @@ import builtins
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 MAX_DEPTH = 150
 PATH = sys.argv.pop()
 FOLDER = os.path.dirname(PATH)
@@ -14,7 +18,19 @@ class WantsInput(BaseException):
     """Ends a statement of the submission's own main program."""
 
 
+def leave_handler(frame: object, event: str, argument: object) -> "Any":
+    if event == "line":
+        raise WantsInput
+    return leave_handler
+
+
 def refuse_input(prompt: object = "") -> str:
+    """A loop that asks again after any error must end too, so its handler is left at once."""
+    frame = sys._getframe()
+    while frame.f_back and frame.f_back.f_code is not load.__code__:
+        frame = frame.f_back
+        frame.f_trace = leave_handler
+    sys.settrace(lambda *_: None)
     raise WantsInput
 
 
@@ -27,7 +43,8 @@ def load(names: "dict[str, object]") -> "list[BaseException]":
     """Runs the submission's top level. A statement that fails does not stop the later ones."""
     with open(PATH, "rb") as file:
         tree = compile(file.read(), PATH, "exec", _ast.PyCF_ONLY_AST)
-    errors, flags = [], 0
+    errors: "list[BaseException]" = []
+    flags = 0
     real_input, builtins.input = builtins.input, refuse_input
     for statement in getattr(tree, "body"):
         try:
@@ -43,6 +60,7 @@ def load(names: "dict[str, object]") -> "list[BaseException]":
                 report(error)
                 os._exit(1)
             errors.append(error)
+        sys.settrace(None)
     builtins.input = real_input
     return errors
 
@@ -51,7 +69,8 @@ def evaluate(call: str, names: "dict[str, object]") -> object:
     """The value of the last statement of `call`."""
     *first, last = getattr(compile(call, "<call>", "exec", _ast.PyCF_ONLY_AST), "body")
     if not isinstance(last, _ast.Expr):
-        return exec(compile(call, "<call>", "exec"), names)
+        exec(compile(call, "<call>", "exec"), names)
+        return None
     exec(compile(_ast.Module(first, []), "<call>", "exec"), names)
     return eval(compile(_ast.Expression(last.value), "<call>", "eval"), names)
 

@@ -27,6 +27,8 @@ const CALLS_IN_METHOD: usize = 100;
 /// A call that names no class and no object.
 static BARE_CALL: LazyRegex = LazyRegex::new(r#""(?:\\.|[^"\\])*"|(?:\.|new\s)?\s*\b(\w+)\s*\("#);
 
+static PRIVATE_METHOD: LazyRegex = LazyRegex::new(r#"\bprivate(\s[^(){};="/]*\b(\w+)\s*\()"#);
+
 fn add_class(sources: &mut Sources, name: &str, text: &str) {
     let path = Path::new(FOLDER).join(format!("{name}.java"));
     if !sources.files.contains_key(&path) {
@@ -64,7 +66,11 @@ pub(super) fn add_calls(sources: &mut Sources, calls: &[Call], host: &Path) -> E
     let outline_of = |text: &[u8]| outline(&text.to_str_lossy());
     let own = outline_of(&sources.files[host]);
     let others = sources.own_files().flat_map(|(_, text)| outline_of(text).methods);
-    let methods: Vec<_> = own.methods.into_iter().chain(others).collect();
+    let mut methods: Vec<_> = own.methods.into_iter().chain(others).collect();
+    // Of several methods with one name, a helper class's is the least likely.
+    let is_main = |class: &String| own.public_type.as_ref() == Some(class);
+    methods.sort_by_key(|it| (!it.is_static, !is_main(&it.class)));
+    sources.fitting.opens_private_methods = true;
     let (package, prefix) = match &own.package[..] {
         "" => Default::default(),
         name => (format!("package {name};\n"), format!("{name}.")),
@@ -76,6 +82,16 @@ pub(super) fn add_calls(sources: &mut Sources, calls: &[Call], host: &Path) -> E
     add_class(sources, "Harness", include_str!("java/Harness.java"));
     add_class(sources, "Calls", include_str!("java/Calls.java"));
     Entry::Class(format!("{prefix}GraderCalls"))
+}
+
+/// Students often make a function private. `calls` must reach it all the same.
+pub(super) fn without_private(source: &[u8], calls: &[Call]) -> Vec<u8> {
+    let Ok(text) = str::from_utf8(source) else { return source.to_vec() };
+    let opened = |found: &regex_lite::Captures| {
+        let is_called = calls.iter().flat_map(Call::callees).any(|name| name == &found[2]);
+        if is_called { format!("       {}", &found[1]) } else { found[0].to_owned() }
+    };
+    PRIVATE_METHOD.replace_all(text, opened).into_owned().into_bytes()
 }
 
 fn source_of(calls: &[Call], methods: &[Method]) -> String {

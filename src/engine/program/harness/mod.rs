@@ -12,6 +12,7 @@ mod placing;
 mod start;
 mod wire;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -22,6 +23,7 @@ use super::sources::Sources;
 use crate::base::error::Result;
 use crate::base::files;
 use crate::base::model::{Framework, Harness, UnitTests};
+use crate::base::text::LazyRegex;
 use crate::input::call::Call;
 
 /// It holds no file of a submission, so none can take the place of a module that a harness imports.
@@ -50,11 +52,40 @@ pub(super) struct Fitting {
     /// For a compiled language, the calls that were compiled.
     compiled_calls: Option<Arc<[Call]>>,
     /// A file, and the text that the compiler gets at its end.
-    pub epilogue: Option<(PathBuf, &'static str)>,
+    epilogue: Option<(PathBuf, &'static str)>,
+    opens_private_methods: bool,
     /// Jars. They are read in place.
     pub libraries: Vec<PathBuf>,
     /// The added files that hold no secret of the problem.
     pub public_files: Vec<PathBuf>,
+}
+
+impl Fitting {
+    /// A file as the compiler gets it. Its lines stay where the author sees them.
+    pub fn for_compiler(&self, name: &Path, content: &[u8]) -> Vec<u8> {
+        match (&self.epilogue, &self.compiled_calls) {
+            (Some((host, epilogue)), _) if host == name => [content, epilogue.as_bytes()].concat(),
+            (_, Some(calls)) if self.opens_private_methods => java::without_private(content, calls),
+            _ => content.to_vec(),
+        }
+    }
+}
+
+/// A compiler's message without the harness's own code, if it is about the problem's calls.
+pub(super) fn about_calls(message: &str) -> Option<String> {
+    static OWN_CODE: LazyRegex = LazyRegex::new(r"(?i)\bgrader(?:_|Calls|\.)|collect2:|^[\s|^~]*$");
+    static PLACE: LazyRegex =
+        LazyRegex::new(r"^(?:grader_calls\.h|\S*GraderCalls\.java)[:\d]* (error:)");
+    let is_missing = message.contains("grader_start") && message.contains("undefined reference");
+    let first_error = message.lines().find(|line| line.contains("error"))?;
+    (is_missing || PLACE.is_match(first_error)).then(|| {
+        let lines = message.lines().map(|line| PLACE.replace(line, "$1"));
+        let is_kept =
+            |it: &Cow<str>| !OWN_CODE.is_match(it) && !it.trim_start().starts_with("from ");
+        let heading =
+            "the problem calls a function that is missing here, or that has other parameters";
+        format!("{heading}\n{}", Vec::from_iter(lines.filter(is_kept)).join("\n"))
+    })
 }
 
 /// Why a submission cannot be tested, in words for its author.

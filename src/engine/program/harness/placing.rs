@@ -55,7 +55,7 @@ impl Sources {
             return Some("the tests have a file of the same name as the submission".to_owned());
         }
         let wanted = match &tests.modules[..] {
-            [] => String::new(),
+            [] => "; check its name, and that no solution lies among the tests".to_owned(),
             modules => format!("; they import {}", text::some_of(modules)),
         };
         let names = text::some_paths(own);

@@ -19,6 +19,7 @@ FOLDER = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 MAIN_FILE = sys.argv.pop()
 test_files: List[str] = []
 missing_modules: List[str] = []
+skips_by_submission: List[BaseException] = []
 
 
 class Stub(ModuleType):
@@ -102,6 +103,17 @@ def is_test_code(path: str) -> bool:
     is_harness = os.path.dirname(path) == os.path.dirname(os.path.abspath(__file__))
     is_named = os.path.relpath(path, FOLDER).replace(os.sep, "/") in test_files
     return is_harness or is_named or os.path.basename(path) == "conftest.py"
+
+
+def watch_skips() -> None:
+    """Both frameworks turn a `SkipTest` into a plain reason, which does not say who raised it."""
+
+    def note(error: BaseException, *arguments: Any) -> None:
+        paths = [frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe())]
+        if any(path.startswith(FOLDER) and not is_test_code(path) for path in paths):
+            skips_by_submission.append(error)
+
+    setattr(unittest.SkipTest, "__init__", note)
 
 
 def flattened(suite: Any) -> Iterator[Any]:
@@ -250,7 +262,10 @@ def main() -> None:
         listed = {"tests": tests, "modules": missing_modules, "disabled": len(found) - len(tests)}
         outcome = json.dumps(listed)
     else:
+        watch_skips()
         outcome = run_pytest(wanted) if framework == "pytest" else run_unittest(wanted)
+        if skips_by_submission and outcome.startswith("skipped"):
+            outcome = f"raises SkipTest: {skips_by_submission[0]}"
     for stream in (sys.__stdout__, sys.__stderr__):
         if stream and not stream.closed:
             stream.flush()

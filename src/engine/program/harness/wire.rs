@@ -30,7 +30,7 @@ fn write(value: &Value, out: &mut String) {
             let (letter, mut count) = (letter(value), items.len());
             // An array of Java starts with its type.
             let name = form.open.trim_start_matches("new ").replace([' ', '{'], "");
-            let first = (letter == 'a').then(|| Value::Word(name));
+            let first = (letter == 'a').then_some(Value::Word(name));
             count += usize::from(first.is_some());
             *out += &format!("{letter}{count}:");
             return first.iter().chain(items).for_each(|item| write(item, out));

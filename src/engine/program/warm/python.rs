@@ -30,6 +30,14 @@ const MAX_SOURCE_BYTES: u64 = 256 << 10;
 const ORDINARY_RUNS_WITH_SETS: u32 = 8;
 const MAX_RUNS_WITH_SETS: u32 = 32;
 
+/// The harness, and what pytest would otherwise import anew for each test.
+#[rustfmt::skip]
+const PYTEST_MODULES: &[&str] = &[
+    PYTHON_TESTS, "json", "unittest", "pdb", "pytest", "_pytest.helpconfig", "_pytest.junitxml",
+    "_pytest.setuponly", "_pytest.setupplan", "_pytest.skipping", "_pytest.unittest",
+    "_pytest.warnings",
+];
+
 /// The options that only switch something on or off. Others can make Python load any module.
 static PLAIN_OPTION: LazyRegex = LazyRegex::new(r"^-(?:[BEIOSsu]+|Xutf8)$");
 static COMMENT_OR_TEXT: LazyRegex =
@@ -58,7 +66,7 @@ pub(super) fn server_plan(program: &Program) -> Option<ServerPlan> {
     let own = program.cached_files.iter().chain([&script]).filter(is_source);
     let sources: BTreeMap<_, _> = own.map(|path| (path.as_path(), code_of(path))).collect();
     let of_harness = match program.framework() {
-        Some(Framework::Pytest) => &[PYTHON_TESTS, "json", "unittest", "pytest"][..],
+        Some(Framework::Pytest) => PYTEST_MODULES,
         Some(_) => &[PYTHON_TESTS, "inspect", "json", "typing", "unittest"],
         None if program.kind == CaseKind::Call => &[PYTHON_CALLS, "_ast"],
         None => &[],

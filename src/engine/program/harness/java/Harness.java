@@ -10,6 +10,7 @@ import java.util.List;
 /** Takes one request, and sends its outcome. See {@code mod.rs}. */
 public final class Harness {
     private static final int MARK_LENGTH = 32;
+    private static final int MAX_FRAMES = 50;
     private static final String[] NOT_SHOWN = {
         "graderharness.", "org.junit.", "junit.", "org.opentest4j.", "org.assertj.", "java.", "jdk.",
         "sun.",
@@ -60,7 +61,7 @@ public final class Harness {
             for (String start : NOT_SHOWN) {
                 isShown &= !name.startsWith(start);
             }
-            if (isShown && (shown.isEmpty() || !frame.equals(shown.get(shown.size() - 1)))) {
+            if (isShown && shown.size() < MAX_FRAMES) {
                 shown.add(frame);
             }
         }
