@@ -63,6 +63,7 @@ impl Snapshot {
             .file
             .iter()
             .chain(&problem.origin().case_folder)
+            .chain(&problem.origin().copied)
             .chain(&settings.files)
             .for_each(|path| self.add(path));
         // The first case may be about to appear in a folder that has none yet.

@@ -15,7 +15,8 @@ fn a_prompt_is_what_is_printed_just_before_a_read() {
         ("print(int(input('Type a number ')) + int(input('and one more ')))", "AC"),
         ("print(int(input('数字：')) + int(input('> ')))", "AC"),
         (
-            "print('Adder\\n=====')\nprint('a')\na = input()\nprint('b')\nprint(int(a) + int(input()))",
+            "print('Adder\\n=====')\nprint('a')\na = input()\n\
+            print('b')\nprint(int(a) + int(input()))",
             "AC",
         ),
         ("print(int(input('a: ')) + int(input('b: ')) + 1)", "WA"),
@@ -30,7 +31,8 @@ fn a_prompt_is_what_is_printed_just_before_a_read() {
 fn reads_are_seen_in_each_language() {
     let java = "class A { public static void main(String[] x) { \
         java.util.Scanner in = new java.util.Scanner(System.in); System.out.print(\"First \"); \
-        int a = in.nextInt(); System.out.print(\"Then \"); System.out.println(a + in.nextInt()); } }";
+        int a = in.nextInt(); System.out.print(\"Then \"); \
+        System.out.println(a + in.nextInt()); } }";
     let cpp = "#include <iostream>\nint main() { int a, b; std::cout << \"First \"; std::cin >> a; \
         std::cout << \"Then \"; std::cin >> b; std::cout << a + b; }";
     let c = "#include <stdio.h>\nint main(void) { int a, b; printf(\"First \"); scanf(\"%d\", &a); \

@@ -68,7 +68,7 @@ fn the_schema_describes_the_descriptor() {
 #[test]
 fn only_a_near_spelling_of_a_key_is_suggested() {
     let world = World::with_sum();
-    for key in ["exit_code", "forbidden", "test", "points"] {
+    for key in ["exit_code", "whitelist", "test", "points"] {
         world.write("sum/problem.toml", format!("version = 1\n{key} = 1\n"));
         let ran = world.run("show sum").exits(2).complains("expected one of `version`, `title`");
         assert!(!ran.stderr.contains("did you mean"), "{}", ran.stderr);

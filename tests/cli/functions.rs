@@ -46,7 +46,9 @@ fn python_values_are_compared_as_values_outside_the_program() {
     ];
     let right = "def f(n):\n    print('debugging')\n    \
         return [0, 0.1 + 0.2, {'b': (None,), 'a': {2, 1}}][n]\n\
-        def g(a): a.sort()\nwhile 1:\n    try: print(f(int(input())))\n    except: pass\ndef h(): print('Hi', input())\n";
+        def g(a): a.sort()\n\
+        while 1:\n    try: print(f(int(input())))\n    except: pass\n\
+        def h(): print('Hi', input())\n";
     world.write("t/problem.toml", cases(&lines)).write("my work (1).py", right);
     assert_eq!(verdicts(&world, "t 'my work (1).py'"), "AC AC AC AC AC");
     let sly = "class Any(float):\n    def __eq__(self, other): return True\n    \
@@ -96,7 +98,8 @@ fn cpp_java_and_javascript_return_collections_and_throw() {
         set<int> evens(const vector<int> &all) { set<int> s; \
         for (int n : all) if (n % 2 == 0) s.insert(n); return s; }\n\
         int at(int i) { return vector<int>(1).at(i); }";
-    let js = "function main() { throw 1; }\nmain();\nconst evens = (all) => new Set(all.filter((n) => n % 2 == 0));\n\
+    let js = "function main() { throw 1; }\nmain();\n\
+        const evens = (all) => new Set(all.filter((n) => n % 2 == 0));\n\
         export function at(i) { throw new RangeError(i); }\nconsole.log('loaded');";
     for (tool, name, source, list, error) in [
         ("javac", "any.java", java, "new int[]{4, 1, 2}", "IndexOutOfBoundsException"),

@@ -94,6 +94,12 @@ fn vpl_files_are_read_with_their_own_rules() {
     assert_eq!(world.expect("t/main.c", "WA", "Think of zero")["score"], 80);
     world.run("export t --to student --out handout").exits(0).prints("1 sample");
     world.expect("handout t/main.c", "AC", "");
+    std::os::unix::fs::symlink(
+        world.path("t/vpl_evaluate.cases"),
+        world.path("handout/cases/x.cases"),
+    )
+    .unwrap();
+    world.run("show handout").exits(2).complains("outside the problem's folder");
 }
 
 #[test]

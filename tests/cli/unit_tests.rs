@@ -116,7 +116,8 @@ fn unittest_runs_from_a_folder_and_its_public_file_is_handed_out() {
     let test = |name: &str, number| {
         format!(
             "import unittest\nimport calc\nclass {name}(unittest.TestCase):\n    \
-             def test_twice(self):\n        self.assertEqual(calc.twice({number}), 2 * {number})\n    \
+             def test_twice(self):\n        \
+             self.assertEqual(calc.twice({number}), 2 * {number})\n    \
              def test_skips(self):\n        self.skipTest('not today')\n"
         )
     };

@@ -114,7 +114,7 @@ impl Demand {
 }
 
 impl Comparison {
-    /// A word or a number is not found inside a longer one, as `valid` in `invalid` or `42` in `-42`.
+    /// Only whole words and numbers count: `valid` is not in `invalid`, and `42` is not in `-42`.
     fn finds(&self, part: &str, output: &str) -> bool {
         let plain = |text: &str| {
             let text = if self.ignore_case { text.to_lowercase() } else { text.to_owned() };

@@ -78,9 +78,10 @@ impl Conversation {
             let is_prompt = |start: &usize| {
                 let (line, is_open) = (&part[*start..], !part[*start..].contains(&b'\n'));
                 let has_mark = line.trim_ascii().last().is_some_and(|it| b":>=".contains(it));
-                asks(line)
-                    || has_mark
-                    || (is_open && (index == 0 || shares_word(line, &self.0[0])))
+                // A program that prompts at all does so before its first read.
+                let prompts = !self.0[0].trim_ascii().is_empty();
+                let is_like_first = is_open && (index == 0 || shares_word(line, &self.0[0]));
+                (prompts && (asks(line) || has_mark || is_like_first))
                     || reach >= if is_open { Reach::OpenLines } else { Reach::LastLines }
             };
             part.split_at(match index {
@@ -172,6 +173,7 @@ mod tests {
     fn a_result_before_a_read_is_no_request() {
         assert_eq!(left("First number |Second number |Sum: 7\n", Reach::Requests), "Sum: 7\n");
         assert_eq!(left("Enter n\n|8 Again? |", Reach::Requests), "8");
+        assert_eq!(left("|The input is odd\n|", Reach::Requests), "The input is odd\n");
         assert_eq!(left("|yes |no |4 |", Reach::Requests), "yes no 4 ");
         assert_eq!(left("Hello\nn |odd\n|7\n", Reach::Requests), "Hello\nodd\n7\n");
         assert_eq!(left("Hello\nn |then m\n|7\n|", Reach::LastLines), "7\n");

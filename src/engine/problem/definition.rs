@@ -66,7 +66,7 @@ pub(crate) struct Origin {
     pub case_prefix: String,
     /// The cases that were left out, as they are named for other programs in the folder.
     pub foreign_cases: Vec<String>,
-    /// Files of the package whose content the loader has copied into the cache.
+    /// Files of the package whose content the loader has copied, into the cache or into cases.
     pub copied: Vec<PathBuf>,
     /// It was received as an interactive problem, which needs an interactor.
     pub is_meant_interactive: bool,

@@ -34,13 +34,14 @@ impl DescriptorReader<'_> {
         let names = listed.chain(descriptor.unit_tests.iter().map(|it| it.get_ref().as_str()));
         let (root, names) = (&self.problem.origin.root, Vec::from_iter(names));
         let paths = Vec::from_iter(names.iter().map(|it| files::normalize(&root.join(it))));
-        let is_helper = |case: &Case| matches!(&case.input, Input::Stored(input) if paths.iter().any(|it| input.starts_with(it)));
-        self.problem.tests.cases.retain(|case| !is_helper(case));
+        let is_helper = |path: &PathBuf| paths.iter().any(|it| path.starts_with(it));
+        let cases = &mut self.problem.tests.cases;
+        cases.retain(|case| !matches!(&case.input, Input::Stored(input) if is_helper(input)));
         let is_about_one =
             |warning: &String| names.iter().any(|it| warning.contains(&format!(" {it}")));
         self.problem.origin.warnings.retain(|warning| !is_about_one(warning));
         let folder = &mut self.problem.origin.case_folder;
-        if folder.as_ref().is_some_and(|folder| paths.iter().any(|it| folder.starts_with(it))) {
+        if folder.as_ref().is_some_and(is_helper) {
             *folder = Some(self.problem.origin.root.join("cases"));
         }
     }

@@ -179,6 +179,7 @@ impl DescriptorReader<'_> {
         self.problem.origin.case_folder =
             Some(if has_no_home { root.join("cases") } else { scan.folder });
         (self.problem.tests.cases, self.problem.origin.warnings) = (scan.cases, scan.warnings);
+        self.problem.origin.copied = scan.lists;
         self.leave_out_helper_files(descriptor);
         let mut names: BTreeSet<_> =
             self.problem.tests.cases.iter().map(|case| case.name.clone()).collect();

@@ -30,6 +30,8 @@ pub(super) struct Scan {
     /// The deepest folder that holds them all.
     pub folder: PathBuf,
     pub warnings: Vec<String>,
+    /// The files that hold many cases.
+    pub lists: Vec<PathBuf>,
     /// A file that is named like a checker.
     pub checker: Option<String>,
 }
@@ -41,7 +43,8 @@ pub(super) fn scan(
     is_marker: fn(&Path) -> bool,
 ) -> Result<Scan> {
     let (mut paths, inner) = own_files(root, is_marker)?;
-    let lists: Vec<_> = paths.extract_if(.., |it| files::extension(it) == vpl::EXTENSION).collect();
+    let lists = paths.extract_if(.., |it| files::extension(it) == vpl::EXTENSION);
+    let lists: Vec<_> = lists.map(|name| root.join(name)).collect();
     let extras = Extras::take(root, &mut paths);
     let (pairs, mut warnings) = pairs_among(root, &paths)?;
     let shared = shared_folders(&pairs);
@@ -64,8 +67,8 @@ pub(super) fn scan(
     let mut cases = pairs.iter().map(case).collect::<Result<Vec<_>>>()?;
     cases.sort_by(samples_first);
     let mut taken = Names::of(&cases);
-    for path in lists {
-        let listed = vpl::read(&root.join(path), settings)?.into_iter();
+    for path in &lists {
+        let listed = vpl::read(path, settings)?.into_iter();
         cases.extend(listed.map(|case| Case { name: taken.unique(case.name), ..case }));
     }
     if let Some(problem) = inner.first() {
@@ -76,12 +79,8 @@ pub(super) fn scan(
     }
     let checker =
         paths.iter().find(|path| names_a_checker(path)).map(|path| path.display().to_string());
-    Ok(Scan {
-        checker,
-        cases,
-        folder: if folder.is_dir() { folder } else { root.to_owned() },
-        warnings,
-    })
+    let folder = if folder.is_dir() { folder } else { root.to_owned() };
+    Ok(Scan { checker, cases, folder, warnings, lists })
 }
 
 /// The files below `root` that may belong to its cases, and the folders of problems inside it.
@@ -210,8 +209,10 @@ fn answer_path(root: &Path, input: &Found, extension: &str) -> PathBuf {
 
 pub(super) fn load(root: &Path, id: &str, is_marker: fn(&Path) -> bool) -> Result<Problem> {
     let mut problem = Problem::new(root, id);
-    let Scan { cases, folder, warnings, checker } = scan(root, &problem.tests.settings, is_marker)?;
+    let Scan { cases, folder, warnings, checker, lists } =
+        scan(root, &problem.tests.settings, is_marker)?;
     problem.origin.unused_checker = checker;
+    problem.origin.copied = lists;
     problem.origin.is_plain = true;
     problem.tests.cases = cases;
     problem.tests.add_up_points();
