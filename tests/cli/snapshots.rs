@@ -29,6 +29,8 @@ fn course() -> World {
     ] {
         world.write(&format!("class/{student}.c"), RIGHT.replace(from, to));
     }
+    // A mutant that reads only one of them would otherwise act differently in each run.
+    world.edit("class/eve.c", "int a, b;", "int a = 0, b = 0;");
     world
 }
 

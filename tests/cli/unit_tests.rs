@@ -66,6 +66,10 @@ fn each_pytest_test_is_a_case_and_fails_alone() {
         "WA",
         "assert 4 == 3",
     );
+    world.write("down.py", "def half(n): return (n - 1) // 3");
+    let hash =
+        |name: &str| world.judge(&format!("t {name}"))["cases"][1]["printed"]["hash"].clone();
+    assert_ne!(hash("up.py"), hash("down.py"));
     world.run("explain t up.py").exits(1).prints("up.py:1");
     world.run("show t").exits(0).prints("def test_zero").complains("left out 1 test");
 }

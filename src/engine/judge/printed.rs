@@ -38,7 +38,9 @@ impl Run {
             return Ok(None);
         }
         let output = if is_dialogue { &Data::empty() } else { &self.output };
-        let hashed = [&output.start(HASHED_BYTES)?[..], &output.len()?.to_le_bytes()].concat();
+        let mut hashed = [&output.start(HASHED_BYTES)?[..], &output.len()?.to_le_bytes()].concat();
+        // A unit test tells of the wrong value only in its message.
+        hashed.extend(if self.is_of_unit_test { self.result.message.as_bytes() } else { &[] });
         let hash = blake3::hash(&hashed).to_hex()[..16].to_owned();
         let has_crashed = !matches!(
             self.result.verdict,

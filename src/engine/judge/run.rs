@@ -35,6 +35,7 @@ pub(crate) struct Run {
     pub(super) transcript: Vec<u8>,
     /// What it printed during a call.
     pub(super) prints: Vec<u8>,
+    pub(super) is_of_unit_test: bool,
     pub(super) aliases: Aliases,
     /// Set if it started warm: the part of its time that stands for an ordinary start.
     pub start_up: Option<Duration>,
@@ -298,10 +299,20 @@ impl Run {
             result.detail = program.in_users_names(detail.trim_matches('\n'));
         }
         let Pass { output, stderr, transcript, outcome, reply, .. } = last;
-        let prints =
-            reply.filter(|_| program.framework().is_none()).map(|it| it.prints).unwrap_or_default();
+        let is_of_unit_test = program.framework().is_some();
+        let prints = reply.filter(|_| !is_of_unit_test).map(|it| it.prints).unwrap_or_default();
         let (aliases, start_up) = (program.aliases.clone(), outcome.start_up);
-        Self { result, output, stderr, transcript, prints, aliases, start_up, outcome }
+        Self {
+            result,
+            output,
+            stderr,
+            transcript,
+            prints,
+            is_of_unit_test,
+            aliases,
+            start_up,
+            outcome,
+        }
     }
 
     pub(super) fn termination(&self) -> Termination {

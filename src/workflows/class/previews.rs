@@ -45,7 +45,7 @@ pub(super) fn of_failed<'a>(
     for case in ranked.into_iter().map(|(_, index)| &set.cases[index]) {
         if previews.len() < MAX_CASES && !previews.contains_key(&case.name) {
             let preview = Preview {
-                input: head(&case.input)?,
+                input: head(&case.shown_input())?,
                 expected: case.answer.as_ref().map(head).transpose()?.unwrap_or_default(),
                 arguments: case.settings.shown_arguments(),
                 whole: Vec::new(),
@@ -63,7 +63,8 @@ pub(super) fn add_whole_texts(set: &TestSet, all: &mut BTreeMap<String, Preview>
             continue;
         };
         let answer = case.answer.as_ref().map(|answer| ("expected output", &*expected, answer));
-        let texts = [("input", &*input, &case.input)].into_iter().chain(answer);
+        let shown = case.shown_input();
+        let texts = [("input", &*input, &shown)].into_iter().chain(answer);
         for (name, _, data) in texts.filter(|(_, shown, _)| shown.contains('…')) {
             if data.len()? <= WHOLE_BYTES && used < WHOLE_ROOM {
                 let text = data.unix(set.judge.engine.executor().scratch())?.text(WHOLE_BYTES)?;
