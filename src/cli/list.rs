@@ -22,12 +22,13 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, advisor: &Advisor) -> Result<ExitStatus> {
-        let load = |id: &String| {
-            arguments::with_loader(&[], |it| it.load(Path::new(id), &Overrides::default()))
-                .map_err(|error| terminal::warn(advisor.error(&error)))
-                .ok()
-        };
-        let problems: Vec<_> = problem::known_ids()?.iter().filter_map(load).collect();
+        let problems: Vec<_> = arguments::with_loader(&[], |loader| {
+            let load = |id: &String| {
+                let problem = loader.load(Path::new(id), &Overrides::default());
+                problem.map_err(|error| terminal::warn(advisor.error(&error))).ok()
+            };
+            Ok(problem::known_ids()?.iter().filter_map(load).collect())
+        })?;
         match self.format {
             Format::Human => terminal::print(&table(problems.iter().map(report::problem::row)))?,
             Format::Json => {

@@ -113,8 +113,7 @@ impl WrongOutput {
         let is_drawing = atoms(&expected.text).iter().all(|atom| atom.kind == Kind::Sign);
         let hint = rule.hint(&difference, answer, &output, subject.program.source.as_deref())?;
         let slip = hint.map(|hint| hint.slip);
-        let is_exact =
-            rule.absolute.or(rule.relative).is_none() && slip != Some(Mistake::Precision);
+        let is_exact = rule.tolerance().is_none() && slip != Some(Mistake::Precision);
         let is_misshapen = are_filled
             && !is_drawing
             && (is_unpadded || expected.shape(is_exact) != actual.shape(is_exact));

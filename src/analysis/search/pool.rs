@@ -70,9 +70,11 @@ impl<'a> InputPool<'a> {
         let written = &oracle.judge.problem.authoring().description;
         let (mut widest, mut used) =
             (written.as_ref().map(|it| Domain::Text(it.parsed.clone())), None);
-        if let Some(calls) =
-            inputs.calls().cloned().or(signatures(oracle.judge.problem, &Selection::All, None)?)
-        {
+        let calls = match inputs.calls() {
+            None => signatures(oracle.judge.problem, &Selection::All, None)?,
+            known => known.cloned(),
+        };
+        if let Some(calls) = calls {
             let (description, is_validated) = (calls.in_words(), oracle.validators.has_programs());
             used = inputs.calls().map(|_| GuessUsed {
                 description,

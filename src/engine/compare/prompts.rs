@@ -63,9 +63,8 @@ impl Conversation {
         Self(marked.split_str(READ_MARK).map(<[u8]>::to_vec).collect())
     }
 
-    /// Whether any read was seen, and it printed `output` apart from the marks.
-    pub fn explains(&self, output: &[u8]) -> bool {
-        self.0.len() > 1 && self.output() == output
+    pub fn has_reads(&self) -> bool {
+        self.0.len() > 1
     }
 
     pub fn output(&self) -> Vec<u8> {

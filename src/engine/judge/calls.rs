@@ -27,7 +27,7 @@ impl Raised<'_> {
 fn dialect(language: Option<&Language>) -> Dialect {
     match language {
         Some(it) if it.family == Some(Family::C) => Dialect::C,
-        Some(it) if it.variant_of.as_ref().unwrap_or(&it.id) == "python" => Dialect::Python,
+        Some(it) if it.base_id() == "python" => Dialect::Python,
         _ => Dialect::Other,
     }
 }

@@ -11,7 +11,7 @@ use crate::engine::compare::{Conversation, Reach, readings_of_answer, without_gu
 use crate::engine::program::Program;
 use crate::platform::READ_MARKER_LIBRARY;
 
-/// Nobody types more. Each word of it costs a marked run several system calls.
+/// Nobody types a longer input. Each word of an input costs a marked run several system calls.
 const MAX_INPUT_BYTES: u64 = 64 << 10;
 const MAX_OUTPUT_BYTES: u64 = 4 << 20;
 
@@ -47,7 +47,7 @@ impl Check<'_> {
     /// The ways to read `answer` without prompts, the likeliest last. `known` are a program's.
     fn answer_readings(&self, answer: &Data, mut known: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>> {
         let model = self.runner.map(|it| it.model_conversation(&self.input.loaded)).transpose()?;
-        if let Some(model) = model.flatten().filter(|it| it.explains(&it.output())) {
+        if let Some(model) = model.flatten().filter(Conversation::has_reads) {
             if self.case.settings.comparison.check(answer, &model.output().into())?.is_none() {
                 return Ok(vec![model.without_prompts(Reach::Requests)]);
             }
@@ -62,7 +62,7 @@ impl Check<'_> {
         let marked = self.runner.map(|it| it.marked_output(it.program, &self.input.loaded));
         let talk = Conversation::read(&marked.transpose()?.unwrap_or_default());
         let (printed, settings) = (output.bytes()?, &self.case.settings);
-        let is_seen = talk.explains(&printed);
+        let is_seen = talk.has_reads() && talk.output() == printed;
         let known = if is_seen { talk.prompts() } else { Vec::new() };
         let mut answers = self.answer_readings(answer, known)?;
         answers.insert(0, answer.bytes()?);

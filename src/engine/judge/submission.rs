@@ -38,7 +38,7 @@ impl TestSet<'_> {
         let (Some(language), served @ [_, ..]) = (language, self.judge.problem.languages()) else {
             return None;
         };
-        let (served, id) = (served.to_vec(), language.variant_of.as_ref().unwrap_or(&language.id));
+        let (served, id) = (served.to_vec(), language.base_id());
         (!served.contains(id)).then(|| {
             let (served, name) = (served.join(", "), &language.name);
             format!("the problem has grader files only for {served}, so {name} runs without them")

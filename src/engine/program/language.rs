@@ -43,6 +43,11 @@ macro_rules! language {
         }
 
         impl Language {
+    /// Its id, or that of the language that it is a variant of.
+    pub fn base_id(&self) -> &String {
+        self.variant_of.as_ref().unwrap_or(&self.id)
+    }
+
             pub(super) fn refine(&mut self, row: Row) {
                 $(if let Some(value) = row.$key {
                     self.$key = value;

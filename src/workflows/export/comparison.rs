@@ -4,7 +4,7 @@ use super::package::Package;
 use crate::engine::compare::{Comparison, LineBreaks, Mode};
 
 pub(super) fn arguments(rule: &Comparison, package: &mut Package) -> Vec<String> {
-    let has_tolerance = rule.absolute.or(rule.relative).is_some();
+    let has_tolerance = rule.tolerance().is_some();
     let counts_lines = rule.mode == Mode::Lines
         || matches!(rule.line_breaks, LineBreaks::Counted | LineBreaks::Separating);
     for (is_lost, what) in [

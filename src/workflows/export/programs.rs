@@ -122,7 +122,7 @@ fn commands(sources: &Sources, role: &str, standard: u32, flags: &[String]) -> O
         let main = format!("{HERE}{}", portable(&files::name(sources.main())));
         Some(Commands { build: String::new(), start: vec![tool.to_owned(), main] })
     };
-    let compiler = match language.variant_of.as_ref().unwrap_or(&language.id).as_str() {
+    let compiler = match language.base_id().as_str() {
         "c" => "cc -std=gnu17".to_owned(),
         "cpp" => format!("c++ -std=gnu++{standard}"),
         "python" | "pypy" => return interpreted("python3"),

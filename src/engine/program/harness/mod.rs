@@ -101,13 +101,9 @@ impl Sources {
         Ok(if harness.calls.is_empty() { None } else { self.fit_calls(harness) })
     }
 
-    fn base_language(&self) -> &str {
-        self.language.variant_of.as_ref().unwrap_or(&self.language.id)
-    }
-
     fn fit_tests(&mut self, tests: &UnitTests) -> Result<Refusal> {
         let wanted = tests.framework.language();
-        if self.base_language() != wanted {
+        if self.language.base_id() != wanted {
             let (name, wanted) = (&self.language.name, wanted[..1].to_uppercase() + &wanted[1..]);
             return Ok(Some(format!("{name} is not allowed here; hand in {wanted}")));
         }
@@ -124,7 +120,7 @@ impl Sources {
 
     fn fit_calls(&mut self, harness: &Harness) -> Refusal {
         let host = self.unit_with(&harness.names);
-        let entry = match (self.base_language(), self.language.family) {
+        let entry = match (self.language.base_id().as_str(), self.language.family) {
             ("python", _) => self.add_script("calls.py", PYTHON_CALLS, host),
             ("javascript", _) => self.add_script("calls.cjs", include_str!("calls.cjs"), host),
             (_, Some(family)) => {

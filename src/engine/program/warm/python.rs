@@ -49,7 +49,7 @@ static SET_OR_HASH: LazyRegex = LazyRegex::new(concat!(
 ));
 
 pub(super) fn is_python(language: &Language) -> bool {
-    language.variant_of.as_ref().unwrap_or(&language.id) == "python"
+    language.base_id() == "python"
 }
 
 pub(super) fn is_interpreted(program: &Program) -> bool {
