@@ -116,5 +116,10 @@ pub(super) fn with_loader<T>(
     let access = settings.outside_access(&allow_read);
     let options = EngineOptions { allow_read, is_command: true, ..EngineOptions::default() };
     let lister = |tests: &_| Engine::new(options.clone(), Arc::new(|_| {}))?.list_tests(tests);
-    load(&Loader { store, access, lister: &lister })
+    load(&Loader {
+        store,
+        access,
+        lister: &lister,
+        library_checker: settings.library_checker.as_deref(),
+    })
 }

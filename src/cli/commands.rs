@@ -5,8 +5,8 @@ use clap::{CommandFactory, Parser};
 use super::advice::Advisor;
 use super::exit::ExitStatus;
 use super::{
-    add, doctor, explain, export, generate, grade, harden, infer, list, man, merge, new, receive,
-    run, schema, show, solve, stress, terminal, verify, watch,
+    add, bundle, doctor, explain, export, generate, grade, harden, infer, list, man, merge, new,
+    receive, run, schema, show, solve, stress, terminal, verify, watch,
 };
 use crate::base::error::Result;
 
@@ -38,6 +38,8 @@ pub(super) enum Command {
     Stress(stress::Arguments),
     /// Guess the input format from the cases
     Infer(infer::Arguments),
+    /// Print a C or C++ source with your own headers in it, ready to submit
+    Bundle(bundle::Arguments),
     /// Judge a whole class, and write grades and feedback
     Grade(grade::Arguments),
     /// Join the results of several `grade --shard` runs
@@ -54,7 +56,7 @@ pub(super) enum Command {
     Add(add::Arguments),
     /// Generate inputs and answers, and record their checksums
     Gen(generate::Arguments),
-    /// Check a problem's cases, checksums and example solutions
+    /// Check a problem's cases and example solutions, or run a library's tests
     Verify(verify::Arguments),
     /// Find cases that a problem's tests are missing
     Harden(harden::Arguments),
@@ -81,6 +83,7 @@ impl Command {
             Self::Explain(arguments) => arguments.run(advisor),
             Self::Stress(arguments) => arguments.run(advisor),
             Self::Infer(arguments) => arguments.run(advisor),
+            Self::Bundle(arguments) => arguments.run(advisor),
             Self::Grade(arguments) => arguments.run(advisor),
             Self::Merge(arguments) => arguments.run(advisor),
             Self::List(arguments) => arguments.run(advisor),

@@ -11,7 +11,7 @@ use super::{remembered, terminal};
 use crate::analysis::counterexample::Finding;
 use crate::base::error::Result;
 use crate::base::model::{ProgramSpec, Time};
-use crate::engine::generate::prepare;
+use crate::engine::generate::prepare_for;
 use crate::engine::problem::{Overrides, Selection};
 use crate::report;
 use crate::workflows::explain::{Budget, explain};
@@ -77,7 +77,7 @@ impl Arguments {
         let selection = self.shared.overrides.selection();
         let is_chosen = selection != Selection::All;
         // Lost points want explaining too.
-        let set = prepare(&engine, &problem, &selection)?.without_slip_credit();
+        let set = prepare_for(&engine, &problem, &selection, &spec)?.without_slip_credit();
         let budget = Budget { shrinking: self.shrink_time.0, diagnosis: self.time.0 };
         let mut finding = explain(&set, &spec, is_chosen, budget)?;
         if let Some(failure) = &mut finding.failure {

@@ -33,7 +33,7 @@ impl Arguments {
             Format::Human => terminal::print(&table(problems.iter().map(report::problem::row)))?,
             Format::Json => {
                 let problems: Vec<_> = problems.iter().map(report::json::of_problem).collect();
-                terminal::print_json(&versioned(Problems { ok: None, problems }))?;
+                terminal::print_json(&versioned(Problems { problems }))?;
             }
         }
         Ok(ExitStatus::Success)

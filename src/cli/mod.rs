@@ -6,6 +6,7 @@
 mod add;
 mod advice;
 mod arguments;
+mod bundle;
 mod commands;
 mod doctor;
 mod entry;

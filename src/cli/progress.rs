@@ -3,20 +3,24 @@
 use std::fmt::Write;
 use std::io::{self, IsTerminal};
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressState, ProgressStyle};
 
 use crate::base::text::escape;
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
+/// Where no bar can be shown, long work prints a line this often.
+const LINE_INTERVAL: Duration = Duration::from_secs(10);
 
 static IS_SHOWN: LazyLock<bool> = LazyLock::new(|| io::stderr().is_terminal());
-static PROGRESS: Mutex<Progress> = Mutex::new(Progress { open_stages: 0, bar: None });
+static PROGRESS: Mutex<Progress> =
+    Mutex::new(Progress { open_stages: 0, bar: None, last_line: None });
 
 struct Progress {
     open_stages: usize,
     bar: Option<ProgressBar>,
+    last_line: Option<Instant>,
 }
 
 fn progress() -> MutexGuard<'static, Progress> {
@@ -50,7 +54,7 @@ pub(super) fn start(title: &str, steps: Option<usize>) {
 }
 
 pub(super) fn advance(steps: usize) {
-    if let Some(bar) = &progress().bar {
+    if let Some(bar) = progress().bar.as_ref().filter(|bar| bar.length() != Some(0)) {
         bar.inc(steps as u64);
     }
 }
@@ -59,6 +63,16 @@ pub(super) fn count_try() {
     if let Some(bar) = progress().bar.as_ref().filter(|bar| bar.length() == Some(0)) {
         bar.inc(1);
     }
+}
+
+/// Whether the work that began at `started` should now print a line, because no bar counts it.
+pub(super) fn is_line_due(started: Instant) -> bool {
+    let mut progress = progress();
+    let has_bar = *IS_SHOWN && progress.open_stages == 1;
+    let is_due =
+        !has_bar && progress.last_line.unwrap_or(started).max(started).elapsed() > LINE_INTERVAL;
+    progress.last_line = is_due.then(Instant::now).or(progress.last_line);
+    is_due
 }
 
 pub(super) fn end() {

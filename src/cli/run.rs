@@ -11,7 +11,7 @@ use super::{paste, terminal};
 use crate::base::error::{Context, Result};
 use crate::base::files;
 use crate::base::model::{ProgramSpec, Report};
-use crate::engine::generate::prepare;
+use crate::engine::generate::{prepare, prepare_for};
 use crate::engine::judge::{Engine, Submission, TestSet};
 use crate::engine::problem::{Problem, Selection};
 use crate::report;
@@ -86,9 +86,18 @@ impl Arguments {
         engine.load_allowing_empty(&name, &self.shared.overrides)
     }
 
-    fn test_set<'a>(&self, engine: &'a Engine, problem: &'a Problem) -> Result<TestSet<'a>> {
-        if !self.paste {
-            return prepare(engine, problem, &self.shared.overrides.selection());
+    fn test_set<'a>(
+        &self,
+        engine: &'a Engine,
+        problem: &'a Problem,
+        spec: &ProgramSpec,
+    ) -> Result<TestSet<'a>> {
+        let selection = self.shared.overrides.selection();
+        // A grade and a page need the cases, even of a program that does not compile.
+        if !self.paste && (self.format == Format::Gradescope || self.report.is_some()) {
+            return prepare(engine, problem, &selection);
+        } else if !self.paste {
+            return prepare_for(engine, problem, &selection, spec);
         }
         let judge = prepare(engine, problem, &Selection::Nothing)?.judge;
         let cases = vec![paste::case(&judge, None)?];
@@ -107,7 +116,7 @@ impl Arguments {
         let problem = self.load(&engine, &operands)?;
         let spec = operands.spec(&problem, engine.settings(), self.judging.debug)?;
         operands.warn_of_mixed_cases(&problem);
-        let set = self.test_set(&engine, &problem)?;
+        let set = self.test_set(&engine, &problem, &spec)?;
         if self.format == Format::Gradescope {
             let set = set.without_guessed_cases();
             return self.grade_for_gradescope(&set, &spec).inspect_err(|error| {

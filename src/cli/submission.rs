@@ -16,7 +16,8 @@ use crate::platform::shell_split;
 pub(super) struct SubmissionArguments {
     /// A folder, a zip, or an id from `grader list`
     ///
-    /// By default, the submission's folder or the current folder.
+    /// By default, the cases that an editor keeps for the submission, the problem that the
+    /// submission names, the submission's folder, or the current folder.
     problem: Option<PathBuf>,
     /// A source file, a folder of sources, or an executable
     ///
@@ -39,11 +40,14 @@ pub(super) struct Operands<'a> {
     given: &'a SubmissionArguments,
     problem: Option<PathBuf>,
     pub submission: Option<PathBuf>,
+    library_checker: Option<PathBuf>,
 }
 
 impl Operands<'_> {
     pub fn problem(&self) -> PathBuf {
-        let near = || self.submission.as_deref().map(problem::folder_near);
+        let near = || {
+            Some(problem::problem_near(self.submission.as_ref()?, self.library_checker.as_deref()))
+        };
         self.problem.clone().or_else(near).unwrap_or_else(|| ".".into())
     }
 
@@ -120,13 +124,14 @@ impl Operands<'_> {
         is_debug: bool,
     ) -> Result<ProgramSpec> {
         let named = self.path(problem, settings)?;
-        let named = named.map(|path| problem.submission(&path, self.given.language.as_deref()));
+        let named = named
+            .map(|path| problem.submission(&path, self.given.language.as_deref()).named_by_user());
         let line = self.given.command.clone().map(ProgramSpec::Command);
         let Some(mut spec) = named.or(line).or_else(|| problem.authoring().reference.clone())
         else {
             bail!("name a submission")
         };
-        let options = self.given.build_options(is_debug)?;
+        let options = build_options(&self.given.flags, is_debug)?;
         match &mut spec {
             ProgramSpec::Source(source) => source.options = options,
             _ if options == BuildOptions::default() => {}
@@ -161,37 +166,47 @@ impl SubmissionArguments {
         let is_submission = |name: &PathBuf| {
             (name.is_file() || settings.by_extension(name).is_some()) && !problem::is_problem(name)
         };
-        match (self.problem.clone(), self.submission.clone()) {
+        let only_source = || match &settings.sources_in(Path::new(".")).ok()?[..] {
+            [only] => problem::case_file_for(only).map(|_| files::name(only).into()),
+            _ => None,
+        };
+        let (problem, submission) = match (self.problem.clone(), self.submission.clone()) {
             (Some(name), None) if self.command.is_none() && is_submission(&name) => {
-                Operands { given: self, problem: None, submission: Some(name) }
+                (None, Some(name))
             }
-            (problem, submission) => Operands { given: self, problem, submission },
+            (None, None) if self.command.is_none() => (None, only_source()),
+            named => named,
+        };
+        Operands {
+            given: self,
+            problem,
+            submission,
+            library_checker: settings.library_checker.clone(),
         }
     }
+}
 
-    fn build_options(&self, is_debug: bool) -> Result<BuildOptions> {
-        let mut options = BuildOptions { is_debug, ..BuildOptions::default() };
-        for line in &self.flags {
-            let Some(words) = shell_split(line) else {
-                bail!("--flags: a quotation mark is not closed")
-            };
-            let mut words = words.into_iter();
-            while let Some(word) = words.next() {
-                // The compiler runs elsewhere, and reads only what it is granted.
-                let folder =
-                    match ["-I", "-isystem", "-iquote"].iter().find_map(|it| word.strip_prefix(it))
-                    {
-                        Some("") => words.next(),
-                        attached => attached.map(str::to_owned),
-                    };
-                match folder.as_deref().map(Path::new) {
-                    Some(folder) => options.libraries.push(folder.real_path().at(folder)?),
-                    None => options.flags.push(word),
-                }
+pub(super) fn build_options(flags: &[String], is_debug: bool) -> Result<BuildOptions> {
+    let mut options = BuildOptions { is_debug, ..BuildOptions::default() };
+    for line in flags {
+        let Some(words) = shell_split(line) else {
+            bail!("--flags: a quotation mark is not closed")
+        };
+        let mut words = words.into_iter();
+        while let Some(word) = words.next() {
+            // The compiler runs elsewhere, and reads only what it is granted.
+            let folder =
+                match ["-I", "-isystem", "-iquote"].iter().find_map(|it| word.strip_prefix(it)) {
+                    Some("") => words.next(),
+                    attached => attached.map(str::to_owned),
+                };
+            match folder.as_deref().map(Path::new) {
+                Some(folder) => options.libraries.push(folder.real_path().at(folder)?),
+                None => options.flags.push(word),
             }
         }
-        Ok(options)
     }
+    Ok(options)
 }
 
 /// Whether the problem's folder is also a project, whose program is more than one of `sources`.

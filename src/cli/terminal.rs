@@ -18,7 +18,10 @@ pub(super) fn observe(event: Event, advisor: &Advisor) {
         Event::StageEnded => progress::end(),
         Event::Advanced(steps) => progress::advance(steps),
         Event::Tried => progress::count_try(),
-        Event::CaseJudged(_) => {}
+        Event::CaseMade { problem, done, total, started } if progress::is_line_due(started) => {
+            remark(format_args!("Making the cases of {}: {done} of {total}", escape(problem)));
+        }
+        Event::CaseMade { .. } | Event::CaseJudged(_) => {}
         Event::Warning(warning) => warn(advisor.note(&warning.to_note())),
     }
 }

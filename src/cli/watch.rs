@@ -15,7 +15,7 @@ use crate::base::error::{Context, Result};
 use crate::base::files::RealPath;
 use crate::base::model::{Event, ProgramSpec};
 use crate::base::text;
-use crate::engine::generate::prepare;
+use crate::engine::generate::prepare_for;
 use crate::engine::judge::Policy;
 use crate::engine::problem::{self, Overrides, Problem};
 use crate::engine::program::{Access, Settings};
@@ -165,8 +165,8 @@ impl Session<'_> {
         let source = self.operands.submission.as_ref();
         let problem = engine.load(&self.problem, &overrides.for_program(source))?;
         self.operands.warn_of_mixed_cases(&problem);
-        let set = prepare(&engine, &problem, &overrides.selection())?;
         let spec = self.spec(&problem, engine.settings())?;
+        let set = prepare_for(&engine, &problem, &overrides.selection(), &spec)?;
         let submission = set.admit(&spec)?;
 
         let policy = Policy { first: failures, ..judging.policy() };

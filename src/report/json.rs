@@ -15,6 +15,7 @@ use crate::engine::generate::Saved;
 use crate::engine::judge::TestCase;
 use crate::engine::problem::Problem;
 use crate::workflows::harden::{Change, Hardening, Weakness};
+use crate::workflows::verify::{TestResult, Verification};
 
 /// An object with the field `version` before its own.
 #[derive(Serialize)]
@@ -232,9 +233,15 @@ pub(crate) fn of_hardening<'a>(
 /// What `list` and `verify` print.
 #[derive(Serialize)]
 pub(crate) struct Problems<T> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub ok: Option<bool>,
     pub problems: T,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Verified<'a> {
+    pub ok: bool,
+    pub problems: &'a [Verification],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub tests: &'a [TestResult],
 }
 
 #[derive(Serialize)]

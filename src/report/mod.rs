@@ -9,6 +9,7 @@ pub(crate) mod hardening;
 pub(crate) mod json;
 pub(crate) mod junit;
 mod ledger;
+pub(crate) mod library;
 pub(crate) mod outputs;
 pub(crate) mod page;
 pub(crate) mod problem;

@@ -1,5 +1,6 @@
 //! What the commands do. Each workflow combines the engine with the analyses.
 
+pub(crate) mod bundle;
 pub(crate) mod class;
 pub(crate) mod explain;
 pub(crate) mod export;

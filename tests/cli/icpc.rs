@@ -189,7 +189,11 @@ fn what_is_not_supported_is_refused_by_name() {
         ("problem.yaml", "validation: custom", "asks for a checker, but has none"),
         ("problem.yaml", "name: x\nlimits: {memory: lots}", "problem.yaml:2: `lots`"),
         ("static_validator/check.py", "", "a static validator is not supported"),
-        ("data/testdata.yaml", "grading: custom", "a custom grader"),
+        (
+            "data/testdata.yaml",
+            "grading: custom",
+            "a custom grader is supported only for the type `scoring`",
+        ),
         ("data/test_group.yaml", "output_validator_args: [sorted]", "no argument `sorted`"),
     ] {
         package(MODERN).write(&format!("p/{file}"), text).run("run p").exits(2).complains(words);

@@ -1,6 +1,7 @@
 //! What a long job tells whoever watches it: a progress bar, `watch`, or a library's caller.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
 use super::report::CaseResult;
 use crate::base::suggestion::{Note, Suggestion};
@@ -15,6 +16,13 @@ pub(crate) enum Event<'a> {
     Advanced(usize),
     /// One more try was made in a search, which has no known number of steps.
     Tried,
+    /// One more case of a problem has its data. The work on them began at `started`.
+    CaseMade {
+        problem: &'a str,
+        done: usize,
+        total: usize,
+        started: Instant,
+    },
     /// A case was run just now, and not skipped or recalled.
     CaseJudged(&'a CaseResult),
     Warning(&'a Warning),

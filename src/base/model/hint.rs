@@ -32,6 +32,7 @@ pub(crate) enum Mistake {
     PrintsResult,
     EchoedInput,
     MemoryLeak,
+    MissingModule,
 }
 
 /// The likely mistake in one case, in a sentence that may quote its data.
@@ -72,6 +73,7 @@ impl Mistake {
             Self::PrintsResult => "the function prints its result, and does not return it",
             Self::EchoedInput => "the answer has the typed input in it, as a terminal shows it",
             Self::MemoryLeak => "the output is right, but some memory is never freed",
+            Self::MissingModule => "the program imports a module that was not found",
         }
     }
 
@@ -101,7 +103,8 @@ impl Mistake {
             | Self::Unflushed
             | Self::PrintsResult
             | Self::EchoedInput
-            | Self::MemoryLeak => false,
+            | Self::MemoryLeak
+            | Self::MissingModule => false,
         }
     }
 

@@ -60,6 +60,10 @@ pub(crate) struct SourceSpec {
     /// A folder in which any header may be included. By default that is the source's own folder.
     /// A `text` has none by default.
     pub home: Option<PathBuf>,
+    /// The user named it, so its Cargo package or Go module may begin above `home`.
+    pub looks_upward: bool,
+    /// The library that it tests. It may include or import any source in this folder.
+    pub repository: Option<PathBuf>,
     pub rules: BuildRules,
     pub options: BuildOptions,
 }
@@ -73,6 +77,8 @@ pub(crate) struct BuildOptions {
     pub flags: Vec<String>,
     /// Folders of headers, searched before those of the settings.
     pub libraries: Vec<PathBuf>,
+    /// It must compile without any folder of headers, even those of the settings.
+    pub ignores_libraries: bool,
 }
 
 /// What a course demands of its students' programs. A problem's own programs are exempt.
@@ -204,11 +210,20 @@ impl ProgramSpec {
     pub fn source(&self) -> Option<&SourceSpec> {
         if let Self::Source(source) = self { Some(source) } else { None }
     }
+
+    /// The same program, built as a part of any project that it lies in.
+    pub fn named_by_user(mut self) -> Self {
+        if let Self::Source(source) = &mut self {
+            source.looks_upward = source.jury.is_none();
+        }
+        self
+    }
+
     /// A program of the user's own, such as a checker, which may include anything from its folder.
     pub fn trusted(path: &Path) -> Result<Self> {
         let folder = if path.is_dir() { path } else { files::parent(path) };
         let jury = Some(JuryContext::at(&folder.real_path().at(path)?));
-        Ok(Self::Source(SourceSpec { jury, ..SourceSpec::at(path) }))
+        Ok(Self::Source(SourceSpec { jury, looks_upward: true, ..SourceSpec::at(path) }))
     }
 
     /// Reads `builtin:NAME`, or `builtin:PROBLEM/NAME` for another problem's solver.

@@ -152,13 +152,20 @@ impl Store {
     /// The entry's folder, if it exists and is whole.
     pub fn get(&self, key: Key) -> Option<PathBuf> {
         let folder = self.path(key);
-        let manifest = logged(key, fs::read(folder.join(MANIFEST)).ok())?;
-        if list_hashes(&folder).ok() != Some(manifest) {
+        logged(key, folder.join(MANIFEST).exists().then_some(()))?;
+        if !self.is_whole(&folder) {
             log::debug!("cache miss: {} {key} is damaged after all", key.purpose);
             return None;
         }
         trim::mark_used(&folder);
         Some(folder)
+    }
+
+    /// Whether `folder` is an entry that is as it was made.
+    pub fn is_whole(&self, folder: &Path) -> bool {
+        let manifest = fs::read(folder.join(MANIFEST));
+        self.entry_of(folder).is_some()
+            && manifest.is_ok_and(|it| list_hashes(folder).ok() == Some(it))
     }
 
     /// Makes an entry from what `fill` writes into an empty folder.
@@ -208,14 +215,28 @@ impl Store {
     }
 }
 
-impl Drop for Store {
-    fn drop(&mut self) {
+impl Store {
+    /// Keeps the cache under its size, unless another grader uses it. The caller must have no entry
+    /// in use.
+    pub fn trim(&self) {
+        self.trim_and_unlock();
+        let _ = self.lock.lock_shared();
+    }
+
+    fn trim_and_unlock(&self) {
         let marker = self.root.join(trim::GROWN);
         if marker.exists() && self.lock.unlock().is_ok() && self.lock.try_lock().is_ok() {
             let _ = fs::remove_dir_all(self.root.join(DRAFTS));
             trim::to_capacity(&self.root.join(ENTRIES), self.capacity);
             let _ = fs::remove_file(marker);
+            let _ = self.lock.unlock();
         }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.trim_and_unlock();
     }
 }
 

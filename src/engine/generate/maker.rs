@@ -1,10 +1,13 @@
 //! Running generators and the reference, with what they make kept in the cache.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
 use super::cache::{CacheUse, DataCache, Kept};
 use super::generator::{self, Generated, LIMITS};
 use super::pins::Hashes;
 use crate::base::error::{Error, Result, bail};
-use crate::base::model::{CaseKind, Data, Limits, ProgramSpec, Purpose, Verdict};
+use crate::base::model::{CaseKind, Data, Event, Limits, ProgramSpec, Purpose, Verdict};
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
 use crate::base::{files, text};
@@ -40,6 +43,7 @@ impl<'a> DataMaker<'a> {
             let Some(reference) = &problem.authoring().reference else {
                 bail!(Suggestion::NameReference => "{} has no reference solution", problem.id())
             };
+            let _stage = self.judge.engine.stage(&format!("building {reference}"), None);
             self.reference = Some(self.judge.engine.build_jury("reference", reference)?);
         }
         Ok(self)
@@ -64,15 +68,20 @@ impl<'a> DataMaker<'a> {
             }
         }
         let engine = self.judge.engine;
-        self.programs.extend(
-            engine.workers.map(&specs, |spec| Ok((*spec, engine.build_jury(role, spec)?)))?,
-        );
+        let title = format!("building the {role}s of {}", self.judge.problem.id());
+        let _stage = (!specs.is_empty()).then(|| engine.stage(&title, Some(specs.len())));
+        self.programs.extend(engine.workers.map(&specs, |spec| {
+            engine
+                .build_jury(role, spec)
+                .map(|program| (*spec, program))
+                .inspect(|_| engine.advance(1))
+        })?);
         Ok(self)
     }
 
     /// Also returns the hashes of what was generated.
     pub(super) fn cases(self, cases: &[&'a Case]) -> Result<(Vec<TestCase>, Hashes)> {
-        let Judge { engine, problem, .. } = *self.judge;
+        let (Judge { engine, problem, .. }, started) = (self.judge, Instant::now());
         let generator = |case: &&'a Case| Some(&case.recipe()?.generator);
         let solution = |case: &&'a Case| match &case.answer {
             Answer::FromSolution(spec) => Some(&**spec),
@@ -96,9 +105,12 @@ impl<'a> DataMaker<'a> {
         } else {
             let _stage =
                 engine.stage(&format!("making the cases of {}", problem.id()), Some(cases.len()));
+            let done = AtomicUsize::new(0);
             engine.workers.map(cases, |case| {
                 let made = maker.case(case);
                 engine.advance(1);
+                let (done, total) = (done.fetch_add(1, Relaxed) + 1, cases.len());
+                engine.tell(Event::CaseMade { problem: problem.id(), done, total, started });
                 made.map_err(|error| error.within(format_args!("case {}", case.name)))
             })?
         };

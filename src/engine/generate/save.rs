@@ -57,19 +57,19 @@ impl NewCaseFiles {
                     .chain(&[CALL_EXTENSION, EXIT_EXTENSION])
                     .all(|extension| !path(name, extension).exists())
         };
-        let name = match name {
+        let start = &problem.origin().case_prefix;
+        // Without that start, the case would not be found again.
+        let whole = name.map(|it| format!("{start}{}", it.strip_prefix(start).unwrap_or(it)));
+        let name = match whole.as_deref() {
             Some(name) if !files::stays_inside(Path::new(name)) || files::is_junk(name) => {
                 bail!("`{name}` cannot be a case's name")
             }
             Some(name) if is_free(&name.to_owned()) => name.to_owned(),
             Some(name) => bail!("there is already a case `{name}`"),
-            None => {
-                let start = &problem.origin().case_prefix;
-                (1..)
-                    .map(|number| format!("{start}{prefix}-{number}"))
-                    .find(is_free)
-                    .unwrap_or_default()
-            }
+            None => (1..)
+                .map(|number| format!("{start}{prefix}-{number}"))
+                .find(is_free)
+                .unwrap_or_default(),
         };
         Ok(Self { input: path(&name, "in"), answer: path(&name, answer_extension(problem)) })
     }

@@ -5,7 +5,7 @@ use crate::base::error::{Context, Error, ErrorKind, Result};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{ProgramSpec, SourceSpec, Warning};
 use crate::engine::program::{
-    Choice, Language, Plan, Program, choose_in_folder, has_scripts, is_project_folder,
+    Built, Choice, Language, Plan, Program, choose_in_folder, has_scripts, is_project_folder,
 };
 
 impl Engine {
@@ -44,6 +44,18 @@ impl Engine {
             self.warn(Warning::NoSanitizers);
         }
         Ok(plan)
+    }
+
+    /// Builds a program that is not to be judged.
+    pub fn build(&self, spec: &ProgramSpec) -> Result<Built> {
+        let _stage = self.stage(&format!("building {spec}"), None);
+        self.builder.build(&self.plan(&self.resolve(spec)?)?, &|| self.is_cancelled())
+    }
+
+    /// Whether a submission compiles. Admitting it later does not build it again.
+    pub fn build_early(&self, spec: &ProgramSpec) -> Result<bool> {
+        let _stage = self.stage(&format!("building {spec}"), None);
+        self.builder.build_early(&self.plan(&self.resolve(spec)?)?, &|| self.is_cancelled())
     }
 
     /// Builds a program that belongs to a problem. If it does not compile, the problem is broken.

@@ -101,7 +101,8 @@ impl Engine {
 
     pub fn with_loader<T>(&self, load: impl FnOnce(&Loader) -> T) -> T {
         let (store, access) = (self.store(), self.outside_access());
-        load(&Loader { store, access, lister: &|tests| self.list_tests(tests) })
+        let library_checker = self.settings().library_checker.as_deref();
+        load(&Loader { store, access, lister: &|tests| self.list_tests(tests), library_checker })
     }
 
     pub fn outside_access(&self) -> OutsideAccess {

@@ -18,7 +18,7 @@ use crate::base::model::{CaseResult, Event, Report, Status, Verdict, millisecond
 use crate::base::suggestion::Note;
 use crate::base::text;
 use crate::engine::exec::IsCancelled;
-use crate::engine::program::Program;
+use crate::engine::program::{Program, blame_missing_dependency};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Policy<'a> {
@@ -60,7 +60,7 @@ impl TestSet<'_> {
 impl Evaluation<'_> {
     fn report(&self) -> Result<Report> {
         let Self { set, submission, policy, .. } = self;
-        let limits = &self.limits.nominal;
+        let limits = &self.limits;
         let history_of =
             |program| policy.stored.map(|stored| stored.history(set, submission, program, limits));
         let mut history = policy.stored.and_then(|_| history_of(submission.identity()));
@@ -118,6 +118,9 @@ impl Evaluation<'_> {
         let (judge, case) = (&self.set.judge, &self.set.cases[index]);
         let run = judge.run(program, self.limits, case, is_cancelled).and_then(|mut run| {
             let Some(sources) = self.submission.sources() else { return Ok(run) };
+            if run.result.verdict == Verdict::RuntimeError {
+                blame_missing_dependency(&String::from_utf8_lossy(&run.stderr), sources)?;
+            }
             judge.check_leaks((program, sources), case, &mut run, is_cancelled).map(|()| run)
         });
         let mut run = match run {

@@ -7,6 +7,7 @@ use crate::base::model::{Data, Hint, Mistake, Verdict};
 use crate::base::text::{LazyRegex, escape, shorten};
 use crate::engine::compare::without_echo;
 use crate::engine::problem::NamedFiles;
+use crate::engine::program::missing_module;
 use crate::platform::{HAS_PAUSE_COMMAND, Termination};
 
 static VOID_MAIN: LazyRegex = LazyRegex::new(r"\bvoid\s+main\s*\(");
@@ -36,6 +37,10 @@ pub(super) fn of_run(
         return Ok(Some(Mistake::EchoedInput.hint(Mistake::EchoedInput.in_words())));
     }
     let source = check.source.unwrap_or_default();
+    if let Some(hint) = of_import(source, &pass.stderr).filter(|_| verdict == Verdict::RuntimeError)
+    {
+        return Ok(Some(hint));
+    }
     if verdict == Verdict::RuntimeError && pass.output.len()? > 0 && check.matches(&pass.output)? {
         return Ok(Some(bad_ending(pass.outcome.termination, source)));
     }
@@ -71,6 +76,15 @@ pub(super) fn of_run(
     let may_lack_input =
         files.input.is_none() && (verdict == Verdict::RuntimeError || pass.output.len()? == 0);
     Ok(of_source(source, may_lack_input))
+}
+
+fn of_import(source: &str, stderr: &[u8]) -> Option<Hint> {
+    let stderr = String::from_utf8_lossy(stderr);
+    let name = shorten(missing_module(&stderr).filter(|name| source.contains(name))?, 60);
+    Some(Mistake::MissingModule.hint(format!(
+        "the module `{name}` was not found; if it is from a package, install that with \
+         `python3 -m pip install`"
+    )))
 }
 
 /// Whether the output is the answer, apart from the input that was typed into that.

@@ -25,6 +25,7 @@ pub(crate) struct Judge<'a> {
     /// The problem's, once a time limit that it leaves open has been derived.
     pub limits: Limits,
     pub(super) task: Task<BuiltJury>,
+    pub(super) scorer: Option<Arc<Program>>,
     /// Set if prompts are ignored. It shows which parts of an answer are prompts.
     pub(super) prompting_reference: Option<Arc<Program>>,
     /// The output of a call is what it prints, and not its result.
@@ -46,10 +47,10 @@ impl<'a> Judge<'a> {
         if problem.build_rules().checks_leaks {
             engine.helper(MEMORY_CHECKER).map_err(|error| error.within("the check for leaks"))?;
         }
-        let (limits, prompting_reference, keeps_standard_output) =
-            (problem.limits().usual, None, false);
-        let mut judge =
-            Self { engine, problem, limits, task, prompting_reference, keeps_standard_output };
+        let scorer =
+            problem.tests().scorer.as_ref().map(|it| engine.build_jury("custom grader", it));
+        let scorer = scorer.transpose()?.map(Arc::new);
+        let mut judge = Self { task, scorer, ..Self::without_programs(engine, problem) };
         if problem.tests().settings.comparison.ignore_prompts {
             judge.prompting_reference = match judge.build_reference() {
                 Err(error) if error.kind() == ErrorKind::NoToolchain => None,
@@ -57,6 +58,19 @@ impl<'a> Judge<'a> {
             };
         }
         Ok(judge)
+    }
+
+    /// A judge that has none of the problem's programs, and so must not be given a case.
+    pub fn without_programs(engine: &'a Engine, problem: &'a Problem) -> Self {
+        Self {
+            engine,
+            problem,
+            limits: problem.limits().usual,
+            task: Task::compared(problem.task().files().clone()),
+            scorer: None,
+            prompting_reference: None,
+            keeps_standard_output: false,
+        }
     }
 
     /// A judge that leaves standard output as it is. `None` for an interactive problem.

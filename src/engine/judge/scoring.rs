@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::error::Result;
 use crate::base::model::{CaseResult, Credit, GroupResult, Score, Verdict};
 use crate::engine::problem::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
 
@@ -14,8 +15,14 @@ pub(crate) struct Earned {
     pub is_accepted: bool,
     /// Every case earned all that it could, even if that is no points.
     pub has_full_marks: bool,
+    /// Unless it is accepted, the verdict of its first member that is not.
+    pub failure: Option<Verdict>,
 }
 
+/// Is given a group's arguments and its members, and returns the group's verdict and score.
+type Scorer<'a> = &'a dyn Fn(&[String], &[Earned]) -> Result<(Verdict, Score)>;
+
+#[derive(Default)]
 pub(crate) struct Scores {
     pub total: Earned,
     /// The named groups, each with its exact score.
@@ -81,6 +88,8 @@ pub(super) fn needed_cases(groups: &[Group], has_failed: &[bool]) -> Vec<bool> {
     for group in groups {
         let mut members = group.members.iter().map(|member| rejected(member, &is_rejected));
         is_rejected.push(match group.acceptance {
+            // Only the scorer can tell.
+            _ if group.scorer_arguments.is_some() => false,
             Acceptance::Always => false,
             Acceptance::Any if group.stops_at_failure => members.next().unwrap_or(false),
             Acceptance::Any => !group.members.is_empty() && members.all(|is_rejected| is_rejected),
@@ -163,11 +172,21 @@ pub(super) fn affect_score(groups: &[Group], count: usize) -> Vec<bool> {
     places.iter().map(affects).collect()
 }
 
-/// Without groups there are 100 points, and the worst case decides.
-pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
+/// The points by the groups' own rules, as if the problem had no scorer.
+pub(super) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
+    score_by(groups, results, None).unwrap_or_default()
+}
+
+/// Without groups there are 100 points, and the worst case decides. Only `scorer` can fail.
+pub(super) fn score_by(
+    groups: &[Group],
+    results: &[CaseResult],
+    scorer: Option<Scorer>,
+) -> Result<Scores> {
     if groups.is_empty() {
         let all: Vec<_> = (0..results.len()).collect();
-        return score(&[Group::of_cases("", &all, Some(Score::whole(100)), Scoring::Min)], results);
+        let whole = Group::of_cases("", &all, Some(Score::whole(100)), Scoring::Min);
+        return score_by(&[whole], results, None);
     }
     let whole_groups = groups;
     let groups: &Vec<_> = &groups.iter().map(|group| without_unanswered(group, results)).collect();
@@ -190,33 +209,45 @@ pub(crate) fn score(groups: &[Group], results: &[CaseResult]) -> Scores {
                 Member::Group(index) => members.push(by_group[*index].clone()),
             }
         }
-        let mut earned = of_group(group, &members);
+        let mut earned = of_group(group, &members, scorer)?;
         if is_dead {
             earned = Earned { max_score: earned.max_score, ..Earned::default() };
         }
         let shown = if group.members.is_empty() { whole } else { group };
-        if let Some(result) = group_result(shown, results, &earned, is_dead) {
+        if let Some(result) = group_result(shown, groups, results, &earned, is_dead) {
             named.push((result, earned.score.clone()));
         }
         by_group.push(earned);
     }
-
-    Scores { total: by_group.pop().unwrap_or_default(), groups: named, cases }
+    Ok(Scores { total: by_group.pop().unwrap_or_default(), groups: named, cases })
 }
 
-/// `None` for a group that has no name, or no cases of its own.
+/// Its own cases, and those of the groups within it.
+fn cases_below(group: &Group, groups: &[Group]) -> Vec<usize> {
+    let below = |member: &Member| match member {
+        Member::Case { index, .. } => vec![*index],
+        Member::Group(index) => cases_below(&groups[*index], groups),
+    };
+    group.members.iter().flat_map(below).collect()
+}
+
+/// `None` for a group that has no name, or no cases.
 fn group_result(
     group: &Group,
+    groups: &[Group],
     results: &[CaseResult],
     earned: &Earned,
     is_dead: bool,
 ) -> Option<GroupResult> {
-    let verdicts: Vec<_> = group.cases().map(|index| results[index].verdict).collect();
+    let has_scorer = group.scorer_arguments.is_some();
+    let cases = if has_scorer { cases_below(group, groups) } else { group.cases().collect() };
+    let verdicts: Vec<_> = cases.into_iter().map(|index| results[index].verdict).collect();
     if group.name.is_empty() || verdicts.is_empty() {
         return None;
     }
     let verdict = match Verdict::overall(verdicts.iter().copied()) {
         _ if is_dead => Verdict::Skipped,
+        Verdict::Accepted if let Some(failure) = earned.failure.filter(|_| has_scorer) => failure,
         Verdict::Accepted if verdicts.contains(&Verdict::Skipped) => Verdict::Skipped,
         verdict => verdict,
     };
@@ -236,7 +267,7 @@ fn of_case(
     on_failure: &Score,
     group: &Group,
 ) -> Earned {
-    let is_capped = group.points.is_some();
+    let is_capped = group.points.is_some() && group.scorer_arguments.is_none();
     let full = points.clone().unwrap_or_default();
     let score = match (&result.credit, result.verdict) {
         (Credit::Full, Verdict::Accepted) => full,
@@ -257,6 +288,7 @@ fn of_case(
         max_score,
         is_accepted,
         has_full_marks: is_accepted && is_whole(&result.credit, points),
+        failure: (!is_accepted).then_some(result.verdict),
     }
 }
 
@@ -268,7 +300,7 @@ fn is_whole(credit: &Credit, points: &Option<Score>) -> bool {
     }
 }
 
-fn of_group(group: &Group, members: &[Earned]) -> Earned {
+fn of_group(group: &Group, members: &[Earned], scorer: Option<Scorer>) -> Result<Earned> {
     let fold = |scores: Vec<Score>| match group.aggregation {
         Aggregation::Sum | Aggregation::AllOrNothing => scores.into_iter().sum(),
         Aggregation::Average => scores.iter().cloned().sum::<Score>().share(scores.len()),
@@ -283,6 +315,14 @@ fn of_group(group: &Group, members: &[Earned]) -> Earned {
         Some(place) if group.stops_at_failure => &members[..=place],
         _ => members,
     };
+    if let (Some(arguments), Some(scorer), [_, ..]) = (&group.scorer_arguments, scorer, counted) {
+        let ((verdict, score), max_score) = (scorer(arguments, counted)?, group.points.clone());
+        let is_accepted = verdict == Verdict::Accepted;
+        let has_full_marks = is_accepted && max_score.as_ref().is_none_or(|most| score >= *most);
+        let score = if group.must_be_accepted && !is_accepted { Score::default() } else { score };
+        let failure = (!is_accepted).then_some(verdict);
+        return Ok(Earned { score, max_score, is_accepted, has_full_marks, failure });
+    }
     let has_full_marks = members.iter().all(|member| member.has_full_marks);
     let score = match group.aggregation {
         Aggregation::AllOrNothing if members.is_empty() || !has_full_marks => Score::default(),
@@ -295,5 +335,6 @@ fn of_group(group: &Group, members: &[Earned]) -> Earned {
         Acceptance::Always => true,
     };
     let score = if group.must_be_accepted && !is_accepted { Score::default() } else { score };
-    Earned { score, max_score, is_accepted, has_full_marks }
+    let failure = first_rejected.filter(|_| !is_accepted).and_then(|place| members[place].failure);
+    Ok(Earned { score, max_score, is_accepted, has_full_marks, failure })
 }

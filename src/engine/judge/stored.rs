@@ -5,12 +5,13 @@
 
 use std::collections::HashMap;
 
+use super::run_limits::RunLimits;
 use super::schedule::Results;
 use super::submission::Submission;
 use super::test_case::TestCase;
 use super::test_set::TestSet;
 use crate::base::error::Result;
-use crate::base::model::{CaseResult, Credit, Limits, Verdict};
+use crate::base::model::{CaseResult, Credit, Verdict};
 use crate::base::store::{Journal, Key};
 
 /// A case's key, with its result.
@@ -43,7 +44,7 @@ impl ResultStore {
         set: &'a TestSet,
         submission: &Submission,
         program: Key,
-        limits: &Limits,
+        RunLimits { nominal: limits, margin, .. }: &RunLimits,
     ) -> History<'a> {
         // A program may also answer wrongly for want of memory or of a process.
         let inherited: Vec<_> = set.judge.engine.executor().tight_limits().collect();
@@ -51,7 +52,7 @@ impl ResultStore {
         let key = program.with(installed).with(rules);
         // A teacher who doubts a result may turn warm starts off, and must then get new runs.
         let warm_mode = set.judge.engine.executor().warm_mode;
-        let key = key.with_value(&(limits, inherited, warm_mode));
+        let key = key.with_value(&(limits, margin, inherited, warm_mode));
         let journal = set.judge.engine.store().journal(key);
         let records: Vec<Record> = if self.rejudges { Vec::new() } else { journal.read() };
         let by_key: HashMap<_, _> = records.iter().map(|record| (&record.0, record)).collect();

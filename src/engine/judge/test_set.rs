@@ -106,7 +106,10 @@ impl<'a> TestSet<'a> {
         };
         let mut cases: Vec<_> = results.into_iter().zip(&self.cases).map(or_skipped).collect();
         let (problem, limits) = (self.judge.problem, self.judge.limits_for(language));
-        let Scores { total, groups, cases: points } = scoring::score(&self.groups, &cases);
+        let (Scores { total, groups, cases: points }, fault) = match self.scores(&cases) {
+            Ok(scores) => (scores, None),
+            Err(fault) => (Scores::default(), Some(fault)),
+        };
         for (case, points) in cases.iter_mut().zip(points) {
             if let Some(CasePoints { score, max_score, is_partial }) = points {
                 (case.score, case.max_score, case.partial) = (Some(score), max_score, is_partial);
@@ -132,7 +135,14 @@ impl<'a> TestSet<'a> {
             groups: groups.into_iter().map(|(group, _)| group).collect(),
             cases,
         };
-        if let Some(most) = total.max_score.filter(|most| total.score > *most) {
+        // A scorer may reject a submission that passes every case.
+        if report.verdict == Verdict::Accepted && self.judge.scorer.is_some() {
+            report.verdict = total.failure.filter(|it| it.is_failure()).unwrap_or(report.verdict);
+        }
+        if let Some(fault) = fault {
+            report
+                .set_status(Status::JudgeError, &text::escape_lines(fault.to_string().trim_end()));
+        } else if let Some(most) = total.max_score.filter(|most| total.score > *most) {
             let score = total.score;
             let why =
                 format!("the problem's groups give {score} points, but its maximum is {most}");

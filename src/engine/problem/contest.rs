@@ -15,7 +15,7 @@ const CONTEST_FILES: [&str; 4] =
 /// The problems that `folder` stands for: none if it is one itself, or a plain folder with cases of
 /// its own. Stray cases count for nothing beside a contest's file, or if `is_packed`.
 pub(super) fn problems(folder: &Path, is_packed: bool) -> Result<Vec<PathBuf>> {
-    let mut found = inner_problems(folder)?;
+    let mut found = described_below(folder)?;
     if found.first().is_some_and(|first| first == folder) {
         return Ok(Vec::new());
     }
@@ -32,7 +32,7 @@ pub(super) fn problems(folder: &Path, is_packed: bool) -> Result<Vec<PathBuf>> {
 }
 
 /// The problems at or below `folder` that do not lie inside another problem.
-fn inner_problems(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn described_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let mut entries = WalkDir::new(folder).max_depth(MAX_DEPTH).follow_links(true).into_iter();
     while let Some(entry) = entries.next() {

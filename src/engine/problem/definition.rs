@@ -60,6 +60,8 @@ pub(crate) struct Origin {
     pub named_statement: Option<PathBuf>,
     /// Where new cases go. `None` if the problem must not be written into.
     pub case_folder: Option<PathBuf>,
+    /// The library whose test has named it. Submissions may use any source there.
+    pub repository: Option<PathBuf>,
     /// It is a folder of cases that no file describes.
     pub is_plain: bool,
     /// What the name of a new case must begin with, in a folder with the cases of several programs.
@@ -97,6 +99,8 @@ pub(crate) struct Tests {
     /// A rule over all cases, which then stands in place of `groups`.
     pub scoring: Option<Scoring>,
     pub overall: Overall,
+    /// It scores the groups that have arguments for it.
+    pub scorer: Option<ProgramSpec>,
     /// For cases that are generated later, as `stress` does.
     pub settings: Arc<CaseSettings>,
     /// `settings` with each set of arguments and files that the cases have. Empty if none has any.
@@ -289,6 +293,7 @@ impl Problem {
                 self.origin.case_folder.as_ref().unwrap_or(&self.origin.root).clone(),
             ),
             cpp_standard: self.cpp_standard,
+            repository: self.origin.repository.clone(),
             rules: self.build_rules.clone(),
             ..source
         })
@@ -299,7 +304,10 @@ impl Problem {
         let Authoring { reference, validators, examples, .. } = &self.authoring;
         let generators = self.tests.cases.iter().filter_map(|it| it.recipe()?.generator.program());
         let jury = self.task.programs().chain(validators).map(|jury| &jury.program);
-        jury.chain(generators).chain(reference).chain(examples.iter().map(|it| &it.program))
+        jury.chain(&self.tests.scorer)
+            .chain(generators)
+            .chain(reference)
+            .chain(examples.iter().map(|it| &it.program))
     }
 
     /// The files and folders of its programs, and the files that it gives to submissions.

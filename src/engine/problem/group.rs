@@ -25,6 +25,8 @@ pub(crate) struct Group {
     pub must_be_accepted: bool,
     /// Part credit is rounded down to whole points, and fails the groups that require this one.
     pub is_strict: bool,
+    /// Set if the problem's scorer decides its verdict and its score.
+    pub scorer_arguments: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug)]

@@ -2,16 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{format, plain};
+use super::annotations::Annotations;
+use super::{editors, format, plain};
 use crate::base::files;
 
-fn is_described(folder: &Path) -> bool {
+pub(crate) fn is_described(folder: &Path) -> bool {
     format::detect(folder).is_ok_and(|found| found.is_some())
 }
 
 fn has_cases(folder: &Path) -> bool {
     let scan = plain::scan(folder, &Default::default(), format::is_marker);
-    scan.is_ok_and(|scan| !scan.cases.is_empty())
+    // If its cases clash, loading it says so.
+    scan.map_or(folder.is_dir(), |scan| !scan.cases.is_empty())
 }
 
 /// Its own folder, one that is named like it, or the current one above it, if a file there
@@ -19,18 +21,28 @@ fn has_cases(folder: &Path) -> bool {
 pub(crate) fn described_near(source: &Path) -> Option<PathBuf> {
     let above = files::stays_inside(source).then(|| ".".into());
     let near = [Some(files::parent(source).to_owned()), namesake(source), above];
-    near.into_iter().flatten().find(|folder| is_described(folder))
+    near.into_iter()
+        .flatten()
+        .find(|folder| is_described(folder))
+        .or_else(|| editors::file_for(source))
 }
 
-/// The first of those that is described or has cases, or else the current folder.
-pub(crate) fn folder_near(source: &Path) -> PathBuf {
+/// The name of the problem to load for `source`. It is a folder, an editor's file of cases, or the
+/// source itself if that names its problem.
+pub(crate) fn problem_near(source: &Path, library_checker: Option<&Path>) -> PathBuf {
     let (own, here) = (files::parent(source), Path::new("."));
-    let is_problem = |folder: &Path| is_described(folder) || has_cases(folder);
-    match namesake(source) {
-        _ if is_described(own) => own.to_owned(),
-        Some(folder) if is_problem(&folder) => folder,
-        _ if own == here || has_cases(own) => own.to_owned(),
-        _ => here.to_owned(),
+    let is_problem = |folder: &PathBuf| is_described(folder) || has_cases(folder);
+    if is_described(own) {
+        return own.to_owned();
+    } else if let Some(found) = namesake(source).filter(is_problem).or(editors::file_for(source)) {
+        return found;
+    }
+    let folder = || if own == here || has_cases(own) { own } else { here }.to_owned();
+    match Annotations::read(source).filter(|_| !is_described(here)) {
+        Some(named) if named.find(library_checker).is_ok() || !is_problem(&folder()) => {
+            source.into()
+        }
+        _ => folder(),
     }
 }
 

@@ -39,10 +39,15 @@ fn hold_examples_to_rules(Problem { authoring, build_rules, .. }: &mut Problem) 
 }
 
 impl Overrides {
+    /// The source whose cases are wanted, in a folder that may hold those of other programs too.
+    pub(super) fn owner_of_cases(&self) -> Option<&Path> {
+        let source = self.program.as_deref().or(self.reference.as_deref());
+        source.filter(|it| self.case.is_empty() && !self.keeps_all_cases && it.is_file())
+    }
+
     pub(super) fn apply(&self, mut problem: Problem) -> Result<Problem> {
-        if let Some(source) = self.program.as_ref().or(self.reference.as_ref())
-            && (self.case.is_empty() && !self.keeps_all_cases)
-            && (problem.origin.is_plain && source.is_file())
+        if let Some(source) = self.owner_of_cases()
+            && (problem.origin.is_plain && problem.origin.case_prefix.is_empty())
         {
             plain::keep_cases_of(source, &mut problem)?;
         }
@@ -56,7 +61,7 @@ impl Overrides {
         // The build rules do not apply to the reference.
         let rules = std::mem::take(&mut problem.build_rules);
         if let Some(reference) = &self.reference {
-            problem.authoring.reference = Some(problem.submission(reference, None));
+            problem.authoring.reference = Some(problem.submission(reference, None).named_by_user());
         }
         problem.build_rules = rules;
         self.override_build_rules(&mut problem.build_rules, &problem.id);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::built::Built;
 use super::includes::Access;
 use super::language::Language;
 use super::settings::Settings;
@@ -30,6 +31,8 @@ pub(crate) struct Builder {
     pub(super) installed: Once<String, Key>,
     /// Held while one thing is built, so that two threads do not both build it.
     building: Once<Key, Arc<Mutex<()>>>,
+    /// Builds that were done early. Each waits here for the one call that asks for it.
+    pub(super) early: Mutex<HashMap<Key, Built>>,
 }
 
 impl Builder {
@@ -51,11 +54,18 @@ impl Builder {
             probes: Once::default(),
             installed: Once::default(),
             building: Once::default(),
+            early: Mutex::default(),
         })
     }
 
     pub fn tool(&self, language: &Language) -> Result<Tool> {
-        self.tools.get(format!("language {}", language.id), || Tool::of(language, &self.store))
+        self.tools.get(format!("language {}", language.id), || {
+            let mut tool = Tool::of(language, &self.store)?;
+            if language.base_id() == "python" {
+                tool.keep_python_path(&self.allow_read);
+            }
+            Ok(tool)
+        })
     }
 
     pub fn tool_named(&self, name: &str, neighbour: Option<&Tool>) -> Result<Tool> {

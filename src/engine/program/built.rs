@@ -126,6 +126,27 @@ impl Program {
         self
     }
 
+    /// The cache's entry that it was built into.
+    pub fn build_folder(&self) -> Option<&Path> {
+        self.cached_files.first().map(PathBuf::as_path)
+    }
+
+    /// An earlier build of the same program, which lies in `folder`.
+    pub fn with_build_folder(&self, folder: &Path) -> Self {
+        let (own, other) =
+            (self.build_folder().unwrap_or(folder).to_string_lossy(), folder.to_string_lossy());
+        let moved = |word: &OsString| {
+            word.to_str().map_or(word.clone(), |it| it.replace(&*own, &other).into())
+        };
+        Self {
+            arguments: self.arguments.iter().map(moved).collect(),
+            readable: self.readable.iter().cloned().chain([folder.to_owned()]).collect(),
+            cached_files: cached_files(folder),
+            warm: Arc::default(),
+            ..self.clone()
+        }
+    }
+
     pub fn into_mutant(self) -> Self {
         Self { is_mutant: true, ..self }
     }

@@ -7,6 +7,7 @@ use super::builder::Builder;
 use super::compiler::LIMITS;
 use super::fixed_stack;
 use super::language::{Family, JUDGE_MACRO, Language, Words};
+use super::packages::jars;
 use super::sources::Sources;
 use super::template;
 use super::toolchain::{Tool, base_environment, file_identity};
@@ -55,14 +56,14 @@ impl Compilation {
             flags.extend(["-O0", "-g"].map(str::to_owned));
         }
         flags.extend(spec.options.flags.iter().cloned());
-        let jars = &sources.fitting.libraries;
-        if !jars.is_empty() {
-            let path = std::env::join_paths(jars).context("cannot make a class path")?;
-            flags.extend(["-cp".to_owned(), path.to_string_lossy().into_owned()]);
+        if language.family == Some(Family::Java) {
+            add_java_paths(&mut sources, &mut flags)?;
         }
         let Sources { language, units, main, entry, libraries, .. } = &sources;
         let key = Key::new("build").with(tool.identity).with_value(&checks_leaks);
-        let mut key = jars.iter().map(|jar| file_identity(jar)).fold(key, Key::with);
+        let jars = sources.fitting.libraries.iter().chain(&sources.jars);
+        let mut key = jars.map(|jar| file_identity(jar)).fold(key, Key::with);
+        key = key.with(sources.packages.key());
         key = key.with_value(&(language, &flags, builder.access(), units, main, entry));
         // The library headers that it names are in the key. Other folders matter only if it can
         // reach a header without naming it.
@@ -133,7 +134,10 @@ impl Compilation {
         let mut environment = base_environment(&tools);
         environment.extend(self.sources.language.environment.iter().map(Into::into));
         let readable = tools.iter().flat_map(|tool| &tool.readable).chain(&builder.allow_read);
-        let readable = readable.chain(&self.sources.fitting.libraries).map(Into::into).collect();
+        // A folder on the class path is not opened, as it may hold anything.
+        let jars = self.sources.jars.iter().filter(|path| jars::is_jar(path));
+        let readable = readable.chain(&self.sources.fitting.libraries).chain(jars);
+        let readable = readable.map(Into::into).collect();
         Ok(Command { arguments, environment, readable, ..Command::default() })
     }
 
@@ -143,7 +147,8 @@ impl Compilation {
         keep_last_standard(&mut command.arguments);
         let (own, libraries) = (&self.sources.includes.search_folders, &self.sources.libraries);
         command.readable.extend(libraries.readable().map(Into::into));
-        if !own.is_empty() || !libraries.folders.is_empty() {
+        let is_c = self.sources.language.family == Some(Family::C);
+        if is_c && !(own.is_empty() && libraries.folders.is_empty()) {
             let folders = own.iter().chain(&libraries.folders);
             let folders = folders.map(|folder| passable_path(&Path::new(".").join(folder)));
             let mut variable = OsString::from("CPATH=");
@@ -155,6 +160,20 @@ impl Compilation {
         }
         Ok(command)
     }
+}
+
+/// Gives the compiler the jars, and the folders in which it finds the sources that are no units.
+fn add_java_paths(sources: &mut Sources, flags: &mut Vec<String>) -> Result<()> {
+    sources.jars.extend(jars::take_from(flags));
+    let roots = sources.includes.search_folders.iter().map(|root| Path::new(".").join(root));
+    let jars = [&sources.fitting.libraries[..], &sources.jars].concat();
+    for (flag, paths) in [("-cp", jars), ("-sourcepath", roots.collect())] {
+        if !paths.is_empty() {
+            let path = jars::class_path(&paths)?;
+            flags.extend([flag.to_owned(), path.to_string_lossy().into_owned()]);
+        }
+    }
+    Ok(())
 }
 
 /// The last one wins anyway, and an old compiler would refuse the table's.

@@ -7,10 +7,11 @@ use std::time::Instant;
 use super::builder::Builder;
 use super::built::{Built, CompileError, Program, cached_files};
 use super::compilation::Compilation;
-use super::compiler::{self, keep_products};
+use super::compiler::{self, Printed, keep_products};
 use super::directives;
 use super::harness::HarnessStarts;
-use super::{basic_checks, dependencies, hints, make, template, whole_library};
+use super::packages::{GoModule, Packages, Readiness, jars};
+use super::{basic_checks, dependencies, hints, make, missing, template, whole_library};
 use crate::base::error::{Context, Result, bail};
 use crate::base::model::Data;
 use crate::base::store::Key;
@@ -75,8 +76,14 @@ impl Builder {
             true => files::read_text(&folder.join(WARNINGS)).unwrap_or_default(),
             false => String::new(),
         };
-        let Command { arguments, environment, readable, .. } =
+        let Command { mut arguments, environment, readable, .. } =
             compilation.command(self, &sources.language.run, &folder)?;
+        // The program's classes come first, so that no jar replaces one of the problem's tests.
+        let class_path = arguments.iter_mut().skip_while(|word| *word != "-cp").nth(1);
+        if let Some(word) = class_path.filter(|_| !sources.jars.is_empty()) {
+            let own: Vec<_> = std::env::split_paths(word).collect();
+            *word = jars::class_path(own.iter().chain(&sources.jars))?;
+        }
         let in_folder = |(name, path): &(PathBuf, _)| (name.clone(), Data::File(folder.join(path)));
         Ok(Program {
             label: label.clone(),
@@ -119,22 +126,9 @@ impl Builder {
         if language.compile.0.is_empty() {
             return Ok(Ok(String::new()));
         }
-        basic_checks::place_runtime(slot, &compilation.flags)?;
-        let mut command = compilation.compiler(self, &language.compile)?;
-        self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
-        self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
-        let run = if compilation.is_variant { compiler::run_for_errors } else { compiler::run };
-        let mut result = run(self, slot, command.clone(), is_cancelled)?;
-        if result.as_ref().is_err_and(whole_library::is_missed) {
-            whole_library::supply(&self.store, &mut command)?;
-            result = run(self, slot, command.clone(), is_cancelled)?;
-        }
-        let printed = match result {
+        let printed = match self.run_compiler(slot, compilation, is_cancelled)? {
             Ok(printed) => printed,
-            Err(error) => {
-                self.store.require(command.readable.iter().map(Path::new))?;
-                return Ok(Err(explained(error, compilation)));
-            }
+            Err(error) => return Ok(Err(explained(error, compilation))),
         };
         let warnings = text::replace_all(&printed.warnings, &sources.aliases(Path::new(".")));
         if let Some(product) = &compilation.product {
@@ -148,6 +142,48 @@ impl Builder {
         let read = dependencies::listed(slot.folder(), &printed.stdout.bytes()?);
         self.remember_dependencies(compilation, read)?;
         Ok(Ok(warnings))
+    }
+
+    /// Fails if the compiler lacks something that this machine should have.
+    fn run_compiler(
+        &self,
+        slot: &mut Slot,
+        compilation: &Compilation,
+        is_cancelled: IsCancelled,
+    ) -> Result<Result<Printed, CompileError>> {
+        let Compilation { sources, label, .. } = compilation;
+        basic_checks::place_runtime(slot, &compilation.flags)?;
+        let mut command = compilation.compiler(self, &sources.language.compile)?;
+        self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
+        self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
+        let lack = match self.use_packages(compilation, slot, &mut command, is_cancelled)? {
+            Readiness::Ready => None,
+            Readiness::Broken(error) => return Ok(Err(error)),
+            Readiness::Missing(lack) => Some(lack),
+        };
+        let run = if compilation.is_variant { compiler::run_for_errors } else { compiler::run };
+        let mut result = run(self, slot, command.clone(), is_cancelled)?;
+        if result.as_ref().is_err_and(whole_library::is_missed) {
+            whole_library::supply(&self.store, &mut command)?;
+            result = run(self, slot, command.clone(), is_cancelled)?;
+        }
+        let Err(CompileError { message: Note { text, .. }, .. }) = &result else {
+            return Ok(result);
+        };
+        self.store.require(command.readable.iter().map(Path::new))?;
+        // A Rust program may well use none of its package's crates.
+        let lack =
+            lack.filter(|_| sources.language.base_id() == "go" || missing::lacks_crate(text));
+        let blamed = match (lack, &sources.packages) {
+            _ if compilation.is_variant => Ok(()),
+            (Some(lack), Packages::Unusable(_)) => {
+                return Ok(Err(CompileError { message: lack.to_note(), is_certain: true }));
+            }
+            (Some(lack), _) => Err(lack),
+            (_, Packages::Go(_)) => GoModule::blame_old_go(text),
+            _ => missing::blame_missing_dependency(text, sources),
+        };
+        blamed.map(|()| result).map_err(|error| error.within(label))
     }
 
     fn remember_dependencies(
@@ -180,7 +216,8 @@ fn explained(
     Compilation { sources, is_variant, .. }: &Compilation,
 ) -> CompileError {
     let aliases = sources.aliases(Path::new("."));
-    let mut message = Note::new(text::replace_all(&error.message.text, &aliases));
+    let mut message =
+        Note { text: text::replace_all(&error.message.text, &aliases), ..error.message };
     if !is_variant && let Some(hint) = hints::of_compile_error(&message.text, sources) {
         message.text += &format!("\nhint: {hint}");
     }

@@ -35,6 +35,17 @@ pub(super) struct Printed {
     pub stdout: Data,
     /// Their start, ready to show.
     pub warnings: String,
+    pub stderr: Vec<u8>,
+}
+
+impl Builder {
+    pub(super) fn compile_time(&self) -> Time {
+        self.settings.compile_time.unwrap_or(Time(LIMITS.cpu))
+    }
+}
+
+pub(super) fn limits_within(time: Time) -> HardLimits {
+    HardLimits { cpu: time.0, wall: time.0, ..LIMITS }
 }
 
 /// Runs `command` under a compiler's limits.
@@ -44,8 +55,7 @@ pub(super) fn run(
     command: Command,
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
-    let time = builder.settings.compile_time.unwrap_or(Time(LIMITS.cpu));
-    run_within(time, &builder.executor, slot, command, is_cancelled)
+    run_within(builder.compile_time(), &builder.executor, slot, command, is_cancelled)
 }
 
 /// Like [`run`], for a variant. Its message has the first line of every error, however many.
@@ -55,8 +65,7 @@ pub(super) fn run_for_errors(
     command: Command,
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
-    let time = builder.settings.compile_time.unwrap_or(Time(LIMITS.cpu));
-    let limits = HardLimits { cpu: time.0, wall: time.0, stderr: 64 * MIB, ..LIMITS };
+    let limits = HardLimits { stderr: 64 * MIB, ..limits_within(builder.compile_time()) };
     let errors = |said: &[u8]| {
         let tells = |line: &&[u8]| {
             ["error", "required from here", "expansion of"].iter().any(|it| line.contains_str(it))
@@ -68,7 +77,7 @@ pub(super) fn run_for_errors(
     run_with(&builder.executor, slot, Command { limits, ..command }, errors, is_cancelled)
 }
 
-fn first_errors(said: &[u8]) -> String {
+pub(super) fn first_errors(said: &[u8]) -> String {
     text::head(from_first_error(said), MESSAGE_LINES)
 }
 
@@ -79,12 +88,12 @@ pub(super) fn run_within(
     command: Command,
     is_cancelled: IsCancelled,
 ) -> Result<Result<Printed, CompileError>> {
-    let command = Command { limits: HardLimits { cpu: time.0, wall: time.0, ..LIMITS }, ..command };
+    let command = Command { limits: limits_within(time), ..command };
     run_with(executor, slot, command, first_errors, is_cancelled)
 }
 
 /// `errors` makes the message of a failed build from all that the compiler said.
-fn run_with(
+pub(super) fn run_with(
     executor: &Executor,
     slot: &mut Slot,
     command: Command,
@@ -103,7 +112,7 @@ fn run_with(
     let said = said.replace(&slot.folder().join("").display().to_string(), "");
     let (message, is_certain) = match finished.outcome.termination {
         Termination::Exited(0) => {
-            return Ok(Ok(Printed { stdout: finished.stdout, warnings: said }));
+            return Ok(Ok(Printed { stdout: finished.stdout, warnings: said, stderr }));
         }
         Termination::Exited(_) if !said.is_empty() => (said, true),
         other => (format!("the compiler {}\n{said}", describe(other, time)), false),

@@ -3,7 +3,8 @@
 //! Each build gets it as links in its own folder, and can only read what they point to. What the
 //! build adds goes with that folder, so no submission reaches another through the cache.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use super::builder::Builder;
@@ -18,6 +19,26 @@ use crate::platform::{self, Command};
 const HOME: &str = "home";
 /// Smaller files are copied, as a compiler rewrites its bookkeeping in place.
 const LINKED_BYTES: u64 = 64;
+
+/// Puts the files of `cache` into `slot`, where `command` can read them and cannot change them.
+pub(super) fn lay_cache(cache: &Path, slot: &mut Slot, command: &mut Command) -> Result<()> {
+    let share = |from: &Path, to: &Path| {
+        let _ = fs::remove_file(to);
+        match from.metadata()?.len() {
+            ..LINKED_BYTES => copy_with_time(from, to),
+            _ => platform::link_file(from, to),
+        }
+    };
+    command.readable.push(cache.into());
+    mirror(cache, slot.folder_to_fill(), |_| true, share)
+}
+
+/// Cargo tells by the times of its files what it must build again.
+pub(super) fn copy_with_time(from: &Path, to: &Path) -> io::Result<()> {
+    let (mut original, mut copy) = (File::open(from)?, File::create(to)?);
+    io::copy(&mut original, &mut copy)?;
+    copy.set_modified(original.metadata()?.modified()?)
+}
 
 impl Builder {
     /// Lays the warm cache into `slot`, where `command` is about to run.
@@ -37,13 +58,7 @@ impl Builder {
         let key = key.with_value(&(&warm_up.arguments, &warm_up.environment));
         let fill = |entry: &Path| self.warm_up(warm_up, &entry.join(HOME), is_cancelled);
         let home = self.exclusively(key, || self.store.get_or_put(key, fill))?.join(HOME);
-        let share = |from: &Path, to: &Path| match from.metadata()?.len() {
-            ..LINKED_BYTES => fs::write(to, fs::read(from)?),
-            _ => platform::link_file(from, to),
-        };
-        mirror(&home, slot.folder_to_fill(), |_| true, share)?;
-        command.readable.push(home.into());
-        Ok(())
+        lay_cache(&home, slot, command)
     }
 
     /// Leaves `home` empty if the compiler refuses. Builds are then slower, and no more.

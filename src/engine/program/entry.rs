@@ -62,7 +62,7 @@ impl Language {
         self.run.0.iter().any(|word| word.contains("{main}"))
     }
 
-    pub(super) fn has_start(&self, source: &[u8]) -> bool {
+    pub fn has_start(&self, source: &[u8]) -> bool {
         match &self.start {
             Some(pattern) => pattern.0.is_match(&source.to_str_lossy()),
             None => has_main_function(source),

@@ -12,9 +12,10 @@ use super::folder::{choose_in_folder, is_project_folder};
 use super::includes::{self, Access, Followed, IncludeScope, clean_source, read_source};
 use super::language::{Family, Language};
 use super::libraries::Libraries;
-use super::python;
+use super::packages::{Packages, jars};
 use super::settings::Settings;
 use super::sources::Sources;
+use super::{imports, python};
 use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{GraderFiles, SourceSpec};
@@ -39,6 +40,10 @@ struct Gathering<'a> {
     given: Vec<PathBuf>,
     replaced: Vec<PathBuf>,
     prelude: String,
+    packages: Packages,
+    jars: Vec<PathBuf>,
+    /// Where the compiler looks for the Java sources that are no units.
+    java_roots: Vec<PathBuf>,
 }
 
 pub(crate) fn gather(spec: &SourceSpec, settings: &Settings, access: &Access) -> Result<Sources> {
@@ -83,7 +88,8 @@ pub(crate) fn gather(spec: &SourceSpec, settings: &Settings, access: &Access) ->
     };
     gathering.add_own_data(&first)?;
     let own_name = gathering.add_grader_files(language)?;
-    let includes = gathering.follow_includes(&first, access)?;
+    let mut language = language.clone();
+    let includes = gathering.follow_includes(&first, access, &mut language)?;
     gathering.add_package_starter(&first);
     Ok(gathering.finish(language, &first, own_name, includes))
 }
@@ -110,8 +116,12 @@ impl<'a> Gathering<'a> {
             given,
             replaced: Vec::new(),
             prelude,
+            packages: Packages::None,
+            jars: Vec::new(),
+            java_roots: Vec::new(),
         }
     }
+
     fn is_unit(&self, path: &Path) -> bool {
         let language = self.settings.by_extension(path);
         language.is_some_and(|language| language.extensions == self.owner.extensions)
@@ -190,6 +200,10 @@ impl<'a> Gathering<'a> {
         let with_set = chosen.iter().flat_map(|set| set.files.iter().map(move |file| (set, file)));
         for (set, (name, origin)) in with_set {
             let path = self.folder.join(name);
+            if language.family == Some(Family::Java) && jars::is_jar(origin) {
+                self.jars.push(origin.real_path().at(origin)?);
+                continue;
+            }
             let content =
                 if self.settings.by_extension(&path).is_some() || includes::is_header(&path) {
                     read_source(origin, self.spec.jury.as_deref())?
@@ -215,11 +229,17 @@ impl<'a> Gathering<'a> {
     }
 
     fn add_package_starter(&mut self, first: &Path) {
-        if self.owner.id == "python"
-            && self.spec.grader_files.is_empty()
-            && !self.spec.companions.is_empty()
-            && let Some((path, script)) = python::package_starter(first, &self.contents[first])
-        {
+        if self.owner.id != "python" || !self.spec.grader_files.is_empty() {
+            return;
+        }
+        let starter = match &self.spec.repository {
+            Some(root) if self.contents.keys().any(|path| !path.starts_with(&self.folder)) => {
+                python::repository_starter(root, first)
+            }
+            _ if self.spec.companions.is_empty() => None,
+            _ => python::package_starter(first, &self.contents[first]),
+        };
+        if let Some((path, script)) = starter {
             self.units.insert(0, path.clone());
             self.given.push(path.clone());
             self.contents.insert(path, script);
@@ -227,47 +247,118 @@ impl<'a> Gathering<'a> {
     }
 
     fn library_folders(&self) -> Vec<PathBuf> {
-        match self.owner.family {
-            Some(Family::C) => {
-                [&self.spec.options.libraries[..], &self.settings.libraries].concat()
-            }
-            _ => Vec::new(),
+        match self.spec.options.ignores_libraries {
+            true => Vec::new(),
+            false => [&self.spec.options.libraries[..], &self.settings.libraries].concat(),
         }
     }
 
-    fn follow_includes(&mut self, first: &Path, access: &Access) -> Result<Followed> {
-        let home = match &self.spec.home {
-            Some(home) => Some(home.real_path().at(home)?),
-            None if self.spec.text.is_some() => None,
-            None => Some(self.folder.clone()),
+    /// The folder in which any header may be included.
+    fn home(&self) -> Option<PathBuf> {
+        match &self.spec.home {
+            Some(home) => home.real_path().ok(),
+            None => self.spec.text.is_none().then(|| self.folder.clone()),
+        }
+    }
+
+    /// The folders that may have a `lib` or a list of dependencies, from the nearest one up.
+    fn project_folders(&self, first: &Path) -> Vec<PathBuf> {
+        let Some(home) = self.home() else { return Vec::new() };
+        let root = imports::java_root(first, &self.contents[first]);
+        // Maven keeps its sources in `src/main/java`.
+        let above_sources = root.ancestors().take(3).find(|it| it.ends_with("src"));
+        let top = above_sources.and_then(Path::parent).unwrap_or(root);
+        let top = if self.spec.looks_upward && home.starts_with(top) { top } else { &home };
+        let levels = self.folder.ancestors().take_while(|it| it.starts_with(top));
+        levels.map(Path::to_owned).chain(self.spec.repository.clone()).collect()
+    }
+
+    fn follow_includes(
+        &mut self,
+        first: &Path,
+        access: &Access,
+        language: &mut Language,
+    ) -> Result<Followed> {
+        let (home, libraries, spec) = (self.home(), &self.library_folders(), self.spec);
+        let scope = &IncludeScope {
+            home: home.as_deref(),
+            access,
+            jury: spec.jury.as_deref(),
+            libraries,
+            repository: spec.repository.as_deref(),
+            project: None,
+            looks_upward: spec.looks_upward,
         };
-        let (jury, libraries) = (self.spec.jury.as_deref(), &self.library_folders());
-        let scope = IncludeScope { home: home.as_deref(), access, jury, libraries };
+        let of_manifest = match self.owner.id.as_str() {
+            "rust" => Packages::of_rust(scope, &mut self.contents, first, language)?,
+            "go" if !self.is_folder => Packages::of_go(scope, &mut self.contents, first)?,
+            _ => None,
+        };
+        if let Some((packages, followed)) = of_manifest {
+            if let Packages::Go(_) = packages {
+                self.units.retain(|unit| unit.parent() == first.parent());
+            }
+            self.packages = packages;
+            return Ok(followed);
+        }
         match self.owner.family {
             Some(Family::C) => scope.follow(&mut self.contents, &self.folder),
-            None if !self.is_folder => scope.follow_imports(&mut self.contents, first),
-            _ => Ok(Followed::default()),
+            _ if self.is_folder => Ok(Followed::default()),
+            _ => self.follow_imports(scope, first),
         }
+    }
+
+    /// A project's sources are chosen already, so only a single file is followed into packages.
+    fn follow_imports(&mut self, scope: &IncludeScope, first: &Path) -> Result<Followed> {
+        let is_single = self.spec.home.is_none() && self.spec.jury.is_none();
+        let is_java = self.owner.family == Some(Family::Java);
+        let own =
+            if is_java { imports::java_root(first, &self.contents[first]) } else { &self.folder };
+        let roots: Vec<_> = [own].into_iter().chain(scope.repository).collect();
+        let count = self.contents.len();
+        let followed =
+            scope.pull(&mut self.contents, |path, source| match self.owner.id.as_str() {
+                _ if is_java && is_single && scope.home.is_some() => {
+                    imports::of_java(path, source, &roots)
+                }
+                _ if is_java => Vec::new(),
+                "python" if is_single => imports::of_python(path, source, &roots),
+                _ => imports::beside(first, source),
+            })?;
+        if is_java && self.contents.len() > count {
+            self.java_roots = roots.into_iter().map(Path::to_owned).collect();
+        }
+        Ok(followed)
     }
 
     /// Makes the paths relative to the deepest folder that holds them all.
     fn finish(
         self,
-        language: &Language,
+        language: Language,
         first: &PathBuf,
         own_name: Option<String>,
         mut includes: Followed,
     ) -> Sources {
-        let libraries = Libraries::reached_by(self.contents.values(), self.library_folders());
+        let is_c = language.family == Some(Family::C);
+        let folders = if is_c { self.library_folders() } else { Vec::new() };
+        let libraries = Libraries::reached_by(self.contents.values(), folders);
+        let (project_folders, mut jars) = (self.project_folders(first), self.jars.clone());
+        if language.family == Some(Family::Java) {
+            jars.extend(jars::in_projects(&project_folders));
+        }
         let Self { spec, is_folder, folder, contents, units, data_files, own_data, given, .. } =
             self;
-        let holds_all = |base: &&Path| contents.keys().all(|path| path.starts_with(base));
+        let holds_all = |base: &&Path| {
+            contents.keys().chain(&self.java_roots).all(|path| path.starts_with(base))
+        };
         let base = folder.ancestors().find(holds_all).unwrap_or(&folder);
         let relative = |path: &PathBuf| path.strip_prefix(base).unwrap_or(path).to_owned();
         includes.search_folders = includes.search_folders.iter().map(relative).collect();
+        includes.search_folders.extend(self.java_roots.iter().map(relative));
+        let origins = contents.keys().chain(libraries.headers.keys());
         let mut sources = Sources {
-            language: language.clone(),
-            origins: contents.keys().chain(libraries.headers.keys()).cloned().collect(),
+            language,
+            origins: origins.chain(&includes.watched).chain(&jars).cloned().collect(),
             files: contents.into_iter().map(|(path, content)| (relative(&path), content)).collect(),
             units: units.iter().map(relative).collect(),
             data_files: data_files
@@ -281,9 +372,12 @@ impl<'a> Gathering<'a> {
             is_lone_file: spec.home.is_none() && !is_folder,
             includes,
             libraries,
+            packages: self.packages,
+            jars,
+            project_folders,
             ..Sources::default()
         };
-        if let (Some(Family::Java), Some(home)) = (language.family, &spec.home) {
+        if let (Some(Family::Java), Some(home)) = (sources.language.family, &spec.home) {
             for path in &own_data {
                 sources.add_resource(&relative(path), data::resource_name(path, home));
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::directives::included;
-use super::entry::imported_names;
+use super::settings::language_of_extension;
 use crate::base::error::Result;
 use crate::base::files::{self, RealPath};
 use crate::base::model::JuryContext;
@@ -37,16 +37,25 @@ pub(super) fn is_header(path: &Path) -> bool {
 pub(crate) enum Access {
     /// Anything below these paths.
     Sandboxed(Vec<PathBuf>),
+    /// Any source or header, wherever it is.
+    Sources,
     Unrestricted,
 }
 
 /// What a program may include besides the system's headers.
+#[derive(Clone, Copy)]
 pub(super) struct IncludeScope<'a> {
     /// Headers below this folder. Other files there may be answers or other people's work.
     pub home: Option<&'a Path>,
     pub access: &'a Access,
     pub jury: Option<&'a JuryContext>,
     pub libraries: &'a [PathBuf],
+    /// Any source below this folder, which is also searched for headers and imports.
+    pub repository: Option<&'a Path>,
+    /// The sources that its manifest leads to, below this folder.
+    pub project: Option<&'a Path>,
+    /// Its manifest may lie above `home`.
+    pub looks_upward: bool,
 }
 
 #[derive(Clone, Default)]
@@ -55,41 +64,76 @@ pub(super) struct Followed {
     pub refused: Vec<PathBuf>,
     /// Where the compiler must look for headers besides beside their includer.
     pub search_folders: BTreeSet<PathBuf>,
+    /// Files that are not copied, but that decide the build.
+    pub watched: Vec<PathBuf>,
 }
 
 impl IncludeScope<'_> {
     fn allows(&self, real: &Path) -> bool {
-        let Access::Sandboxed(open) = self.access else { return true };
+        let is_source = is_header(real) || language_of_extension(&files::extension(real)).is_some();
+        let is_in = |folder: Option<&Path>| folder.is_some_and(|it| real.starts_with(it));
+        let open = match self.access {
+            Access::Unrestricted => return true,
+            Access::Sources if is_source => return true,
+            Access::Sources => &Vec::new(),
+            Access::Sandboxed(open) => open,
+        };
         let jury_folders =
             self.jury.into_iter().flat_map(|jury| jury.include_folders.iter().chain([&jury.root]));
         let mut whole = open.iter().chain(self.libraries).chain(jury_folders);
-        (self.home.is_some_and(|home| real.starts_with(home)) && is_header(real))
+        (is_in(self.home) && is_header(real))
+            || (is_in(self.repository) && is_source)
+            || is_in(self.project)
             || whole.any(|folder| real.starts_with(folder))
     }
 
-    /// Adds to `sources` each file beside `main` that it imports, and may.
-    pub fn follow_imports(
+    /// Whether a manifest may use the sources in this folder.
+    pub fn allows_source(&self, folder: &Path) -> bool {
+        let mut own = self.home.into_iter().chain(self.repository);
+        self.allows(folder) || own.any(|it| folder.starts_with(it))
+    }
+
+    pub fn may_hold_manifest(&self, folder: &Path) -> bool {
+        let root = self.jury.map(|jury| jury.root.as_path()).or(self.home);
+        self.home.is_some() && (self.looks_upward || root.is_some_and(|it| folder.starts_with(it)))
+    }
+
+    /// The nearest folder above `source` that has a manifest of this name.
+    pub fn folder_with<'a>(&self, source: &'a Path, manifest: &str) -> Option<&'a Path> {
+        let mut levels = source.ancestors().skip(1).take_while(|it| self.may_hold_manifest(it));
+        levels.find(|it| it.join(manifest).symlink_metadata().is_ok_and(|file| file.is_file()))
+    }
+
+    /// The source at `path`. `None` if there is none, or if the program may not have it.
+    pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>> {
+        let real = path.real_path().ok().filter(|real| real.is_file() && self.allows(real));
+        real.map(|real| read_source(&real, self.jury)).transpose()
+    }
+
+    /// Adds to `sources` each file that they lead to. `named_by` is given a source with its path,
+    /// and returns the paths that the source may mean.
+    pub fn pull(
         &self,
         sources: &mut BTreeMap<PathBuf, Vec<u8>>,
-        main: &Path,
+        named_by: impl Fn(&Path, &[u8]) -> Vec<PathBuf>,
     ) -> Result<Followed> {
         let mut followed = Followed::default();
-        let mut pending: Vec<_> = sources.values().cloned().collect();
+        let mut pending: Vec<_> = sources.keys().cloned().collect();
         while sources.len() <= MAX_FILES
-            && let Some(source) = pending.pop()
+            && let Some(reader) = pending.pop()
         {
-            for name in imported_names(&source) {
-                let path =
-                    main.with_file_name(name).with_extension(main.extension().unwrap_or_default());
-                match path.real_path() {
-                    Ok(real) if sources.contains_key(&path) || !real.is_file() => {}
-                    Ok(real) if self.allows(&real) => {
-                        let content = read_source(&real, self.jury)?;
-                        pending.push(content.clone());
-                        sources.insert(path, content);
+            for path in named_by(&reader, &sources[&reader]).iter().map(|it| files::normalize(it)) {
+                if sources.contains_key(&path) || !path.is_file() {
+                    continue;
+                }
+                let name = path.strip_prefix(files::parent(&reader)).unwrap_or(&path).to_owned();
+                match self.read(&path)? {
+                    Some(content) => {
+                        sources.insert(path.clone(), content);
+                        pending.push(path);
                     }
-                    Ok(_) => followed.refused.push(files::name(&path).into()),
-                    Err(_) => {}
+                    None if followed.refused.contains(&name) => {}
+                    None => followed.refused.push(name),
                 }
             }
         }
@@ -150,6 +194,7 @@ impl IncludeScope<'_> {
                 folders.extend([level.to_owned(), level.join("src"), level.join("lib")]);
             }
         }
+        folders.extend(self.repository.map(Path::to_owned));
         folders
     }
 

@@ -60,7 +60,8 @@ fn package_folders(tool: &Tool) -> Vec<PathBuf> {
     }
     prefixes.sort();
     prefixes.dedup();
-    let mut folders = Vec::new();
+    let mut folders = tool.readable.clone();
+    folders.retain(|folder| folder.ends_with("site-packages"));
     for library in prefixes.iter().map(|prefix| prefix.join("lib")) {
         if name.starts_with("node") {
             folders.push(library.join("node_modules"));

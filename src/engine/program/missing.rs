@@ -6,7 +6,9 @@ use regex_lite::Regex;
 use super::hints;
 use super::sources::Sources;
 use crate::base::error::{Result, bail};
+use crate::base::files;
 use crate::base::text::{self, LazyRegex};
+use crate::platform::shell_quote;
 
 /// What make, the shell, the linker and pkg-config say. A relative path is the project's own file.
 static NEEDED_BY_MAKE: LazyRegex = LazyRegex::new(concat!(
@@ -29,6 +31,21 @@ static NOT_FOUND: LazyRegex = LazyRegex::new(concat!(
     r"|: line \d+: ([\w+.-]+): command not found",
 ));
 
+static NO_CRATE: LazyRegex = LazyRegex::new(r"(?m)^error(?:\[E04(?:32|33|63)\]|: cannot find)");
+static NO_MODULE: LazyRegex = LazyRegex::new(r"(?m)^ModuleNotFoundError: No module named '(\w+)'");
+
+/// Files that list a project's dependencies. Each has the id of its language, the text after which
+/// the list begins, and the advice, in which `{}` stands for the file.
+#[rustfmt::skip]
+const DEPENDENCY_LISTS: [(&str, &str, &str, &str); 5] = [
+    ("requirements.txt", "python", "", "run `python3 -m pip install -r {}`"),
+    ("pyproject.toml", "python", "dependencies", "install the dependencies in {}, as `uv sync` does"),
+    ("pom.xml", "java", "<dependencies>",
+        "run `mvn -f {} dependency:copy-dependencies -DoutputDirectory=lib`"),
+    ("build.gradle", "java", "dependencies", "copy the jars that {} lists into the folder lib"),
+    ("build.gradle.kts", "java", "dependencies", "copy the jars that {} lists into the folder lib"),
+];
+
 fn first_name<'a>(pattern: &Regex, message: &'a str) -> Option<&'a str> {
     Some(pattern.captures(message)?.iter().skip(1).flatten().next()?.as_str())
 }
@@ -40,6 +57,39 @@ pub(super) fn blame_machine_for_make(message: &str) -> Result<()> {
     let Some(name) = first_name(&NEEDED_BY_MAKE, message) else { return Ok(()) };
     let name = text::shorten(name, 60);
     bail!(kind = NoToolchain, "its Makefile needs `{name}`, which this machine does not have")
+}
+
+/// Whether `rustc` says that it did not find a crate, or something that could be from one.
+pub(super) fn lacks_crate(message: &str) -> bool {
+    NO_CRATE.is_match(message)
+}
+
+/// The module that Python did not find, by its standard error.
+pub(crate) fn missing_module(stderr: &str) -> Option<&str> {
+    first_name(&NO_MODULE, stderr)
+}
+
+/// Fails if a compiler or a run did not find a library that the project lists as a dependency.
+pub(crate) fn blame_missing_dependency(message: &str, sources: &Sources) -> Result<()> {
+    let name = first_name(&NOT_FOUND, message);
+    let is_plain = |name: &&str| name.chars().all(|it| it.is_alphanumeric() || "_.".contains(it));
+    let is_used = |name: &&str| sources.own_files().any(|(_, text)| text.contains_str(name));
+    let Some(name) = name.filter(is_plain).filter(is_used) else { return Ok(()) };
+    // Java's packages begin like the group of their library.
+    let start = Vec::from_iter(name.split('.').take(2)).join(".").replace('_', "[-_]");
+    let is_listed = text::regex(&format!(r"(?i)\b{}\b", start.replace('.', r"\.")));
+    for (file, language, heading, advice) in DEPENDENCY_LISTS {
+        let paths = sources.project_folders.iter().map(|folder| folder.join(file));
+        for path in paths.filter(|_| sources.language.base_id() == language) {
+            let list = files::read_text(&path).unwrap_or_default();
+            if list.split_once(heading).is_some_and(|(_, list)| is_listed.is_match(list)) {
+                let advice = advice.replace("{}", &shell_quote(&files::shown(&path)));
+                let name = text::shorten(name, 60);
+                bail!(kind = NoToolchain, "it needs `{name}`, which is not installed; {advice}");
+            }
+        }
+    }
+    Ok(())
 }
 
 /// A sentence on the library that a compiler or a failed run did not find, if `message` names one.

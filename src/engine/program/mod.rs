@@ -6,6 +6,7 @@
 mod basic_checks;
 mod builder;
 mod built;
+mod bundle;
 mod candidate;
 mod choice;
 mod compilation;
@@ -23,6 +24,7 @@ mod gather;
 mod harness;
 mod header_job;
 mod hints;
+mod imports;
 mod include_prefix;
 mod includes;
 mod installed;
@@ -31,6 +33,7 @@ mod language;
 mod libraries;
 mod make;
 mod missing;
+mod packages;
 mod plan;
 mod precompiled;
 mod probe;
@@ -46,7 +49,6 @@ mod template;
 mod toolchain;
 mod variant;
 mod warm;
-
 mod whole_library;
 
 pub(crate) use builder::Builder;
@@ -59,10 +61,11 @@ pub(crate) use header_job::{PRECOMPILE_ARGUMENT, precompile_in_background};
 pub(crate) use includes::Access;
 pub(crate) use language::{Family, Language};
 pub(crate) use make::{SEVERAL_PROGRAMS, is_makefile, top_makefiles};
-pub(crate) use missing::missing_library;
+pub(crate) use missing::{blame_missing_dependency, missing_library, missing_module};
 pub(crate) use plan::Plan;
 pub(crate) use project::{
-    MAX_OWN_FILES, ProjectFile, is_project, is_starter, list as list_project, own_entries,
+    MAX_OWN_FILES, ProjectFile, is_project, is_starter, is_tools_folder, list as list_project,
+    own_entries,
 };
 pub(crate) use ready::BUILTIN_ARGUMENT;
 pub(crate) use scripted::has_scripts;

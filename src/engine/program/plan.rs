@@ -1,6 +1,8 @@
 //! The two steps from a program's description to a program: planning, which only reads, and
 //! building. A plan's identity is enough to find stored results, so the build can often be spared.
 
+use std::sync::PoisonError;
+
 use super::builder::Builder;
 use super::built::{Built, CompileError, Program};
 use super::compilation::Compilation;
@@ -38,6 +40,16 @@ impl Plan {
             Self::Ready(_) | Self::Scripted(_) => None,
             Self::Compile(compilation) => Some(&compilation.sources),
             Self::Refused { sources, .. } => sources.as_deref(),
+        }
+    }
+
+    /// Changes with the program's own files, its tool and its flags.
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Ready(program) => program.identity,
+            Self::Compile(compilation) => compilation.key,
+            Self::Scripted(scripted) => scripted.key,
+            Self::Refused { reason, .. } => Key::new("refused").with(reason),
         }
     }
 
@@ -154,11 +166,22 @@ impl Builder {
     /// The identity that the built program has, if nothing has changed since it was last built.
     pub fn identity(&self, plan: &Plan) -> Key {
         match plan {
-            Plan::Ready(program) => program.identity,
             Plan::Compile(compilation) => self.with_dependencies(compilation.key),
-            Plan::Scripted(scripted) => scripted.key,
-            Plan::Refused { reason, .. } => Key::new("refused").with(reason),
+            _ => plan.key(),
         }
+    }
+
+    /// Whether it compiles. The next [`Self::build`] gives this very result.
+    pub fn build_early(&self, plan: &Plan, is_cancelled: IsCancelled) -> Result<bool> {
+        let built = self.build(plan, is_cancelled)?;
+        let compiles = built.is_ok();
+        if let Plan::Compile(compilation) = plan {
+            self.early
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .insert(compilation.key, built);
+        }
+        Ok(compiles)
     }
 
     pub fn build(&self, plan: &Plan, is_cancelled: IsCancelled) -> Result<Built> {
@@ -169,15 +192,17 @@ impl Builder {
                 Ok(Err(CompileError { message: Note::new(reason), is_certain: true }))
             }
             Plan::Compile(compilation) => {
+                let mut early = self.early.lock().unwrap_or_else(PoisonError::into_inner);
+                if let Some(built) = early.remove(&compilation.key) {
+                    return Ok(built);
+                }
+                drop(early);
                 let mut built =
                     self.exclusively(compilation.key, || self.compile(compilation, is_cancelled))?;
                 if built.is_err() && !compilation.is_variant {
-                    self.probe_compiler(
-                        &compilation.sources.language,
-                        &compilation.flags,
-                        &compilation.sources.fitting.libraries,
-                        is_cancelled,
-                    )?;
+                    let Compilation { sources, flags, .. } = &**compilation;
+                    let jars = [&sources.fitting.libraries[..], &sources.jars].concat();
+                    self.probe_compiler(&sources.language, flags, &jars, is_cancelled)?;
                     for (language, _) in &compilation.called {
                         self.probe_compiler(language, &[], &[], is_cancelled)?;
                     }

@@ -54,7 +54,7 @@ impl Builder {
         self.probes.get(format!("compiler {} {flags:?}", language.id), || {
             let Some(trivial) = self.trivial_program(language)? else { return Ok(()) };
             let mut trivial = Compilation { flags: flags.to_vec(), ..trivial };
-            trivial.sources.fitting.libraries = jars.to_vec();
+            trivial.sources.jars = jars.to_vec();
             let built = self.compile_in(&mut self.executor.slot()?, &trivial, is_cancelled)?;
             built.map(drop).map_err(|error| broken(&trivial, "build", error.message))
         })

@@ -111,6 +111,11 @@ fn is_marked(folder: &Path, exists: impl Fn(&Path) -> bool) -> bool {
         && !holds(ENVIRONMENT_MARK)
 }
 
+/// Whether a build tool or a package manager has filled the folder.
+pub(crate) fn is_tools_folder(folder: &Path) -> bool {
+    is_installed(folder, Path::exists) || is_marked(folder, Path::exists)
+}
+
 fn folders_among(name: &Path, known: &[&str]) -> usize {
     let folders = files::parent(name).iter();
     folders.filter(|folder| known.iter().any(|known| folder.eq_ignore_ascii_case(known))).count()
@@ -199,9 +204,7 @@ pub(crate) fn own_entries(names: &[&Path]) -> Vec<bool> {
 pub(crate) fn list(home: &Path) -> Listing {
     let is_wanted = |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        let is_tools =
-            || is_installed(entry.path(), Path::exists) || is_marked(entry.path(), Path::exists);
-        !(is_junk(&name) || (!entry.file_type().is_file() && is_tools()))
+        !(is_junk(&name) || (!entry.file_type().is_file() && is_tools_folder(entry.path())))
     };
     let relative = |path: &Path| path.strip_prefix(home).unwrap_or(path).to_owned();
     let (mut listing, mut own_count, mut aside_count) = (Listing::default(), 0, 0);

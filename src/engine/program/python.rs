@@ -30,3 +30,14 @@ pub(super) fn package_starter(path: &Path, source: &[u8]) -> Option<(PathBuf, Ve
         format!("import runpy\nrunpy.run_module('{package}.{module}', run_name='__main__')\n");
     Some((folder.parent()?.join("__start__.py"), script.into_bytes()))
 }
+
+/// A script in `root` that runs the one at `path`, which can then import from both their folders.
+pub(super) fn repository_starter(root: &Path, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
+    // A text in JSON is also a text in Python.
+    let name = serde_json::Value::from(files::slashed(path.strip_prefix(root).ok()?));
+    let script = format!(
+        "import os, runpy, sys\npath = os.path.join(os.path.dirname(__file__), {name})\n\
+         sys.path.insert(0, os.path.dirname(path))\nrunpy.run_path(path, run_name='__main__')\n"
+    );
+    Some((root.join("__start__.py"), script.into_bytes()))
+}

@@ -26,6 +26,7 @@ struct File {
     compile_time: Option<Time>,
     #[serde(default)]
     include: Vec<PathBuf>,
+    library_checker: Option<PathBuf>,
     shared_folders: Option<Spanned<Vec<PathBuf>>>,
     template: Option<PathBuf>,
     #[serde(default)]
@@ -48,6 +49,8 @@ pub(crate) struct Settings {
     pub compile_time: Option<Time>,
     /// Folders of C and C++ headers, those of the nearest file first.
     pub libraries: Vec<PathBuf>,
+    /// A clone of Library Checker's problems.
+    pub library_checker: Option<PathBuf>,
     /// The source that each received problem starts with.
     pub template: Option<PathBuf>,
     outside: OutsideAccess,
@@ -119,6 +122,8 @@ impl Settings {
         let folder = std::path::absolute(files::parent(path)).at(path)?;
         self.libraries.splice(0..0, file.include.iter().map(|path| resolve(&folder, path)));
         self.template = file.template.map(|path| resolve(&folder, &path)).or(self.template.take());
+        let checkout = file.library_checker.map(|path| resolve(&folder, &path));
+        self.library_checker = checkout.or(self.library_checker.take());
         if let Some(shared) = &file.shared_folders {
             if trust != Trust::Full {
                 let why = format!("`shared_folders` is allowed only in {PERSONAL_FILE}");

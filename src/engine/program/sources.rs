@@ -9,6 +9,7 @@ use super::harness::{Fitting, is_harness};
 use super::includes::Followed;
 use super::language::{Family, Language};
 use super::libraries::Libraries;
+use super::packages::Packages;
 use super::start::{self, Start};
 use super::{directives, java};
 use crate::base::model::SourceSpec;
@@ -47,6 +48,11 @@ pub(crate) struct Sources {
     pub(super) is_lone_file: bool,
     pub(super) includes: Followed,
     pub(super) libraries: Libraries,
+    pub(super) packages: Packages,
+    /// The problem's and the author's, for the class path. Those of a harness are in `fitting`.
+    pub(super) jars: Vec<PathBuf>,
+    /// The folders of its project, from its own up to the top.
+    pub(super) project_folders: Vec<PathBuf>,
     pub(super) fitting: Fitting,
 }
 

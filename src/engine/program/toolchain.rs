@@ -24,6 +24,8 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) struct Tool {
     pub path: PathBuf,
     pub readable: Vec<PathBuf>,
+    /// What its programs need in their environment, as `NAME=value`.
+    pub variables: Vec<OsString>,
     /// Changes when the tool is replaced.
     pub identity: Key,
 }
@@ -96,22 +98,39 @@ impl Tool {
     fn locate(language: &Language, asked: &Path, store: &Store) -> Result<Self> {
         // The aliases by which Windows starts a Python from its Store have no real path.
         let target = asked.real_path().unwrap_or_else(|_| asked.to_owned());
-        let key = file_identity(&target).with("located").with_value(&(asked, &language.locate));
-        if let Some((path, homes)) = store.recall::<(PathBuf, Vec<PathBuf>)>(key)
-            && path.is_file()
-            && homes.iter().all(|home| home.is_dir())
-        {
-            return Ok(Self::at(path, &homes));
+        let personal = ["HOME", "PYTHONUSERBASE"].map(std::env::var_os);
+        let key = file_identity(&target).with("located");
+        let key = key.with_value(&(asked, &language.locate, personal));
+        let is_current = |tool: &Self| tool.path.real_path().is_ok_and(|real| real == target);
+        let known = store.recall::<Vec<String>>(key).and_then(|lines| Self::told(&lines, asked));
+        if let Some(tool) = known.filter(is_current) {
+            return Ok(tool);
         }
-        let (real, homes) = Self::ask_where(language, asked)?;
-        if real.as_ref().is_some_and(|real| real.real_path().is_ok_and(|real| real == target)) {
-            store.remember(key, &(&real, &homes))?;
+        let lines = Self::ask_where(language, asked)?;
+        let told = Self::told(&lines, asked);
+        if told.as_ref().is_some_and(is_current) {
+            store.remember(key, &lines)?;
         }
-        Ok(Self::at(real.unwrap_or_else(|| asked.to_owned()), &homes))
+        Ok(told.unwrap_or_else(|| Self::at(asked.to_owned(), &homes_among(&lines))))
     }
 
-    /// Each path that the tool prints is its real executable or one of its homes.
-    fn ask_where(language: &Language, shim: &Path) -> Result<(Option<PathBuf>, Vec<PathBuf>)> {
+    /// Each of `lines` is the real executable, one of its homes, or `NAME=FOLDER`. Programs get
+    /// that variable if a home lies in the folder. `None` if no line leads to the executable.
+    fn told(lines: &[String], shim: &Path) -> Option<Self> {
+        let homes = homes_among(lines);
+        let in_homes = homes.iter().map(|home| home.join("bin").join(files::name(shim)));
+        let mut paths = lines.iter().map(PathBuf::from).chain(in_homes);
+        let real = paths.find(|path| path.is_absolute() && path.is_file())?;
+        let is_needed = |line: &&String| {
+            let holds_home = |(_, folder)| homes.iter().any(|it| it.starts_with::<&str>(folder));
+            !Path::new(line).is_absolute() && line.split_once('=').is_some_and(holds_home)
+        };
+        let variables = lines.iter().filter(is_needed).map(Into::into).collect();
+        Some(Self { variables, ..Self::at(real, &homes) })
+    }
+
+    /// The lines that the tool prints about its place.
+    fn ask_where(language: &Language, shim: &Path) -> Result<Vec<String>> {
         let words: Vec<OsString> = language
             .locate
             .0
@@ -134,16 +153,7 @@ impl Tool {
             (String::from_utf8_lossy(&answer.stdout), String::from_utf8_lossy(&answer.stderr));
         let java_home =
             settings.lines().filter_map(|line| line.trim().strip_prefix("java.home = "));
-        let paths: Vec<_> = printed
-            .lines()
-            .chain(java_home)
-            .map(PathBuf::from)
-            .filter(|path| path.is_absolute())
-            .collect();
-        let homes: Vec<_> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
-        let in_homes = homes.iter().map(|home| home.join("bin").join(files::name(shim)));
-        let real = paths.iter().cloned().chain(in_homes).find(|path| path.is_file());
-        Ok((real, homes))
+        Ok(printed.lines().chain(java_home).map(str::to_owned).collect())
     }
 
     /// `path` is kept as it is: a virtual environment's Python knows itself by its link.
@@ -165,8 +175,36 @@ impl Tool {
         readable.retain(|path| !is_system_path(path) && path.exists());
         readable.sort();
         readable.dedup();
-        Self { identity: file_identity(&target).with_value(&path), path, readable }
+        Self {
+            identity: file_identity(&target).with_value(&path),
+            path,
+            readable,
+            variables: Vec::new(),
+        }
     }
+
+    /// What it prints for these arguments, outside the sandbox.
+    pub(super) fn ask(&self, arguments: &[&str]) -> Option<String> {
+        let words = [self.path.clone().into()].into_iter().chain(arguments.iter().map(Into::into));
+        String::from_utf8(ask(&Vec::from_iter(words)).ok()?.stdout).ok()
+    }
+
+    /// Passes on the folders of `PYTHONPATH` that programs may read.
+    pub(super) fn keep_python_path(&mut self, opened: &[PathBuf]) {
+        let listed = std::env::var_os("PYTHONPATH").unwrap_or_default();
+        let folders = std::env::split_paths(&listed).flat_map(|folder| folder.real_path());
+        let is_open =
+            |path: &PathBuf| opened.iter().chain(&self.readable).any(|it| path.starts_with(it));
+        let path = std::env::join_paths(folders.filter(is_open)).unwrap_or_default();
+        if !path.is_empty() {
+            self.identity = self.identity.with_value(&path);
+            self.variables.push(OsString::from_iter(["PYTHONPATH=".into(), path]));
+        }
+    }
+}
+
+fn homes_among(lines: &[String]) -> Vec<PathBuf> {
+    lines.iter().map(PathBuf::from).filter(|path| path.is_absolute() && path.is_dir()).collect()
 }
 
 /// Runs a command outside the sandbox. It prints to files, which a process that it leaves behind
@@ -174,6 +212,8 @@ impl Tool {
 fn ask(words: &[OsString]) -> io::Result<process::Output> {
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let mut command = process::Command::new(&words[0]);
+    // A project's folder may name a version of the toolchain, which must not be downloaded.
+    command.envs([("RUSTUP_AUTO_INSTALL", "0"), ("GOPROXY", "off")]);
     command.args(&words[1..]).stdin(Stdio::null());
     let mut child = command.stdout(stdout.try_clone()?).stderr(stderr.try_clone()?).spawn()?;
     let started = Instant::now();
@@ -239,6 +279,7 @@ pub(super) fn base_environment(tools: &[&Tool]) -> Vec<OsString> {
     let mut environment =
         vec![OsString::from_iter(["PATH=".into(), search_path.unwrap_or(system)])];
     environment.extend(platform::system_variables());
+    environment.extend(tools.iter().flat_map(|tool| tool.variables.clone()));
     // Some of conda's scripts find their programs by this.
     let mut prefixes = tools.iter().filter_map(|tool| tool.path.parent()?.parent());
     if let Some(prefix) = prefixes.find(|prefix| prefix.join("conda-meta").is_dir()) {

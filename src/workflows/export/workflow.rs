@@ -40,6 +40,9 @@ pub(crate) fn export(set: &TestSet, version: Version, out: &Path) -> Result<Expo
             case.name
         );
     }
+    if problem.tests().scorer.is_some() {
+        bail!("{} cannot be exported, because it has a custom grader", problem.id());
+    }
     refuse_invalid(set)?;
     let mut package = Package::new(version);
     let config = add_data(set, &mut package)?;

@@ -1,12 +1,12 @@
 //! Judging a problem's example submissions.
 
-use super::expectations;
 use super::timing::stopping_margin;
 use super::verification::{Checked, Verification};
+use super::{Thoroughness, expectations, slowdown};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::model::Verdict;
 use crate::base::suggestion::{Note, Suggestion};
-use crate::engine::judge::{Policy, Skipping, Submission, TestCase, TestSet};
+use crate::engine::judge::{Policy, ResultStore, Skipping, Submission, TestCase, TestSet};
 use crate::engine::problem::{Bound, Example, Expectation};
 
 impl Verification {
@@ -14,7 +14,7 @@ impl Verification {
         &mut self,
         set: &TestSet,
         is_whole: bool,
-        runs_every_case: bool,
+        thoroughness: Thoroughness,
     ) -> Result<()> {
         let (engine, problem) = (set.judge.engine, set.judge.problem);
         let mut examples = problem.authoring().examples_with_reference();
@@ -46,7 +46,7 @@ impl Verification {
                 Err(error) if error.kind() == ErrorKind::NoToolchain => {
                     self.notes.push(error.within("not run").to_note());
                 }
-                submission => self.check_example(set, example, &submission?, runs_every_case)?,
+                submission => self.check_example(set, example, &submission?, thoroughness)?,
             }
         }
         self.weigh_times(set);
@@ -58,7 +58,7 @@ impl Verification {
         set: &TestSet,
         example: &Example,
         submission: &Submission,
-        runs_every_case: bool,
+        Thoroughness { runs_every_case, rejudges }: Thoroughness,
     ) -> Result<()> {
         let set = set.subset(|case| runs_on(example, case));
         let is_too_slow = example.bound == Some(Bound::Upper);
@@ -74,9 +74,10 @@ impl Verification {
         // An example that may fail in any way bounds the limit too, if the time stops it.
         let may_be_too_slow = is_too_slow || (example.bound.is_none() && example.must_fail());
         let margin = may_be_too_slow.then(|| stopping_margin(&set));
-        let policy = Policy { skipping, margin, ..Policy::default() };
+        let stored = ResultStore::new(&set, rejudges)?;
+        let policy = Policy { skipping, margin, stored: Some(&stored), ..Policy::default() };
         let report = set.evaluate(submission, policy)?;
-        let unmet = expectations::first_unmet(&example.expectations, &report, &set.groups);
+        let unmet = expectations::first_unmet(&example.expectations, &report, &set);
         if let Some(unmet) = &unmet {
             self.faults.push(Note::new(format!("{}: {unmet}", submission.label())));
         }
@@ -85,7 +86,10 @@ impl Verification {
         let was_too_slow = may_be_too_slow && report.verdict == Verdict::TimeLimit;
         let bound = if was_too_slow { Some(Bound::Upper) } else { example.bound };
         let as_expected = unmet.is_none();
-        self.submissions.push(Checked { as_expected, caught_by, bound, report });
+        let slowdown = slowdown::find(&set, (&example.program, submission), &report)?;
+        let slower = |it| Note::new(format!("{} has become slower: {it}", submission.label()));
+        self.notes.extend(slowdown.as_ref().map(slower));
+        self.submissions.push(Checked { as_expected, caught_by, bound, slowdown, report });
         Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::base::model::{CaseResult, Report, Score, Verdict};
 use crate::base::text;
-use crate::engine::judge::{Scores, score};
-use crate::engine::problem::{Expectation, Group, Patterns};
+use crate::engine::judge::{Scores, TestSet};
+use crate::engine::problem::{Expectation, Patterns};
 
 fn either(verdicts: &[Verdict]) -> String {
     let mut codes: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
@@ -19,7 +19,7 @@ fn happened(case: &CaseResult) -> String {
 pub(super) fn first_unmet(
     expectations: &[Expectation],
     report: &Report,
-    groups: &[Group],
+    set: &TestSet,
 ) -> Option<String> {
     if let Some(case) = report.cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
         return Some(happened(case));
@@ -34,8 +34,10 @@ pub(super) fn first_unmet(
     if report.verdict == Verdict::CompileError && !expectations.iter().any(allows_verdict) {
         return Some(format!("does not compile:\n{}", text::head(&report.message, 10)));
     }
-    let scores = score(groups, &report.cases);
-    expectations.iter().find_map(|expectation| unmet(expectation, report, &scores))
+    match set.scores(&report.cases) {
+        Ok(scores) => expectations.iter().find_map(|it| unmet(it, report, &scores)),
+        Err(fault) => Some(fault.to_string()),
+    }
 }
 
 fn unmet(expectation: &Expectation, report: &Report, scores: &Scores) -> Option<String> {

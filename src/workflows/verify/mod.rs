@@ -1,4 +1,5 @@
 //! Regression-testing a problem: its data, its own programs and its example submissions.
+//! `library` does the same for the tests of an algorithm library.
 
 mod coverage;
 mod data;
@@ -6,10 +7,13 @@ mod examples;
 mod expectations;
 mod generators;
 mod jury;
+mod library;
+mod slowdown;
 mod statement;
 mod timing;
 mod verification;
 
+pub(crate) use library::{LibraryRun, LibraryTest, TestResult, TestStatus, find_tests};
 pub(crate) use verification::{Checked, Timed, Verification};
 
 use std::time::Instant;
@@ -21,12 +25,19 @@ use crate::engine::generate::{CacheUse, make_test_set, settle_time_limit};
 use crate::engine::judge::Engine;
 use crate::engine::problem::{Problem, Selection};
 
-/// With `runs_every_case`, a wrong submission goes on after it has failed, unless it is too slow.
+#[derive(Clone, Copy)]
+pub(crate) struct Thoroughness {
+    /// A wrong submission goes on after it has failed, unless it is too slow.
+    pub runs_every_case: bool,
+    /// The submissions' stored results are ignored, and replaced.
+    pub rejudges: bool,
+}
+
 pub(crate) fn verify(
     engine: &Engine,
     problem: &Problem,
     selection: &Selection,
-    runs_every_case: bool,
+    thoroughness: Thoroughness,
 ) -> Result<Verification> {
     let cases = selection.cases_of(problem)?;
     let is_whole = *selection == Selection::All;
@@ -48,12 +59,13 @@ pub(crate) fn verify(
             found.check_checker(&set)?;
         }
         // The submissions' verdicts show why no limit follows from them.
-        match settle_time_limit(&mut set, CacheUse::Refresh) {
+        let times = if thoroughness.rejudges { CacheUse::Refresh } else { CacheUse::Reuse };
+        match settle_time_limit(&mut set, times) {
             Err(error) if error.kind() == ErrorKind::BadData => found.faults.push(error.to_note()),
             settled => settled?,
         }
         found.time_limit_ms = milliseconds(set.judge.limits.time);
-        found.check_examples(&set, is_whole, runs_every_case)?;
+        found.check_examples(&set, is_whole, thoroughness)?;
         found.check_generators(&set, &cases, made)
     };
     match examine() {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::slowdown::Slowdown;
 use crate::base::model::Report;
 use crate::base::suggestion::Note;
 use crate::engine::problem::Bound;
@@ -36,6 +37,8 @@ pub(crate) struct Checked {
     /// Which side of the time limit it belongs on.
     #[serde(skip)]
     pub bound: Option<Bound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowdown: Option<Slowdown>,
     #[serde(flatten)]
     pub report: Report,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::folder::{Child, Folder};
 use super::package::Package;
 use super::words::Words;
-use crate::base::model::Score;
+use crate::base::model::{ProgramSpec, Score};
 use crate::engine::problem::case::ScoreFile;
 use crate::engine::problem::definition::Problem;
 use crate::engine::problem::group::{Acceptance, Aggregation, Group, Member, Overall, Scoring};
@@ -26,6 +26,10 @@ impl Folder {
         let flags = self.settings.grader_flags.iter().flat_map(|flags| &flags.0);
         let rule = flags.rev().find(|flag| flag.contains("_error"));
         self.settings.continues == Some(true) && rule.is_none_or(|rule| rule != "first_error")
+    }
+
+    fn has_custom_grader(&self) -> bool {
+        self.settings.grading.as_deref() == Some("custom")
     }
 
     fn cases(&self) -> Vec<usize> {
@@ -52,11 +56,12 @@ impl Folder {
 }
 
 pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Result<(), String> {
-    if top.any(&|folder| folder.settings.grading.as_deref() == Some("custom")) {
-        return Err("a custom grader (`grading: custom`) is not supported".to_owned());
+    if top.any(&Folder::has_custom_grader) {
+        problem.tests.scorer = Some(custom_grader(package)?);
     }
     let has_older_keys = top.any(&|Folder { settings, .. }| {
         settings.continues.is_some()
+            || settings.grading.as_deref() == Some("custom")
             || settings.grader_flags.is_some()
             || settings.accept_score.is_some()
             || settings.range.is_some()
@@ -93,6 +98,16 @@ pub(super) fn read(package: &Package, top: &Folder, problem: &mut Problem) -> Re
     Ok(())
 }
 
+fn custom_grader(package: &Package) -> Result<ProgramSpec, String> {
+    match &package.programs(&["graders"]).map_err(|error| error.to_string())?[..] {
+        _ if !package.is_scored => {
+            Err("a custom grader is supported only for the type `scoring`".into())
+        }
+        [program] => Ok(package.jury.program(program)),
+        _ => Err("`grading: custom` needs exactly one program in the folder graders".into()),
+    }
+}
+
 fn set_score_file(problem: &mut Problem, cases: &[usize], rule: &ScoreFile) {
     for index in cases {
         Arc::make_mut(&mut problem.tests.cases[*index].settings).score_file = rule.clone();
@@ -122,7 +137,8 @@ fn with_flags(flags: &Words) -> Result<Group, String> {
 /// Adds `folder` after all groups below it, and returns its index.
 fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize, String> {
     let settings = &folder.settings;
-    let flags = settings.grader_flags.clone().unwrap_or_default();
+    let mut flags = settings.grader_flags.clone().unwrap_or_default();
+    let scorer_arguments = folder.has_custom_grader().then(|| std::mem::take(&mut flags.0));
     let mut group =
         Group { stops_at_failure: settings.continues != Some(true), ..with_flags(&flags)? };
     for child in &folder.children {
@@ -144,9 +160,17 @@ fn legacy(folder: &Folder, groups: &mut Vec<Group>) -> Result<usize, String> {
             }
         });
     }
+    let most = settings.range.as_ref().and_then(|range| Score::parse(range.0.get(1)?));
+    if scorer_arguments.is_some() {
+        // The points of its only member are on another scale, and would only mislead.
+        if let ([Member::Group(inner)], false) = (&group.members[..], folder.name.is_empty()) {
+            groups[*inner].name.clear();
+        }
+        group =
+            Group { name: folder.name.clone(), points: most.clone(), scorer_arguments, ..group };
+    }
     if folder.name.is_empty() {
-        group.must_be_accepted = true;
-        group.points = settings.range.as_ref().and_then(|range| Score::parse(range.0.get(1)?));
+        (group.must_be_accepted, group.points) = (true, most);
     } else if folder.children.iter().any(|child| matches!(child, Child::Case(_))) {
         group.name = folder.name.clone();
     }

@@ -1,6 +1,7 @@
 //! Plain folders of cases, in any of the usual layouts. Files pair up when they differ only in
 //! their in/out marker.
 
+mod editor_names;
 mod extras;
 mod leftovers;
 mod names;
@@ -42,7 +43,37 @@ pub(super) fn scan(
     settings: &Arc<CaseSettings>,
     is_marker: fn(&Path) -> bool,
 ) -> Result<Scan> {
-    let (mut paths, inner) = own_files(root, is_marker)?;
+    let (paths, inner) = own_files(root, is_marker)?;
+    scan_among(root, paths, &inner, settings)
+}
+
+/// The cases right in `folder` whose files are named after the source with this `stem`.
+pub(super) fn cases_named_for(
+    stem: &str,
+    folder: &Path,
+    settings: &Arc<CaseSettings>,
+) -> Result<Vec<Case>> {
+    let mut paths = Vec::new();
+    for path in files::children(folder)? {
+        let name = PathBuf::from(files::name(&path));
+        match editor_names::is_named_for(stem, &name) {
+            true if path.is_dir() => {
+                paths.extend(files::walk(&path)?.iter().map(|it| name.join(it)))
+            }
+            true => paths.push(name),
+            false => {}
+        }
+    }
+    Ok(scan_among(folder, paths, &[], settings)?.cases)
+}
+
+/// `paths` are from `root`, and so are the folders of the problems inside it, `inner`.
+fn scan_among(
+    root: &Path,
+    mut paths: Vec<PathBuf>,
+    inner: &[PathBuf],
+    settings: &Arc<CaseSettings>,
+) -> Result<Scan> {
     let lists = paths.extract_if(.., |it| files::extension(it) == vpl::EXTENSION);
     let lists: Vec<_> = lists.map(|name| root.join(name)).collect();
     let extras = Extras::take(root, &mut paths);
@@ -207,10 +238,23 @@ fn answer_path(root: &Path, input: &Found, extension: &str) -> PathBuf {
     files::normalize(&root.join(swapped.collect::<PathBuf>()).join(twin))
 }
 
-pub(super) fn load(root: &Path, id: &str, is_marker: fn(&Path) -> bool) -> Result<Problem> {
+/// The cases that an editor has saved for other programs than `source` are left out.
+pub(super) fn load(
+    root: &Path,
+    id: &str,
+    is_marker: fn(&Path) -> bool,
+    source: Option<&Path>,
+) -> Result<Problem> {
     let mut problem = Problem::new(root, id);
+    let (mut paths, inner) = own_files(root, is_marker)?;
+    if let Some(source) = source
+        && let Some(others) = editor_names::keep_own(root, source, &mut paths)?
+    {
+        problem.origin.foreign_cases = others;
+        problem.origin.case_prefix = format!("{}-", files::stem(source));
+    }
     let Scan { cases, folder, warnings, checker, lists } =
-        scan(root, &problem.tests.settings, is_marker)?;
+        scan_among(root, paths, &inner, &problem.tests.settings)?;
     problem.origin.unused_checker = checker;
     problem.origin.copied = lists;
     problem.origin.is_plain = true;

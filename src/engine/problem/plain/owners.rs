@@ -144,7 +144,7 @@ impl Folder {
     }
 }
 
-fn is_helper(word: &str) -> bool {
+pub(super) fn is_helper(word: &str) -> bool {
     HELPER_WORDS.split(' ').any(|helper| helper == word)
 }
 
@@ -216,7 +216,7 @@ mod tests {
             std::fs::write(path, "").unwrap();
         }
         let mut problem =
-            crate::engine::problem::plain::load(folder.path(), "p", |_| false).unwrap();
+            crate::engine::problem::plain::load(folder.path(), "p", |_| false, None).unwrap();
         let source = folder.path().join(programs.split(' ').next().unwrap());
         if keep_cases_of(&source, &mut problem).is_err() {
             return "refused".to_owned();

@@ -5,9 +5,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Entry, Fitting, is_harness, wire};
-use crate::base::error::{Context, Error, Result, bail};
+use crate::base::error::{Error, Result, bail};
 use crate::base::files;
 use crate::base::model::{CaseKind, Data, Framework};
+use crate::engine::program::packages::jars::class_path;
 use crate::engine::program::{Program, Sources};
 use crate::input::call::Call;
 
@@ -46,12 +47,10 @@ impl HarnessStarts {
             }
             Entry::Class(name) => {
                 // The jars come first, so that no class of the submission replaces one of theirs.
-                let path = self.fitting.libraries.iter().chain([&self.folder]);
-                let path = std::env::join_paths(path).context("cannot make a class path")?;
-                words
-                    .iter_mut()
-                    .filter(|it| **it == self.folder)
-                    .for_each(|it| it.clone_from(&path));
+                if let Some(word) = words.iter_mut().skip_while(|it| *it != "-cp").nth(1) {
+                    let own: Vec<_> = std::env::split_paths(word).collect();
+                    *word = class_path(self.fitting.libraries.iter().chain(&own))?;
+                }
                 words.splice(words.len() - 1.., [OsString::from(name)]);
                 // Maven and Gradle switch `assert` on for tests.
                 words.splice(1..1, (program.kind == CaseKind::UnitTest).then(|| "-ea".into()));

@@ -31,8 +31,9 @@ import java.util.jar.JarFile;
  * Runs one program many times in one JVM, with its classes loaded afresh for each run.
  *
  * <p>Its arguments are {@code -cp FOLDER CLASS} or {@code -jar FILE}. The folder may follow the
- * jars of a test framework, which are loaded only once. If a run leaves something behind that
- * cannot be undone, the JVM ends with that run, as it does after an ordinary start.
+ * jars of a test framework, which are loaded only once. Jars after the folder count as the
+ * program's own classes. If a run leaves something behind that cannot be undone, the JVM ends with
+ * that run, as it does after an ordinary start.
  */
 public final class GraderServer {
     private static final int CHANNEL = 3;
@@ -77,10 +78,13 @@ public final class GraderServer {
 
     public static void main(String[] start) throws Exception {
         List<URL> jars = new ArrayList<>();
+        List<URL> own = new ArrayList<>();
         for (String path : start[1].split(File.pathSeparator)) {
-            jars.add(new File(path).toURI().toURL());
+            File file = new File(path);
+            boolean isOwn = !own.isEmpty() || file.isDirectory() || start[0].equals("-jar");
+            (isOwn ? own : jars).add(file.toURI().toURL());
         }
-        URL[] place = {jars.remove(jars.size() - 1)};
+        URL[] place = own.toArray(new URL[0]);
         ClassLoader system = ClassLoader.getSystemClassLoader().getParent();
         files = new URLClassLoader(place, new URLClassLoader(jars.toArray(new URL[0]), system));
         String entry = start[0].equals("-cp") ? start[2] : mainClassOf(start[1]);
