@@ -19,11 +19,16 @@ fn each_header_comes_once_also_from_a_library_and_under_a_condition() {
         .write("acl/acl/two.h", "#ifndef TWO\n#define TWO\nint two() { return 2; }\n#endif\n")
         .write("lib/one.h", "\u{feff}#pragma once\r\n#include <acl/all>\r\nint one() { return 1; }")
         .write("lib/debug.h", "#pragma once\n#include \"one.h\"\n")
-        .write("round/main.c", "#include <stdio.h>\n#ifdef LOCAL\n#include \"../lib/debug.h\"\n#endif\n\
+        .write(
+            "round/main.c",
+            "#include <stdio.h>\n#ifdef LOCAL\n\
+            #include \"../lib/debug.h\"\n#endif\n\
             #ifdef ELSEWHERE\n#include \"absent.h\"\n#endif\n\
             /*\n#include \"../lib/debug.h\"\n*/\n\
-            #include \"../lib/one.h\" /* two\nlines */\n#include \"../lib/one.h\"\n#include <acl/two.h>\n\
-            int main() { printf(\"%d\", one() + two()); }\n");
+            #include \"../lib/one.h\" /* two\nlines */\n#include \"../lib/one.h\"\n\
+            #include <acl/two.h>\n\
+            int main() { printf(\"%d\", one() + two()); }\n",
+        );
     let source = bundled(&world, "");
     assert_eq!(source, bundled(&world, "--flags -DLOCAL"));
     // Once under the condition, and once outside it.

@@ -75,7 +75,7 @@ fn a_crate_that_is_not_downloaded_is_the_machines_fault_if_the_program_uses_it()
     world
         .write("p/Cargo.toml", manifest("p", "[dependencies]\nabsent-from-here = '0.4'"))
         .write("p/src/main.rs", rust("absent_from_here::add(n[0], n[1])"));
-    let advice = "run `cargo fetch --manifest-path p/Cargo.toml`";
+    let advice = &format!("run `cargo fetch` in {}", world.absolute("p"));
     world.run("run sum p").exits(2).complains(advice);
     world.write("p/src/main.rs", rust("n[0] + n[1]")).expect("sum p", "AC", "");
     world.write("p/src/main.rs", rust("n[0] + true")).expect("sum p", "CE", "cannot add");
@@ -129,7 +129,8 @@ fn a_students_manifest_reaches_nothing_outside_their_own_folder() {
 
 fn go(imports: &str, sum: &str) -> String {
     format!(
-        "package main\nimport (\n\"fmt\"\n{imports}\n)\nfunc main() {{\nvar a, b int\nfmt.Scan(&a, &b)\nfmt.Println({sum})\n}}\n"
+        "package main\nimport (\n\"fmt\"\n{imports}\n)\n\
+         func main() {{\nvar a, b int\nfmt.Scan(&a, &b)\nfmt.Println({sum})\n}}\n"
     )
 }
 
@@ -185,7 +186,8 @@ fn a_jar_comes_from_lib_from_the_problem_or_from_the_class_path() {
     world.write("course/Ops.java", OPS).write("p/Main.java", USES_OPS).write("Main.java", USES_OPS);
     shell(
         &world,
-        "javac course/Ops.java && mkdir p/lib && jar cf p/lib/course.jar course/Ops.class && rm -r course",
+        "javac course/Ops.java && mkdir p/lib && \
+         jar cf p/lib/course.jar course/Ops.class && rm -r course",
     );
     for submission in [
         "p",

@@ -61,7 +61,8 @@ fn cphs_checker_decides_and_a_missing_one_is_named() {
 }
 
 const SUITE: &str = "---\ntype: Batch\ntimelimit: 2s 500ms\nmatch:\n  Float:\n    \
-    relative_error: ~\n    absolute_error: 0.01\n\ncases:\n  - name: sample1\n    in: |\n      2 3\n    \
+    relative_error: ~\n    absolute_error: 0.01\n\ncases:\n  \
+    - name: sample1\n    in: |\n      2 3\n    \
     out: |\n      5.001\n\nextend:\n  - type: Text\n    path: \"./a\"\n    in: /in/*.txt\n    \
     out: /out/*.txt\n";
 

@@ -106,13 +106,15 @@ fn library_checker_makes_its_cases_only_for_a_test_that_compiles() {
         return;
     }
     let world = library();
+    let checker = r#"long a, b; fscanf(fopen(argv[2], "r"), "%ld", &a);
+        fscanf(fopen(argv[3], "r"), "%ld", &b); return a != b;"#;
     let problem = |name: &str| format!("problems-clone/sample/aplusb/{name}");
     world
         .write("grader.toml", "library_checker = 'problems-clone'")
         .write(&problem("info.toml"), "timelimit = 2.0\n[[tests]]\nname = 'random.cpp'\nnumber = 2")
         .c(&problem("gen/random.cpp"), "printf(\"%s 5\\n\", argv[1]); return 1;")
         .c(&problem("sol/correct.cpp"), crate::world::SUM)
-        .c(&problem("checker.cpp"), "long a, b; fscanf(fopen(argv[2], \"r\"), \"%ld\", &a); fscanf(fopen(argv[3], \"r\"), \"%ld\", &b); return a != b;")
+        .c(&problem("checker.cpp"), checker)
         .c(&problem("verifier.cpp"), "")
         .write("test/d.c", comment(&format!("PROBLEM {SUM_ADDRESS}")) + &using("lib/absent.h"));
     // The generator fails, so these verdicts show that it has not run.
@@ -136,12 +138,15 @@ fn python_and_java_tests_import_from_the_repository() {
     let world = World::with_sum();
     let python = "# verification-helper: PROBLEM sum\nfrom lib.ops import add\n\
         if __name__ == '__main__':\n    print(add(*map(int, input().split())))";
-    let java = "package test;\nimport lib.*;\npublic class B { public static void main(String[] a) {\n\
+    let ops = "package lib; public class Ops {\n\
+        public static int add(int a, int b) { return a + b + Zero.IT; } }";
+    let java = "package test;\nimport lib.*;\n\
+        public class B { public static void main(String[] a) {\n\
         System.out.println(Ops.add(1, 2)); } }";
     world
         .write("lib/ops.py", "from .zero import ZERO\ndef add(a, b): return a + b + ZERO")
         .write("lib/zero.py", "ZERO = 0")
-        .write("lib/Ops.java", "package lib; public class Ops { public static int add(int a, int b) { return a + b + Zero.IT; } }")
+        .write("lib/Ops.java", ops)
         .write("lib/Zero.java", "package lib; class Zero { static int IT = 0; }")
         .write("test/a.test.py", python)
         .write("test/B.java", comment("PROBLEM sum") + java);
@@ -151,7 +156,8 @@ fn python_and_java_tests_import_from_the_repository() {
 }
 
 /// Uses a quarter of a second, which no noise can hide.
-const SLOW: &str = "#include <time.h>\nlong add(long a, long b) { while (clock() < CLOCKS_PER_SEC / 4); return a + b; }";
+const SLOW: &str = "#include <time.h>\n\
+    long add(long a, long b) { while (clock() < CLOCKS_PER_SEC / 4); return a + b; }";
 
 #[test]
 fn a_slowdown_is_reported_only_if_the_earlier_build_is_faster_now_too() {

@@ -92,7 +92,7 @@ pub(crate) enum Answer {
     Missing(PathBuf),
     /// It stands in a file with other cases.
     Inline(Data),
-    /// The entry at this index in a file of cases gives none. The reference answers it, if there is one.
+    /// The entry at this index in a file of cases gives none. The reference may answer it.
     Unwritten(usize),
 }
 

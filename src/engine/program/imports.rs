@@ -48,7 +48,7 @@ pub(super) fn java_root<'a>(path: &'a Path, source: &[u8]) -> &'a Path {
     folder.ancestors().nth(depth).unwrap_or(folder)
 }
 
-/// The classes that the Java source at `path` may use. Other programs are left out.
+/// The classes that the Java source at `path` may use.
 pub(super) fn of_java(path: &Path, source: &[u8], roots: &[&Path]) -> Vec<PathBuf> {
     let source = source.to_str_lossy();
     let mut names: Vec<_> = java::TOKEN.find_iter(&source).map(|it| it.as_str()).collect();
@@ -72,13 +72,9 @@ pub(super) fn of_java(path: &Path, source: &[u8], roots: &[&Path]) -> Vec<PathBu
             None => {}
         }
     }
-    let is_library = |path: &PathBuf| {
-        let is_program = |text: String| !java::outline(&text).main_classes.is_empty();
-        path.is_file()
-            && (path.parent() != packages.last().map(PathBuf::as_path)
-                || !files::read_text(path).is_ok_and(is_program))
-    };
-    paths.into_iter().map(|path| path.with_extension("java")).filter(is_library).collect()
+    // A single letter is a constant far more often than a class.
+    paths.retain(|path| files::name(path).len() > 1);
+    paths.into_iter().map(|path| path.with_extension("java")).collect()
 }
 
 #[cfg(test)]

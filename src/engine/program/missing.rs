@@ -39,7 +39,7 @@ static NO_MODULE: LazyRegex = LazyRegex::new(r"(?m)^ModuleNotFoundError: No modu
 #[rustfmt::skip]
 const DEPENDENCY_LISTS: [(&str, &str, &str, &str); 5] = [
     ("requirements.txt", "python", "", "run `python3 -m pip install -r {}`"),
-    ("pyproject.toml", "python", "dependencies", "install the dependencies in {}, as `uv sync` does"),
+    ("pyproject.toml", "python", "dependencies", "run `uv sync` or `pip install .` beside {}"),
     ("pom.xml", "java", "<dependencies>",
         "run `mvn -f {} dependency:copy-dependencies -DoutputDirectory=lib`"),
     ("build.gradle", "java", "dependencies", "copy the jars that {} lists into the folder lib"),

@@ -69,7 +69,10 @@ pub(super) fn keep_own(
             return Ok(None);
         }
         let name = files::name(source);
-        bail!(Suggestion::ChooseCases => "no case is named for {name}; the cases belong to other programs");
+        bail!(
+            Suggestion::ChooseCases =>
+            "no case is named for {name}; the cases belong to other programs"
+        );
     }
     let is_own =
         |it: &PathBuf| is_named_for(&stem, it) && owner(it, stem.clone()) == Some(own.clone());

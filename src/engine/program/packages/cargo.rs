@@ -30,7 +30,7 @@ use crate::engine::program::compiler_cache::{copy_with_time, lay_cache};
 use crate::engine::program::includes::{Followed, IncludeScope};
 use crate::engine::program::language::Language;
 use crate::engine::program::toolchain::base_environment;
-use crate::platform::{self, Command, shell_quote, shell_split};
+use crate::platform::{self, Command, shell_split};
 
 /// The name of the package and of its empty program.
 const PROGRAM: &str = "grader-program";
@@ -53,7 +53,7 @@ pub(in crate::engine::program) struct Crates {
     names: Vec<String>,
     /// What Cargo would tell the program of its package.
     variables: Vec<(&'static str, String)>,
-    manifest: PathBuf,
+    folder: PathBuf,
     /// Where the originals are.
     origins: Vec<PathBuf>,
 }
@@ -163,7 +163,7 @@ impl Crates {
             ("CARGO_PKG_VERSION", about("version")),
             ("CARGO_MANIFEST_DIR", ".".to_owned()),
         ];
-        self.manifest = manifest.folder.join(FILE_NAME);
+        self.folder.clone_from(&manifest.folder);
         let identity = [("name", PROGRAM), ("version", "0.0.0")];
         let identity = Table::from_iter(identity.map(|(key, it)| (key.to_owned(), it.into())));
         if let Some(Value::Table(package)) = root.get_mut("package") {
@@ -260,9 +260,8 @@ impl Crates {
         }
         let message = if said.contains("offline") {
             format!(
-                "it needs crates that have not been downloaded; run `cargo fetch --manifest-path \
-                 {}`\n{}",
-                shell_quote(&files::shown(&self.manifest)),
+                "it needs crates that have not been downloaded; run `cargo fetch` in {}\n{}",
+                self.folder.display(),
                 text::head(said, 1)
             )
         } else {

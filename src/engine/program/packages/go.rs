@@ -9,7 +9,7 @@ use super::{Files, Packages, Readiness, place_all, set_variable, with_files};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::files;
 use crate::base::store::Key;
-use crate::base::text::{self, LazyRegex};
+use crate::base::text::LazyRegex;
 use crate::engine::exec::{IsCancelled, Slot};
 use crate::engine::program::builder::Builder;
 use crate::engine::program::compilation::Compilation;
@@ -17,7 +17,7 @@ use crate::engine::program::compiler::{SHARED_WORK_TIME, mirror, run_within};
 use crate::engine::program::compiler_cache::{copy_with_time, lay_cache};
 use crate::engine::program::includes::{Followed, IncludeScope};
 use crate::engine::program::language::Words;
-use crate::platform::{Command, shell_quote};
+use crate::platform::Command;
 
 const MANIFEST: &str = "go.mod";
 /// Go ignores a `go.mod` in its temporary folder, so it gets another one.
@@ -150,9 +150,8 @@ impl GoModule {
             Ok(entry) => lay_cache(&entry, slot, command)?,
             Err(error) if NOT_DOWNLOADED.is_match(&error.message.text) => {
                 let message = format!(
-                    "it needs modules that have not been downloaded; run `go mod tidy` in {}\n{}",
-                    shell_quote(&self.folder.to_string_lossy()),
-                    text::head(&error.message.text, 1).trim_end()
+                    "it needs modules that have not been downloaded; run `go mod tidy` in {}",
+                    self.folder.display(),
                 );
                 return Ok(Readiness::Missing(Error::of(ErrorKind::NoToolchain, message)));
             }
@@ -206,8 +205,8 @@ mod tests {
 
     #[test]
     fn imports_are_read_in_every_form_and_not_from_comments() {
-        let source = "package main\nimport \"fmt\"\nimport (\n\tx \"a.b/c\" // \"no\"\n\t// \"old\"\n\
-                      \t. \"m/d\"\n)\nfunc main() { println(\"text\") }";
+        let source = "package main\nimport \"fmt\"\nimport (\n\tx \"a.b/c\" // \"no\"\n\
+                      \t// \"old\"\n\t. \"m/d\"\n)\nfunc main() { println(\"text\") }";
         assert_eq!(imports(source.as_bytes()), ["fmt", "a.b/c", "m/d"]);
     }
 }
