@@ -7,6 +7,13 @@ use crate::bench::{Bench, Target, median, median_ratio};
 const LIBRARY: &str = "#include <bits/stdc++.h>\n";
 const TEMPLATE: &str = "#pragma once\n#include <bits/stdc++.h>\nusing ll = long long;\n\
     template <class T> bool lower(T &a, T b) { return b < a ? a = b, true : false; }\n";
+/// Its dependency is one of this project's own, so it has been downloaded.
+const MANIFEST: &str = "[package]\nname = 'round'\nedition = '2021'\n[dependencies]\nregex-lite = '0.1'\n[workspace]\n";
+const RUST: &str = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n\
+    let number = regex_lite::Regex::new(\"-?[0-9]+\").unwrap();\n\
+    let numbers = number.find_iter(&line).map(|it| it.as_str().parse().unwrap());\n\
+    println!(\"{}\", numbers.fold(0, round::add)); }\n";
+const RUST_LIBRARY: &str = "pub fn add(a: i64, b: i64) -> i64 { a + b }\n";
 const GO: &str = "package main\nimport (\"bufio\"; \"fmt\"; \"os\"; \"sort\")\n\
     func main() { v := []int{0, 0}; fmt.Fscan(bufio.NewReader(os.Stdin), &v[0], &v[1])\n\
     sort.Ints(v); fmt.Println(v[0] + v[1]) }\n";
@@ -67,6 +74,7 @@ pub fn run(bench: &Bench) {
     if which::which("go").is_ok() {
         go(bench);
     }
+    cargo(bench);
 }
 
 fn go(bench: &Bench) {
@@ -80,4 +88,21 @@ fn go(bench: &Bench) {
     let work = format!("A Go edit / `go build` with its cache warm, {}", version.trim());
     turn(0);
     median_ratio(&work, (1..=15).map(turn), Target::AtMost(1.5));
+}
+
+fn cargo(bench: &Bench) {
+    let files = [("program", "src/bin/a.rs", RUST), ("own library", "src/lib.rs", RUST_LIBRARY)];
+    bench.write("round/Cargo.toml", MANIFEST);
+    files.iter().for_each(|(_, name, text)| bench.write(&format!("round/{name}"), text));
+    let by_hand = "cargo build --release --offline --manifest-path round/Cargo.toml \
+                   --target-dir round/target";
+    for (part, name, text) in files {
+        let turn = |number| {
+            bench.write(&format!("round/{name}"), format!("{text}// {number}\n"));
+            (bench.seconds("grader run cases round/src/bin/a.rs", 0), bench.seconds(by_hand, 0))
+        };
+        let work = format!("An edit of a Cargo package's {part} / a warm `cargo build --release`");
+        turn(0);
+        median_ratio(&work, (1..=15).map(turn), Target::AtMost(1.2));
+    }
 }

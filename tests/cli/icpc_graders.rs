@@ -51,3 +51,14 @@ fn a_custom_grader_that_fails_is_the_problems_fault() {
     world.c("p/graders/grader.c", "return 3;").expect("p three.c", "JE", "exited with");
     world.c("p/graders/other.c", "").run("run p three.c").exits(2).complains("exactly one program");
 }
+
+#[test]
+fn a_dialogue_may_be_longer_than_the_usual_output_limit() {
+    let world = World::new();
+    world
+        .write("p/problem.yaml", "validation: custom interactive\nlimits:\n  time_limit: 10")
+        .case("p/data/secret/1", "", "")
+        .c("p/output_validators/listen.c", "while (getchar() != EOF); return 42;")
+        .c("long.c", "for (int i = 0; i < 9 << 10; i++) printf(\"%1023d\\n\", i);");
+    world.expect("p long.c", "AC", "");
+}

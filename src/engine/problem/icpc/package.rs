@@ -150,7 +150,8 @@ impl Package {
         problem.limits.usual = Limits {
             time: time_limit.map_or(problem.limits.usual.time, |time| time.0),
             memory: mib("memory", 2048)?,
-            output: Some(mib("output", 8)?),
+            // The format's own tools do not limit what is said in a dialogue.
+            output: Some(mib("output", if self.is("interactive") { 256 } else { 8 })?),
         };
         problem.limits.jury.time = seconds("validation_time", 60)?;
         problem.limits.jury.memory = mib("validation_memory", 2048)?;
@@ -171,13 +172,16 @@ impl Package {
         Ok(programs)
     }
 
+    fn is(&self, feature: &str) -> bool {
+        self.config.kind.has(feature) || self.config.validation.has(feature)
+    }
+
     fn icpc_program(&self, path: &Path) -> JuryProgram {
         JuryProgram::new(self.jury.program(path), Protocol::Icpc)
     }
 
     pub fn task(&self, problem: &mut Problem) -> Result<Task> {
-        let Config { kind, validation, passes, .. } = &self.config;
-        let is = |feature| kind.has(feature) || validation.has(feature);
+        let (passes, is) = (self.config.passes, |feature| self.is(feature));
         let is_needed = is("custom") || is("interactive") || is("multi-pass");
         let mut task = Task::default();
         match &self.output_validators()?[..] {
