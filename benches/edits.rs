@@ -8,7 +8,8 @@ const LIBRARY: &str = "#include <bits/stdc++.h>\n";
 const TEMPLATE: &str = "#pragma once\n#include <bits/stdc++.h>\nusing ll = long long;\n\
     template <class T> bool lower(T &a, T b) { return b < a ? a = b, true : false; }\n";
 /// Its dependency is one of this project's own, so it has been downloaded.
-const MANIFEST: &str = "[package]\nname = 'round'\nedition = '2021'\n[dependencies]\nregex-lite = '0.1'\n[workspace]\n";
+const MANIFEST: &str = "[package]\nname = 'round'\nedition = '2021'\n\
+    [dependencies]\nregex-lite = '0.1'\n[workspace]\n";
 const RUST: &str = "fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();\n\
     let number = regex_lite::Regex::new(\"-?[0-9]+\").unwrap();\n\
     let numbers = number.find_iter(&line).map(|it| it.as_str().parse().unwrap());\n\

@@ -15,7 +15,7 @@ use crate::engine::problem::Generator;
 
 const EXAMPLES: &str = "\
 Examples:
-  grader gen my-problem                          Write missing answers, and pin everything
+  grader gen my-problem                          Write missing answers, and record checksums
   grader gen hdu1728 --out data                  Export NAME.in and NAME.ans
   grader gen test/ --solution right.cpp          Fill in the answers of a plain folder
   grader gen test/ --solution right.cpp --generator gen.py --count 20";
@@ -30,7 +30,7 @@ pub(super) struct Arguments {
     /// Export every case to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Replace answers, files and pins that differ
+    /// Replace answers, files and checksums that differ
     #[arg(long)]
     force: bool,
     /// Store new cases from this program, which gets a seed as its argument

@@ -43,8 +43,10 @@ impl JudgingArguments {
         spec: &ProgramSpec,
         explain: impl Fn(&[&str]) -> Option<String>,
     ) -> Result<()> {
-        let can_be_explained =
-            report.was_judged() && report.verdict.is_failure() && !report.has_judge_error();
+        let can_be_explained = report.was_judged()
+            && report.verdict.is_failure()
+            && !report.has_judge_error()
+            && !report.is_rejected_by_scorer();
         // The usual build may pass, and only a case that is named is then looked into.
         let flags: &[_] = match report.first_failure() {
             Some(case) if self.debug => &["--case", &case.name],

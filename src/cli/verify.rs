@@ -112,6 +112,11 @@ impl Arguments {
         let (mut problems, mut tests) = (Vec::new(), Vec::new());
         if names.is_empty() {
             tests = tests_in(Path::new("."))?;
+            if tests.is_empty() {
+                terminal::remark(
+                    "No source here names its problem, so every known problem is checked.",
+                );
+            }
             names = match tests.is_empty() {
                 true => problem::known_ids()?.into_iter().map(PathBuf::from).collect(),
                 false => {
@@ -176,7 +181,8 @@ impl Arguments {
                 Some(report) => {
                     advisor.complete_report(report);
                     let explain = advisor.suggest("explain", &[result.source.as_ref()], &[]);
-                    let next = (report.was_judged() && result.status == TestStatus::Failed)
+                    let next = (report.first_failure().is_some()
+                        && result.status == TestStatus::Failed)
                         .then(|| format!("Next: {explain}"));
                     Some(report::run::render(report, Verbosity::Usual, next))
                 }

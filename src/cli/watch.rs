@@ -181,7 +181,12 @@ impl Session<'_> {
         }
         advisor.complete_report(&mut report);
         report.cases.iter_mut().for_each(|case| advisor.complete_hint(case));
-        let named = [&self.problem].into_iter().chain(&self.operands.submission);
+        // An editor's file of cases is found again from the source.
+        let problem = [&self.problem].into_iter().filter(|it| {
+            self.operands.submission.as_deref().and_then(problem::case_file_for).as_ref()
+                != Some(it)
+        });
+        let named = problem.chain(&self.operands.submission);
         let named: Vec<_> = named.map(|path| path.as_os_str()).collect();
         judging.print(&report, &spec, |flags| Some(advisor.suggest("explain", &named, flags)))
     }

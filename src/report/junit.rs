@@ -60,7 +60,7 @@ fn unrun(name: &str, outcome: Option<&'static str>, kind: &str, why: &str) -> Te
 
 fn of_library_test(result: &TestResult) -> Test {
     let Some(report) = &result.judged.report else {
-        let why = result.reason.as_ref().map_or("its source says IGNORE", |note| &note.text);
+        let why = result.reason.as_ref().map_or("", |note| &note.text);
         let is_error = result.status == TestStatus::Error;
         let (element, kind) = if is_error { ("error", "JE") } else { ("skipped", "SKIP") };
         return unrun(&result.source, Some(element), kind, why);
@@ -80,11 +80,12 @@ fn of_library_test(result: &TestResult) -> Test {
 }
 
 fn tests_in(report: &Report) -> Vec<Test> {
-    let build = (!report.was_judged()).then(|| CaseResult {
+    let name = if report.was_judged() { "score" } else { "build" };
+    let whole = (!report.was_judged() || report.is_rejected_by_scorer()).then(|| CaseResult {
         detail: report.message.clone(),
-        ..CaseResult::new("build", report.verdict, String::new())
+        ..CaseResult::new(name, report.verdict, String::new())
     });
-    build.iter().chain(&report.cases).map(of_case).collect()
+    whole.iter().chain(&report.cases).map(of_case).collect()
 }
 
 fn of_case(case: &CaseResult) -> Test {

@@ -11,7 +11,8 @@ pub(crate) fn line(result: &TestResult) -> String {
     let (word, facts) = match (&result.judged.report, result.status) {
         (Some(report), _) => {
             let facts = match report.first_failure() {
-                Some(case) => format!("on {}", escape(&case.name)),
+                Some(_) if result.problem.is_empty() => String::new(),
+                Some(case) => format!("on case {}", escape(&case.name)),
                 None if !report.was_judged() => String::new(),
                 None => format!(
                     "{}, slowest {}",
@@ -22,7 +23,7 @@ pub(crate) fn line(result: &TestResult) -> String {
             (code(report.verdict), facts)
         }
         (None, TestStatus::Unavailable) => (paint(ODD, "not available:"), reason),
-        (None, TestStatus::Ignored) => (paint(DIM, "ignored:"), String::new()),
+        (None, TestStatus::Ignored) => (paint(DIM, "ignored:"), reason),
         (None, _) => (paint(BAD, "not judged:"), reason),
     };
     format!("{word} {source}  {}", paint(DIM, facts)).trim_end().to_owned() + "\n"

@@ -187,7 +187,7 @@ fn conclusion(report: &Report) -> String {
     }
     let verdict = match report.verdict {
         Verdict::Ran => paint(style::colour_of(Verdict::Ran), "Ran"),
-        _ if passed == compared => in_words(Verdict::Accepted),
+        _ if passed == compared && !report.is_rejected_by_scorer() => in_words(Verdict::Accepted),
         verdict => in_words(verdict),
     };
     let mut text = format!("{verdict}: {passed} of {compared} passed");

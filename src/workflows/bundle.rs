@@ -32,7 +32,10 @@ pub(crate) fn bundle(
     let Err(error) = engine.build(&ProgramSpec::Source(alone))? else { return Ok(Ok(joined)) };
     let mut text = format!("the bundled source does not compile by itself:\n{}", error.message);
     if let hidden @ [_, ..] = sources.hidden_files() {
-        text += &format!("\nnote: {} is not named like a header", text::some_paths(hidden));
+        text += &format!(
+            "\nnote: only headers and sources are joined, and not {}",
+            text::some_paths(hidden)
+        );
     }
     Ok(Err(Note::new(text)))
 }

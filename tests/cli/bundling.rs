@@ -52,6 +52,27 @@ fn a_bundle_that_does_not_compile_alone_is_not_printed() {
 }
 
 #[test]
+fn the_bundle_means_what_the_sources_meant() {
+    let world = World::new();
+    let (same, own_main) =
+        ("#pragma once\n#include \"it.h\"\n", "#if __INCLUDE_LEVEL__ == 0\nint main;\n#endif");
+    world
+        .write("round/a/all.h", same)
+        .write("round/b/all.h", same)
+        .write("round/a/it.h", format!("int a = -1;\n{own_main}"))
+        .write("round/b/it.h", "int b = 0;")
+        .write("round/after.h", "#ifndef AFTER\n#define AFTER\n#endif\na++;")
+        .write("round/again.h", "#ifndef AGAIN\n#define AGAIN\nb++;\n#endif")
+        .write(
+            "round/main.c",
+            "#include <stdio.h>\n#include \"a/all.h\" // see /*\n/* b */ #include \"b/all.h\"\n\
+            int main() {\n#include \"after.h\"\n#include \"after.h\"\n\
+            #include \"again.h\"\n#undef AGAIN\n#include \"again.h\"\nprintf(\"%d\", a + b); }",
+        );
+    bundled(&world, "");
+}
+
+#[test]
 fn a_raw_string_is_left_as_it_is() {
     if !has("g++") {
         return;

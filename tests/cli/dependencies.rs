@@ -70,15 +70,39 @@ fn downloaded_crates_are_built_once_for_all_packages_that_list_them() {
 }
 
 #[test]
-fn a_crate_that_is_not_downloaded_is_the_machines_fault_if_the_program_uses_it() {
+fn a_crate_that_is_not_downloaded_is_the_machines_fault() {
     let world = World::with_sum();
     world
         .write("p/Cargo.toml", manifest("p", "[dependencies]\nabsent-from-here = '0.4'"))
         .write("p/src/main.rs", rust("absent_from_here::add(n[0], n[1])"));
     let advice = &format!("run `cargo fetch` in {}", world.absolute("p"));
     world.run("run sum p").exits(2).complains(advice);
-    world.write("p/src/main.rs", rust("n[0] + n[1]")).expect("sum p", "AC", "");
-    world.write("p/src/main.rs", rust("n[0] + true")).expect("sum p", "CE", "cannot add");
+    // Without its features and its profile, even this program might behave differently.
+    world.write("p/src/main.rs", rust("n[0] + n[1]")).run("run sum p").exits(2).complains(advice);
+}
+
+#[test]
+fn a_package_has_its_build_script_its_data_and_its_variables_but_no_answer() {
+    let world = World::with_sum();
+    let script = r#"fn main() {
+        println!("cargo:rustc-env=ZERO={}", std::fs::read_to_string("zero.txt").unwrap()); }"#;
+    let sum = r#"n[0] + n[1] + env!("ZERO").parse::<i64>().unwrap()
+        + include_bytes!("table.bin").len() as i64 - env!("CARGO_PKG_NAME").len() as i64"#;
+    world
+        .write("p/Cargo.toml", manifest("ab", "[dev-dependencies]\nhelper = { path = 'helper' }"))
+        .write("p/helper/Cargo.toml", manifest("helper", ""))
+        .write("p/helper/src/lib.rs", "pub fn same(a: i64) -> i64 { a }")
+        .write("p/build.rs", script)
+        .write("p/zero.txt", "0")
+        .write("p/src/table.bin", "\r\n")
+        .write("p/src/main.rs", rust(sum));
+    assert!(!world.run("run sum p").exits(0).stderr.contains("build.rs"));
+    world.write("p/zero.txt", "1").expect("sum p/src/main.rs", "WA", "");
+    world.write("p/examples/a.rs", rust("helper::same(n[0]) + n[1]"));
+    world.expect("sum p/examples/a.rs", "AC", "");
+    world.write("p/testcases/a.txt", "3");
+    world.write("p/src/main.rs", rust("include_str!(\"../testcases/a.txt\")"));
+    world.expect("sum p/src/main.rs", "CE", "the sandbox hides");
 }
 
 #[test]
@@ -168,6 +192,22 @@ fn a_go_module_has_its_subpackages_and_its_downloaded_modules() {
     assert_eq!(starts(&world.run("run sum m/a").exits(0), "\"example.org/add\""), 1);
     world.edit("m/a/main.go", "(a, b))", "(b, a))");
     assert_eq!(starts(&world.run("run sum m/a").exits(0), "\"example.org/add\""), 0);
+}
+
+#[test]
+fn a_go_modules_version_counts_and_an_unused_replacement_does_not() {
+    if !has("go") {
+        return;
+    }
+    let world = World::with_sum();
+    let generic = "func same[T any](it T) T { return it }";
+    world.write("m/main.go", go("", "same(a + b)") + generic);
+    world.write("m/go.mod", "module m\ngo 1.17\n").expect("sum m", "CE", "go1.18");
+    let outside = "require x.org/lib v0.0.0\nreplace x.org/lib => ../lib\n";
+    world.write("lib/go.mod", "module x.org/lib\n").write("lib/lib.go", "package lib");
+    world.write("m/go.mod", format!("module m\ngo 1.18\n{outside}")).expect("sum m", "AC", "");
+    world.write("m/main.go", go("_ \"x.org/lib\"", "a + b"));
+    world.expect("sum m", "CE", "outside the module");
 }
 
 const USES_OPS: &str = "import course.Ops;\npublic class Main {\n\

@@ -106,6 +106,21 @@ fn each_source_gets_the_files_that_an_editor_named_after_it() {
 }
 
 #[test]
+fn plain_cases_beside_an_editors_are_used_or_named() {
+    let world = World::new();
+    world.c("a.c", SUM).c("a-hard.c", "");
+    let cph = json!({"tests": [{"input": "1 2", "output": "3"}]});
+    world.write(".cph/.a.c_0123456789abcdef0123456789abcdef.prob", cph.to_string());
+    world.case("a", "2 2\n", "4\n").case("a-hard", "", "?").case("test/1", "3 3\n", "6\n");
+    world.run("run a.c").exits(0).prints("2 of 2 passed").complains("and not test/1.in;");
+    world.write(".cph/.a.c_0123456789abcdef0123456789abcdef.prob", "{\"tests\": []}");
+    ["a.in", "a.ans", "a-hard.in", "a-hard.ans"]
+        .iter()
+        .for_each(|it| std::fs::remove_file(world.path(it)).unwrap());
+    world.run("run a.c").exits(0).prints("1 of 1 passed");
+}
+
+#[test]
 fn competitests_single_file_is_read() {
     let world = World::new();
     let cases = b"\x82\x00\x82\xa5input\xa32 3\xa6output\xa15\x01\x81\xa5input\xa31 1";

@@ -41,6 +41,21 @@ fn a_custom_grader_gives_each_group_its_verdict_and_points() {
 }
 
 #[test]
+fn a_custom_grader_may_reject_a_submission_that_passes_every_case() {
+    let world = package();
+    world.c("p/graders/grader.c", "puts(\"WA 0\");").edit(
+        "p/data/testdata.yaml",
+        "always_accept",
+        "min",
+    );
+    let line = "run p p/submissions/accepted/right.c";
+    let ran =
+        world.run(line).exits(1).prints("custom grader rejects it").prints("Wrong answer: 3 of 3");
+    assert!(!ran.stdout.contains("explain"));
+    world.run(&format!("{line} --format junit")).exits(1).prints("failures=\"1\"");
+}
+
+#[test]
 fn a_custom_grader_that_fails_is_the_problems_fault() {
     let world = package();
     world.c("p/graders/grader.c", "puts(\"AC lots\");").expect(

@@ -30,7 +30,7 @@ fn library() -> World {
         .write("test/a.c", format!("#define PROBLEM \"../sum\"\n{}", using("../lib/add.h")))
         .write("test/b.c", comment("LOCALCASE //sum") + &using("lib/add.h"))
         .write("test/c.c", comment("PROBLEM sum") + &using("lib/other.h"))
-        .write("contest.c", "#define PROBLEM \"sum\"");
+        .write("contest.c", "#define PROBLEM \"apples\"");
     world
 }
 
@@ -79,6 +79,57 @@ fn a_problem_that_is_not_here_is_listed_and_never_passes() {
         ["tests", "skipped", "failures"].map(|it| document.root_element().attribute(it).unwrap());
     assert_eq!(totals, ["6", "2", "1"]);
     world.edit("more/f.c", "return 1", "return 0").run("verify more/f.c").exits(0);
+}
+
+#[test]
+fn no_test_is_passed_over_in_silence_and_none_runs_twice() {
+    let world = library();
+    world
+        .write("more/d.c", format!("#define PROBLEM \"sum\"\n{}", using("lib/add.h")))
+        .write("more/e.c", comment("PROBLEM ../smu"))
+        .write("more/f.test.c", comment("PROBLME sum"))
+        .write("more/g.c", comment("UNITTEST RESULT"));
+    let found = tests(&world, "more ./more/d.c", 2);
+    assert_eq!(column(&found, "status"), "passed error error ignored");
+    let whole = world.absolute("more/d.c");
+    assert_eq!(column(&tests(&world, &whole, 0), "unchanged"), "true");
+}
+
+#[test]
+fn other_ways_to_reach_the_library_are_followed() {
+    if !has("python3 node") {
+        return;
+    }
+    let world = World::with_sum();
+    let python =
+        |imports: &str| format!("# verification-helper: PROBLEM sum\n{imports}\nprint(IT)");
+    let by_path = "import os, sys\n\
+        sys.path.append(os.path.dirname(__file__) + '/../deep/er')\nfrom far import IT";
+    let start = comment("PROBLEM sum");
+    let library = [
+        ("src/near.py", "IT = 3"),
+        ("deep/er/far.py", "IT = 3"),
+        ("lib/it.js", "exports.it = 3"),
+        ("lib/it.rs", "pub const IT: i32 = 3;"),
+        ("lib/all", "int it = 3;"),
+    ];
+    library.iter().for_each(|(name, text)| _ = world.write(name, text));
+    world
+        .write("test/a.py", python("try: from near import IT\nexcept KeyError: pass"))
+        .write("test/b.py", python(by_path))
+        .write("test/c.js", start.clone() + "console.log(require('../lib/it').it)")
+        .write(
+            "test/d.rs",
+            start.clone()
+                + "#[path = \"../lib/it.rs\"] mod it;\nfn main() { println!(\"{}\", it::IT) }",
+        )
+        .write(
+            "test/e.c",
+            start + "#include <stdio.h>\n#include \"lib/all\"\nint main() { printf(\"%d\", it); }",
+        );
+    world.run("verify").exits(0).prints("5 tests: 5 passed");
+    library.iter().for_each(|(name, _)| _ = world.edit(name, "= 3", "= 4"));
+    world.run("verify").exits(1).prints("5 tests: 0 passed, 5 failed");
 }
 
 #[test]

@@ -22,7 +22,16 @@ fn programs_that_share_a_folder_get_the_cases_named_for_them() {
             assert_eq!(column(&world.judge(program)["cases"], "verdict"), "AC", "{input}");
         }
         world.run("explain A.sh").exits(0).prints("no case fails");
-        world.run("run A.sh").complains("their names belong to other").complains("--case '*'");
+        match input.starts_with("X_") {
+            // An editor has named them, so nothing is guessed.
+            true => assert_eq!(world.run("run A.sh").stderr, ""),
+            false => drop(
+                world
+                    .run("run A.sh")
+                    .complains("their names belong to other")
+                    .complains("--case '*'"),
+            ),
+        }
         world.run("run A.sh --case '*'").exits(1);
         assert_eq!(
             world.run("run . B.sh --format gradescope").json()["tests"][1]["status"],

@@ -230,6 +230,11 @@ impl Report {
         self.cases.iter().find(|case| case.verdict.is_failure())
     }
 
+    /// A problem's own scorer may reject a submission that fails no case.
+    pub(crate) fn is_rejected_by_scorer(&self) -> bool {
+        self.was_judged() && self.verdict.is_failure() && self.first_failure().is_none()
+    }
+
     pub(crate) fn has_full_marks(&self) -> bool {
         self.was_judged()
             && match self.max_score {

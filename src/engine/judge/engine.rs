@@ -115,7 +115,7 @@ impl Engine {
     }
 
     /// The verdict may be another from within `folder`.
-    pub(super) fn warn_of_settings_in(&self, folder: &Path) {
+    pub fn warn_of_settings_in(&self, folder: &Path) {
         if let Some(path) = self.settings().unread_in(folder) {
             self.warn(Warning::SettingsNotRead(path));
         }

@@ -138,6 +138,10 @@ impl<'a> TestSet<'a> {
         // A scorer may reject a submission that passes every case.
         if report.verdict == Verdict::Accepted && self.judge.scorer.is_some() {
             report.verdict = total.failure.filter(|it| it.is_failure()).unwrap_or(report.verdict);
+            if report.is_rejected_by_scorer() {
+                report.message =
+                    "No case fails, but the problem's custom grader rejects it.".into();
+            }
         }
         if let Some(fault) = fault {
             report

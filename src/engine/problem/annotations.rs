@@ -10,15 +10,17 @@ use std::time::Duration;
 
 use bstr::ByteSlice;
 use md5::{Digest, Md5};
+use regex_lite::Captures;
 
 use super::case::{Answer, Case, CaseSettings, Input};
 use super::definition::Problem;
 use super::locate::is_problem;
 use super::settings::Overrides;
-use crate::base::error::{Context, Error, ErrorKind, Result};
+use crate::base::error::{Context, Error, ErrorKind, Result, bail};
 use crate::base::files::{self, RealPath};
 use crate::base::model::{Data, MIB};
 use crate::base::text::{self, LazyRegex};
+use crate::engine::program::logical_lines;
 
 /// What marks the top folder of a repository.
 const REPOSITORY_MARKS: [&str; 4] =
@@ -27,12 +29,15 @@ const REPOSITORY_MARKS: [&str; 4] =
 const USUAL_TIME: Duration = Duration::from_secs(60);
 const USUAL_MEMORY: u64 = 2048 * MIB;
 
+const TEST_KEYS: [&str; 3] = ["PROBLEM", "LOCALCASE", "STANDALONE"];
+/// The result of such a test comes from another tool.
+const OUTSIDE_KEYS: [&str; 3] = ["UNITTEST", "SAMEAS", "EXTERNAL_FAILURE_FLAG"];
+
 static COMMENT: LazyRegex = LazyRegex::new(concat!(
     r"^\s*(?://|#|--|/?\*|\{-?|\(\*|;|%)[/*!\s]*",
-    r"(?:verify-helper|verification-helper|competitive-verifier):\s*([A-Z_]+)\b\s*(\S*)"
+    r#"(?:verify-helper|verification-helper|competitive-verifier):\s*([A-Z_]+)\b\s*("[^"]*"|\S*)"#
 ));
-static DIRECTIVE: LazyRegex =
-    LazyRegex::new(r#"^\s*#\s*(?:(if|endif)|define\s+(PROBLEM|ERROR|IGNORE)\b\s*"?([^\s"]*))"#);
+static MACRO: LazyRegex = LazyRegex::new(r#"^(PROBLEM|ERROR|IGNORE)(?:\s+("[^"]*"|\S*)|$)"#);
 static LIBRARY_CHECKER: LazyRegex =
     LazyRegex::new(r"^(?:https?://)?(?:judge|old)\.yosupo\.jp/problem/(\w+)");
 static AIZU: LazyRegex = LazyRegex::new(r"u-aizu\.ac\.jp/(?:.*[?&]id=(\w+)|.*/(\w+)/?(?:[?#]|$))");
@@ -54,41 +59,50 @@ pub(crate) fn repository_of(source: &Path) -> Result<PathBuf> {
     Ok(top.unwrap_or(&folder).to_owned())
 }
 
-fn values_in(source: &str) -> BTreeMap<String, String> {
-    let (mut comments, mut macros, mut depth) = (BTreeMap::new(), BTreeMap::new(), 0);
-    for line in source.replace("\\\n", " ").lines() {
-        if let Some(found) = COMMENT.captures(line) {
-            comments.insert(found[1].to_owned(), found[2].to_owned());
-        } else if let Some(found) = DIRECTIVE.captures(line) {
-            match [1, 2].map(|group| found.get(group).map(|it| it.as_str())) {
-                [Some(word), _] => depth += if word == "if" { 1 } else { -1 },
-                // Under a condition, it is usually meant for another compiler.
-                [_, Some("IGNORE")] if depth > 0 => {}
-                [_, name] => _ = macros.insert(name.unwrap_or_default().into(), found[3].into()),
+/// `is_test` decides on a `PROBLEM` macro that is a single word. Contest programs also use that
+/// macro, for the name of their input file.
+fn values_in(source: &[u8], is_test: impl Fn(&str) -> bool) -> BTreeMap<String, String> {
+    let entry = |found: Captures| {
+        let value = found.get(2).map_or("", |it| it.as_str().trim_matches('"'));
+        (found[1].to_owned(), value.to_owned())
+    };
+    let (mut macros, mut depth) = (BTreeMap::new(), 0);
+    for line in logical_lines(source) {
+        match line.directive() {
+            Some(("define", operand)) => {
+                // Under a condition, `IGNORE` is usually meant for another compiler.
+                let found = MACRO.captures(operand).filter(|it| depth == 0 || &it[1] != "IGNORE");
+                macros.extend(found.map(entry));
             }
+            Some((name, _)) => {
+                depth += i32::from(name.starts_with("if")) - i32::from(name == "endif")
+            }
+            None => {}
         }
     }
-    // Contest programs also use this macro for the name of their input file.
-    if macros.get("PROBLEM").is_some_and(|name: &String| name.contains('/')) {
-        macros.retain(|key, value| key != "ERROR" || value.parse::<f64>().is_ok());
-        macros.append(&mut comments);
-        return macros;
+    if !macros.get("PROBLEM").is_some_and(|name| name.contains('/') || is_test(name)) {
+        macros.clear();
     }
-    comments
+    macros.retain(|key, value| key != "ERROR" || value.parse::<f64>().is_ok_and(|it| it < 1.0));
+    macros.extend(source.to_str_lossy().lines().filter_map(|it| COMMENT.captures(it)).map(entry));
+    macros
 }
 
 impl Annotations {
-    /// `None` if `source` names no problem.
+    /// `None` if `source` is no test.
     pub fn read(source: &Path) -> Option<Self> {
         let content = text::unix(&files::read(source).ok()?);
-        let signs = ["PROBLEM", "LOCALCASE", "STANDALONE"];
+        let signs = ["PROBLEM", "-helper:", "-verifier:"];
         if !signs.iter().any(|sign| content.contains_str(sign)) {
             return None;
         }
-        let (values, repository) =
-            (values_in(&content.to_str_lossy()), repository_of(source).ok()?);
-        let names_one = signs.iter().any(|key| values.contains_key(*key));
-        names_one.then(|| Self { source: source.to_owned(), repository, values })
+        let (repository, values) = (repository_of(source).ok()?, BTreeMap::new());
+        let mut found = Self { source: source.to_owned(), repository, values };
+        let has_test_name = files::name(source).contains(".test.");
+        found.values = values_in(&content, |name| has_test_name || found.at_path(name).is_some());
+        let is_test =
+            TEST_KEYS.iter().chain(&OUTSIDE_KEYS).any(|key| found.values.contains_key(*key));
+        (is_test || (has_test_name && !found.values.is_empty())).then_some(found)
     }
 
     /// The problem's address or path. It is empty for a test that only has to run.
@@ -96,8 +110,9 @@ impl Annotations {
         self.values.get("PROBLEM").or(self.values.get("LOCALCASE")).map_or("", String::as_str)
     }
 
-    pub fn is_ignored(&self) -> bool {
-        self.values.contains_key("IGNORE")
+    /// The key that keeps it from being run.
+    pub fn ignored_by(&self) -> Option<&str> {
+        OUTSIDE_KEYS.into_iter().chain(["IGNORE"]).find(|key| self.values.contains_key(*key))
     }
 
     /// Where the problem is on this machine. `None` for a test that only has to run.
@@ -105,13 +120,18 @@ impl Annotations {
         let named = self.problem();
         let (found, why) = if named.is_empty() && self.values.contains_key("STANDALONE") {
             return Ok(None);
+        } else if named.is_empty() {
+            bail!("{} has no PROBLEM, LOCALCASE or STANDALONE", files::shown(&self.source));
         } else if let Some(id) = LIBRARY_CHECKER.captures(named) {
             self.in_library_checker(&id[1], library_checker)
         } else if named.contains("://") {
             let local = self.values.get("LOCALCASE").and_then(|path| self.at_path(path));
             (self.downloaded(named).or(local), "its cases have not been downloaded".to_owned())
         } else {
-            (self.at_path(named), "there is no such folder".to_owned())
+            let Some(found) = self.at_path(named) else {
+                bail!("{named}: there is no such folder")
+            };
+            return Ok(Some(found));
         };
         found.map(Some).ok_or_else(|| Error::of(ErrorKind::ProblemNotFound, why).within(named))
     }
@@ -193,7 +213,7 @@ impl Annotations {
     }
 
     fn value<T: std::str::FromStr<Err: std::fmt::Display>>(&self, key: &str) -> Result<Option<T>> {
-        let parse = |text: &String| text.trim_matches('"').parse().map_err(Error::new);
+        let parse = |text: &String| text.parse().map_err(Error::new);
         let subject = format!("{}: {key}", files::shown(&self.source));
         self.values.get(key).map(parse).transpose().context(subject)
     }
@@ -204,7 +224,10 @@ mod tests {
     use super::*;
 
     fn read(source: &str) -> String {
-        Vec::from_iter(values_in(source).iter().map(|(key, it)| format!("{key}={it}"))).join(" ")
+        Vec::from_iter(
+            values_in(source.as_bytes(), |_| false).iter().map(|(key, it)| format!("{key}={it}")),
+        )
+        .join(" ")
     }
 
     #[test]
@@ -216,6 +239,9 @@ mod tests {
         let for_clang = "#ifdef __clang__\n#define IGNORE\n#endif\n#define PROBLEM \"a/b\"";
         assert_eq!(read(for_clang), "PROBLEM=a/b");
         assert_eq!(read("#define PROBLEM \"sum\"\n#define ERROR -1"), "");
+        let noise = "#define PROBLEM \"a/b c\"\n/*\n#define PROBLEM \"old/x\"\n*/\n\
+            #define IGNORE(x) x\n#define ERROR 1";
+        assert_eq!(read(noise), "PROBLEM=a/b c");
         assert_eq!(read("print('# verification-helper: PROBLEM x')"), "");
     }
 }

@@ -167,7 +167,12 @@ fn load_at(
 }
 
 /// In a plain folder, only the cases for `source` are wanted.
-fn load_folder(folder: &Path, id: &str, loader: &Loader, source: Option<&Path>) -> Result<Problem> {
+pub(super) fn load_folder(
+    folder: &Path,
+    id: &str,
+    loader: &Loader,
+    source: Option<&Path>,
+) -> Result<Problem> {
     let Loader { store, lister, .. } = *loader;
     let Some((format, marker)) = format::detect(folder)? else {
         return plain::load(folder, id, format::is_marker, source);

@@ -32,9 +32,11 @@ pub(crate) fn described_near(source: &Path) -> Option<PathBuf> {
 pub(crate) fn problem_near(source: &Path, library_checker: Option<&Path>) -> PathBuf {
     let (own, here) = (files::parent(source), Path::new("."));
     let is_problem = |folder: &PathBuf| is_described(folder) || has_cases(folder);
+    let of_editor =
+        || editors::file_for(source).filter(|it| !(editors::is_empty(it) && has_cases(own)));
     if is_described(own) {
         return own.to_owned();
-    } else if let Some(found) = namesake(source).filter(is_problem).or(editors::file_for(source)) {
+    } else if let Some(found) = namesake(source).filter(is_problem).or_else(of_editor) {
         return found;
     }
     let folder = || if own == here || has_cases(own) { own } else { here }.to_owned();

@@ -12,8 +12,13 @@ use crate::base::store::Store;
 fn load(files: &[(&str, &str)]) -> Result<Problem> {
     let cache = tempfile::tempdir().unwrap();
     let store = &Store::open(Some(cache.path().into()), None)?;
-    let loader = Loader { store, access: Default::default(), lister: &|_| Ok(Default::default()) };
-    load_folder(folder_with(files).path(), "p", &loader)
+    let loader = Loader {
+        store,
+        access: Default::default(),
+        lister: &|_| Ok(Default::default()),
+        library_checker: None,
+    };
+    load_folder(folder_with(files).path(), "p", &loader, None)
 }
 
 fn with_empty(names: &str) -> Vec<(&str, &str)> {

@@ -175,7 +175,9 @@ impl Chooser<'_> {
                 .rivals
                 .push(SourceSpec { rivals: Vec::new(), ..program_of(rival, &parts, &others) });
         }
-        let (label, passed_over) = (&source.label, names(&left));
+        let (label, mut passed_over) = (&source.label, names(&left));
+        // Cargo runs it.
+        passed_over.retain(|name| !name.ends_with("build.rs"));
         log::debug!("chose {label} with {:?}, and not {passed_over:?}", names(&parts.units));
         Ok(Choice {
             source,

@@ -10,7 +10,7 @@ use super::compilation::Compilation;
 use super::compiler::{self, Printed, keep_products};
 use super::directives;
 use super::harness::HarnessStarts;
-use super::packages::{GoModule, Packages, Readiness, jars};
+use super::packages::{Packages, jars};
 use super::{basic_checks, dependencies, hints, make, missing, template, whole_library};
 use crate::base::error::{Context, Result, bail};
 use crate::base::model::Data;
@@ -156,11 +156,10 @@ impl Builder {
         let mut command = compilation.compiler(self, &sources.language.compile)?;
         self.use_warm_cache(compilation, slot, &mut command, is_cancelled)?;
         self.use_precompiled_header(compilation, &mut command, is_cancelled)?;
-        let lack = match self.use_packages(compilation, slot, &mut command, is_cancelled)? {
-            Readiness::Ready => None,
-            Readiness::Broken(error) => return Ok(Err(error)),
-            Readiness::Missing(lack) => Some(lack),
-        };
+        let readiness = self.use_packages(compilation, slot, &mut command, is_cancelled);
+        if let Err(error) = readiness.map_err(|error| error.within(label))? {
+            return Ok(Err(error));
+        }
         let run = if compilation.is_variant { compiler::run_for_errors } else { compiler::run };
         let mut result = run(self, slot, command.clone(), is_cancelled)?;
         if result.as_ref().is_err_and(whole_library::is_missed) {
@@ -171,16 +170,9 @@ impl Builder {
             return Ok(result);
         };
         self.store.require(command.readable.iter().map(Path::new))?;
-        // A Rust program may well use none of its package's crates.
-        let lack =
-            lack.filter(|_| sources.language.base_id() == "go" || missing::lacks_crate(text));
-        let blamed = match (lack, &sources.packages) {
+        let blamed = match &sources.packages {
             _ if compilation.is_variant => Ok(()),
-            (Some(lack), Packages::Unusable(_)) => {
-                return Ok(Err(CompileError { message: lack.to_note(), is_certain: true }));
-            }
-            (Some(lack), _) => Err(lack),
-            (_, Packages::Go(_)) => GoModule::blame_old_go(text),
+            Packages::Go(module) => module.blame_machine(text),
             _ => missing::blame_missing_dependency(text, sources),
         };
         blamed.map(|()| result).map_err(|error| error.within(label))

@@ -37,7 +37,7 @@ pub(super) struct DataFiles {
     pub misnamed: Option<PathBuf>,
 }
 
-fn is_named_like_case(path: &Path) -> bool {
+pub(super) fn is_named_like_case(path: &Path) -> bool {
     let is_case_word = |word: &String| CASE_WORDS.contains(&&**word) || word.parse::<u32>().is_ok();
     ["in", "out", "ans"].contains(&files::extension(path).as_str())
         || (text::words(&files::name(path)).iter().all(is_case_word)

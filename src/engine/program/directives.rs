@@ -4,22 +4,73 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
+use crate::base::text::LazyRegex;
+
+/// Comments, literals and line ends. A word is matched too, so that `1'000` starts no literal.
+static TOKEN: LazyRegex = LazyRegex::new(concat!(
+    r#"(?s)//(?:\\\n|[^\n])*|/\*.*?\*/|(?:u8|[uUL])?R"\w*\(.*?\)\w*""#,
+    r#"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\d[\w']*|\w+|\\?\n"#
+));
+
+/// A line as the preprocessor sees it. A backslash, a comment or a literal can join several.
+pub(crate) struct Line<'a> {
+    pub text: &'a [u8],
+    /// The text without its comments and line breaks.
+    pub code: String,
+}
+
+impl Line<'_> {
+    /// Its name and its operand.
+    pub fn directive(&self) -> Option<(&str, &str)> {
+        let rest = self.code.trim().strip_prefix('#')?.trim_start();
+        let (name, operand) =
+            rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
+        Some((name, operand.trim_start()))
+    }
+}
+
+pub(crate) fn logical_lines(source: &[u8]) -> Vec<Line<'_>> {
+    let readable = source.to_str_lossy() + "\n";
+    let mut lengths = source.lines_with_terminator().map(<[u8]>::len);
+    let (mut lines, mut code, mut rest) = (Vec::new(), String::new(), source);
+    let (mut copied, mut breaks) = (0, 0);
+    for found in TOKEN.find_iter(&readable) {
+        let token = found.as_str();
+        code += &readable[copied..found.start()];
+        (copied, breaks) = (found.end(), breaks + token.matches('\n').count());
+        match token {
+            "\n" => {
+                let length = lengths.by_ref().take(std::mem::take(&mut breaks)).sum();
+                let text = rest.split_off(..length).unwrap_or_default();
+                lines.extend((length > 0).then(|| Line { text, code: std::mem::take(&mut code) }));
+            }
+            "\\\n" => {}
+            _ if token.starts_with('/') => code.push(' '),
+            _ => code += token,
+        }
+    }
+    lines
+}
+
+/// What follows the word `include` in each such line. This is quick, and so it also finds those
+/// inside a comment of several lines.
+fn include_operands(source: &[u8]) -> impl Iterator<Item = &[u8]> {
+    source.lines().filter_map(|line| {
+        let (before, directive) = line.split_once_str("#")?;
+        let is_first = matches!(before.trim_ascii(), [] | [.., b'*', b'/']);
+        directive.trim_ascii_start().strip_prefix(b"include").filter(|_| is_first)
+    })
+}
+
 /// The name in each `#include` line, and whether it is in angle brackets.
 pub(super) fn included(source: &[u8]) -> impl Iterator<Item = (&Path, bool)> {
-    source.lines().filter_map(|line| {
-        let directive = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start();
-        header_name(directive.strip_prefix(b"include")?)
-    })
+    include_operands(source).filter_map(header_name)
 }
 
 /// Whether it looks for a header in a way that [`included`] cannot follow, such as by a macro.
 pub(super) fn has_unnamed_includes(source: &[u8]) -> bool {
-    let is_include = |line: &&[u8]| {
-        let directive = line.trim_ascii_start().strip_prefix(b"#");
-        directive.is_some_and(|directive| directive.trim_ascii_start().starts_with(b"include"))
-    };
     source.contains_str("__has_include")
-        || source.lines().filter(is_include).count() > included(source).count()
+        || include_operands(source).any(|it| header_name(it).is_none())
 }
 
 /// A header's name and whether it is in angle brackets, from what follows the word `include`.

@@ -12,7 +12,7 @@ use super::folder::{choose_in_folder, is_project_folder};
 use super::includes::{self, Access, Followed, IncludeScope, clean_source, read_source};
 use super::language::{Family, Language};
 use super::libraries::Libraries;
-use super::packages::{Packages, jars};
+use super::packages::{Packages, jars, rust_modules};
 use super::settings::Settings;
 use super::sources::Sources;
 use super::{imports, python};
@@ -232,8 +232,11 @@ impl<'a> Gathering<'a> {
         if self.owner.id != "python" || !self.spec.grader_files.is_empty() {
             return;
         }
+        let is_apart = |path: &PathBuf| {
+            !path.starts_with(&self.folder) || path.starts_with(self.folder.join("src"))
+        };
         let starter = match &self.spec.repository {
-            Some(root) if self.contents.keys().any(|path| !path.starts_with(&self.folder)) => {
+            Some(root) if self.contents.keys().any(is_apart) => {
                 python::repository_starter(root, first)
             }
             _ if self.spec.companions.is_empty() => None,
@@ -314,7 +317,10 @@ impl<'a> Gathering<'a> {
         let is_java = self.owner.family == Some(Family::Java);
         let own =
             if is_java { imports::java_root(first, &self.contents[first]) } else { &self.folder };
-        let roots: Vec<_> = [own].into_iter().chain(scope.repository).collect();
+        let sources =
+            scope.repository.map(|it| it.join("src")).filter(|it| !is_java && it.is_dir());
+        let roots: Vec<_> =
+            [own].into_iter().chain(scope.repository).chain(sources.as_deref()).collect();
         let count = self.contents.len();
         let followed =
             scope.pull(&mut self.contents, |path, source| match self.owner.id.as_str() {
@@ -322,8 +328,12 @@ impl<'a> Gathering<'a> {
                     imports::of_java(path, source, &roots)
                 }
                 _ if is_java => Vec::new(),
-                "python" if is_single => imports::of_python(path, source, &roots),
-                _ => imports::beside(first, source),
+                "python" if is_single => {
+                    let any = scope.repository.map(|top| imports::of_any_python(source, top));
+                    [imports::of_python(path, source, &roots), any.unwrap_or_default()].concat()
+                }
+                "rust" if is_single => rust_modules::named_by(path, source),
+                _ => imports::of_script(first, path, source),
             })?;
         if is_java && self.contents.len() > count {
             self.java_roots = roots.into_iter().map(Path::to_owned).collect();
@@ -358,6 +368,7 @@ impl<'a> Gathering<'a> {
         let origins = contents.keys().chain(libraries.headers.keys());
         let mut sources = Sources {
             language,
+            base: base.to_owned(),
             origins: origins.chain(&includes.watched).chain(&jars).cloned().collect(),
             files: contents.into_iter().map(|(path, content)| (relative(&path), content)).collect(),
             units: units.iter().map(relative).collect(),

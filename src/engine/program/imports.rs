@@ -3,26 +3,51 @@
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
+use walkdir::{DirEntry, WalkDir};
 
 use super::entry::imported_names;
-use super::java;
+use super::{is_tools_folder, java};
 use crate::base::files;
 use crate::base::text::LazyRegex;
 
-static PYTHON_IMPORT: LazyRegex =
-    LazyRegex::new(r"(?m)^[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import\b(\s*\([^)]*|[^#;\n]*)");
+static PYTHON_IMPORT: LazyRegex = LazyRegex::new(
+    r"(?m)(?:^|[:;])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import\b(\s*\([^)]*|[^#;\n]*)",
+);
 
-/// The files beside `main` that have a name from the imports of `source`.
-pub(super) fn beside(main: &Path, source: &[u8]) -> Vec<PathBuf> {
+static QUOTED_IMPORT: LazyRegex =
+    LazyRegex::new(r#"\b(?:require|require_relative|from|import)[ (]*["']([^"'\n]+/[^"'\n]+)["']"#);
+
+/// The files beside `main` that have a name from the imports of the source at `path`, and those
+/// that it imports by their paths.
+pub(super) fn of_script(main: &Path, path: &Path, source: &[u8]) -> Vec<PathBuf> {
     let extension = main.extension().unwrap_or_default();
     let names = imported_names(source).into_iter();
-    names.map(|name| main.with_file_name(name).with_extension(extension)).collect()
+    let mut paths: Vec<_> =
+        names.map(|name| main.with_file_name(name).with_extension(extension)).collect();
+    for found in QUOTED_IMPORT.captures_iter(&source.to_str_lossy()) {
+        let named = path.with_file_name(&found[1]);
+        paths.extend([&named, &named.join("index")].map(|it| it.with_added_extension(extension)));
+        paths.push(named);
+    }
+    paths
+}
+
+/// Every module in `repository`, if the Python `source` works out where its imports are.
+pub(super) fn of_any_python(source: &[u8], repository: &Path) -> Vec<PathBuf> {
+    if !["sys.path", "importlib", "__import__"].iter().any(|sign| source.contains_str(sign)) {
+        return Vec::new();
+    }
+    let is_own = |it: &DirEntry| {
+        it.depth() == 0 || !(files::is_junk(&files::name(it.path())) || is_tools_folder(it.path()))
+    };
+    let entries = WalkDir::new(repository).into_iter().filter_entry(is_own).flatten();
+    entries.map(DirEntry::into_path).filter(|path| files::extension(path) == "py").collect()
 }
 
 /// The modules and packages that the Python source at `path` imports from any of `roots`.
 pub(super) fn of_python(path: &Path, source: &[u8], roots: &[&Path]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
-    for found in PYTHON_IMPORT.captures_iter(&source.to_str_lossy()) {
+    for found in PYTHON_IMPORT.captures_iter(&source.to_str_lossy().replace("\\\n", " ")) {
         let [dots, package] = [1, 2].map(|group| found.get(group).map_or("", |it| it.as_str()));
         let relative = path.ancestors().nth(dots.len()).filter(|_| !dots.is_empty());
         let names = found[3].split([',', '(']).filter_map(|item| item.split_whitespace().next());
@@ -89,6 +114,7 @@ mod tests {
         };
         assert_eq!(found("import x.y as z"), "r/x/__init__.py r/x.py r/x/y/__init__.py r/x/y.py");
         assert_eq!(found("from . import (\n  b)"), "r/p/__init__.py r/p/b/__init__.py r/p/b.py");
+        assert_eq!(found("try: from x \\\n import *"), found("a = 1; import x.*"));
         assert_eq!(found("# import x\nimportant = 1"), "");
     }
 }

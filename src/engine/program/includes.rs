@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use super::data::is_named_like_case;
 use super::directives::included;
 use super::settings::language_of_extension;
 use crate::base::error::Result;
@@ -30,6 +31,10 @@ pub(super) fn clean_source(source: &[u8], jury: Option<&JuryContext>) -> Vec<u8>
 
 pub(super) fn is_header(path: &Path) -> bool {
     HEADER_EXTENSIONS.contains(&files::extension(path).as_str())
+}
+
+fn is_source(path: &Path) -> bool {
+    is_header(path) || language_of_extension(&files::extension(path)).is_some()
 }
 
 /// What programs may read besides their own files and the system's.
@@ -70,8 +75,19 @@ pub(super) struct Followed {
 
 impl IncludeScope<'_> {
     fn allows(&self, real: &Path) -> bool {
-        let is_source = is_header(real) || language_of_extension(&files::extension(real)).is_some();
+        let is_source = is_source(real);
         let is_in = |folder: Option<&Path>| folder.is_some_and(|it| real.starts_with(it));
+        // Some libraries name their headers as the standard library does, without an extension.
+        let is_bare_header = |top: &Path| {
+            let name = real.strip_prefix(top).map(files::slashed);
+            name.is_ok_and(|name| !name.contains('.')) && real.is_file()
+        };
+        // Other files of a project may be answers.
+        let is_part = |name: &Path| {
+            let is_data = name.iter().any(|it| it == "src") && !is_named_like_case(name);
+            let is_known = ["md", "mod", "sum"].contains(&&*files::extension(name));
+            is_source || is_data || is_known || name.ends_with("modules.txt") || real.is_dir()
+        };
         let open = match self.access {
             Access::Unrestricted => return true,
             Access::Sources if is_source => return true,
@@ -83,7 +99,8 @@ impl IncludeScope<'_> {
         let mut whole = open.iter().chain(self.libraries).chain(jury_folders);
         (is_in(self.home) && is_header(real))
             || (is_in(self.repository) && is_source)
-            || is_in(self.project)
+            || self.repository.is_some_and(is_bare_header)
+            || self.project.and_then(|it| real.strip_prefix(it).ok()).is_some_and(is_part)
             || whole.any(|folder| real.starts_with(folder))
     }
 
@@ -107,7 +124,9 @@ impl IncludeScope<'_> {
     /// The source at `path`. `None` if there is none, or if the program may not have it.
     pub fn read(&self, path: &Path) -> Result<Option<Vec<u8>>> {
         let real = path.real_path().ok().filter(|real| real.is_file() && self.allows(real));
-        real.map(|real| read_source(&real, self.jury)).transpose()
+        let read =
+            |it: &Path| if is_source(it) { read_source(it, self.jury) } else { files::read(it) };
+        real.as_deref().map(read).transpose()
     }
 
     /// Adds to `sources` each file that they lead to. `named_by` is given a source with its path,

@@ -31,7 +31,6 @@ static NOT_FOUND: LazyRegex = LazyRegex::new(concat!(
     r"|: line \d+: ([\w+.-]+): command not found",
 ));
 
-static NO_CRATE: LazyRegex = LazyRegex::new(r"(?m)^error(?:\[E04(?:32|33|63)\]|: cannot find)");
 static NO_MODULE: LazyRegex = LazyRegex::new(r"(?m)^ModuleNotFoundError: No module named '(\w+)'");
 
 /// Files that list a project's dependencies. Each has the id of its language, the text after which
@@ -57,11 +56,6 @@ pub(super) fn blame_machine_for_make(message: &str) -> Result<()> {
     let Some(name) = first_name(&NEEDED_BY_MAKE, message) else { return Ok(()) };
     let name = text::shorten(name, 60);
     bail!(kind = NoToolchain, "its Makefile needs `{name}`, which this machine does not have")
-}
-
-/// Whether `rustc` says that it did not find a crate, or something that could be from one.
-pub(super) fn lacks_crate(message: &str) -> bool {
-    NO_CRATE.is_match(message)
 }
 
 /// The module that Python did not find, by its standard error.

@@ -55,6 +55,7 @@ pub(crate) use builder::Builder;
 pub(crate) use built::{Aliases, Built, CompileError, Program};
 pub(crate) use choice::{Choice, Chooser, NoChoice};
 
+pub(crate) use directives::logical_lines;
 pub(crate) use folder::{choose_in_folder, is_project_folder};
 pub(crate) use gather::gather;
 pub(crate) use header_job::{PRECOMPILE_ARGUMENT, precompile_in_background};

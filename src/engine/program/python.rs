@@ -31,13 +31,15 @@ pub(super) fn package_starter(path: &Path, source: &[u8]) -> Option<(PathBuf, Ve
     Some((folder.parent()?.join("__start__.py"), script.into_bytes()))
 }
 
-/// A script in `root` that runs the one at `path`, which can then import from both their folders.
+/// A script in `root` that runs the one at `path`, which can then import from both their folders
+/// and from `src`.
 pub(super) fn repository_starter(root: &Path, path: &Path) -> Option<(PathBuf, Vec<u8>)> {
     // A text in JSON is also a text in Python.
     let name = serde_json::Value::from(files::slashed(path.strip_prefix(root).ok()?));
     let script = format!(
-        "import os, runpy, sys\npath = os.path.join(os.path.dirname(__file__), {name})\n\
-         sys.path.insert(0, os.path.dirname(path))\nrunpy.run_path(path, run_name='__main__')\n"
+        "import os, runpy, sys\ntop = os.path.dirname(__file__)\npath = os.path.join(top, {name})\n\
+         sys.path[:1] = [os.path.dirname(path), top, os.path.join(top, 'src')]\n\
+         runpy.run_path(path, run_name='__main__')\n"
     );
     Some((root.join("__start__.py"), script.into_bytes()))
 }

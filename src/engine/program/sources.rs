@@ -22,6 +22,8 @@ const SEARCHED_BYTES: usize = 256 << 10;
 #[derive(Clone, Default)]
 pub(crate) struct Sources {
     pub language: Language,
+    /// The folder that the paths of `files` start from.
+    pub(super) base: PathBuf,
     /// By relative path.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The files that are handed to the compiler.

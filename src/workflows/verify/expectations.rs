@@ -41,7 +41,12 @@ pub(super) fn first_unmet(
 }
 
 fn unmet(expectation: &Expectation, report: &Report, scores: &Scores) -> Option<String> {
-    let survived = || format!("{}: no case catches it", report.verdict);
+    let why = if report.is_rejected_by_scorer() {
+        "the custom grader rejects it"
+    } else {
+        "no case catches it"
+    };
+    let survived = || format!("{}: {why}", report.verdict);
     let got = report.first_failure().map_or_else(survived, happened);
     let in_scope = |scope: &Option<Patterns>| -> Vec<&CaseResult> {
         let is_in =

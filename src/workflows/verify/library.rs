@@ -1,6 +1,6 @@
 //! Regression-testing an algorithm library, whose tests are sources that name their problems.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
@@ -34,7 +34,7 @@ pub(crate) enum TestStatus {
     Failed,
     /// Its problem is not on this machine.
     Unavailable,
-    /// Its source says `IGNORE`.
+    /// Its source says `IGNORE`, or another tool gives its result.
     Ignored,
     /// The problem or the machine is at fault.
     Error,
@@ -126,17 +126,22 @@ impl LibraryRun<'_> {
         let _stage = engine.stage("judging the library's tests", None);
         // The tests of one problem run in turn, so that its cases are generated once.
         let mut by_problem: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for test in tests {
-            let is_wanted = !test.annotations.is_ignored();
-            match is_wanted.then(|| engine.load(&test.path, self.overrides)) {
-                Some(Ok(problem)) => {
+        let mut seen = BTreeSet::new();
+        for test in tests.iter().filter(|test| seen.insert(test.path.real_path().ok())) {
+            engine.warn_of_settings_in(&test.annotations.repository);
+            if let Some(key) = test.annotations.ignored_by() {
+                let reason = Some(Note::new(format!("its source says {key}")));
+                results.push(TestResult { reason, ..test.result(TestStatus::Ignored) });
+                continue;
+            }
+            match engine.load(&test.path, self.overrides) {
+                Ok(problem) => {
                     let root = problem.origin().root.real_path().ok();
                     let has_recipes = problem.tests().cases.iter().any(|it| it.recipe().is_some());
                     let group = if has_recipes { root } else { Some(test.path.clone()) };
                     by_problem.entry(group).or_default().push((test, problem));
                 }
-                Some(Err(error)) => results.push(test.unjudged(error)?),
-                None => results.push(test.result(TestStatus::Ignored)),
+                Err(error) => results.push(test.unjudged(error)?),
             }
         }
         results.iter().for_each(self.on_result);
@@ -163,7 +168,10 @@ impl LibraryRun<'_> {
             (problem.submission(&test.path, None).named_by_user(), overrides.selection());
         let key = || {
             Result::<_>::Ok(
-                engine.fingerprint(problem, &spec)?.with_value(&selection).with(spec.to_string()),
+                engine
+                    .fingerprint(problem, &spec)?
+                    .with_value(&selection)
+                    .with_value(&test.path.real_path().ok()),
             )
         };
         let result = |judged: Judged, unchanged| {
@@ -171,7 +179,9 @@ impl LibraryRun<'_> {
             TestResult { unchanged, judged, ..test.result(status) }
         };
         let before = key()?;
-        if let Some(judged) = engine.store().recall(before).filter(|_| !self.rejudges) {
+        if let Some(mut judged) = engine.store().recall::<Judged>(before).filter(|_| !self.rejudges)
+        {
+            judged.report.iter_mut().for_each(|report| report.submission = spec.to_string());
             return Ok(result(judged, true));
         }
         let set = prepare_for(engine, problem, &selection, &spec)?;

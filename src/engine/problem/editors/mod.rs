@@ -13,7 +13,7 @@ use super::listed::Names;
 use super::plain;
 use super::settings::Overrides;
 use crate::base::error::Result;
-use crate::base::files;
+use crate::base::{files, text};
 
 /// The file that holds the cases of `source`, if one of those tools has made one.
 pub(crate) fn file_for(source: &Path) -> Option<PathBuf> {
@@ -49,10 +49,20 @@ pub(super) fn load(file: &Path, overrides: &Overrides) -> Result<Problem> {
     let mut names = Names::of(&problem.tests.cases);
     let saved = plain::cases_named_for(&id, home, &problem.tests.settings)?.into_iter();
     problem.tests.cases.extend(saved.map(|it| Case { name: names.unique(it.name), ..it }));
+    if let others @ [_, ..] = &plain::unclaimed(home)[..] {
+        problem.origin.warnings.push(format!(
+            "the editor's cases are used, and not {}; to use those, name their folder too",
+            text::some_paths(others)
+        ));
+    }
     problem.origin.copied.push(file.to_owned());
     problem.origin.case_folder = Some(home.to_owned());
     problem.origin.case_prefix = format!("{id}-");
     Ok(problem)
+}
+
+pub(super) fn is_empty(file: &Path) -> bool {
+    load(file, &Overrides::default()).is_ok_and(|problem| problem.tests.cases.is_empty())
 }
 
 /// Adds a case from a tool's file. A blank answer has not been filled in yet.

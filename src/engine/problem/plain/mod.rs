@@ -19,6 +19,8 @@ use std::sync::Arc;
 use self::extras::Extras;
 use self::leftovers::Pair;
 use self::names::{Found, Role, classify, classify_name, is_number, marker, names_a_checker};
+pub(super) use editor_names::unclaimed;
+
 use super::case::{Answer, Case, CaseSettings};
 use super::definition::Problem;
 use super::listed::Names;
@@ -53,10 +55,10 @@ pub(super) fn cases_named_for(
     folder: &Path,
     settings: &Arc<CaseSettings>,
 ) -> Result<Vec<Case>> {
-    let mut paths = Vec::new();
+    let (mut paths, is_own) = (Vec::new(), editor_names::named_for(folder, stem));
     for path in files::children(folder)? {
         let name = PathBuf::from(files::name(&path));
-        match editor_names::is_named_for(stem, &name) {
+        match is_own(&name) {
             true if path.is_dir() => {
                 paths.extend(files::walk(&path)?.iter().map(|it| name.join(it)))
             }

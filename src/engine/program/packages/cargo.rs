@@ -20,13 +20,14 @@ use crate::base::files::{self, RealPath};
 use crate::base::model::Time;
 use crate::base::store::Key;
 use crate::base::suggestion::Suggestion;
-use crate::base::text;
+use crate::base::text::{self, LazyRegex};
 use crate::engine::exec::{IsCancelled, Slot};
 use crate::engine::program::builder::Builder;
 use crate::engine::program::built::CompileError;
 use crate::engine::program::compilation::Compilation;
 use crate::engine::program::compiler::{self, mirror};
 use crate::engine::program::compiler_cache::{copy_with_time, lay_cache};
+use crate::engine::program::data;
 use crate::engine::program::includes::{Followed, IncludeScope};
 use crate::engine::program::language::Language;
 use crate::engine::program::toolchain::base_environment;
@@ -43,6 +44,8 @@ const FOLDER_MARK: &str = "{folder}";
 const MAX_OWN_CRATES: usize = 200;
 const DOWNLOADED_CRATES_TIME: Time = Time(Duration::from_secs(20 * 60));
 
+static SCRIPT_VARIABLE: LazyRegex = LazyRegex::new(r"(?m)^cargo::?rustc-env=(\w+)=([^\r\n\x00]*)");
+
 #[derive(Clone, Default)]
 pub(in crate::engine::program) struct Crates {
     /// The manifests, with an empty file in place of each of the author's libraries.
@@ -51,16 +54,14 @@ pub(in crate::engine::program) struct Crates {
     own: Files,
     /// The names of the author's packages.
     names: Vec<String>,
-    /// What Cargo would tell the program of its package.
-    variables: Vec<(&'static str, String)>,
     folder: PathBuf,
     /// Where the originals are.
     origins: Vec<PathBuf>,
 }
 
 impl Packages {
-    /// Adds the modules of `main` to `sources`, and gives `language` the package's edition. `None`
-    /// if `main` belongs to no package.
+    /// Adds the modules of `main` to `sources`, and gives `language` the package's edition and
+    /// variables. `None` if `main` belongs to no package.
     pub(in crate::engine::program) fn of_rust(
         scope: &IncludeScope,
         sources: &mut Files,
@@ -69,13 +70,17 @@ impl Packages {
     ) -> Result<Option<(Self, Followed)>> {
         let Some(folder) = scope.folder_with(main, FILE_NAME) else { return Ok(None) };
         let manifest = match Manifest::read(folder, &|it| scope.may_hold_manifest(it)) {
-            Ok(manifest) if manifest.owns(main) => manifest,
+            Ok(manifest) if manifest.owns(main) => manifest.for_program(main),
             Ok(_) => return Ok(None),
             Err(error) => return Ok(Some((Self::Unusable(error), Followed::default()))),
         };
         let edition = format!("--edition={}", manifest.about("edition").unwrap_or("2015"));
         let editions = language.compile.0.iter_mut().filter(|it| it.starts_with("--edition="));
         editions.for_each(|word| word.clone_from(&edition));
+        for (name, key) in [("CARGO_PKG_NAME", "name"), ("CARGO_PKG_VERSION", "version")] {
+            language.environment.extend(manifest.about(key).map(|it| format!("{name}={it}")));
+        }
+        language.environment.push("CARGO_MANIFEST_DIR=.".to_owned());
         let scope = &IncludeScope { project: Some(&manifest.workspace.0), ..*scope };
         let mut followed = scope.pull(sources, rust_modules::named_by)?;
         followed.watched.push(folder.join(FILE_NAME));
@@ -146,7 +151,12 @@ impl Crates {
             };
             sources.insert(path, content);
         }
+        let script = roots[1].as_ref().and_then(|name| sources.get(&of.folder.join(name)));
+        let data = script.map(|script| data::named_in(script, &of.folder)).unwrap_or_default();
         scope.pull(&mut sources, rust_modules::named_by)?;
+        for path in data.into_iter().filter(|it| files::stem(it) != "Cargo") {
+            sources.insert(path.clone(), files::read(&path)?);
+        }
         for (path, content) in sources {
             let name = path.strip_prefix(&of.folder).map(|name| place.join(name));
             self.own.extend(name.map(|name| (name, content)));
@@ -158,11 +168,6 @@ impl Crates {
     /// Adds the package's own manifest and its lock file, under a name that all packages share.
     fn add_root(&mut self, manifest: &Manifest, mut root: Table) -> Result<()> {
         let about = |key| manifest.about(key).unwrap_or_default().to_owned();
-        self.variables = vec![
-            ("CARGO_PKG_NAME", about("name")),
-            ("CARGO_PKG_VERSION", about("version")),
-            ("CARGO_MANIFEST_DIR", ".".to_owned()),
-        ];
         self.folder.clone_from(&manifest.folder);
         let identity = [("name", PROGRAM), ("version", "0.0.0")];
         let identity = Table::from_iter(identity.map(|(key, it)| (key.to_owned(), it.into())));
@@ -211,8 +216,7 @@ impl Crates {
     }
 
     pub(super) fn key(&self) -> Key {
-        let key = Key::new("crates").with_value(&self.variables);
-        with_files(with_files(key, &self.outline), &self.own)
+        with_files(with_files(Key::new("crates"), &self.outline), &self.own)
     }
 
     pub(super) fn supply(
@@ -222,41 +226,39 @@ impl Crates {
         command: &mut Command,
         is_cancelled: IsCancelled,
     ) -> Result<Readiness> {
-        let cargo = match cargo_command(builder, compilation) {
-            Err(error) if error.kind() == ErrorKind::NoToolchain => {
-                return Ok(Readiness::Missing(error));
-            }
-            cargo => cargo?,
-        };
+        let cargo = cargo_command(builder, compilation)?;
         let key = Key::new("downloaded crates").with(compilation.tool.identity);
         let key = with_files(key.with_value(&cargo.environment), &self.outline);
         let cargo = Cargo { builder, command: cargo, crates: self, is_cancelled };
         let mut layers = match cargo.layer(key, None)? {
             Ok(layer) => vec![layer],
-            Err(error) => return Ok(self.blame(error)),
+            Err(error) => return self.blame(error),
         };
         if !self.own.is_empty() {
             match cargo.layer(with_files(key.of("own crates"), &self.own), Some(&layers[0]))? {
                 Ok(layer) => layers.insert(0, layer),
-                Err(error) => return Ok(Readiness::Broken(error)),
+                Err(error) => return Ok(Err(error)),
             }
         }
         command.arguments.splice(1..1, flags_in(&layers)?);
-        self.variables.iter().for_each(|(name, value)| set_variable(command, name, value));
+
         let scripts = files::children(&layers[0].join("target/release/build"))?.into_iter();
         let mut outputs = scripts.filter(|it| files::name(it).starts_with(PROGRAM));
         if let Some(folder) = outputs.find(|it| it.join("out").is_dir()) {
             set_variable(command, "OUT_DIR", folder.join("out"));
+            for found in SCRIPT_VARIABLE.captures_iter(&files::read_text(&folder.join("output"))?) {
+                set_variable(command, &found[1], &found[2]);
+            }
         }
         command.readable.extend(layers.into_iter().map(Into::into));
-        Ok(Readiness::Ready)
+        Ok(Ok(()))
     }
 
     /// Whose fault it is that the downloaded crates could not be built.
-    fn blame(&self, error: CompileError) -> Readiness {
+    fn blame(&self, error: CompileError) -> Result<Readiness> {
         let said = &error.message.text;
         if said.starts_with("error: failed to parse manifest") {
-            return Readiness::Broken(error);
+            return Ok(Err(error));
         }
         let message = if said.contains("offline") {
             format!(
@@ -267,20 +269,18 @@ impl Crates {
         } else {
             format!("the crates that it needs cannot be built on this machine:\n{said}")
         };
-        Readiness::Missing(Error::of(ErrorKind::NoToolchain, message.trim_end()))
+        Err(Error::of(ErrorKind::NoToolchain, message.trim_end()))
     }
 }
 
 /// Cargo's command line, with a home folder that holds the user's downloads and no credentials.
 fn cargo_command(builder: &Builder, compilation: &Compilation) -> Result<Command> {
     let cargo = builder.tool_named("cargo", Some(&compilation.tool))?;
-    let line = format!("rustc --offline --release -v -j2 --bin {PROGRAM} -- --print=sysroot");
+    let words =
+        ["rustc", "--offline", "--release", "-vj2", "--bin", PROGRAM, "--", "--print=sysroot"];
     let tools = [&compilation.tool, &cargo];
     let mut command = Command {
-        arguments: [cargo.path.clone().into()]
-            .into_iter()
-            .chain(line.split(' ').map(Into::into))
-            .collect(),
+        arguments: [cargo.path.clone().into()].into_iter().chain(words.map(Into::into)).collect(),
         environment: base_environment(&tools),
         readable: tools.iter().flat_map(|tool| &tool.readable).map(Into::into).collect(),
         ..Command::default()

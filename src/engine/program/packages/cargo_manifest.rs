@@ -17,6 +17,7 @@ pub(super) struct Manifest {
     table: Table,
     /// The folder and the manifest of its workspace. A package outside any is its own workspace.
     pub workspace: (PathBuf, Table),
+    uses_dev_dependencies: bool,
 }
 
 fn read_table(folder: &Path) -> Result<Table> {
@@ -40,7 +41,12 @@ impl Manifest {
         let mut roots = levels.filter_map(|it| Some((it.to_owned(), read_table(it).ok()?)));
         let workspace = roots.find(|(_, root)| root.contains_key("workspace"));
         let workspace = workspace.unwrap_or_else(|| (folder.to_owned(), table.clone()));
-        Ok(Self { folder: folder.to_owned(), table, workspace })
+        Ok(Self { folder: folder.to_owned(), table, workspace, uses_dev_dependencies: false })
+    }
+
+    /// An example also gets the `dev-dependencies`.
+    pub fn for_program(self, main: &Path) -> Self {
+        Self { uses_dev_dependencies: main.starts_with(self.folder.join("examples")), ..self }
     }
 
     /// A text of the `[package]` table, or of the workspace's if it is inherited.
@@ -127,10 +133,12 @@ impl Manifest {
     ) -> Result<Table> {
         let mut all = Table::new();
         for key in DEPENDENCY_KEYS {
-            if let Some(Value::Table(listed)) = table.get(key)
-                && !listed.is_empty()
-            {
-                all.insert(key.into(), self.moved(listed, &self.folder, move_to)?.into());
+            let has_more = self.uses_dev_dependencies && key == "dependencies";
+            let keys = has_more.then_some("dev-dependencies").into_iter().chain([key]);
+            let listed: Table =
+                keys.filter_map(|it| table.get(it)?.as_table().cloned()).flatten().collect();
+            if !listed.is_empty() {
+                all.insert(key.into(), self.moved(&listed, &self.folder, move_to)?.into());
             }
         }
         Ok(all)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bstr::ByteSlice;
 
 use super::{Files, Packages, Readiness, place_all, set_variable, with_files};
-use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::error::{Error, ErrorKind, Result, bail};
 use crate::base::files;
 use crate::base::store::Key;
 use crate::base::text::LazyRegex;
@@ -17,6 +17,7 @@ use crate::engine::program::compiler::{SHARED_WORK_TIME, mirror, run_within};
 use crate::engine::program::compiler_cache::{copy_with_time, lay_cache};
 use crate::engine::program::includes::{Followed, IncludeScope};
 use crate::engine::program::language::Words;
+use crate::engine::program::sources::Sources;
 use crate::platform::Command;
 
 const MANIFEST: &str = "go.mod";
@@ -27,7 +28,8 @@ static MODULE: LazyRegex = LazyRegex::new(r#"(?m)^\s*module\s+"?([^\s"]+)"#);
 static REPLACED: LazyRegex =
     LazyRegex::new(r"(?m)^\s*(?:replace\s+)?(\S+)(?:\s+v\S+)?\s+=>\s+(\.\S*)");
 static IMPORTS: LazyRegex = LazyRegex::new(r#"(?m)(?:^|;)\s*import\b\s*(?:\([^)]*\)|.*)"#);
-static IMPORT_PATH: LazyRegex = LazyRegex::new(r#"//.*|"(\w[\w./~-]*)""#);
+static COMMENT: LazyRegex = LazyRegex::new(r"//.*|/\*(?s:.*?)\*/");
+static IMPORT_PATH: LazyRegex = LazyRegex::new(r#""(\w[\w./~-]*)""#);
 /// What Go says when a module is not on this machine, or not in `go.sum`.
 static NOT_DOWNLOADED: LazyRegex =
     LazyRegex::new(r"GOPROXY=off|missing go\.sum entry|permission denied|read-only file system");
@@ -39,13 +41,15 @@ pub(in crate::engine::program) struct GoModule {
     folder: PathBuf,
     /// The imports that come from downloaded modules.
     downloaded: BTreeSet<String>,
+    has_requirements: bool,
 }
 
 fn imports(source: &[u8]) -> Vec<String> {
     let source = source.to_str_lossy();
+    let source = COMMENT.replace_all(&source, " ");
     let blocks = IMPORTS.find_iter(&source);
     let paths = blocks.flat_map(|block| IMPORT_PATH.captures_iter(block.as_str()));
-    paths.filter_map(|found| Some(found.get(1)?.as_str().to_owned())).collect()
+    paths.map(|found| found[1].to_owned()).collect()
 }
 
 /// The start of the import paths of each module whose sources lie in the project, with its folder.
@@ -58,7 +62,7 @@ fn local_modules(folder: &Path, manifest: &str) -> Vec<(String, PathBuf)> {
 }
 
 impl Packages {
-    /// Adds the module's files that `sources` need. `None` if they need no module.
+    /// Adds the module's files that `sources` need. `None` if they are in no module.
     pub(in crate::engine::program) fn of_go(
         scope: &IncludeScope,
         sources: &mut Files,
@@ -79,14 +83,14 @@ impl Packages {
             let written = sources.iter().filter(|(path, _)| files::extension(path) == "go");
             written.flat_map(|(_, source)| imports(source)).collect()
         };
-        let used = all_imports(sources);
-        if !used.iter().any(|import| is_remote(import) || folder_of(import).is_some()) {
-            return Ok(None);
-        } else if let Some((_, outside)) = modules.iter().find(|it| !it.1.starts_with(folder)) {
-            let why = format!("go.mod uses {}, which is outside the module", files::shown(outside));
-            return Ok(Some((Self::Unusable(Error::new(why)), Followed::default())));
-        }
-        sources.insert(folder.join(MANIFEST), manifest);
+        let outside: Vec<_> = modules.iter().filter(|it| !it.1.starts_with(folder)).collect();
+        // Go would look for these modules, even if nothing imports them.
+        let is_outside =
+            |word: &[u8]| outside.iter().any(|it| it.0.as_bytes() == [word, b"/"].concat());
+        let lines = manifest
+            .lines_with_terminator()
+            .filter(|it| !it.split(u8::is_ascii_whitespace).any(is_outside));
+        sources.insert(folder.join(MANIFEST), bstr::concat(lines));
         let followed = scope.pull(sources, |path, source| {
             if path == folder.join(MANIFEST) {
                 let names = [MANIFEST, "go.sum", "modules.txt"];
@@ -100,8 +104,16 @@ impl Packages {
             paths
         })?;
         let mut downloaded = all_imports(sources);
+        if let Some(place) =
+            downloaded.iter().filter_map(folder_of).find(|it| !it.starts_with(folder))
+        {
+            let why = format!("go.mod uses {}, which is outside the module", files::shown(&place));
+            return Ok(Some((Self::Unusable(Error::new(why)), followed)));
+        }
         downloaded.retain(|import| is_remote(import) && folder_of(import).is_none());
-        Ok(Some((Self::Go(GoModule { folder: folder.to_owned(), downloaded }), followed)))
+        let has_requirements = manifest.contains_str("require");
+        let module = GoModule { folder: folder.to_owned(), downloaded, has_requirements };
+        Ok(Some((Self::Go(module), followed)))
     }
 }
 
@@ -117,6 +129,7 @@ impl GoModule {
         let words = ["{tool}", "list", "-p=2", "-export", "{flags}"].map(str::to_owned);
         let line = Words(words.into_iter().chain(self.downloaded.iter().cloned()).collect());
         let mut listing = compilation.compiler(builder, &line)?;
+        name_package(&compilation.sources, command);
         let downloads = self.download_folder(compilation);
         for command in [&mut listing, command] {
             switch_modules_on(command, downloads.as_deref());
@@ -126,7 +139,7 @@ impl GoModule {
         manifests.insert(Path::new(TEMPORARY).join("empty"), Vec::new());
         slot.place(Path::new(TEMPORARY).join("empty"), &Vec::new().into())?;
         if self.downloaded.is_empty() {
-            return Ok(Readiness::Ready);
+            return Ok(Ok(()));
         }
         manifests.retain(|it, _| it.starts_with(TEMPORARY) || files::stem(it) == "go");
         let key = Key::new("go modules").with(compilation.tool.identity);
@@ -148,38 +161,54 @@ impl GoModule {
         })?;
         match built {
             Ok(entry) => lay_cache(&entry, slot, command)?,
-            Err(error) if NOT_DOWNLOADED.is_match(&error.message.text) => {
-                let message = format!(
-                    "it needs modules that have not been downloaded; run `go mod tidy` in {}",
-                    self.folder.display(),
-                );
-                return Ok(Readiness::Missing(Error::of(ErrorKind::NoToolchain, message)));
-            }
+            Err(error) if NOT_DOWNLOADED.is_match(&error.message.text) => return Err(self.lack()),
             // The program's own build will say what is wrong.
             Err(_) => {}
         }
-        Ok(Readiness::Ready)
+        Ok(Ok(()))
+    }
+
+    fn lack(&self) -> Error {
+        let message = format!(
+            "it needs modules that have not been downloaded; run `go mod tidy` in {}",
+            self.folder.display(),
+        );
+        Error::of(ErrorKind::NoToolchain, message)
     }
 
     /// Where the user's Go keeps what it has downloaded, if the program needs any of that.
     fn download_folder(&self, compilation: &Compilation) -> Option<PathBuf> {
         // Asking runs the tool outside the sandbox, which only a tool with `locate` is trusted for.
         let is_trusted = !compilation.sources.language.locate.0.is_empty();
-        let printed = (is_trusted && !self.downloaded.is_empty())
+        let printed = (is_trusted && self.has_requirements)
             .then(|| compilation.tool.ask(&["env", "GOMODCACHE"]))??;
         Some(PathBuf::from(printed.trim_end())).filter(|folder| folder.is_dir())
     }
 
-    /// Fails if the compiler's `message` shows that the module is for a newer Go.
-    pub(in crate::engine::program) fn blame_old_go(message: &str) -> Result<()> {
-        let is_from_go = |line: &&str| ["go", "note: "].iter().any(|it| line.starts_with(it));
-        match message.lines().filter(is_from_go).find(|line| TOO_OLD.is_match(line)) {
-            Some(line) => {
-                let message = format!("its go.mod needs a newer Go than this machine has: {line}");
-                Err(Error::of(ErrorKind::NoToolchain, message))
+    /// Fails if the compiler's `message` shows that a module or a newer Go is missing.
+    pub(in crate::engine::program) fn blame_machine(&self, message: &str) -> Result<()> {
+        let starts = ["go", "note: "];
+        for line in message.lines().filter(|line| starts.iter().any(|it| line.starts_with(it))) {
+            if TOO_OLD.is_match(line) {
+                bail!(
+                    kind = NoToolchain,
+                    "its go.mod needs a newer Go than this machine has: {line}"
+                );
+            } else if NOT_DOWNLOADED.is_match(line) {
+                return Err(self.lack());
             }
-            None => Ok(()),
         }
+        Ok(())
+    }
+}
+
+/// Builds a folder as `go build .` does. Only then does Go follow the version in `go.mod`.
+fn name_package(sources: &Sources, command: &mut Command) {
+    let has_tags = sources.units.iter().any(|it| sources.files[it].contains_str("//go:build"));
+    if !sources.is_lone_file && !has_tags {
+        let is_unit = |word: &Path| sources.is_unit(word.strip_prefix(".").unwrap_or(word));
+        command.arguments.retain(|word| !is_unit(word.as_ref()));
+        command.arguments.push(Path::new(".").join(files::parent(&sources.main)).into());
     }
 }
 
@@ -205,7 +234,7 @@ mod tests {
 
     #[test]
     fn imports_are_read_in_every_form_and_not_from_comments() {
-        let source = "package main\nimport \"fmt\"\nimport (\n\tx \"a.b/c\" // \"no\"\n\
+        let source = "package main\nimport \"fmt\"\nimport (\n\tx \"a.b/c\" // (\"no\")\n\
                       \t// \"old\"\n\t. \"m/d\"\n)\nfunc main() { println(\"text\") }";
         assert_eq!(imports(source.as_bytes()), ["fmt", "a.b/c", "m/d"]);
     }

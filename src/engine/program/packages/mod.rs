@@ -7,13 +7,13 @@ mod cargo;
 mod cargo_manifest;
 mod go;
 pub(super) mod jars;
-mod rust_modules;
+pub(super) mod rust_modules;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub(super) use cargo::Crates;
-pub(super) use go::GoModule;
+use cargo::Crates;
+use go::GoModule;
 
 use super::builder::Builder;
 use super::built::CompileError;
@@ -32,18 +32,12 @@ pub(super) enum Packages {
     None,
     Cargo(Crates),
     Go(GoModule),
-    /// The manifest cannot be followed. A program that needs no library is still built.
+    /// The manifest cannot be followed.
     Unusable(Error),
 }
 
-/// Whether the libraries are ready for the program's compiler.
-pub(super) enum Readiness {
-    Ready,
-    /// The author's own library or manifest has an error.
-    Broken(CompileError),
-    /// The program can be built only if it uses none of them.
-    Missing(Error),
-}
+/// Whether the libraries are ready, or the author's own library or manifest has an error.
+pub(super) type Readiness = Result<(), CompileError>;
 
 impl Packages {
     /// What decides a build, besides the program's own files.
@@ -72,6 +66,7 @@ fn set_variable(command: &mut Command, name: &str, value: impl AsRef<Path>) {
 
 impl Builder {
     /// Builds the program's libraries if need be, and lets `command` use them in `slot`.
+    /// Fails if this machine lacks them.
     pub(super) fn use_packages(
         &self,
         compilation: &Compilation,
@@ -80,10 +75,12 @@ impl Builder {
         is_cancelled: IsCancelled,
     ) -> Result<Readiness> {
         match &compilation.sources.packages {
-            Packages::None => Ok(Readiness::Ready),
+            Packages::None => Ok(Ok(())),
             Packages::Cargo(crates) => crates.supply(self, compilation, command, is_cancelled),
             Packages::Go(module) => module.supply(self, compilation, slot, command, is_cancelled),
-            Packages::Unusable(error) => Ok(Readiness::Missing(error.clone())),
+            Packages::Unusable(error) => {
+                Ok(Err(CompileError { message: error.to_note(), is_certain: true }))
+            }
         }
     }
 }

@@ -8,12 +8,11 @@ use crate::base::files;
 use crate::base::text::LazyRegex;
 
 static MODULE: LazyRegex = LazyRegex::new(r"\bmod\s+(?:r#)?(\w+)\s*([;{])");
-/// Documentation is the only other text that may be included. Any other file could be an answer.
 static NAMED_FILE: LazyRegex =
-    LazyRegex::new(r#"(?:\bpath\s*=|\binclude(?:_str)?!\s*\()\s*"([^"]+\.(?:rs|md))""#);
+    LazyRegex::new(r#"(?:\bpath\s*=|\binclude(?:_str|_bytes)?!\s*\()\s*"([^"]+\.\w+)""#);
 
 /// Where the modules of the source at `path` may be. Not all of these files exist.
-pub(super) fn named_by(path: &Path, source: &[u8]) -> Vec<PathBuf> {
+pub(in crate::engine::program) fn named_by(path: &Path, source: &[u8]) -> Vec<PathBuf> {
     let (source, beside) = (source.to_str_lossy(), files::parent(path));
     let mut paths = Vec::new();
     for found in MODULE.captures_iter(&source) {
