@@ -231,6 +231,11 @@ impl Report {
     }
 
     /// A problem's own scorer may reject a submission that fails no case.
+    pub(crate) fn reject_by_scorer(&mut self, verdict: Verdict) {
+        self.verdict = verdict;
+        self.message = "No case fails, but the problem's custom grader rejects it.".to_owned();
+    }
+
     pub(crate) fn is_rejected_by_scorer(&self) -> bool {
         self.was_judged() && self.verdict.is_failure() && self.first_failure().is_none()
     }

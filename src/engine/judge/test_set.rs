@@ -135,13 +135,11 @@ impl<'a> TestSet<'a> {
             groups: groups.into_iter().map(|(group, _)| group).collect(),
             cases,
         };
-        // A scorer may reject a submission that passes every case.
-        if report.verdict == Verdict::Accepted && self.judge.scorer.is_some() {
-            report.verdict = total.failure.filter(|it| it.is_failure()).unwrap_or(report.verdict);
-            if report.is_rejected_by_scorer() {
-                report.message =
-                    "No case fails, but the problem's custom grader rejects it.".into();
-            }
+        if report.verdict == Verdict::Accepted
+            && self.judge.scorer.is_some()
+            && let Some(verdict) = total.failure.filter(|it| it.is_failure())
+        {
+            report.reject_by_scorer(verdict);
         }
         if let Some(fault) = fault {
             report

@@ -40,14 +40,18 @@ pub(super) fn first_unmet(
     }
 }
 
+fn outcome(report: &Report) -> String {
+    match report.first_failure() {
+        Some(case) => happened(case),
+        None if report.is_rejected_by_scorer() => {
+            format!("{} from the custom grader", report.verdict)
+        }
+        None => format!("{}: no case catches it", report.verdict),
+    }
+}
+
 fn unmet(expectation: &Expectation, report: &Report, scores: &Scores) -> Option<String> {
-    let why = if report.is_rejected_by_scorer() {
-        "the custom grader rejects it"
-    } else {
-        "no case catches it"
-    };
-    let survived = || format!("{}: {why}", report.verdict);
-    let got = report.first_failure().map_or_else(survived, happened);
+    let got = outcome(report);
     let in_scope = |scope: &Option<Patterns>| -> Vec<&CaseResult> {
         let is_in =
             |case: &&CaseResult| scope.as_ref().is_none_or(|scope| scope.matches(&case.name));
