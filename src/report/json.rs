@@ -230,12 +230,13 @@ pub(crate) fn of_hardening<'a>(
     }))
 }
 
-/// What `list` and `verify` print.
+/// What `list` prints.
 #[derive(Serialize)]
 pub(crate) struct Problems<T> {
     pub problems: T,
 }
 
+/// What `verify` prints.
 #[derive(Serialize)]
 pub(crate) struct Verified<'a> {
     pub ok: bool,

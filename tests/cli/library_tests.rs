@@ -128,6 +128,7 @@ fn other_ways_to_reach_the_library_are_followed() {
             start + "#include <stdio.h>\n#include \"lib/all\"\nint main() { printf(\"%d\", it); }",
         );
     world.run("verify").exits(0).prints("5 tests: 5 passed");
+    world.write("deep/er/unused.py", "").run("verify").prints("5 were not run again");
     library.iter().for_each(|(name, _)| _ = world.edit(name, "= 3", "= 4"));
     world.run("verify").exits(1).prints("5 tests: 0 passed, 5 failed");
 }

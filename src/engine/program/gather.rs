@@ -321,17 +321,15 @@ impl<'a> Gathering<'a> {
             scope.repository.map(|it| it.join("src")).filter(|it| !is_java && it.is_dir());
         let roots: Vec<_> =
             [own].into_iter().chain(scope.repository).chain(sources.as_deref()).collect();
-        let count = self.contents.len();
+        let (count, python) =
+            (self.contents.len(), imports::PythonImports::new(&roots, scope.repository));
         let followed =
             scope.pull(&mut self.contents, |path, source| match self.owner.id.as_str() {
                 _ if is_java && is_single && scope.home.is_some() => {
                     imports::of_java(path, source, &roots)
                 }
                 _ if is_java => Vec::new(),
-                "python" if is_single => {
-                    let any = scope.repository.map(|top| imports::of_any_python(source, top));
-                    [imports::of_python(path, source, &roots), any.unwrap_or_default()].concat()
-                }
+                "python" if is_single => python.of(path, source),
                 "rust" if is_single => rust_modules::named_by(path, source),
                 _ => imports::of_script(first, path, source),
             })?;

@@ -1,5 +1,7 @@
 //! Where the files may be that a script or a Java source imports. Not all of those files exist.
 
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
@@ -32,20 +34,47 @@ pub(super) fn of_script(main: &Path, path: &Path, source: &[u8]) -> Vec<PathBuf>
     paths
 }
 
-/// Every module in `repository`, if the Python `source` works out where its imports are.
-pub(super) fn of_any_python(source: &[u8], repository: &Path) -> Vec<PathBuf> {
-    if !["sys.path", "importlib", "__import__"].iter().any(|sign| source.contains_str(sign)) {
-        return Vec::new();
+/// Follows the imports of a Python program.
+pub(super) struct PythonImports<'a> {
+    roots: &'a [&'a Path],
+    repository: Option<&'a Path>,
+    /// Every module in the repository, once a source has shown that it may import from anywhere.
+    modules: OnceCell<Vec<PathBuf>>,
+}
+
+impl<'a> PythonImports<'a> {
+    pub fn new(roots: &'a [&'a Path], repository: Option<&'a Path>) -> Self {
+        Self { roots, repository, modules: OnceCell::new() }
     }
+
+    pub fn of(&self, path: &Path, source: &[u8]) -> Vec<PathBuf> {
+        let computes_names = ["importlib", "__import__"].iter().any(|it| source.contains_str(it));
+        if let Some(top) =
+            self.repository.filter(|_| computes_names || source.contains_str("sys.path"))
+        {
+            self.modules.get_or_init(|| python_files(top));
+        }
+        let modules = self.modules.get().map_or(&[][..], Vec::as_slice);
+        let folders = modules.iter().flat_map(|module| module.ancestors().skip(1).take(2));
+        let folders = folders.filter(|it| self.repository.is_some_and(|top| it.starts_with(top)));
+        let roots: BTreeSet<_> = self.roots.iter().copied().chain(folders).collect();
+        let mut paths = of_python(path, source, &Vec::from_iter(roots));
+        paths.extend(modules.iter().filter(|_| computes_names).cloned());
+        paths
+    }
+}
+
+fn python_files(repository: &Path) -> Vec<PathBuf> {
     let is_own = |it: &DirEntry| {
-        it.depth() == 0 || !(files::is_junk(&files::name(it.path())) || is_tools_folder(it.path()))
+        let is_tools = it.file_type().is_dir() && is_tools_folder(it.path());
+        it.depth() == 0 || !(is_tools || files::is_junk(&files::name(it.path())))
     };
     let entries = WalkDir::new(repository).into_iter().filter_entry(is_own).flatten();
     entries.map(DirEntry::into_path).filter(|path| files::extension(path) == "py").collect()
 }
 
 /// The modules and packages that the Python source at `path` imports from any of `roots`.
-pub(super) fn of_python(path: &Path, source: &[u8], roots: &[&Path]) -> Vec<PathBuf> {
+fn of_python(path: &Path, source: &[u8], roots: &[&Path]) -> Vec<PathBuf> {
     let mut paths = Vec::new();
     for found in PYTHON_IMPORT.captures_iter(&source.to_str_lossy().replace("\\\n", " ")) {
         let [dots, package] = [1, 2].map(|group| found.get(group).map_or("", |it| it.as_str()));
