@@ -10,6 +10,7 @@ mod trim;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::{self, File};
+use std::io::Write;
 use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -103,6 +104,10 @@ impl Store {
             // A folder of our own, so that trimming can touch nothing else that lies in `folder`.
             let root = folder.join("grader-cache-1");
             platform::create_private_folder(&root.join(ENTRIES))?;
+            // The standard tag by which backup tools, and our own searches, pass over a cache.
+            let tag = fs::File::create_new(root.join("CACHEDIR.TAG"));
+            let _ = tag
+                .and_then(|mut it| it.write_all(b"Signature: 8a477f597d28d172789f06886806bc55\n"));
             let lock = files::open_lock(&root.join(LOCK))?;
             // Where nothing can be locked, nothing is ever trimmed either.
             let _ = lock.lock_shared();

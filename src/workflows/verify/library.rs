@@ -63,13 +63,10 @@ pub(crate) struct Judged {
 
 /// The tests at or below `path`. A problem's own solutions and installed packages are passed over.
 pub(crate) fn find_tests(path: &Path, engine: &Engine) -> Result<Vec<LibraryTest>> {
-    let cache = engine.store().root();
     let is_searched = |entry: &DirEntry| {
         let is_junk = entry.depth() > 0 && files::is_junk(&entry.file_name().to_string_lossy());
         let is_folder = entry.file_type().is_dir();
-        let is_left_out = |it: &Path| {
-            is_tools_folder(it) || is_described(it) || it.real_path().is_ok_and(|it| it == cache)
-        };
+        let is_left_out = |it: &Path| is_tools_folder(it) || is_described(it);
         !(is_junk || (is_folder && is_left_out(entry.path())))
     };
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(is_searched);
