@@ -62,7 +62,9 @@ pub(super) fn find(
         Some(last) if store.is_whole(&last.build) => {
             let earlier = program.with_build_folder(&last.build);
             for case in suspects(set, &last, &passed).into_iter().take(MAX_SUSPECTS) {
-                passed.slowdown = confirm(set, [&earlier, program], &case.to_confirm())?;
+                let recorded_ms = last.times[&case.name];
+                passed.slowdown =
+                    confirm(set, [&earlier, program], &case.to_confirm(), recorded_ms)?;
                 if passed.slowdown.is_some() {
                     break;
                 }
@@ -84,22 +86,28 @@ fn suspects<'a>(set: &'a TestSet, last: &Passed, now: &Passed) -> Vec<&'a TestCa
     found.into_iter().map(|(_, case)| case).collect()
 }
 
-/// `builds` are the earlier one and the new one. Noise only adds time, so the best runs count.
-fn confirm(set: &TestSet, builds: [&Program; 2], case: &TestCase) -> Result<Option<Slowdown>> {
-    let mut best = [f64::INFINITY; 2];
+/// Noise only adds time, so the best runs count. One quick run of the new build ends the suspicion.
+fn confirm(
+    set: &TestSet,
+    [earlier, new]: [&Program; 2],
+    case: &TestCase,
+    recorded_ms: f64,
+) -> Result<Option<Slowdown>> {
+    let time = |program| -> Result<_> {
+        let run = set.judge.run_to_end(program, set.judge.run_limits_for(program), case)?;
+        Ok((run.result.verdict == Verdict::Accepted).then_some(run.result.cpu_ms))
+    };
+    let (mut before_ms, mut after_ms) = (f64::INFINITY, f64::INFINITY);
     for round in 0..ROUNDS {
-        for (program, best) in builds.into_iter().zip(&mut best) {
-            let run = set.judge.run_to_end(program, set.judge.run_limits_for(program), case)?;
-            if run.result.verdict != Verdict::Accepted {
-                return Ok(None);
-            }
-            *best = best.min(run.result.cpu_ms);
-        }
-        if round > 0 && !is_slower(best[0], best[1]) {
+        let Some(ms) = time(new)?.filter(|ms| is_slower(recorded_ms, *ms)) else { return Ok(None) };
+        after_ms = after_ms.min(ms);
+        let Some(ms) = time(earlier)? else { return Ok(None) };
+        before_ms = before_ms.min(ms);
+        if round > 0 && !is_slower(before_ms, after_ms) {
             return Ok(None);
         }
     }
-    Ok(Some(Slowdown { case: case.name.clone(), before_ms: best[0], after_ms: best[1] }))
+    Ok(Some(Slowdown { case: case.name.clone(), before_ms, after_ms }))
 }
 
 impl fmt::Display for Slowdown {
