@@ -230,7 +230,7 @@ impl Report {
         self.cases.iter().find(|case| case.verdict.is_failure())
     }
 
-    /// A problem's own scorer may reject a submission that fails no case.
+    /// Records that the problem's own scorer rejects the submission, though no case fails.
     pub(crate) fn reject_by_scorer(&mut self, verdict: Verdict) {
         self.verdict = verdict;
         self.message = "No case fails, but the problem's custom grader rejects it.".to_owned();

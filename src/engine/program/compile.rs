@@ -79,11 +79,7 @@ impl Builder {
         let Command { mut arguments, environment, readable, .. } =
             compilation.command(self, &sources.language.run, &folder)?;
         // The program's classes come first, so that no jar replaces one of the problem's tests.
-        let class_path = arguments.iter_mut().skip_while(|word| *word != "-cp").nth(1);
-        if let Some(word) = class_path.filter(|_| !sources.jars.is_empty()) {
-            let own: Vec<_> = std::env::split_paths(word).collect();
-            *word = jars::class_path(own.iter().chain(&sources.jars))?;
-        }
+        jars::extend_class_path(&mut arguments, &[], &sources.jars)?;
         let in_folder = |(name, path): &(PathBuf, _)| (name.clone(), Data::File(folder.join(path)));
         Ok(Program {
             label: label.clone(),

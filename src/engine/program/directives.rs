@@ -20,13 +20,18 @@ pub(crate) struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// Its name and its operand.
+    /// The name and the operand of the directive, if the line is one.
     pub fn directive(&self) -> Option<(&str, &str)> {
-        let rest = self.code.trim().strip_prefix('#')?.trim_start();
-        let (name, operand) =
-            rest.split_at(rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len()));
-        Some((name, operand.trim_start()))
+        self.code.trim().strip_prefix('#').map(name_and_operand)
     }
+}
+
+/// Splits the text that follows a directive's `#`.
+fn name_and_operand(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    let (name, operand) =
+        text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    (name, operand.trim_start())
 }
 
 pub(crate) fn logical_lines(source: &[u8]) -> Vec<Line<'_>> {
@@ -123,13 +128,11 @@ impl<'a> Iterator for Leading<'a> {
         self.skip_comments()?;
         let line = self.line()?;
         let text = line.strip_prefix(b"#")?;
-        let text = text[..text.find("//").unwrap_or(text.len())].to_str().ok()?.trim();
+        let text = text[..text.find("//").unwrap_or(text.len())].to_str().ok()?;
         if text.contains("/*") {
             return None;
         }
         self.0 = &self.0[line.len()..];
-        let (name, operand) =
-            text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
-        Some((name, operand.trim()))
+        Some(name_and_operand(text))
     }
 }

@@ -8,7 +8,7 @@ use super::{Entry, Fitting, is_harness, wire};
 use crate::base::error::{Error, Result, bail};
 use crate::base::files;
 use crate::base::model::{CaseKind, Data, Framework};
-use crate::engine::program::packages::jars::class_path;
+use crate::engine::program::packages::jars::extend_class_path;
 use crate::engine::program::{Program, Sources};
 use crate::input::call::Call;
 
@@ -47,10 +47,7 @@ impl HarnessStarts {
             }
             Entry::Class(name) => {
                 // The jars come first, so that no class of the submission replaces one of theirs.
-                if let Some(word) = words.iter_mut().skip_while(|it| *it != "-cp").nth(1) {
-                    let own: Vec<_> = std::env::split_paths(word).collect();
-                    *word = class_path(self.fitting.libraries.iter().chain(&own))?;
-                }
+                extend_class_path(words, &self.fitting.libraries, &[])?;
                 words.splice(words.len() - 1.., [OsString::from(name)]);
                 // Maven and Gradle switch `assert` on for tests.
                 words.splice(1..1, (program.kind == CaseKind::UnitTest).then(|| "-ea".into()));

@@ -241,7 +241,6 @@ impl Crates {
             }
         }
         command.arguments.splice(1..1, flags_in(&layers)?);
-
         let scripts = files::children(&layers[0].join("target/release/build"))?.into_iter();
         let mut outputs = scripts.filter(|it| files::name(it).starts_with(PROGRAM));
         if let Some(folder) = outputs.find(|it| it.join("out").is_dir()) {

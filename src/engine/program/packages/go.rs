@@ -84,7 +84,7 @@ impl Packages {
             written.flat_map(|(_, source)| imports(source)).collect()
         };
         let outside: Vec<_> = modules.iter().filter(|it| !it.1.starts_with(folder)).collect();
-        // Go would look for these modules, even if nothing imports them.
+        // Go looks for every module that `go.mod` names, so the copy omits those outside.
         let is_outside =
             |word: &[u8]| outside.iter().any(|it| it.0.as_bytes() == [word, b"/"].concat());
         let lines = manifest

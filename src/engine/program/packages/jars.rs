@@ -48,3 +48,17 @@ pub(in crate::engine::program) fn class_path<'a>(
 ) -> Result<OsString> {
     std::env::join_paths(paths).context("cannot make a class path")
 }
+
+/// Puts jars before and after the class path of a `java` command.
+pub(in crate::engine::program) fn extend_class_path(
+    words: &mut [OsString],
+    before: &[PathBuf],
+    after: &[PathBuf],
+) -> Result<()> {
+    let class_path_word = words.iter_mut().skip_while(|word| *word != "-cp").nth(1);
+    if let Some(word) = class_path_word.filter(|_| !(before.is_empty() && after.is_empty())) {
+        let own: Vec<_> = std::env::split_paths(word).collect();
+        *word = class_path(before.iter().chain(&own).chain(after))?;
+    }
+    Ok(())
+}
