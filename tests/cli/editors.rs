@@ -83,6 +83,10 @@ fn cargo_compete_gives_its_cases_time_limit_and_tolerance() {
     world.run("run round/src/bin/a.rs").exits(2).complains("a.yml:5: a `Checker` command");
     world.write("round/testcases/a.yml", "---\ntype: Interactive\ntimelimit: 2s\n");
     world.run("run round/src/bin/a.rs").exits(2).complains("is interactive");
+    for (line, why) in [("type: batch", "a.yml:2: `batch` is not one of"), ("", "`type: Batch`")] {
+        world.write("round/testcases/a.yml", SUITE.replace("type: Batch", line));
+        world.run("run round/src/bin/a.rs").exits(2).complains(why);
+    }
 }
 
 #[test]

@@ -240,6 +240,18 @@ fn a_testlib_interactor_checker_and_validator_travel_with_their_headers() {
 }
 
 #[test]
+fn a_testlib_checker_is_not_given_the_flags_that_bapctools_adds() {
+    let world = World::new();
+    world.write("p/problem.toml", "version = 1\n[checker]\nprogram = 'check.sh'\n");
+    world.write("p/check.sh", "[ $# = 3 ] || exit 3; cmp -s $2 $3").case("p/cases/1", "4", "8");
+    world.run("export p --to icpc --format-version 2025-09 --out q").exits(0);
+    let script = "./build && echo 8 > 8 && ./run 8 8 . case_sensitive space_change_sensitive < 8";
+    let mut check = Command::new("sh");
+    check.args(["-c", script]).current_dir(world.path("q/output_validator"));
+    assert_eq!(check.status().unwrap().code(), Some(42));
+}
+
+#[test]
 fn comparisons_travel_and_the_rest_is_named() {
     let world = World::new();
     world.write(

@@ -135,6 +135,8 @@ fn a_library_checker_problem_is_generated_and_held_to_its_hashes() {
         (column(&world.judge("set/math/p")["cases"], "name"), world.files("set")),
         ("example_00 big_00 big_01".into(), before)
     );
+    world.run("export set/math/p --to icpc --out q").exits(0).prints("add.cpp is left out");
+    world.run("verify q").exits(0);
     world
         .write("set/math/p/hash.json", hashes("7\n"))
         .run("run set/math/p")

@@ -201,7 +201,12 @@ int main(int argc, char **argv) {
     const char *slash = strrchr(argv[0], '/');
     folder = slash ? strndup(argv[0], (size_t)(slash - argv[0])) : ".";
     input = argv[1], answer = argv[2], feedback = argv[3], arguments = argv + 4;
-    if (argc >= 8 && !strcmp(arguments[0], "credit")) {
+    /* BAPCtools adds these two when it checks an answer. A testlib checker would refuse them. */
+    if (argc >= 6 && checker.protocol != ICPC && !strcmp(arguments[0], "case_sensitive") &&
+        !strcmp(arguments[1], "space_change_sensitive")) {
+        arguments += 2;
+    }
+    if (argv + argc - arguments >= 4 && !strcmp(arguments[0], "credit")) {
         rule = arguments[1], worth = number(arguments[2]), most = number(arguments[3]);
         arguments += 4;
     }

@@ -82,8 +82,13 @@ impl Solutions<'_> {
         rules: &mut Value,
         package: &mut Package,
     ) -> Result<Result<(), &'static str>> {
+        // The package's `include/` holds only the files that every submission gets.
+        let has_own_driver = self.set.judge.problem.grader_files().is_empty()
+            && matches!(&example.program, ProgramSpec::Source(it) if !it.grader_files.is_empty());
         if example.only.is_some() && !example.must_fail() {
             return Ok(Err("it is meant for only some of the cases"));
+        } else if has_own_driver {
+            return Ok(Err("it needs grader files that other submissions do not get"));
         } else if submission.is_some_and(|it| it.sources().is_none()) {
             return Ok(Err("it has no source that a judge can build by itself"));
         }

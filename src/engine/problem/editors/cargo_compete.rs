@@ -22,9 +22,13 @@ pub(super) const EXTENSION: &str = "yml";
 const MEMORY: u64 = 1024 * MIB;
 
 static KIND: LazyRegex = LazyRegex::new(r#"(?m)^type: *"?(?:Batch|Interactive|Unsubmittable)\b"#);
+static CASES: LazyRegex = LazyRegex::new(r"(?m)^cases:");
 
+/// A file whose `type` is damaged is known by its place, so that reading it can name the mistake.
 pub(super) fn is_test_suite(path: &Path) -> bool {
-    files::read_text(path).is_ok_and(|text| KIND.is_match(&text))
+    let is_in_place = files::parent(path).ends_with("testcases");
+    files::read_text(path)
+        .is_ok_and(|text| KIND.is_match(&text) || (is_in_place && CASES.is_match(&text)))
 }
 
 pub(super) fn file_for(source: &Path) -> Option<PathBuf> {
@@ -41,7 +45,9 @@ pub(super) fn read(path: &Path, problem: &mut Problem, overrides: &Overrides) ->
     let suite = Node::read(path)?;
     problem.limits.usual.time = time_limit(&suite)?.unwrap_or(problem.limits.usual.time);
     problem.limits.usual.memory = MEMORY;
-    problem.origin.is_meant_interactive = suite.text_of("type")? == Some("Interactive");
+    let kind = suite.get("type").ok_or_else(|| suite.mistake("add the line `type: Batch`"))?;
+    problem.origin.is_meant_interactive =
+        kind.one_of(&[("Batch", false), ("Interactive", true), ("Unsubmittable", false)])?;
     let is_replaced = overrides.checker.is_some() || overrides.compare.is_some();
     let limit = problem.limits.usual.time;
     let settings_of = |node: &Node, usual: &CaseSettings| -> Result<_> {
