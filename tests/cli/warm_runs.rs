@@ -70,6 +70,22 @@ fn python_runs_as_if_it_had_just_started() {
 }
 
 #[test]
+fn what_a_module_of_the_program_leaves_for_the_end_is_still_done() {
+    if has("python3") {
+        let world = three_cases(World::new());
+        world.write("own/main.py", "import late");
+        for source in [
+            "import atexit\natexit.register(print, 3)",
+            "out = open(1, 'w', closefd=False)\nout.write('3')",
+            "class A:\n    def __del__(self):\n        print(3)\na = A()",
+        ] {
+            world.write("own/late.py", source).expect("t own -j 1", "AC", "");
+            assert_eq!(world.warm_runs("run t own -j 1"), 3, "{source}");
+        }
+    }
+}
+
+#[test]
 fn pypy_runs_as_if_it_had_just_started() {
     if has("pypy3") {
         let world = three_cases(World::new());

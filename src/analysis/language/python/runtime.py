@@ -1,13 +1,15 @@
-"""What the probes in a Python submission call. Its events are those of runtime.c."""
+"""What the probes in a Python submission call. Its events are those of runtime.c.
 
-import linecache
+Every traced run loads this file, so at the top it imports only modules that cost no time.
+"""
+
 import os
-import re
 import sys
 import time
-import traceback
-from types import TracebackType
-from typing import Dict, Optional, Set, Tuple, Type
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import TracebackType
 
 STEPS_PER_LOOK = 64
 MAX_VALUES = 8
@@ -19,9 +21,9 @@ half_time = int(os.environ["GRADER_TRACE_MS"]) / 2000
 started = time.process_time()
 is_late = False
 steps = 0
-seen: Set[Tuple[str, int]] = set()
-runs: Dict[int, int] = {}
-states: Dict[int, Tuple[object, ...]] = {}
+seen: "set[tuple[str, int]]" = set()
+runs: "dict[int, int]" = {}
+states: "dict[int, tuple[object, ...]]" = {}
 
 
 def emit(event: str, site: int = 0, text: str = "") -> None:
@@ -64,7 +66,7 @@ def printed(site: int) -> None:
     emit("p", site)
 
 
-def describe(name: str, value: object) -> Optional[str]:
+def describe(name: str, value: object) -> "str | None":
     if isinstance(value, (str, list, tuple, dict, set)) and len(value) > 8:
         return f"len({name}) = {len(value)}"
     if isinstance(value, (list, tuple, dict, set, *PLAIN_TYPES)):
@@ -73,9 +75,13 @@ def describe(name: str, value: object) -> Optional[str]:
 
 
 def emit_values(
-    kind: Type[BaseException], error: BaseException, calls: Optional[TracebackType]
+    kind: "type[BaseException]", error: BaseException, calls: "TracebackType | None"
 ) -> None:
     """Tells the variables of the author's line on which an exception came up."""
+    import linecache
+    import re
+    import traceback
+
     frames = [
         (frame, line) for frame, line in traceback.walk_tb(calls) if "_grader" in frame.f_globals
     ]

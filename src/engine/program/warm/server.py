@@ -109,6 +109,7 @@ def can_end_at_once() -> bool:
         or sys.stdout is not sys.__stdout__
         or sys.stderr is not sys.__stderr__
         or state() != first_state
+        or has_loaded_library()
     ):
         return False
     objects = gc.get_objects()
@@ -122,7 +123,15 @@ def can_end_at_once() -> bool:
 
 
 def state() -> "tuple[int, ...]":
-    return len(sys.modules), _thread._count(), atexit._ncallbacks()
+    return _thread._count(), atexit._ncallbacks()
+
+
+def has_loaded_library() -> bool:
+    """Whether the run has imported more than its own Python files, which hide no state in C."""
+    return any(
+        getattr(module, "__file__", None) != f"{sys.path[0]}/{name}.py"
+        for name, module in list(sys.modules.items())[first_module_count:]
+    )
 
 
 def end(code: object) -> None:
@@ -160,7 +169,7 @@ process_time = sys.modules["time"].process_time
 numpy_random = sys.modules.get("numpy.random")
 can_freeze = sys.implementation.name == "cpython"
 if can_freeze:
-    first_state = state()
+    first_state, first_module_count = state(), len(sys.modules)
     # A child's collector then leaves the server's objects alone, so their pages stay shared.
     gc.freeze()
 
