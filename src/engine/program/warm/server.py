@@ -127,8 +127,11 @@ def state() -> "tuple[int, ...]":
 
 
 def has_loaded_library() -> bool:
-    """Whether the run has imported more than its own Python files, which hide no state in C."""
-    return any(
+    """Whether the run has imported a module other than the program's own Python files.
+
+    Such a module may have C code that needs the usual clean-up.
+    """
+    return len(sys.modules) > first_module_count and any(
         getattr(module, "__file__", None) != f"{sys.path[0]}/{name}.py"
         for name, module in list(sys.modules.items())[first_module_count:]
     )
